@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BENCH := .venv-bench/bin
+
+.PHONY: run test lint bench pin
+
+run: .venv/run.done
+	$(BIN)/formbook rate examples/club.csv
+
+test: .venv/dev.done
+	$(BIN)/pytest -n auto
+
+lint: .venv/dev.done
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv-bench/bench.done
+	$(BENCH)/python -m benchmarks $(ONLY)
+
+.venv/%.done: requirements/%.txt pyproject.toml
+	$(install)
+
+.venv-bench/%.done: requirements/%.txt pyproject.toml
+	$(install)
+
+define install
+test -d $(@D) || $(PYTHON) -m venv $(@D)
+$(@D)/bin/python -m pip install --quiet --requirement $< --editable .
+touch $@
+endef
+
+# Renews the pinned versions. It needs uv.
+COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+pin:
+	$(COMPILE) --upgrade --group dev --output-file requirements/dev.txt
+	$(COMPILE) --constraint requirements/dev.txt --output-file requirements/run.txt
+	$(COMPILE) --constraint requirements/dev.txt --group bench --output-file requirements/bench.txt

@@ -1,0 +1,1 @@
+"""Formbook beside its peers. Run with `make bench`."""

@@ -1,0 +1,21 @@
+"""Runs the benchmarks named on the command line, or all of them, and fails if a goal is missed."""
+
+import os
+import platform
+import sys
+from importlib import import_module
+
+SUITES = ("replay", "single", "scaling", "command")
+
+unknown = set(sys.argv[1:]) - set(SUITES)
+if unknown:
+    sys.exit(f"There is no benchmark {unknown.pop()}. They are: {', '.join(SUITES)}.")
+
+print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+print("| Work | Formbook | Against | Ratio | Goal | |\n|---|--:|---|--:|--:|---|")
+missed = 0
+for suite in sys.argv[1:] or SUITES:
+    for finding in import_module(f"benchmarks.{suite}").run():
+        print(finding, flush=True)
+        missed += not finding.met
+sys.exit(f"\n{missed} missed." if missed else 0)

@@ -1,0 +1,61 @@
+"""The `formbook` command. Each subcommand is the module of its name, loaded when it is run."""
+
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from cyclopts import App, CycloptsError, Parameter
+
+from formbook import __version__
+from formbook.cli.console import complain
+from formbook.errors import InputError
+
+COMMANDS = {
+    "rate": "Print the table of ratings.",
+    "predict": "Give the chances in a coming match.",
+    "history": "Show how each match moved a rating.",
+    "convert": "Show or save the results as they were understood.",
+}
+
+_BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+
+
+def build_app(chosen: str = "") -> App:
+    app = App(
+        name="formbook",
+        help="Results in, ratings out. Start with: formbook rate results.csv",
+        version=__version__,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+    )
+    for order, (name, summary) in enumerate(COMMANDS.items()):
+        # The chosen command's help is its docstring. The others are listed without loading them.
+        listed: dict[str, Any] = {} if name == chosen else {"help": summary}
+        app.command(f"formbook.cli.{name}:{name}", name=name, sort_key=order, **listed)
+    return app
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run a command line, and return its exit code."""
+    chosen = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+    try:
+        build_app(chosen)(list(arguments), exit_on_error=False, print_error=False)
+        sys.stdout.flush()
+    except CycloptsError as error:
+        complain(f"{error}\nSee {f'formbook {chosen}'.strip()} --help.")
+        return _BAD_USAGE
+    except InputError as error:
+        complain(str(error))
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output again on exit, and would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return 0
+
+
+def main() -> NoReturn:
+    sys.exit(run(sys.argv[1:]))

@@ -1,0 +1,53 @@
+"""Messages and progress, on standard error."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from threading import Timer
+
+from rich.console import Console
+
+# Work that ends sooner shows no progress bar.
+_PATIENCE_SECONDS = 0.7
+# A name could otherwise move the cursor, or turn the line round.
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub("\ufffd", text)
+
+
+def say(text: str, style: str = "dim") -> None:
+    Console(stderr=True).out(printable(text), style=style, highlight=False)
+
+
+def complain(text: str) -> None:
+    say(text, "red")
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """Shows long work in a terminal. Yields the callback for a replay."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
+
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
+    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    task = bar.add_task("Reading", total=None)
+
+    def advance(done: int, total: int) -> None:
+        stage = f"Rating {total:,} matches" if done else "Preparing the engine"
+        bar.update(task, description=stage, completed=done, total=total if done else None)
+
+    timer = Timer(_PATIENCE_SECONDS, bar.start)
+    timer.start()
+    try:
+        yield advance
+    finally:
+        timer.cancel()
+        timer.join()
+        if bar.live.is_started:
+            bar.stop()

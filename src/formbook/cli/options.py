@@ -1,0 +1,103 @@
+"""The options that commands share."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal
+
+from cyclopts import Group, Parameter
+
+from formbook.errors import InputError
+from formbook.systems import all_systems, system_named
+from formbook.systems.system import System
+
+Format = Literal["table", "csv", "json"]
+
+OUTPUT = Group("Output", sort_key=3)
+
+
+def _parameter_lists() -> str:
+    return "\n\n".join(
+        f"{name}: {', '.join(kind.parameters())}" for name, kind in all_systems().items()
+    )
+
+
+@Parameter(name="*", group=Group("Reading the results", sort_key=2))
+@dataclass(frozen=True)
+class Reading:
+    column: Annotated[
+        list[str],
+        Parameter(
+            metavar="ROLE=NAME",
+            help="The column for a role, by header or position, as in winner=W or a=2,3. "
+            "Roles: winner, loser; a, b; home, away; result, draw, score, score-a, score-b; "
+            "match, player, team, place, partial-play; date, length, club, context, neutral, rated.",
+            show_default=False,
+        ),
+    ] = field(default_factory=list)
+    skip_bad: Annotated[
+        bool, Parameter(help="Skip and list results that can't be understood.", show_default=False)
+    ] = False
+    dates: Annotated[
+        Literal["dmy", "mdy", "ymd"] | None, Parameter(help="The order in dates such as 03/04/24.")
+    ] = None
+    lower_wins: Annotated[
+        bool, Parameter(help="The lower score wins, as in golf.", show_default=False)
+    ] = False
+    exact_names: Annotated[
+        bool,
+        Parameter(help="Keep names apart that differ only in case or spacing.", show_default=False),
+    ] = False
+    encoding: Annotated[
+        str | None, Parameter(help="For text that is not Unicode or Windows-1252, as in cp1251.")
+    ] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """As `formbook.read` takes them."""
+        columns: dict[str, str] = {}
+        for role, names in _pairs(self.column, "--column", "ROLE=NAME"):
+            columns[role] = f"{columns[role]},{names}" if role in columns else names
+        return {name: value for name, value in vars(self).items() if name != "column"} | {
+            "columns": columns
+        }
+
+
+@Parameter(name="*", group=Group("Rating them", sort_key=1))
+@dataclass(frozen=True)
+class Rules:
+    system: Annotated[
+        str | None,
+        Parameter(
+            help=f"One of {', '.join(all_systems())}. The default is fibs where matches have lengths, else elo."
+        ),
+    ] = None
+    set: Annotated[
+        list[str],
+        Parameter(
+            metavar="NAME=VALUE",
+            help=f"Set a parameter, as in k=24.\n\n{_parameter_lists()}",
+            show_default=False,
+        ),
+    ] = field(default_factory=list)
+    opening: Annotated[
+        str | None,
+        Parameter(
+            metavar="FILE",
+            help="Ratings to start from: the columns player, rating and perhaps experience and deviation.",
+        ),
+    ] = None
+    as_of: Annotated[
+        str | None, Parameter(metavar="DATE", help="Stop at the end of this day, as in 2026-01-31.")
+    ] = None
+
+    def named_system(self) -> System | None:
+        return None if self.system is None else self.with_settings(system_named(self.system))
+
+    def with_settings(self, kind: type[System]) -> System:
+        settings = _pairs(self.set, "--set", "NAME=VALUE")
+        return kind.from_text({name.lower().replace("-", "_"): value for name, value in settings})
+
+
+def _pairs(typed: list[str], option: str, form: str) -> list[tuple[str, str]]:
+    for text in typed:
+        if "=" not in text:
+            raise InputError(f'{option} takes {form}, and "{text}" has no "=".')
+    return [(name.strip(), value) for name, _, value in (text.partition("=") for text in typed)]

@@ -1,0 +1,94 @@
+"""Reading and rating for a command, with what the user should hear about it."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+
+from formbook.cli.console import progress_bar, say
+from formbook.cli.options import Reading, Rules
+from formbook.engine.ratings import Ratings
+from formbook.errors import InputError, plural
+from formbook.library import default_system, rate
+from formbook.matches import Matches, Skipped
+from formbook.reading.read import read
+from formbook.systems.system import System
+
+_MOST_REASONS_LISTED = 20
+_MOST_LINES_LISTED = 8
+
+
+def split_files(arguments: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """Files, then names. After the first, a file is whatever has a suffix and exists."""
+    count = 1
+    while (
+        count < len(arguments)
+        and os.path.splitext(arguments[count])[1]
+        and os.path.isfile(arguments[count])
+    ):
+        count += 1
+    return arguments[:count], arguments[count:]
+
+
+def read_files(files: Sequence[str], reading: Reading) -> Matches:
+    if not files:
+        raise InputError("Name a file of results, as in: formbook rate results.csv")
+    with progress_bar():
+        matches = read(list(files), **reading.keywords())
+    for note in matches.notes:
+        say(note)
+    _list_skipped(matches.skipped)
+    return matches
+
+
+def rate_files(
+    files: Sequence[str], rules: Rules, reading: Reading, *, history: bool = False
+) -> Ratings:
+    # A mistyped system should fail before a long file is read.
+    system = rules.named_system()
+    matches = read_files(files, reading)
+    system = system or rules.with_settings(default_system(matches))
+    if system.advantage and not matches.has_advantage:
+        say(
+            "No match gives a first side the advantage: that needs home and away, or a neutral column.",
+            "yellow",
+        )
+    with progress_bar() as progress:
+        ratings = rate(
+            matches,
+            system,
+            opening=rules.opening,
+            as_of=rules.as_of,
+            progress=progress,
+            encoding=reading.encoding,
+        )
+        # Ratings are worked out when first read, and that should happen under the bar.
+        _ = ratings.history if history else ratings.table
+    return ratings
+
+
+def describe(system: System) -> str:
+    """The system's title, and any parameter that is not its default."""
+    changed = [
+        f"{name}={getattr(system, name):g}"
+        for name, parameter in system.parameters().items()
+        if getattr(system, name) != parameter.default
+    ]
+    return f"{system.title} ({', '.join(changed)})" if changed else system.title
+
+
+def _list_skipped(skipped: Sequence[Skipped]) -> None:
+    if not skipped:
+        return
+    lines: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for row in skipped:
+        lines[row.source, row.reason].append(row.line)
+    listing = [f"Skipped {plural(len(skipped), 'row')}:"]
+    for (source, reason), numbers in list(lines.items())[:_MOST_REASONS_LISTED]:
+        shown = ", ".join(map(str, numbers[:_MOST_LINES_LISTED]))
+        more = f" and {len(numbers) - _MOST_LINES_LISTED:,} more" * (
+            len(numbers) > _MOST_LINES_LISTED
+        )
+        listing.append(f"  {source}, line{'s' * (len(numbers) > 1)} {shown}{more}: {reason}")
+    if len(lines) > _MOST_REASONS_LISTED:
+        listing.append("  formbook rate --format json lists them all.")
+    say("\n".join(listing), "yellow")

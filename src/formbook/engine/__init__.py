@@ -1,0 +1,1 @@
+"""The one replay loop, its compilation, and the ratings that it gives."""

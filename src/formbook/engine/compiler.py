@@ -1,0 +1,204 @@
+"""Compiles plain Python with numba. This is the only module that imports it.
+
+The code that is compiled knows nothing of numba. To it, an array is a list: of numbers if the
+array is flat, and of tuples if it has rows. A dataclass, such as a system, is passed as those of
+its attributes that the code names, and its methods are compiled with it.
+
+Arrays go in as bare pointers, which spares the loop all reference counting. So they must be
+contiguous, and the compiled code can't ask their length.
+"""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import fields, is_dataclass
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import cgutils, types
+from numba.core.errors import NumbaError
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import (
+    NativeValue,
+    infer_getattr,
+    lower_getattr_generic,
+    models,
+    overload_method,
+    register_jitable,
+    register_model,
+    unbox,
+)
+
+_OPTIONS = {"error_model": "numpy", "forceinline": True}
+_PACKAGE = Path(__file__).parent.parent
+
+_classes: dict[str, type] = {}
+_methods: set[str] = set()
+_dispatchers: list[object] = []
+
+
+class NotCompilableError(Exception):
+    """The code uses Python that numba doesn't take."""
+
+
+def compile_for(function: Callable[..., Any], arguments: Sequence[Any]) -> Callable[..., Any]:
+    """`function` as machine code, for arguments of the same kinds as these."""
+    assert isinstance(function, FunctionType)
+    classes = {type(value) for value in _objects(arguments)}
+    names = _register_reachable(function, classes, set())
+    signature = tuple(_type_of(value, names) for value in arguments)
+
+    # numba keeps old code when a function that it inlined is edited, and lets processes that cache
+    # different signatures overwrite each other. A name for each version and signature avoids both.
+    copy = FunctionType(function.__code__, function.__globals__, function.__name__)
+    copy.__qualname__ = f"{function.__name__}_{_digest((_source_digest(), signature))}"
+    dispatcher = numba.njit(nogil=True, error_model="numpy")(copy)
+    if all(kind.__module__.startswith("formbook.") for kind in classes):
+        # It raises when no cache folder is writable. Each process then compiles for itself.
+        with suppress(RuntimeError):
+            dispatcher.enable_caching()
+    try:
+        compiled: Callable[..., Any] = dispatcher.compile(signature)
+    except NumbaError as error:
+        raise NotCompilableError(str(error)) from error
+    # The code is freed with its dispatcher.
+    _dispatchers.append(dispatcher)
+    return compiled
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
+
+
+@cache
+def _source_digest() -> str:
+    files = sorted([*_PACKAGE.glob("systems/*.py"), *_PACKAGE.glob("engine/*.py")])
+    return _digest([file.read_bytes() for file in files])
+
+
+def _objects(values: Sequence[Any]) -> Iterator[Any]:
+    for value in values:
+        if is_dataclass(value):
+            yield value
+            yield from _objects([getattr(value, field.name) for field in fields(value)])
+
+
+def _register_reachable(function: FunctionType, classes: set[type], seen: set[Any]) -> set[str]:
+    """Tell numba of each function and method that `function` may call. Returns all names used."""
+    if function in seen:
+        return set()
+    seen.add(function)
+    names = set(function.__code__.co_names)
+    for name in function.__code__.co_names:
+        helper = function.__globals__.get(name)
+        if isinstance(helper, FunctionType):
+            _register_function(helper)
+            names |= _register_reachable(helper, classes, seen)
+        for kind in classes:
+            method = getattr(kind, name, None)
+            if isinstance(method, FunctionType):
+                _register_method(name, method)
+                names |= _register_reachable(method, classes, seen)
+    return names
+
+
+@cache
+def _register_function(function: FunctionType) -> None:
+    register_jitable(**_OPTIONS)(function)
+
+
+def _register_method(name: str, example: FunctionType) -> None:
+    if name in _methods:
+        return
+    _methods.add(name)
+
+    def implementation(*kinds: Any) -> Any:
+        return getattr(_classes[kinds[0].label], name, None)
+
+    # numba matches a call's arguments to this signature.
+    implementation.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
+    overload_method(Fields, name, strict=False, jit_options=_OPTIONS)(implementation)
+
+
+def _type_of(value: Any, names: set[str]) -> Any:
+    if isinstance(value, np.ndarray):
+        cell = numba.from_dtype(value.dtype)
+        return Cells(cell if value.ndim == 1 else types.UniTuple(cell, value.shape[1]))
+    if not is_dataclass(value):
+        return numba.typeof(value)
+    kind = type(value)
+    # A class defined again in a notebook has the old name but new methods.
+    label = f"{kind.__module__}.{kind.__qualname__}"
+    if _classes.setdefault(label, kind) is not kind:
+        label += str(id(kind))
+        _classes[label] = kind
+    members = []
+    for name in sorted(names):
+        member = getattr(value, name, None)
+        if isinstance(member, (int, float, np.ndarray)) or is_dataclass(member):
+            members.append((name, _type_of(member, names)))
+    return Fields(label, tuple(members))
+
+
+class Cells(types.CPointer):
+    """An array, as the address of its first number or row."""
+
+
+class Fields(types.Type):
+    """An object, as some of its attributes."""
+
+    def __init__(self, label: str, members: tuple[tuple[str, Any], ...]) -> None:
+        self.label, self.members = label, members
+        super().__init__(f"Fields_{_digest((label, members))}")
+
+
+register_model(Cells)(models.PointerModel)
+
+
+@register_model(Fields)
+class _FieldsModel(models.StructModel):
+    def __init__(self, manager: Any, kind: Fields) -> None:
+        super().__init__(manager, kind, list(kind.members))
+
+
+@infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = Fields
+
+    def generic_resolve(self, kind: Fields, name: str) -> Any:
+        return dict(kind.members).get(name)
+
+
+@lower_getattr_generic(Fields)
+def _get_field(context: Any, builder: Any, kind: Fields, struct: Any, name: str) -> Any:
+    return getattr(cgutils.create_struct_proxy(kind)(context, builder, value=struct), name)
+
+
+@unbox(Cells)
+def _unbox_cells(kind: Cells, array: Any, call: Any) -> Any:
+    has_rows = isinstance(kind.dtype, types.UniTuple)
+    as_array = types.Array(kind.dtype.dtype if has_rows else kind.dtype, 1 + has_rows, "C")
+    native = call.unbox(as_array, array)
+    data = call.context.make_array(as_array)(call.context, call.builder, native.value).data
+    # The caller holds the array for the length of the call.
+    call.context.nrt.decref(call.builder, as_array, native.value)
+    pointer = call.builder.bitcast(data, call.context.get_value_type(kind))
+    return NativeValue(pointer, is_error=native.is_error)
+
+
+@unbox(Fields)
+def _unbox_fields(kind: Fields, instance: Any, call: Any) -> Any:
+    struct = cgutils.create_struct_proxy(kind)(call.context, call.builder)
+    failed = cgutils.false_bit
+    for name, member_kind in kind.members:
+        member = call.pyapi.object_getattr_string(instance, name)
+        native = call.unbox(member_kind, member)
+        call.pyapi.decref(member)
+        setattr(struct, name, native.value)
+        failed = call.builder.or_(failed, native.is_error)
+    return NativeValue(struct._getvalue(), is_error=failed)

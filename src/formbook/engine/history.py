@@ -1,0 +1,64 @@
+"""What a replay did to each player in each match."""
+
+import numpy as np
+import polars as pl
+
+from formbook.engine.replay import Replayed
+from formbook.matches import Matches
+from formbook.systems.explanation import Explanation
+from formbook.systems.lineup import Lineup
+
+
+def history_frame(matches: Matches, replayed: Replayed) -> pl.DataFrame:
+    """A row for each player in each match, in playing order."""
+    before, after = replayed.trail.before, replayed.trail.after
+    lengths = np.repeat(matches.fact("length"), matches.sizes)
+    seats = matches.seats().with_columns(
+        player=replayed.roster.names.shown.gather(replayed.players)
+    )
+    return seats.select(
+        "match",
+        pl.col("date") if "date" in seats else pl.lit(None, pl.Date).alias("date"),
+        "player",
+        _opponents(seats, matches).alias("opponent"),
+        "side",
+        "place",
+        "result",
+        pl.Series("expected", after[:, 2]),
+        pl.Series("before", before[:, 0]),
+        pl.Series("change", after[:, 0] - before[:, 0]),
+        pl.Series("after", after[:, 0]),
+        pl.Series("deviation", np.sqrt(after[:, 1])),
+        pl.Series("experience", (before[:, 2] + lengths).astype(np.int64)),
+        pl.Series("length", lengths.astype(np.int64)),
+        *(name for name in ("club", "context") if name in seats),
+        "line",
+    )
+
+
+def _opponents(seats: pl.DataFrame, matches: Matches) -> pl.Series:
+    """The other side's names. A field has no one opponent."""
+    if matches.all_duels:
+        return seats["player"].gather(np.arange(len(seats)) ^ 1)
+    two_sided = seats.filter(pl.col("side").last().over("match") == 2)
+    others = two_sided.group_by("match", side=3 - pl.col("side")).agg(
+        opponent=pl.col("player").str.join(" & ")
+    )
+    keys = seats.select("match", "side")
+    return keys.join(others, on=["match", "side"], how="left", maintain_order="left")["opponent"]
+
+
+def explain_seat(matches: Matches, replayed: Replayed, match: int, seat: int) -> Explanation:
+    """The arithmetic of one change. Both `match` and `seat` count from 0 through all of them."""
+    start, end = matches.starts[match : match + 2].tolist()
+    bounds = [*np.flatnonzero(matches.leads[start:end]).tolist(), end - start]
+    lineup = Lineup.of(
+        [tuple(state) for state in replayed.trail.before[start:end].tolist()],
+        matches.weights[start:end].tolist(),
+        bounds,
+        [float(matches.places[start + lead]) for lead in bounds[:-1]],
+    )
+    system = replayed.roster.system
+    edge = system.advantage * bool(matches.fact("advantage")[match])
+    length = float(matches.fact("length")[match])
+    return system.for_replay().explain_seat(lineup, seat - start, length, edge)

@@ -1,0 +1,256 @@
+"""Ratings: what `formbook.rate` returns."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from formbook.engine.history import explain_seat, history_frame
+from formbook.engine.loop import DRAWS
+from formbook.engine.replay import Progress, Replayed, replay, states_on
+from formbook.engine.roster import Roster
+from formbook.engine.table import league_table, listed
+from formbook.errors import InputError, did_you_mean, plural
+from formbook.matches import Array, Matches, Skipped
+from formbook.names import fold
+from formbook.systems.additive import Additive
+from formbook.systems.explanation import Explanation
+from formbook.systems.parameters import check_whole
+from formbook.systems.rating import Rating
+from formbook.systems.system import Chances, System, draw_chance
+
+# A name, or a rating for someone who isn't in the results.
+Player = str | int | Rating
+Side = Player | Sequence[Player]
+Day = date | str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ratings:
+    """A list of matches, replayed. It never changes: `add` and `as_of` return another.
+
+    Each view is worked out when it is first read.
+    """
+
+    _opening: Roster
+    _parts: tuple[Matches, ...]
+    _read: Callable[[Any], Matches]
+    _progress: Progress | None = None
+    _day: date | None = None
+    # The roster after all the parts, where `add` has it already.
+    _known: Roster | None = None
+
+    @property
+    def system(self) -> System:
+        return self._opening.system
+
+    @cached_property
+    def matches(self) -> Matches:
+        return Matches.join(self._parts)
+
+    @property
+    def skipped(self) -> tuple[Skipped, ...]:
+        """The rows of the source that were not rated, each with its reason."""
+        return tuple(row for part in self._parts for row in part.skipped)
+
+    @property
+    def day(self) -> date | None:
+        """The day that the ratings stand on: the one asked for, or that of the last match."""
+        return self._day or (self._roster.span[1] if self._roster.span else None)
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """A row for each player, best first. `margin` is the ± of a 95% band."""
+        return league_table(self._roster, self._states, self._listed)
+
+    @cached_property
+    def history(self) -> pl.DataFrame:
+        """A row for each player in each match: `before`, `after`, `expected` and more."""
+        return history_frame(self.matches, self._replayed)
+
+    def club_table(self, club: str) -> pl.DataFrame:
+        """The table of those who have played at a club, with their ratings from all clubs."""
+        matches = self.matches
+        if "club" not in matches.facts:
+            raise InputError("These results name no clubs. Say which column does: club=NAME.")
+        clubs = matches.facts["club"].drop_nulls().unique().sort()
+        spellings = clubs.filter(fold(clubs) == fold(pl.Series([str(club)]))[0])
+        if spellings.is_empty():
+            raise InputError(
+                f'No match was played at "{club}".{did_you_mean(str(club), clubs)} '
+                f"The clubs are {', '.join(clubs.head(20))}{'…' if len(clubs) > 20 else '.'}"
+            )
+        there = matches.facts["club"].is_in(spellings.implode()).fill_null(False).to_numpy()
+        _, numbers = self._roster.names.joined(matches.names)
+        shown = np.zeros(len(self._states), bool)
+        shown[numbers[matches.players[np.repeat(there, matches.sizes)]]] = True
+        return league_table(self._roster, self._states, shown)
+
+    def as_of(self, day: Day) -> Self:
+        """The ratings at the end of a day."""
+        day, span = _as_date(day), self.matches.span
+        if span is None:
+            raise InputError(f"These results have no dates, so there is no table as of {day}.")
+        if day >= span[1]:
+            return replace(self, _day=day, _known=self._worked_out())
+        return replace(self, _parts=(self.matches.until(day),), _day=day, _known=None)
+
+    def add(self, source: Any) -> Self:
+        """These ratings with further matches, from whatever `formbook.read` takes.
+
+        Only the new matches are played, unless one is earlier than the last so far.
+        """
+        new, old = self._read(source), self._roster
+        day = None if self._day and new.span and new.span[1] > self._day else self._day
+        in_order = not (old.span and new.span) or (
+            old.span[1] <= new.span[0] and not _clock_goes_back(self._parts, new)
+        )
+        known = replay(old, new, progress=self._progress).roster if in_order else None
+        parts = (*self._parts, new) if in_order else (Matches.join([*self._parts, new]),)
+        return replace(self, _parts=parts, _day=day, _known=known)
+
+    def predict(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> float:
+        """The expected score of `a` against `b`. A side is a name or a list of names.
+
+        `a` has the first-side advantage, if the results had one and `neutral` is false.
+        """
+        return self.system.predict(
+            *self._sides([a, b]), length=length, neutral=self._level(neutral)
+        )
+
+    def chances(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> Chances:
+        """The chances that `a` wins, draws and loses. Draws are as common as in the results."""
+        first, second = self._sides([a, b])
+        neutral = self._level(neutral)
+        return self.system.chances(first, second, length=length, neutral=neutral, draws=self._draws)
+
+    def first_place(
+        self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
+    ) -> list[float]:
+        """Each side's chance of coming first."""
+        return self.system.first_place(
+            self._sides(sides), length=length, neutral=self._level(neutral)
+        )
+
+    def quality(self, sides: Sequence[Side], *, neutral: bool = False) -> float:
+        """How even a match would be, from 0 to 1. TrueSkill and Weng-Lin define it."""
+        if not isinstance(self.system, Additive):
+            raise InputError("Only TrueSkill and Weng-Lin give match quality. Try predict.")
+        return self.system.quality(self._sides(sides), neutral=self._level(neutral))
+
+    def explain(self, match: int, player: str | int) -> Explanation:
+        """The arithmetic of one change. `match` counts from 1, as in `history`."""
+        matches, replayed = self.matches, self._replayed
+        index = check_whole(match, "match", 1, len(matches)) - 1
+        start, end = matches.starts[index : index + 2]
+        seats = np.flatnonzero(replayed.players[start:end] == replayed.roster.names.find(player))
+        if not len(seats):
+            raise InputError(f'"{player}" did not play in match {match}.')
+        return explain_seat(matches, replayed, index, int(start + seats[0]))
+
+    def name_of(self, player: str | int) -> str:
+        """A player's name as the table spells it."""
+        return str(self._roster.names.shown[self._number(player)])
+
+    def __getitem__(self, player: str | int) -> Rating:
+        state = tuple(self._states[self._number(player)].tolist())
+        return self.system.for_replay().to_rating(state)
+
+    def __contains__(self, player: str | int) -> bool:
+        number = self._roster.names.number_of(player)
+        return number is not None and bool(self._listed[number])
+
+    def __iter__(self) -> Any:
+        return iter(self.table["player"])
+
+    def __len__(self) -> int:
+        return int(self._listed.sum())
+
+    def __repr__(self) -> str:
+        count = sum(len(part) for part in self._parts)
+        return f"<Ratings: {plural(len(self), 'player')}, {plural(count, 'match')}, {self.system}>"
+
+    def _worked_out(self) -> Roster | None:
+        roster: Roster | None = vars(self).get("_roster", self._known)
+        return roster
+
+    @cached_property
+    def _roster(self) -> Roster:
+        if self._known:
+            return self._known
+        if "_replayed" in vars(self):
+            return self._replayed.roster
+        return replay(self._opening, self.matches, progress=self._progress).roster
+
+    @cached_property
+    def _replayed(self) -> Replayed:
+        return replay(self._opening, self.matches, history=True, progress=self._progress)
+
+    @cached_property
+    def _states(self) -> Array:
+        return states_on(self._roster, self._day)
+
+    @cached_property
+    def _listed(self) -> Array:
+        return listed(self._roster)
+
+    @cached_property
+    def _draws(self) -> float:
+        """The share of draws between equals that would have given as many draws as there were."""
+        matches = self.matches
+        if not self._roster.tally[:, DRAWS].any():
+            return 0.0
+        first, last = matches.starts[:-1], matches.starts[1:] - 1
+        two_sided = np.add.reduceat(matches.leads.astype(np.int32), first) == 2
+        drawn = (matches.places[first] == matches.places[last])[two_sided].sum()
+        expected = self._replayed.trail.after[first[two_sided], 2]
+        low, high = 0.0, 0.999
+        for _ in range(20):
+            middle = (low + high) / 2
+            low, high = (
+                (middle, high) if draw_chance(expected, middle).sum() < drawn else (low, middle)
+            )
+        return low
+
+    def _level(self, neutral: bool) -> bool:
+        return neutral or not (
+            self.system.advantage and any(part.has_advantage for part in self._parts)
+        )
+
+    def _number(self, player: str | int) -> int:
+        number = self._roster.names.find(player)
+        if not self._listed[number]:
+            raise InputError(
+                f'"{player}" has no rated match{f" by {self._day}" if self._day else ""}.'
+            )
+        return number
+
+    def _sides(self, sides: Sequence[Side]) -> list[list[Rating]]:
+        teams: list[Any] = [
+            side if isinstance(side, (list, tuple)) and not isinstance(side, Rating) else [side]
+            for side in sides
+        ]
+        named = [self.name_of(one) for team in teams for one in team if not isinstance(one, Rating)]
+        if len(set(named)) < len(named):
+            raise InputError(f'"{max(named, key=named.count)}" is named twice.')
+        return [[one if isinstance(one, Rating) else self[one] for one in team] for team in teams]
+
+
+def _as_date(day: Day) -> date:
+    if isinstance(day, date):
+        return day.date() if isinstance(day, datetime) else day
+    try:
+        return datetime.fromisoformat(day).date()
+    except (TypeError, ValueError):
+        raise InputError(f'"{day}" is not a date. Write it as 2026-01-31.') from None
+
+
+def _clock_goes_back(parts: Sequence[Matches], new: Matches) -> bool:
+    if not all("time" in part.facts and len(part) for part in (*parts, new)):
+        return False
+    last, first = parts[-1].facts["time"][-1], new.facts["time"].drop_nulls()[0]
+    return bool(first < last)

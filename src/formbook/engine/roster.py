@@ -1,0 +1,58 @@
+"""Everyone's state at one moment: all that a replay needs to carry on from there."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from formbook.engine.loop import LAST_DAY, NEVER, TALLY_CELLS, UNDATED
+from formbook.errors import InputError
+from formbook.matches import Array
+from formbook.names import Names
+from formbook.systems.rating import Rating
+from formbook.systems.system import System
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    system: System
+    names: Names
+    states: Array
+    tally: Array
+    # The first players came with opening ratings, and are listed even if they haven't played.
+    opened: int
+    # The date of the first dated match, from which days are counted, and of the last.
+    span: tuple[date, date] | None = None
+
+    @classmethod
+    def opening(cls, system: System, ratings: Mapping[str, Rating], *, exact: bool) -> Self:
+        names = Names(pl.Series(list(ratings), dtype=pl.String), exact)
+        if names.keys.n_unique() < len(names):
+            twice = names.shown.filter(names.keys.is_duplicated())[0]
+            raise InputError(f'The opening ratings list "{twice}" twice. Keep one.')
+        to_state = system.for_replay().to_state
+        width = len(to_state(system.rating()))
+        states = np.array([to_state(rating) for rating in ratings.values()], float)
+        return cls(system, names, states.reshape(-1, width), _blank_tally(len(names)), len(names))
+
+    def admitting(self, names: Names) -> tuple[Self, Array | None]:
+        """A copy that has these players too, and their numbers in it (None if unchanged)."""
+        everyone, numbers = self.names.joined(names) if len(self.names) else (names, None)
+        count = len(everyone) - len(self.names)
+        newcomer = self.system.for_replay().to_state(self.system.rating())
+        states = np.concatenate([self.states, np.tile(newcomer, (count, 1))])
+        tally = np.concatenate([self.tally, _blank_tally(count)])
+        return replace(self, names=everyone, states=states, tally=tally), numbers
+
+    def day_number(self, day: date | None) -> int:
+        """Days since the first dated match. With no day, those of the last match."""
+        return ((day or self.span[1]) - self.span[0]).days if self.span else UNDATED
+
+
+def _blank_tally(count: int) -> Array:
+    tally = np.zeros((count, TALLY_CELLS), np.int32)
+    tally[:, LAST_DAY] = NEVER
+    return tally

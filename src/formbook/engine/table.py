@@ -1,0 +1,58 @@
+"""A roster as a league table."""
+
+from datetime import date
+
+import numpy as np
+import polars as pl
+
+from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, WINS
+from formbook.engine.roster import Roster
+from formbook.matches import Array
+from formbook.systems.rating import DEVIATIONS_IN_BAND
+
+
+def listed(roster: Roster) -> Array:
+    """Which players have played, or came with an opening rating."""
+    tally = roster.tally
+    shown: Array = (tally[:, WINS] | tally[:, DRAWS] | tally[:, LOSSES]) > 0
+    shown[: roster.opened] = True
+    return shown
+
+
+def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
+    """The players marked in `shown`, best first. Level players share a rank."""
+    numbers = np.flatnonzero(shown)
+    numbers = numbers[np.argsort(-states[numbers, 0])]
+    ratings = states[numbers, 0]
+    level = ratings[1:] == ratings[:-1]
+    rank = np.arange(1, len(numbers) + 1)
+    rank[1:][level] = 0
+
+    states, tally = states.take(numbers, axis=0), roster.tally.take(numbers, axis=0)
+    deviation = np.sqrt(states[:, 1])
+    wins, draws, losses = (tally[:, cell].astype(np.int64) for cell in (WINS, DRAWS, LOSSES))
+    table = pl.DataFrame(
+        {
+            "rank": np.maximum.accumulate(rank),
+            "player": roster.names.shown.gather(numbers),
+            "rating": ratings,
+            "deviation": deviation,
+            "margin": DEVIATIONS_IN_BAND * deviation,
+            "matches": wins + draws + losses,
+            "wins": wins,
+            "draws": draws,
+            "losses": losses,
+            "experience": states[:, 2].astype(np.int64),
+            "provisional": roster.system.is_provisional(states[:, 1], states[:, 2]),
+            "last_played": _dates(roster, tally[:, LAST_DAY]),
+            **{name: states[:, 3 + cell] for cell, name in enumerate(roster.system.extra_columns)},
+        }
+    )
+    if level.any():
+        return table.sort("rank", "experience", "player", descending=[False, True, False])
+    return table
+
+
+def _dates(roster: Roster, days: Array) -> pl.Series:
+    origin = np.datetime64(roster.span[0] if roster.span else date.min, "D")
+    return pl.Series(np.where(days >= 0, origin + days, np.datetime64("NaT", "D")))

@@ -1,0 +1,46 @@
+"""`rate`: the reader joined to the engine."""
+
+from functools import partial
+from typing import Any, Unpack
+
+from formbook.engine.ratings import Day, Ratings
+from formbook.engine.replay import Progress
+from formbook.engine.roster import Roster
+from formbook.matches import Matches
+from formbook.reading.opening import read_opening
+from formbook.reading.options import ReadOptions
+from formbook.reading.read import read
+from formbook.systems import as_system, system_named
+from formbook.systems.system import System
+
+
+def rate(
+    source: Any,
+    system: System | type[System] | str | None = None,
+    *,
+    opening: Any = None,
+    as_of: Day | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[ReadOptions],
+) -> Ratings:
+    """Rate results, given as `Matches` or as whatever `read` takes, with its options.
+
+    `system` defaults to FIBS where the results have match lengths, and to Elo otherwise.
+    `opening` gives ratings to start from: a file or frame with the columns `player` and `rating`
+    (and perhaps `deviation`, `experience` and `volatility`), or a dict by name. `progress` is
+    called with the number of matches done and the number in all.
+    """
+    matches = read(source, **options)
+    system = default_system(matches)() if system is None else as_system(system)
+    if matches.has_partial_play:
+        system.check_partial_play()
+    ratings = {} if opening is None else read_opening(opening, system, options.get("encoding"))
+    roster = Roster.opening(system, ratings, exact=matches.names.exact)
+    rated = Ratings(roster, (matches,), partial(read, **options), progress)
+    return rated if as_of is None else rated.as_of(as_of)
+
+
+def default_system(matches: Matches) -> type[System]:
+    if matches.has_partial_play:
+        return system_named("weng-lin")
+    return system_named("fibs" if "length" in matches.facts else "elo")

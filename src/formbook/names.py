@@ -1,0 +1,81 @@
+"""Players' names, and when two spellings are one player."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from formbook.errors import InputError, did_you_mean
+
+_UNTIDY = r"[^!-~ ]|^ | $|  "
+_INVISIBLE = "[\u200b\u2060\ufeff\u00ad]"
+# Looking for a near name takes a while for each name on the list.
+_MOST_NAMES_TO_SUGGEST_FROM = 50_000
+
+
+def tidy(text: pl.Series) -> pl.Series:
+    """Text with single spaces, none at the ends, and accents composed."""
+    if not text.str.contains(_UNTIDY).any():
+        return text
+    text = text.str.replace_all(_INVISIBLE, "").str.normalize("NFC")
+    return text.str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def fold(text: pl.Series) -> pl.Series:
+    """The form in which text is compared: tidy, and free of case and Unicode variants."""
+    if text.str.contains(_UNTIDY).any():
+        # By way of capitals, so that ß meets ss.
+        text = tidy(text.str.normalize("NFKC")).str.replace_all("’", "'").str.to_uppercase()
+    return text.str.to_lowercase()
+
+
+@dataclass(frozen=True, eq=False)
+class Names:
+    """Distinct players, numbered by position. With `exact`, every spelling is its own player."""
+
+    shown: pl.Series
+    exact: bool = False
+
+    def __len__(self) -> int:
+        return len(self.shown)
+
+    def keys_of(self, names: pl.Series) -> pl.Series:
+        return names if self.exact else fold(names)
+
+    @cached_property
+    def keys(self) -> pl.Series:
+        return self.keys_of(self.shown)
+
+    def number_of(self, name: object) -> int | None:
+        # A name as it is shown needs no folding, which is the slow part.
+        number = self._numbers.get(str(name))
+        if number is None:
+            number = self.keys.index_of(self.keys_of(pl.Series([str(name)]))[0])
+        return number
+
+    def find(self, name: object) -> int:
+        """A player's number, or an error that offers a near name."""
+        number = self.number_of(name)
+        if number is None:
+            near = did_you_mean(str(name), self.shown.head(_MOST_NAMES_TO_SUGGEST_FROM))
+            raise InputError(f'There is no player "{name}" in these results.{near}')
+        return number
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {name: number for number, name in enumerate(self.shown.to_list())}
+
+    def joined(self, other: "Names") -> tuple[Self, NDArray[np.int32]]:
+        """These names followed by the other's new ones, and each of the other's numbers there."""
+        known = pl.DataFrame({"key": self.keys}).with_row_index("number")
+        wanted = pl.DataFrame({"key": self.keys_of(other.shown)})
+        found = wanted.join(known, on="key", how="left", maintain_order="left")["number"]
+        new = found.is_null()
+        numbers = found.fill_null(0).to_numpy().astype(np.int32)
+        if not new.any():
+            return self, numbers
+        numbers[new.to_numpy()] = np.arange(len(self), len(self) + int(new.sum()))
+        return type(self)(pl.concat([self.shown, other.shown.filter(new)]), self.exact), numbers

@@ -1,0 +1,225 @@
+"""A sheet with a row for each player in each match."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from formbook.engine import runner
+from formbook.matches import Array, Matches, constant
+from formbook.names import Names
+from formbook.reading import cells
+from formbook.reading.facts import read_facts
+from formbook.reading.layout import Layout
+from formbook.reading.options import Options
+from formbook.reading.players import named_as, number_players
+from formbook.reading.verdicts import Verdicts
+from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
+from formbook.systems.seating import LEAST_PLAY_IN_A_SIDE
+
+_SECONDS_A_ROW = 1e-7
+_KEY_ADVICE = "If these are different matches, name the columns that tell them apart: --column match=NAME,NAME"
+
+
+@dataclass(frozen=True)
+class _Seating:
+    """Rows of the sheet, arranged so that each match's are together, and each side's within it."""
+
+    # None when that is every row, in order.
+    rows: Array | None
+    starts: Array
+    leads: Array
+
+    def of(self, column: Array) -> Array:
+        return column if self.rows is None else column[self.rows]
+
+    def rows_of(self, seats: Array, count: int) -> Array:
+        """A mask over the sheet, from a mask over the seats."""
+        if self.rows is None:
+            return seats
+        mask = np.zeros(count, bool)
+        mask[self.rows[seats]] = True
+        return mask
+
+    def in_matches(self, chosen: Array) -> Array:
+        """A mask over the seats, from a mask over the matches."""
+        return np.repeat(chosen, np.diff(self.starts))
+
+    def without(self, dropped: Array) -> Self:
+        """Leaves out every match that has a dropped row."""
+        gone = np.logical_or.reduceat(self.of(dropped), self.starts[:-1])
+        kept = self.in_matches(~gone)
+        starts = np.concatenate([[0], np.diff(self.starts)[~gone].cumsum()])
+        return type(self)(self.of(np.arange(len(dropped)))[kept], starts, self.leads[kept])
+
+
+def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
+    sheet = verdicts.sheet
+    (players,), names, joined = number_players(
+        [sheet.column(layout["player"])], exact=options.exact_names
+    )
+    verdicts.skip_furniture(
+        (players < 0) | named_as(sheet.headers[layout["player"]], players, names)
+    )
+    role = next(role for role in ("place", "score", "result") if role in layout)
+    column = layout[role]
+    places = cells.standings(
+        sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
+    )
+    if not places.min(initial=0) > cells.FORFEIT:
+        verdicts.skip(np.isnan(places), f"no {role}")
+        verdicts.skip(places == cells.FORFEIT, "a walkover is not rated")
+        verdicts.reject(
+            places == cells.UNREADABLE, lambda row: f'"{sheet.cell(row, column)}" is not a {role}'
+        )
+    verdicts.reject(players < 0, "the player's name is missing")
+    notes = list(joined)
+    facts = read_facts(layout, options, verdicts, notes)
+    weights = _weights(layout, verdicts)
+
+    seating = _seat(layout, facts, verdicts)
+    dropped = int(verdicts.dropped.sum())
+    if len(seating.starts) > 1:
+        _judge_matches(seating, players, places, weights, names, verdicts)
+    if verdicts.dropped.sum() > dropped:
+        seating = seating.without(verdicts.dropped)
+        unseated = ~seating.rows_of(np.ones(len(seating.leads), bool), len(sheet))
+        verdicts.skip(unseated, "its match can't be read")
+
+    first_rows = seating.starts[:-1] if seating.rows is None else seating.rows[seating.starts[:-1]]
+    weights = constant(1, len(seating.leads), float) if weights is None else seating.of(weights)
+    seats = (seating.of(players), seating.of(places), seating.leads, weights)
+    return Matches(names, seating.starts, *seats, facts[first_rows], notes=tuple(notes))
+
+
+def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
+    if "partial-play" not in layout:
+        return None
+    sheet, column = verdicts.sheet, layout["partial-play"]
+    weights = cells.numbers(sheet.column(column))
+    verdicts.reject(
+        (weights < 0) | (weights > 1),
+        lambda row: f'the share played, "{sheet.cell(row, column)}", is not a number from 0 to 1',
+    )
+    return np.where(np.isnan(weights), 1.0, weights)
+
+
+def _seat(layout: Layout, facts: pl.DataFrame, verdicts: Verdicts) -> _Seating:
+    """A match is the rows that share a key and a date, wherever they stand."""
+    sheet = verdicts.sheet
+    keys = [_key(sheet.column(column)) for column in layout.roles["match"]]
+    frame = pl.DataFrame(
+        {str(index): key for index, key in enumerate([*keys, *facts.select("^date$")])}
+    )
+    rows = np.flatnonzero(~verdicts.dropped) if verdicts.dropped.any() else None
+    order, begins = _grouped(frame if rows is None else frame[rows])
+    rows = _within(rows, order)
+    leads = constant(True, len(begins), bool)
+    if "team" in layout:
+        (teams,), _, _ = number_players([sheet.column(layout["team"])], exact=False)
+        # Someone without a team plays alone.
+        teams = np.where(teams < 0, -1 - np.arange(len(teams)), teams)
+        order, leads = _grouped(
+            pl.DataFrame({"match": begins.cumsum(), "team": teams if rows is None else teams[rows]})
+        )
+        rows = _within(rows, order)
+    return _Seating(rows, np.append(np.flatnonzero(begins), len(begins)), leads)
+
+
+def _key(column: pl.Series) -> pl.Series:
+    """People write a key once, on a match's first row, and not always in the same way."""
+    if column.dtype.is_integer():
+        return column.forward_fill() if column.has_nulls() else column
+    (codes,), _, _ = number_players([column], exact=False)
+    return (
+        pl.Series(codes).replace(-1, None).forward_fill()
+        if codes.min(initial=0) < 0
+        else pl.Series(codes)
+    )
+
+
+def _within(rows: Array | None, order: Array | None) -> Array | None:
+    return rows if order is None else order if rows is None else rows[order]
+
+
+def _grouped(keys: pl.DataFrame) -> tuple[Array | None, Array]:
+    """An order that brings equal rows together (None if they are), and where each group begins."""
+    changes = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
+    begins = keys.select(changes).to_series().to_numpy(writable=True)
+    begins[:1] = True
+    heads = keys.filter(begins)
+    if any(_rises(column) for column in heads) or heads.n_unique() == len(heads):
+        return None, begins
+    first = (
+        keys.with_row_index("row")
+        .select(pl.col("row").min().over(keys.columns))
+        .to_series()
+        .to_numpy()
+    )
+    order = np.argsort(first, kind="stable")
+    return order, np.diff(first[order].astype(np.int64), prepend=-1) != 0
+
+
+def _rises(column: pl.Series) -> bool:
+    return not column.has_nulls() and bool(
+        (np.diff(column.to_physical().to_numpy().astype(np.int64)) > 0).all()
+    )
+
+
+def _judge_matches(
+    seating: _Seating,
+    players: Array,
+    places: Array,
+    weights: Array | None,
+    names: Names,
+    verdicts: Verdicts,
+) -> None:
+    count, starts, leads = len(players), seating.starts, seating.leads
+    sizes = np.diff(starts)
+
+    def rows_of(matches: Array) -> Array:
+        return seating.rows_of(seating.in_matches(matches), count) if matches.any() else matches[:0]
+
+    too_many = f"its match has more than {MOST_PLAYERS_IN_A_MATCH:,} players. {_KEY_ADVICE}"
+    verdicts.reject(rows_of(sizes > MOST_PLAYERS_IN_A_MATCH), too_many)
+    has_teams = bool(leads.strides[0])
+    sides = np.add.reduceat(leads, starts[:-1], dtype=np.int64) if has_teams else sizes
+    verdicts.skip(rows_of(sides < 2), "nobody else played in its match")
+
+    repeated = np.zeros(len(leads), np.uint8)
+    last_seat = np.full(len(names), -1, np.int64)
+    arguments = (starts, len(sizes), np.ascontiguousarray(seating.of(players)), last_seat, repeated)
+    if runner.run(_mark_repeats, *arguments, plain_seconds=len(leads) * _SECONDS_A_ROW):
+        alone = (sizes == 2) & np.logical_or.reduceat(repeated, starts[:-1])
+        verdicts.skip(
+            rows_of(alone), lambda row: f'"{names.shown[int(players[row])]}" is on both sides'
+        )
+        verdicts.reject(
+            seating.rows_of(repeated.view(bool), count),
+            lambda row: f'"{names.shown[int(players[row])]}" is in this match twice. {_KEY_ADVICE}',
+        )
+    if has_teams:
+        verdicts.reject(
+            seating.rows_of(~leads & (np.diff(seating.of(places), prepend=0) != 0), count),
+            "this player finished apart from a teammate. If they did not play as a team, pass --column team=",
+        )
+    if weights is not None:
+        most = np.maximum.reduceat(seating.of(weights), np.flatnonzero(leads))
+        idle = (most < LEAST_PLAY_IN_A_SIDE)[leads.cumsum() - 1]
+        verdicts.reject(
+            seating.rows_of(idle, count), "nobody on this side played any share of the match"
+        )
+
+
+def _mark_repeats(
+    starts: list[int], matches: int, players: list[int], last_seat: list[int], repeated: list[int]
+) -> int:
+    found = 0
+    for match in range(matches):
+        for seat in range(starts[match], starts[match + 1]):
+            if last_seat[players[seat]] >= starts[match]:
+                repeated[seat] = 1
+                found += 1
+            last_seat[players[seat]] = seat
+    return found

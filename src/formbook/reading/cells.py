@@ -1,0 +1,178 @@
+"""What a cell's text means as a number, a yes or no, a place or a result."""
+
+import re
+from math import inf, isfinite, nan
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.reading.numbering import as_text, per_value
+
+# Stand-ins for a value. They are far below any real one, and NaN is a blank.
+UNREADABLE, FORFEIT = -inf, -1e308
+# Behind every real place.
+UNFINISHED = 1e308
+
+_BLANKS = {
+    "",
+    "-",
+    "–",
+    "—",
+    "--",
+    "*",
+    "?",
+    "na",
+    "n/a",
+    "#n/a",
+    "nan",
+    "null",
+    "none",
+    "tbd",
+    "v",
+    "vs",
+}
+_BLANKS |= {
+    "unplayed",
+    "not played",
+    "postponed",
+    "cancelled",
+    "canceled",
+    "abandoned",
+    "bye",
+    "dns",
+    "-:-",
+}
+_FORFEITS = {
+    "w/o",
+    "w.o.",
+    "wo",
+    "walkover",
+    "forfeit",
+    "ff",
+    "+/-",
+    "-/+",
+    "+-",
+    "-+",
+    "+:-",
+    "-:+",
+}
+_NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
+DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}
+_RESULTS = {
+    **dict.fromkeys(("1", "1.0", "1,0", "w", "win", "wins", "won", "true"), 1.0),
+    **dict.fromkeys(("0", "0.0", "0,0", "l", "loss", "lose", "loses", "lost", "false"), 0.0),
+    **dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5),
+}
+_SWITCHES = {
+    **dict.fromkeys(
+        ("1", "true", "t", "yes", "y", "x", "ja", "wahr", "rated", "neutral", "draw"), 1.0
+    ),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "nein", "falsch", "unrated"), 0.0),
+}
+
+_SCORE = r"(\d+(?:[.,]5)?½?|½|1/2)"
+# One set, perhaps with a tie-break in brackets.
+_SET = re.compile(rf"\[?{_SCORE}(?:\(\d+\))? *[-–—−:] *{_SCORE}\]?(?: *\(\d+\))?(?:[ ,;/]+|$)")
+_SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+
+
+def stand_in(text: str) -> float:
+    return nan if text in _BLANKS else FORFEIT if text in _FORFEITS else UNREADABLE
+
+
+def numbers(column: pl.Series, *, continental: bool = False) -> Array:
+    """Floats, with stand-ins. `continental` sources write 1.200 for twelve hundred."""
+    if column.dtype.is_numeric():
+        values = column.cast(pl.Float64).to_numpy()
+    else:
+        column = as_text(column)
+        plain = column.cast(pl.Float64, strict=False)
+        points = continental and _groups_thousands(column, ".")
+        if points or plain.null_count() > column.null_count():
+            mark = (
+                "." if points else "," if not continental and _groups_thousands(column, ",") else ""
+            )
+            return per_value(column, lambda text: _number(text.lower(), mark))
+        values = plain.to_numpy()
+    return np.where(np.isinf(values), UNREADABLE, values) if np.isinf(values).any() else values
+
+
+def _groups_thousands(column: pl.Series, mark: str) -> bool:
+    marked = column.filter(column.str.contains(mark, literal=True))
+    grouped = rf"^\s*[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d+)?\s*$"
+    return len(marked) > 0 and marked.str.contains(grouped).all()
+
+
+def _number(text: str, thousands: str) -> float:
+    digits = _SPACED.sub("", text.replace(thousands, "")).replace(",", ".").replace("−", "-")
+    digits = digits.replace("½", ".5")
+    if _PLAIN_NUMBER.fullmatch(digits) and isfinite(number := float(digits)):
+        return number
+    return stand_in(text)
+
+
+def switches(column: pl.Series) -> Array:
+    """1 for yes and 0 for no, with stand-ins."""
+    if column.dtype == pl.Boolean:
+        return column.cast(pl.Float64).to_numpy()
+    return per_value(
+        column, lambda text: _SWITCHES.get(text.lower().removesuffix(".0"), stand_in(text.lower()))
+    )
+
+
+def places(column: pl.Series) -> Array:
+    """Places such as 2, 2nd and =2, with stand-ins. Those who didn't finish tie for last."""
+    if column.dtype.is_numeric():
+        return numbers(column)
+
+    def place(text: str) -> float:
+        found = re.fullmatch(r"[=t#]?-?(\d{1,15}(?:[.,]\d+)?)(?:st|nd|rd|th|[.=t])?", text)
+        if found:
+            return float(found[1].replace(",", "."))
+        return UNFINISHED if text in _NOT_FINISHED else stand_in(text)
+
+    return per_value(column, lambda text: place(text.lower()))
+
+
+def results(column: pl.Series) -> Array:
+    """1, ½ or 0 for the first side, with stand-ins. A score such as 3-1 is a result too."""
+    if column.dtype.is_numeric():
+        values = numbers(column)
+        known = (values == 1) | (values == 0) | (values == 0.5) | np.isnan(values)
+        return values if known.all() else np.where(known, values, UNREADABLE)
+
+    def result(text: str) -> float:
+        if text in _RESULTS:
+            return _RESULTS[text]
+        if (number := _number(text, "")) in (0, 0.5, 1):
+            return number
+        lead = _lead_in_sets(text)
+        return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
+
+    return per_value(column, lambda text: result(text.lower()))
+
+
+def leads_in_sets(column: pl.Series) -> Array:
+    """From cells such as 6-3 or 6-3 4-6 7-5: the first side's sets less the other's."""
+    return per_value(column, lambda text: _lead_in_sets(text.lower()))
+
+
+def _lead_in_sets(text: str) -> float:
+    lead = position = 0
+    while found := _SET.match(text, position):
+        first, second = (_number(score.replace("1/2", "½"), "") for score in found.groups())
+        lead += (first > second) - (first < second)
+        position = found.end()
+    return lead if 0 < position == len(text) else stand_in(text)
+
+
+def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bool) -> Array:
+    """A column of places, scores or results as figures where lower is better, with stand-ins."""
+    if role == "place":
+        return places(column)
+    values = results(column) if role == "result" else numbers(column, continental=continental)
+    if lower_wins and role == "score":
+        return values
+    return np.where(values > FORFEIT, -values, values)

@@ -1,0 +1,99 @@
+"""A match's optional facts: its date, length, club, context and ground."""
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import plural
+from formbook.matches import Array
+from formbook.names import tidy
+from formbook.reading import cells
+from formbook.reading.dates import read_dates
+from formbook.reading.layout import Layout
+from formbook.reading.numbering import number_values
+from formbook.reading.options import Options
+from formbook.reading.verdicts import Verdicts
+from formbook.systems.lineup import LONGEST_MATCH
+
+
+def read_facts(
+    layout: Layout, options: Options, verdicts: Verdicts, notes: list[str]
+) -> pl.DataFrame:
+    """The facts on every row of the sheet."""
+    sheet = verdicts.sheet
+    facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
+    if "rated" in layout:
+        verdicts.skip(switch(verdicts, layout["rated"]) == 0, "not rated")
+    if "length" in layout:
+        facts |= _lengths(verdicts, layout["length"], notes)
+    if "date" in layout:
+        facts |= _dates(verdicts, layout, options, notes)
+    for role in ("club", "context"):
+        if role in layout:
+            (codes,), values = number_values([sheet.column(layout[role])])
+            facts[role] = tidy(values).replace("", None).gather(codes)
+    # Where the winner is listed first, the first side says nothing of who was at home.
+    if layout.pair != ("winner", "loser"):
+        if "neutral" in layout:
+            facts["advantage"] = switch(verdicts, layout["neutral"]) != 1
+        elif layout.pair == ("home", "away"):
+            facts["advantage"] = np.ones(len(sheet), bool)
+    return pl.DataFrame(facts)
+
+
+def switch(verdicts: Verdicts, column: int) -> Array:
+    """A yes-or-no column as 1, 0 or NaN."""
+    sheet = verdicts.sheet
+    values = cells.switches(sheet.column(column))
+    verdicts.reject(
+        values < 0,
+        lambda row: f'{sheet.title(column)} should be yes or no, not "{sheet.cell(row, column)}"',
+    )
+    return values
+
+
+def _lengths(verdicts: Verdicts, column: int, notes: list[str]) -> dict[str, Array]:
+    sheet = verdicts.sheet
+    lengths = cells.numbers(sheet.column(column))
+    blank = np.isnan(lengths)
+    if blank.all():
+        return {}
+    verdicts.skip(lengths == 0, "length 0: money play is not rated")
+    usable = (lengths >= 1) & (lengths <= LONGEST_MATCH) & (lengths == np.floor(lengths))
+    verdicts.reject(
+        ~usable & ~blank,
+        lambda row: (
+            f'the length "{sheet.cell(row, column)}" is not a whole number from 1 to {LONGEST_MATCH:,}'
+        ),
+    )
+    if len(rows := np.flatnonzero(blank & ~verdicts.dropped)):
+        notes.append(
+            f"A blank length counts as 1: {plural(len(rows), sheet.unit)}, from {sheet.place(rows[0])}."
+        )
+    return {"length": np.where(usable, lengths, 1).astype(np.int32)}
+
+
+def _dates(
+    verdicts: Verdicts, layout: Layout, options: Options, notes: list[str]
+) -> dict[str, pl.Series]:
+    sheet, column = verdicts.sheet, layout["date"]
+    dates = read_dates(sheet, column, options.dates, verdicts.dropped)
+    none_read = dates.date.null_count() == len(sheet)
+    if dates.unreadable is not None and not (none_read and "date" in layout.doubtful):
+        form = (
+            f" in the order {options.dates}"
+            if options.dates
+            else " in the form of the others" * (not none_read)
+        )
+        verdicts.reject(
+            dates.unreadable, lambda row: f'"{sheet.cell(row, column)}" is not a date{form}'
+        )
+    if none_read:
+        notes.append(f"{sheet.title(column)} holds no whole dates, so matches keep their order.")
+        return {}
+    if dates.note:
+        notes.append(dates.note)
+    date = dates.date
+    if date.has_nulls():
+        # People write the date once, on the first row of an evening.
+        date = date.forward_fill()
+    return {"date": date} | ({} if dates.time is None else {"time": dates.time.forward_fill()})

@@ -1,0 +1,53 @@
+"""Polars and pandas frames, and plain lists of records, as sheets."""
+
+import sys
+from functools import cache
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.reading.sheet import Sheet
+
+
+def is_pandas(source: object) -> bool:
+    # Anyone who holds a pandas frame has imported pandas.
+    return "pandas" in sys.modules and isinstance(source, sys.modules["pandas"].DataFrame)
+
+
+def frame_sheet(frame: Any, source: str = "The frame") -> Sheet:
+    if is_pandas(frame):
+        frame = frame.reset_index() if any(frame.index.names) else frame
+        headers = [str(name) for name in frame.columns]
+        column = cache(lambda index: _from_pandas(frame.iloc[:, index]))
+    else:
+        frame = _as_polars(frame)
+        headers, column = frame.columns, frame.to_series
+    return Sheet(source, headers, column, np.arange(1, len(frame) + 1, dtype=np.uint32))
+
+
+def _as_polars(frame: Any) -> pl.DataFrame:
+    if isinstance(frame, pl.LazyFrame):
+        return frame.collect()
+    if isinstance(frame, pl.DataFrame):
+        return frame
+    try:
+        orient = "row" if isinstance(frame, (list, tuple)) else None
+        return pl.DataFrame(frame, strict=False, infer_schema_length=None, orient=orient)  # type: ignore[arg-type]
+    except (TypeError, ValueError, pl.exceptions.PolarsError):
+        raise InputError(
+            f"Results can't be read from this {type(frame).__name__}. "
+            "Give a path, a Polars or pandas frame, or a list of dicts."
+        ) from None
+
+
+def _from_pandas(column: Any) -> pl.Series:
+    # Polars takes text straight from Arrow, and plain numbers and times from NumPy.
+    plain = isinstance(column.dtype, np.dtype) and column.dtype != object
+    if plain or getattr(column.dtype, "storage", None) == "pyarrow":
+        return pl.from_pandas(column)  # type: ignore[no-any-return]
+    values = column.astype(object).where(column.notna(), None).tolist()
+    if len(set(map(type, values)) - {type(None)}) > 1:
+        values = [None if value is None else str(value) for value in values]
+    return pl.Series(values, strict=False)

@@ -1,0 +1,107 @@
+"""Numbers the distinct values of columns, so that each is examined only once."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.engine import runner
+from formbook.matches import Array
+
+# Below this, hashing gains less than its calls cost.
+_FEWEST_CELLS_TO_HASH = 100_000
+_FIRST_TABLE_SIZE = 1 << 17
+
+
+def as_text(column: pl.Series) -> pl.Series:
+    """Any column as text. A whole number has no decimals, even if blanks made the column float."""
+    if column.dtype.is_float():
+        return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
+        return pl.Series(
+            [None if value is None else str(value) for value in column], dtype=pl.String
+        )
+    return column.cast(pl.String)
+
+
+def number_values(columns: Sequence[pl.Series]) -> tuple[list[Array], pl.Series]:
+    """Each cell's number, and the text of each number. A null is "". The order is arbitrary."""
+    if len({column.dtype for column in columns}) > 1 or not columns[0].dtype.is_integer():
+        columns = [as_text(column) for column in columns]
+    frame = pl.DataFrame({str(index): column for index, column in enumerate(columns)})
+    if runner.numba_is_loaded() and frame.height * frame.width >= _FEWEST_CELLS_TO_HASH:
+        return _by_hash(frame)
+    categories = pl.Categories.random()
+    coded = frame.select(pl.all().cast(pl.String).fill_null("").cast(pl.Categorical(categories)))
+    codes = [column.to_physical().to_numpy().view(np.int32) for column in coded]
+    return codes, categories.to_series().fill_null("").head(
+        max(code.max(initial=-1) for code in codes) + 1
+    )
+
+
+def per_value(column: pl.Series, convert: Callable[[str], Any], dtype: type = float) -> Array:
+    """`convert` of each cell's stripped text."""
+    (codes,), values = number_values([column])
+    return np.array([convert(value.strip()) for value in values.to_list()], dtype)[codes]
+
+
+def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
+    """Several times as fast as a Categorical, once numba is loaded anyway.
+
+    Values are told apart by 64-bit hashes under a fresh seed. With a million distinct names the
+    chance that two share one is 3 in 100 million.
+    """
+    hashes = frame.select(pl.all().hash(secrets.randbits(63)))
+    size = _FIRST_TABLE_SIZE
+    while True:
+        keys, numbers = np.zeros(size, np.int64), np.empty(size, np.int32)
+        first_rows = np.empty(size // 2, np.int64)
+        codes, values, count = [], [], 0
+        for column, hashed in zip(frame, hashes, strict=True):
+            code = np.empty(len(column), np.int32)
+            arguments = (
+                hashed.to_numpy().view(np.int64),
+                len(code),
+                keys,
+                numbers,
+                size,
+                first_rows,
+                count,
+                code,
+            )
+            known, count = count, runner.run(_number_hashes, *arguments, plain_seconds=np.inf)
+            if count < 0:
+                break
+            codes.append(code)
+            values.append(column.gather(first_rows[known:count]))
+        else:
+            return codes, pl.concat(values).cast(pl.String).fill_null("")
+        size *= 8
+
+
+def _number_hashes(
+    hashes: list[int],
+    rows: int,
+    keys: list[int],
+    numbers: list[int],
+    size: int,
+    first_rows: list[int],
+    count: int,
+    codes: list[int],
+) -> int:
+    """Open addressing, where 0 marks a free slot. Returns the new count, or -1 when half full."""
+    for row in range(rows):
+        key = hashes[row] or 1
+        slot = key & (size - 1)
+        while keys[slot] != key:
+            if keys[slot] == 0:
+                if 2 * count == size:
+                    return -1
+                keys[slot], numbers[slot], first_rows[count] = key, count, row
+                count += 1
+            else:
+                slot = (slot + 1) & (size - 1)
+        codes[row] = numbers[slot]
+    return count

@@ -1,0 +1,119 @@
+"""Ratings to start from: an old table, or a dict by name."""
+
+from collections.abc import Mapping, Sequence
+from math import isnan
+from typing import Any
+
+import numpy as np
+
+from formbook.errors import InputError
+from formbook.names import tidy
+from formbook.reading import cells
+from formbook.reading.headers import squashed
+from formbook.reading.numbering import as_text
+from formbook.reading.sheet import Sheet
+from formbook.reading.sources import open_sheets
+from formbook.reading.verdicts import Verdicts
+from formbook.systems.rating import Rating
+from formbook.systems.system import System
+
+# The plainest header comes first.
+_HEADERS = {
+    "player": ("player", "name", "playername", "team"),
+    "rating": ("rating", "elo", "mu"),
+    "deviation": ("deviation", "rd", "sigma"),
+    "experience": ("experience", "exp"),
+    "volatility": ("volatility",),
+}
+
+
+def read_opening(source: Any, system: System, encoding: str | None = None) -> dict[str, Rating]:
+    """Each player's opening rating, by name."""
+    if isinstance(source, Mapping) and not _columns(list(map(str, source))):
+        return {str(name): _from_value(name, value, system) for name, value in source.items()}
+    ratings: dict[str, Rating] = {}
+    for sheet in open_sheets(source, encoding, _find_header):
+        _read_sheet(sheet, system, ratings)
+    return ratings
+
+
+def _from_value(name: object, value: Any, system: System) -> Rating:
+    if isinstance(value, Rating):
+        return value
+    if system.needs_experience():
+        raise InputError(f'The opening rating of "{name}" has no experience. {_why_ask(system)}')
+    try:
+        return system.rating(value)
+    except InputError as error:
+        raise InputError(f'The opening rating of "{name}": {error}') from None
+
+
+def _why_ask(system: System) -> str:
+    return (
+        f"{type(system).__name__} would move it as fast as a newcomer's. "
+        "Give each player's experience (0 for a true newcomer), or set boost=1."
+    )
+
+
+def _columns(headers: Sequence[str]) -> dict[str, int] | None:
+    words = [squashed(header) for header in headers]
+    found = {
+        figure: next(words.index(word) for word in spellings if word in words)
+        for figure, spellings in _HEADERS.items()
+        if set(spellings) & set(words)
+    }
+    return found if {"player", "rating"} <= set(found) else None
+
+
+def _find_header(rows: list[list[str]]) -> int | None:
+    return next((index for index, row in enumerate(rows) if _columns(row)), None)
+
+
+def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> None:
+    columns = _columns(sheet.headers)
+    if columns is None:
+        raise InputError(
+            f"{sheet.source}: opening ratings need the columns player and rating. "
+            f"Its columns are: {', '.join(sheet.headers)}."
+        )
+    if system.needs_experience() and "experience" not in columns:
+        raise InputError(f"{sheet.source} has no experience column. {_why_ask(system)}")
+    names = tidy(as_text(sheet.column(columns.pop("player"))).fill_null(""))
+    figures = {
+        figure: cells.numbers(sheet.column(column), continental=sheet.continental)
+        for figure, column in columns.items()
+    }
+    verdicts = Verdicts(sheet, skip_bad=False)
+    nameless = (names == "").to_numpy()
+    verdicts.skip_furniture(
+        nameless | (figures["rating"] == cells.UNREADABLE) | names.str.contains(r"^\W+$").to_numpy()
+    )
+
+    for row in np.flatnonzero(~verdicts.dropped).tolist():
+        given = {
+            figure: float(values[row])
+            for figure, values in figures.items()
+            if not isnan(values[row])
+        }
+        try:
+            if nameless[row] or "rating" not in given:
+                raise InputError("a player and a rating are both needed.")
+            if sheet.overlong is not None and sheet.overlong[row]:
+                raise InputError("it has more cells than the header.")
+            if names[row] in ratings:
+                raise InputError(f'"{names[row]}" is listed twice.')
+            if system.needs_experience() and "experience" not in given:
+                raise InputError(f"the experience is blank. {_why_ask(system)}")
+            for figure, value in given.items():
+                if value <= cells.FORFEIT:
+                    raise InputError(
+                        f'the {figure} "{sheet.cell(row, columns[figure])}" is not a number.'
+                    )
+            rating = system.rating(
+                given["rating"], given.get("deviation"), experience=given.get("experience", 0)
+            )  # type: ignore[arg-type]
+            ratings[names[row]] = rating._replace(
+                volatility=given.get("volatility", rating.volatility)
+            )
+        except InputError as error:
+            raise InputError(f"{sheet.place(row)}: {error}") from None

@@ -1,0 +1,40 @@
+"""What a caller can tell the reader."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Literal, Self, TypedDict, get_args
+
+from formbook.errors import InputError, did_you_mean
+
+# For each role: a header or a position counted from 1, several of them, or None for no column.
+Columns = Mapping[str, str | int | Sequence[str | int] | None]
+DateOrder = Literal["dmy", "mdy", "ymd"]
+
+
+class ReadOptions(TypedDict, total=False):
+    columns: Columns | None
+    skip_bad: bool
+    dates: DateOrder | None
+    lower_wins: bool
+    exact_names: bool
+    encoding: str | None
+
+
+@dataclass(frozen=True)
+class Options:
+    columns: Columns | None = field(default=None)
+    skip_bad: bool = False
+    dates: DateOrder | None = None
+    lower_wins: bool = False
+    exact_names: bool = False
+    encoding: str | None = None
+
+    @classmethod
+    def of(cls, given: ReadOptions) -> Self:
+        known = [option.name for option in fields(cls)]
+        for name in given:
+            if name not in known:
+                raise InputError(f'There is no option "{name}".{did_you_mean(name, known)}')
+        if given.get("dates") not in (None, *get_args(DateOrder)):
+            raise InputError(f"dates must be dmy, mdy or ymd, not {given['dates']!r}.")
+        return cls(**given)

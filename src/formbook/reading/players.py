@@ -1,0 +1,76 @@
+"""Columns of names as players' numbers."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array, Matches
+from formbook.names import Names, fold, tidy
+from formbook.reading.numbering import number_values
+
+NOBODY, BYE = -1, -2
+
+_PLACEHOLDER = r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|tbd|tba|null|\(?bye\)?)$"
+_BYE = r"(?i)^\(?bye\)?$"
+
+
+def number_players(
+    columns: Sequence[pl.Series], *, exact: bool
+) -> tuple[list[Array], Names, tuple[str, ...]]:
+    """Each cell's player, the players' names as first spelled, and notes on what was joined."""
+    codes, spellings = number_values(columns)
+    shown = spellings if exact else tidy(spellings)
+    keys = shown if exact else fold(shown)
+    absent = shown.str.contains(_PLACEHOLDER)
+    if not absent.any() and keys.n_unique() == len(keys):
+        return codes, Names(shown, exact), ()
+
+    first_cell = np.full(len(shown), np.iinfo(np.int64).max)
+    if keys.n_unique() < len(keys):
+        for index, code in enumerate(codes):
+            np.minimum.at(first_cell, code, np.arange(index, len(code) * len(codes), len(codes)))
+    names = pl.DataFrame({"shown": shown, "key": keys, "first": first_cell}).with_row_index("code")
+    players = (
+        names.filter(~absent)
+        .sort("first")
+        .group_by("key", maintain_order=True)
+        .agg("code", pl.col("shown").unique(maintain_order=True))
+    )
+    numbers = np.where(shown.str.contains(_BYE).to_numpy(), BYE, NOBODY).astype(np.int32)
+    numbered = players.select("code").with_row_index("number").explode("code")
+    numbers[numbered["code"].to_numpy()] = numbered["number"].to_numpy()
+    joined = players["shown"].filter(players["shown"].list.len() > 1)
+    return (
+        [numbers[code] for code in codes],
+        Names(players["shown"].list.first(), exact),
+        _note(joined),
+    )
+
+
+def _note(joined: pl.Series) -> tuple[str, ...]:
+    if joined.is_empty():
+        return ()
+    examples = "; ".join(
+        " = ".join(f'"{name}"' for name in names[:3]) for names in joined.head(3).to_list()
+    )
+    more = f", and {len(joined) - 3:,} more" if len(joined) > 3 else ""
+    return (f"Read as one player: {examples}{more}. Pass --exact-names to keep them apart.",)
+
+
+def named_as(header: str, players: Array, names: Names) -> Array:
+    """Where a column holds its own header, as when one file was pasted under another."""
+    number = names.shown.index_of(header)
+    return np.zeros(len(players), bool) if number is None else players == number
+
+
+def without_absentees(matches: Matches) -> Matches:
+    """Drops the names that stood only in rows that were skipped."""
+    played = np.zeros(len(matches.names), bool)
+    played[matches.players] = True
+    if played.all():
+        return matches
+    numbers = (played.cumsum() - 1).astype(np.int32)
+    names = Names(matches.names.shown.filter(played), matches.names.exact)
+    return replace(matches, names=names, players=numbers[matches.players])

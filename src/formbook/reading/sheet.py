@@ -1,0 +1,47 @@
+"""A source's cells, before any meaning is given to them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import polars as pl
+
+from formbook.matches import Array
+
+MOST_LINES_ABOVE_HEADER = 100
+
+Rows = list[list[str]]
+# Given the first rows, says which is the header; -1 if there is none, and None if they won't do.
+HeaderFinder = Callable[[Rows], int | None]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    source: str
+    # Blank for a file without a header.
+    headers: Sequence[str]
+    # A column by its index. A frame's columns are converted only when they are wanted.
+    column: Callable[[int], pl.Series]
+    # Each row's number in the source, and what that counts.
+    lines: Array
+    unit: str = "row"
+    # Rows with more cells than the header, where a separator may have split a value.
+    overlong: Array | None = None
+    # The source is of a kind that writes a decimal comma.
+    continental: bool = False
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def place(self, row: int) -> str:
+        return f"{self.source}, {self.unit} {self.lines[row]}"
+
+    def title(self, column: int) -> str:
+        return f'"{self.headers[column]}"' if self.headers[column] else f"column {column + 1}"
+
+    def cell(self, row: int, column: int) -> str:
+        value = self.column(column)[row]
+        return "" if value is None else str(value).strip()
+
+    def cells(self, row: int) -> list[str]:
+        return [self.cell(row, column) for column in range(len(self.headers))]

@@ -1,0 +1,178 @@
+"""Text files as sheets."""
+
+import csv
+import io
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import NamedTuple
+
+import chardet
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.matches import Array
+from formbook.reading.markdown import is_markdown, markdown_sheet
+from formbook.reading.sheet import MOST_LINES_ABOVE_HEADER, HeaderFinder, Rows, Sheet
+from formbook.spreadsheet import unguarded
+
+MOST_COLUMNS = 2000
+
+# With more code pages on offer, short Western files are taken for Cyrillic or Central European.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+# A comma is last because it is also the likeliest to stand inside a value.
+_SEPARATORS = "\t;|,"
+_SAMPLE_BYTES = 1 << 16
+
+
+class _Reading(NamedTuple):
+    """One way to split the top of a file. The greatest is the best."""
+
+    usable: bool
+    rows_of_usual_width: int
+    preference: int
+    separator: str
+    rows: Rows
+    # The line on which each row begins, and the one after the last, from 0.
+    lines: list[int]
+    header: int | None
+
+
+def text_sheet(data: bytes, source: str, encoding: str | None, find_header: HeaderFinder) -> Sheet:
+    data, notes = _as_utf8(data, source, encoding)
+    if b"\r" in data[:_SAMPLE_BYTES] and b"\n" not in data[:_SAMPLE_BYTES]:
+        data = data.replace(b"\r", b"\n")
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    if is_markdown(sample):
+        sheet = markdown_sheet(data.decode(), source, find_header)
+    else:
+        sheet = _csv_sheet(data, sample, source, find_header)
+    return replace(sheet, notes=notes + sheet.notes)
+
+
+def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder) -> Sheet:
+    top = max(_split(sample, separator, find_header) for separator in _SEPARATORS)
+    widths = [len(row) for row in top.rows if any(row)]
+    if not widths:
+        raise InputError(f"{source} is empty.")
+    if max(widths) > MOST_COLUMNS:
+        raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
+    header = _likeliest_header(top.rows) if top.header is None else top.header
+    notes: tuple[str, ...] = ()
+    if header >= 0:
+        headers, first = top.rows[header], top.lines[header + 1]
+    else:
+        headers, first = [""] * max(widths), top.lines[_likeliest_header(top.rows)]
+        notes = (f"{source} has no header: line {first + 1} is read as a result.",)
+
+    body = data.rstrip(b"\r\n").split(b"\n", first)
+    cells, lines = _cells(
+        body[first] if len(body) > first else b"", top.separator, len(headers) + 1, source, first
+    )
+    spare = cells.to_series(len(headers))
+    overlong = None
+    if header >= 0 and spare.null_count() < len(spare):
+        overlong = (spare.str.strip_chars().fill_null("") != "").to_numpy()
+    column = cache(lambda index: unguarded(cells.to_series(index)))
+    return Sheet(source, headers, column, lines, "line", overlong, top.separator == ";", notes)
+
+
+def _as_utf8(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[str, ...]]:
+    encoding = (
+        given
+        or chardet.detect(
+            data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+        )["encoding"]
+    )
+    if encoding is None:
+        raise InputError(
+            f"{source} is not text. Formbook reads CSV, Markdown tables and Parquet: "
+            "save a workbook as CSV."
+        )
+    if encoding == "ascii" and not given:
+        return data, ()
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise InputError(f'There is no text encoding "{encoding}".') from None
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(
+            f"{source}, line {line}: this is not {encoding} text. "
+            "Save the file as UTF-8, or name its encoding with --encoding."
+        ) from None
+    note = f"{source} is read as Windows-1252. If names look wrong, pass --encoding."
+    return text.removeprefix("\ufeff").encode(), (note,) * (encoding == "cp1252" and not given)
+
+
+def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
+    lines = (line.replace("\r", "") for line in io.StringIO(sample, newline="\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, starts = [], [0]
+    for row in islice(reader, MOST_LINES_ABOVE_HEADER + 1):
+        rows.append([cell.strip() for cell in row])
+        starts.append(reader.line_num)
+    usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    header = find_header(rows) if usual else None
+    return _Reading(
+        header is not None, usual, -_SEPARATORS.index(separator), separator, rows, starts, header
+    )
+
+
+def _likeliest_header(rows: Rows) -> int:
+    """The first row that is as full as rows usually are. Titles above it have fewer cells."""
+    filled = [sum(map(bool, row)) for row in rows]
+    usual = Counter(count for count in filled if count).most_common(1)[0][0]
+    return next(index for index, count in enumerate(filled) if count >= min(usual, 3))
+
+
+def _cells(
+    body: bytes, separator: str, width: int, source: str, above: int
+) -> tuple[pl.DataFrame, Array]:
+    """The cells as text, and each row's line number."""
+    quoted = b'"' in body
+    # Polars is strict about quotes, where people are not: `5"`, or a space before an opening one.
+    try:
+        if quoted and f'{separator} "'.encode() in body:
+            body = _requoted(body, separator, source, above)
+        cells = _read_csv(body, separator, width)
+    except pl.exceptions.ComputeError:
+        cells = _read_csv(_requoted(body, separator, source, above), separator, width)
+    lines = np.arange(above + 1, above + 1 + len(cells), dtype=np.uint32)
+    if quoted and body.count(b"\n") >= len(cells):
+        breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_series()
+        lines[1:] += breaks.cum_sum().to_numpy()[:-1]
+    return cells, lines
+
+
+def _read_csv(body: bytes, separator: str, width: int) -> pl.DataFrame:
+    return pl.read_csv(
+        body,
+        has_header=False,
+        separator=separator,
+        schema={str(column): pl.String for column in range(width)},
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+        raise_if_empty=False,
+    )
+
+
+def _requoted(body: bytes, separator: str, source: str, above: int) -> bytes:
+    tidied = io.StringIO()
+    writer = csv.writer(tidied, delimiter=separator, lineterminator="\n")
+    lines = io.StringIO(body.decode(), newline="\n")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for row in reader:
+            writer.writerow(row)
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{source}, line {above + done + 1}: a quotation mark opens a cell "
+            "and does not close at the end of it. Close it there, or remove it."
+        ) from None
+    return tidied.getvalue().encode()

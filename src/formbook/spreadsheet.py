@@ -1,0 +1,17 @@
+"""CSV in which users' text stays text: a spreadsheet would run a cell that starts with = + - or @."""
+
+import polars as pl
+
+_FORMULA = r"'*[=+\-@\t\r]"
+
+
+def guarded_csv(frame: pl.DataFrame) -> str:
+    """The frame as CSV, with an apostrophe before any text that would be taken for a formula."""
+    return frame.with_columns(pl.col(pl.String).str.replace(f"^({_FORMULA})", "'$1")).write_csv()
+
+
+def unguarded(column: pl.Series) -> pl.Series:
+    """Takes those apostrophes off again."""
+    if not column.str.starts_with("'").any():
+        return column
+    return column.str.replace(f"^'({_FORMULA})", "$1")

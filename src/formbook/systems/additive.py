@@ -1,0 +1,144 @@
+"""What TrueSkill and Weng-Lin share: a side's strength is the sum of its members'.
+
+Each finds, for every side, a pull on its mean and a shrink of its variance. A member takes both in
+proportion to their own variance and to the share of the match that they played.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import exp, log, sqrt
+from typing import ClassVar, Self
+
+from formbook.systems.explanation import Step
+from formbook.systems.lineup import Lineup, State, result_of
+from formbook.systems.parameters import parameter
+from formbook.systems.seating import Side, Weights
+from formbook.systems.system import System
+
+
+@dataclass(frozen=True, kw_only=True)
+class Additive(System):
+    """A side's variance in a lineup is that of its performance, luck included."""
+
+    decimals = 2
+    takes_partial_play = True
+    # Whether each member performs with their own luck, or the side has one player's worth.
+    luck_by_player: ClassVar[bool]
+    # The least part of a variance that one match leaves.
+    least_kept: ClassVar[float]
+
+    start: float = parameter(25.0, "A newcomer's rating, μ")
+    deviation: float = parameter(25 / 3, "A newcomer's deviation, σ", low=0, usual=(1, 12))
+    beta: float = parameter(25 / 6, "The luck in one performance, β", low=1e-4, usual=(1, 16))
+    tau: float = parameter(
+        25 / 300, "How far a strength drifts before each match, τ", low=0, usual=(0, 1)
+    )
+    advantage: float = parameter(0.0, "Points added to the home or first side", usual=(0, 4))
+
+    def contest(
+        self, gap: float, variance_a: float, variance_b: float, players: int, result: float
+    ) -> tuple[float, float, float]:
+        """For two sides: the first one's pull (the other's is its negative), and both shrinks."""
+        raise NotImplementedError
+
+    def rank_field(self, lineup: Lineup, sides: int) -> None:
+        """For any number of sides: fill in the pulls and shrinks."""
+        raise NotImplementedError
+
+    def learn(
+        self, state: State, weight: float, pull: float, shrink: float, length: float
+    ) -> State:
+        rating, variance, experience = state
+        variance += self.tau * self.tau
+        kept = 1.0 - weight * weight * variance * shrink
+        kept = kept if kept > self.least_kept else self.least_kept
+        return rating + weight * variance * pull, variance * kept, experience + length
+
+    def play_duel(
+        self, a: State, b: State, result: float, length: float, edge: float
+    ) -> tuple[State, State]:
+        added = self.tau * self.tau + self.beta * self.beta
+        pull, shrink_a, shrink_b = self.contest(
+            a[0] + edge - b[0], a[1] + added, b[1] + added, 2, result
+        )
+        return self.learn(a, 1.0, pull, shrink_a, length), self.learn(
+            b, 1.0, -pull, shrink_b, length
+        )
+
+    def forecast_duel(self, a: State, b: State, length: float, edge: float) -> float:
+        return self.expect(a[0] + edge - b[0], a[1] + b[1] + 2 * self.beta * self.beta, 2, length)
+
+    def gather(self, lineup: Lineup, sides: int, edge: float) -> None:
+        self.add_up(lineup, sides, edge, 0.0)
+
+    def add_up(self, lineup: Lineup, sides: int, edge: float, drift: float) -> None:
+        luck = self.beta * self.beta
+        each, once = (drift + luck, 0.0) if self.luck_by_player else (drift, luck)
+        for side in range(sides):
+            rating = variance = 0.0
+            for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
+                state, weight = lineup.states[seat], lineup.weights[seat]
+                rating += weight * state[0]
+                variance += weight * weight * (state[1] + each)
+            lineup.ratings[side] = rating
+            lineup.variances[side] = variance + once
+        lineup.ratings[0] += edge
+
+    def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
+        self.add_up(lineup, sides, edge, self.tau * self.tau)
+        pulls, shrinks = lineup.pulls, lineup.shrinks
+        if sides == 2:
+            pulls[0], shrinks[0], shrinks[1] = self.contest(
+                lineup.ratings[0] - lineup.ratings[1],
+                lineup.variances[0],
+                lineup.variances[1],
+                lineup.bounds[2],
+                result_of(lineup.places[0], lineup.places[1]),
+            )
+            pulls[1] = -pulls[0]
+        else:
+            self.rank_field(lineup, sides)
+        for side in range(sides):
+            for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
+                state, weight = lineup.states[seat], lineup.weights[seat]
+                lineup.states[seat] = self.learn(state, weight, pulls[side], shrinks[side], length)
+
+    def quality(
+        self, sides: Sequence[Side], *, weights: Weights | None = None, neutral: bool = False
+    ) -> float:
+        """How even a match would be, from 0 to 1, as the TrueSkill paper defines it.
+
+        It is the density of a dead heat, as a share of that density among known equals.
+        """
+        lineup = self._seat(sides, weights=weights)
+        self.gather(lineup, len(sides), self._edge(neutral))
+        log_density = _log_dead_heat(lineup.ratings, lineup.variances)
+        lineup.states = [(0.0, 0.0, 0.0)] * len(lineup.states)
+        self.gather(lineup, len(sides), 0.0)
+        return exp(log_density - _log_dead_heat(lineup.ratings, lineup.variances))
+
+    def suited_to(self, spread: float, drift: float) -> Self:
+        return replace(self, deviation=spread, tau=drift)
+
+    def working(
+        self, before: Lineup, after: Lineup, side: int, seat: int, length: float
+    ) -> tuple[list[Step], str]:
+        variance = before.states[seat][1]
+        return [
+            Step("E", "Expected score", before.expected[side]),
+            Step("σ", "Deviation before", sqrt(variance)),
+            Step("τ", "Drift before a match", self.tau),
+            Step("V", "Variance going in", variance + self.tau * self.tau, "σ² + τ²"),
+            Step("Ω", "How hard the result pulls on this side", after.pulls[side]),
+            Step("w", "Share of the match played", before.weights[seat]),
+            Step("σ′", "Deviation after", sqrt(after.states[seat][1])),
+        ], "w·V·Ω"
+
+
+def _log_dead_heat(means: list[float], variances: list[float]) -> float:
+    """The log density, up to a constant, of independent normals all taking one value."""
+    sides = list(zip(means, variances, strict=True))
+    precision = sum(1 / variance for variance in variances)
+    centre = sum(mean / variance for mean, variance in sides) / precision
+    misfit = sum((mean - centre) ** 2 / variance + log(variance) for mean, variance in sides)
+    return -0.5 * (misfit + log(precision))

@@ -1,0 +1,110 @@
+"""What the engine asks of a rating system."""
+
+from math import sqrt
+from typing import TYPE_CHECKING
+
+from formbook.systems.explanation import Explanation, Step
+from formbook.systems.lineup import Lineup, State, heads, result_of, total_variance
+from formbook.systems.rating import Rating
+
+
+class Arithmetic:
+    """A system's formulas, over plain tuples and lists.
+
+    The methods under "Compiled" run as they are for short work, and numba compiles them for long
+    replays. They may use numbers, tuples, `math`, plain functions and this object's numeric
+    attributes and other such methods, but not `super()`. `edge` is the first side's advantage in
+    rating points.
+    """
+
+    if TYPE_CHECKING:
+
+        @property
+        def advantage(self) -> float: ...
+
+    # Compiled
+
+    def play_duel(
+        self, a: State, b: State, result: float, length: float, edge: float
+    ) -> tuple[State, State]:
+        """Two players' states after a duel. It must agree with `play`."""
+        raise NotImplementedError
+
+    def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
+        """Replace each seat's state with its state after the match."""
+        raise NotImplementedError
+
+    def gather(self, lineup: Lineup, sides: int, edge: float) -> None:
+        """Fill in each side's rating and variance from its members."""
+        raise NotImplementedError
+
+    def expect(self, gap: float, variance: float, players: int, length: float) -> float:
+        """A side's expected score against one other, from their gap and summed variances."""
+        raise NotImplementedError
+
+    def forecast_duel(self, a: State, b: State, length: float, edge: float) -> float:
+        """The first player's expected score. It must agree with `forecast`."""
+        raise NotImplementedError
+
+    def forecast(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
+        """Fill in each side's expected score: its mean over the other sides."""
+        self.gather(lineup, sides, edge)
+        whole_field = total_variance(lineup, sides)
+        for side in range(sides):
+            lineup.expected[side] = 0.0
+            for rival in range(side):
+                expected = self.expect(
+                    lineup.ratings[side] - lineup.ratings[rival],
+                    self.pair_variance(lineup, side, rival, whole_field),
+                    heads(lineup, side) + heads(lineup, rival),
+                    length,
+                )
+                lineup.expected[side] += expected / (sides - 1)
+                lineup.expected[rival] += (1.0 - expected) / (sides - 1)
+
+    def pair_variance(self, lineup: Lineup, side: int, rival: int, whole_field: float) -> float:
+        """The variance that blurs the order of two sides in a field."""
+        return lineup.variances[side] + lineup.variances[rival]
+
+    def age(self, state: State, since: int, today: int) -> State:
+        """A state after idle time. Days are counted from the first match of the replay."""
+        return state
+
+    # Never compiled
+
+    def to_state(self, rating: Rating) -> State:
+        return rating.rating, rating.deviation * rating.deviation, float(rating.experience)
+
+    def to_rating(self, state: State) -> Rating:
+        # The checks in Rating() would cost more than the update itself.
+        return tuple.__new__(Rating, (state[0], sqrt(state[1]), int(state[2]), None))
+
+    def working(
+        self, before: Lineup, after: Lineup, side: int, seat: int, length: float
+    ) -> tuple[list[Step], str]:
+        """The steps from R, R₁, R₂ and S to one seat's change, and the formula of that change."""
+        return [], ""
+
+    def explain_seat(self, before: Lineup, seat: int, length: float, edge: float) -> Explanation:
+        sides = len(before.places)
+        side = next(side for side in range(sides) if seat < before.bounds[side + 1])
+        rivals = [rival for rival in range(sides) if rival != side]
+        played = Lineup.of(before.states[:], before.weights, before.bounds, before.places)
+        self.play(played, sides, length, edge)
+        self.forecast(before, sides, length, edge)
+
+        old, new = self.to_rating(before.states[seat]), self.to_rating(played.states[seat])
+        result = sum(result_of(before.places[side], before.places[rival]) for rival in rivals)
+        result /= len(rivals)
+        opposition = sum(before.ratings[rival] for rival in rivals) / len(rivals)
+        steps, formula = self.working(before, played, side, seat, length)
+        steps = [
+            Step("R", "Rating before", old.rating),
+            Step("R₁", "Own side's rating, with any advantage", before.ratings[side]),
+            Step("R₂", "Opposing rating" if sides == 2 else "Rivals' mean rating", opposition),
+            Step("S", "Result" if sides == 2 else "Share of rivals beaten", result),
+            *steps,
+            Step("Δ", "Change", new.rating - old.rating, formula),
+            Step("R′", "Rating after", new.rating, "R + Δ"),
+        ]
+        return Explanation(old, new, result, before.expected[side], tuple(steps))

@@ -1,0 +1,43 @@
+"""Glicko: Mark Glickman, Parameter estimation in large dynamic paired comparison experiments (1999)."""
+
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import Self
+
+from formbook.systems.curves import ELO_SLOPE
+from formbook.systems.glicko_family import MONTH, GlickoFamily
+from formbook.systems.lineup import State
+from formbook.systems.parameters import parameter
+from formbook.systems.rating import Rating
+
+
+@dataclass(frozen=True, kw_only=True)
+class Glicko(GlickoFamily):
+    """Elo with a deviation: an unsure rating moves fast, and teaches its opponents little."""
+
+    title = "Glicko"
+    q = ELO_SLOPE
+
+    growth: float = parameter(
+        34.6,
+        "Glickman's c: how far a strength drifts in a period, or else in 30 days",
+        low=0,
+        usual=(0, 80),
+    )
+
+    def revise(self, state: State, surprise: float, information: float, length: float) -> State:
+        rating, variance, experience, volatility = state
+        variance /= 1.0 + variance * information
+        return rating + variance * surprise, variance, experience + length, volatility
+
+    def grow(self, state: State, periods: float) -> State:
+        return self.widen(state, self.growth * self.growth * periods)
+
+    def next_period(self, state: State, periods: float) -> State:
+        return self.grow(state, periods)
+
+    def to_state(self, rating: Rating) -> State:
+        return rating.rating, rating.deviation * rating.deviation, float(rating.experience), 0.0
+
+    def suited_to(self, spread: float, drift: float) -> Self:
+        return replace(self, deviation=spread, growth=drift * sqrt(self.period or MONTH))

@@ -1,0 +1,96 @@
+"""Glicko-2: Mark Glickman, Dynamic paired comparison models with stochastic variances (2001)."""
+
+from dataclasses import dataclass, replace
+from math import exp, sqrt
+from typing import Self
+
+from formbook.systems.glicko_family import MONTH, GlickoFamily
+from formbook.systems.lineup import State
+from formbook.systems.parameters import parameter
+from formbook.systems.rating import Rating
+
+# Rating points for each unit of the paper's internal scale, on which volatility is given.
+_SCALE = 173.7178
+_LEAST_VOLATILITY = 1e-6
+# A period at this volatility adds a newcomer's whole deviation. Without a ceiling, a run of
+# upsets at a huge gap has no finite solution.
+_MOST_VOLATILITY = 2.0
+# Newton's method doubles the digits each step, so the error left is far below this.
+_LAST_STEP = 1e-4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Glicko2(GlickoFamily):
+    """Glicko with a volatility: a player whose results are erratic stays less well known."""
+
+    title = "Glicko-2"
+    q = 1 / _SCALE
+    extra_columns = ("volatility",)
+
+    volatility: float = parameter(
+        0.06,
+        "A newcomer's volatility",
+        low=_LEAST_VOLATILITY,
+        high=_MOST_VOLATILITY,
+        usual=(0.01, 0.3),
+    )
+    tau: float = parameter(
+        0.5, "How fast a volatility can change", low=0.001, high=10, usual=(0.2, 1.2)
+    )
+
+    def revise(self, state: State, surprise: float, information: float, length: float) -> State:
+        rating, variance, experience, volatility = state
+        volatility = self.new_volatility(volatility, variance, surprise, information)
+        variance += volatility * volatility * (_SCALE * _SCALE)
+        variance /= 1.0 + variance * information
+        return rating + variance * surprise, variance, experience + length, volatility
+
+    def new_volatility(
+        self, volatility: float, variance: float, surprise: float, information: float
+    ) -> float:
+        """The root of the paper's f, by Newton's method in `shift`, which is x − ln σ².
+
+        f is written in 1/v, the information, so that it stays finite when a result was certain.
+        """
+        stiffness = 1.0 / (self.tau * self.tau)
+        shift = 0.0
+        for _ in range(100):
+            drift = volatility * volatility * (_SCALE * _SCALE)
+            damping = 1.0 / (1.0 + information * (variance + drift))
+            felt = drift * information * damping
+            push = drift * surprise * surprise * damping * damping
+            f = 0.5 * (push - felt) - shift * stiffness
+            fall = stiffness - 0.5 * (push * (1.0 - 2.0 * felt) - felt * (1.0 - felt))
+            # Where f is flat or rising, Newton would leap the wrong way: walk towards the root.
+            step = f / fall if fall > abs(f) else 1.0 if f > 0.0 else -1.0
+            shift += step
+            volatility *= exp(0.5 * step)
+            if abs(step) < _LAST_STEP or (step > 0.0 and volatility > 2 * _MOST_VOLATILITY):
+                break
+        return volatility if volatility < _MOST_VOLATILITY else _MOST_VOLATILITY
+
+    def grow(self, state: State, periods: float) -> State:
+        return self.widen(state, state[3] * state[3] * (_SCALE * _SCALE) * periods)
+
+    def next_period(self, state: State, periods: float) -> State:
+        # `revise` adds the growth of the period that is played in.
+        return self.grow(state, periods - 1.0)
+
+    def to_state(self, rating: Rating) -> State:
+        volatility = rating.volatility or self.volatility
+        return (
+            rating.rating,
+            rating.deviation * rating.deviation,
+            float(rating.experience),
+            volatility,
+        )
+
+    def to_rating(self, state: State) -> Rating:
+        return tuple.__new__(Rating, (state[0], sqrt(state[1]), int(state[2]), state[3]))
+
+    def suited_to(self, spread: float, drift: float) -> Self:
+        # A day of simulated play holds one match and one idle day.
+        periods_a_day = 1 / self.period if self.period else 1 + 1 / MONTH
+        volatility = drift / _SCALE / sqrt(periods_a_day)
+        volatility = min(max(volatility, _LEAST_VOLATILITY), _MOST_VOLATILITY)
+        return replace(self, deviation=spread, volatility=volatility)

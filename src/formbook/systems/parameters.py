@@ -1,0 +1,80 @@
+"""A system's parameters: how they are declared, checked and read from text."""
+
+import dataclasses
+from numbers import Real
+from typing import Any
+
+from formbook.errors import InputError
+
+# Far above any rating scale, and low enough that squares and sums stay finite.
+LARGEST = 1e9
+
+_SWITCH_WORDS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
+
+
+def check_number(value: object, what: str, low: float = -LARGEST, high: float = LARGEST) -> float:
+    """`value` as a float, if it is a number from `low` to `high`. NaN never is."""
+    # The ABC is slow, so it is asked last.
+    if isinstance(value, (float, int, Real)) and low <= float(value) <= high:
+        return float(value)
+    raise InputError(f"{what} must be a number from {low:,.12g} to {high:,.12g}, not {value!r}.")
+
+
+def check_whole(value: object, what: str, low: int, high: float = LARGEST) -> int:
+    """`value` as an int, if it is a whole number from `low` to `high`."""
+    number = check_number(value, what, low, high)
+    if not number.is_integer():
+        raise InputError(f"{what} must be a whole number, not {value!r}.")
+    return int(number)
+
+
+@dataclasses.dataclass(frozen=True)
+class Parameter:
+    """All that a form, a slider or a search needs to know of one parameter."""
+
+    name: str
+    default: float | bool
+    help: str = ""
+    low: float = -LARGEST
+    high: float = LARGEST
+    usual: tuple[float, float] | None = None
+
+    def check(self, value: object) -> float | bool:
+        if not isinstance(self.default, bool):
+            return check_number(value, self.name, self.low, self.high)
+        if value not in (True, False):
+            raise InputError(f"{self.name} must be true or false, not {value!r}.")
+        return bool(value)
+
+    def parse(self, text: str) -> float | bool:
+        if isinstance(self.default, bool):
+            return self.check(_SWITCH_WORDS.get(text.strip().lower(), text))
+        try:
+            number = float(text)
+        except ValueError:
+            return self.check(text)
+        return self.check(number)
+
+
+def parameter(
+    default: float | bool,
+    help: str,
+    *,
+    low: float = -LARGEST,
+    high: float = LARGEST,
+    usual: tuple[float, float] | None = None,
+) -> Any:
+    """Declare a field of a system. `low` and `high` are enforced; `usual` is the useful range."""
+    facts = {"help": help, "low": low, "high": high, "usual": usual}
+    return dataclasses.field(default=default, metadata={Parameter: facts})
+
+
+def parameters_of(kind: type) -> dict[str, Parameter]:
+    """The parameters of a dataclass, by name."""
+    return {
+        field.name: Parameter(field.name, field.default, **field.metadata.get(Parameter, {}))  # type: ignore[arg-type]
+        for field in dataclasses.fields(kind)
+    }

@@ -1,0 +1,72 @@
+"""Glickman's rating periods: everyone is rated against the ratings that the period began with."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from formbook.systems.explanation import Step
+from formbook.systems.lineup import Lineup, State
+from formbook.systems.pairwise import Pairwise, Part
+from formbook.systems.rating import Rating
+
+if TYPE_CHECKING:
+    from formbook.systems.glicko_family import GlickoFamily
+
+
+def _opened(state: State) -> State:
+    rating, variance, experience, volatility = state
+    return rating, variance, experience, volatility, rating, variance, volatility, 0.0, 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class ByPeriod(Pairwise):
+    """A state is the rating as if the period ended now, then its opening figures and its sums.
+
+    So the engine needs no notion of a period, and a table or a history is right at any match.
+    """
+
+    system: "GlickoFamily"
+
+    def __post_init__(self) -> None:
+        """The system has checked its own parameters."""
+
+    def basis(self, state: State) -> tuple[float, float]:
+        return state[4], state[5]
+
+    def log_odds_per_point(self, variance: float, sides: int, length: float) -> float:
+        return self.system.log_odds_per_point(variance, sides, length)
+
+    def weigh(
+        self, gap: float, own_variance: float, other_variance: float, result: float, length: float
+    ) -> tuple[float, float]:
+        return self.system.weigh(gap, own_variance, other_variance, result, length)
+
+    def settle(
+        self, state: State, surprise: float, information: float, length: float, part: Part
+    ) -> State:
+        _, _, experience, _, rating, variance, volatility, surprises, informations = state
+        share = part[0]
+        surprises += share * surprise
+        informations += share * share * information
+        opening = (rating, variance, experience, volatility)
+        now = self.system.revise(opening, surprises, informations, length)
+        return now[0], now[1], now[2], now[3], rating, variance, volatility, surprises, informations
+
+    def age(self, state: State, since: int, today: int) -> State:
+        periods = today // self.system.period - since // self.system.period
+        return _opened(self.system.next_period(state[:4], periods)) if periods else state
+
+    def to_state(self, rating: Rating) -> State:
+        return _opened(self.system.to_state(rating))
+
+    def to_rating(self, state: State) -> Rating:
+        return self.system.to_rating(state[:4])
+
+    def working(
+        self, before: Lineup, after: Lineup, side: int, seat: int, length: float
+    ) -> tuple[list[Step], str]:
+        state = after.states[seat]
+        return [
+            Step("R₀", "Rating when the period began", state[4]),
+            Step("T", "The period's surprises so far, each q·g·(S − E)", state[7]),
+            Step("RD′", "Deviation after", self.to_rating(state).deviation),
+        ], "R₀ + RD′²·T − R"

@@ -1,0 +1,82 @@
+"""A caller's sides, ranks and weights, checked and turned into a lineup."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from sys import float_info
+
+from formbook.errors import InputError, plural
+from formbook.systems.lineup import LONGEST_MATCH, MOST_PLAYERS_IN_A_MATCH, Lineup, State
+from formbook.systems.parameters import check_number, check_whole
+from formbook.systems.rating import Rating
+
+# One player, or a team.
+Side = Rating | Sequence[Rating]
+Weights = Sequence[Sequence[float] | float]
+
+LEAST_PLAY_IN_A_SIDE = 0.001
+
+
+def check_rating(value: object) -> Rating:
+    if not isinstance(value, Rating):
+        raise InputError(f"Expected a rating, as system.rating() makes, not {value!r}.")
+    return value
+
+
+def check_result(result: float) -> float:
+    if result not in (1, 0, 0.5):
+        raise InputError(f"result must be 1, 0.5 or 0, not {result!r}.")
+    return float(result)
+
+
+def check_length(length: int) -> float:
+    if type(length) is int and 0 < length <= LONGEST_MATCH:
+        return float(length)
+    return float(check_whole(length, "length", 1, LONGEST_MATCH))
+
+
+def seat(
+    to_state: Callable[[Rating], State],
+    sides: Sequence[Side],
+    ranks: Sequence[float] | None = None,
+    scores: Sequence[float] | None = None,
+    weights: Weights | None = None,
+) -> Lineup:
+    if len(sides) < 2:
+        raise InputError(f"A match needs at least two sides, not {len(sides)}.")
+    states: list[State] = []
+    bounds = [0]
+    for side in sides:
+        is_team = isinstance(side, (list, tuple)) and not isinstance(side, Rating)
+        for member in side if is_team else (side,):
+            states.append(to_state(check_rating(member)))
+        if len(states) == bounds[-1]:
+            raise InputError(f"Side {len(bounds)} has no players.")
+        bounds.append(len(states))
+    if len(states) > MOST_PLAYERS_IN_A_MATCH:
+        raise InputError(f"A match can have at most {MOST_PLAYERS_IN_A_MATCH:,} players.")
+    shares = [1.0] * len(states) if weights is None else _shares(weights, bounds)
+    return Lineup.of(states, shares, bounds, _places(len(sides), ranks, scores))
+
+
+def _places(
+    sides: int, ranks: Sequence[float] | None, scores: Sequence[float] | None
+) -> list[float]:
+    if ranks is not None and scores is not None:
+        raise InputError("Give ranks or scores, not both.")
+    given, what, sign = (ranks, "rank", 1) if scores is None else (scores, "score", -1)
+    if given is None:
+        return [float(place) for place in range(sides)]
+    if len(given) != sides:
+        raise InputError(f"There are {sides} sides but {plural(len(given), what)}.")
+    return [sign * check_number(value, what, -float_info.max, float_info.max) for value in given]
+
+
+def _shares(weights: Weights, bounds: list[int]) -> list[float]:
+    teams = [list(team) if hasattr(team, "__iter__") else [team] for team in weights]
+    if [len(team) for team in teams] != [end - start for start, end in pairwise(bounds)]:
+        raise InputError("weights must have the shape of the sides: one number for each player.")
+    shares = [[check_number(weight, "A weight", 0, 1) for weight in team] for team in teams]
+    for number, team in enumerate(shares, 1):
+        if max(team) < LEAST_PLAY_IN_A_SIDE:
+            raise InputError(f"Nobody on side {number} played: give one of them a weight above 0.")
+    return [share for team in shares for share in team]

@@ -1,0 +1,227 @@
+"""The verbs that every rating system offers to a program with its own storage."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
+
+from formbook.errors import InputError, did_you_mean
+from formbook.systems.arithmetic import Arithmetic
+from formbook.systems.curves import softmax
+from formbook.systems.explanation import Explanation
+from formbook.systems.lineup import Lineup
+from formbook.systems.parameters import Parameter, check_number, check_whole, parameters_of
+from formbook.systems.rating import Rating
+from formbook.systems.seating import Side, Weights, check_length, check_rating, check_result, seat
+
+
+class Chances(NamedTuple):
+    """The first side's probabilities. They sum to 1."""
+
+    win: float
+    draw: float
+    loss: float
+
+
+def draw_chance(expected: Any, draws: float) -> Any:
+    """The chance of a draw at an expected score (or an array of them), if equals draw `draws`.
+
+    Davidson's rule, draw = ν·√(win·loss), solved so that win + draw/2 is still `expected`.
+    """
+    evenness = 4 * expected * (1 - expected)
+    return draws * evenness / (draws + (draws * draws + (1 - 2 * draws) * evenness) ** 0.5)
+
+
+@dataclass(frozen=True, kw_only=True)
+class System(Arithmetic):
+    """A frozen set of parameters. No method changes anything: each returns new values.
+
+    Where the system has an `advantage`, the first side gets it unless `neutral` is true.
+    """
+
+    name: ClassVar[str] = ""
+    title: ClassVar[str] = ""
+    decimals: ClassVar[int] = 0
+    # Names for a state's figures after the third, where the table should show them.
+    extra_columns: ClassVar[tuple[str, ...]] = ()
+    takes_partial_play: ClassVar[bool] = False
+
+    if TYPE_CHECKING:
+
+        @property
+        def start(self) -> float: ...
+        @property
+        def deviation(self) -> float: ...
+
+    def __init_subclass__(cls) -> None:
+        cls.name = vars(cls).get("name", cls.__name__.lower())
+
+    def __new__(cls, **settings: object) -> Self:
+        for name in settings:
+            cls._parameter(name)
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            object.__setattr__(self, name, parameter.check(getattr(self, name)))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Each parameter's default, bounds and help."""
+        return parameters_of(cls)
+
+    @classmethod
+    def from_text(cls, settings: Mapping[str, str]) -> Self:
+        """The system with these parameters, as typed on a command line or in a form."""
+        return cls(**{name: cls._parameter(name).parse(text) for name, text in settings.items()})
+
+    @classmethod
+    def _parameter(cls, name: str) -> Parameter:
+        known = cls.parameters()
+        if name not in known:
+            raise InputError(
+                f'{cls.__name__} has no parameter "{name}".{did_you_mean(name, known)} '
+                f"It has {', '.join(known)}."
+            )
+        return known[name]
+
+    def rating(
+        self, rating: float | None = None, deviation: float | None = None, *, experience: int = 0
+    ) -> Rating:
+        """A newcomer's rating, or one with the figures given."""
+        if deviation is None:
+            deviation = self.usual_deviation(check_whole(experience, "Experience", 0))
+        given = Rating(self.start if rating is None else rating, deviation, experience)
+        return given._replace(volatility=self.to_rating(self.to_state(given)).volatility)
+
+    def duel(
+        self, a: Rating, b: Rating, result: float = 1, *, length: int = 1, neutral: bool = False
+    ) -> tuple[Rating, Rating]:
+        """Both players' new ratings. `result` is 1 if `a` won, 0.5 for a draw and 0 if `b` won."""
+        first, second = self.play_duel(
+            self.to_state(check_rating(a)),
+            self.to_state(check_rating(b)),
+            check_result(result),
+            check_length(length),
+            0.0 if neutral else self.advantage,
+        )
+        return self.to_rating(first), self.to_rating(second)
+
+    def update(
+        self,
+        sides: Sequence[Side],
+        ranks: Sequence[float] | None = None,
+        *,
+        scores: Sequence[float] | None = None,
+        weights: Weights | None = None,
+        length: int = 1,
+        neutral: bool = False,
+    ) -> list[Any]:
+        """New ratings after a match of any shape, in the shape of `sides`.
+
+        A side is a rating or a list of them. A lower rank or a higher score is better, equal ones
+        tie, and with neither the sides finished as listed. `weights` gives the share of the match
+        that each player played.
+        """
+        lineup = self._seat(sides, ranks, scores, weights)
+        self.play(lineup, len(sides), check_length(length), self._edge(neutral))
+        new = [self.to_rating(state) for state in lineup.states]
+        return [
+            new[start] if isinstance(side, Rating) else new[start : start + len(side)]
+            for side, start in zip(sides, lineup.bounds, strict=False)
+        ]
+
+    def explain(
+        self,
+        sides: Sequence[Side],
+        ranks: Sequence[float] | None = None,
+        *,
+        scores: Sequence[float] | None = None,
+        weights: Weights | None = None,
+        length: int = 1,
+        neutral: bool = False,
+    ) -> list[Explanation]:
+        """The arithmetic of `update`, for each player in the order listed."""
+        lineup = self._seat(sides, ranks, scores, weights)
+        return [
+            self.explain_seat(lineup, seat, check_length(length), self._edge(neutral))
+            for seat in range(len(lineup.states))
+        ]
+
+    def predict(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> float:
+        """The expected score of `a`: its chance of a win, plus half its chance of a draw."""
+        lineup = self._seat([a, b])
+        self.forecast(lineup, 2, check_length(length), self._edge(neutral))
+        return lineup.expected[0]
+
+    def chances(
+        self, a: Side, b: Side, *, length: int = 1, neutral: bool = False, draws: float = 0
+    ) -> Chances:
+        """The chances that `a` wins, draws and loses, where equals draw the share `draws`."""
+        expected = self.predict(a, b, length=length, neutral=neutral)
+        draw = draw_chance(expected, draws) if check_number(draws, "draws", 0, 0.999) else 0.0
+        return Chances(max(expected - draw / 2, 0.0), draw, max(1 - expected - draw / 2, 0.0))
+
+    def first_place(
+        self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
+    ) -> list[float]:
+        """Each side's chance of coming first, with ties shared out. They sum to 1."""
+        lineup = self._seat(sides)
+        self.gather(lineup, len(sides), self._edge(neutral))
+        return self.first_place_of(lineup, check_length(length))
+
+    def idle(self, rating: Rating, days: float) -> Rating:
+        """A rating after `days` without play. Only a deviation can change."""
+        state = self.to_state(check_rating(rating))
+        return self.to_rating(self.age(state, 0, check_whole(days, "days", 0)))
+
+    # What a system may override, besides its arithmetic
+
+    def log_odds_per_point(self, variance: float, sides: int, length: float) -> float:
+        """How fast the odds lengthen with rating, among sides whose variances sum as given."""
+        raise NotImplementedError
+
+    def first_place_of(self, lineup: Lineup, length: float) -> list[float]:
+        slope = self.log_odds_per_point(sum(lineup.variances), len(lineup.places), length)
+        return softmax([slope * rating for rating in lineup.ratings])
+
+    def usual_deviation(self, experience: int) -> float:
+        """The deviation to assume for a player who brings none."""
+        return self.deviation
+
+    def is_provisional(self, variance: Any, experience: Any) -> Any:
+        """Whether a rating, or each in an array, is too new to rely on."""
+        return variance > (self.deviation / 3) ** 2
+
+    def needs_experience(self) -> bool:
+        """Whether a player's experience changes how their rating moves."""
+        return False
+
+    def suited_to(self, spread: float, drift: float) -> Self:
+        """This system, told the spread of true strengths and how far they drift in a day."""
+        told: dict[str, Any] = {"deviation": spread} if "deviation" in self.parameters() else {}
+        return replace(self, **told)
+
+    def for_replay(self) -> Arithmetic:
+        """The arithmetic that rates a dated list of matches."""
+        return self
+
+    def _edge(self, neutral: bool) -> float:
+        return 0.0 if neutral else self.advantage
+
+    def _seat(
+        self,
+        sides: Sequence[Side],
+        ranks: Sequence[float] | None = None,
+        scores: Sequence[float] | None = None,
+        weights: Weights | None = None,
+    ) -> Lineup:
+        if weights is not None:
+            self.check_partial_play()
+        return seat(self.to_state, sides, ranks, scores, weights)
+
+    def check_partial_play(self) -> None:
+        if not self.takes_partial_play:
+            raise InputError(
+                f"{type(self).__name__} has no rule for partial play. "
+                "Use TrueSkill or Weng-Lin, or leave the weights out."
+            )
