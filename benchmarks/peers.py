@@ -1,6 +1,7 @@
 """Each peer, used as its own docs show. A function prepares the input and returns the timed work.
 
-Turning the frame into the lists that a peer wants is left off its clock.
+evalica and riix are timed from the frame, as Formbook is. The peers that take one match at a time
+get their rows as ready lists.
 """
 
 from collections import defaultdict
@@ -28,9 +29,15 @@ def as_matches(log: pl.DataFrame) -> list[Match]:
 
 
 def with_evalica(log: pl.DataFrame) -> Work:
-    a, b = log["a"].to_list(), log["b"].to_list()
-    winners = [evalica.Winner.X if result else evalica.Winner.Y for result in log["result"]]
-    return lambda: evalica.elo(a, b, winners, initial=1500, k=32).scores
+    winners = {1.0: evalica.Winner.X, 0.0: evalica.Winner.Y}
+
+    def work() -> object:
+        results = [winners[result] for result in log["result"].to_list()]
+        return evalica.elo(
+            log["a"].to_list(), log["b"].to_list(), results, initial=1500, k=32
+        ).scores
+
+    return work
 
 
 def with_riix(kind: type, method: str, **settings: object) -> Callable[[pl.DataFrame], Work]:

@@ -65,7 +65,9 @@ def run() -> Iterator[Finding]:
         _riix(TrueSkill) | _elote(elote.TrueSkillCompetitor) | trueskill,
         50,
     )
-    yield _race("Weng-Lin", log, fb.WengLin(), _riix(WengLin, model="bt") | openskill, 150)
+    yield _race(
+        "Weng-Lin", log, fb.WengLin(), _riix(WengLin, ("iterative",), model="bt") | openskill, 150
+    )
 
     log = logs.five_a_side(MATCHES)
     yield _race("Weng-Lin, 5 v 5", log, fb.WengLin(), openskill, 100)

@@ -130,7 +130,7 @@ class Matches:
     @cached_property
     def span(self) -> tuple[date, date] | None:
         """The first and last dates, if any match has one."""
-        dates = self.facts["date"].drop_nulls() if "date" in self.facts else []
+        dates = self.facts.get_column("date", default=pl.Series()).drop_nulls()
         return (dates[0], dates[-1]) if len(dates) else None
 
     def fact(self, name: str) -> Array:

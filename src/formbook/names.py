@@ -16,9 +16,14 @@ _INVISIBLE = "[\u200b\u2060\ufeff\u00ad]"
 _MOST_NAMES_TO_SUGGEST_FROM = 50_000
 
 
+def is_plain(text: pl.Series) -> bool:
+    """Tidy ASCII, as most names are, needs no more than lower case to be compared."""
+    return not text.str.contains(_UNTIDY).any()
+
+
 def tidy(text: pl.Series) -> pl.Series:
     """Text with single spaces, none at the ends, and accents composed."""
-    if not text.str.contains(_UNTIDY).any():
+    if is_plain(text):
         return text
     text = text.str.replace_all(_INVISIBLE, "").str.normalize("NFC")
     return text.str.replace_all(r"\s+", " ").str.strip_chars()
@@ -26,7 +31,7 @@ def tidy(text: pl.Series) -> pl.Series:
 
 def fold(text: pl.Series) -> pl.Series:
     """The form in which text is compared: tidy, and free of case and Unicode variants."""
-    if text.str.contains(_UNTIDY).any():
+    if not is_plain(text):
         # By way of capitals, so that ß meets ss.
         text = tidy(text.str.normalize("NFKC")).str.replace_all("’", "'").str.to_uppercase()
     return text.str.to_lowercase()

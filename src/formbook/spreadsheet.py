@@ -1,4 +1,4 @@
-"""CSV in which users' text stays text: a spreadsheet would run a cell that starts with = + - or @."""
+"""CSV in which text stays text. A spreadsheet runs a cell that starts with = + - or @."""
 
 import polars as pl
 

@@ -64,7 +64,7 @@ def simulate(
 
     True strengths are normal around the system's start. `spread` is their standard deviation in
     the system's own points, by default a newcomer's deviation. `drift` is how far each wanders in a
-    round, and `draws` how often equals draw. The system is told the spread and the drift, unless
+    round, and `draws` how often equals draw. The system is told all three, unless
     `tell` is false. The games depend on the seed and the scale, and never on K.
     """
     system = as_system(system)
@@ -74,7 +74,7 @@ def simulate(
     if league.players * league.rounds * seasons > MOST_GAMES:
         raise InputError(f"players × rounds × seasons can be at most {MOST_GAMES:,}.")
     if tell:
-        system = system.suited_to(spread, drift)
+        system = system.suited_to(spread, drift, draws)
 
     seeds = np.random.SeedSequence(check_whole(seed, "seed", 0, 2**53)).spawn(seasons)
     played = [league.play(system, seed) for seed in seeds]

@@ -29,7 +29,8 @@ class Reading:
             metavar="ROLE=NAME",
             help="The column for a role, by header or position, as in winner=W or a=2,3. "
             "Roles: winner, loser; a, b; home, away; result, draw, score, score-a, score-b; "
-            "match, player, team, place, partial-play; date, length, club, context, neutral, rated.",
+            "match, player, team, place, partial-play; "
+            "date, length, club, context, neutral, rated.",
             show_default=False,
         ),
     ] = field(default_factory=list)
@@ -66,7 +67,8 @@ class Rules:
     system: Annotated[
         str | None,
         Parameter(
-            help=f"One of {', '.join(all_systems())}. The default is fibs where matches have lengths, else elo."
+            help=f"One of {', '.join(all_systems())}. "
+            "The default is fibs where matches have lengths, else elo."
         ),
     ] = None
     set: Annotated[
@@ -81,7 +83,8 @@ class Rules:
         str | None,
         Parameter(
             metavar="FILE",
-            help="Ratings to start from: the columns player, rating and perhaps experience and deviation.",
+            help="Ratings to start from: "
+            "the columns player, rating and perhaps experience and deviation.",
         ),
     ] = None
     as_of: Annotated[

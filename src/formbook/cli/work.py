@@ -49,7 +49,8 @@ def rate_files(
     system = system or rules.with_settings(default_system(matches))
     if system.advantage and not matches.has_advantage:
         say(
-            "No match gives a first side the advantage: that needs home and away, or a neutral column.",
+            "No match gives a first side the advantage: "
+            "that needs home and away, or a neutral column.",
             "yellow",
         )
     with progress_bar() as progress:

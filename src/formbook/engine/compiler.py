@@ -20,19 +20,24 @@ from typing import Any
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.errors import NumbaError
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
     infer_getattr,
+    intrinsic,
     lower_getattr_generic,
     models,
+    overload,
     overload_method,
     register_jitable,
     register_model,
     unbox,
 )
+
+from formbook.engine.hints import fetch_early
 
 _OPTIONS = {"error_model": "numpy", "forceinline": True}
 _PACKAGE = Path(__file__).parent.parent
@@ -96,7 +101,7 @@ def _register_reachable(function: FunctionType, classes: set[type], seen: set[An
     names = set(function.__code__.co_names)
     for name in function.__code__.co_names:
         helper = function.__globals__.get(name)
-        if isinstance(helper, FunctionType):
+        if isinstance(helper, FunctionType) and helper is not fetch_early:
             _register_function(helper)
             names |= _register_reachable(helper, classes, seen)
         for kind in classes:
@@ -177,6 +182,27 @@ class _FieldTypes(AttributeTemplate):
 @lower_getattr_generic(Fields)
 def _get_field(context: Any, builder: Any, kind: Fields, struct: Any, name: str) -> Any:
     return getattr(cgutils.create_struct_proxy(kind)(context, builder, value=struct), name)
+
+
+@intrinsic
+def _prefetch(typing_context: Any, cells: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        address = builder.bitcast(builder.gep(values[0], [values[1]]), cgutils.voidptr_t)
+        # To read, keep in every level of cache, as data.
+        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        builder.call(
+            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
+            [address, *flags],
+        )
+        return context.get_dummy_value()
+
+    return types.none(cells, types.intp), generate
+
+
+@overload(fetch_early, jit_options=_OPTIONS, strict=False)
+def _fetch_early(cells: Any, index: Any) -> Any:
+    return lambda cells, index: _prefetch(cells, index)
 
 
 @unbox(Cells)

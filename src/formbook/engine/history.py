@@ -11,7 +11,7 @@ from formbook.systems.lineup import Lineup
 
 def history_frame(matches: Matches, replayed: Replayed) -> pl.DataFrame:
     """A row for each player in each match, in playing order."""
-    before, after = replayed.trail.before, replayed.trail.after
+    before, after = replayed.before, replayed.after
     lengths = np.repeat(matches.fact("length"), matches.sizes)
     seats = matches.seats().with_columns(
         player=replayed.roster.names.shown.gather(replayed.players)
@@ -53,7 +53,7 @@ def explain_seat(matches: Matches, replayed: Replayed, match: int, seat: int) ->
     start, end = matches.starts[match : match + 2].tolist()
     bounds = [*np.flatnonzero(matches.leads[start:end]).tolist(), end - start]
     lineup = Lineup.of(
-        [tuple(state) for state in replayed.trail.before[start:end].tolist()],
+        [tuple(state) for state in replayed.before[start:end].tolist()],
         matches.weights[start:end].tolist(),
         bounds,
         [float(matches.places[start + lead]) for lead in bounds[:-1]],

@@ -1,113 +1,154 @@
-"""The replay loop. It runs as it is, on lists, or compiled, on arrays."""
+"""The replay loop. It runs as it is, on lists, or compiled, on arrays.
+
+An argument that may be None marks work that is not always wanted. numba compiles such work out.
+"""
 
 from dataclasses import dataclass
 
+from formbook.engine.hints import fetch_early
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.lineup import Lineup, State, result_of
 
-# Each player's cells in the tally. An outcome's cell is twice the result.
+# Each player's cells in the tally.
 LOSSES, DRAWS, WINS, LAST_DAY = range(4)
 TALLY_CELLS = 4
 # The last day of a player with no matches, and the day of a match before the first dated one.
 NEVER, UNDATED = -2, -1
+_SEATS_AHEAD = 16
 
 
 @dataclass(slots=True)
 class Batch:
-    """A run of matches, laid out as in `Matches`. Days count from the first match of all."""
+    """A run of matches, laid out as in `Matches`. Its first seat is number `base` there."""
 
     count: int
+    base: int
     starts: list[int]
+    # Counted from the first dated match of all.
     days: list[int]
-    lengths: list[float]
+    lengths: list[int]
     advantaged: list[bool]
     players: list[int]
     places: list[float]
-    leads: list[bool]
-    weights: list[float]
 
 
 @dataclass(slots=True)
-class Book:
-    """What the loop writes: by player, and by seat if a history is kept."""
+class Shapes:
+    """How a batch's seats make sides, unless they are all plain duels."""
 
-    states: list[State]
-    tally: list[int]
-    keeps_history: bool
+    leads: list[bool]
+    weights: list[float]
+    lineup: Lineup
+
+
+@dataclass(slots=True)
+class Trail:
+    """By seat: the state before the match; then the rating, variance and expected score."""
+
     before: list[State]
-    # The rating and variance after the match, and the expected score.
     after: list[tuple[float, float, float]]
 
 
-def play_matches(system: Arithmetic, batch: Batch, book: Book, lineup: Lineup | None) -> None:
-    """Without a lineup all matches must be duels, and numba then compiles nothing else."""
-    starts, players, places = batch.starts, batch.players, batch.places
-    states, tally = book.states, book.tally
+def play_matches(
+    system: Arithmetic,
+    states: list[State],
+    last_days: list[int] | None,
+    batch: Batch,
+    shapes: Shapes | None,
+    trail: Trail | None,
+) -> None:
+    players, places = batch.players, batch.places
+    last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD - 1
     for match in range(batch.count):
-        seat, day, length = starts[match], batch.days[match], batch.lengths[match]
+        day, length = batch.days[match], float(batch.lengths[match])
         edge = system.advantage * batch.advantaged[match]
-        if lineup is not None:
-            if starts[match + 1] - seat > 2 or batch.weights[seat] * batch.weights[seat + 1] != 1:
-                _play_lineup(system, batch, book, lineup, match, edge)
+        seat = 2 * match
+        if shapes is not None:
+            seat, end = _seats(batch, match)
+            if end - seat > 2 or shapes.weights[seat] * shapes.weights[seat + 1] != 1:
+                _play_lineup(system, states, last_days, batch, shapes, trail, match, edge)
                 continue
+        if seat < last_to_fetch:
+            fetch_early(states, players[seat + _SEATS_AHEAD])
+            fetch_early(states, players[seat + _SEATS_AHEAD + 1])
         first, second = players[seat], players[seat + 1]
-        a, b = _arrive(system, book, first, day), _arrive(system, book, second, day)
+        a, b = states[first], states[second]
+        if last_days is not None:
+            a, b = _aged(system, a, last_days[first], day), _aged(system, b, last_days[second], day)
+            last_days[first] = last_days[second] = day
         result = result_of(places[seat], places[seat + 1])
         new_a, new_b = system.play_duel(a, b, result, length, edge)
         states[first], states[second] = new_a, new_b
-        outcome = int(2.0 * result)
-        tally[TALLY_CELLS * first + outcome] += 1
-        tally[TALLY_CELLS * second + WINS - outcome] += 1
-        if book.keeps_history:
+        if trail is not None:
             expected = system.forecast_duel(a, b, length, edge)
-            book.before[seat], book.after[seat] = a, (new_a[0], new_a[1], expected)
-            book.before[seat + 1], book.after[seat + 1] = b, (new_b[0], new_b[1], 1.0 - expected)
-
-
-def age_players(system: Arithmetic, book: Book, count: int, day: int) -> None:
-    """Bring every state up to a day."""
-    for player in range(count):
-        book.states[player] = _aged(system, book, player, day)
-
-
-def _aged(system: Arithmetic, book: Book, player: int, day: int) -> State:
-    last_day = book.tally[TALLY_CELLS * player + LAST_DAY]
-    return system.age(book.states[player], day if last_day == NEVER else last_day, day)
-
-
-def _arrive(system: Arithmetic, book: Book, player: int, day: int) -> State:
-    state = _aged(system, book, player, day)
-    book.tally[TALLY_CELLS * player + LAST_DAY] = day
-    return state
+            trail.before[seat], trail.after[seat] = a, (new_a[0], new_a[1], expected)
+            trail.before[seat + 1], trail.after[seat + 1] = b, (new_b[0], new_b[1], 1.0 - expected)
 
 
 def _play_lineup(
-    system: Arithmetic, batch: Batch, book: Book, lineup: Lineup, match: int, edge: float
+    system: Arithmetic,
+    states: list[State],
+    last_days: list[int] | None,
+    batch: Batch,
+    shapes: Shapes,
+    trail: Trail | None,
+    match: int,
+    edge: float,
 ) -> None:
-    start, end, length = batch.starts[match], batch.starts[match + 1], batch.lengths[match]
+    (start, end), lineup = _seats(batch, match), shapes.lineup
+    day, length = batch.days[match], float(batch.lengths[match])
     sides = 0
-    best = worst = batch.places[start]
     for seat in range(start, end):
-        lineup.states[seat - start] = _arrive(system, book, batch.players[seat], batch.days[match])
-        lineup.weights[seat - start] = batch.weights[seat]
-        if batch.leads[seat]:
-            place = batch.places[seat]
-            lineup.bounds[sides], lineup.places[sides] = seat - start, place
-            best, worst = min(best, place), max(worst, place)
+        player = batch.players[seat]
+        state = states[player]
+        if last_days is not None:
+            state = _aged(system, state, last_days[player], day)
+            last_days[player] = day
+        if trail is not None:
+            trail.before[seat] = state
+        lineup.states[seat - start], lineup.weights[seat - start] = state, shapes.weights[seat]
+        if shapes.leads[seat]:
+            lineup.bounds[sides], lineup.places[sides] = seat - start, batch.places[seat]
             sides += 1
     lineup.bounds[sides] = end - start
 
-    if book.keeps_history:
+    if trail is not None:
         system.forecast(lineup, sides, length, edge)
-        for seat in range(start, end):
-            book.before[seat] = lineup.states[seat - start]
     system.play(lineup, sides, length, edge)
 
-    for side in range(sides):
-        outcome = DRAWS if best == worst else WINS * (lineup.places[side] == best)
-        for seat in range(start + lineup.bounds[side], start + lineup.bounds[side + 1]):
-            player, state = batch.players[seat], lineup.states[seat - start]
-            book.states[player] = state
-            book.tally[TALLY_CELLS * player + outcome] += 1
-            if book.keeps_history:
-                book.after[seat] = (state[0], state[1], lineup.expected[side])
+    side = -1
+    for seat in range(start, end):
+        state = states[batch.players[seat]] = lineup.states[seat - start]
+        if trail is not None:
+            side += shapes.leads[seat]
+            trail.after[seat] = (state[0], state[1], lineup.expected[side])
+
+
+def age_players(
+    system: Arithmetic, states: list[State], last_days: list[int], count: int, day: int
+) -> None:
+    """Bring every state up to a day."""
+    for player in range(count):
+        states[player] = _aged(system, states[player], last_days[player], day)
+
+
+def _seats(batch: Batch, match: int) -> tuple[int, int]:
+    return batch.starts[match] - batch.base, batch.starts[match + 1] - batch.base
+
+
+def _aged(system: Arithmetic, state: State, last_day: int, day: int) -> State:
+    return system.age(state, day if last_day == NEVER else last_day, day)
+
+
+def count_outcomes(tally: list[int], batch: Batch) -> None:
+    """A first place, shared or not, is a win, unless everyone tied."""
+    places = batch.places
+    for match in range(batch.count):
+        start, end = _seats(batch, match)
+        best = worst = places[start]
+        for seat in range(start + 1, end):
+            best, worst = min(best, places[seat]), max(worst, places[seat])
+        for seat in range(start, end):
+            cells = TALLY_CELLS * batch.players[seat]
+            tally[cells + (places[seat] == best) * (WINS - (best == worst))] += 1
+            tally[cells + LAST_DAY] = batch.days[match]

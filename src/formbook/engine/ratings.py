@@ -21,6 +21,7 @@ from formbook.systems.additive import Additive
 from formbook.systems.explanation import Explanation
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
+from formbook.systems.seating import members
 from formbook.systems.system import Chances, System, draw_chance
 
 # A name, or a rating for someone who isn't in the results.
@@ -207,7 +208,7 @@ class Ratings:
         first, last = matches.starts[:-1], matches.starts[1:] - 1
         two_sided = np.add.reduceat(matches.leads.astype(np.int32), first) == 2
         drawn = (matches.places[first] == matches.places[last])[two_sided].sum()
-        expected = self._replayed.trail.after[first[two_sided], 2]
+        expected = self._replayed.after[first[two_sided], 2]
         low, high = 0.0, 0.999
         for _ in range(20):
             middle = (low + high) / 2
@@ -230,10 +231,7 @@ class Ratings:
         return number
 
     def _sides(self, sides: Sequence[Side]) -> list[list[Rating]]:
-        teams: list[Any] = [
-            side if isinstance(side, (list, tuple)) and not isinstance(side, Rating) else [side]
-            for side in sides
-        ]
+        teams = [members(side) for side in sides]
         named = [self.name_of(one) for team in teams for one in team if not isinstance(one, Rating)]
         if len(set(named)) < len(named):
             raise InputError(f'"{max(named, key=named.count)}" is named twice.')

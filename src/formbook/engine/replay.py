@@ -1,47 +1,46 @@
 """The driver: it takes a roster through matches, a batch at a time."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields, replace
 from datetime import date
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from formbook.engine import runner
-from formbook.engine.loop import Batch, Book, age_players, play_matches
-from formbook.engine.roster import Roster
+from formbook.engine.loop import (
+    LAST_DAY,
+    Batch,
+    Shapes,
+    Trail,
+    age_players,
+    count_outcomes,
+    play_matches,
+)
+from formbook.engine.roster import EPOCH, Roster
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.lineup import Lineup
 
 # Called with the number of matches done and the number in all.
 Progress = Callable[[int, int], None]
-Record = TypeVar("Record", Batch, Book, Lineup)
 
 # A batch this size stays in the processor's cache, and lets Ctrl-C and a progress bar through.
-_SEATS_IN_A_BATCH = 1 << 16
+_SEATS_IN_A_BATCH = 1 << 17
 # What plain Python takes, roughly.
-_SECONDS_A_SEAT = 1.6e-6
-_SECONDS_A_PAIR = 0.5e-6
-_SECONDS_TO_AGE = 0.4e-6
-
-_EPOCH = date(1970, 1, 1)
-
-
-@dataclass(frozen=True, eq=False)
-class Trail:
-    """By seat: the state before the match; then the rating, variance and expected score."""
-
-    before: Array
-    after: Array
+_SECONDS_A_SEAT = 1.8e-6
+_SECONDS_A_PAIR = 0.3e-6
+_SECONDS_TO_AGE = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
 class Replayed:
     roster: Roster
-    # By seat, the player's number in the roster.
+    # By seat: the player's number in the roster; and, if a history was kept, as in `Trail`.
     players: Array
-    trail: Trail
+    before: Array
+    after: Array
 
 
 def replay(
@@ -52,81 +51,59 @@ def replay(
     progress: Progress | None = None,
     compile: bool | None = None,
 ) -> Replayed:
-    """Play `matches`, none earlier than the roster's last. `compile` overrides the choice of path."""
+    """Play `matches`, none earlier than the roster's last. `compile` forces a path."""
     if matches.has_partial_play:
         roster.system.check_partial_play()
-    system = roster.system.for_replay()
     roster, numbers = roster.admitting(matches.names)
     players = matches.players if numbers is None else numbers[matches.players]
     days = _day_numbers(roster, matches)
     if matches.span:
         roster = replace(roster, span=((roster.span or matches.span)[0], matches.span[1]))
 
-    width, kept = roster.states.shape[1], len(players) * history
-    trail = Trail(np.empty((kept, width)), np.empty((kept, 3)))
-    simple = matches.all_duels and not matches.has_partial_play
-    lineup = None if simple else _lineup(int(matches.sizes.max()), width)
-    book = _book(roster, trail, history)
+    system, states, tally = roster.system.for_replay(), roster.states, roster.tally.ravel()
+    last_days = roster.tally[:, LAST_DAY].copy() if _feels_time(system) else None
+    kept = len(players) if history else 0
+    before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
+    seconds, done = _plain_seconds(matches), 0
+    if progress:
+        progress(done, len(matches))
 
-    kind = _kind(system, simple)
-    if compile is None:
-        compile = runner.worth_compiling(play_matches, kind, _plain_seconds(matches))
-    batches = _batches(matches, players, days)
-    run = None
-    if compile and len(matches):
-        if progress:
-            progress(0, len(matches))
-        sample = next(_batches(matches, players, days))[1]
-        run = runner.compiled(play_matches, kind, (system, sample, book, lineup))
-    if run is None:
-        book, lineup = (
-            _as_lists(replace(book, before=trail.before[:0], after=trail.after[:0])),
-            lineup and _as_lists(lineup),
-        )
-
-    done = 0
-    for seats, batch in batches:
-        before, after = trail.before[seats], trail.after[seats]
-        if run:
-            run(system, batch, replace(book, before=before, after=after), lineup)
-        else:
-            book.before, book.after = [()] * len(before), [(0.0, 0.0, 0.0)] * len(after)
-            play_matches(system, _as_lists(batch), book, lineup)
-            if history:
-                before[:], after[:] = book.before, book.after
-        done += batch.count
-        if progress:
-            progress(done, len(matches))
-    if run is None and len(roster.names):
-        roster.states[:], roster.tally.flat = book.states, book.tally
-    return Replayed(roster, players, trail)
+    # Wins and losses are counted on a second core.
+    with ThreadPoolExecutor(1) as counter:
+        counting = []
+        for seats, batch, shapes in _batches(matches, players, days, states.shape[1]):
+            trail = _record(Trail, before[seats], after[seats]) if history else None
+            arguments = (system, states, last_days, batch, shapes, trail)
+            if not done:
+                play = runner.choose(play_matches, arguments, seconds, compile)
+                count = runner.choose(count_outcomes, (tally, batch), seconds, compile)
+            counting.append(counter.submit(count, tally, batch))
+            play(*arguments)
+            done += batch.count
+            if progress:
+                progress(done, len(matches))
+        for counted in counting:
+            counted.result()
+    return Replayed(roster, players, before, after)
 
 
 def states_on(roster: Roster, day: date | None) -> Array:
     """Everyone's state on a day, or on that of the last match."""
-    system = roster.system.for_replay()
-    if type(system).age is Arithmetic.age or not roster.span:
+    system, count = roster.system.for_replay(), len(roster.names)
+    if not (roster.span and _feels_time(system)):
         return roster.states
-    roster = replace(roster, states=roster.states.copy())
-    book = _book(roster, Trail(roster.states[:0], np.empty((0, 3))), history=False)
-    arguments = (system, book, len(roster.names), roster.day_number(day))
-    kind, seconds = _kind(system, simple=True), len(roster.names) * _SECONDS_TO_AGE
-    after_long_replay = runner.numba_is_loaded() and seconds > 1e-3
-    if after_long_replay or runner.worth_compiling(age_players, kind, seconds):
-        if run := runner.compiled(age_players, kind, arguments):
-            run(*arguments)
-            return roster.states
-    book = _as_lists(book)
-    age_players(system, book, *arguments[2:])
-    return np.array(book.states).reshape(roster.states.shape)
+    states, last_days = roster.states.copy(), roster.tally[:, LAST_DAY].copy()
+    arguments = (system, states, last_days, count, roster.day_number(day))
+    runner.run(age_players, *arguments, plain_seconds=count * _SECONDS_TO_AGE)
+    return states
 
 
-def _kind(system: Arithmetic, simple: bool) -> Hashable:
-    return type(system), type(getattr(system, "system", None)), simple
+def _feels_time(system: Arithmetic) -> bool:
+    return type(system).age is not Arithmetic.age
 
 
 def _plain_seconds(matches: Matches) -> float:
-    pairs = 0 if matches.all_duels else int(np.square(matches.sizes).sum())
+    pairs = 0 if matches.all_duels else int(matches.sizes @ matches.sizes)
     return len(matches.players) * _SECONDS_A_SEAT + pairs * _SECONDS_A_PAIR
 
 
@@ -135,54 +112,50 @@ def _day_numbers(roster: Roster, matches: Matches) -> Array:
     today = roster.day_number(None)
     if not matches.span:
         return constant(today, len(matches), np.int32)
-    origin = ((roster.span or matches.span)[0] - _EPOCH).days
-    return (matches.facts["date"].to_physical() - origin).fill_null(today).to_numpy()
+    origin = ((roster.span or matches.span)[0] - EPOCH).days
+    days = matches.facts["date"].to_physical()
+    numbers: Array = days.fill_null(origin + today).to_numpy() - origin
+    return numbers
 
 
-def _batches(matches: Matches, players: Array, days: Array) -> Iterator[tuple[slice, Batch]]:
+def _batches(
+    matches: Matches, players: Array, days: Array, width: int
+) -> Iterator[tuple[slice, Batch, Shapes | None]]:
+    """Each batch's seats, and its arrays."""
     lengths, advantaged = matches.fact("length"), matches.fact("advantage")
+    plain_duels = matches.all_duels and not matches.has_partial_play
+    lineup = None if plain_duels else _lineup(int(matches.sizes.max()), width)
+    place_type = np.int8 if matches.places.dtype == np.int8 else np.float64
+    typed = np.ascontiguousarray
     first = 0
     while first < len(matches):
         start = matches.starts[first]
         last = min(int(matches.starts.searchsorted(start + _SEATS_IN_A_BATCH)), len(matches))
         rows, seats = slice(first, last), slice(start, matches.starts[last])
-        columns: list[Any] = [
-            np.ascontiguousarray(column, dtype)
-            for column, dtype in (
-                (matches.starts[first : last + 1] - start, np.int64),
-                (days[rows], np.int32),
-                (lengths[rows], np.float64),
-                (advantaged[rows], np.uint8),
-                (players[seats], np.int32),
-                (matches.places[seats], np.float64),
-                (matches.leads[seats], np.uint8),
-                (matches.weights[seats], np.float64),
-            )
-        ]
-        yield seats, Batch(last - first, *columns)
+        batch = _record(
+            Batch,
+            last - first,
+            int(start),
+            typed(matches.starts[first : last + 1], np.int64),
+            typed(days[rows], np.int32),
+            typed(lengths[rows], np.int32),
+            typed(advantaged[rows], bool).view(np.uint8),
+            typed(players[seats], np.int32),
+            typed(matches.places[seats], place_type),
+        )
+        shapes = None
+        if lineup:
+            leads, weights = typed(matches.leads[seats], bool), typed(matches.weights[seats], float)
+            shapes = _record(Shapes, leads.view(np.uint8), weights, lineup)
+        yield seats, batch, shapes
         first = last
 
 
-def _book(roster: Roster, trail: Trail, history: bool) -> Book:
-    cells: list[Any] = [roster.states, roster.tally.ravel(), history, trail.before, trail.after]
-    return Book(*cells)
-
-
-def _lineup(seats: int, width: int) -> Lineup:
+def _lineup(seats: int, width: int) -> Any:
     blank = Lineup.of([(0.0,) * width] * seats, [0.0] * seats, [0] * (seats + 1), [0.0] * seats)
-    return _converted(blank, np.array)
+    return _record(Lineup, *(np.array(getattr(blank, field.name)) for field in fields(blank)))
 
 
-def _as_lists(record: Record) -> Record:
-    """Plain Python is several times faster on lists than on arrays."""
-    return _converted(record, _as_list)
-
-
-def _as_list(value: Any) -> Any:
-    if not isinstance(value, np.ndarray):
-        return value
-    return value.tolist() if value.ndim == 1 else list(map(tuple, value.tolist()))
-
-
-def _converted(record: Record, convert: Callable[[Any], Any]) -> Record:
-    return type(record)(*(convert(getattr(record, field.name)) for field in fields(record)))
+def _record(kind: type, *values: Any) -> Any:
+    """One of the loop's records, with arrays where its types say lists."""
+    return kind(*values)

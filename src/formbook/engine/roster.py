@@ -15,6 +15,9 @@ from formbook.names import Names
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
 
+# Polars counts dates from here.
+EPOCH = date(1970, 1, 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Roster:
@@ -30,7 +33,7 @@ class Roster:
     @classmethod
     def opening(cls, system: System, ratings: Mapping[str, Rating], *, exact: bool) -> Self:
         names = Names(pl.Series(list(ratings), dtype=pl.String), exact)
-        if names.keys.n_unique() < len(names):
+        if len(names) > 1 and names.keys.n_unique() < len(names):
             twice = names.shown.filter(names.keys.is_duplicated())[0]
             raise InputError(f'The opening ratings list "{twice}" twice. Keep one.')
         to_state = system.for_replay().to_state

@@ -1,60 +1,96 @@
-"""Decides when compiling pays, and keeps what has been compiled. It imports numba only then."""
+"""Runs a function plain or compiled, whichever ends sooner. numba is imported only when it pays."""
 
 import sys
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
+from dataclasses import fields, is_dataclass
+from functools import partial
+from itertools import chain
 from typing import Any
+
+import numpy as np
 
 # About what it costs to import numba and load compiled code from its cache.
 _SECONDS_TO_LOAD = 1.0
 # Work that is quicker than this never imports numba, however often it comes.
 _SMALL_SECONDS = 0.03
+# Nor is quicker work than this compiled once numba is there.
+_TINY_SECONDS = 0.002
 
-_compiled: dict[tuple[Hashable, ...], Callable[..., Any] | None] = {}
-_plain_seconds: defaultdict[tuple[Hashable, ...], float] = defaultdict(float)
+_compiled: dict[Hashable, Callable[..., Any] | None] = {}
+_plain_seconds: defaultdict[Hashable, float] = defaultdict(float)
 
 
 def numba_is_loaded() -> bool:
     return "formbook.engine.compiler" in sys.modules
 
 
-def worth_compiling(function: Callable[..., Any], kind: Hashable, plain_seconds: float) -> bool:
-    """Yes once the plain runs of this kind, with this one, have cost as much as loading would."""
-    key = (function, kind)
-    if key in _compiled:
-        return _compiled[key] is not None
-    if plain_seconds < _SMALL_SECONDS:
-        return False
-    _plain_seconds[key] += plain_seconds
-    return _plain_seconds[key] > _SECONDS_TO_LOAD
+def choose(
+    function: Callable[..., Any],
+    arguments: tuple[Any, ...],
+    plain_seconds: float,
+    compile: bool | None = None,
+) -> Callable[..., Any]:
+    """The way to call `function` with arguments just like these, in which arrays stand for lists.
+
+    Unless `compile` says, it is compiled once plain runs, with this one, cost as much as that.
+    """
+    key = (function, _kind(arguments))
+    if compile is None:
+        compile = key in _compiled or _pays_to_compile(key, plain_seconds)
+    if compile and key not in _compiled:
+        _compiled[key] = _compile(function, arguments)
+    return (compile and _compiled[key]) or partial(_run_plain, function)
 
 
 def run(function: Callable[..., Any], *arguments: Any, plain_seconds: float) -> Any:
-    """Call a function of flat arrays and numbers, whose types are always the same."""
-    long_and_loaded = numba_is_loaded() and plain_seconds > _SMALL_SECONDS
-    if long_and_loaded or worth_compiling(function, None, plain_seconds):
-        return (compiled(function, None, arguments) or function)(*arguments)
-    # A memoryview's items are plain numbers, which are quicker than an array's.
-    return function(*(getattr(argument, "data", argument) for argument in arguments))
+    return choose(function, arguments, plain_seconds)(*arguments)
 
 
-def compiled(
-    function: Callable[..., Any], kind: Hashable, arguments: Sequence[Any]
-) -> Callable[..., Any] | None:
-    """`function` compiled for arguments like these, or None if it can't be.
+def _pays_to_compile(key: Hashable, plain_seconds: float) -> bool:
+    if plain_seconds < (_TINY_SECONDS if numba_is_loaded() else _SMALL_SECONDS):
+        return False
+    _plain_seconds[key] += plain_seconds
+    return _plain_seconds[key] > (_SMALL_SECONDS if numba_is_loaded() else _SECONDS_TO_LOAD)
 
-    Nothing checks later arguments, so calls of one `kind` must agree in every type.
-    """
-    key = (function, kind)
-    if key not in _compiled:
-        from formbook.engine.compiler import NotCompilableError, compile_for
 
-        try:
-            _compiled[key] = compile_for(function, arguments)
-        except NotCompilableError as error:
-            warnings.warn(
-                f"This system runs uncompiled, which is slower. numba said: {error}", stacklevel=2
-            )
-            _compiled[key] = None
-    return _compiled[key]
+def _run_plain(function: Callable[..., Any], *arguments: Any) -> Any:
+    """NumPy's items are slow, so the function sees memoryviews, and lists of tuples for rows."""
+    copies = []
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            if value.ndim == 1:
+                return value.data
+            copies.append((value, list(map(tuple, value.tolist()))))
+            return copies[-1][1]
+        if is_dataclass(value) and not value.__dataclass_params__.frozen:  # type: ignore[union-attr]
+            return type(value)(*(plain(getattr(value, field.name)) for field in fields(value)))  # type: ignore[misc]
+        return value
+
+    returned = function(*map(plain, arguments))
+    for array, rows in copies:
+        array.flat[:] = np.fromiter(chain.from_iterable(rows), array.dtype, array.size)
+    return returned
+
+
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any] | None:
+    from formbook.engine.compiler import NotCompilableError, compile_for
+
+    try:
+        return compile_for(function, arguments)
+    except NotCompilableError as error:
+        warnings.warn(f"This system runs uncompiled. numba said: {error}", stacklevel=2)
+        return None
+
+
+def _kind(value: Any) -> object:
+    """All that compiled code takes on trust."""
+    if isinstance(value, np.ndarray):
+        return value.dtype, value.shape[1:]
+    if isinstance(value, tuple):
+        return tuple(map(_kind, value))
+    if is_dataclass(value):
+        return type(value), *(_kind(getattr(value, field.name)) for field in fields(value))
+    return type(value)

@@ -1,12 +1,10 @@
 """A roster as a league table."""
 
-from datetime import date
-
 import numpy as np
 import polars as pl
 
 from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, WINS
-from formbook.engine.roster import Roster
+from formbook.engine.roster import EPOCH, Roster
 from formbook.matches import Array
 from formbook.systems.rating import DEVIATIONS_IN_BAND
 
@@ -54,5 +52,5 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
 
 
 def _dates(roster: Roster, days: Array) -> pl.Series:
-    origin = np.datetime64(roster.span[0] if roster.span else date.min, "D")
-    return pl.Series(np.where(days >= 0, origin + days, np.datetime64("NaT", "D")))
+    origin = (roster.span[0] - EPOCH).days if roster.span else 0
+    return pl.Series(days + origin).cast(pl.Date).scatter(np.flatnonzero(days < 0), None)

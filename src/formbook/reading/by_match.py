@@ -98,7 +98,7 @@ def _field_places(
         )
         for column in columns
     ]
-    verdicts.skip(np.isnan(places).all(axis=0), "not played")
+    verdicts.skip(np.logical_and.reduce(np.isnan(places)), "not played")
     for column, place, there in zip(columns, places, present, strict=True):
         verdicts.reject(
             there & ~(place > cells.FORFEIT),

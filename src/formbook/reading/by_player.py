@@ -19,7 +19,10 @@ from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
 from formbook.systems.seating import LEAST_PLAY_IN_A_SIDE
 
 _SECONDS_A_ROW = 1e-7
-_KEY_ADVICE = "If these are different matches, name the columns that tell them apart: --column match=NAME,NAME"
+_KEY_ADVICE = (
+    "If these are different matches, name the columns that tell them apart: "
+    "--column match=NAME,NAME"
+)
 
 
 @dataclass(frozen=True)
@@ -79,10 +82,10 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     weights = _weights(layout, verdicts)
 
     seating = _seat(layout, facts, verdicts)
-    dropped = int(verdicts.dropped.sum())
+    dropped = np.count_nonzero(verdicts.dropped)
     if len(seating.starts) > 1:
         _judge_matches(seating, players, places, weights, names, verdicts)
-    if verdicts.dropped.sum() > dropped:
+    if np.count_nonzero(verdicts.dropped) > dropped:
         seating = seating.without(verdicts.dropped)
         unseated = ~seating.rows_of(np.ones(len(seating.leads), bool), len(sheet))
         verdicts.skip(unseated, "its match can't be read")
@@ -202,7 +205,8 @@ def _judge_matches(
     if has_teams:
         verdicts.reject(
             seating.rows_of(~leads & (np.diff(seating.of(places), prepend=0) != 0), count),
-            "this player finished apart from a teammate. If they did not play as a team, pass --column team=",
+            "this player finished apart from a teammate. "
+            "If they did not play as a team, pass --column team=",
         )
     if weights is not None:
         most = np.maximum.reduceat(seating.of(weights), np.flatnonzero(leads))

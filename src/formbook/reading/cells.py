@@ -96,7 +96,7 @@ def numbers(column: pl.Series, *, continental: bool = False) -> Array:
             )
             return per_value(column, lambda text: _number(text.lower(), mark))
         values = plain.to_numpy()
-    return np.where(np.isinf(values), UNREADABLE, values) if np.isinf(values).any() else values
+    return values if values.max(initial=0) < inf else np.where(values == inf, UNREADABLE, values)
 
 
 def _groups_thousands(column: pl.Series, mark: str) -> bool:
@@ -140,8 +140,8 @@ def results(column: pl.Series) -> Array:
     """1, ½ or 0 for the first side, with stand-ins. A score such as 3-1 is a result too."""
     if column.dtype.is_numeric():
         values = numbers(column)
-        known = (values == 1) | (values == 0) | (values == 0.5) | np.isnan(values)
-        return values if known.all() else np.where(known, values, UNREADABLE)
+        known = (values == 1) | (values == 0) | (values == 0.5)
+        return values if known.all() else np.where(known | np.isnan(values), values, UNREADABLE)
 
     def result(text: str) -> float:
         if text in _RESULTS:

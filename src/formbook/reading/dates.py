@@ -11,13 +11,9 @@ from formbook.reading.numbering import number_values
 from formbook.reading.options import DateOrder
 from formbook.reading.sheet import Sheet
 
-_MONTHS = {
-    name: number
-    for number, names in enumerate(
-        "jan|feb|mar mär|apr|may mai|jun|jul|aug|sep|oct okt|nov|dec dez".split("|"), 1
-    )
-    for name in names.split()
-}
+_ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_GERMAN = {"mär": 3, "mai": 5, "okt": 10, "dez": 12}
+_MONTHS = {name: number for number, name in enumerate(_ENGLISH, 1)} | _GERMAN
 _PART = r"\d{1,4}|\p{L}{3,}"
 _GAP = r"(?:st|nd|rd|th)?(?: of |[-/., ]+)"
 _DATE = (
@@ -68,7 +64,8 @@ def read_dates(sheet: Sheet, index: int, order: DateOrder | None, ignored: Array
             row = int(np.argmax(differs[codes] & ~ignored))
             one, other = (readings[name][int(codes[row])] for name in (order, rival))
             raise InputError(
-                f'{sheet.place(row)}: the date "{sheet.cell(row, index)}" could be {one.day} {one:%B %Y} '
+                f'{sheet.place(row)}: the date "{sheet.cell(row, index)}" could be '
+                f"{one.day} {one:%B %Y} "
                 f"or {other.day} {other:%B %Y}, and no other date settles it.\n"
                 f"Pass --dates {order} or --dates {rival}."
             )
@@ -142,15 +139,17 @@ def _date_in(order: str) -> pl.Expr:
 
 
 def _likeliest(readings: pl.DataFrame) -> tuple[DateOrder, DateOrder | None]:
-    """The order that fits the most values, and another that fits as well but reads them otherwise."""
+    """The order that fits the most values, and any that fits as well but disagrees."""
     orders: list[DateOrder] = ["dmy", "mdy", "ymd"]
     best = min(orders, key=lambda order: readings[order].null_count())
     for rival in orders:
         one, other = readings[best], readings[rival]
-        if other.null_count() == one.null_count() and not other.equals(one, check_names=False):
-            # Most short dates can be read year first, but that scatters them over decades.
-            if rival != "ymd" or _days_spanned(other) < _days_spanned(one):
-                return best, rival
+        contests = other.null_count() == one.null_count() and not other.equals(
+            one, check_names=False
+        )
+        # Most short dates can be read year first, but that scatters them over decades.
+        if contests and (rival != "ymd" or _days_spanned(other) < _days_spanned(one)):
+            return best, rival
     return best, None
 
 

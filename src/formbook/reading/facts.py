@@ -53,7 +53,10 @@ def switch(verdicts: Verdicts, column: int) -> Array:
 
 def _lengths(verdicts: Verdicts, column: int, notes: list[str]) -> dict[str, Array]:
     sheet = verdicts.sheet
-    lengths = cells.numbers(sheet.column(column))
+    given = sheet.column(column)
+    if given.dtype.is_integer() and given.is_between(1, LONGEST_MATCH).all(ignore_nulls=False):
+        return {"length": given.cast(pl.Int32).to_numpy()}
+    lengths = cells.numbers(given)
     blank = np.isnan(lengths)
     if blank.all():
         return {}
@@ -62,12 +65,14 @@ def _lengths(verdicts: Verdicts, column: int, notes: list[str]) -> dict[str, Arr
     verdicts.reject(
         ~usable & ~blank,
         lambda row: (
-            f'the length "{sheet.cell(row, column)}" is not a whole number from 1 to {LONGEST_MATCH:,}'
+            f'the length "{sheet.cell(row, column)}" is not a whole number '
+            f"from 1 to {LONGEST_MATCH:,}"
         ),
     )
     if len(rows := np.flatnonzero(blank & ~verdicts.dropped)):
         notes.append(
-            f"A blank length counts as 1: {plural(len(rows), sheet.unit)}, from {sheet.place(rows[0])}."
+            f"A blank length counts as 1: {plural(len(rows), sheet.unit)}, "
+            f"from {sheet.place(rows[0])}."
         )
     return {"length": np.where(usable, lengths, 1).astype(np.int32)}
 

@@ -46,7 +46,7 @@ def _from_pandas(column: Any) -> pl.Series:
     # Polars takes text straight from Arrow, and plain numbers and times from NumPy.
     plain = isinstance(column.dtype, np.dtype) and column.dtype != object
     if plain or getattr(column.dtype, "storage", None) == "pyarrow":
-        return pl.from_pandas(column)  # type: ignore[no-any-return]
+        return pl.Series(column)
     values = column.astype(object).where(column.notna(), None).tolist()
     if len(set(map(type, values)) - {type(None)}) > 1:
         values = [None if value is None else str(value) for value in values]

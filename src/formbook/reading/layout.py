@@ -1,25 +1,13 @@
 """Which column plays which role: as the caller says, and otherwise as the headers do."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from formbook.errors import InputError, did_you_mean
-from formbook.reading.headers import meaning_of, squashed
+from formbook.reading.headers import meaning_of
 from formbook.reading.options import Columns
-
-_PAIRS = (("home", "away"), ("a", "b"), ("winner", "loser"))
-_SEVERAL_COLUMNS = (
-    *(role for pair in _PAIRS for role in pair),
-    "score-a",
-    "score-b",
-    "score",
-    "match",
-)
-_ONE_COLUMN = ("result", "draw", "player", "team", "place", "partial-play")
-FACTS = ("date", "length", "club", "context", "neutral", "rated")
-ROLES = (*_SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)
+from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError, given_roles
 
 _LAYOUTS = """Formbook needs one of these:
   winner and loser
@@ -27,10 +15,6 @@ _LAYOUTS = """Formbook needs one of these:
   a row per player: match, player, and a place or a score
 Name the columns with --column ROLE=NAME, such as --column winner=2 --column loser=3
 (in Python, columns={"winner": 2, "loser": 3})."""
-
-
-class NoLayoutError(InputError):
-    """The columns don't make any layout."""
 
 
 @dataclass(frozen=True)
@@ -63,95 +47,105 @@ class Layout:
 
 
 def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
-    given = _given_roles(headers, columns or {})
-    taken = {column for columns in given.values() for column in columns}
-    found, doubtful = _detected(headers, taken)
+    finder = _Finder(headers, columns or {})
+    by_player = finder.by_player()
+    if by_player and any(finder.given.get(role) for role in ("match", "player", "place")):
+        return by_player
+    if finder.numbered_sides[2:] and not any(map(finder.sides_given, PAIRS)):
+        return finder.field_in_a_row()
+    for pair in sorted(PAIRS, key=finder.sides_given, reverse=True):
+        if layout := finder.two_sides(pair):
+            return layout
+    if by_player is None:
+        raise NoLayoutError("these columns don't say who played and who won.")
+    return by_player
 
-    def role(name: str) -> list[int]:
-        return given.get(name, found.get((name, ""), []))
 
-    def having(*names: str) -> dict[str, list[int]]:
-        return {
-            name: role(name) if name in _SEVERAL_COLUMNS else role(name)[:1]
-            for name in names
-            if role(name)
-        }
+class _Finder:
+    """Tries each layout on one row of headers."""
 
-    facts, doubtful = having(*FACTS), doubtful - set(given)
-    by_player = having("match", "player", "team", "place", "score", "result", "partial-play")
-    if "player" not in by_player and "team" in by_player:
-        by_player["player"] = by_player.pop("team")
-    is_by_player = {"match", "player"} <= set(by_player) and {"place", "score", "result"} & set(
-        by_player
-    )
-    if is_by_player and {"match", "player", "place"} & {name for name in given if given[name]}:
-        return Layout(by_player | facts, doubtful=doubtful)
+    def __init__(self, headers: Sequence[str], columns: Columns) -> None:
+        self.given = given_roles(headers, columns)
+        taken = {column for columns in self.given.values() for column in columns}
+        self.found, doubtful = _detected(headers, taken)
+        self.doubtful = doubtful - set(self.given)
+        sides = (side for kind, side in self.found if kind == "side" and side.isdigit())
+        self.numbered_sides = sorted(sides, key=int)
 
-    numbered = sorted((int(side) for kind, side in found if kind == "side" and side.isdigit()))
-    if len(numbered) > 2 and not any(given.get(side) for pair in _PAIRS for side in pair):
-        return _field_in_a_row(found, [str(number) for number in numbered], facts, doubtful)
+    def sides_given(self, pair: tuple[str, str]) -> int:
+        # A winner given alone may stand beside a and b.
+        given = [role for role in pair if self.given.get(role)]
+        return 0 if given == ["winner"] else len(given)
 
-    for pair in sorted(_PAIRS, key=lambda pair: -sum(bool(given.get(side)) for side in pair) // 2):
-        keys = ("1", "2") if pair == ("a", "b") else pair
+    def columns(self, role: str, *meanings: tuple[str, str]) -> list[int]:
+        """As given, or else those with the first of these meanings that any header has."""
+        found = next(filter(None, map(self.found.get, meanings or [(role, "")])), [])
+        columns = self.given.get(role, found)
+        return columns if role in SEVERAL_COLUMNS else columns[:1]
+
+    def having(self, *roles: str) -> dict[str, list[int]]:
+        return {role: self.columns(role) for role in roles if self.columns(role)}
+
+    def layout(self, roles: dict[str, list[int]], **shape: Any) -> Layout:
+        return Layout(roles | self.having(*FACTS), doubtful=self.doubtful, **shape)
+
+    def by_player(self) -> Layout | None:
+        roles = self.having("match", "player", "team", "partial-play")
+        if "player" not in roles and "team" in roles:
+            roles["player"] = roles.pop("team")
+        standing = self.preferring_given(self.having("place", "score", "result"))
+        return (
+            self.layout(roles | standing)
+            if standing and {"match", "player"} <= set(roles)
+            else None
+        )
+
+    def field_in_a_row(self) -> Layout:
+        sides = [self.found["side", number] for number in self.numbered_sides]
+        for role in ("place", "score"):
+            columns = [
+                self.found.get((f"side-{role}", number), []) for number in self.numbered_sides
+            ]
+            if all(columns):
+                return self.layout({role: [column[0] for column in columns]}, sides=sides)
+        raise NoLayoutError(
+            f"there are {len(sides)} columns of players, but not a score or place for each. "
+            "If they make two teams, say so: --column a=NAME,NAME --column b=NAME,NAME."
+        )
+
+    def two_sides(self, pair: tuple[str, str]) -> Layout | None:
+        first, second = ("1", "2") if pair == ("a", "b") else pair
+        # Beside an opponent, the first side may be headed just "player" or "team".
+        lone = [("player", ""), ("team", "")] if pair == ("a", "b") else []
         sides = [
-            given.get(side, found.get(("side", key), []))
-            for side, key in zip(pair, keys, strict=True)
+            self.columns(pair[0], ("side", first), *lone),
+            self.columns(pair[1], ("side", second)),
         ]
-        if pair == ("a", "b") and sides[1] and "a" not in given:
-            sides[0] = sides[0] or role("player")[:1] or role("team")[:1]
-        if not all(sides):
-            continue
-        scores = [
-            given.get(
-                score, found.get(("side-score", key)) or found.get(("side-score", number), [])
-            )
-            for score, key, number in zip(("score-a", "score-b"), keys, "12", strict=True)
-        ]
-        outcome = having("result", "score", "draw")
-        if pair != ("winner", "loser") and (
-            winner := given.get("winner", found.get(("side", "winner")))
-        ):
+        outcome = self.having("result", "score")
+        if pair != ("winner", "loser") and (winner := self.columns("winner", ("side", "winner"))):
             outcome["winner"] = winner[:1]
-        if all(scores) and len(scores[0]) == len(scores[1]):
-            outcome |= {"score-a": scores[0], "score-b": scores[1]}
-        else:
-            scores = []
-        # What the caller named as the outcome outranks what the headers suggest.
-        if named := {name for name in outcome if given.get(name)}:
-            keep = (
-                named
-                | {"draw"}
-                | ({"score-a", "score-b"} if named & {"score-a", "score-b"} else set())
-            )
-            outcome = {name: columns for name, columns in outcome.items() if name in keep}
-            scores = scores if "score-a" in outcome else []
-        if pair == ("winner", "loser") or set(outcome) - {"draw"}:
-            roles = dict(zip(pair, sides, strict=True)) | outcome | facts
-            return Layout(roles, sides, pair, scores, doubtful=doubtful)
+        score_a = self.columns("score-a", ("side-score", first), ("side-score", "1"))
+        score_b = self.columns("score-b", ("side-score", second), ("side-score", "2"))
+        if score_a and len(score_a) == len(score_b):
+            outcome |= {"score-a": score_a, "score-b": score_b}
+        outcome = self.preferring_given(outcome)
+        if not all(sides) or not (outcome or pair == ("winner", "loser")):
+            return None
+        roles = dict(zip(pair, sides, strict=True)) | outcome | self.having("draw")
+        scores = [score_a, score_b] if "score-a" in outcome else []
+        return self.layout(roles, sides=sides, pair=pair, scores=scores)
 
-    if is_by_player:
-        return Layout(by_player | facts, doubtful=doubtful)
-    raise NoLayoutError("these columns don't say who played and who won.")
-
-
-def _field_in_a_row(
-    found: dict[tuple[str, str], list[int]],
-    numbers: list[str],
-    facts: dict[str, list[int]],
-    doubtful: frozenset[str],
-) -> Layout:
-    sides = [found["side", number] for number in numbers]
-    places = [found.get(("side-place", number), []) for number in numbers]
-    scores = [found.get(("side-score", number), []) for number in numbers]
-    for role, columns in (("place", places), ("score", scores)):
-        if all(columns):
-            return Layout(
-                {role: [column[0] for column in columns]} | facts, sides, doubtful=doubtful
-            )
-    raise NoLayoutError(
-        f"there are {len(sides)} columns of players, but not a score or place for each. "
-        "If they make two teams, say so: --column a=NAME,NAME --column b=NAME,NAME."
-    )
+    def preferring_given(self, outcome: dict[str, list[int]]) -> dict[str, list[int]]:
+        """What the caller named as the outcome outranks what the headers suggest."""
+        named = {role for role in outcome if self.given.get(role)}
+        if named & {"score-a", "score-b"}:
+            named |= {"score-a", "score-b"}
+        # But a winner's name always outranks scores.
+        return {
+            role: columns
+            for role, columns in outcome.items()
+            if role in named | {"winner"} or not named
+        }
 
 
 def _detected(
@@ -168,87 +162,6 @@ def _detected(
         if key[0] == "side-score" and len(columns) > 1:
             doubtful[key] = []
     return {**doubtful, **plain}, frozenset(role for role, _ in doubtful.keys() - plain.keys())
-
-
-def _given_roles(headers: Sequence[str], columns: Columns) -> dict[str, list[int]]:
-    given = {}
-    for role, names in checked_roles(columns).items():
-        if len(names) == 1 and isinstance(names[0], str) and names[0] not in headers:
-            names = list(names[0].split(","))
-        given[role] = [_column(headers, role, name) for name in names]
-        if len(names) > 1 and role not in _SEVERAL_COLUMNS:
-            raise InputError(f"The role {role} takes one column, not {len(names)}.")
-    return given
-
-
-def checked_roles(columns: Columns) -> dict[str, list[str | int]]:
-    """The caller's columns, with each role in its usual spelling and each value a list."""
-    roles: dict[str, list[str | int]] = {}
-    for typed, names in columns.items():
-        role = str(typed).strip().lower().replace("_", "-")
-        if role not in ROLES:
-            raise InputError(
-                f'There is no column role "{typed}".{did_you_mean(role, ROLES)} '
-                f"The roles are {', '.join(ROLES)}."
-            )
-        listed = [names] if isinstance(names, (str, int)) else list(names or [])
-        roles[role] = [name for name in listed if name != ""]
-    return roles
-
-
-def _column(headers: Sequence[str], role: str, name: str | int) -> int:
-    if isinstance(name, str):
-        name = name.strip()
-        if name in headers and not (name.isdigit() and not any(map(meaning_of, headers))):
-            return headers.index(name)
-        alike = [
-            column for column, header in enumerate(headers) if squashed(header) == squashed(name)
-        ]
-        if alike and not name.isdigit():
-            return alike[0]
-    if re.fullmatch(r"\d{1,9}", str(name)) and 1 <= int(name) <= len(headers):
-        return int(name) - 1
-    raise NoLayoutError(
-        f'there is no column "{name}" for {role}.{did_you_mean(str(name), headers)}'
-    )
-
-
-def find_header(rows: list[list[str]], columns: Columns | None) -> int | None:
-    """Which of a file's first rows is its header: -1 if it has none, None if nothing fits."""
-    for index, row in enumerate(rows):
-        try:
-            layout = find_layout(row, columns) if sum(map(bool, row)) > 1 else None
-        except NoLayoutError:
-            continue
-        if layout and all(row[side[0]] for side in layout.sides):
-            return index if _is_header(row, rows[index + 1 :], layout, columns) else -1
-    return None
-
-
-def _is_header(
-    row: list[str], below: list[list[str]], layout: Layout, columns: Columns | None
-) -> bool:
-    """Columns that are given by position fit any row, so its cells must decide."""
-    names = [name for names in checked_roles(columns or {}).values() for name in names]
-    if not names or not all(re.fullmatch(r"[\d, ]+", str(name)) for name in names):
-        return True
-    used = [column for columns in layout.roles.values() for column in columns]
-    if any(_is_figure(row[column]) for column in used):
-        return False
-    below = [other for other in below if len(other) >= len(row) and any(other)]
-    if any(len(cell) > 1 and meaning_of(cell) for cell in row):
-        return True
-    return any(
-        cell
-        and not _is_figure(cell)
-        and below
-        and all(_is_figure(other[column]) for other in below[:5])
-        for column, cell in enumerate(row)
-    )
-
-
-def _is_figure(cell: str) -> bool:
-    return bool(re.match(r"[-+.]?[\d½]", cell))
 
 
 def no_layout_message(source: str, headers: Sequence[str], error: NoLayoutError) -> str:

@@ -14,6 +14,7 @@ from formbook.reading.numbering import as_text
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.verdicts import Verdicts
+from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
 
@@ -109,9 +110,8 @@ def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> Non
                     raise InputError(
                         f'the {figure} "{sheet.cell(row, columns[figure])}" is not a number.'
                     )
-            rating = system.rating(
-                given["rating"], given.get("deviation"), experience=given.get("experience", 0)
-            )  # type: ignore[arg-type]
+            experience = check_whole(given.get("experience", 0), "Experience", 0)
+            rating = system.rating(given["rating"], given.get("deviation"), experience=experience)
             ratings[names[row]] = rating._replace(
                 volatility=given.get("volatility", rating.volatility)
             )

@@ -44,6 +44,8 @@ def first_side_results(
     else:
         evidence = _between_sides(sheet, layout, sides, names, options)
     results, explain = next(evidence)
+    if results.min(initial=0) >= 0 and both_named.all() and "draw" not in layout:
+        return results
     faults = [(results == cells.UNREADABLE, explain)]
     while (blank := np.isnan(results)).any() and (further := next(evidence, None)):
         results = np.where(blank, further[0], results)
@@ -94,7 +96,8 @@ def _between_sides(
         yield (
             results,
             lambda row: (
-                f'the result "{sheet.cell(row, layout["result"])}" is not one of 1, 0.5, 0, W, D, L, '
+                f'the result "{sheet.cell(row, layout["result"])}" is not one of '
+                "1, 0.5, 0, W, D, L, "
                 "a score such as 3-1, or a player's name"
             ),
         )
@@ -120,7 +123,7 @@ def _lead(sheet: Sheet, column_a: int, column_b: int) -> Array:
         cells.numbers(sheet.column(column), continental=sheet.continental)
         for column in (column_a, column_b)
     )
-    lead = (a > b).astype(float) - (a < b)
+    lead: Array = (a > b).astype(float) - (a < b)
     lowest = np.minimum(a, b)
     if not (lowest > cells.FORFEIT).all():
         lead[np.isnan(lowest)] = cells.UNREADABLE
@@ -145,11 +148,11 @@ def _named(
     words = [
         set(side) - (set() if numbered else {"1", "2"}) for side in _SIDE_WORDS[layout.pair[0]]
     ]
-    for side, columns in zip(words, layout.sides, strict=True):
+    for said, columns in zip(words, layout.sides, strict=True):
         headers = {squashed(sheet.headers[column]) for column in columns} - {""}
-        side |= {
+        said |= {
             *headers,
-            *(f"{kind}{word}" for kind in ("team", "player", "side") for word in side),
+            *(f"{kind}{word}" for kind in ("team", "player", "side") for word in said),
         }
 
     def by_word(text: str) -> float:

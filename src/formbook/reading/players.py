@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array, Matches
-from formbook.names import Names, fold, tidy
+from formbook.names import Names, fold, is_plain, tidy
 from formbook.reading.numbering import number_values
 
 NOBODY, BYE = -1, -2
@@ -21,8 +21,11 @@ def number_players(
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """Each cell's player, the players' names as first spelled, and notes on what was joined."""
     codes, spellings = number_values(columns)
-    shown = spellings if exact else tidy(spellings)
-    keys = shown if exact else fold(shown)
+    shown = keys = spellings
+    if not exact and is_plain(spellings):
+        keys = spellings.str.to_lowercase()
+    elif not exact:
+        shown, keys = tidy(spellings), fold(spellings)
     absent = shown.str.contains(_PLACEHOLDER)
     if not absent.any() and keys.n_unique() == len(keys):
         return codes, Names(shown, exact), ()

@@ -11,15 +11,11 @@ from formbook.errors import InputError, plural
 from formbook.matches import Matches
 from formbook.reading.by_match import read_by_match
 from formbook.reading.by_player import read_by_player
-from formbook.reading.layout import (
-    NoLayoutError,
-    checked_roles,
-    find_header,
-    find_layout,
-    no_layout_message,
-)
+from formbook.reading.header_row import find_header
+from formbook.reading.layout import find_layout, no_layout_message
 from formbook.reading.options import Options, ReadOptions
 from formbook.reading.players import without_absentees
+from formbook.reading.roles import NoLayoutError, checked_roles
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.verdicts import Verdicts
@@ -61,7 +57,8 @@ def _read_sheet(sheet: Sheet, options: Options) -> Matches:
     if sheet.overlong is not None:
         verdicts.reject(
             sheet.overlong,
-            "it has more cells than the header. Put quotes round any value that holds the separator",
+            "it has more cells than the header. "
+            "Put quotes round any value that holds the separator",
         )
     matches = (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
     skipped = verdicts.close(len(matches))

@@ -76,24 +76,26 @@ class Verdicts:
         """The rows left out. Raises for a bad row, or if no match is left."""
         sheet = self.sheet
         if self._bad and not (self.skip_bad and matches_left):
-            rows, reason = min(self._bad, key=lambda verdict: verdict[0][0])
-            more = sum(len(rows) for rows, _ in self._bad) - 1
-            also = f" {plural(more, 'later ' + sheet.unit)} can't be read either." if more else ""
-            cause = _words(reason, int(rows[0]))
-            way_out = (
-                f"Fix the {sheet.unit}, or pass --skip-bad to rate the other {plural(matches_left, 'match')}."
-                if matches_left
-                else "No match is left to rate. If a column has the wrong role, set it with --column."
-            )
-            raise InputError(
-                f"{sheet.place(rows[0])}: {cause}{'' if cause[-1] in '.?' else '.'}{also}\n{way_out}"
-            )
+            raise self._first_bad_row(matches_left)
         listed = sorted(
             (row, _words(reason, row))
             for rows, reason in self._skipped + self._bad
             for row in rows.tolist()
         )
         return tuple(Skipped(sheet.source, int(sheet.lines[row]), reason) for row, reason in listed)
+
+    def _first_bad_row(self, matches_left: int) -> InputError:
+        sheet = self.sheet
+        rows, reason = min(self._bad, key=lambda verdict: verdict[0][0])
+        cause = _words(reason, int(rows[0]))
+        cause += "" if cause[-1] in ".?" else "."
+        if more := sum(len(rows) for rows, _ in self._bad) - 1:
+            cause += f" {plural(more, 'later ' + sheet.unit)} can't be read either."
+        way_out = "No match is left to rate. If a column has the wrong role, set it with --column."
+        if matches_left:
+            others = plural(matches_left, "match")
+            way_out = f"Fix the {sheet.unit}, or pass --skip-bad to rate the other {others}."
+        return InputError(f"{sheet.place(rows[0])}: {cause}\n{way_out}")
 
 
 def _words(reason: Reason, row: int) -> str:

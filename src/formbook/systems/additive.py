@@ -74,14 +74,14 @@ class Additive(System):
     def add_up(self, lineup: Lineup, sides: int, edge: float, drift: float) -> None:
         luck = self.beta * self.beta
         each, once = (drift + luck, 0.0) if self.luck_by_player else (drift, luck)
-        for side in range(sides):
-            rating = variance = 0.0
-            for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
-                state, weight = lineup.states[seat], lineup.weights[seat]
-                rating += weight * state[0]
-                variance += weight * weight * (state[1] + each)
-            lineup.ratings[side] = rating
-            lineup.variances[side] = variance + once
+        side, rating, variance = 0, 0.0, 0.0
+        for seat in range(lineup.bounds[sides]):
+            state, weight = lineup.states[seat], lineup.weights[seat]
+            rating += weight * state[0]
+            variance += weight * weight * (state[1] + each)
+            if seat + 1 == lineup.bounds[side + 1]:
+                lineup.ratings[side], lineup.variances[side] = rating, variance + once
+                side, rating, variance = side + 1, 0.0, 0.0
         lineup.ratings[0] += edge
 
     def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
@@ -98,10 +98,13 @@ class Additive(System):
             pulls[1] = -pulls[0]
         else:
             self.rank_field(lineup, sides)
-        for side in range(sides):
-            for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
-                state, weight = lineup.states[seat], lineup.weights[seat]
-                lineup.states[seat] = self.learn(state, weight, pulls[side], shrinks[side], length)
+        states, weights, side = lineup.states, lineup.weights, 0
+        for seat in range(lineup.bounds[sides]):
+            if seat == lineup.bounds[side + 1]:
+                side += 1
+            states[seat] = self.learn(
+                states[seat], weights[seat], pulls[side], shrinks[side], length
+            )
 
     def quality(
         self, sides: Sequence[Side], *, weights: Weights | None = None, neutral: bool = False
@@ -117,7 +120,7 @@ class Additive(System):
         self.gather(lineup, len(sides), 0.0)
         return exp(log_density - _log_dead_heat(lineup.ratings, lineup.variances))
 
-    def suited_to(self, spread: float, drift: float) -> Self:
+    def suited_to(self, spread: float, drift: float, draws: float) -> Self:
         return replace(self, deviation=spread, tau=drift)
 
     def working(

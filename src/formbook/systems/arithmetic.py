@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from formbook.systems.explanation import Explanation, Step
 from formbook.systems.lineup import Lineup, State, heads, result_of, total_variance
-from formbook.systems.rating import Rating
+from formbook.systems.rating import Rating, unchecked
 
 
 class Arithmetic:
@@ -76,8 +76,7 @@ class Arithmetic:
         return rating.rating, rating.deviation * rating.deviation, float(rating.experience)
 
     def to_rating(self, state: State) -> Rating:
-        # The checks in Rating() would cost more than the update itself.
-        return tuple.__new__(Rating, (state[0], sqrt(state[1]), int(state[2]), None))
+        return unchecked(Rating, (state[0], sqrt(state[1]), int(state[2]), None))
 
     def working(
         self, before: Lineup, after: Lineup, side: int, seat: int, length: float

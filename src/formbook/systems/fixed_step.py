@@ -86,5 +86,5 @@ class FixedStep(Pairwise):
     def needs_experience(self) -> bool:
         return self.boost != 1
 
-    def suited_to(self, spread: float, drift: float) -> Self:
+    def suited_to(self, spread: float, drift: float, draws: float) -> Self:
         return replace(self, spread=spread)

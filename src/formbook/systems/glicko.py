@@ -1,4 +1,4 @@
-"""Glicko: Mark Glickman, Parameter estimation in large dynamic paired comparison experiments (1999)."""
+"""Glicko: Mark Glickman, The Glicko system."""
 
 from dataclasses import dataclass, replace
 from math import sqrt
@@ -39,5 +39,5 @@ class Glicko(GlickoFamily):
     def to_state(self, rating: Rating) -> State:
         return rating.rating, rating.deviation * rating.deviation, float(rating.experience), 0.0
 
-    def suited_to(self, spread: float, drift: float) -> Self:
+    def suited_to(self, spread: float, drift: float, draws: float) -> Self:
         return replace(self, deviation=spread, growth=drift * sqrt(self.period or MONTH))

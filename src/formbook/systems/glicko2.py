@@ -1,4 +1,4 @@
-"""Glicko-2: Mark Glickman, Dynamic paired comparison models with stochastic variances (2001)."""
+"""Glicko-2: Mark Glickman, Example of the Glicko-2 system."""
 
 from dataclasses import dataclass, replace
 from math import exp, sqrt
@@ -7,7 +7,7 @@ from typing import Self
 from formbook.systems.glicko_family import MONTH, GlickoFamily
 from formbook.systems.lineup import State
 from formbook.systems.parameters import parameter
-from formbook.systems.rating import Rating
+from formbook.systems.rating import Rating, unchecked
 
 # Rating points for each unit of the paper's internal scale, on which volatility is given.
 _SCALE = 173.7178
@@ -86,9 +86,9 @@ class Glicko2(GlickoFamily):
         )
 
     def to_rating(self, state: State) -> Rating:
-        return tuple.__new__(Rating, (state[0], sqrt(state[1]), int(state[2]), state[3]))
+        return unchecked(Rating, (state[0], sqrt(state[1]), int(state[2]), state[3]))
 
-    def suited_to(self, spread: float, drift: float) -> Self:
+    def suited_to(self, spread: float, drift: float, draws: float) -> Self:
         # A day of simulated play holds one match and one idle day.
         periods_a_day = 1 / self.period if self.period else 1 + 1 / MONTH
         volatility = drift / _SCALE / sqrt(periods_a_day)

@@ -39,18 +39,19 @@ class Lineup:
         cls, states: list[State], weights: list[float], bounds: list[int], places: list[float]
     ) -> Self:
         blank = [0.0] * len(places)
+        order, work = [0] * len(places), blank * _WORK_CELLS_A_SIDE
         return cls(
             states,
             weights,
             bounds,
             places,
-            ratings=blank[:],
-            variances=blank[:],
-            expected=blank[:],
-            pulls=blank[:],
-            shrinks=blank[:],
-            order=[0] * len(places),
-            work=blank * _WORK_CELLS_A_SIDE,
+            blank[:],
+            blank[:],
+            blank[:],
+            blank[:],
+            blank,
+            order,
+            work,
         )
 
 

@@ -9,6 +9,10 @@ from formbook.systems.parameters import check_number, check_whole
 DEVIATIONS_IN_BAND = 1.959963984540054
 
 
+# Makes a Rating from a system's own figures. The checks would cost more than the update itself.
+unchecked = tuple.__new__
+
+
 class _Figures(NamedTuple):
     rating: float
     deviation: float

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 from sys import float_info
+from typing import Any
 
 from formbook.errors import InputError, plural
 from formbook.systems.lineup import LONGEST_MATCH, MOST_PLAYERS_IN_A_MATCH, Lineup, State
@@ -46,29 +47,40 @@ def seat(
     states: list[State] = []
     bounds = [0]
     for side in sides:
-        is_team = isinstance(side, (list, tuple)) and not isinstance(side, Rating)
-        for member in side if is_team else (side,):
-            states.append(to_state(check_rating(member)))
+        for member in members(side):
+            states.append(to_state(member if type(member) is Rating else check_rating(member)))
         if len(states) == bounds[-1]:
             raise InputError(f"Side {len(bounds)} has no players.")
         bounds.append(len(states))
     if len(states) > MOST_PLAYERS_IN_A_MATCH:
         raise InputError(f"A match can have at most {MOST_PLAYERS_IN_A_MATCH:,} players.")
     shares = [1.0] * len(states) if weights is None else _shares(weights, bounds)
-    return Lineup.of(states, shares, bounds, _places(len(sides), ranks, scores))
+    return Lineup.of(states, shares, bounds, places_of(len(sides), ranks, scores))
 
 
-def _places(
+def members(side: Any) -> Sequence[Any]:
+    """A team's players, or the one player who is the side."""
+    is_team = type(side) is list or (
+        isinstance(side, (list, tuple)) and not isinstance(side, Rating)
+    )
+    return side if is_team else (side,)
+
+
+def places_of(
     sides: int, ranks: Sequence[float] | None, scores: Sequence[float] | None
 ) -> list[float]:
     if ranks is not None and scores is not None:
         raise InputError("Give ranks or scores, not both.")
-    given, what, sign = (ranks, "rank", 1) if scores is None else (scores, "score", -1)
+    given, what = (ranks, "rank") if scores is None else (scores, "score")
     if given is None:
-        return [float(place) for place in range(sides)]
+        return list(range(sides))
     if len(given) != sides:
         raise InputError(f"There are {sides} sides but {plural(len(given), what)}.")
-    return [sign * check_number(value, what, -float_info.max, float_info.max) for value in given]
+    places = list(given)
+    for index, value in enumerate(places):
+        if type(value) is not int:
+            places[index] = check_number(value, f"A {what}", -float_info.max, float_info.max)
+    return places if scores is None else [-score for score in places]
 
 
 def _shares(weights: Weights, bounds: list[int]) -> list[float]:

@@ -8,10 +8,19 @@ from formbook.errors import InputError, did_you_mean
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.curves import softmax
 from formbook.systems.explanation import Explanation
-from formbook.systems.lineup import Lineup
+from formbook.systems.lineup import Lineup, result_of
 from formbook.systems.parameters import Parameter, check_number, check_whole, parameters_of
 from formbook.systems.rating import Rating
-from formbook.systems.seating import Side, Weights, check_length, check_rating, check_result, seat
+from formbook.systems.seating import (
+    Side,
+    Weights,
+    check_length,
+    check_rating,
+    check_result,
+    members,
+    places_of,
+    seat,
+)
 
 
 class Chances(NamedTuple):
@@ -122,13 +131,22 @@ class System(Arithmetic):
         tie, and with neither the sides finished as listed. `weights` gives the share of the match
         that each player played.
         """
+        if (
+            len(sides) == 2
+            and weights is None
+            and len(one := members(sides[0])) == 1 == len(other := members(sides[1]))
+        ):
+            result = result_of(*places_of(2, ranks, scores))
+            a, b = self.duel(one[0], other[0], result, length=length, neutral=neutral)
+            return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
         lineup = self._seat(sides, ranks, scores, weights)
-        self.play(lineup, len(sides), check_length(length), self._edge(neutral))
-        new = [self.to_rating(state) for state in lineup.states]
-        return [
-            new[start] if isinstance(side, Rating) else new[start : start + len(side)]
-            for side, start in zip(sides, lineup.bounds, strict=False)
-        ]
+        self.play(lineup, len(sides), check_length(length), 0.0 if neutral else self.advantage)
+        new, shaped, start = list(map(self.to_rating, lineup.states)), list(sides), 0
+        for index, side in enumerate(sides):
+            end = lineup.bounds[index + 1]
+            shaped[index] = new[start] if isinstance(side, Rating) else new[start:end]
+            start = end
+        return shaped
 
     def explain(
         self,
@@ -196,8 +214,8 @@ class System(Arithmetic):
         """Whether a player's experience changes how their rating moves."""
         return False
 
-    def suited_to(self, spread: float, drift: float) -> Self:
-        """This system, told the spread of true strengths and how far they drift in a day."""
+    def suited_to(self, spread: float, drift: float, draws: float) -> Self:
+        """This system, told a field's true spread, its drift in a day, and its share of draws."""
         told: dict[str, Any] = {"deviation": spread} if "deviation" in self.parameters() else {}
         return replace(self, **told)
 

@@ -3,11 +3,12 @@
 TrueSkill is Microsoft's trademark, and Microsoft restricts its commercial use.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from math import exp, log, prod, sqrt
 from statistics import NormalDist
+from typing import Self
 
 from formbook.systems.additive import Additive
 from formbook.systems.curves import normal_above_moments, normal_below
@@ -181,6 +182,9 @@ class TrueSkill(Additive):
             ]
         total = sum(chances)
         return [chance / total for chance in chances]
+
+    def suited_to(self, spread: float, drift: float, draws: float) -> Self:
+        return replace(super().suited_to(spread, drift, draws), draw_probability=draws)
 
     def log_odds_per_point(self, variance: float, sides: int, length: float) -> float:
         return _LOGISTIC_FIT / sqrt(2 * variance / sides)

@@ -88,7 +88,7 @@ class WengLin(Additive):
 
     def shrink(self, delta: float, variance: float, scale: float) -> float:
         """A side's Δ, damped by the paper's γ = σ/c."""
-        return delta * scale * scale * scale * sqrt(max(variance - self.beta * self.beta, 0.0))
+        return delta * scale * scale * scale * sqrt(variance - self.beta * self.beta)
 
     def contest(
         self, gap: float, variance_a: float, variance_b: float, players: int, result: float
