@@ -8,7 +8,7 @@ from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH, Lineup
 from formbook.systems.parameters import check_number, check_whole
-from formbook.systems.seating import check_length
+from formbook.systems.seating import check_draws, check_length
 from formbook.systems.system import System, draw_chance
 
 MOST_ROUNDS = 1_000_000
@@ -44,13 +44,16 @@ class League:
             ("team_size", 1, MOST_PLAYERS_IN_A_MATCH),
         ):
             object.__setattr__(self, name, check_whole(getattr(self, name), name, least, most))
-        check_number(self.spread, "spread", 1e-6, 1e6)
-        check_number(self.drift, "drift", 0, 1e6)
-        check_number(self.draws, "draws", 0, 0.999)
-        check_length(self.length)
-        check_whole(
-            self.seats, "sides times team_size", 2, min(self.players, MOST_PLAYERS_IN_A_MATCH)
-        )
+        object.__setattr__(self, "spread", check_number(self.spread, "spread", 1e-6, 1e6))
+        object.__setattr__(self, "drift", check_number(self.drift, "drift", 0, 1e6))
+        object.__setattr__(self, "draws", check_draws(self.draws))
+        object.__setattr__(self, "length", int(check_length(self.length)))
+        if self.seats > self.players:
+            raise InputError(
+                f"{self.sides} sides of {self.team_size} need {self.seats:,} players, "
+                f"and there are {self.players:,}."
+            )
+        check_whole(self.seats, "sides times team_size", 2, MOST_PLAYERS_IN_A_MATCH)
         if self.draws and self.sides > 2:
             raise InputError("Draws are simulated only between two sides.")
 

@@ -74,7 +74,7 @@ def simulate(
     if league.players * league.rounds * seasons > MOST_GAMES:
         raise InputError(f"players × rounds × seasons can be at most {MOST_GAMES:,}.")
     if tell:
-        system = system.suited_to(spread, drift, draws)
+        system = system.suited_to(league.spread, league.drift, league.draws)
 
     seeds = np.random.SeedSequence(check_whole(seed, "seed", 0, 2**53)).spawn(seasons)
     played = [league.play(system, seed) for seed in seeds]

@@ -66,7 +66,7 @@ class Arithmetic:
         """The variance that blurs the order of two sides in a field."""
         return lineup.variances[side] + lineup.variances[rival]
 
-    def age(self, state: State, since: int, today: int) -> State:
+    def age(self, state: State, since: float, today: float) -> State:
         """A state after idle time. Days are counted from the first match of the replay."""
         return state
 

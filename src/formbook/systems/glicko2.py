@@ -73,8 +73,11 @@ class Glicko2(GlickoFamily):
         return self.widen(state, state[3] * state[3] * (_SCALE * _SCALE) * periods)
 
     def next_period(self, state: State, periods: float) -> State:
-        # `revise` adds the growth of the period that is played in.
+        # The period entered adds its own growth at its end, in `revise` or `sit_out`.
         return self.grow(state, periods - 1.0)
+
+    def sit_out(self, state: State) -> State:
+        return self.grow(state, 1.0)
 
     def to_state(self, rating: Rating) -> State:
         volatility = rating.volatility or self.volatility

@@ -1,6 +1,6 @@
 """What Glicko and Glicko-2 share. Both work on the 1500 scale, and both can rate by period."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from math import pi, sqrt
 from typing import ClassVar
@@ -47,6 +47,10 @@ class GlickoFamily(Pairwise):
         """The state that enters a period, this many after the last one played in."""
         raise NotImplementedError
 
+    def sit_out(self, state: State) -> State:
+        """The state that leaves a period without games, from the one that entered it."""
+        return state
+
     def discount(self, variance: float) -> float:
         """Glickman's g: how far doubt about the ratings flattens the expected-score curve."""
         return 1.0 / sqrt(1.0 + 3.0 * self.q * self.q / (pi * pi) * variance)
@@ -57,7 +61,7 @@ class GlickoFamily(Pairwise):
         ceiling = max(variance, self.deviation * self.deviation)
         return rating, min(variance + added_variance, ceiling), experience, volatility
 
-    def age(self, state: State, since: int, today: int) -> State:
+    def age(self, state: State, since: float, today: float) -> State:
         return self.grow(state, (today - since) / (self.period if self.period else MONTH))
 
     def log_odds_per_point(self, variance: float, sides: int, length: float) -> float:
@@ -80,10 +84,11 @@ class GlickoFamily(Pairwise):
     def for_replay(self) -> Arithmetic:
         return ByPeriod(system=self, advantage=self.advantage) if self.period else self
 
-    def rate_period(self, player: Rating, games: Sequence[tuple[Rating, float]]) -> Rating:
-        """A player's rating after one rating period of `(opponent, result)` games."""
-        if not games:
-            return self.idle(player, self.period or MONTH)
+    def rate_period(self, player: Rating, games: Iterable[tuple[Rating, float]]) -> Rating:
+        """A player's rating after one rating period of `(opponent, result)` games, or of none.
+
+        Ratings are taken as they enter the period. Glicko's growth between periods is `idle`.
+        """
         by_period = ByPeriod(system=self)
         state = by_period.to_state(check_rating(player))
         for opponent, result in games:

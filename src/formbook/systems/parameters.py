@@ -1,7 +1,8 @@
 """A system's parameters: how they are declared, checked and read from text."""
 
 import dataclasses
-from numbers import Real
+from numbers import Number
+from sys import float_info
 from typing import Any
 
 from formbook.errors import InputError
@@ -17,10 +18,17 @@ _SWITCH_WORDS = {
 
 def check_number(value: object, what: str, low: float = -LARGEST, high: float = LARGEST) -> float:
     """`value` as a float, if it is a number from `low` to `high`. NaN never is."""
-    # The ABC is slow, so it is asked last.
-    if isinstance(value, (float, int, Real)) and low <= float(value) <= high:
-        return float(value)
-    raise InputError(f"{what} must be a number from {low:,.12g} to {high:,.12g}, not {value!r}.")
+    # The ABC is slow, so it is asked last. It admits Decimal, which databases return.
+    if isinstance(value, (float, int, Number)):
+        try:
+            if low <= (number := float(value)) <= high:  # type: ignore[arg-type]
+                return number
+        except (OverflowError, TypeError, ValueError):
+            pass
+    wanted = f"a number from {low:,.16g} to {high:,.16g}"
+    if high == float_info.max:
+        wanted = "a finite number"
+    raise InputError(f"{what} must be {wanted}, not {value!r}.")
 
 
 def check_whole(value: object, what: str, low: int, high: float = LARGEST) -> int:

@@ -12,11 +12,6 @@ if TYPE_CHECKING:
     from formbook.systems.glicko_family import GlickoFamily
 
 
-def _opened(state: State) -> State:
-    rating, variance, experience, volatility = state
-    return rating, variance, experience, volatility, rating, variance, volatility, 0.0, 0.0
-
-
 @dataclass(frozen=True, kw_only=True)
 class ByPeriod(Pairwise):
     """A state is the rating as if the period ended now, then its opening figures and its sums.
@@ -28,6 +23,12 @@ class ByPeriod(Pairwise):
 
     def __post_init__(self) -> None:
         """The system has checked its own parameters."""
+
+    def enter(self, state: State) -> State:
+        """The state of a player who has entered a period and not yet played in it."""
+        rating, variance, experience, volatility = state
+        if_idle = self.system.sit_out(state)[1]
+        return rating, if_idle, experience, volatility, rating, variance, volatility, 0.0, 0.0
 
     def basis(self, state: State) -> tuple[float, float]:
         return state[4], state[5]
@@ -51,12 +52,12 @@ class ByPeriod(Pairwise):
         now = self.system.revise(opening, surprises, informations, length)
         return now[0], now[1], now[2], now[3], rating, variance, volatility, surprises, informations
 
-    def age(self, state: State, since: int, today: int) -> State:
+    def age(self, state: State, since: float, today: float) -> State:
         periods = today // self.system.period - since // self.system.period
-        return _opened(self.system.next_period(state[:4], periods)) if periods else state
+        return self.enter(self.system.next_period(state[:4], periods)) if periods else state
 
     def to_state(self, rating: Rating) -> State:
-        return _opened(self.system.to_state(rating))
+        return self.enter(self.system.to_state(rating))
 
     def to_rating(self, state: State) -> Rating:
         return self.system.to_rating(state[:4])

@@ -29,6 +29,10 @@ def check_result(result: float) -> float:
     return float(result)
 
 
+def check_draws(draws: float) -> float:
+    return check_number(draws, "draws", 0, 0.999)
+
+
 def check_length(length: int) -> float:
     if type(length) is int and 0 < length <= LONGEST_MATCH:
         return float(length)

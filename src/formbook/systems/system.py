@@ -14,6 +14,7 @@ from formbook.systems.rating import Rating
 from formbook.systems.seating import (
     Side,
     Weights,
+    check_draws,
     check_length,
     check_rating,
     check_result,
@@ -64,7 +65,10 @@ class System(Arithmetic):
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__.lower())
 
-    def __new__(cls, **settings: object) -> Self:
+    def __new__(cls, *unnamed: object, **settings: object) -> Self:
+        if unnamed:
+            known = ", ".join(cls.parameters())
+            raise InputError(f"{cls.__name__} takes its parameters by name. It has {known}.")
         for name in settings:
             cls._parameter(name)
         return super().__new__(cls)
@@ -176,13 +180,17 @@ class System(Arithmetic):
     ) -> Chances:
         """The chances that `a` wins, draws and loses, where equals draw the share `draws`."""
         expected = self.predict(a, b, length=length, neutral=neutral)
-        draw = draw_chance(expected, draws) if check_number(draws, "draws", 0, 0.999) else 0.0
+        draws = check_draws(draws)
+        draw = draw_chance(expected, draws) if draws else 0.0
         return Chances(max(expected - draw / 2, 0.0), draw, max(1 - expected - draw / 2, 0.0))
 
     def first_place(
         self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
     ) -> list[float]:
         """Each side's chance of coming first, with ties shared out. They sum to 1."""
+        if len(sides) == 2:
+            expected = self.predict(*sides, length=length, neutral=neutral)
+            return [expected, 1 - expected]
         lineup = self._seat(sides)
         self.gather(lineup, len(sides), self._edge(neutral))
         return self.first_place_of(lineup, check_length(length))
@@ -190,7 +198,7 @@ class System(Arithmetic):
     def idle(self, rating: Rating, days: float) -> Rating:
         """A rating after `days` without play. Only a deviation can change."""
         state = self.to_state(check_rating(rating))
-        return self.to_rating(self.age(state, 0, check_whole(days, "days", 0)))
+        return self.to_rating(self.age(state, 0, check_number(days, "days", 0)))
 
     # What a system may override, besides its arithmetic
 

@@ -14,7 +14,7 @@ from formbook.systems.additive import Additive
 from formbook.systems.curves import normal_above_moments, normal_below
 from formbook.systems.lineup import Lineup, heads, sort_by_place
 from formbook.systems.parameters import parameter
-from formbook.systems.seating import Side
+from formbook.systems.seating import Side, check_draws, check_length
 from formbook.systems.system import Chances
 
 # Message passing stops when no correction moved by more than this.
@@ -151,6 +151,8 @@ class TrueSkill(Additive):
         self, a: Side, b: Side, *, length: int = 1, neutral: bool = False, draws: float = 0
     ) -> Chances:
         """The chances that `a` wins, draws and loses. `draw_probability` stands for `draws`."""
+        check_length(length)
+        check_draws(draws)
         lineup = self._seat([a, b])
         self.gather(lineup, 2, self._edge(neutral))
         gap, variance = lineup.ratings[0] - lineup.ratings[1], sum(lineup.variances)
