@@ -27,13 +27,15 @@ def rate(
 
     `system` defaults to FIBS where the results have match lengths, and to Elo otherwise.
     `opening` gives ratings to start from: a file or frame with the columns `player` and `rating`
-    (and perhaps `deviation`, `experience` and `volatility`), or a dict by name. `progress` is
-    called with the number of matches done and the number in all.
+    (and perhaps `deviation`, `experience` and `volatility`), a dict by name, or other `Ratings`.
+    `progress` is called with the number of matches done and the number in all.
     """
     matches = read(source, **options)
     system = default_system(matches)() if system is None else as_system(system)
     if matches.has_partial_play:
         system.check_partial_play()
+    if isinstance(opening, Ratings):
+        opening = dict(opening)
     ratings = {} if opening is None else read_opening(opening, system, options.get("encoding"))
     roster = Roster.opening(system, ratings, exact=matches.names.exact)
     rated = Ratings(roster, (matches,), partial(read, **options), progress)

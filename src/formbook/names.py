@@ -77,6 +77,12 @@ class Names:
         """These names followed by the other's new ones, and each of the other's numbers there."""
         known = pl.DataFrame({"key": self.keys}).with_row_index("number")
         wanted = pl.DataFrame({"key": self.keys_of(other.shown)})
+        if other.exact and not self.exact and (clash := wanted["key"].is_duplicated()).any():
+            first, second = other.shown.filter(wanted["key"] == wanted["key"].filter(clash)[0])[:2]
+            raise InputError(
+                f'"{first}" and "{second}" are two players in the new results, but would be one '
+                "in the old. Read both with exact_names, or neither."
+            )
         found = wanted.join(known, on="key", how="left", maintain_order="left")["number"]
         new = found.is_null()
         numbers = found.fill_null(0).to_numpy().astype(np.int32)

@@ -22,7 +22,6 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.core.errors import NumbaError
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
     NativeValue,
@@ -43,16 +42,16 @@ _OPTIONS = {"error_model": "numpy", "forceinline": True}
 _PACKAGE = Path(__file__).parent.parent
 
 _classes: dict[str, type] = {}
-_methods: set[str] = set()
+_methods: set[tuple[type, str]] = set()
 _dispatchers: list[object] = []
 
 
-class NotCompilableError(Exception):
-    """The code uses Python that numba doesn't take."""
-
-
-def compile_for(function: Callable[..., Any], arguments: Sequence[Any]) -> Callable[..., Any]:
-    """`function` as machine code, for arguments of the same kinds as these."""
+def compile_for(
+    function: Callable[..., Any], arguments: Sequence[Any]
+) -> Callable[..., Any] | None:
+    """`function` as machine code, for arguments of these kinds, unless numba is switched off."""
+    if numba.config.DISABLE_JIT:
+        return None
     assert isinstance(function, FunctionType)
     classes = {type(value) for value in _objects(arguments)}
     names = _register_reachable(function, classes, set())
@@ -62,15 +61,21 @@ def compile_for(function: Callable[..., Any], arguments: Sequence[Any]) -> Calla
     # different signatures overwrite each other. A name for each version and signature avoids both.
     copy = FunctionType(function.__code__, function.__globals__, function.__name__)
     copy.__qualname__ = f"{function.__name__}_{_digest((_source_digest(), signature))}"
-    dispatcher = numba.njit(nogil=True, error_model="numpy")(copy)
-    if all(kind.__module__.startswith("formbook.") for kind in classes):
-        # It raises when no cache folder is writable. Each process then compiles for itself.
-        with suppress(RuntimeError):
-            dispatcher.enable_caching()
-    try:
-        compiled: Callable[..., Any] = dispatcher.compile(signature)
-    except NumbaError as error:
-        raise NotCompilableError(str(error)) from error
+    if all(map(_is_ours, classes)):
+        # The cache may have no writable folder, a full disk or a damaged file. Each process then
+        # compiles for itself.
+        with suppress(Exception):
+            return _build(copy, signature, cached=True)
+    return _build(copy, signature, cached=False)
+
+
+def _is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("formbook.")
+
+
+def _build(function: FunctionType, signature: Any, *, cached: bool) -> Callable[..., Any]:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", cache=cached)(function)
+    compiled: Callable[..., Any] = dispatcher.compile(signature)
     # The code is freed with its dispatcher.
     _dispatchers.append(dispatcher)
     return compiled
@@ -107,7 +112,7 @@ def _register_reachable(function: FunctionType, classes: set[type], seen: set[An
         for kind in classes:
             method = getattr(kind, name, None)
             if isinstance(method, FunctionType):
-                _register_method(name, method)
+                _register_method(_fields_type(kind), name, method)
                 names |= _register_reachable(method, classes, seen)
     return names
 
@@ -117,17 +122,30 @@ def _register_function(function: FunctionType) -> None:
     register_jitable(**_OPTIONS)(function)
 
 
-def _register_method(name: str, example: FunctionType) -> None:
-    if name in _methods:
+@cache
+def _fields_type(kind: type) -> type["Fields"]:
+    """numba holds one signature for a method's name, and a user's `step` need not look like ours.
+
+    Our own classes agree with each other, and share a type that the cache can find by name.
+    """
+    if _is_ours(kind):
+        return Fields
+    own = type(f"FieldsOf{kind.__name__}", (Fields,), {})
+    register_model(own)(_FieldsModel)
+    return own
+
+
+def _register_method(owner: type, name: str, example: FunctionType) -> None:
+    if (owner, name) in _methods:
         return
-    _methods.add(name)
+    _methods.add((owner, name))
 
     def implementation(*kinds: Any) -> Any:
         return getattr(_classes[kinds[0].label], name, None)
 
     # numba matches a call's arguments to this signature.
     implementation.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
-    overload_method(Fields, name, strict=False, jit_options=_OPTIONS)(implementation)
+    overload_method(owner, name, strict=False, jit_options=_OPTIONS)(implementation)
 
 
 def _type_of(value: Any, names: set[str]) -> Any:
@@ -136,7 +154,7 @@ def _type_of(value: Any, names: set[str]) -> Any:
         return Cells(cell if value.ndim == 1 else types.UniTuple(cell, value.shape[1]))
     if not is_dataclass(value):
         return numba.typeof(value)
-    kind = type(value)
+    kind: type = type(value)
     # A class defined again in a notebook has the old name but new methods.
     label = f"{kind.__module__}.{kind.__qualname__}"
     if _classes.setdefault(label, kind) is not kind:
@@ -147,7 +165,7 @@ def _type_of(value: Any, names: set[str]) -> Any:
         member = getattr(value, name, None)
         if isinstance(member, (int, float, np.ndarray)) or is_dataclass(member):
             members.append((name, _type_of(member, names)))
-    return Fields(label, tuple(members))
+    return _fields_type(kind)(label, tuple(members))
 
 
 class Cells(types.CPointer):

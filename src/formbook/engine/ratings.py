@@ -1,6 +1,6 @@
 """Ratings: what `formbook.rate` returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -44,6 +44,8 @@ class Ratings:
     _day: date | None = None
     # The roster after all the parts, where `add` has it already.
     _known: Roster | None = None
+    # What `as_of` cut these from, so that another `as_of` can go forward again.
+    _whole: Self | None = None
 
     @property
     def system(self) -> System:
@@ -81,9 +83,10 @@ class Ratings:
         clubs = matches.facts["club"].drop_nulls().unique().sort()
         spellings = clubs.filter(fold(clubs) == fold(pl.Series([str(club)]))[0])
         if spellings.is_empty():
+            known = f" The clubs are {', '.join(clubs.head(20))}{'…' if len(clubs) > 20 else '.'}"
             raise InputError(
-                f'No match was played at "{club}".{did_you_mean(str(club), clubs)} '
-                f"The clubs are {', '.join(clubs.head(20))}{'…' if len(clubs) > 20 else '.'}"
+                f'No match was played at "{club}"{self._by_then}.{did_you_mean(str(club), clubs)}'
+                f"{known if len(clubs) else ''}"
             )
         there = matches.facts["club"].is_in(spellings.implode()).fill_null(False).to_numpy()
         _, numbers = self._roster.names.joined(matches.names)
@@ -93,17 +96,20 @@ class Ratings:
 
     def as_of(self, day: Day) -> Self:
         """The ratings at the end of a day."""
+        if self._whole is not None:
+            return self._whole.as_of(day)
         day, span = _as_date(day), self.matches.span
         if span is None:
             raise InputError(f"These results have no dates, so there is no table as of {day}.")
         if day >= span[1]:
             return replace(self, _day=day, _known=self._worked_out())
-        return replace(self, _parts=(self.matches.until(day),), _day=day, _known=None)
+        return replace(self, _parts=(self.matches.until(day),), _day=day, _known=None, _whole=self)
 
     def add(self, source: Any) -> Self:
         """These ratings with further matches, from whatever `formbook.read` takes.
 
-        Only the new matches are played, unless one is earlier than the last so far.
+        Only the new matches are played, unless one is earlier than the last so far. After
+        `as_of`, they take the place of the matches that came later.
         """
         new, old = self._read(source), self._roster
         day = None if self._day and new.span and new.span[1] > self._day else self._day
@@ -112,7 +118,7 @@ class Ratings:
         )
         known = replay(old, new, progress=self._progress).roster if in_order else None
         parts = (*self._parts, new) if in_order else (Matches.join([*self._parts, new]),)
-        return replace(self, _parts=parts, _day=day, _known=known)
+        return replace(self, _parts=parts, _day=day, _known=known, _whole=None)
 
     def predict(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> float:
         """The expected score of `a` against `b`. A side is a name or a list of names.
@@ -127,7 +133,9 @@ class Ratings:
         """The chances that `a` wins, draws and loses. Draws are as common as in the results."""
         first, second = self._sides([a, b])
         neutral = self._level(neutral)
-        return self.system.chances(first, second, length=length, neutral=neutral, draws=self._draws)
+        # A system with its own rule for draws needs no fit, which costs a replay.
+        draws = self._draws if type(self.system).chances is System.chances else 0.0
+        return self.system.chances(first, second, length=length, neutral=neutral, draws=draws)
 
     def first_place(
         self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
@@ -157,6 +165,10 @@ class Ratings:
         """A player's name as the table spells it."""
         return str(self._roster.names.shown[self._number(player)])
 
+    def keys(self) -> list[str]:
+        """The players' names, best first. So `dict(ratings)` holds each one's `Rating`."""
+        return self.table["player"].to_list()
+
     def __getitem__(self, player: str | int) -> Rating:
         state = tuple(self._states[self._number(player)].tolist())
         return self.system.for_replay().to_rating(state)
@@ -165,8 +177,8 @@ class Ratings:
         number = self._roster.names.number_of(player)
         return number is not None and bool(self._listed[number])
 
-    def __iter__(self) -> Any:
-        return iter(self.table["player"])
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys())
 
     def __len__(self) -> int:
         return int(self._listed.sum())
@@ -174,6 +186,10 @@ class Ratings:
     def __repr__(self) -> str:
         count = sum(len(part) for part in self._parts)
         return f"<Ratings: {plural(len(self), 'player')}, {plural(count, 'match')}, {self.system}>"
+
+    @property
+    def _by_then(self) -> str:
+        return f" by {self._day}" if self._day else ""
 
     def _worked_out(self) -> Roster | None:
         roster: Roster | None = vars(self).get("_roster", self._known)
@@ -225,9 +241,7 @@ class Ratings:
     def _number(self, player: str | int) -> int:
         number = self._roster.names.find(player)
         if not self._listed[number]:
-            raise InputError(
-                f'"{player}" has no rated match{f" by {self._day}" if self._day else ""}.'
-            )
+            raise InputError(f'"{player}" has no rated match{self._by_then}.')
         return number
 
     def _sides(self, sides: Sequence[Side]) -> list[list[Rating]]:
@@ -250,5 +264,6 @@ def _as_date(day: Day) -> date:
 def _clock_goes_back(parts: Sequence[Matches], new: Matches) -> bool:
     if not all("time" in part.facts and len(part) for part in (*parts, new)):
         return False
-    last, first = parts[-1].facts["time"][-1], new.facts["time"].drop_nulls()[0]
-    return bool(first < last)
+    times = (part.facts["time"].drop_nulls() for part in reversed(parts))
+    last = next((known[-1] for known in times if len(known)), None)
+    return last is not None and bool((new.facts["time"] < last).any())

@@ -10,7 +10,7 @@ import numpy as np
 
 from formbook.engine import runner
 from formbook.engine.loop import (
-    LAST_DAY,
+    NEVER,
     Batch,
     Shapes,
     Trail,
@@ -59,16 +59,18 @@ def replay(
     days = _day_numbers(roster, matches)
     if matches.span:
         roster = replace(roster, span=((roster.span or matches.span)[0], matches.span[1]))
+    if roster.first_day == NEVER and len(matches):
+        roster = replace(roster, first_day=int(days[0]))
 
     system, states, tally = roster.system.for_replay(), roster.states, roster.tally.ravel()
-    last_days = roster.tally[:, LAST_DAY].copy() if _feels_time(system) else None
+    last_days = roster.idle_since() if _feels_time(system) else None
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
     seconds, done = _plain_seconds(matches), 0
     if progress:
         progress(done, len(matches))
 
-    # Wins and losses are counted on a second core.
+    # Wins and losses are counted on a second core, unless one batch holds them all.
     with ThreadPoolExecutor(1) as counter:
         counting = []
         for seats, batch, shapes in _batches(matches, players, days, states.shape[1]):
@@ -77,7 +79,10 @@ def replay(
             if not done:
                 play = runner.choose(play_matches, arguments, seconds, compile)
                 count = runner.choose(count_outcomes, (tally, batch), seconds, compile)
-            counting.append(counter.submit(count, tally, batch))
+            if batch.count == len(matches):
+                count(tally, batch)
+            else:
+                counting.append(counter.submit(count, tally, batch))
             play(*arguments)
             done += batch.count
             if progress:
@@ -92,7 +97,7 @@ def states_on(roster: Roster, day: date | None) -> Array:
     system, count = roster.system.for_replay(), len(roster.names)
     if not (roster.span and _feels_time(system)):
         return roster.states
-    states, last_days = roster.states.copy(), roster.tally[:, LAST_DAY].copy()
+    states, last_days = roster.states.copy(), roster.idle_since()
     arguments = (system, states, last_days, count, roster.day_number(day))
     runner.run(age_players, *arguments, plain_seconds=count * _SECONDS_TO_AGE)
     return states

@@ -29,6 +29,8 @@ class Roster:
     opened: int
     # The date of the first dated match, from which days are counted, and of the last.
     span: tuple[date, date] | None = None
+    # The day number of the first match, on which the opening ratings stand.
+    first_day: int = NEVER
 
     @classmethod
     def opening(cls, system: System, ratings: Mapping[str, Rating], *, exact: bool) -> Self:
@@ -36,8 +38,7 @@ class Roster:
         if len(names) > 1 and names.keys.n_unique() < len(names):
             twice = names.shown.filter(names.keys.is_duplicated())[0]
             raise InputError(f'The opening ratings list "{twice}" twice. Keep one.')
-        to_state = system.for_replay().to_state
-        width = len(to_state(system.rating()))
+        to_state, width = system.for_replay().to_state, _width_of_state(system)
         states = np.array([to_state(rating) for rating in ratings.values()], float)
         return cls(system, names, states.reshape(-1, width), _blank_tally(len(names)), len(names))
 
@@ -50,9 +51,29 @@ class Roster:
         tally = np.concatenate([self.tally, _blank_tally(count)])
         return replace(self, names=everyone, states=states, tally=tally), numbers
 
+    def idle_since(self) -> Array:
+        """The day from which each player's state must be aged. A newcomer's is NEVER."""
+        days = self.tally[:, LAST_DAY].copy()
+        opened = days[: self.opened]
+        opened[opened == NEVER] = self.first_day
+        return days
+
     def day_number(self, day: date | None) -> int:
         """Days since the first dated match. With no day, those of the last match."""
         return ((day or self.span[1]) - self.span[0]).days if self.span else UNDATED
+
+
+def _width_of_state(system: System) -> int:
+    """States are stored end to end, so one of another width would spill into the next player's."""
+    arithmetic = system.for_replay()
+    newcomer = arithmetic.to_state(system.rating())
+    played, _ = arithmetic.play_duel(newcomer, newcomer, 1.0, 1.0, 0.0)
+    if not isinstance(played, tuple) or len(played) != len(newcomer):
+        raise InputError(
+            f"{type(system).__name__} must give each player a tuple of {len(newcomer)} numbers, "
+            f"like the state it was given, not {played!r}."
+        )
+    return len(newcomer)
 
 
 def _blank_tally(count: int) -> Array:

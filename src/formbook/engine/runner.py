@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import fields, is_dataclass
 from functools import partial
 from itertools import chain
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,8 @@ _TINY_SECONDS = 0.002
 
 _compiled: dict[Hashable, Callable[..., Any] | None] = {}
 _plain_seconds: defaultdict[Hashable, float] = defaultdict(float)
+# numba is told of each function once, and a second thread must not compile before it has been.
+_compiling = Lock()
 
 
 def numba_is_loaded() -> bool:
@@ -40,7 +43,9 @@ def choose(
     if compile is None:
         compile = key in _compiled or _pays_to_compile(key, plain_seconds)
     if compile and key not in _compiled:
-        _compiled[key] = _compile(function, arguments)
+        with _compiling:
+            if key not in _compiled:
+                _compiled[key] = _compile(function, arguments)
     return (compile and _compiled[key]) or partial(_run_plain, function)
 
 
@@ -76,11 +81,12 @@ def _run_plain(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callable[..., Any] | None:
-    from formbook.engine.compiler import NotCompilableError, compile_for
-
     try:
+        from formbook.engine.compiler import compile_for
+
         return compile_for(function, arguments)
-    except NotCompilableError as error:
+    # numba's refusals share no base class, and the plain path gives the same answer.
+    except Exception as error:
         warnings.warn(f"This system runs uncompiled. numba said: {error}", stacklevel=2)
         return None
 
