@@ -1,0 +1,50 @@
+import pytest
+
+import formbook as fb
+from tests.systems.cases import figures, near, random_sides
+
+both = pytest.mark.parametrize("system", [fb.TrueSkill(), fb.WengLin()], ids=lambda s: s.name)
+
+
+@both
+def test_a_player_moves_by_their_share_of_the_match(system):
+    new = system.rating()
+    (whole, half, none), _ = system.update([[new] * 3, [new] * 2], weights=[[1, 0.5, 0], [1, 1]])
+    assert whole.rating - 25 == near(2 * (half.rating - 25))
+    assert half.rating > none.rating == 25
+
+
+@both
+def test_a_player_who_never_came_on_changes_nothing_for_the_others(system):
+    system = fb.TrueSkill(draw_probability=0) if system.name == "trueskill" else system
+    (a, benched), (b,) = random_sides(system, [2, 1])
+    (new_a, _), new_b = system.update([[a, benched], b], weights=[[1, 0], 1])
+    assert figures([new_a, new_b]) == near(figures(system.duel(a, b)))
+
+
+@both
+@pytest.mark.parametrize(
+    ("weights", "cause"),
+    [([1], "shape"), ([[1, 1], 1], "shape"), ([1.5, 1], "from 0 to 1"), ([1, 0], "side 2")],
+)
+def test_bad_weights_are_refused(system, weights, cause):
+    with pytest.raises(fb.InputError, match=cause):
+        system.update([system.rating()] * 2, weights=weights)
+
+
+@pytest.mark.parametrize("kind", [fb.Elo, fb.Fibs, fb.Glicko, fb.Glicko2])
+def test_other_systems_refuse_weights_and_name_those_that_take_them(kind):
+    with pytest.raises(fb.InputError, match="TrueSkill or Weng-Lin"):
+        kind().update([kind().rating()] * 2, weights=[1, 0.5])
+
+
+def test_results_with_partial_play_are_rated_as_update_rates_them():
+    rows = [
+        {"match": 1, "player": player, "team": team, "place": team, "partial_play": share}
+        for player, team, share in [("Ann", 1, 1), ("Bob", 1, 0.25), ("Cy", 2, 0.5)]
+    ]
+    ratings, new = fb.rate(rows), fb.WengLin().rating()
+    expected = fb.WengLin().update([[new, new], new], weights=[[1, 0.25], 0.5])
+    assert figures(ratings[row["player"]] for row in rows) == near(figures(expected))
+    with pytest.raises(fb.InputError, match="no rule for partial play"):
+        fb.rate(rows, "elo")
