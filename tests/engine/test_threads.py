@@ -1,0 +1,48 @@
+from concurrent.futures import ThreadPoolExecutor
+
+from polars.testing import assert_frame_equal
+
+import formbook as fb
+from tests.engine.logs import duels, output_of
+
+
+def test_threads_share_one_ratings():
+    season = fb.simulate(players=20, rounds=20).matches
+    shared = fb.rate(season, "glicko2")
+
+    def views(ratings, number):
+        added = ratings.add(duels(f"Ann Guest{number}"))
+        return added.table, ratings.history, ratings.table
+
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(views, [shared] * 16, range(16)))
+    for number, frames in enumerate(together):
+        for frame, alone in zip(frames, views(fb.rate(season, "glicko2"), number), strict=True):
+            assert_frame_equal(frame, alone)
+
+
+def test_threads_compile_at_once(tmp_path):
+    code = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+import formbook as fb
+from formbook.engine.replay import replay
+from formbook.engine.roster import Roster
+matches = fb.read([{"winner": "Ann", "loser": "Bob"}])
+def best(system):
+    roster = replay(Roster.opening(system, {}, exact=False), matches, compile=True).roster
+    return roster.states[:, 0].max()
+sys.setswitchinterval(1e-5)
+print(*ThreadPoolExecutor(4).map(best, [fb.Elo(), fb.Fibs(), fb.Elo(k=10), fb.Fibs(boost=1)]))
+"""
+    assert output_of(code, NUMBA_CACHE_DIR=str(tmp_path)) == "1516.0 1510.0 1505.0 1502.0"
+
+
+def test_a_club_can_be_rated_while_the_program_exits():
+    code = """
+import atexit
+import formbook as fb
+ratings = fb.rate([{"winner": "Ann", "loser": "Bob"}])
+atexit.register(lambda: print(ratings["Ann"].rating))
+"""
+    assert output_of(code) == "1516.0"
