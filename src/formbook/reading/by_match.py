@@ -1,7 +1,6 @@
 """A sheet with a row for each match."""
 
-from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 
 import numpy as np
@@ -11,10 +10,13 @@ from formbook.matches import Array, Matches
 from formbook.names import Names
 from formbook.reading import cells
 from formbook.reading.facts import read_facts
+from formbook.reading.furniture import skip_furniture, without_players, without_sure_names
+from formbook.reading.headers import squashed
 from formbook.reading.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.outcomes import Sides, first_side_results
-from formbook.reading.players import BYE, NOBODY, named_as, number_players
+from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides
+from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 
 
@@ -27,14 +29,16 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
     numbers, names, joined = number_players(
         [member for side in columns for member in side], exact=options.exact_names
     )
+    verdicts.notes += joined
     remaining = iter(numbers)
     sides = [[next(remaining) for _ in side] for side in columns]
 
     present = [reduce(np.maximum, side) >= 0 for side in sides]
     enough = present[0] & present[1] if len(sides) == 2 else np.sum(present, axis=0) >= 2
-    verdicts.skip_furniture(
-        ~enough | named_as(sheet.headers[layout.sides[0][0]], numbers[0], names)
-    )
+    titles = [sheet.headers[side[0]] for side in layout.sides]
+    leaders = [side[0] for side in sides]
+    if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
+        skip_furniture(verdicts, suspects, without_players(leaders, names))
     if not enough.all():
         verdicts.skip(~enough & (np.min(numbers, axis=0) == BYE), "a bye")
     _drop_repeats(sides, names, verdicts)
@@ -44,8 +48,9 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
     else:
         verdicts.skip(~enough, "fewer than two players")
         places = _field_places(layout, options, verdicts, present)
-    notes = list(joined)
-    facts = read_facts(layout, options, verdicts, notes)
+    facts = read_facts(layout, options, verdicts)
+    if layout.pair and squashed(titles[1]).startswith("opponent"):
+        _skip_mirror_images(sides, results, facts, verdicts)
 
     players = np.stack([member for side in sides for member in side], axis=1)
     seat_places = np.stack(
@@ -55,7 +60,27 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
         kept = ~verdicts.dropped
         players, seat_places, facts = players[kept], seat_places[kept], facts.filter(kept)
     leads = np.array([member == 0 for side in sides for member in range(len(side))])
-    return replace(Matches.of_sides(names, players, seat_places, leads, facts), notes=tuple(notes))
+    return Matches.of_sides(names, players, seat_places, leads, facts)
+
+
+def _skip_mirror_images(
+    sides: Sides, results: Array, facts: pl.DataFrame, verdicts: Verdicts
+) -> None:
+    """A log of "player" and "opponent" may hold every match twice, once for each of them."""
+    a, b = sides[0][0], sides[1][0]
+    rows = pl.DataFrame(
+        {"low": np.minimum(a, b), "high": np.maximum(a, b), "turned": a > b}
+        | {"result": np.where(a > b, 1 - results, results)}
+    ).hstack(facts.select("^date$").get_columns())
+    kept = ~verdicts.dropped
+    turned, match = pl.col("turned"), [name for name in rows.columns if name != "turned"]
+    rows = rows.filter(kept).select(
+        paired=(2 * turned.sum() == pl.len()).over(match),
+        second=(turned != turned.first()).over(match),
+    )
+    if rows["paired"].all():
+        kept[kept] = rows["second"].to_numpy()
+        verdicts.skip(kept, "the same match, as the opponent saw it")
 
 
 def _members(column: pl.Series) -> list[pl.Series]:
@@ -78,12 +103,7 @@ def _drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
         for member in one:
             for rival in other:
                 if (same := member == rival).any():
-                    verdicts.skip(
-                        same & (member >= 0),
-                        lambda row, member=member: (
-                            f'"{names.shown[int(member[row])]}" is on both sides'
-                        ),  # type: ignore[misc]
-                    )
+                    verdicts.skip(same & (member >= 0), partial(on_both_sides, names, member))
 
 
 def _field_places(
@@ -102,8 +122,10 @@ def _field_places(
     for column, place, there in zip(columns, places, present, strict=True):
         verdicts.reject(
             there & ~(place > cells.FORFEIT),
-            lambda row, column=column: (
-                f'{sheet.title(column)} holds "{sheet.cell(row, column)}", which is not a {role}'
-            ),  # type: ignore[misc]
+            partial(_not_a_standing, sheet, column, role),
         )
     return places
+
+
+def _not_a_standing(sheet: Sheet, column: int, role: str, row: int) -> str:
+    return f'{sheet.title(column)} holds "{sheet.cell(row, column)}", which is not a {role}'

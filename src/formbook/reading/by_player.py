@@ -1,6 +1,7 @@
 """A sheet with a row for each player in each match."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -11,9 +12,11 @@ from formbook.matches import Array, Matches, constant
 from formbook.names import Names
 from formbook.reading import cells
 from formbook.reading.facts import read_facts
+from formbook.reading.furniture import skip_furniture, without_sure_names
 from formbook.reading.layout import Layout
 from formbook.reading.options import Options
-from formbook.reading.players import named_as, number_players
+from formbook.reading.players import number_players, on_both_sides
+from formbook.reading.standings import Standings, read_standings
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
 from formbook.systems.seating import LEAST_PLAY_IN_A_SIDE
@@ -49,9 +52,18 @@ class _Seating:
         """A mask over the seats, from a mask over the matches."""
         return np.repeat(chosen, np.diff(self.starts))
 
+    def rows_in(self, chosen: Array, count: int) -> Array:
+        """A mask over the sheet, from a mask over the matches."""
+        return self.rows_of(self.in_matches(chosen), count) if chosen.any() else chosen[:0]
+
+    def matches_with(self, rows: Array) -> Array:
+        """A mask over the matches, from a mask over the sheet."""
+        found: Array = np.logical_or.reduceat(self.of(rows), self.starts[:-1])
+        return found
+
     def without(self, dropped: Array) -> Self:
         """Leaves out every match that has a dropped row."""
-        gone = np.logical_or.reduceat(self.of(dropped), self.starts[:-1])
+        gone = self.matches_with(dropped)
         kept = self.in_matches(~gone)
         starts = np.concatenate([[0], np.diff(self.starts)[~gone].cumsum()])
         return type(self)(self.of(np.arange(len(dropped)))[kept], starts, self.leads[kept])
@@ -62,30 +74,24 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     (players,), names, joined = number_players(
         [sheet.column(layout["player"])], exact=options.exact_names
     )
-    verdicts.skip_furniture(
-        (players < 0) | named_as(sheet.headers[layout["player"]], players, names)
-    )
-    role = next(role for role in ("place", "score", "result") if role in layout)
-    column = layout[role]
-    places = cells.standings(
-        sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
-    )
-    if not places.min(initial=0) > cells.FORFEIT:
-        verdicts.skip(np.isnan(places), f"no {role}")
-        verdicts.skip(places == cells.FORFEIT, "a walkover is not rated")
-        verdicts.reject(
-            places == cells.UNREADABLE, lambda row: f'"{sheet.cell(row, column)}" is not a {role}'
-        )
+    verdicts.notes += joined
+    unsure = without_sure_names([players], names, [sheet.headers[layout["player"]]])
+    # A player called Total has a match's key in front of the name, and plays beside others.
+    keyless = players < 0
+    if unsure.any():
+        keyless |= sheet.column(layout.roles["match"][0]).is_null().to_numpy()
+    skip_furniture(verdicts, unsure | (players < 0), keyless)
+    standings = read_standings(layout, options, verdicts, players, names)
+    places = standings.places
     verdicts.reject(players < 0, "the player's name is missing")
-    notes = list(joined)
-    facts = read_facts(layout, options, verdicts, notes)
+    facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
 
     seating = _seat(layout, facts, verdicts)
-    dropped = np.count_nonzero(verdicts.dropped)
     if len(seating.starts) > 1:
+        _judge_winners(seating, standings, verdicts)
         _judge_matches(seating, players, places, weights, names, verdicts)
-    if np.count_nonzero(verdicts.dropped) > dropped:
+    if seating.of(verdicts.dropped).any():
         seating = seating.without(verdicts.dropped)
         unseated = ~seating.rows_of(np.ones(len(seating.leads), bool), len(sheet))
         verdicts.skip(unseated, "its match can't be read")
@@ -93,7 +99,7 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     first_rows = seating.starts[:-1] if seating.rows is None else seating.rows[seating.starts[:-1]]
     weights = constant(1, len(seating.leads), float) if weights is None else seating.of(weights)
     seats = (seating.of(players), seating.of(places), seating.leads, weights)
-    return Matches(names, seating.starts, *seats, facts[first_rows], notes=tuple(notes))
+    return Matches(names, seating.starts, *seats, facts[first_rows])
 
 
 def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
@@ -115,7 +121,8 @@ def _seat(layout: Layout, facts: pl.DataFrame, verdicts: Verdicts) -> _Seating:
     frame = pl.DataFrame(
         {str(index): key for index, key in enumerate([*keys, *facts.select("^date$")])}
     )
-    rows = np.flatnonzero(~verdicts.dropped) if verdicts.dropped.any() else None
+    # Bad rows are seated too: the rest of their match would be wrong without them.
+    rows = np.flatnonzero(~verdicts.skipped_rows()) if verdicts.dropped.any() else None
     order, begins = _grouped(frame if rows is None else frame[rows])
     rows = _within(rows, order)
     leads = constant(True, len(begins), bool)
@@ -170,6 +177,18 @@ def _rises(column: pl.Series) -> bool:
     )
 
 
+def _judge_winners(seating: _Seating, standings: Standings, verdicts: Verdicts) -> None:
+    if standings.winners is None:
+        return
+    count, (won, names_another, says_anything) = len(verdicts.dropped), standings.winners
+    undecided = ~seating.matches_with(won)
+    verdicts.reject(
+        seating.rows_of(seating.in_matches(undecided), count) & names_another,
+        "the winner named here is not marked on any row of this match",
+    )
+    verdicts.skip(seating.rows_in(~seating.matches_with(says_anything), count), "not played")
+
+
 def _judge_matches(
     seating: _Seating,
     players: Array,
@@ -182,8 +201,12 @@ def _judge_matches(
     sizes = np.diff(starts)
 
     def rows_of(matches: Array) -> Array:
-        return seating.rows_of(seating.in_matches(matches), count) if matches.any() else matches[:0]
+        return seating.rows_in(matches, count)
 
+    if verdicts.dropped.any():
+        verdicts.skip(rows_of(seating.matches_with(verdicts.dropped)), "its match can't be read")
+        # Such matches are gone, and a missing name must not be looked up.
+        players = np.maximum(players, 0)
     too_many = f"its match has more than {MOST_PLAYERS_IN_A_MATCH:,} players. {_KEY_ADVICE}"
     verdicts.reject(rows_of(sizes > MOST_PLAYERS_IN_A_MATCH), too_many)
     has_teams = bool(leads.strides[0])
@@ -191,20 +214,18 @@ def _judge_matches(
     verdicts.skip(rows_of(sides < 2), "nobody else played in its match")
 
     repeated = np.zeros(len(leads), np.uint8)
-    last_seat = np.full(len(names), -1, np.int64)
+    last_seat = np.full(len(names) + 1, -1, np.int64)
     arguments = (starts, len(sizes), np.ascontiguousarray(seating.of(players)), last_seat, repeated)
     if runner.run(_mark_repeats, *arguments, plain_seconds=len(leads) * _SECONDS_A_ROW):
         alone = (sizes == 2) & np.logical_or.reduceat(repeated, starts[:-1])
-        verdicts.skip(
-            rows_of(alone), lambda row: f'"{names.shown[int(players[row])]}" is on both sides'
-        )
+        verdicts.skip(rows_of(alone), partial(on_both_sides, names, players))
         verdicts.reject(
             seating.rows_of(repeated.view(bool), count),
             lambda row: f'"{names.shown[int(players[row])]}" is in this match twice. {_KEY_ADVICE}',
         )
     if has_teams:
         verdicts.reject(
-            seating.rows_of(~leads & (np.diff(seating.of(places), prepend=0) != 0), count),
+            seating.rows_of(~leads & (seating.of(places) != np.roll(seating.of(places), 1)), count),
             "this player finished apart from a teammate. "
             "If they did not play as a team, pass --column team=",
         )

@@ -1,6 +1,7 @@
 """What a cell's text means as a number, a yes or no, a place or a result."""
 
 import re
+import unicodedata
 from math import inf, isfinite, nan
 
 import numpy as np
@@ -14,72 +15,46 @@ UNREADABLE, FORFEIT = -inf, -1e308
 # Behind every real place.
 UNFINISHED = 1e308
 
-_BLANKS = {
-    "",
-    "-",
-    "–",
-    "—",
-    "--",
-    "*",
-    "?",
-    "na",
-    "n/a",
-    "#n/a",
-    "nan",
-    "null",
-    "none",
-    "tbd",
-    "v",
-    "vs",
-}
-_BLANKS |= {
-    "unplayed",
-    "not played",
-    "postponed",
-    "cancelled",
-    "canceled",
-    "abandoned",
-    "bye",
-    "dns",
-    "-:-",
-}
-_FORFEITS = {
-    "w/o",
-    "w.o.",
-    "wo",
-    "walkover",
-    "forfeit",
-    "ff",
-    "+/-",
-    "-/+",
-    "+-",
-    "-+",
-    "+:-",
-    "-:+",
-}
+
+def _words(listed: str) -> set[str]:
+    return set(listed.split(", "))
+
+
+CALLED_OFF = _words("unplayed, not played, postponed, p-p, cancelled, canceled, abandoned, void")
+_BLANKS = _words(", -, –, —, --, -:-, *, ?, na, n/a, #n/a, nan, null, none, tbd, v, vs, bye, dns")
+_BLANKS |= CALLED_OFF
+_FORFEIT = re.compile(
+    r"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f"
+    r"|(?:[\d :-]+ \(?)?(?:w/o|w\.o\.|wo|walkover|forfeit|ff)\)?"
+)
 _NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
 DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}
 _RESULTS = {
-    **dict.fromkeys(("1", "1.0", "1,0", "w", "win", "wins", "won", "true"), 1.0),
-    **dict.fromkeys(("0", "0.0", "0,0", "l", "loss", "lose", "loses", "lost", "false"), 0.0),
+    **dict.fromkeys(("1", "1.0", "1,0", "w", "win", "wins", "won", "true", "yes", "y"), 1.0),
+    **dict.fromkeys(
+        ("0", "0.0", "0,0", "l", "loss", "lose", "loses", "lost", "false", "no", "n"), 0.0
+    ),
     **dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5),
 }
 _SWITCHES = {
     **dict.fromkeys(
         ("1", "true", "t", "yes", "y", "x", "ja", "wahr", "rated", "neutral", "draw"), 1.0
     ),
-    **dict.fromkeys(("0", "false", "f", "no", "n", "nein", "falsch", "unrated"), 0.0),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "nein", "falsch", "unrated", "casual"), 0.0),
 }
 
-_SCORE = r"(\d+(?:[.,]5)?½?|½|1/2)"
+_SCORE = r"(1/2|\d+(?:[.,]5)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
 _SET = re.compile(rf"\[?{_SCORE}(?:\(\d+\))? *[-–—−:] *{_SCORE}\]?(?: *\(\d+\))?(?:[ ,;/]+|$)")
+# Extra time, and a half-time score or a shoot-out.
+_AFTERWORD = re.compile(r"(?:\(?(?:a\.?e\.?t\.?|ot|n\.v\.)\)? *)?(?P<aside>\(\d+ *[-–:] *\d+\))?")
+_CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 
 
 def stand_in(text: str) -> float:
-    return nan if text in _BLANKS else FORFEIT if text in _FORFEITS else UNREADABLE
+    return nan if text in _BLANKS else FORFEIT if _FORFEIT.fullmatch(text) else UNREADABLE
 
 
 def numbers(column: pl.Series, *, continental: bool = False) -> Array:
@@ -106,11 +81,35 @@ def _groups_thousands(column: pl.Series, mark: str) -> bool:
 
 
 def _number(text: str, thousands: str) -> float:
-    digits = _SPACED.sub("", text.replace(thousands, "")).replace(",", ".").replace("−", "-")
-    digits = digits.replace("½", ".5")
+    digits = unicodedata.normalize("NFKC", text.replace("½", ".5")).replace(thousands, "")
+    digits = _SPACED.sub("", digits).replace(",", ".").replace("−", "-")
     if _PLAIN_NUMBER.fullmatch(digits) and isfinite(number := float(digits)):
         return number
     return stand_in(text)
+
+
+def scores(column: pl.Series, *, continental: bool) -> Array:
+    """One side's scores. A column without any number may say W, D or L."""
+    values = numbers(column, continental=continental)
+    if column.dtype.is_numeric() or (values > FORFEIT).any():
+        return values
+    return per_value(column, lambda text: _RESULTS.get(text.lower(), stand_in(text.lower())))
+
+
+def lengths(column: pl.Series) -> Array:
+    """Match lengths such as 7, 7pt and DMP, with stand-ins. Money play is 0."""
+    if column.dtype.is_numeric():
+        return numbers(column)
+
+    def length(text: str) -> float:
+        named = {"dmp": 1, "money": 0, "unlimited": 0}
+        return named.get(text, _number(re.sub(r"(?<=\d)[ -]?p(oin)?t?s?$", "", text), ""))
+
+    return per_value(column, lambda text: length(text.lower()))
+
+
+def is_result(text: str) -> bool:
+    return text.lower() in _RESULTS
 
 
 def switches(column: pl.Series) -> Array:
@@ -128,10 +127,10 @@ def places(column: pl.Series) -> Array:
         return numbers(column)
 
     def place(text: str) -> float:
-        found = re.fullmatch(r"[=t#]?-?(\d{1,15}(?:[.,]\d+)?)(?:st|nd|rd|th|[.=t])?", text)
+        found = re.fullmatch(r"(?:[=#p]|t-?)?(\d{1,15}(?:[.,]\d+)?)(?:st|nd|rd|th|[.=t])?", text)
         if found:
             return float(found[1].replace(",", "."))
-        return UNFINISHED if text in _NOT_FINISHED else stand_in(text)
+        return UNFINISHED if text in _NOT_FINISHED else _number(text, "")
 
     return per_value(column, lambda text: place(text.lower()))
 
@@ -151,12 +150,23 @@ def results(column: pl.Series) -> Array:
         lead = _lead_in_sets(text)
         return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
 
-    return per_value(column, lambda text: result(text.lower()))
+    return _without_kick_offs(column, per_value(column, lambda text: result(text.lower())))
 
 
 def leads_in_sets(column: pl.Series) -> Array:
     """From cells such as 6-3 or 6-3 4-6 7-5: the first side's sets less the other's."""
-    return per_value(column, lambda text: _lead_in_sets(text.lower()))
+    return _without_kick_offs(column, per_value(column, lambda text: _lead_in_sets(text.lower())))
+
+
+def _without_kick_offs(column: pl.Series, values: Array) -> Array:
+    """Among scores such as 2-1, 19:45 is the time at which a match will start."""
+    if column.dtype != pl.String or not column.str.contains(":", literal=True).any():
+        return values
+    clock = column.str.contains(_CLOCK).fill_null(False)
+    others = column.filter(~clock)
+    if others.str.contains(r"\d:\d").any() or not others.str.contains(r"\d *[-–] *\d").any():
+        return values
+    return np.where(clock.to_numpy(), nan, values)
 
 
 def _lead_in_sets(text: str) -> float:
@@ -165,7 +175,9 @@ def _lead_in_sets(text: str) -> float:
         first, second = (_number(score.replace("1/2", "½"), "") for score in found.groups())
         lead += (first > second) - (first < second)
         position = found.end()
-    return lead if 0 < position == len(text) else stand_in(text)
+    rest = _AFTERWORD.fullmatch(text, position)
+    # After a level score, one in brackets could be a shoot-out or the score at half-time.
+    return lead if position and rest and (lead or not rest["aside"]) else stand_in(text)
 
 
 def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bool) -> Array:

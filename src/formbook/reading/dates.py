@@ -1,5 +1,6 @@
 """A column of dates, read in one format that is chosen from all its values."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +13,25 @@ from formbook.reading.options import DateOrder
 from formbook.reading.sheet import Sheet
 
 _ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_GERMAN = {"mär": 3, "mai": 5, "okt": 10, "dez": 12}
-_MONTHS = {name: number for number, name in enumerate(_ENGLISH, 1)} | _GERMAN
+# German, Dutch, French, Spanish and Italian, where they begin otherwise.
+_OTHER_MONTHS = {"ene": 1, "gen": 1, "fév": 2, "mär": 3, "mrt": 3, "maa": 3, "avr": 4, "abr": 4}
+_OTHER_MONTHS |= {"mai": 5, "mei": 5, "mag": 5, "giu": 6, "lug": 7, "aoû": 8, "ago": 8, "set": 9}
+_OTHER_MONTHS |= {"okt": 10, "ott": 10, "dez": 12, "déc": 12, "dic": 12}
+_MONTHS = {name: number for number, name in enumerate(_ENGLISH, 1)} | _OTHER_MONTHS
+# Other spellings, as the pattern for dates takes them.
+_RESPELLINGS = {
+    r"^(\d{4})(\d\d)(\d\d)$": "$1-$2-$3",
+    r"^(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]": "$1-$2-$3",
+    r"^(\d\d?)([a-z]{3})(\d+)$": "$1 $2 $3",
+    r"^([a-z]{3} [a-z]{3} \d+) ([\d:]+)(?: [a-z]+)? (\d{4})$": "$3 $1 $2",
+    r"^(\d{4}) [a-z]{3} ([a-z]{3} \d+)": "$2 $1",
+    " juin ": " jun ",
+    " juil": " jul",
+}
+# Timestamps as programs write them. Each is distinct, so the pattern would be slow on them.
+_MACHINE_TIME = r"^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:?\d\d)?$"
 _PART = r"\d{1,4}|\p{L}{3,}"
-_GAP = r"(?:st|nd|rd|th)?(?: of |[-/., ]+)"
+_GAP = r"(?:st|nd|rd|th)?(?: of | de |[-/., ]+)"
 _DATE = (
     r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
     rf"(?<first>{_PART}){_GAP}(?<second>{_PART}){_GAP}(?<third>\d{{1,4}})\.?"
@@ -42,16 +58,22 @@ class Dates:
     note: str | None = None
 
 
-def read_dates(sheet: Sheet, index: int, order: DateOrder | None, ignored: Array) -> Dates:
-    """Rows marked in `ignored` have no say in the format."""
+def read_dates(
+    sheet: Sheet, index: int, order: DateOrder | None, ignored: Array, *, serial_days: bool
+) -> Dates:
+    """Rows in `ignored` have no say in the format. `serial_days` allows a spreadsheet's 45321."""
     column = sheet.column(index)
     if column.dtype == pl.Date:
         return Dates(column)
     if column.dtype == pl.Datetime:
         return Dates(column.dt.date(), column.dt.epoch("us"))
 
+    if column.dtype == pl.String and (dates_and_times := _machine_times(column)):
+        return dates_and_times
+
     (codes,), values = number_values([column])
-    text = _spelled_out(values.str.replace_all(r"\s+", " ").str.strip_chars().str.to_lowercase())
+    text = values.str.replace_all(r"\s+", " ").str.strip_chars().str.to_lowercase()
+    text = _spelled_out(text, serial_days)
     parts = text.str.extract_groups(_DATE).struct.unnest()
     counted = np.zeros(len(text), bool)
     counted[codes[~ignored] if ignored.any() else slice(None)] = True
@@ -66,7 +88,7 @@ def read_dates(sheet: Sheet, index: int, order: DateOrder | None, ignored: Array
             raise InputError(
                 f'{sheet.place(row)}: the date "{sheet.cell(row, index)}" could be '
                 f"{one.day} {one:%B %Y} "
-                f"or {other.day} {other:%B %Y}, and no other date settles it.\n"
+                f"or {other.day} {other:%B %Y}, and the other dates don't settle it.\n"
                 f"Pass --dates {order} or --dates {rival}."
             )
         if not readings["dmy"].equals(readings["mdy"]):
@@ -88,22 +110,38 @@ def read_dates(sheet: Sheet, index: int, order: DateOrder | None, ignored: Array
     )
 
 
-def _spelled_out(text: pl.Series) -> pl.Series:
-    """Rewrites 20240131, a spreadsheet's serial days, and Unix seconds or milliseconds."""
+def _machine_times(column: pl.Series) -> Dates | None:
+    """The dates, if all are timestamps in the form of the first."""
+    form = re.match(_MACHINE_TIME, column[0] or "") if len(column) else None
+    if form is None:
+        return None
+    zone = "%#z" if form[2] else ""
+    times = column.str.to_datetime(f"%F{form[0][10]}%T%.f{zone}", strict=False, cache=False)
+    dates = column.str.head(10).str.to_date("%F", strict=False)
+    if times.has_nulls() or dates.has_nulls() or (dates.dt.year() < 1000).any():
+        return None
+    return Dates(dates, times.dt.epoch("us"))
+
+
+def _spelled_out(text: pl.Series, serial_days: bool) -> pl.Series:
+    """Rewrites rarer spellings, a spreadsheet's serial days, and Unix seconds or milliseconds."""
+    if text.str.contains(r"^\d{4}-\d\d-\d\d$").all():
+        return text
+    for spelling, plain in _RESPELLINGS.items():
+        text = text.str.replace(spelling, plain)
     if not text.str.contains(r"^\d{5}").any():
         return text
     cell = pl.first()
     number = cell.str.replace(",", ".").cast(pl.Float64, strict=False).clip(0, 1e13)
     moment = (
-        pl.when(cell.str.contains(r"^[1-7]\d{4}([.,]\d+)?$"))
+        pl.when(cell.str.contains(r"^[1-7]\d{4}([.,]\d+)?$") & serial_days)
         .then(_SPREADSHEET_EPOCH + pl.duration(seconds=(number.clip(0, 1e5) * 86400).round()))
         .when(cell.str.contains(r"^\d{9,10}(\.\d+)?$"))
         .then((number.clip(0, 1e10) * 1e6).cast(pl.Int64).cast(pl.Datetime))
         .when(cell.str.contains(r"^\d{12,13}$"))
         .then((number * 1e3).cast(pl.Int64).cast(pl.Datetime))
     )
-    compact = cell.str.replace(r"^(\d{4})(\d\d)(\d\d)$", "$1-$2-$3")
-    return text.to_frame().select(moment.dt.to_string("%F %T%.f").fill_null(compact)).to_series()
+    return text.to_frame().select(moment.dt.to_string("%F %T%.f").fill_null(cell)).to_series()
 
 
 def _date_in(order: str) -> pl.Expr:
@@ -150,6 +188,13 @@ def _likeliest(readings: pl.DataFrame) -> tuple[DateOrder, DateOrder | None]:
         # Most short dates can be read year first, but that scatters them over decades.
         if contests and (rival != "ymd" or _days_spanned(other) < _days_spanned(one)):
             return best, rival
+        # One slip of the finger must not turn all the other dates round.
+        lone_witness = rival != "ymd" and other.null_count() == one.null_count() + 1
+        both = one.is_not_null() & other.is_not_null()
+        if lone_witness and both.sum() > 2:
+            spans = [_days_spanned(dates.filter(both)) for dates in (other, one)]
+            if 4 * spans[0] < spans[1]:
+                return best, rival
     return best, None
 
 
@@ -159,7 +204,7 @@ def _days_spanned(dates: pl.Series) -> int:
 
 def _microseconds_into_day() -> pl.Expr:
     def number(name: str) -> pl.Expr:
-        return pl.col(name).cast(pl.Float64).fill_null(0)
+        return pl.col(name).cast(pl.Float64, strict=False).fill_null(0)
 
     half = pl.col("half")
     hour = (

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from formbook.errors import plural
 from formbook.matches import Array
 from formbook.names import tidy
 from formbook.reading import cells
 from formbook.reading.dates import read_dates
+from formbook.reading.furniture import is_total
 from formbook.reading.layout import Layout
 from formbook.reading.numbering import number_values
 from formbook.reading.options import Options
@@ -15,18 +15,16 @@ from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import LONGEST_MATCH
 
 
-def read_facts(
-    layout: Layout, options: Options, verdicts: Verdicts, notes: list[str]
-) -> pl.DataFrame:
+def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataFrame:
     """The facts on every row of the sheet."""
     sheet = verdicts.sheet
     facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
     if "rated" in layout:
-        verdicts.skip(switch(verdicts, layout["rated"]) == 0, "not rated")
+        verdicts.skip(switch(verdicts, layout, "rated") == 0, "not rated")
     if "length" in layout:
-        facts |= _lengths(verdicts, layout["length"], notes)
+        facts |= _lengths(verdicts, layout["length"])
     if "date" in layout:
-        facts |= _dates(verdicts, layout, options, notes)
+        facts |= _dates(verdicts, layout, options)
     for role in ("club", "context"):
         if role in layout:
             (codes,), values = number_values([sheet.column(layout[role])])
@@ -34,29 +32,36 @@ def read_facts(
     # Where the winner is listed first, the first side says nothing of who was at home.
     if layout.pair != ("winner", "loser"):
         if "neutral" in layout:
-            facts["advantage"] = switch(verdicts, layout["neutral"]) != 1
+            facts["advantage"] = switch(verdicts, layout, "neutral") != 1
         elif layout.pair == ("home", "away"):
             facts["advantage"] = np.ones(len(sheet), bool)
     return pl.DataFrame(facts)
 
 
-def switch(verdicts: Verdicts, column: int) -> Array:
+def switch(verdicts: Verdicts, layout: Layout, role: str) -> Array:
     """A yes-or-no column as 1, 0 or NaN."""
-    sheet = verdicts.sheet
+    sheet, column = verdicts.sheet, layout[role]
     values = cells.switches(sheet.column(column))
     verdicts.reject(
         values < 0,
-        lambda row: f'{sheet.title(column)} should be yes or no, not "{sheet.cell(row, column)}"',
+        lambda row: (
+            f'{sheet.title(column)} should be yes or no, not "{sheet.cell(row, column)}"'
+            + _way_round(role)
+        ),
     )
     return values
 
 
-def _lengths(verdicts: Verdicts, column: int, notes: list[str]) -> dict[str, Array]:
+def _way_round(role: str) -> str:
+    return f" (--column {role}= ignores the column)"
+
+
+def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
     sheet = verdicts.sheet
     given = sheet.column(column)
     if given.dtype.is_integer() and given.is_between(1, LONGEST_MATCH).all(ignore_nulls=False):
         return {"length": given.cast(pl.Int32).to_numpy()}
-    lengths = cells.numbers(given)
+    lengths = cells.lengths(given)
     blank = np.isnan(lengths)
     if blank.all():
         return {}
@@ -66,24 +71,20 @@ def _lengths(verdicts: Verdicts, column: int, notes: list[str]) -> dict[str, Arr
         ~usable & ~blank,
         lambda row: (
             f'the length "{sheet.cell(row, column)}" is not a whole number '
-            f"from 1 to {LONGEST_MATCH:,}"
+            f"from 1 to {LONGEST_MATCH:,}{_way_round('length')}"
         ),
     )
-    if len(rows := np.flatnonzero(blank & ~verdicts.dropped)):
-        notes.append(
-            f"A blank length counts as 1: {plural(len(rows), sheet.unit)}, "
-            f"from {sheet.place(rows[0])}."
-        )
+    verdicts.remark(blank, "A blank length counts as 1")
     return {"length": np.where(usable, lengths, 1).astype(np.int32)}
 
 
-def _dates(
-    verdicts: Verdicts, layout: Layout, options: Options, notes: list[str]
-) -> dict[str, pl.Series]:
-    sheet, column = verdicts.sheet, layout["date"]
-    dates = read_dates(sheet, column, options.dates, verdicts.dropped)
+def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl.Series]:
+    sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
+    doubtful = "date" in layout.doubtful
+    dates = read_dates(sheet, column, options.dates, verdicts.dropped, serial_days=not doubtful)
     none_read = dates.date.null_count() == len(sheet)
-    if dates.unreadable is not None and not (none_read and "date" in layout.doubtful):
+    if dates.unreadable is not None and not (none_read and doubtful):
+        verdicts.skip(dates.unreadable & is_total(sheet.column(column)), "totals row")
         form = (
             f" in the order {options.dates}"
             if options.dates
@@ -100,5 +101,6 @@ def _dates(
     date = dates.date
     if date.has_nulls():
         # People write the date once, on the first row of an evening.
+        verdicts.remark(date.is_null().to_numpy(), "Without a whole date, a row keeps its place")
         date = date.forward_fill()
     return {"date": date} | ({} if dates.time is None else {"time": dates.time.forward_fill()})

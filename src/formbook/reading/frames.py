@@ -18,7 +18,7 @@ def is_pandas(source: object) -> bool:
 
 def frame_sheet(frame: Any, source: str = "The frame") -> Sheet:
     if is_pandas(frame):
-        frame = frame.reset_index() if any(frame.index.names) else frame
+        frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
         headers = [str(name) for name in frame.columns]
         column = cache(lambda index: _from_pandas(frame.iloc[:, index]))
     else:
@@ -32,6 +32,8 @@ def _as_polars(frame: Any) -> pl.DataFrame:
         return frame.collect()
     if isinstance(frame, pl.DataFrame):
         return frame
+    if frame is None:
+        raise InputError("There are no results to read: the source is None.")
     try:
         orient = "row" if isinstance(frame, (list, tuple)) else None
         return pl.DataFrame(frame, strict=False, infer_schema_length=None, orient=orient)  # type: ignore[arg-type]
@@ -49,5 +51,11 @@ def _from_pandas(column: Any) -> pl.Series:
         return pl.Series(column)
     values = column.astype(object).where(column.notna(), None).tolist()
     if len(set(map(type, values)) - {type(None)}) > 1:
-        values = [None if value is None else str(value) for value in values]
+        values = list(map(_as_text, values))
     return pl.Series(values, strict=False)
+
+
+def _as_text(value: object) -> str | None:
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    return None if value is None else str(value)

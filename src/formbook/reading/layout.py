@@ -1,18 +1,19 @@
 """Which column plays which role: as the caller says, and otherwise as the headers do."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from formbook.reading.headers import meaning_of
+from formbook.reading.headers import LABEL, Meaning, meaning_of, squashed
 from formbook.reading.options import Columns
 from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError, given_roles
 
+_SAID_OF_EACH_SIDE = {"player", "name", "team", "score", "points", "pts", "goals", "result"}
 _LAYOUTS = """Formbook needs one of these:
   winner and loser
   a and b (or home and away), with a result, a winner, a score, or score-a and score-b
-  a row per player: match, player, and a place or a score
+  a row per player: match, player, and a place, a score or a winner
 Name the columns with --column ROLE=NAME, such as --column winner=2 --column loser=3
 (in Python, columns={"winner": 2, "loser": 3})."""
 
@@ -29,6 +30,10 @@ class Layout:
     scores: list[list[int]] = field(default_factory=list)
     # Roles whose headers may mean something else.
     doubtful: frozenset[str] = frozenset()
+    # Roles that the caller did not give.
+    detected: frozenset[str] = frozenset()
+    # The away side stands to the left of the home side, so its score comes first.
+    away_first: bool = False
 
     def __contains__(self, role: str) -> bool:
         return role in self.roles
@@ -48,8 +53,18 @@ class Layout:
 
 def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
     finder = _Finder(headers, columns or {})
+    layout = _first_that_fits(finder)
+    for role, given in finder.given.items():
+        if given and role not in layout:
+            raise NoLayoutError(
+                f"the column given for {role} has no use beside {layout.describe(headers)}."
+            )
+    return layout
+
+
+def _first_that_fits(finder: "_Finder") -> Layout:
     by_player = finder.by_player()
-    if by_player and any(finder.given.get(role) for role in ("match", "player", "place")):
+    if by_player and any(map(finder.given.get, ("match", "player", "place", "team"))):
         return by_player
     if finder.numbered_sides[2:] and not any(map(finder.sides_given, PAIRS)):
         return finder.field_in_a_row()
@@ -65,6 +80,7 @@ class _Finder:
     """Tries each layout on one row of headers."""
 
     def __init__(self, headers: Sequence[str], columns: Columns) -> None:
+        self.headers = headers
         self.given = given_roles(headers, columns)
         taken = {column for columns in self.given.values() for column in columns}
         self.found, doubtful = _detected(headers, taken)
@@ -87,13 +103,19 @@ class _Finder:
         return {role: self.columns(role) for role in roles if self.columns(role)}
 
     def layout(self, roles: dict[str, list[int]], **shape: Any) -> Layout:
-        return Layout(roles | self.having(*FACTS), doubtful=self.doubtful, **shape)
+        roles = roles | self.having(*FACTS)
+        return Layout(
+            roles, doubtful=self.doubtful, detected=frozenset(roles.keys() - self.given), **shape
+        )
 
     def by_player(self) -> Layout | None:
         roles = self.having("match", "player", "team", "partial-play")
         if "player" not in roles and "team" in roles:
             roles["player"] = roles.pop("team")
-        standing = self.preferring_given(self.having("place", "score", "result"))
+        standing = self.having("place", "score", "result")
+        if winner := self.columns("winner", ("side", "winner"), ("side-result", "1")):
+            standing["winner"] = winner[:1]
+        standing = self.preferring_given(standing)
         return (
             self.layout(roles | standing)
             if standing and {"match", "player"} <= set(roles)
@@ -121,19 +143,39 @@ class _Finder:
             self.columns(pair[0], ("side", first), *lone),
             self.columns(pair[1], ("side", second)),
         ]
-        outcome = self.having("result", "score")
+        if not all(sides):
+            return None
+        # A chess result is White's, whichever column that is.
+        away_first = (
+            pair[0] == "home"
+            and sides[1] < sides[0]
+            and not self.sides_given(pair)
+            and "white" not in self.headers[sides[0][0]].lower()
+        )
+        outcome = self.scores_and_result(first, second, away_first)
         if pair != ("winner", "loser") and (winner := self.columns("winner", ("side", "winner"))):
             outcome["winner"] = winner[:1]
-        score_a = self.columns("score-a", ("side-score", first), ("side-score", "1"))
-        score_b = self.columns("score-b", ("side-score", second), ("side-score", "2"))
-        if score_a and len(score_a) == len(score_b):
-            outcome |= {"score-a": score_a, "score-b": score_b}
         outcome = self.preferring_given(outcome)
-        if not all(sides) or not (outcome or pair == ("winner", "loser")):
+        if not outcome and pair != ("winner", "loser"):
             return None
         roles = dict(zip(pair, sides, strict=True)) | outcome | self.having("draw")
-        scores = [score_a, score_b] if "score-a" in outcome else []
-        return self.layout(roles, sides=sides, pair=pair, scores=scores)
+        scores = [outcome["score-a"], outcome["score-b"]] if "score-a" in outcome else []
+        return self.layout(roles, sides=sides, pair=pair, scores=scores, away_first=away_first)
+
+    def scores_and_result(self, first: str, second: str, away_first: bool) -> dict[str, list[int]]:
+        outcome = self.having("result", "score")
+        one, two = ("2", "1") if away_first else ("1", "2")
+        a = self.columns("score-a", ("side-score", first), ("side-score", one))
+        b = self.columns("score-b", ("side-score", second), ("side-score", two))
+        if b and not a and "score" not in self.given:
+            # As in "score" and "opponent score".
+            a = outcome.pop("score", [])
+        results = [self.found.get(("side-result", side), []) for side in (first, second)]
+        if all(results) and not (a and b):
+            a, b = results
+        elif results[0] and not results[1] and "result" not in self.given:
+            outcome.setdefault("result", results[0][:1])
+        return outcome | ({"score-a": a, "score-b": b} if a and len(a) == len(b) else {})
 
     def preferring_given(self, outcome: dict[str, list[int]]) -> dict[str, list[int]]:
         """What the caller named as the outcome outranks what the headers suggest."""
@@ -152,16 +194,45 @@ def _detected(
     headers: Sequence[str], taken: set[int]
 ) -> tuple[dict[tuple[str, str], list[int]], frozenset[str]]:
     """Columns by their headers' role and side, and the roles that only a doubtful header fills."""
-    plain: dict[tuple[str, str], list[int]] = defaultdict(list)
-    doubtful: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for column, header in enumerate(headers):
+    rivals: dict[tuple[str, str], dict[int, Meaning]] = defaultdict(dict)
+    for column, header in enumerate(_repeats_numbered(headers)):
         if column not in taken and (meaning := meaning_of(header)):
-            (doubtful if meaning.doubtful else plain)[meaning.role, meaning.side].append(column)
-    # Two scores for a side, such as games and points, are not sets.
-    for key, columns in doubtful.items():
-        if key[0] == "side-score" and len(columns) > 1:
-            doubtful[key] = []
-    return {**doubtful, **plain}, frozenset(role for role, _ in doubtful.keys() - plain.keys())
+            rivals[meaning.role, meaning.side][column] = meaning
+    found = {key: _plainest(key[0], meanings) for key, meanings in rivals.items()}
+    doubtful = (key[0] for key, columns in found.items() if rivals[key][columns[0]].doubt)
+    return found, frozenset(doubtful)
+
+
+def _repeats_numbered(headers: Sequence[str]) -> list[str]:
+    """Such as "Player, Score, Player, Score"."""
+    words = [squashed(header) for header in headers]
+    counts, seen = Counter(words), Counter[str]()
+    numbered = []
+    for header, word in zip(headers, words, strict=True):
+        seen[word] += 1
+        repeats = counts[word] > 1 and word in _SAID_OF_EACH_SIDE
+        numbered.append(f"{header} {seen[word]}" if repeats else header)
+    return numbered
+
+
+def _plainest(role: str, meanings: dict[int, Meaning]) -> list[int]:
+    """Of the columns that claim a role, those that fill it."""
+    parts = {meaning.part for meaning in meanings.values()}
+    whole = [meaning.doubt for meaning in meanings.values() if not meaning.part]
+    if len(parts) > 1 and whole:
+        if role != "side":
+            # A match's score outranks those of its halves or sets.
+            parts = {""}
+        elif min(whole) >= LABEL:
+            parts.remove("")
+    least: dict[str, int] = {}
+    for meaning in meanings.values():
+        least[meaning.part] = min(meaning.doubt, least.get(meaning.part, meaning.doubt))
+    return [
+        column
+        for column, meaning in meanings.items()
+        if meaning.part in parts and meaning.doubt == least[meaning.part]
+    ]
 
 
 def no_layout_message(source: str, headers: Sequence[str], error: NoLayoutError) -> str:

@@ -1,53 +1,82 @@
-"""The table of results in a Markdown document, as a sheet."""
+"""The tables of results in a Markdown document, as sheets."""
 
 import re
+from itertools import groupby
 
 import polars as pl
 
 from formbook.reading.headers import squashed
-from formbook.reading.sheet import MOST_LINES_ABOVE_HEADER, HeaderFinder, Sheet
+from formbook.reading.sheet import OVERLONG, HeaderFinder, Sheet
 
-RULE = r"(?m)^ *\|? *:?-+:? *(\| *:?-+:? *)+\|? *\r?$"
+_RULE = r"(?m)^ *\|? *:?-+:? *(\| *:?-+:? *)+\|? *\r?$"
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _ESCAPED_BAR = "\0"
 
 
-def markdown_sheet(text: str, source: str, find_header: HeaderFinder) -> Sheet:
-    """Reads the first table whose header fits, and any later one with the same header."""
-    line = pl.col("line")
-    lines = pl.DataFrame({"line": text.split("\n")}).with_row_index("number", 1)
-    is_header = line.str.contains(RULE).shift(-1, fill_value=False)
-    rows = lines.with_columns(
-        is_header=is_header, header=pl.when(is_header).then(line).forward_fill()
-    )
-    rows = rows.filter(
-        line.str.contains("|", literal=True),
-        ~line.str.contains(RULE),
-        pl.col("header").is_not_null(),
-    )
-    rows = rows.with_columns(cells=_cells(line, pl.col("header").str.contains(r"^\s*\|")))
+def is_markdown(sample: str) -> bool:
+    return re.search(_RULE, sample) is not None
 
+
+def markdown_sheets(text: str, source: str, find_header: HeaderFinder) -> list[Sheet]:
+    """The first table whose header fits, and each later one that fits and has headers in common."""
+    rows = _table_rows(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text))
     tables = rows.filter("is_header")
-    titles = [[cell.strip() for cell in cells] for cells in tables["cells"].to_list()] or [[""]]
-    fitting = (
-        title for title in titles[:MOST_LINES_ABOVE_HEADER] if find_header([title]) is not None
-    )
-    headers = next(fitting, titles[0])
-    alike = [
-        header
-        for header, title in zip(tables["header"], titles, strict=False)
-        if list(map(squashed, title)) == list(map(squashed, headers))
+    titles = [tuple(cells) for cells in tables["cells"].to_list()]
+    if not titles:
+        return []
+    fits = {title: find_header([list(title)]) for title in set(titles)}
+    first = next((title for title in titles if fits[title] is not None), titles[0])
+    # Markdown has no table without a header, so people put their first result there.
+    headless = fits[first] == -1
+
+    def is_wanted(title: tuple[str, ...]) -> bool:
+        if headless:
+            return fits[title] == -1
+        shared = set(map(squashed, title)) & set(map(squashed, first))
+        return title == first or (fits[title] is not None and len(shared) > 1)
+
+    others = [
+        line for line, title in zip(tables["number"], titles, strict=True) if not is_wanted(title)
     ]
-    rows = rows.filter(~pl.col("is_header"), pl.col("header").is_in(alike))
-    cells, left_out = rows["cells"], len(tables) - len(alike)
-    return Sheet(
-        source,
-        headers,
-        lambda index: cells.list.get(index, null_on_oob=True),
-        rows["number"].to_numpy(),
-        "line",
-        overlong=(cells.list.slice(len(headers)).list.join("") != "").to_numpy(),
-        notes=(f"{source} has tables with other columns, which are not read.",) * bool(left_out),
+    notes = tuple(
+        f"{source}, line {line}: this table has other columns, and is not read."
+        for line in others[:5]
     )
+    rows = rows if headless else rows.filter(~pl.col("is_header"))
+    wanted = (table for table in enumerate(titles, 1) if is_wanted(table[1]))
+    return [
+        _sheet(
+            source,
+            [""] * len(title) if headless else list(title),
+            rows.filter(pl.col("table").is_in([number for number, _ in run])),
+            notes,
+        )
+        for title, run in groupby(wanted, key=lambda table: table[1])
+    ]
+
+
+def _table_rows(text: str) -> pl.DataFrame:
+    """The lines that belong to a table, with their cells and the table's number."""
+    line, is_header = pl.col("line"), pl.col("is_header")
+    has_bar, outer_bar = line.str.contains("|", literal=True), line.str.contains(r"^\s*\|")
+    # Within a table, a row of dashes is only a row.
+    within = line.str.contains(_RULE).cum_sum().over((~has_bar).cum_sum()).shift(1) > 0
+    heads = line.str.contains(_RULE).shift(-1, fill_value=False) & ~(
+        within.fill_null(False) & has_bar.shift(1, fill_value=False)
+    )
+    rows = pl.DataFrame({"line": text.split("\n")}).with_row_index("number", 1)
+    rows = rows.with_columns(is_header=heads & has_bar).with_columns(
+        table=is_header.cum_sum(),
+        outer_bars=pl.when(is_header).then(outer_bar).forward_fill(),
+        adjoining=pl.when(is_header).then(True).when(~has_bar).then(False).forward_fill(),
+    )
+    return rows.filter(
+        has_bar,
+        pl.col("table") > 0,
+        ~is_header.shift(1, fill_value=False),
+        # Further down, a bar may stand in a sentence.
+        pl.col("adjoining") | outer_bar | ~pl.col("outer_bars"),
+    ).with_columns(cells=_cells(line, pl.col("outer_bars")))
 
 
 def _cells(line: pl.Expr, outer_bars: pl.Expr) -> pl.Expr:
@@ -60,5 +89,20 @@ def _cells(line: pl.Expr, outer_bars: pl.Expr) -> pl.Expr:
     return cells.str.split("\n")
 
 
-def is_markdown(sample: str) -> bool:
-    return re.search(RULE, sample) is not None
+def _sheet(source: str, headers: list[str], rows: pl.DataFrame, notes: tuple[str, ...]) -> Sheet:
+    struck = rows["line"].str.contains(r"^[\s|]*(~~[^~]+~~[\s|]*)+$")
+    left_out = tuple((line, "struck out") for line in rows["number"].filter(struck))
+    rows = rows.filter(~struck)
+    cells = rows["cells"]
+    columns = [cells.list.get(index, null_on_oob=True) for index in range(len(headers))]
+    overlong = (cells.list.slice(len(headers)).list.join("") != "").to_numpy()
+    return Sheet(
+        source,
+        headers,
+        columns.__getitem__,
+        rows["number"].to_numpy(),
+        "line",
+        faults=((overlong, f"{OVERLONG}. Write a bar within a value as \\|"),),
+        left_out=left_out,
+        notes=notes,
+    )

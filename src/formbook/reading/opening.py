@@ -9,6 +9,7 @@ import numpy as np
 from formbook.errors import InputError
 from formbook.names import tidy
 from formbook.reading import cells
+from formbook.reading.furniture import is_total, skip_furniture
 from formbook.reading.headers import squashed
 from formbook.reading.numbering import as_text
 from formbook.reading.sheet import Sheet
@@ -86,9 +87,12 @@ def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> Non
     }
     verdicts = Verdicts(sheet, skip_bad=False)
     nameless = (names == "").to_numpy()
-    verdicts.skip_furniture(
-        nameless | (figures["rating"] == cells.UNREADABLE) | names.str.contains(r"^\W+$").to_numpy()
-    )
+    wordy = figures["rating"] == cells.UNREADABLE
+    totals = is_total(names) & (np.arange(len(names)) == len(names) - 1)
+    # Someone called Total has a rating like anyone's, where a sum is above them all.
+    totals &= figures["rating"] > 1.5 * np.nanmax(figures["rating"][:-1], initial=0)
+    skip_furniture(verdicts, nameless | totals | wordy | names.str.contains(r"^\W+$").to_numpy())
+    verdicts.raise_for_bad_rows()
 
     for row in np.flatnonzero(~verdicts.dropped).tolist():
         given = {
@@ -99,8 +103,6 @@ def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> Non
         try:
             if nameless[row] or "rating" not in given:
                 raise InputError("a player and a rating are both needed.")
-            if sheet.overlong is not None and sheet.overlong[row]:
-                raise InputError("it has more cells than the header.")
             if names[row] in ratings:
                 raise InputError(f'"{names[row]}" is listed twice.')
             if system.needs_experience() and "experience" not in given:

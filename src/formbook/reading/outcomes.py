@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from math import nan
 
 import numpy as np
-import polars as pl
 
 from formbook.errors import did_you_mean
 from formbook.matches import Array
@@ -13,7 +12,7 @@ from formbook.reading import cells
 from formbook.reading.facts import switch
 from formbook.reading.headers import squashed
 from formbook.reading.layout import Layout
-from formbook.reading.numbering import number_values
+from formbook.reading.numbering import as_text, number_values, per_value
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
@@ -23,6 +22,7 @@ Sides = list[list[Array]]
 # Results with stand-ins, and what to say of one that is unreadable.
 Evidence = tuple[Array, Callable[[int], str]]
 
+_DECIDER = r"^\W*\d\d? *[-–:] *\d\d?\W*$"
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -40,10 +40,12 @@ def first_side_results(
     """1, ½ or 0 on each row that gets no verdict."""
     sheet = verdicts.sheet
     if layout.pair == ("winner", "loser"):
-        evidence = _beside_a_winner(sheet, layout)
+        evidence = _beside_a_winner(verdicts, layout)
     else:
         evidence = _between_sides(sheet, layout, sides, names, options)
     results, explain = next(evidence)
+    if len(layout.roles.get("score", [])) > 1 and "score" in layout.detected:
+        _reject_missed_deciders(layout, results, verdicts)
     if results.min(initial=0) >= 0 and both_named.all() and "draw" not in layout:
         return results
     faults = [(results == cells.UNREADABLE, explain)]
@@ -51,7 +53,7 @@ def first_side_results(
         results = np.where(blank, further[0], results)
         faults.append((blank & (results == cells.UNREADABLE), further[1]))
     if "draw" in layout:
-        results = np.where(switch(verdicts, layout["draw"]) == 1, 0.5, results)
+        results = np.where(switch(verdicts, layout, "draw") == 1, 0.5, results)
 
     verdicts.skip(results == cells.FORFEIT, "a walkover is not rated")
     verdicts.skip(np.isnan(results), "not played")
@@ -65,16 +67,48 @@ def first_side_results(
     return results
 
 
-def _beside_a_winner(sheet: Sheet, layout: Layout) -> Iterator[Evidence]:
-    """A win, unless another column calls it a draw or a walkover."""
+def _reject_missed_deciders(layout: Layout, results: Array, verdicts: Verdicts) -> None:
+    """One set each is no draw if a column such as "tiebreak" holds a further score."""
+    sheet, level = verdicts.sheet, results == 0.5
+    if not level.any():
+        return
+    used = {column for columns in layout.roles.values() for column in columns}
+    for column in sorted(set(range(len(sheet.headers))) - used):
+        sets = ",".join(str(index + 1) for index in [*layout.roles["score"], column])
+        scored = as_text(sheet.column(column)).str.contains(_DECIDER).fill_null(False)
+        verdicts.reject(
+            level & scored.to_numpy(),
+            f"the sets are level, and {sheet.title(column)} may hold one more. Name the sets, "
+            f"with it or without: --column score={sets}",
+        )
+
+
+def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
+    """A win, unless another column calls it a draw or a walkover, or says that it was off."""
+    sheet = verdicts.sheet
     results = np.ones(len(sheet))
-    if "result" in layout:
-        said = cells.results(sheet.column(layout["result"]))
-        results[said == 0.5], results[said == cells.FORFEIT] = 0.5, cells.FORFEIT
-    for column in layout.roles.get("score", []):
-        if sheet.column(column).dtype == pl.String:
-            results[cells.leads_in_sets(sheet.column(column)) == cells.FORFEIT] = cells.FORFEIT
+    scores = [sheet.column(column) for column in layout.roles.get("score", [])]
+    scores = [column for column in scores if not column.dtype.is_numeric()]
+    said = [sheet.column(layout["result"])] if "result" in layout else []
+    for column in said:
+        results[cells.results(column) == 0.5] = 0.5
+    for column in said + scores:
+        remarks = per_value(column, _remark)
+        results = np.where(remarks == 0, results, remarks)
+    if len(scores) == 1 and "draw" not in layout:
+        level = (cells.leads_in_sets(scores[0]) == 0) & (results == 1)
+        verdicts.remark(level, "A level score counts as a win for the side named as the winner")
     yield results, str
+
+
+def _remark(text: str) -> float:
+    """What a cell beside a winner makes of the match, or 0 if it changes nothing."""
+    text = text.lower()
+    if text in cells.CALLED_OFF:
+        return nan
+    if text in cells.DRAW_WORDS and len(text) > 1:
+        return 0.5
+    return cells.FORFEIT if cells.stand_in(text) == cells.FORFEIT else 0
 
 
 def _between_sides(
@@ -87,20 +121,7 @@ def _between_sides(
             lambda row: _no_such_winner(sheet, layout, row),
         )
     if "result" in layout:
-        column = layout["result"]
-        results = cells.results(sheet.column(column))
-        if not sheet.column(column).dtype.is_numeric() and (results == cells.UNREADABLE).any():
-            # Such a column may name the winner. But a lone 2 could as well be points for a win.
-            named = _named(sheet, layout, column, sides, names, numbered=False)
-            results = np.where(results == cells.UNREADABLE, named, results)
-        yield (
-            results,
-            lambda row: (
-                f'the result "{sheet.cell(row, layout["result"])}" is not one of '
-                "1, 0.5, 0, W, D, L, "
-                "a score such as 3-1, or a player's name"
-            ),
-        )
+        yield _results(sheet, layout, sides, names), lambda row: _no_such_result(sheet, layout, row)
     sign = -1 if options.lower_wins else 1
     if layout.scores:
         leads = [_lead(sheet, *pair) for pair in zip(*layout.scores, strict=True)]
@@ -113,14 +134,38 @@ def _between_sides(
         columns = layout.roles["score"]
         leads = [cells.leads_in_sets(sheet.column(column)) for column in columns]
         yield (
-            _from_leads(leads, sign),
+            _from_leads(leads, -sign if layout.away_first else sign),
             lambda row: f"the score {_quoted(sheet, row, columns)} is not of the form 3-1",
         )
 
 
+def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
+    column = sheet.column(layout["result"])
+    results = cells.results(column)
+    if layout.away_first:
+        results = np.where(results >= 0, 1 - results, results)
+    if column.dtype.is_numeric() or not (results == cells.UNREADABLE).any():
+        return results
+    # It may name the winner. But a 2 could be points for a win, except in the pools' 1, X and 2.
+    used = set(fold(as_text(column).drop_nulls().unique()))
+    pools = "x" in used and "0" not in used
+    named = _named(sheet, layout, layout["result"], sides, names, numbered=pools)
+    names_winners = ((results == cells.UNREADABLE) & (named >= 0)).any()
+    return np.where(named >= 0, named, results) if names_winners else results
+
+
+def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:
+    result = sheet.cell(row, layout["result"])
+    advice = f". If it is the winning side's number, pass --column winner={layout['result'] + 1}"
+    return (
+        f'the result "{result}" is not one of 1, 0.5, 0, W, D, L, a score such as 3-1, '
+        f"or a player's name{advice * (result == '2')}"
+    )
+
+
 def _lead(sheet: Sheet, column_a: int, column_b: int) -> Array:
     a, b = (
-        cells.numbers(sheet.column(column), continental=sheet.continental)
+        cells.scores(sheet.column(column), continental=sheet.continental)
         for column in (column_a, column_b)
     )
     lead: Array = (a > b).astype(float) - (a < b)
@@ -150,6 +195,7 @@ def _named(
     ]
     for said, columns in zip(words, layout.sides, strict=True):
         headers = {squashed(sheet.headers[column]) for column in columns} - {""}
+        headers |= {header[0] for header in headers if header.startswith(("white", "black"))}
         said |= {
             *headers,
             *(f"{kind}{word}" for kind in ("team", "player", "side") for word in said),
@@ -162,14 +208,11 @@ def _named(
         return 0.5 if text in cells.DRAW_WORDS else cells.stand_in(text)
 
     _, players = names.joined(Names(values))
-    known = players < len(names)
-    # A player who is called "A" or "2" is that player, and never a side.
-    spoken = np.array(
-        [
-            cells.UNREADABLE if is_name else by_word(text)
-            for is_name, text in zip(known, fold(values), strict=True)
-        ]
-    )
+    # Where a player is called "A" or "2", that is never a side. But "Draw" may still be a draw.
+    text = fold(values)
+    is_word = (players >= len(names)) | text.is_in(["draw", "tie"]).to_numpy()
+    spoken = np.full(len(values), cells.UNREADABLE)
+    spoken[is_word] = [by_word(word) for word in text.filter(is_word)]
     results, winners = spoken[codes], players[codes]
     for result, side in zip((1.0, 0.0), sides, strict=True):
         for members in side:
@@ -183,6 +226,8 @@ def _no_such_winner(sheet: Sheet, layout: Layout, row: int) -> str:
         [column for side in layout.sides for column in side],
     )
     near = did_you_mean(winner, (sheet.cell(row, column) for column in columns))
+    if winner == "0":
+        near = f" If 1 is a win and 0 a loss, pass --column result={layout['winner'] + 1}."
     who = "neither player" if len(columns) == 2 else "none of the players"
     return f'the winner "{winner}" is {who} ({_quoted(sheet, row, columns)}).{near}'
 

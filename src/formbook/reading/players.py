@@ -12,7 +12,7 @@ from formbook.reading.numbering import number_values
 
 NOBODY, BYE = -1, -2
 
-_PLACEHOLDER = r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|tbd|tba|null|\(?bye\)?)$"
+_PLACEHOLDER = r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|(?-i:null|NULL|nan|NaN)|\(?bye\)?)$"
 _BYE = r"(?i)^\(?bye\)?$"
 
 
@@ -62,10 +62,8 @@ def _note(joined: pl.Series) -> tuple[str, ...]:
     return (f"Read as one player: {examples}{more}. Pass --exact-names to keep them apart.",)
 
 
-def named_as(header: str, players: Array, names: Names) -> Array:
-    """Where a column holds its own header, as when one file was pasted under another."""
-    number = names.shown.index_of(header)
-    return np.zeros(len(players), bool) if number is None else players == number
+def on_both_sides(names: Names, players: Array, row: int) -> str:
+    return f'"{names.shown[int(players[row])]}" is on both sides'
 
 
 def without_absentees(matches: Matches) -> Matches:

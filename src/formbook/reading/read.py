@@ -22,7 +22,7 @@ from formbook.reading.verdicts import Verdicts
 
 
 def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
-    """Read results from paths, a folder, a Polars or pandas frame, or a list of dicts.
+    """Read results from paths, open files, a folder, a Polars or pandas frame, or a list of dicts.
 
     Options:
         columns: the column for each role that the headers don't make plain, such as
@@ -43,7 +43,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
     if not len(matches):
         reasons = Counter(row.reason for row in matches.skipped).most_common(3)
         why = "; ".join(f"{reason} ({plural(count, 'row')})" for reason, count in reasons)
-        names = ", ".join(name for name, _ in read)
+        names = ", ".join(dict.fromkeys(name for name, _ in read))
         raise InputError(f"{names}: there is no match to rate: {why or 'it has no rows'}.")
     return matches
 
@@ -54,20 +54,30 @@ def _read_sheet(sheet: Sheet, options: Options) -> Matches:
     except NoLayoutError as error:
         raise InputError(no_layout_message(sheet.source, sheet.headers, error)) from None
     verdicts = Verdicts(sheet, skip_bad=options.skip_bad)
-    if sheet.overlong is not None:
-        verdicts.reject(
-            sheet.overlong,
-            "it has more cells than the header. "
-            "Put quotes round any value that holds the separator",
-        )
     matches = (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
     skipped = verdicts.close(len(matches))
-    notes = (f"Columns: {layout.describe(sheet.headers)}", *sheet.notes, *matches.notes)
+    notes = (f"Columns: {layout.describe(sheet.headers)}", *sheet.notes, *verdicts.notes)
+    if layout.away_first and not layout.scores and "winner" not in layout:
+        notes += ("The away side is listed first, so scores and results are read that way round.",)
     if _is_newest_first(matches):
         matches = matches.take(np.arange(len(matches))[::-1])
         notes += (f"{sheet.source} lists the newest match first, so it is read backwards.",)
+    elif (line := _first_out_of_order(matches)) is not None:
+        notes += (
+            f"{sheet.source}, {sheet.unit} {line}: the dates go back here. "
+            "Matches are rated in order of date.",
+        )
     matches = replace(matches, skipped=skipped, notes=notes).by_date()
     return without_absentees(matches) if skipped else matches
+
+
+def _first_out_of_order(matches: Matches) -> int | None:
+    """The line of the first date that is before the one above it, as after a mistyped year."""
+    dates = matches.facts.get_column("date", default=None)
+    if dates is None or dates.is_sorted():
+        return None
+    falls = (dates < dates.shift()).arg_true()
+    return int(matches.facts["line"][falls[0]]) if len(falls) else None
 
 
 def _is_newest_first(matches: Matches) -> bool:

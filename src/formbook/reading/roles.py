@@ -1,7 +1,8 @@
 """The roles that a column can have, and the columns that a caller gives them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from formbook.errors import InputError, did_you_mean
 from formbook.reading.headers import meaning_of, squashed
@@ -37,6 +38,8 @@ def given_roles(headers: Sequence[str], columns: Columns) -> dict[str, list[int]
 
 def checked_roles(columns: Columns) -> dict[str, list[str | int]]:
     """The caller's columns, with each role in its usual spelling and each value a list."""
+    if not isinstance(columns, Mapping):
+        raise InputError('columns takes a dict, such as {"winner": "W", "loser": "L"}.')
     roles: dict[str, list[str | int]] = {}
     for typed, names in columns.items():
         role = str(typed).strip().lower().replace("_", "-")
@@ -45,8 +48,9 @@ def checked_roles(columns: Columns) -> dict[str, list[str | int]]:
                 f'There is no column role "{typed}".{did_you_mean(role, ROLES)} '
                 f"The roles are {', '.join(ROLES)}."
             )
-        listed = [names] if isinstance(names, (str, int)) else list(names or [])
-        roles[role] = [name for name in listed if name != ""]
+        several = isinstance(names, Iterable) and not isinstance(names, str)
+        listed: Any = names if several else [names]
+        roles[role] = [name for name in listed if name not in ("", None)]
     return roles
 
 
@@ -58,7 +62,7 @@ def _column(headers: Sequence[str], role: str, name: str | int) -> int:
         alike = [
             column for column, header in enumerate(headers) if squashed(header) == squashed(name)
         ]
-        if alike and not name.isdigit():
+        if alike and squashed(name) and not name.isdigit():
             return alike[0]
     if re.fullmatch(r"\d{1,9}", str(name)) and 1 <= int(name) <= len(headers):
         return int(name) - 1

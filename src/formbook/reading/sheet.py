@@ -1,5 +1,6 @@
 """A source's cells, before any meaning is given to them."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import polars as pl
 from formbook.matches import Array
 
 MOST_LINES_ABOVE_HEADER = 100
+OVERLONG = "it has more cells than the header"
 
 Rows = list[list[str]]
 # Given the first rows, says which is the header; -1 if there is none, and None if they won't do.
@@ -24,8 +26,10 @@ class Sheet:
     # Each row's number in the source, and what that counts.
     lines: Array
     unit: str = "row"
-    # Rows with more cells than the header, where a separator may have split a value.
-    overlong: Array | None = None
+    # Masks of the rows that were not split into the right cells, each with its cause.
+    faults: tuple[tuple[Array, str], ...] = ()
+    # Lines that may be results and are not among the rows, each with its reason.
+    left_out: tuple[tuple[int, str], ...] = ()
     # The source is of a kind that writes a decimal comma.
     continental: bool = False
     notes: tuple[str, ...] = ()
@@ -43,5 +47,10 @@ class Sheet:
         value = self.column(column)[row]
         return "" if value is None else str(value).strip()
 
-    def cells(self, row: int) -> list[str]:
-        return [self.cell(row, column) for column in range(len(self.headers))]
+
+def first_full_row(rows: Rows) -> int:
+    """The first row that is as full as rows usually are. Titles above it have fewer cells."""
+    filled = [sum(map(bool, row)) for row in rows]
+    for usual, _ in Counter(count for count in filled if count).most_common(1):
+        return next(index for index, count in enumerate(filled) if count >= min(usual, 3))
+    return 0

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator
+from io import IOBase
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import polars as pl
 from formbook.errors import InputError, did_you_mean
 from formbook.reading.frames import frame_sheet
 from formbook.reading.sheet import HeaderFinder, Sheet
-from formbook.reading.text import text_sheet
+from formbook.reading.text import text_sheets
 
 _SUFFIXES_IN_A_FOLDER = (".csv", ".tsv", ".md", ".parquet")
 _PARQUET_MAGIC = b"PAR1"
@@ -21,16 +22,23 @@ def open_sheets(source: Any, encoding: str | None, find_header: HeaderFinder) ->
     paths = source if isinstance(source, (list, tuple)) else [source]
     if not paths:
         raise InputError("There are no results to read: the list is empty.")
-    if not all(isinstance(path, (str, os.PathLike)) for path in paths):
+    if not all(isinstance(path, (str, os.PathLike, IOBase)) for path in paths):
         yield frame_sheet(source)
         return
-    for path in paths:
-        for file in _files(Path(path).expanduser()):
-            name, data = _bytes_of(file)
-            if data.startswith(_PARQUET_MAGIC):
-                yield frame_sheet(_parquet(data, name), name)
-            else:
-                yield text_sheet(data, name, encoding, find_header)
+    for name, data in (content for path in paths for content in _contents(path)):
+        if data.startswith(_PARQUET_MAGIC):
+            yield frame_sheet(_parquet(data, name), name)
+        else:
+            yield from text_sheets(data, name, encoding, find_header)
+
+
+def _contents(source: Any) -> Iterator[tuple[str, bytes]]:
+    if isinstance(source, (str, os.PathLike)):
+        yield from map(_bytes_of, _files(Path(os.path.expanduser(source))))
+    else:
+        data = source.read()
+        name = str(getattr(source, "name", "The file"))
+        yield name, data.encode() if isinstance(data, str) else data
 
 
 def _files(path: Path) -> list[Path]:
@@ -59,6 +67,8 @@ def _bytes_of(path: Path) -> tuple[str, bytes]:
         ) from None
     except OSError as error:
         raise InputError(f"{path} can't be read: {error.strerror}.") from None
+    except ValueError:
+        raise InputError(f"{str(path)[:60]!r} is not a file's name.") from None
 
 
 def _parquet(data: bytes, name: str) -> pl.DataFrame:

@@ -6,16 +6,22 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import chardet
 import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
 from formbook.matches import Array
-from formbook.reading.markdown import is_markdown, markdown_sheet
-from formbook.reading.sheet import MOST_LINES_ABOVE_HEADER, HeaderFinder, Rows, Sheet
+from formbook.reading.markdown import is_markdown, markdown_sheets
+from formbook.reading.sheet import (
+    MOST_LINES_ABOVE_HEADER,
+    OVERLONG,
+    HeaderFinder,
+    Rows,
+    Sheet,
+    first_full_row,
+)
 from formbook.spreadsheet import unguarded
 
 MOST_COLUMNS = 2000
@@ -25,6 +31,10 @@ _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be",
 # A comma is last because it is also the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
 _SAMPLE_BYTES = 1 << 16
+_UNCLOSED = (
+    "a quotation mark opens a cell and does not close at the end of it. "
+    "Close it there, or remove it"
+)
 
 
 class _Reading(NamedTuple):
@@ -40,16 +50,16 @@ class _Reading(NamedTuple):
     header: int | None
 
 
-def text_sheet(data: bytes, source: str, encoding: str | None, find_header: HeaderFinder) -> Sheet:
+def text_sheets(
+    data: bytes, source: str, encoding: str | None, find_header: HeaderFinder
+) -> list[Sheet]:
     data, notes = _as_utf8(data, source, encoding)
     if b"\r" in data[:_SAMPLE_BYTES] and b"\n" not in data[:_SAMPLE_BYTES]:
         data = data.replace(b"\r", b"\n")
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
-    if is_markdown(sample):
-        sheet = markdown_sheet(data.decode(), source, find_header)
-    else:
-        sheet = _csv_sheet(data, sample, source, find_header)
-    return replace(sheet, notes=notes + sheet.notes)
+    sheets = markdown_sheets(data.decode(), source, find_header) if is_markdown(sample) else []
+    sheets = sheets or [_csv_sheet(data, sample, source, find_header)]
+    return [replace(sheet, notes=notes + sheet.notes) for sheet in sheets]
 
 
 def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder) -> Sheet:
@@ -59,40 +69,75 @@ def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder)
         raise InputError(f"{source} is empty.")
     if max(widths) > MOST_COLUMNS:
         raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
-    header = _likeliest_header(top.rows) if top.header is None else top.header
+    header = first_full_row(top.rows) if top.header is None else top.header
     notes: tuple[str, ...] = ()
     if header >= 0:
         headers, first = top.rows[header], top.lines[header + 1]
     else:
-        headers, first = [""] * max(widths), top.lines[_likeliest_header(top.rows)]
-        notes = (f"{source} has no header: line {first + 1} is read as a result.",)
-
-    body = data.rstrip(b"\r\n").split(b"\n", first)
-    cells, lines = _cells(
-        body[first] if len(body) > first else b"", top.separator, len(headers) + 1, source, first
+        headers, first = [""] * max(widths), 0
+        line = top.lines[first_full_row(top.rows)] + 1
+        notes = (f"{source} has no header: line {line} is read as a result.",)
+    # Sorting a sheet can move results above its header.
+    above = tuple(
+        (top.lines[index] + 1, "above the header")
+        for index, row in enumerate(top.rows[: max(header, 0)])
+        if sum(map(bool, row)) >= min(sum(map(bool, headers)), 3)
     )
-    spare = cells.to_series(len(headers))
-    overlong = None
-    if header >= 0 and spare.null_count() < len(spare):
-        overlong = (spare.str.strip_chars().fill_null("") != "").to_numpy()
+
+    parts = data.rstrip(b"\r\n").split(b"\n", first)
+    body = parts[first] if len(parts) > first else b""
+    cells, lines = _cells(body, top.separator, len(headers) + 1, source, first)
+    faults = [(_swallowing(cells, lines, body, top.separator), _UNCLOSED)]
+    if header >= 0:
+        overlong = _overlong(cells, lines - (first + 1), body, top.separator)
+        faults.append(
+            (overlong, f"{OVERLONG}. Put quotes round any value that holds the separator")
+        )
     column = cache(lambda index: unguarded(cells.to_series(index)))
-    return Sheet(source, headers, column, lines, "line", overlong, top.separator == ";", notes)
+    continental = top.separator == ";"
+    return Sheet(source, headers, column, lines, "line", tuple(faults), above, continental, notes)
+
+
+def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
+    """Rows in which a separator may have split a value. `cells` has one column to spare."""
+    spare = cells.to_series(cells.width - 1)
+    overlong: Array = (spare.str.strip_chars().fill_null("") != "").to_numpy()
+    if separator == "," and b", " in body:
+        # After "O'Neil, Jr" the cell that is pushed out may be an empty one.
+        text = pl.Series([body.decode()]).str.split("\n").explode().gather(lines)
+        text = text.str.replace_all('"[^"]*"', "")
+        commas = text.str.count_matches(",", literal=True).to_numpy()
+        usual = max(cells.width - 2, np.sort(commas)[(len(commas) - 1) // 2])
+        overlong = overlong | ((commas > usual) & text.str.contains(r"\S, [^\s,]").to_numpy())
+    return overlong
+
+
+def _swallowing(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
+    """Rows in which two stray quotation marks have made one cell of the rows between them."""
+    if b'"' not in body or body.count(b"\n") < len(lines):
+        return np.zeros(len(lines), bool)
+    whole_row = rf"\n(?:[^\n]*?[{separator}]){{{min(max(cells.width - 2, 1), 20)}}}"
+    found = pl.any_horizontal(pl.all().str.contains(whole_row)).fill_null(False)
+    return cells.select(found).to_series().to_numpy()
 
 
 def _as_utf8(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[str, ...]]:
-    encoding = (
-        given
-        or chardet.detect(
-            data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
-        )["encoding"]
-    )
+    if not given and data.isascii() and b"\0" not in data:
+        # There is nothing to decode, and chardet would spend 60 ms on guessing the language.
+        return data, ()
+    import chardet
+
+    limits: Any = {
+        "include_encodings": _ENCODINGS,
+        "max_bytes": len(data) + 1,
+        "compat_names": False,
+    }
+    encoding = given or chardet.detect(data, **limits)["encoding"]
     if encoding is None:
         raise InputError(
             f"{source} is not text. Formbook reads CSV, Markdown tables and Parquet: "
             "save a workbook as CSV."
         )
-    if encoding == "ascii" and not given:
-        return data, ()
     try:
         text = data.decode(encoding)
     except LookupError:
@@ -119,13 +164,6 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
     return _Reading(
         header is not None, usual, -_SEPARATORS.index(separator), separator, rows, starts, header
     )
-
-
-def _likeliest_header(rows: Rows) -> int:
-    """The first row that is as full as rows usually are. Titles above it have fewer cells."""
-    filled = [sum(map(bool, row)) for row in rows]
-    usual = Counter(count for count in filled if count).most_common(1)[0][0]
-    return next(index for index, count in enumerate(filled) if count >= min(usual, 3))
 
 
 def _cells(
@@ -171,8 +209,5 @@ def _requoted(body: bytes, separator: str, source: str, above: int) -> bytes:
             writer.writerow(row)
             done = reader.line_num
     except csv.Error:
-        raise InputError(
-            f"{source}, line {above + done + 1}: a quotation mark opens a cell "
-            "and does not close at the end of it. Close it there, or remove it."
-        ) from None
+        raise InputError(f"{source}, line {above + done + 1}: {_UNCLOSED}.") from None
     return tidied.getvalue().encode()

@@ -1,0 +1,90 @@
+"""How each player finished, in a sheet with a row for each player."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from formbook.matches import Array
+from formbook.names import Names
+from formbook.reading import cells
+from formbook.reading.layout import Layout
+from formbook.reading.numbering import number_values
+from formbook.reading.options import Options
+from formbook.reading.players import number_players
+from formbook.reading.verdicts import Verdicts
+
+# Ahead of every real place.
+_FIRST = -1e300
+
+
+class Winners(NamedTuple):
+    """Masks of rows, from a column that marks or names each match's winner."""
+
+    won: Array
+    names_another: Array
+    says_anything: Array
+
+
+class Standings(NamedTuple):
+    # Lower is better.
+    places: Array
+    winners: Winners | None = None
+
+
+def read_standings(
+    layout: Layout, options: Options, verdicts: Verdicts, players: Array, names: Names
+) -> Standings:
+    """Places outrank all else. A marked winner is ahead of the rest, whom scores may rank."""
+    role, places = _figures(layout, options, verdicts)
+    if "winner" not in layout or role == "place":
+        return Standings(places)
+    winners = _winners(layout, verdicts, players, names)
+    if role:
+        winners = winners._replace(says_anything=np.ones(len(places), bool))
+    return Standings(np.where(winners.won, _FIRST, places), winners)
+
+
+def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str, Array]:
+    sheet = verdicts.sheet
+    roles = [role for role in ("place", "result", "score") if role in layout]
+    for role in roles:
+        column = layout[role]
+        places = cells.standings(
+            sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
+        )
+        if role == roles[-1] or _means_it(role, places, layout):
+            break
+        verdicts.notes.append(f"{sheet.title(column)} holds no {role}s, and is not used.")
+    else:
+        return "", np.zeros(len(sheet))
+    if not places.min(initial=0) > cells.FORFEIT:
+        verdicts.skip(np.isnan(places), f"no {role}")
+        verdicts.skip(places == cells.FORFEIT, "a walkover is not rated")
+        verdicts.reject(
+            places == cells.UNREADABLE, lambda row: f'"{sheet.cell(row, column)}" is not a {role}'
+        )
+    return role, places
+
+
+def _means_it(role: str, places: Array, layout: Layout) -> bool:
+    """A position may be on the pitch, and a rank in the world. Among places, one is first."""
+    if role == "result":
+        return bool(2 * np.count_nonzero(places > cells.FORFEIT) > len(places))
+    return role not in layout.doubtful or bool((places == 1).any())
+
+
+def _winners(layout: Layout, verdicts: Verdicts, players: Array, names: Names) -> Winners:
+    sheet = verdicts.sheet
+    column = sheet.column(layout["winner"])
+    marks, results = cells.switches(column), cells.results(column)
+    # An x marks the winner here, where among results it is a draw.
+    marks = np.where(marks == cells.UNREADABLE, results, marks)
+    (codes,), values = number_values([column])
+    marks[(values.str.to_lowercase() == "draw").to_numpy()[codes]] = 0.5
+    if not (marks == cells.UNREADABLE).any():
+        return Winners(marks == 1, np.zeros(len(marks), bool), ~np.isnan(marks))
+    won = names.joined(Names(values))[1][codes] == players
+    if "team" in layout:
+        (named, teams), _, _ = number_players([column, sheet.column(layout["team"])], exact=False)
+        won |= (named == teams) & (teams >= 0)
+    return Winners(won, ~won & ~np.isnan(marks) & (marks != 0.5), ~np.isnan(marks))

@@ -1,0 +1,81 @@
+"""Polars and pandas frames, and lists of records."""
+
+import subprocess
+import sys
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+
+import formbook as fb
+from tests.reading.support import days, skipped, told
+
+RESULTS = {"winner": ["Ann", None, "Cy"], "loser": ["Bob", None, "Ann"]}
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pl.DataFrame(RESULTS),
+        pl.LazyFrame(RESULTS),
+        pl.DataFrame(RESULTS).cast(pl.Categorical),
+        *(pd.DataFrame(RESULTS, dtype=kind) for kind in (object, "category", "string[python]")),
+        pd.DataFrame(RESULTS).convert_dtypes(dtype_backend="pyarrow"),
+        pd.DataFrame(RESULTS, dtype=object).fillna(np.nan),
+        pd.DataFrame(RESULTS).set_index("winner"),
+        pd.DataFrame(RESULTS).set_index("winner", drop=False),
+        RESULTS,
+        pl.DataFrame(RESULTS).to_dicts(),
+    ],
+)
+def test_every_kind_of_frame_reads_alike(frame):
+    matches = fb.read(frame)
+    assert (told(matches), skipped(matches)) == (["Ann > Bob", "Cy > Ann"], {2: "blank row"})
+
+
+@pytest.mark.parametrize("kind", ["Int64", float, object])
+def test_an_id_is_one_player_whatever_its_columns_type(kind):
+    frame = pd.DataFrame(
+        {"a": [1, 2, 3], "b": pd.array([2, 10, None], kind), "winner": [2, 2, None]}
+    )
+    assert told(fb.read(frame)) == ["2 > 1", "2 > 10"]
+
+
+def test_an_id_among_names_is_one_player():
+    frame = pd.DataFrame({"winner": [1, "Ann", 1.0], "loser": ["Ann", 1.0, "Ann"]})
+    assert sorted(fb.read(frame).names.shown) == ["1", "Ann"]
+
+
+def test_a_moment_with_a_zone_keeps_its_local_day():
+    moments = pd.to_datetime(["2024-01-01 23:30", None]).tz_localize("US/Eastern")
+    frame = pd.DataFrame({"date": moments, "a": ["A", "A"], "b": "B", "result": [True, False]})
+    matches = fb.read(frame)
+    assert (days(matches), told(matches)) == (["2024-01-01"] * 2, ["A > B", "B > A"])
+
+
+def test_a_cell_may_hold_a_team_as_a_list():
+    record = {"date": date(2024, 1, 1), "winner": ["Ann", "Bob"], "loser": ["Cy"]}
+    assert told(fb.read([record])) == ["Ann+Bob > Cy"]
+
+
+def test_pandas_needs_no_pyarrow():
+    program = """
+import sys
+sys.modules["pyarrow"] = None
+import pandas as pd, formbook as fb
+frame = pd.DataFrame({
+    "date": pd.to_datetime(["2024-01-01 23:30"]).tz_localize("US/Eastern"),
+    "winner": ["Ann"], "loser": pd.Categorical(["Bob"]), "length": pd.array([7], "Int64"),
+})
+print(fb.read(frame).to_frame().write_csv(include_header=False))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert done.stdout.strip() == "2024-01-01,Ann,Bob,1.0,7", done.stderr
+
+
+@pytest.mark.parametrize("source", [None, 3, [], {}, pd.DataFrame({"winner": [], "loser": []})])
+def test_what_holds_no_results_is_refused(source):
+    with pytest.raises(fb.InputError):
+        fb.read(source)

@@ -1,0 +1,23 @@
+"""Both ways of numbering values give each cell its own text back."""
+
+import polars as pl
+import pytest
+
+from formbook.engine import runner
+from formbook.reading import numbering
+
+NAMES = [f"Игрок {number % 700}" for number in range(2000)] + [None, "", "a", "A"]
+
+
+@pytest.mark.parametrize("by_hash", [False, True])
+@pytest.mark.parametrize("values", [NAMES, [*range(-5, 900), None, 0]], ids=["names", "ids"])
+def test_equal_cells_and_only_those_share_a_number(monkeypatch, by_hash, values):
+    monkeypatch.setattr(runner, "numba_is_loaded", lambda: by_hash)
+    monkeypatch.setattr(numbering, "_FEWEST_CELLS_TO_HASH", 0)
+    # The table of hashes has to grow twice.
+    monkeypatch.setattr(numbering, "_FIRST_TABLE_SIZE", 64)
+    columns = [values, values[::-1]]
+    codes, texts = numbering.number_values([pl.Series(column) for column in columns])
+    for code, column in zip(codes, columns, strict=True):
+        assert texts.gather(code).to_list() == ["" if v is None else str(v) for v in column]
+    assert texts.filter(texts != "").is_unique().all()

@@ -1,0 +1,74 @@
+"""What holds for any file."""
+
+import csv
+import io
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import formbook as fb
+from tests.reading.support import told
+from tests.reading.test_names import ODD
+
+HEADERS = [
+    "date,winner,loser,length", "a,b,result,rated", "home,away,score,neutral", "a,b,winner,draw",
+    "a,b,score_a,score_b", "winner1,winner2,loser1,loser2", "player,opponent,result,date",
+    "match,player,team,place", "game,player,score,winner", "race,player,rank,partial_play",
+    "player1,score1,player2,score2,player3,score3", "winner,loser,score,time",
+]  # fmt: skip
+CELLS = ["", "", "Ann", "Bob", "Cy", "Total", "BYE", "0", "1", "1", "2", "0.5", "3-1", "w/o", "x",
+         "DNF", "inf", "nan", "1e999", "-", "2024-01-05", "03/04/24", "99999", "winner", '"',
+         "2024-01-05T10:00:00Z", "1/1/2024 99:99", "\r", "٣"]  # fmt: skip
+ROWS = st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=6), max_size=6)
+
+
+def read_or_refuse(data, **options):
+    try:
+        return fb.read(io.BytesIO(data), **options)
+    except fb.InputError:
+        return None
+
+
+@settings(max_examples=250)
+@given(st.sampled_from(HEADERS), ROWS, st.booleans())
+def test_jumbled_cells_give_sound_matches_or_an_input_error(header, rows, markdown):
+    width = header.count(",") + 1
+    lines = [header.split(","), *[["-"] * width] * markdown, *(row[:width] for row in rows)]
+    text = "\n".join(("|" if markdown else ",").join(line) for line in lines)
+    if matches := read_or_refuse(text.encode(), skip_bad=True):
+        for seats in matches.seats().partition_by("match"):
+            assert seats["player"].is_unique().all()
+            assert seats["side"].n_unique() > 1
+
+
+@given(
+    st.sampled_from([b"", b"winner,loser\n", b"|a|b|result|\n|-|-|-|\n"]), st.binary(max_size=60)
+)
+def test_any_bytes_give_matches_or_an_input_error(start, data):
+    matches = read_or_refuse(start + data)
+    assert matches is None or len(matches) > 0
+
+
+PLAYERS = st.sampled_from(["Ann", "Bob", "W", "L", "2", *ODD])
+DUELS = st.lists(st.tuples(PLAYERS, PLAYERS, st.booleans()).filter(lambda duel: duel[0] != duel[1]))
+WRITERS = [
+    lambda a, b, won: {"winner": a if won else b, "loser": b if won else a},
+    lambda a, b, won: {"a": a, "b": b, "result": int(won)},
+    lambda a, b, won: {"Player 1": a, "Player 2": b, "Winner": a if won else b},
+    lambda a, b, won: {"home": a, "away": b, "home_score": 9 + won, "away_score": 10 - won},
+    lambda a, b, won: {"White": a, "Black": b, "Result": "1-0" if won else "0-1"},
+]
+
+
+@settings(max_examples=150)
+@given(DUELS, st.sampled_from(WRITERS), st.sampled_from(",;\t"), st.data())
+def test_no_layout_swaps_or_loses_a_result(duels, write, separator, data):
+    # "Total" beside a figure that stands nowhere else would be a row of totals.
+    duels = [("Ann", "1", True), ("2", "007", True), *duels]
+    records = [write(*duel) | {"board": "top"} for duel in duels]
+    file = io.StringIO()
+    writer = csv.DictWriter(file, data.draw(st.permutations(list(records[0]))), delimiter=separator)
+    writer.writeheader()
+    writer.writerows(records)
+    matches = fb.read(io.StringIO(file.getvalue()))
+    assert told(matches) == [f"{a} > {b}" if won else f"{b} > {a}" for a, b, won in duels]

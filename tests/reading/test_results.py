@@ -1,0 +1,115 @@
+"""The ways of writing who won."""
+
+import pytest
+
+from tests.reading.support import notes, read, refusal, skipped, told
+
+WON, DREW, LOST = "Ann > Bob", "Ann = Bob", "Bob > Ann"
+
+
+@pytest.mark.parametrize(
+    ("story", "spellings"),
+    [
+        (WON, ["1", "1.0", "W", "win", "TRUE", "1-0", "3:1", "2–1", "ann", "2-1 (0-1)", "2-1 aet"]),
+        (DREW, ["0.5", ".5", "0,5", "½", "D", "draw", "½-½", "1/2-1/2", "2-2", "1½-1½"]),
+        (LOST, ["0", "L", "lost", "0-1", "9-10", "Bob", "6-0 6-7(3) 5-7"]),
+    ],
+)
+def test_spellings_of_a_result(story, spellings):
+    matches = read("a;b;result", *(f"Ann;Bob;{spelling}" for spelling in spellings))
+    assert told(matches) == [story] * len(spellings)
+
+
+@pytest.mark.parametrize(
+    ("header", "letters"),
+    [("home,away,result", "HDA"), ("home,away,result", "1X2"), ("white,black,result", "WDB")],
+)
+def test_a_result_may_name_the_winning_side(header, letters):
+    assert told(read(header, *(f"Ann,Bob,{letter}" for letter in letters))) == [WON, DREW, LOST]
+
+
+def test_a_two_that_could_be_points_or_a_side_is_refused():
+    assert "--column winner=3" in refusal("a,b,result", "Ann,Bob,1", "Ann,Bob,2")
+
+
+def test_a_winner_of_zero_is_refused():
+    assert "--column result=3" in refusal("a,b,winner", "Ann,Bob,1", "Ann,Bob,0")
+
+
+def test_a_winner_whose_name_is_a_result_word_is_that_player():
+    assert told(read("a,b,result", "Ann,Won,Won", "Ann,Bob,Ann")) == ["Won > Ann", WON]
+
+
+@pytest.mark.parametrize(
+    ("separator", "low", "high"),
+    [(";", "9,5", "10"), (";", "950", "1.200"), (",", "950", '"1,200"'), (",", "−3", "-2"),
+     (",", "９", "１０"), (",", "2", "2½")],
+)  # fmt: skip
+def test_scores_are_compared_as_numbers(separator, low, high):
+    rows = (["a", "b", "score_a", "score_b"], ["Ann", "Bob", low, high], ["Ann", "Bob", high, low])
+    assert told(read(*map(separator.join, rows))) == [LOST, WON]
+
+
+def test_the_lower_score_can_win():
+    assert told(read("a,b,score_a,score_b", "Ann,Bob,70,72", lower_wins=True)) == [WON]
+
+
+def test_a_named_winner_outranks_the_score_and_a_blank_one_leaves_it_to_the_score():
+    assert told(read("a,b,winner,score", "Ann,Bob,Bob,3-1", "Ann,Bob,,2-2")) == [LOST, DREW]
+
+
+def test_a_draw_can_stand_under_winner_and_loser():
+    matches = read("winner,loser,result", "Ann,Bob,1/2-1/2", "Ann,Bob,draw", "Ann,Bob,resigned")
+    assert told(matches) == [DREW, DREW, WON]
+
+
+def test_a_level_score_beside_a_winner_is_pointed_out():
+    matches = read("winner,loser,score", "Ann,Bob,2-1", "Ann,Bob,2-2")
+    assert told(matches) == [WON, WON]
+    assert "level score" in notes(matches)
+    assert "line 3" in notes(matches)
+
+
+def test_a_cancelled_match_has_no_winner():
+    matches = read("winner,loser,result", "Ann,Bob,cancelled", "Ann,Bob,")
+    assert (told(matches), skipped(matches)) == ([WON], {2: "not played"})
+
+
+def test_a_kick_off_time_is_not_an_away_win():
+    matches = read("home,away,score", "Ann,Bob,2-1", "Ann,Bob,19:45")
+    assert (told(matches), skipped(matches)) == ([WON], {3: "not played"})
+    assert told(read("home,away,score", "Ann,Bob,31:22", "Ann,Bob,19:45")) == [WON, LOST]
+
+
+@pytest.mark.parametrize("score", ["1-1 (4-3)", "6-3 2-1 ret.", "03-Jan", "3"])
+def test_a_score_that_does_not_say_who_won_is_refused(score):
+    assert f'line 3: the score "{score}"' in refusal("a,b,score", "Ann,Bob,1-0", f"Ann,Bob,{score}")
+
+
+def test_a_mistyped_winner_stops_the_run_with_place_cause_and_way_out():
+    lines = ("a,b,winner", "Mia,Ann,Ann", "Jon D,Mia,Jon")
+    assert refusal(*lines) == (
+        'The file, line 3: the winner "Jon" is neither player ("Jon D", "Mia"). '
+        'Did you mean "Jon D"?\nFix the line, or pass --skip-bad to rate the other 1 match.'
+    )
+    matches = read(*lines, skip_bad=True)
+    assert (told(matches), list(skipped(matches))) == (["Ann > Mia"], [3])
+    assert len(matches.names) == 2
+
+
+def test_lengths_may_have_a_unit():
+    matches = read("winner,loser,length", *(f"A,B,{n}" for n in ("7pt", "11 points", "DMP", "")))
+    assert matches.facts["length"].to_list() == [7, 11, 1, 1]
+    assert "blank length" in notes(matches)
+
+
+@pytest.mark.parametrize("length", ["-1", "2.5", "12:30", "inf"])
+def test_a_length_that_is_no_whole_number_is_refused(length):
+    assert "--column length=" in refusal("winner,loser,length", f"Ann,Bob,{length}")
+
+
+def test_level_sets_beside_an_unknown_decider_are_not_called_a_draw():
+    lines = ("a,b,set1,set2,tiebreak", "Ann,Bob,6-1,6-1,", "Ann,Bob,6-1,1-6,8-10")
+    assert "--column score=3,4,5" in refusal(*lines)
+    assert told(read(*lines, columns={"score": "3,4,5"})) == [WON, LOST]
+    assert told(read(*lines, columns={"score": "3,4"})) == [WON, DREW]

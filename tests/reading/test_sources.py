@@ -1,0 +1,38 @@
+"""Paths, folders and several files at once."""
+
+import polars as pl
+import pytest
+
+import formbook as fb
+from tests.reading.support import told
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "a.csv").write_text("date,winner,loser\n2024-01-01,Ann,Bob\n2024-03-01,Ann,Cy\n")
+    later = {"date": ["2024-02-01"], "home": ["BOB"], "away": ["Cy"], "result": [0]}
+    pl.DataFrame(later).write_parquet(tmp_path / "b.parquet")
+    (tmp_path / "README.md").write_text("Our results.")
+    return tmp_path
+
+
+def test_files_of_different_layouts_are_merged_by_date(folder):
+    stories = ["Ann > Bob", "Cy > Bob", "Ann > Cy"]
+    assert told(fb.read([folder / "a.csv", str(folder / "b.parquet")])) == stories
+    assert told(fb.read(folder)) == stories
+
+
+def test_a_file_with_only_a_header_adds_nothing(folder):
+    (folder / "0.csv").write_text("date,winner,loser\n")
+    (folder / "c.csv").write_text("game,player,place\n")
+    assert len(fb.read(folder)) == 3
+
+
+def test_a_missing_file_offers_a_near_name(folder):
+    with pytest.raises(fb.InputError, match=r'no such file\. Did you mean "a\.csv"'):
+        fb.read(folder / "aa.csv")
+
+
+def test_an_unknown_option_is_refused(folder):
+    with pytest.raises(fb.InputError, match='Did you mean "skip_bad"'):
+        fb.read(folder, skipbad=True)

@@ -1,0 +1,78 @@
+"""Text as spreadsheets, Windows and people save it."""
+
+import io
+
+import pytest
+
+import formbook as fb
+from tests.reading.support import read, refusal, skipped, told
+
+TEXT = "date,winner,loser\n2024-01-05,José,Zoë\n2024-01-06,Zoë,Bob\n"
+SAVED = {
+    "utf-8 with a mark": TEXT.encode("utf-8-sig"),
+    "utf-16": TEXT.replace(",", "\t").encode("utf-16"),
+    "windows-1252": TEXT.encode("cp1252"),
+    "crlf": TEXT.replace("\n", "\r\n").encode(),
+    "cr": TEXT.replace("\n", "\r").encode(),
+    "no last newline": TEXT.strip().encode(),
+    "semicolons": TEXT.replace(",", ";").encode(),
+    "sep line": f"sep=;\n{TEXT.replace(',', ';')}".encode(),
+    "bars": TEXT.replace(",", " | ").encode(),
+    "padding": TEXT.replace(",", ", ").encode(),
+    "trailing separators": TEXT.replace("\n", ",,\n").encode(),
+    "trailing separators below the header": TEXT.replace("ë\n", "ë,\n").encode(),
+    "title and footer": f"Ladder, spring\n\n{TEXT}\nKept by Di\n".encode(),
+}
+
+
+@pytest.mark.parametrize("way", SAVED)
+def test_the_way_of_saving_changes_nothing(way):
+    assert told(fb.read(io.BytesIO(SAVED[way]))) == ["José > Zoë", "Zoë > Bob"]
+
+
+def test_another_encoding_can_be_named():
+    data = "winner,loser\nАня,Боря\n".encode("cp1251")
+    assert told(fb.read(io.BytesIO(data), encoding="cp1251")) == ["Аня > Боря"]
+
+
+def test_commas_in_names_do_not_choose_the_separator():
+    assert told(read("winner;loser", "Li, A, Jr;Wu, B")) == ["Li, A, Jr > Wu, B"]
+
+
+@pytest.mark.parametrize("row", ["O'Neil, Jr,Bob,good", "O'Neil, Jr,Bob,"])
+def test_a_comma_that_splits_a_name_is_refused(row):
+    assert "line 3: it has more cells" in refusal("winner,loser,notes", "Ann,Bob,", row)
+
+
+def test_quotation_marks_inside_a_name_are_kept():
+    matches = read("winner,loser", 'Ann "Ace" Li,Bob', '5" Tom, "Wu, B"')
+    assert told(matches) == ['Ann "Ace" Li > Bob', '5" Tom > Wu, B']
+
+
+@pytest.mark.parametrize("last", ['Eve,Fay,bad"', "Eve,Fay,"])
+def test_a_stray_quotation_mark_swallows_no_result(last):
+    message = refusal("winner,loser,notes", 'Ann,Bob,"good', "Cy,Di,", last)
+    assert "line 2: a quotation mark" in message
+
+
+def test_lines_are_counted_past_a_cell_of_several_lines():
+    matches = read("Title", "winner,loser,notes", 'Ann,Bob,"close,', 'very"', "Cy,Cy,")
+    assert list(skipped(matches)) == [5]
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        (b"", {}, "is empty"),
+        (b"\n \n", {}, "is empty"),
+        (bytes(range(256)) * 4, {}, "is not text"),
+        (b"PK\x03\x04\x14" + bytes(60), {}, "save a workbook as CSV"),
+        (b"PAR1 cut short", {}, "damaged Parquet"),
+        (b"a,b,score_a,score_b\nA,B,1,2\nA,B,1", {}, "line 3"),
+        (TEXT.encode("cp1252"), {"encoding": "utf-8"}, "line 2: this is not utf-8"),
+        (TEXT.encode(), {"encoding": "klingon"}, "no text encoding"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_refused_with_its_cause(data, options, cause):
+    with pytest.raises(fb.InputError, match=cause):
+        fb.read(io.BytesIO(data), **options)
