@@ -7,7 +7,8 @@ _FORMULA = r"'*[=+\-@\t\r]"
 
 def guarded_csv(frame: pl.DataFrame) -> str:
     """The frame as CSV, with an apostrophe before any text that would be taken for a formula."""
-    return frame.with_columns(pl.col(pl.String).str.replace(f"^({_FORMULA})", "'$1")).write_csv()
+    text = pl.selectors.string(include_categorical=True) | pl.selectors.enum()
+    return frame.with_columns(text.cast(pl.String).str.replace(f"^({_FORMULA})", "'$1")).write_csv()
 
 
 def unguarded(column: pl.Series) -> pl.Series:

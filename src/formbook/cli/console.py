@@ -1,12 +1,16 @@
 """Messages and progress, on standard error."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from textwrap import TextWrapper
 from threading import Timer
+from typing import TYPE_CHECKING, TextIO
 
-from rich.console import Console
+if TYPE_CHECKING:
+    from rich.console import Console
 
 # Work that ends sooner shows no progress bar.
 _PATIENCE_SECONDS = 0.7
@@ -18,8 +22,34 @@ def printable(text: str) -> str:
     return _CONTROL.sub("\ufffd", text)
 
 
+def terminal(stream: TextIO) -> "Console | None":
+    """Rich's view of the stream, if it is a terminal. A pipe is spared the slow import."""
+    if not stream.isatty() and not os.environ.get("FORCE_COLOR"):
+        return None
+    from rich.console import Console
+
+    return Console(file=stream)
+
+
 def say(text: str, style: str = "dim") -> None:
-    Console(stderr=True).out(printable(text), style=style, highlight=False)
+    if console := terminal(sys.stderr):
+        console.out(
+            "\n".join(wrapped(printable(text), console.width)), style=style, highlight=False
+        )
+    else:
+        print(printable(text), file=sys.stderr)
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """Lines that break between words. A path or an option stays whole, so that it can be copied."""
+    lines = []
+    for line in text.split("\n"):
+        indent = " " * (len(line) - len(line.lstrip(" ")))
+        wrapper = TextWrapper(
+            width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+        )
+        lines += wrapper.wrap(line) or [""]
+    return lines
 
 
 def complain(text: str) -> None:
@@ -35,7 +65,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeElapsedColumn
 
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+    bar = Progress(*columns, console=terminal(sys.stderr), transient=True, redirect_stdout=False)
     task = bar.add_task("Reading", total=None)
 
     def advance(done: int, total: int) -> None:

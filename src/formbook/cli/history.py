@@ -5,7 +5,7 @@ from typing import Annotated
 import polars as pl
 from cyclopts import Parameter
 
-from formbook.cli.options import OUTPUT, Format, Reading, Rules
+from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, Rules, rows_to_show
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
 from formbook.cli.work import describe, rate_files, split_files
 from formbook.engine.ratings import Ratings
@@ -21,6 +21,7 @@ def history(
     rules: Rules = Rules(),
     reading: Reading = Reading(),
     explain: Annotated[int | None, Parameter(group=OUTPUT, metavar="MATCH")] = None,
+    last: RowLimit = None,
     format: Annotated[Format, Parameter(group=OUTPUT)] = "table",
 ) -> None:
     """Show how each match moved a rating.
@@ -30,6 +31,7 @@ def history(
     Args:
         file_and_players: The results, then the players to show. With none, everyone is shown.
         explain: Show the arithmetic of one player's change in the match with this number.
+        last: Show only this many of the latest rows; 0 shows all. A terminal gets 100 unless told.
         format: A table to read, or unrounded data for a program.
     """
     files, typed = split_files(file_and_players)
@@ -41,14 +43,18 @@ def history(
         _print_arithmetic(ratings, explain, players[0], format)
         return
     rows = ratings.history.filter(pl.col("player").is_in(players)) if players else ratings.history
+    played, count = rows["match"].n_unique(), len(rows)
+    rows = rows.tail(rows_to_show(last, format) or count)
     if format == "json":
         print_data(as_json({**about(ratings.system), "history": rows}))
     elif format == "csv":
         print_data(guarded_csv(rows))
     else:
-        subtitle = f"{describe(ratings.system)}, {plural(rows['match'].n_unique(), 'match')}"
+        subtitle = f"{describe(ratings.system)}, {plural(played, 'match')}"
         columns = _columns(rows, ratings.system.decimals + 1, one_player=len(players) == 1)
         footer = ["--explain MATCH shows the arithmetic of a change."]
+        if len(rows) < count:
+            footer.append(f"The last {len(rows):,} of {count:,} rows. Pass --last 0 for all.")
         print_table(", ".join(players) or "Every player", subtitle, columns, footer)
 
 
@@ -62,23 +68,28 @@ def _columns(rows: pl.DataFrame, decimals: int, *, one_player: bool) -> list[Col
         )
 
     points = f".{decimals}f"
-    results = [
-        f"place {place}" if opponent is None else _RESULTS[result]
-        for opponent, place, result in rows.select("opponent", "place", "result").iter_rows()
-    ]
-    lengths = [Column("Length", figures(rows["length"], "d"), dispensable=2)] * (
+    results = (
+        rows.select(
+            pl.when(pl.col("opponent").is_null())
+            .then(pl.format("place {}", "place"))
+            .otherwise(pl.col("result").replace_strict(_RESULTS, default=None))
+        )
+        .to_series()
+        .to_list()
+    )
+    lengths = [Column("Length", figures(rows["length"], "d"), dispensable=3)] * (
         rows["length"] != 1
     ).any()
     return [
         Column("Match", figures(rows["match"], "d"), style="dim"),
-        *words("Date", "date", 1),
+        *words("Date", "date", 2),
         *([] if one_player else words("Player", "player")),
-        Column("Result", results, left=True),
+        Column("Result", results, left=True, dispensable=1),
         *words("Against", "opponent"),
-        *words("Club", "club", 6),
+        *words("Club", "club", 7),
         *lengths,
-        Column("Expected", figures(rows["expected"], ".0%"), style="dim", dispensable=3),
-        Column("Before", figures(rows["before"], points), dispensable=4),
+        Column("Expected", figures(rows["expected"], ".0%"), style="dim", dispensable=4),
+        Column("Before", figures(rows["before"], points), dispensable=6),
         Column("Change", figures(rows["change"], f"+{points}")),
         Column("After", figures(rows["after"], points), style="bold"),
         Column(
@@ -104,8 +115,8 @@ def _print_arithmetic(ratings: Ratings, match: int, player: str, format: Format)
             for symbol, formula in steps.select("symbol", "formula").iter_rows()
         ]
         columns = [
-            Column("Step", steps["meaning"].to_list(), left=True),
+            Column("Step", steps["meaning"].to_list(), left=True, wraps=True),
             Column("Value", figures(steps["value"], ".6g"), style="bold"),
-            Column("Working", working, left=True),
+            Column("Working", working, left=True, wraps=True),
         ]
         print_table(f"{player}, match {match}", describe(ratings.system), columns)

@@ -1,9 +1,10 @@
 """The options that commands share."""
 
+import sys
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from cyclopts import Group, Parameter
+from cyclopts import Group, Parameter, validators
 
 from formbook.errors import InputError
 from formbook.systems import all_systems, system_named
@@ -11,12 +12,27 @@ from formbook.systems.system import System
 
 Format = Literal["table", "csv", "json"]
 
+# A longer table would scroll out of sight.
+_ROWS_IN_A_TERMINAL = 100
+
 OUTPUT = Group("Output", sort_key=3)
 
 
+RowLimit = Annotated[
+    int | None, Parameter(group=OUTPUT, metavar="N", validator=validators.Number(gte=0))
+]
+
+
+def rows_to_show(asked: int | None, format: Format) -> int:
+    """How many rows to print, where 0 is all of them."""
+    if asked is None:
+        return _ROWS_IN_A_TERMINAL if format == "table" and sys.stdout.isatty() else 0
+    return asked
+
+
 def _parameter_lists() -> str:
-    return "\n\n".join(
-        f"{name}: {', '.join(kind.parameters())}" for name, kind in all_systems().items()
+    return "\n".join(
+        f"- {name}: {', '.join(kind.parameters())}" for name, kind in all_systems().items()
     )
 
 
@@ -28,6 +44,7 @@ class Reading:
         Parameter(
             metavar="ROLE=NAME",
             help="The column for a role, by header or position, as in winner=W or a=2,3. "
+            "date= turns a role off. "
             "Roles: winner, loser; a, b; home, away; result, draw, score, score-a, score-b; "
             "match, player, team, place, partial-play; "
             "date, length, club, context, neutral, rated.",
@@ -48,7 +65,10 @@ class Reading:
         Parameter(help="Keep names apart that differ only in case or spacing.", show_default=False),
     ] = False
     encoding: Annotated[
-        str | None, Parameter(help="For text that is not Unicode or Windows-1252, as in cp1251.")
+        str | None,
+        Parameter(
+            metavar="NAME", help="For text that is not Unicode or Windows-1252, as in cp1251."
+        ),
     ] = None
 
     def keywords(self) -> dict[str, Any]:
@@ -67,8 +87,9 @@ class Rules:
     system: Annotated[
         str | None,
         Parameter(
+            metavar="NAME",
             help=f"One of {', '.join(all_systems())}. "
-            "The default is fibs where matches have lengths, else elo."
+            "The default is fibs where matches have lengths, else elo.",
         ),
     ] = None
     set: Annotated[

@@ -2,21 +2,25 @@
 
 import json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
+from itertools import zip_longest
+from textwrap import wrap
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
-from rich.cells import cell_len, set_cell_size
-from rich.console import COLOR_SYSTEMS, Console
-from rich.style import Style
 
-from formbook.cli.console import printable
+from formbook.cli.console import printable, terminal, wrapped
 from formbook.systems.system import System
 
+if TYPE_CHECKING:
+    from rich.console import Console
+
 _GAP = "  "
-_NARROWEST_NAME = 12
+_ROWS_AT_ONCE = 10_000
+_NARROWEST_NAME = 7
 _ACCENT = "cyan"
+_IN_ASCII = str.maketrans({"─": "-", "±": "~", "…": ".", "−": "-", "·": "*"})
 
 
 @dataclass
@@ -27,20 +31,36 @@ class Column:
     style: str = ""
     # In a narrow terminal, the highest goes first. 0 always stays.
     dispensable: int = 0
+    # Text that is too wide goes on below, instead of being cut.
+    wraps: bool = False
 
     def __post_init__(self) -> None:
-        if self.left:
+        text = "".join(self.cells)
+        if not text.isprintable():
             self.cells = [printable(cell).replace("\n", " ") for cell in self.cells]
-        self.width = max(map(cell_len, [self.title, *self.cells]))
+        self._measure = len if text.isascii() and self.title.isascii() else _cells_wide
+        self.width = max(map(self._measure, {self.title, *self.cells}))
 
     def fit(self, text: str) -> str:
-        spare = self.width - cell_len(text)
+        spare = self.width - self._measure(text)
         if spare < 0:
+            from rich.cells import set_cell_size
+
             return set_cell_size(text, self.width - 1) + "…"
         return text + " " * spare if self.left else " " * spare + text
 
 
+def _cells_wide(text: str) -> int:
+    if max(text, default="") < "\u0300":
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def figures(values: pl.Series, form: str) -> list[str]:
+    if form in ("", "d"):
+        return values.cast(pl.String).fill_null("").to_list()
     return ["" if value is None else format(value, form) for value in values.to_list()]
 
 
@@ -48,36 +68,47 @@ def print_table(
     title: str, subtitle: str, columns: list[Column], footer: Sequence[str] = ()
 ) -> None:
     """Rich's own table takes seconds over a few thousand rows, so this only borrows its styles."""
-    console = Console()
-    if console.is_terminal:
+    console = terminal(sys.stdout)
+    if console:
         columns = _fitted(columns, console.width)
-    colours = None if console.no_color else COLOR_SYSTEMS.get(console.color_system or "")
 
-    def painter(style: str) -> Callable[[str], str]:
-        parsed = Style.parse(style)
-        return (
-            (lambda text: parsed.render(text, color_system=colours)) if colours and style else str
-        )
+    def prose(text: str, style: str) -> list[str]:
+        lines = wrapped(printable(text), console.width) if console else [printable(text)]
+        return _painted(lines, style, console)
 
-    dim, heading = painter("dim"), painter(f"bold {_ACCENT}")
-    cells = [list(map(painter(column.style), map(column.fit, column.cells))) for column in columns]
-    rule = dim("─" * _width(columns))
-    lines = [
-        heading(printable(title)),
-        dim(printable(subtitle)),
-        "",
-        painter("bold")(_GAP.join(column.fit(column.title) for column in columns).rstrip()),
-        rule,
-        *(_GAP.join(row).rstrip() for row in zip(*cells, strict=True)),
-        rule,
-        *(dim(printable(line)) for line in footer),
-    ]
-    print_text("\n".join(lines))
+    rule = _painted(["─" * _width(columns)], "dim", console)
+    titles = _GAP.join(column.fit(column.title) for column in columns).rstrip()
+    top = [*prose(title, f"bold {_ACCENT}"), *prose(subtitle, "dim"), ""]
+    print_text("\n".join([*top, *_painted([titles], "bold", console), *rule]))
+    for start in range(0, len(columns[0].cells), _ROWS_AT_ONCE):
+        cells = [
+            _painted(
+                list(map(column.fit, column.cells[start : start + _ROWS_AT_ONCE])),
+                column.style,
+                console,
+            )
+            for column in columns
+        ]
+        print_text("\n".join(_GAP.join(row).rstrip() for row in zip(*cells, strict=True)))
+    print_text("\n".join([*rule, *(line for note in footer for line in prose(note, "dim"))]))
+
+
+def _painted(texts: list[str], style: str, console: "Console | None") -> list[str]:
+    if not console or not style or console.no_color or not console.color_system:
+        return texts
+    from rich.console import COLOR_SYSTEMS
+
+    paint, colours = console.get_style(style).render, COLOR_SYSTEMS[console.color_system]
+    return [paint(text, color_system=colours) for text in texts]
 
 
 def print_text(text: str) -> None:
     """For people: a character that the terminal's encoding lacks becomes a question mark."""
-    sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding, "replace"))
+    encoding = sys.stdout.encoding
+    if not "─".encode(encoding, "ignore"):
+        text = text.translate(_IN_ASCII)
+    sys.stdout.buffer.write(f"{text}\n".encode(encoding, "replace"))
+    sys.stdout.buffer.flush()
 
 
 def _width(columns: list[Column]) -> int:
@@ -88,10 +119,27 @@ def _fitted(columns: list[Column], width: int) -> list[Column]:
     while _width(columns) > width and any(column.dispensable for column in columns):
         least_needed = max(columns, key=lambda column: column.dispensable)
         columns = [column for column in columns if column is not least_needed]
-    for column in sorted(columns, key=lambda column: -column.width):
-        if column.left and column.width > _NARROWEST_NAME:
-            column.width = max(column.width - max(_width(columns) - width, 0), _NARROWEST_NAME)
+    texts = [column for column in columns if column.left]
+    while texts and _width(columns) > width:
+        widest = max(texts, key=lambda column: column.width)
+        if widest.width <= _NARROWEST_NAME:
+            break
+        widest.width -= 1
+    if any(column.wraps for column in columns):
+        _wrap_rows(columns)
     return columns
+
+
+def _wrap_rows(columns: list[Column]) -> None:
+    lines: list[tuple[str, ...]] = []
+    for row in zip(*(column.cells for column in columns), strict=True):
+        pieces = (
+            wrap(cell, column.width) if column.wraps else [cell]
+            for column, cell in zip(columns, row, strict=True)
+        )
+        lines += zip_longest(*pieces, fillvalue="")
+    for index, column in enumerate(columns):
+        column.cells = [line[index] for line in lines]
 
 
 def print_data(text: str) -> None:

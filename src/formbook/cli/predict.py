@@ -25,7 +25,7 @@ _TITLES = {
 
 def predict(
     *file_and_sides: str,
-    length: Annotated[int, Parameter(group=_MATCH)] = 1,
+    length: Annotated[int, Parameter(group=_MATCH, metavar="N")] = 1,
     neutral: Annotated[bool, Parameter(group=_MATCH, show_default=False)] = False,
     rules: Rules = Rules(),
     reading: Reading = Reading(),
@@ -67,12 +67,17 @@ def predict(
             " & ".join(f"{ratings[name].rating:{points}}" for name in side) for side in sides
         ]
         columns = [
-            Column("Side", frame["side"].to_list(), left=True),
+            Column("Side", frame["side"].to_list(), left=True, wraps=True),
             Column("Rating", strengths, dispensable=1),
         ]
         unwanted = ["side"] + ["draw", "expected"] * ("draw" in frame and not frame["draw"].sum())
         columns += [
-            Column(_TITLES[column.name], figures(column, ".1%")) for column in frame.drop(unwanted)
+            Column(
+                _TITLES[column.name],
+                figures(column, ".1%"),
+                dispensable=2 * (column.name == "expected"),
+            )
+            for column in frame.drop(unwanted)
         ]
         subtitle = describe(ratings.system) + (
             f", length {length}" if ratings.system.name == "fibs" else ""

@@ -1,28 +1,25 @@
 """formbook rate"""
 
-import sys
 from typing import Annotated
 
 import polars as pl
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 from formbook.cli.console import say
-from formbook.cli.options import OUTPUT, Format, Reading, Rules
+from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, Rules, rows_to_show
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
 from formbook.cli.work import describe, rate_files
 from formbook.engine.ratings import Ratings
 from formbook.errors import plural
 from formbook.spreadsheet import guarded_csv
 
-_ROWS_IN_A_TERMINAL = 100
-
 
 def rate(
     *files: str,
     rules: Rules = Rules(),
     reading: Reading = Reading(),
-    club: Annotated[str | None, Parameter(group=OUTPUT)] = None,
-    top: Annotated[int | None, Parameter(group=OUTPUT, validator=validators.Number(gte=0))] = None,
+    club: Annotated[str | None, Parameter(group=OUTPUT, metavar="NAME")] = None,
+    top: RowLimit = None,
     format: Annotated[Format, Parameter(group=OUTPUT)] = "table",
 ) -> None:
     """Print the table of ratings.
@@ -37,8 +34,7 @@ def rate(
     """
     ratings = rate_files(files, rules, reading)
     table = ratings.table if club is None else ratings.club_table(club)
-    if top is None and format == "table" and sys.stdout.isatty():
-        top = _ROWS_IN_A_TERMINAL
+    top = rows_to_show(top, format)
     shown = table.head(top) if top else table
     summary = f"{plural(len(ratings.matches), 'match')}, {plural(len(table), 'player')}"
     summary += f", as of {ratings.day}" if ratings.day else ""
@@ -67,14 +63,14 @@ def _columns(ratings: Ratings, table: pl.DataFrame) -> list[Column]:
         Column("±", figures(table["margin"], points), style="dim"),
     ]
     if ratings.system.name == "fibs" or (table["experience"] != table["matches"]).any():
-        columns.append(Column("Exp", figures(table["experience"], "d")))
-    columns.append(Column("Played", figures(table["matches"], "d"), dispensable=1))
+        columns.append(Column("Exp", figures(table["experience"], "d"), dispensable=1))
+    columns.append(Column("Played", figures(table["matches"], "d"), dispensable=2))
     for title, name in (("Won", "wins"), ("Drawn", "draws"), ("Lost", "losses")):
         if name != "draws" or table[name].sum():
-            columns.append(Column(title, figures(table[name], "d"), dispensable=2))
+            columns.append(Column(title, figures(table[name], "d"), dispensable=3))
     if table["last_played"].count():
         columns.append(
-            Column("Last played", figures(table["last_played"], ""), style="dim", dispensable=3)
+            Column("Last played", figures(table["last_played"], ""), style="dim", dispensable=4)
         )
     return columns
 
