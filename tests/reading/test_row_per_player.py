@@ -62,7 +62,8 @@ def test_a_winner_who_did_not_play_is_refused():
 @pytest.mark.parametrize(
     ("header", "ann", "bob"),
     [("rank,score", "1500,30", "1200,5"), ("rank,place", "15,1", "12,2"),
-     ("position,points", "GK,5", "FW,3"), ("position,points", "1,0", "2,9")],
+     ("position,points", "GK,5", "FW,3"), ("position,points", "1,0", "2,9"),
+     ("rank,winner", "15,yes", "12,no")],
 )  # fmt: skip
 def test_a_rank_or_position_counts_only_if_it_is_a_place(header, ann, bob):
     assert told(read(f"game,player,{header}", f"1,Ann,{ann}", f"1,Bob,{bob}")) == ["Ann > Bob"]

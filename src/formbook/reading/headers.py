@@ -25,12 +25,13 @@ _ROLES = _table(
     rated="rated, israted",
     draw="draw, drawn, tie, isdraw",
     result="result, outcome, matchresult, gameresult, ergebnis",
-    score="score, scores, finalscore, points, pts, goals",
+    score="score, scores, finalscore, points, pts, goals, playerscore, teamscore",
     match="match, matchid, matchno, matchnumber, game, gameid, gameno, gamenumber, race, raceid, "
     "racename, heat, round, table, event, eventid, contest, contestid",
     player="player, name, playername, driver, competitor, athlete, participant, playerid",
     team="team, side, teamid, teamname",
     place="place, position, pos, rank, placing, finish",
+    partner="partner, teammate",
     partial_play="partialplay",
 )
 _SIDES = _table(

@@ -9,7 +9,17 @@ from formbook.reading.headers import LABEL, Meaning, meaning_of, squashed
 from formbook.reading.options import Columns
 from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError, given_roles
 
-_SAID_OF_EACH_SIDE = {"player", "name", "team", "score", "points", "pts", "goals", "result"}
+_SAID_OF_EACH_SIDE = {
+    "player",
+    "name",
+    "partner",
+    "team",
+    "score",
+    "points",
+    "pts",
+    "goals",
+    "result",
+}
 _LAYOUTS = """Formbook needs one of these:
   winner and loser
   a and b (or home and away), with a result, a winner, a score, or score-a and score-b
@@ -145,6 +155,8 @@ class _Finder:
         ]
         if not all(sides):
             return None
+        if lone and "a" not in self.given:
+            sides[0] = sides[0] + self.columns("partner")
         # A chess result is White's, whichever column that is.
         away_first = (
             pair[0] == "home"
@@ -223,7 +235,7 @@ def _plainest(role: str, meanings: dict[int, Meaning]) -> list[int]:
         if role != "side":
             # A match's score outranks those of its halves or sets.
             parts = {""}
-        elif min(whole) >= LABEL:
+        elif min(whole) >= LABEL and len(parts) > 2:
             parts.remove("")
     least: dict[str, int] = {}
     for meaning in meanings.values():

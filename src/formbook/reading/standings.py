@@ -52,7 +52,8 @@ def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str,
         places = cells.standings(
             sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
         )
-        if role == roles[-1] or _means_it(role, places, layout):
+        is_last_hope = role == roles[-1] and "winner" not in layout
+        if is_last_hope or _means_it(role, places, layout):
             break
         verdicts.notes.append(f"{sheet.title(column)} holds no {role}s, and is not used.")
     else:
@@ -68,7 +69,7 @@ def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str,
 
 def _means_it(role: str, places: Array, layout: Layout) -> bool:
     """A position may be on the pitch, and a rank in the world. Among places, one is first."""
-    if role == "result":
+    if role != "place":
         return bool(2 * np.count_nonzero(places > cells.FORFEIT) > len(places))
     return role not in layout.doubtful or bool((places == 1).any())
 
