@@ -5,7 +5,7 @@ BENCH := .venv-bench/bin
 .PHONY: run test lint bench pin
 
 run: .venv/run.done
-	$(BIN)/formbook rate examples/club.csv
+	$(BIN)/formbook serve --demo
 
 test: .venv/dev.done
 	$(BIN)/pytest -n auto
@@ -34,6 +34,6 @@ endef
 # Renews the pinned versions. It needs uv.
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 pin:
-	$(COMPILE) --upgrade --group dev --output-file requirements/dev.txt
+	$(COMPILE) --upgrade --all-extras --group dev --output-file requirements/dev.txt
 	$(COMPILE) --constraint requirements/dev.txt --output-file requirements/run.txt
 	$(COMPILE) --constraint requirements/dev.txt --group bench --output-file requirements/bench.txt

@@ -16,6 +16,8 @@ COMMANDS = {
     "predict": "Give the chances in a coming match.",
     "history": "Show how each match moved a rating.",
     "convert": "Show or save the results as they were understood.",
+    "serve": "Run the club site.",
+    "site": "Import results, or get an API token or an invitation.",
 }
 
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141

@@ -57,7 +57,7 @@ def complain(text: str) -> None:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(first_stage: str = "Reading") -> Iterator[Callable[[int, int], None] | None]:
     """Shows long work in a terminal. Yields the callback for a replay."""
     if not sys.stderr.isatty():
         yield None
@@ -66,7 +66,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
 
     columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     bar = Progress(*columns, console=terminal(sys.stderr), transient=True, redirect_stdout=False)
-    task = bar.add_task("Reading", total=None)
+    task = bar.add_task(first_stage, total=None)
 
     def advance(done: int, total: int) -> None:
         stage = f"Rating {total:,} matches" if done else "Preparing the engine"

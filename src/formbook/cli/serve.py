@@ -1,0 +1,85 @@
+"""formbook serve"""
+
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from formbook.cli.output import print_text
+from formbook.cli.site import DEFAULT_DATA, Data
+from formbook.site import boot
+from formbook.site.address import Address
+
+
+def serve(
+    *,
+    demo: Annotated[bool, Parameter(show_default=False)] = False,
+    data: Data = DEFAULT_DATA,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    url: str | None = None,
+) -> None:
+    """Run the club site.
+
+    The first start prints a link at which you set the site up. Set DATABASE_URL to use PostgreSQL.
+
+    Args:
+        demo: Show three simulated clubs, in a folder that is thrown away afterwards.
+        host: The address to listen on. 0.0.0.0 serves this machine's whole network.
+        port: The port to listen on. 0 takes any free one.
+        url: The site's public address, when a proxy on this machine serves it.
+    """
+    address = Address.bind(host, port, url)
+    address.tell_django()
+    with ExitStack() as stack:
+        if demo:
+            # Made-up results must never reach a real database.
+            os.environ.pop("DATABASE_URL", None)
+            data = Path(stack.enter_context(TemporaryDirectory(prefix="formbook-demo-")))
+        stack.enter_context(boot.site(data, create=True))
+        from formbook.site import server
+
+        base = next(iter(address.for_phones), address.local)
+        advice = (
+            _demo_advice(base)
+            if demo
+            else [
+                f"Data:        {data.resolve()}",
+                *_setup_advice(address.proxied or address.local),
+            ]
+        )
+        ready = server.prepare(address)
+        phones = [f"For phones:  {each}" for each in address.for_phones]
+        print_text(
+            "\n".join([f"Formbook is at {address.local}", *phones, *advice, "Stop it with Ctrl-C."])
+        )
+        server.run(ready)
+
+
+def _setup_advice(base: str) -> list[str]:
+    from formbook.site.clubs.keys import has_admin, invite
+
+    if has_admin():
+        return []
+    return [
+        "",
+        "Open this one-time link to make the admin's account:",
+        f"  {base}/invitation/{invite(None)}",
+        "",
+    ]
+
+
+def _demo_advice(base: str) -> list[str]:
+    from formbook.site.demo import build_demo
+
+    demo = build_demo()
+    return [
+        "",
+        f"This is a demo: the clubs are simulated, and nothing is kept. At {demo.club}:",
+        f"  Member link: {base}/join/{demo.club.member_key}",
+        f"  Officer:     {base}/sign-in  username {demo.username}  password {demo.password}",
+        "",
+    ]

@@ -1,0 +1,1 @@
+"""The club site, in Django. Nothing outside this package imports Django."""

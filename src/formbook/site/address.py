@@ -1,0 +1,83 @@
+"""Where the site listens, and how a browser reaches it."""
+
+import os
+import socket
+from dataclasses import dataclass
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+import ifaddr
+
+from formbook.errors import InputError
+
+_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+# Bridges and tunnels, which phones are not on.
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale")
+
+
+@dataclass(frozen=True)
+class Address:
+    listener: socket.socket
+    # The address that a proxy serves the site at, if there is one.
+    proxied: str | None
+
+    @classmethod
+    def bind(cls, host: str, port: int, url: str | None) -> "Address":
+        if url is not None:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
+                raise InputError(
+                    f'--url must be a whole site, such as https://ratings.example.org, not "{url}".'
+                )
+        try:
+            family = socket.AF_INET6 if ":" in host else socket.AF_INET
+            return cls(socket.create_server((host, port), family=family), url and url.rstrip("/"))
+        except (OSError, OverflowError) as error:
+            number = getattr(error, "errno", None) or 0
+            cause = os.strerror(number) if number > 0 else error
+            raise InputError(
+                f"Can't listen on {host}, port {port}: {cause}. Try another --host or --port."
+            ) from None
+
+    @property
+    def local(self) -> str:
+        """For a browser on this machine."""
+        bound = ip_address(self.listener.getsockname()[0])
+        return (
+            self._url("127.0.0.1" if bound.version == 4 else "::1")
+            if bound.is_unspecified
+            else self._url(str(bound))
+        )
+
+    @property
+    def for_phones(self) -> list[str]:
+        """The likeliest first."""
+        bound = ip_address(self.listener.getsockname()[0])
+        if self.proxied or bound.is_loopback:
+            return [self.proxied] if self.proxied else []
+        if not bound.is_unspecified:
+            return [self.local]
+        adapters = sorted(
+            ifaddr.get_adapters(),
+            key=lambda adapter: adapter.nice_name.lower().startswith(_VIRTUAL),
+        )
+        found = [
+            ip_address(each.ip)
+            for adapter in adapters
+            for each in adapter.ips
+            if isinstance(each.ip, str)
+        ]
+        return [self._url(str(ip)) for ip in found if not (ip.is_loopback or ip.is_link_local)]
+
+    def tell_django(self) -> None:
+        hosts = [*_LOOPBACK_NAMES, urlsplit(self.local).netloc.rpartition(":")[0]]
+        if self.proxied:
+            hosts.append(urlsplit(self.proxied).hostname or "")
+        elif not ip_address(self.listener.getsockname()[0]).is_loopback:
+            # On a room's network the machine has names that it doesn't know itself.
+            hosts = ["*"]
+        os.environ["FORMBOOK_HOSTS"] = " ".join(hosts)
+        os.environ["FORMBOOK_URL"] = next(iter(self.for_phones), "")
+
+    def _url(self, ip: str) -> str:
+        return f"http://{f'[{ip}]' if ':' in ip else ip}:{self.listener.getsockname()[1]}"

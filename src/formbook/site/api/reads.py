@@ -1,0 +1,170 @@
+"""All that the public pages show."""
+
+import datetime as dt
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from ninja import Query, Router, Schema
+from pydantic import Field
+
+from formbook.site.api import schemas
+from formbook.site.api.access import BearerToken, reader
+from formbook.site.api.replies import Reply, match_detail, match_out, matches_out, outing_out
+from formbook.site.ledger import queries
+from formbook.site.ledger.models import State
+from formbook.site.reporting.refusals import NotFoundError, RefusalError
+from formbook.site.standings import league, night, played, stakes
+from formbook.site.standings.career import Career
+from formbook.site.web.scope import Scope, scope_of
+
+MOST_ROWS = 25_000
+
+router = Router(auth=[BearerToken(), reader], tags=["Reading"])
+
+
+class Where(Schema):
+    club: str | None = Field(None, description="A club's slug. By default, all clubs.")
+    game: str | None = Field(None, description="A game's slug. By default, the first game.")
+
+
+class Rows(Where):
+    limit: int = Field(
+        1000, ge=0, description=f"At most {MOST_ROWS:,} rows come at a time. See `total`."
+    )
+    offset: int = Field(0, ge=0, le=10**9)
+
+    @property
+    def wanted(self) -> slice:
+        return slice(self.offset, self.offset + min(self.limit, MOST_ROWS))
+
+
+def _giving(schema: Any) -> dict[Any, Any]:
+    return {200: schema, frozenset({401, 404, 422}): schemas.Problem}
+
+
+def _career(scope: Scope, player: int) -> Career:
+    if not scope.everyone.has_played(player):
+        raise NotFoundError(f"There is no player {player}.")
+    return Career(scope.standings, player)
+
+
+@router.get("/clubs", response=_giving(list[schemas.ClubOut]))
+def clubs(request: HttpRequest) -> list[Reply]:
+    return [vars(club) for club in scope_of(request).clubs]
+
+
+@router.get("/games", response=_giving(list[schemas.GameOut]))
+def games(request: HttpRequest) -> list[Reply]:
+    return [vars(game) | {"system": game.system_name} for game in scope_of(request).games]
+
+
+@router.get("/ratings", response=_giving(schemas.Table))
+def ratings(
+    request: HttpRequest,
+    rows: Query[Rows],
+    as_of: dt.date | None = None,
+    q: Annotated[str, Field(max_length=200)] = "",
+    sort: str = "rating",
+) -> Reply:
+    """The table. `q` is part of a name. `sort` is rating, name, margin, experience or change."""
+    if sort not in league.SORTS:
+        raise RefusalError(f"sort must be one of {', '.join(league.SORTS)}.")
+    scope = scope_of(request).choose()
+    standings = scope.standings.as_of(as_of) if as_of else scope.standings
+    table = league.league(standings, scope.club_id, q, sort)
+    players = league.with_recent_play(standings, table[rows.wanted])
+    return {
+        "system": standings.system.name,
+        "as_of": standings.day,
+        "total": len(table),
+        "players": players,
+    }
+
+
+@router.get("/players/{id}", response=_giving(schemas.PlayerOut))
+def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
+    scope = scope_of(request).choose()
+    career = _career(scope, id)
+    chart = zip(*(column.tolist() for column in career.curve()), strict=True)
+    figures = (
+        "id",
+        "name",
+        "peak",
+        "streak",
+        "longest_streaks",
+        "score",
+        "expected_score",
+        "best_wins",
+    )
+    return {name: getattr(career, name) for name in figures} | {
+        "clubs": [scope.clubs_by_id[club].slug for club in career.clubs],
+        "line": career.line(scope.club_id),
+        "opponents": career.records(),
+        "chart": [
+            {"date": day, "rating": rating, "margin": margin} for day, rating, margin in chart
+        ],
+    }
+
+
+@router.get("/players/{id}/matches", response=_giving(schemas.History))
+def player_matches(
+    request: HttpRequest, id: int, rows: Query[Rows], elsewhere: bool = True
+) -> Reply:
+    """Newest first. With `club` and `elsewhere=false`, only the matches played at that club."""
+    scope = scope_of(request).choose()
+    history = _career(scope, id).history(None if elsewhere else scope.club_id)
+    return {
+        "total": len(history),
+        "matches": [outing_out(scope, played.Outing(match, id)) for match in history[rows.wanted]],
+    }
+
+
+@router.get("/head-to-head", response=_giving(schemas.HeadToHead))
+def head_to_head(
+    request: HttpRequest, a: int, b: int, rows: Query[Rows], length: schemas.Length | None = None
+) -> Reply:
+    """Two players by id: their chances, the points at stake, and their matches so far."""
+    scope = scope_of(request).choose()
+    careers = _career(scope, a), _career(scope, b)
+    if a == b:
+        raise RefusalError("a and b must be different players.")
+    length = length or scope.usual_length
+    sides = {
+        side: {
+            "id": career.id,
+            "name": career.name,
+            "rating": scope.standings.rating(career.id).rating,
+            **vars(stake),
+        }
+        for side, career, stake in zip(
+            "ab", careers, stakes.head_to_head(scope.standings, a, b, length), strict=True
+        )
+    }
+    meetings = matches_out(scope, careers[0].meetings(b), rows.wanted)
+    return {"length": length, "record": careers[0].record_against(b), **sides, **meetings}
+
+
+@router.get("/matches", response=_giving(schemas.Matches))
+def matches(request: HttpRequest, rows: Query[Rows], date: dt.date | None = None) -> Reply:
+    """Results that count, newest first."""
+    scope = scope_of(request).choose()
+    return matches_out(scope, played.results(scope.standings, scope.club_id, date), rows.wanted)
+
+
+@router.get("/matches/{id}", response=_giving(schemas.MatchDetail))
+def match(request: HttpRequest, id: int) -> Reply:
+    """One match, with the arithmetic of each change. A waiting or void one needs a token."""
+    scope, current = scope_of(request), queries.current(id)
+    if current is None or not (current.state == State.COUNTED or scope.actor.runs(current.club_id)):
+        raise NotFoundError(f"There is no match {id} that counts.")
+    return match_detail(scope, current)
+
+
+@router.get("/clubs/{slug}/nights/{date}", response=_giving(schemas.NightOut))
+def recap(request: HttpRequest, slug: str, date: dt.date, game: str | None = None) -> Reply:
+    """One day's play at a club, with who rose and fell."""
+    scope = scope_of(request).choose(slug)
+    assert scope.club
+    evening = night.night(scope.standings, scope.club.pk, date)
+    upset = evening.upset and match_out(scope, evening.upset)
+    return vars(evening) | matches_out(scope, evening.matches, slice(MOST_ROWS)) | {"upset": upset}

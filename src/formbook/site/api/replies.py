@@ -1,0 +1,45 @@
+"""Matches, as the API gives them."""
+
+from typing import Any
+
+from formbook.site.ledger.models import Revision
+from formbook.site.standings.played import NewestFirst, Outing, Played, explanations, find_match
+from formbook.site.web.scope import Scope
+
+Reply = dict[str, Any]
+
+
+def match_out(scope: Scope, match: Played) -> Reply:
+    sides = [
+        {"place": side.place, "players": list(map(vars, side.players))} for side in match.sides
+    ]
+    return vars(match) | {"club": scope.clubs_by_id[match.club].slug, "sides": sides}
+
+
+def outing_out(scope: Scope, outing: Outing) -> Reply:
+    seat = outing.seat
+    own = {
+        "outcome": outing.outcome,
+        "before": seat.before,
+        "change": seat.change,
+        "after": seat.after,
+    }
+    return match_out(scope, outing.match) | own
+
+
+def matches_out(scope: Scope, matches: NewestFirst, wanted: slice) -> Reply:
+    return {
+        "total": len(matches),
+        "matches": [match_out(scope, match) for match in matches[wanted]],
+    }
+
+
+def match_detail(scope: Scope, revision: Revision) -> Reply:
+    standings = scope.at(revision.club_id, revision.game_id).standings
+    match = find_match(standings, revision.match, revision.club_id, revision.result)
+    arithmetic = [
+        {"player": seat.id, "steps": [step._asdict() for step in explanation.steps]}
+        for seat, explanation in explanations(standings, match)
+    ]
+    status = {"game": scope.game.slug, "state": revision.state, "disputed": revision.disputed}
+    return match_out(scope, match) | status | {"arithmetic": arithmetic}

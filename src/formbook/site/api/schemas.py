@@ -1,0 +1,211 @@
+"""What the API takes and gives. Numbers are not rounded."""
+
+import datetime as dt
+from typing import Annotated, Literal
+
+from ninja import Schema
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
+
+from formbook.site.clubs.models import LONGEST_NAME
+from formbook.site.ledger.models import LONGEST_REASON
+from formbook.site.reporting.claims import LONGEST_LENGTH, MOST_PLAYERS
+from formbook.site.standings.career import BestWin, Peak, Record, Streak
+from formbook.site.standings.night import Mover
+
+Outcome = Literal["win", "draw", "loss"]
+Name = Annotated[str, Field(min_length=1, max_length=LONGEST_NAME)]
+Length = Annotated[int, Field(ge=1, le=LONGEST_LENGTH)]
+
+
+class _Request(BaseModel):
+    # A mistyped field must not pass for a missing one.
+    model_config = ConfigDict(extra="forbid")
+
+
+class NewPlayer(_Request):
+    new: Name
+
+
+Player = StrictInt | Name | NewPlayer
+Team = Player | Annotated[list[Player], Field(min_length=1, max_length=MOST_PLAYERS)]
+
+
+class ResultIn(_Request):
+    """Give `winner` and `loser`, or `sides`. A player is a name, an id, or `{"new": name}`."""
+
+    winner: Team | None = None
+    loser: Team | None = None
+    draw: bool | None = None
+    sides: Annotated[list[Team], Field(min_length=2, max_length=MOST_PLAYERS)] | None = None
+    places: list[Annotated[int, Field(ge=1, le=MOST_PLAYERS)]] | None = Field(
+        None, description="One for each side. By default they finished as listed."
+    )
+    length: Length | None = Field(None, description="By default the club's usual length.")
+    date: dt.date | None = Field(None, description="By default today, at the club.")
+    rated: bool | None = None
+
+
+class ReportIn(ResultIn):
+    club: str = Field(description="The club's slug.")
+    game: str | None = Field(
+        None, description="The game's slug. It is needed if the site has several."
+    )
+
+
+class CorrectionIn(ResultIn):
+    """Whatever is left out stays as it is."""
+
+    club: str | None = Field(None, description="A match can't move to another club.")
+    reason: Annotated[str, Field(max_length=LONGEST_REASON)] = "Corrected through the API"
+
+
+class Problem(Schema):
+    detail: str
+
+
+class ClubOut(BaseModel):
+    slug: str
+    name: str
+    time_zone: str
+    usual_length: int
+
+
+class GameOut(BaseModel):
+    slug: str
+    name: str
+    system: str
+    parameters: dict[str, float | bool]
+    has_lengths: bool
+    has_draws: bool
+    has_teams: bool
+    has_fields: bool
+
+
+class Line(BaseModel):
+    id: int
+    rank: int
+    player: str
+    rating: float
+    deviation: float
+    margin: float = Field(description="The ± of a 95% band.")
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    experience: int
+    provisional: bool
+    last_played: dt.date
+    change: float = Field(description="In the last match.")
+    form: list[Outcome] = Field(description="The last five outcomes, oldest first.")
+
+
+class Table(BaseModel):
+    system: str
+    as_of: dt.date
+    total: int
+    players: list[Line]
+
+
+class SeatOut(BaseModel):
+    id: int
+    name: str
+    before: float | None
+    after: float | None
+    expected: float | None
+    experience: int | None
+
+
+class SideOut(BaseModel):
+    place: int
+    players: list[SeatOut]
+
+
+class MatchOut(BaseModel):
+    id: int
+    club: str
+    date: dt.date
+    length: int
+    rated: bool
+    sides: list[SideOut]
+
+
+class Matches(BaseModel):
+    total: int
+    matches: list[MatchOut]
+
+
+class OutingOut(MatchOut):
+    outcome: Outcome
+    before: float | None
+    change: float | None
+    after: float | None
+
+
+class History(BaseModel):
+    total: int
+    matches: list[OutingOut]
+
+
+class StepOut(BaseModel):
+    symbol: str
+    meaning: str
+    value: float
+    formula: str
+
+
+class Arithmetic(BaseModel):
+    player: int
+    steps: list[StepOut]
+
+
+class MatchDetail(MatchOut):
+    game: str
+    state: Literal["counted", "waiting", "void"]
+    disputed: bool
+    arithmetic: list[Arithmetic]
+
+
+class Point(BaseModel):
+    date: dt.date
+    rating: float
+    margin: float
+
+
+class PlayerOut(BaseModel):
+    id: int
+    name: str
+    clubs: list[str]
+    line: Line | None
+    peak: Peak | None
+    streak: Streak | None
+    longest_streaks: dict[str, int]
+    score: float = Field(description="Wins, with a draw as a half.")
+    expected_score: float
+    best_wins: list[BestWin]
+    opponents: list[Record]
+    chart: list[Point] = Field(description="Before the first match, then after each.")
+
+
+class Contender(BaseModel):
+    id: int
+    name: str
+    rating: float
+    expected: float
+    win: float = Field(description="The change in rating after a win.")
+    draw: float
+    loss: float
+
+
+class HeadToHead(Matches):
+    length: int
+    a: Contender
+    b: Contender
+    record: Record = Field(description="a's record against b.")
+
+
+class NightOut(Matches):
+    date: dt.date
+    movers: list[Mover]
+    upset: MatchOut | None
+    previous: dt.date | None
+    next: dt.date | None

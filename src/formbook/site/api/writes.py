@@ -1,0 +1,131 @@
+"""Reporting, correcting and voiding. A token's writes count at once."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Header, Router, Status
+
+from formbook.site.api import schemas
+from formbook.site.api.access import BearerToken
+from formbook.site.api.replies import Reply, match_detail
+from formbook.site.clubs.keys import digest
+from formbook.site.ledger.models import Revision
+from formbook.site.reporting import amend, report
+from formbook.site.reporting.claims import Claim, Who, tidy_name
+from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.refusals import NotFoundError, RefusalError
+from formbook.site.web.scope import scope_of
+
+router = Router(auth=BearerToken(), tags=["Writing"])
+
+_IDEMPOTENCY_KEY: Any = Header(None, alias="Idempotency-Key")  # type: ignore[type-arg]
+_PROBLEMS: dict[Any, Any] = {frozenset({400, 401, 404, 409, 422}): schemas.Problem}
+
+
+@router.post("/matches", response={201: schemas.MatchDetail, **_PROBLEMS})
+def report_match(
+    request: HttpRequest,
+    body: schemas.ReportIn,
+    key: str | None = _IDEMPOTENCY_KEY,
+) -> Status[Reply]:
+    """Send the same `Idempotency-Key` with a retry, and the match is recorded once."""
+    scope = scope_of(request)
+    try:
+        club, game = scope.choose(body.club, body.game).club, scope.game
+    except NotFoundError as error:
+        raise RefusalError(str(error)) from None
+    if club is None or (scope.has_games and not body.game):
+        raise RefusalError(
+            "Give the slug of the club and, since this site has several, of the game."
+            if club
+            else "Give the club's slug."
+        )
+    identity = (digest(scope.actor.token_id, key), digest(body.model_dump_json())) if key else None
+    # A retry is answered before its names are looked up, since they may since have got namesakes.
+    revision = report.repeated(identity)
+    if revision is None:
+        claim = _claim(body, Claim(club.today(), (), (), club.length_for(game)), scope.everyone)
+        revision = report.report(scope.actor, game, club, claim, request=identity)
+    return Status(201, match_detail(scope, revision))
+
+
+@router.patch("/matches/{id}", response={200: schemas.MatchDetail, **_PROBLEMS})
+def correct_match(request: HttpRequest, id: int, body: schemas.CorrectionIn) -> Reply:
+    scope = scope_of(request)
+    everyone = scope.everyone
+
+    def corrected(current: Revision) -> Claim:
+        if body.club not in (None, current.club.slug):
+            raise RefusalError("A match can't move to another club. Void it, and report it there.")
+        old = current.result
+        places, sides = zip(
+            *sorted(zip(old.places, old.sides, strict=True), key=lambda pair: pair[0]), strict=True
+        )
+        return _claim(
+            body, Claim(old.date, sides, places, old.length, old.rated), everyone
+        ).keeping_advantage_of(old)
+
+    return match_detail(scope, amend.correct(scope.actor, id, corrected, body.reason))
+
+
+@router.delete("/matches/{id}", response={200: schemas.MatchDetail, **_PROBLEMS})
+def void_match(request: HttpRequest, id: int, reason: str = "Voided through the API") -> Reply:
+    """The ledger keeps the match, and an officer can restore it."""
+    scope = scope_of(request)
+    return match_detail(scope, amend.void(scope.actor, id, reason))
+
+
+def _claim(body: schemas.ResultIn, base: Claim, everyone: Everyone) -> Claim:
+    """`base`, whose best side is first, with whatever the body gives."""
+    sides, places = base.sides, base.places
+    names_a_winner = body.winner is not None or body.loser is not None
+    if body.sides is not None:
+        if names_a_winner:
+            raise RefusalError("Give winner and loser, or sides, but not both.")
+        sides, places = (
+            tuple(_team(side, everyone) for side in body.sides),
+            tuple(range(1, len(body.sides) + 1)),
+        )
+    elif names_a_winner:
+        if len(sides) != 2 and None in (body.winner, body.loser):
+            raise RefusalError("Give both winner and loser.")
+        winner, loser = (
+            sides[index] if team is None else _team(team, everyone)
+            for index, team in enumerate((body.winner, body.loser))
+        )
+        sides, places = (winner, loser), (1, 2)
+    elif not sides:
+        raise RefusalError("Give winner and loser, or sides.")
+    if body.draw is not None:
+        places = (1,) * len(sides) if body.draw else places if len(set(places)) > 1 else ()
+    places = places if body.places is None else tuple(body.places)
+    if len(places) != len(sides):
+        raise RefusalError("Say who won: give winner and loser, or a place for each side.")
+    facts = body.model_dump(include={"date", "length", "rated"}, exclude_none=True)
+    return replace(base, sides=sides, places=places, **facts)
+
+
+def _team(team: Any, everyone: Everyone) -> tuple[Who, ...]:
+    return tuple(_who(player, everyone) for player in (team if isinstance(team, list) else [team]))
+
+
+def _who(player: int | str | schemas.NewPlayer, everyone: Everyone) -> Who:
+    if isinstance(player, int):
+        return player
+    if isinstance(player, schemas.NewPlayer):
+        return tidy_name(player.new)
+    name = tidy_name(player)
+    called = everyone.called(name)
+    if len(called) > 1:
+        raise RefusalError(
+            f'Several players are called "{name}". Give an id: {", ".join(map(str, called))}.'
+        )
+    if not called:
+        near = [
+            f' Did you mean "{everyone.directory.name(other)}"?' for other in everyone.near(name, 1)
+        ]
+        raise RefusalError(
+            f'There is no player "{name}".{"".join(near)} To add one, send {{"new": name}}.'
+        )
+    return called[0]

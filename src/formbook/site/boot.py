@@ -1,0 +1,59 @@
+"""Starts Django on a data folder. Nothing that has models may be imported before this."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+from formbook.errors import InputError
+from formbook.site.folder import DataFolder
+
+# Any number, so long as every process uses the same.
+_MIGRATION_LOCK = 0x466F726D
+
+
+@contextmanager
+def site(data: Path, *, create: bool) -> Iterator[None]:
+    """An open site, with its database brought up to date."""
+    _check_database_url(os.environ.get("DATABASE_URL", ""))
+    folder = DataFolder(data)
+    folder.open(create=create)
+    os.environ["FORMBOOK_DATA"] = str(data.resolve())
+    os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.settings"
+    os.environ.setdefault("NUMBA_CACHE_DIR", str(folder.cache.resolve()))
+    django.setup()
+    try:
+        _migrate()
+        yield
+    except DatabaseError as error:
+        raise InputError(f"The database can't be used: {error}") from None
+    finally:
+        connection.close()
+
+
+def _check_database_url(url: str) -> None:
+    if url and not url.startswith(("postgres://", "postgresql://")):
+        raise InputError("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
+    if url and not find_spec("psycopg"):
+        raise InputError(
+            'PostgreSQL needs an extra. In Formbook\'s folder: pip install ".[postgres]"'
+        )
+
+
+def _migrate() -> None:
+    if connection.vendor == "postgresql":
+        # Held until the connection closes, so that processes which start together take turns.
+        connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if set(loader.applied_migrations) - set(loader.disk_migrations):
+        raise InputError("This site's data is from a newer Formbook. Upgrade to open it.")
+    if executor.migration_plan(loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0, skip_checks=True)
+    connection.close()

@@ -1,0 +1,1 @@
+"""Clubs, games and players, and who may do what."""

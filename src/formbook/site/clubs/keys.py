@@ -1,0 +1,46 @@
+"""Invitations and API tokens. Each is shown once, and only its hash is kept."""
+
+import hashlib
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from formbook.site.clubs.models import Club, Invitation, Token, new_secret
+
+INVITATION_LIFE = timedelta(days=7)
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
+
+
+def has_admin() -> bool:
+    return User.objects.filter(is_superuser=True).exists()
+
+
+def invite(club: Club | None) -> str:
+    """A new invitation's secret. An admin's replaces any earlier one."""
+    secret = new_secret()
+    if club is None:
+        Invitation.objects.filter(club=None).delete()
+    Invitation.objects.create(
+        digest=digest(secret), club=club, expires=timezone.now() + INVITATION_LIFE
+    )
+    return secret
+
+
+def open_invitations(secret: str) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(digest=digest(secret), expires__gt=timezone.now())
+
+
+def issue_token() -> str:
+    # The prefix keeps it from starting with a hyphen, and lets a secret scanner know it.
+    secret = f"formbook_{new_secret()}"
+    Token.objects.create(digest=digest(secret))
+    return secret
+
+
+def find_token(secret: str) -> Token | None:
+    return Token.objects.filter(digest=digest(secret)).first()

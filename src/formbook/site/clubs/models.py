@@ -1,0 +1,123 @@
+import secrets
+from collections.abc import Sequence
+from datetime import date
+from functools import cached_property
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+import polars as pl
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.text import slugify
+
+from formbook.names import fold
+from formbook.systems import system_named
+from formbook.systems.system import System
+
+LONGEST_NAME = 120
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(18)
+
+
+def name_keys(names: Sequence[str]) -> list[str]:
+    """Names in the form in which they are compared."""
+    return fold(pl.Series(names, dtype=pl.String)).to_list()
+
+
+class Site(models.Model):
+    """There is at most one row."""
+
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    private = models.BooleanField(default=False)
+
+    @classmethod
+    def load(cls) -> Self:
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+
+class Named(models.Model):
+    """The slug is set from the first name and then kept, so that links go on working."""
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    slug = models.SlugField(max_length=LONGEST_NAME, unique=True, allow_unicode=True)
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.slug = self.slug or self.slug_for(self.name)
+        super().save(*args, **kwargs)
+
+    @classmethod
+    def named(cls, name: str) -> Self | None:
+        """By its name, however that is cased and spaced, or else by its slug."""
+        slug, everything = cls.slug_for(name), list(cls._default_manager.all())
+        by_name = [each for each in everything if cls.slug_for(each.name) == slug]
+        return next(iter(by_name or [each for each in everything if each.slug == slug]), None)
+
+    @staticmethod
+    def slug_for(name: str) -> str:
+        plain, native = slugify(name), slugify(name, allow_unicode=True)
+        # Accents may go, but not whole letters: "Клуб 1" is not "1".
+        return (plain if len(plain) >= len(native) - 2 and plain else native)[:LONGEST_NAME]
+
+
+class Game(Named):
+    system_name = models.CharField(max_length=40)
+    # Every parameter, so that a change of default can't move a stored site's ratings.
+    parameters = models.JSONField()
+    has_lengths = models.BooleanField(default=False)
+    has_draws = models.BooleanField(default=False)
+    has_teams = models.BooleanField(default=False)
+    has_fields = models.BooleanField(default=False)
+
+    @cached_property
+    def system(self) -> System:
+        return system_named(self.system_name)(**self.parameters)
+
+    def use(self, system: System) -> Self:
+        self.system_name = system.name
+        self.parameters = {name: getattr(system, name) for name in system.parameters()}
+        return self
+
+
+class Club(Named):
+    time_zone = models.CharField(max_length=64, default="UTC")
+    usual_length = models.PositiveIntegerField(default=5)
+    # The secret in the member link. Officers must be able to show it again, so it isn't hashed.
+    member_key = models.CharField(max_length=40, unique=True, default=new_secret)
+    officers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
+
+    def today(self) -> date:
+        return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+
+    def length_for(self, game: Game) -> int:
+        return self.usual_length if game.has_lengths else 1
+
+
+class Player(models.Model):
+    """Made only while the ledger is locked, so that ids rise in the order of commits."""
+
+    name = models.CharField(max_length=LONGEST_NAME)
+    key = models.TextField(db_index=True)
+
+
+class Invitation(models.Model):
+    """A one-time link to an account: an officer's, or with no club the admin's."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    club = models.ForeignKey(Club, models.CASCADE, null=True)
+    expires = models.DateTimeField()
+
+
+class Token(models.Model):
+    """An admin's key to the API."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)

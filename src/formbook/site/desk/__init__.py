@@ -1,0 +1,1 @@
+"""The pages for officers and the admin."""

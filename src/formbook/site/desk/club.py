@@ -1,0 +1,75 @@
+"""Running one club: its settings, its member link and its officers."""
+
+import segno
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from formbook.site.clubs import keys
+from formbook.site.clubs.models import Club, new_secret
+from formbook.site.desk.access import as_officer
+from formbook.site.desk.forms import ClubForm
+from formbook.site.web.scope import scope_of
+
+_LOOPBACK = ("://localhost", "://127.", "://[::1]")
+
+
+def _member_link(request: HttpRequest, club: Club) -> dict[str, object]:
+    link = scope_of(request).absolute(reverse("join", args=[club.member_key]))
+    return {
+        "club": club,
+        "link": link,
+        "code": segno.make_qr(link, error="m").svg_data_uri(light="white", omitsize=True),
+        "only_here": any(start in link for start in _LOOPBACK),
+    }
+
+
+@login_required
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def settings_page(request: HttpRequest, club: str) -> HttpResponse:
+    own = as_officer(request, club)
+    # A copy, since a form writes even rejected values to its instance.
+    form = ClubForm(
+        request.POST if request.method == "POST" else None, instance=Club.objects.get(pk=own.pk)
+    )
+    if form.is_valid():
+        form.instance.save(update_fields=list(form.fields))
+        messages.success(request, "Saved.")
+        return redirect("club-settings", club)
+    context = {
+        "form": form,
+        "officers": own.officers.order_by("username"),
+        **_member_link(request, own),
+    }
+    return render(request, "desk/club.html", context, status=422 if form.errors else 200)
+
+
+@login_required
+@never_cache
+@require_safe
+def sheet(request: HttpRequest, club: str) -> HttpResponse:
+    return render(request, "desk/sheet.html", _member_link(request, as_officer(request, club)))
+
+
+@login_required
+@require_POST
+def replace_link(request: HttpRequest, club: str) -> HttpResponse:
+    Club.objects.filter(pk=as_officer(request, club).pk).update(member_key=new_secret())
+    messages.success(request, "The old link no longer works. Members must open this new one.")
+    return redirect("club-settings", club)
+
+
+@login_required
+@never_cache
+@require_POST
+def invite(request: HttpRequest, club: str) -> HttpResponse:
+    own = as_officer(request, club)
+    link = scope_of(request).absolute(reverse("invitation", args=[keys.invite(own)]))
+    return render(
+        request, "desk/invited.html", {"club": own, "link": link, "days": keys.INVITATION_LIFE.days}
+    )

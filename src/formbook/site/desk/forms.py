@@ -1,0 +1,164 @@
+"""The desk's forms."""
+
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.models import User
+
+from formbook.site.clubs.models import Club, Game, Named, Site
+from formbook.site.web.forms import NameField, length_field, reason_field
+from formbook.site.web.result_form import ResultForm
+from formbook.systems import all_systems
+from formbook.systems.parameters import Parameter
+from formbook.systems.system import System
+
+
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Phones capitalise the first letter."""
+        typed: str = self.cleaned_data["username"]
+        return (
+            User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()
+            or typed
+        )
+
+
+class AccountForm(UserCreationForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields[
+            "username"
+        ].help_text = "Letters and digits, with no spaces. Only officers see it."
+        self.fields["password1"].help_text = "At least 10 characters."
+        self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+
+
+class CorrectionForm(ResultForm):
+    reason = reason_field("Reason for the correction")
+
+
+@cache
+def _time_zones() -> list[tuple[str, str]]:
+    zones = sorted(
+        zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/")
+    )
+    return [(zone, zone.replace("_", " ")) for zone in ["UTC", *zones]]
+
+
+class _NamedForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = NameField()
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        others = type(self.instance).objects.exclude(pk=self.instance.pk)
+        slug = Named.slug_for(name)
+        if any(slug in (other.slug, Named.slug_for(other.name)) for other in others):
+            raise forms.ValidationError("That name, or one just like it, is taken.")
+        return name
+
+
+class ClubForm(_NamedForm):
+    name = NameField(label="Club's name")
+    time_zone = forms.ChoiceField(
+        choices=_time_zones, help_text="It decides which day a result belongs to."
+    )
+    usual_length = length_field(
+        "Usual match length",
+        help_text="The report form starts on this, in games that have lengths.",
+    )
+
+    class Meta:
+        model = Club
+        fields = ("name", "time_zone", "usual_length")
+
+
+def system_choices() -> list[tuple[str, str]]:
+    systems = sorted(all_systems().values(), key=lambda kind: kind.name != "fibs")
+    return [
+        (kind.name, f"{kind.title}. {(kind.__doc__ or '').splitlines()[0]}") for kind in systems
+    ]
+
+
+class GameForm(_NamedForm):
+    name = NameField(label="Game")
+
+    class Meta:
+        model = Game
+        fields = ("name", "has_lengths", "has_draws", "has_teams", "has_fields")
+        labels = {
+            "has_lengths": "Matches have a length, as in backgammon",
+            "has_draws": "Draws",
+            "has_teams": "Teams",
+            "has_fields": "Ranked fields of three or more",
+        }
+
+
+class EditGameForm(GameForm):
+    """A kind of match can be allowed but not taken back, since the ledger may hold some."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for name, field in self.fields.items():
+            field.disabled = name.startswith("has_") and getattr(self.instance, name)
+
+
+class FirstGameForm(GameForm):
+    system = forms.ChoiceField(
+        label="Rating system", choices=system_choices, widget=forms.RadioSelect
+    )
+
+    def save(self, commit: bool = True) -> Any:
+        self.instance.use(all_systems()[self.cleaned_data["system"]]())
+        return super().save(commit)
+
+
+class ParametersForm(forms.Form):
+    """A system's own description of its parameters, as a form."""
+
+    def __init__(self, kind: type[System], *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.kind = kind
+        self.fields.update(
+            {name: _field_for(parameter) for name, parameter in kind.parameters().items()}
+        )
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.system = self.kind(**self.cleaned_data)
+            except ValueError as error:
+                raise forms.ValidationError(str(error)) from None
+
+
+def _field_for(parameter: Parameter) -> forms.Field:
+    label = parameter.name.replace("_", " ").capitalize()
+    if isinstance(parameter.default, bool):
+        return forms.BooleanField(
+            label=label, help_text=parameter.help, initial=parameter.default, required=False
+        )
+    initial = int(parameter.default) if float(parameter.default).is_integer() else parameter.default
+    return forms.FloatField(
+        label=label,
+        help_text=parameter.help,
+        initial=initial,
+        min_value=parameter.low,
+        max_value=parameter.high,
+    )
+
+
+class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = NameField(
+        label="Site's name",
+        required=False,
+        help_text="With one club, leave it blank to use the club's.",
+    )
+
+    class Meta:
+        model = Site
+        fields = ("name", "private")
+        help_texts = {
+            "private": "Only officers, and those who have opened a member link, can see anything."
+        }

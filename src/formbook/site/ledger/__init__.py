@@ -1,0 +1,1 @@
+"""Matches, as revisions that are only ever added. No other package writes them."""

@@ -1,0 +1,115 @@
+from typing import Self
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from formbook.site.clubs.models import Club, Game, Token
+from formbook.site.clubs.roles import Role
+from formbook.site.ledger.results import Result, parse_places, parse_sides
+
+LONGEST_REASON = 300
+
+
+class State(models.TextChoices):
+    COUNTED = "counted"
+    WAITING = "waiting"
+    VOID = "void"
+
+
+class Action(models.TextChoices):
+    REPORTED = "reported"
+    IMPORTED = "imported"
+    # From a row without a date, which was given one. A later import must not look for that date.
+    IMPORTED_UNDATED = "undated", "Imported"
+    APPROVED = "approved"
+    CORRECTED = "corrected"
+    VOIDED = "voided"
+    UNDONE = "undone"
+    RESTORED = "restored"
+    DISPUTED = "disputed"
+    UPHELD = "upheld"
+
+
+# These leave the match as it was, so no table changes.
+REMARKS = (Action.DISPUTED, Action.UPHELD)
+NEEDS_OFFICER = models.Q(state=State.WAITING) | models.Q(disputed=True)
+
+
+class Counter(models.Model):
+    """The one row that every writer locks. It holds the number of the last revision."""
+
+    value = models.IntegerField(default=0)
+    # Tells one ledger from another that has reached the same number.
+    ledger = models.UUIDField(default=uuid4)
+
+
+class Change(models.Model):
+    """One write: who made it, when and why. It has what may need erasing, and revisions don't."""
+
+    club = models.ForeignKey(Club, models.PROTECT, db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+    role = models.PositiveSmallIntegerField(choices=Role)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    token = models.ForeignKey(Token, models.SET_NULL, null=True)
+    device = models.CharField(max_length=40, blank=True)
+    reason = models.CharField(max_length=LONGEST_REASON, blank=True)
+    # Hashes of the sender's key and of the request, to know it when it comes again.
+    request_key = models.CharField(max_length=64, null=True, unique=True)
+    request_body = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["club", "at"]),)
+
+    @property
+    def author(self) -> str:
+        if self.user:
+            return str(self.user.get_username())
+        if self.role == Role.ADMIN:
+            return "the API" if self.token_id else "the command line"
+        return f"a {Role(self.role).label.lower()}"
+
+
+class RevisionQuerySet(models.QuerySet["Revision"]):
+    def current(self) -> Self:
+        later = Revision.objects.filter(
+            match=models.OuterRef("match"), number__gt=models.OuterRef("number")
+        )
+        return self.filter(~models.Exists(later))
+
+    def of_match(self, match: int) -> Self:
+        """Oldest first."""
+        return self.filter(match=match).select_related("change").order_by("number")
+
+
+class Revision(models.Model):
+    """A whole match as it stood after one change. A match's id is its first revision's number."""
+
+    number = models.IntegerField(primary_key=True)
+    match = models.IntegerField(db_index=True)
+    change = models.ForeignKey(Change, models.PROTECT)
+    action = models.CharField(max_length=12, choices=Action)
+    state = models.CharField(max_length=8, choices=State)
+    disputed = models.BooleanField(default=False)
+    game = models.ForeignKey(Game, models.PROTECT, db_index=False)
+    club = models.ForeignKey(Club, models.PROTECT, db_index=False)
+    # The club's local date, then a site-wide position within it, give the playing order.
+    date = models.DateField()
+    position = models.IntegerField()
+    # "7,9;4,12" and "1;2": players 7 and 9 beat players 4 and 12.
+    sides = models.TextField()
+    places = models.TextField()
+    length = models.PositiveIntegerField()
+    rated = models.BooleanField()
+    advantage = models.BooleanField()
+
+    objects = RevisionQuerySet.as_manager()
+
+    class Meta:
+        indexes = (models.Index(fields=["club"], condition=NEEDS_OFFICER, name="needs_officer"),)
+
+    @property
+    def result(self) -> Result:
+        sides, places = parse_sides(self.sides), parse_places(self.places)
+        return Result(self.date, sides, places, self.length, self.rated, self.advantage)

@@ -1,0 +1,43 @@
+"""Reading the ledger."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import polars as pl
+from django.db.models import QuerySet
+
+from formbook.site.ledger.models import NEEDS_OFFICER, Revision
+
+_ROWS_AT_A_TIME = 50_000
+_TYPES = {
+    "number": pl.Int32,
+    "match": pl.Int32,
+    "action": pl.String,
+    "state": pl.String,
+    "club": pl.Int32,
+    "date": pl.Date,
+    "position": pl.Int32,
+    "sides": pl.String,
+    "places": pl.String,
+    "length": pl.Int32,
+    "rated": pl.Boolean,
+    "advantage": pl.Boolean,
+}
+
+
+def as_frame(revisions: QuerySet[Revision]) -> pl.DataFrame:
+    """In the ledger's order. It is read in pieces, since Python's rows take far more memory."""
+    rows = revisions.order_by("number").values_list(*_TYPES).iterator(_ROWS_AT_A_TIME)
+    pieces = [pl.DataFrame(schema=_TYPES)]
+    while piece := list(islice(rows, _ROWS_AT_A_TIME)):
+        pieces.append(pl.DataFrame(piece, _TYPES, orient="row"))
+    return pl.concat(pieces)
+
+
+def current(match: int) -> Revision | None:
+    return Revision.objects.of_match(match).last()
+
+
+def queue(clubs: Iterable[int]) -> QuerySet[Revision]:
+    """Results that wait for an officer or are disputed, oldest first."""
+    return Revision.objects.filter(NEEDS_OFFICER, club__in=clubs).current().order_by("number")

@@ -1,0 +1,104 @@
+"""A player's page, and two players head to head."""
+
+from datetime import date
+
+import numpy as np
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.safestring import SafeString, mark_safe
+from django.views.decorators.http import require_safe
+
+from formbook.charts.band import band_chart
+from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.standings.career import Career
+from formbook.site.standings.played import Outing
+from formbook.site.standings.stakes import head_to_head
+from formbook.site.web.forms import length_field
+from formbook.site.web.picker import Typed
+from formbook.site.web.responses import game_page, page_of
+from formbook.site.web.scope import Scope, scope_of
+
+_OPPONENTS_AT_FIRST = 8
+_MOST_OPPONENTS = 500
+
+
+@require_safe
+def player(request: HttpRequest, player: int) -> HttpResponse:
+    scope = scope_of(request).choose()
+    if not scope.everyone.has_played(player):
+        raise NotFoundError("There is no such player.")
+    career = Career(scope.standings, player)
+    only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
+    page = page_of(request, career.history(scope.club_id if only_here else None), 25)
+    return game_page(
+        request,
+        "pages/player.html",
+        career=career,
+        line=career.line(),
+        club_line=career.line(scope.club_id) if scope.club and scope.has_clubs else None,
+        chart=_chart(career) if len(career) else "",
+        records=career.records(
+            _MOST_OPPONENTS if "opponents" in request.GET else _OPPONENTS_AT_FIRST
+        ),
+        page=page,
+        outings=[Outing(match, player) for match in page],
+        elsewhere=career.elsewhere(scope.club.pk) if scope.club else None,
+        only_here=only_here,
+    )
+
+
+def _chart(career: Career) -> SafeString:
+    days, ratings, margins = career.curve()
+    marked: list[date] = days[np.linspace(0, len(days) - 1, 3).round().astype(int)].tolist()
+    labels = [
+        f"{day:%b %Y}" if (marked[-1] - marked[0]).days > 120 else f"{day.day} {day:%b}"
+        for day in marked
+    ]
+    places = career.standings.system.decimals
+    first, last = (f"{rating:.{places}f}" for rating in ratings[[0, -1]])
+    description = f"Rating after each match, from {first} to {last}, with its 95% band"
+    # The chart escapes all the text that it is given.
+    return mark_safe(band_chart(ratings, margins, labels, description))
+
+
+class LengthForm(forms.Form):
+    length = length_field(required=False)
+
+
+@require_safe
+def versus(request: HttpRequest) -> HttpResponse:
+    scope = scope_of(request).choose()
+    (box_a, a), (box_b, b) = (_chosen(request, scope, side) for side in "ab")
+    if a is not None and a == b:
+        box_b.error, b = "Choose two different players.", None
+    form = LengthForm({"length": request.GET.get("length") or scope.usual_length})
+    context = {"form": form, "boxes": [("Player", box_a), ("Opponent", box_b)]}
+    if a is None or b is None or not form.is_valid():
+        return game_page(request, "pages/versus.html", 200, **context)
+    careers = Career(scope.standings, a), Career(scope.standings, b)
+    stakes = head_to_head(scope.standings, a, b, form.cleaned_data["length"])
+    return game_page(
+        request,
+        "pages/versus.html",
+        pair=[
+            (career, scope.standings.rating(career.id), stake)
+            for career, stake in zip(careers, stakes, strict=True)
+        ],
+        record=careers[0].record_against(b),
+        page=page_of(request, careers[0].meetings(b), 25),
+        **context,  # type: ignore[arg-type]
+    )
+
+
+def _chosen(request: HttpRequest, scope: Scope, side: str) -> tuple[Typed, int | None]:
+    """A link gives an id, and the form gives a name."""
+    given = request.GET.get(side, "")
+    if given.isdecimal() and len(given) < 10 and scope.everyone.has_played(int(given)):
+        name = scope.everyone.directory.name(int(given))
+        box = Typed(side, name, f"{int(given)}|{name}")
+    else:
+        box = Typed(side, request.GET.get(f"name{side}", ""), request.GET.get(f"who{side}", ""))
+    who = box.resolve(scope, may_add=False) if box.text else None
+    if who is not None and len(scope.everyone.called(box.text)) == 1:
+        box.options = []
+    return box, who if isinstance(who, int) else None

@@ -1,0 +1,139 @@
+"""Reporting a result from a phone."""
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from formbook.site.clubs.keys import digest
+from formbook.site.clubs.models import Club, new_secret
+from formbook.site.reporting import report as reporting
+from formbook.site.reporting.refusals import NotFoundError, RefusalError
+from formbook.site.standings.memory import standings_of
+from formbook.site.standings.played import without_ratings
+from formbook.site.standings.stakes import changes
+from formbook.site.web.identity import remember_device, remember_member
+from formbook.site.web.picker import Typed
+from formbook.site.web.responses import game_page
+from formbook.site.web.result_form import ResultForm
+from formbook.site.web.scope import Scope, scope_of
+
+_ECHOES: dict[str, reporting.Echo] = {"same": "same", "another": "another"}
+
+
+@login_not_required
+@require_safe
+def join(request: HttpRequest, key: str) -> HttpResponse:
+    """The member link. It sets a cookie, and changes nothing on the server."""
+    club = Club.objects.filter(member_key=key).first()
+    if club is None:
+        raise NotFoundError(
+            "This member link is wrong or has been replaced. Ask an officer for the new one."
+        )
+    response = redirect("club-report", club.slug)
+    remember_member(response, club)
+    return response
+
+
+@require_safe
+def choose_club(request: HttpRequest) -> HttpResponse:
+    scope = scope_of(request).choose()
+    if club := scope.home_club:
+        return redirect(scope.link("club-report", club.slug))
+    return game_page(request, "pages/choose_club.html")
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def report(request: HttpRequest, club: str) -> HttpResponse:
+    scope = scope_of(request).choose(club)
+    assert scope.club
+    data = request.POST if request.method == "POST" else request.GET
+    sent = request.method == "POST" and not {"more", "more_players"} & set(data)
+    form = ResultForm(scope, scope.club, data, sent=sent)
+    claim = form.claim() if sent else None
+    context: dict[str, object] = {"form": form, "key": data.get("key", "")[:40] or new_secret()}
+    status = 422 if sent and not claim else 200
+    if claim and "preview" not in data:
+        try:
+            echo = _ECHOES.get(str(data.get("echo")), "ask")
+            match = reporting.report(
+                scope.actor,
+                scope.game,
+                scope.club,
+                claim,
+                request=_identity(scope, data),
+                echo=echo,
+            )
+        except reporting.AlreadyReportedError as question:
+            earlier = question.earlier
+            context["earlier"] = without_ratings(
+                standings_of(scope.game).directory, earlier.match, earlier.club_id, earlier.result
+            )
+        except RefusalError as refusal:
+            form.refuse(refusal)
+            status = refusal.status
+        else:
+            if echo == "same":
+                messages.success(request, "It is recorded once.")
+            return redirect("match", match.match)
+    response = game_page(
+        request,
+        "pages/report.html",
+        status,
+        **context,
+        stakes=_stakes(scope, scope.club, data),
+        role=scope.actor.role_at(scope.club.pk),
+    )
+    remember_device(response, scope.actor)
+    return response
+
+
+def _identity(scope: Scope, data: QueryDict) -> tuple[str, str] | None:
+    """The same form with the same answers is the same request. A fresh form is a rematch."""
+    if not data.get("key"):
+        return None
+    answers = sorted(
+        (name, values)
+        for name, values in data.lists()
+        if name not in ("csrfmiddlewaretoken", "echo")
+    )
+    key = digest(scope.club_id, scope.game.pk, answers)
+    return key, key
+
+
+@require_safe
+def stakes(request: HttpRequest, club: str) -> HttpResponse:
+    scope = scope_of(request).choose(club)
+    assert scope.club
+    return game_page(request, "pages/stakes.html", stakes=_stakes(scope, scope.club, request.GET))
+
+
+def _stakes(scope: Scope, club: Club, data: QueryDict) -> list[tuple[str, float, float]]:
+    """Each player's name, rating and change, if the form so far makes a rated match."""
+    claim = ResultForm(scope, club, data, sent=True).claim() if data else None
+    if claim is None or not claim.rated or len(set(claim.players)) < len(claim.players):
+        return []
+    standings = scope.standings
+    sides = [[who if isinstance(who, int) else None for who in side] for side in claim.sides]
+    moves = (
+        move for side in changes(standings, sides, claim.places, claim.length) for move in side
+    )
+    return [
+        (standings.directory.name(who), standings.rating(who).rating, move)
+        if isinstance(who, int)
+        else (who, standings.rating(None).rating, move)
+        for who, move in zip(claim.players, moves, strict=True)
+    ]
+
+
+@require_safe
+def suggestions(request: HttpRequest) -> HttpResponse:
+    """Near names, while one is being typed."""
+    name = request.GET.get("box", "")[:10]
+    box = Typed(name, request.GET.get(f"name{name}", ""))
+    if box.text:
+        box.resolve(scope_of(request).choose(), may_add=name not in ("a", "b"))
+    return render(request, "parts/near_names.html", {"box": box})

@@ -1,0 +1,58 @@
+"""Recent results, and the recap of one evening."""
+
+from datetime import date
+
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from formbook.errors import plural
+from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.standings import night, played
+from formbook.site.web.responses import game_page, page_of
+from formbook.site.web.scope import scope_of
+from formbook.site.web.templatetags.formbook import signed
+
+_MOVERS_SHARED = 3
+
+
+@require_safe
+def results(request: HttpRequest, club: str | None = None) -> HttpResponse:
+    scope = scope_of(request).choose(club)
+    page = page_of(request, played.results(scope.standings, scope.club_id))
+    evenings: dict[tuple[date, int], list[played.Played]] = {}
+    for match in page:
+        evenings.setdefault((match.date, match.club), []).append(match)
+    listed = [(day, scope.clubs_by_id[club], matches) for (day, club), matches in evenings.items()]
+    return game_page(request, "pages/results.html", page=page, evenings=listed)
+
+
+@require_safe
+def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
+    scope = scope_of(request).choose(club)
+    assert scope.club
+    evening = night.night(scope.standings, scope.club.pk, day)
+    if not len(evening.matches):
+        raise NotFoundError(f"{scope.club} has no results on {day}.")
+    address = scope.absolute(scope.link("club-night", club, day))
+    summary = _summary(evening, scope.game.system.decimals)
+    return game_page(
+        request,
+        "pages/night.html",
+        night=evening,
+        page=page_of(request, evening.matches, 100),
+        summary=summary,
+        address=address,
+    )
+
+
+def _summary(evening: night.Night, places: int) -> str:
+    risers = [mover for mover in evening.movers if mover.change > 0]
+    fallers = [mover for mover in reversed(evening.movers) if mover.change < 0]
+    sentences = [f"{plural(len(evening.matches), 'match')}."]
+    for way, movers in (("Up", risers), ("Down", fallers)):
+        if movers:
+            sentences.append(
+                f"{way}: "
+                f"{', '.join(f'{mover.name} {signed(mover.change, places)}' for mover in movers[:_MOVERS_SHARED])}."
+            )
+    return " ".join(sentences)

@@ -1,0 +1,53 @@
+"""The overall table, and each club's."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from formbook.site.standings.league import SORTS, league, with_recent_play
+from formbook.site.web.forms import date_field
+from formbook.site.web.responses import game_page, page_of
+from formbook.site.web.scope import scope_of
+from formbook.spreadsheet import guarded_csv
+
+
+class TableForm(forms.Form):
+    q = forms.CharField(
+        label="Find a player", required=False, max_length=200, widget=forms.SearchInput
+    )
+    as_of = date_field("As of", required=False)
+
+
+@require_safe
+def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
+    scope, form = scope_of(request).choose(club), TableForm(request.GET)
+    status = 200 if form.is_valid() else 400
+    search, day = form.cleaned_data.get("q", ""), form.cleaned_data.get("as_of")
+    sort = request.GET.get("sort", "")
+    sort = sort if sort in SORTS else "rating"
+    standings = scope.standings.as_of(day) if day else scope.standings
+    rows = league(standings, scope.club_id, search, sort)
+
+    if request.GET.get("format") == "csv" and form.is_valid():
+        name = f"{(scope.club or scope.game).slug}-{standings.day}.csv"
+        # Without the byte-order mark, Excel misreads accents.
+        return HttpResponse(
+            "\ufeff" + guarded_csv(rows.drop("change", strict=False)),
+            content_type="text/csv; charset=utf-8",
+            headers={"Content-Disposition": content_disposition_header(True, name)},
+        )
+    page = page_of(request, range(len(rows)), 100)
+    shown = with_recent_play(standings, rows.slice(max(page.start_index() - 1, 0), len(page)))
+    players = len(standings.table(scope.club_id))
+    return game_page(
+        request,
+        "pages/table.html",
+        status,
+        form=form,
+        page=page,
+        rows=shown,
+        players=players,
+        day=day,
+        sort=sort,
+    )

@@ -1,0 +1,1 @@
+"""The rules for changing the ledger, whatever page or API the change came by."""

@@ -1,0 +1,153 @@
+"""Everything that can happen to a match after it is reported."""
+
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from formbook.site.clubs.roles import Actor
+from formbook.site.ledger import queries
+from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Revision, State
+from formbook.site.ledger.writer import Writer
+from formbook.site.reporting.claims import Claim
+from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.refusals import (
+    ConflictError,
+    NotAllowedError,
+    NotFoundError,
+    RefusalError,
+)
+from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.throttle import check_rate
+
+TIME_TO_UNDO = timedelta(minutes=15)
+
+
+def may_undo(actor: Actor, revisions: Sequence[Revision]) -> bool:
+    """Their own report, while it is fresh and no officer has touched it."""
+    first = revisions[0]
+    return (
+        bool(actor.device)
+        and first.change.device == actor.device
+        and actor.role_at(first.club_id) >= first.change.role
+        and timezone.now() - first.change.at < TIME_TO_UNDO
+        and all(revision.action == Action.DISPUTED for revision in revisions[1:])
+    )
+
+
+def may_dispute(actor: Actor, match: Revision, everyone: Everyone) -> bool:
+    """Members and officers, of any club at which one of the players has played."""
+    players = match.result.players
+    concerned = actor.is_admin or any(
+        everyone.has_played(player, club) for club in actor.clubs for player in players
+    )
+    return concerned and match.state == State.COUNTED and not match.disputed
+
+
+def undo(actor: Actor, match: int) -> Revision:
+    with locked_with_players() as (counter, _):
+        current = _current(match)
+        if current.state == State.VOID:
+            return current
+        if not may_undo(actor, list(Revision.objects.of_match(match))):
+            raise NotAllowedError(
+                "A report can be undone for 15 minutes, from the device that sent it. "
+                "Ask an officer."
+            )
+        return Writer(counter, actor, current.club).revise(current, Action.UNDONE, State.VOID)
+
+
+def dispute(actor: Actor, match: int, reason: str) -> Revision:
+    """The match goes on counting until an officer decides."""
+    with locked_with_players() as (counter, everyone):
+        current = _current(match)
+        if current.disputed:
+            return current
+        if not may_dispute(actor, current, everyone):
+            raise NotAllowedError(
+                "Only a member of one of the players' clubs can dispute a result that counts."
+            )
+        check_rate(actor, current.club)
+        return Writer(counter, actor, current.club, _checked(reason)).revise(
+            current, Action.DISPUTED, current.state
+        )
+
+
+def correct(
+    actor: Actor,
+    match: int,
+    corrected: Callable[[Revision], Claim],
+    reason: str,
+    seen: int | None = None,
+) -> Revision:
+    """`corrected` makes the new result from the current one. A waiting result then counts."""
+    with locked_with_players() as (counter, everyone):
+        current = _for_officer(actor, match, seen)
+        if current.state == State.VOID:
+            raise ConflictError("This match is void. Restore it before correcting it.")
+        claim = corrected(current)
+        claim.check(current.game, current.club, everyone, already=current.result)
+        writer = Writer(counter, actor, current.club, _checked(reason))
+        result = claim.as_result(everyone, writer)
+        if result == current.result and current.state == State.COUNTED and not current.disputed:
+            return current
+        return writer.revise(current, Action.CORRECTED, State.COUNTED, result)
+
+
+def void(actor: Actor, match: int, reason: str) -> Revision:
+    with locked_with_players() as (counter, _):
+        current = _for_officer(actor, match)
+        if current.state == State.VOID:
+            return current
+        return Writer(counter, actor, current.club, _checked(reason)).revise(
+            current, Action.VOIDED, State.VOID
+        )
+
+
+def accept(actor: Actor, match: int, seen: int | None = None) -> Revision:
+    """Approves a waiting result, upholds a disputed one, or restores a void one."""
+    with locked_with_players() as (counter, _):
+        current = _for_officer(actor, match)
+        if current.state == State.COUNTED and not current.disputed:
+            return current
+        _check_unchanged(current, seen)
+        actions = {
+            State.WAITING: Action.APPROVED,
+            State.VOID: Action.RESTORED,
+            State.COUNTED: Action.UPHELD,
+        }
+        return Writer(counter, actor, current.club).revise(
+            current, actions[State(current.state)], State.COUNTED
+        )
+
+
+def _current(match: int) -> Revision:
+    current = queries.current(match)
+    if current is None:
+        raise NotFoundError(f"There is no match {match}.")
+    return current
+
+
+def _for_officer(actor: Actor, match: int, seen: int | None = None) -> Revision:
+    current = _current(match)
+    if not actor.runs(current.club_id):
+        raise NotAllowedError(f"Only an officer of {current.club} can change this match.")
+    _check_unchanged(current, seen)
+    return current
+
+
+def _check_unchanged(current: Revision, seen: int | None) -> None:
+    since = Revision.objects.filter(match=current.match, number__gt=seen or current.number)
+    if since.exclude(action__in=REMARKS).exists():
+        raise ConflictError("This match was changed a moment ago. Look at it again first.")
+
+
+def _checked(reason: str) -> str:
+    reason = " ".join(reason.split())
+    if not reason:
+        raise RefusalError("Give a reason, in a few words.", "reason")
+    if len(reason) > LONGEST_REASON or "\0" in reason:
+        raise RefusalError(
+            f"A reason is plain text of at most {LONGEST_REASON} characters.", "reason"
+        )
+    return reason

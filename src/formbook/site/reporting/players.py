@@ -1,0 +1,52 @@
+"""Who has played where, over all the site's games."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from formbook.matches import Array
+from formbook.site.clubs.models import Game
+from formbook.site.standings.career import Career
+from formbook.site.standings.memory import standings_of
+
+
+class Everyone:
+    """A player is known once a match of theirs counts. Until then their name is shown nowhere."""
+
+    def __init__(self, games: Sequence[Game]) -> None:
+        self._standings = [standings_of(game) for game in games]
+        self.directory = max((standings.directory for standings in self._standings), key=len)
+        self._masks: dict[int | None, Array] = {}
+
+    def at(self, club: int | None) -> Array:
+        """A mask by id of those who have played at a club, or anywhere."""
+        if club not in self._masks:
+            mask = np.zeros(len(self.directory), bool)
+            for standings in self._standings:
+                mask[: len(standings.directory)] |= standings.played_at(club)
+            self._masks[club] = mask
+        return self._masks[club]
+
+    def has_played(self, player: int, club: int | None = None) -> bool:
+        return 0 <= player < len(self.directory) and bool(self.at(club)[player])
+
+    def called(self, name: str) -> list[int]:
+        return [player for player in self.directory.called(name) if self.has_played(player)]
+
+    def unknown_called(self, name: str) -> int | None:
+        """Someone of this name whose only results are waiting or void."""
+        return next(
+            (player for player in self.directory.called(name) if not self.has_played(player)), None
+        )
+
+    def near(self, name: str, most: int = 5) -> list[int]:
+        """Everyone of that very name, then the nearest others."""
+        return list(
+            dict.fromkeys([*self.called(name), *self.directory.near(name, self.at(None), most)])
+        )
+
+    def careers(self, player: int) -> list[Career]:
+        """One for each game that they have played."""
+        return [
+            career for standings in self._standings if (career := Career(standings, player)).clubs
+        ]

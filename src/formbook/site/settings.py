@@ -1,0 +1,132 @@
+"""Django's settings. `boot` passes the command line's choices in through the environment."""
+
+import os
+import secrets
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from formbook.site.folder import DataFolder
+
+FOLDER = DataFolder(Path(os.environ.get("FORMBOOK_DATA", "formbook-data")))
+# Where members' phones reach the site, if that is known. It goes into links and QR codes.
+PUBLIC_URL = os.environ.get("FORMBOOK_URL", "").rstrip("/")
+
+DEBUG = False
+SECRET_KEY = os.environ.get("FORMBOOK_SECRET_KEY") or FOLDER.secret() or secrets.token_urlsafe(50)
+ALLOWED_HOSTS = os.environ.get("FORMBOOK_HOSTS", "localhost 127.0.0.1 [::1]").split()
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "formbook.site.web.errors.stale_form"
+CSRF_COOKIE_HTTPONLY = True
+SESSION_COOKIE_AGE = 90 * 24 * 3600
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = urlsplit(PUBLIC_URL).scheme == "https"
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
+DATA_UPLOAD_MAX_MEMORY_SIZE = 1 << 20
+
+_DATABASE: Any = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": FOLDER.database,
+    "CONN_MAX_AGE": None,
+    "OPTIONS": {
+        # A writer takes the lock before it reads, or concurrent writers would lose updates.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    },
+}
+if _URL := os.environ.get("DATABASE_URL"):
+    _DATABASE = dj_database_url.parse(_URL, conn_max_age=600, conn_health_checks=True)
+DATABASES = {"default": _DATABASE}
+DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
+
+INSTALLED_APPS = [
+    "formbook.site.clubs",
+    "formbook.site.ledger",
+    "formbook.site.web",
+    "formbook.site.pages",
+    "formbook.site.desk",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_htmx",
+    # Otherwise its docs page loads from another host.
+    "ninja",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "formbook.site.web.middleware.security_headers",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "formbook.site.web.middleware.Doorkeeper",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "formbook.site.urls"
+APPEND_SLASH = False
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+                "formbook.site.web.scope.context",
+            ],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "formbook.site.web.templatetags.formbook",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "formbook.site.web.forms.Renderer"
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "sign-in", "desk", "table"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+# By address alone: locking a username would let a stranger shut its owner out.
+AXES_LOCKOUT_PARAMETERS = ["ip_address"]
+AXES_LOCKOUT_CALLABLE = "formbook.site.web.errors.locked_out"
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = AXES_VERBOSE = False
+
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"timed": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "timed", "level": "ERROR"}
+    },
+    "root": {"handlers": ["stderr"]},
+    "loggers": {"django": {"handlers": []}},
+}

@@ -1,0 +1,1 @@
+"""The ledger replayed, kept in memory. No rating is ever stored."""

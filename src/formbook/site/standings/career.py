@@ -1,0 +1,240 @@
+"""One player's record in one game."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.engine.roster import EPOCH
+from formbook.matches import Array
+from formbook.site.standings.league import OUTCOMES, outcomes, with_recent_play
+from formbook.site.standings.played import NewestFirst
+from formbook.site.standings.standings import Standings
+from formbook.systems.rating import DEVIATIONS_IN_BAND
+
+_BEST_WINS = 5
+
+
+@dataclass(frozen=True)
+class Peak:
+    rating: float
+    date: date
+    match: int
+
+
+@dataclass(frozen=True)
+class Streak:
+    outcome: str
+    length: int
+
+
+@dataclass(frozen=True)
+class BestWin:
+    id: int
+    name: str
+    # The opponent's, going into the match.
+    rating: float
+    date: date
+    match: int
+
+
+@dataclass(frozen=True)
+class Record:
+    """Against one opponent. In a field, a win is finishing ahead of them."""
+
+    id: int
+    name: str
+    wins: int
+    draws: int
+    losses: int
+
+    @property
+    def matches(self) -> int:
+        return self.wins + self.draws + self.losses
+
+
+@dataclass(frozen=True)
+class Elsewhere:
+    matches: int
+    change: float
+
+
+class Career:
+    """The figures are of rated matches. Those that need one are None for a player without any."""
+
+    def __init__(self, standings: Standings, player: int) -> None:
+        self.standings, self.id = standings, player
+        self.name = standings.directory.name(player)
+        self._log = log = standings.log
+        self._seats = log.seats_of(player)
+        self._indices = log.match_of(self._seats)
+        self._after = log.seats["after"][self._seats]
+        self._unrated = [
+            entry for entry in standings.unrated.values() if player in entry.result.players
+        ]
+
+    def __len__(self) -> int:
+        return len(self._seats)
+
+    def line(self, club: int | None = None) -> dict[str, Any] | None:
+        """Their row of a table."""
+        table = self.standings.table(club)
+        row = table["id"].index_of(self.id)
+        return None if row is None else with_recent_play(self.standings, table.slice(row, 1))[0]
+
+    @cached_property
+    def clubs(self) -> list[int]:
+        """Where they have played, the most often first."""
+        played = np.append(self._fact("club"), [entry.club for entry in self._unrated]).astype(int)
+        clubs, counts = np.unique(played, return_counts=True)
+        return [int(club) for club in clubs[np.argsort(-counts, kind="stable")]]
+
+    @property
+    def last_played(self) -> date | None:
+        dates = [entry.result.date for entry in self._unrated]
+        return max([*dates, self._date(self._indices[-1])] if len(self) else dates, default=None)
+
+    def history(self, club: int | None = None) -> NewestFirst:
+        indices = self._indices if club is None else self._indices[self._fact("club") == club]
+        return NewestFirst(
+            self.standings,
+            indices,
+            (entry for entry in self._unrated if club in (None, entry.club)),
+        )
+
+    def meetings(self, opponent: int) -> NewestFirst:
+        indices = self._encounters.filter(pl.col("id") == opponent)["index"].to_numpy()
+        unrated = (
+            entry
+            for entry in self._unrated
+            if any(opponent in side and self.id not in side for side in entry.result.sides)
+        )
+        return NewestFirst(self.standings, indices, unrated)
+
+    def elsewhere(self, club: int) -> Elsewhere:
+        away = self._fact("club") != club
+        change = self._after[away, 0] - self._log.seats["before"][self._seats[away], 0]
+        return Elsewhere(
+            int(away.sum()) + sum(entry.club != club for entry in self._unrated),
+            float(change.sum()),
+        )
+
+    def curve(self) -> tuple[Array, Array, Array]:
+        """Dates, ratings and margins: before the first match, then after each."""
+        states = np.vstack([self._log.seats["before"][self._seats[:1], :2], self._after[:, :2]])
+        days = np.append(self._fact("day")[:1], self._fact("day")).astype("datetime64[D]")
+        return days, states[:, 0], DEVIATIONS_IN_BAND * np.sqrt(states[:, 1])
+
+    @property
+    def peak(self) -> Peak | None:
+        if not len(self):
+            return None
+        best = int(self._after[:, 0].argmax())
+        return Peak(
+            float(self._after[best, 0]),
+            self._date(self._indices[best]),
+            int(self._fact("id")[best]),
+        )
+
+    @property
+    def streak(self) -> Streak | None:
+        """The run that they are on."""
+        kinds, lengths = self._runs
+        return Streak(OUTCOMES[kinds[-1]], int(lengths[-1])) if len(self) else None
+
+    @property
+    def longest_streaks(self) -> dict[str, int]:
+        kinds, lengths = self._runs
+        return {
+            name: int(lengths[kinds == kind].max(initial=0)) for kind, name in enumerate(OUTCOMES)
+        }
+
+    @property
+    def score(self) -> float:
+        """Wins, with a draw as a half, and in a field the share of the other sides beaten."""
+        rivals = self._encounters.filter("lead")
+        owner = rivals["owner"].to_numpy()
+        return float((rivals["result"].to_numpy() / np.bincount(owner)[owner]).sum())
+
+    @property
+    def expected_score(self) -> float:
+        return float(self._after[:, 2].sum())
+
+    @property
+    def best_wins(self) -> list[BestWin]:
+        """The highest-rated opponents that they have beaten, each once."""
+        wins = self._encounters.filter(pl.col("result") == 1).sort(
+            "rating", descending=True, maintain_order=True
+        )
+        best = wins.filter(pl.col("id").is_first_distinct()).head(_BEST_WINS)
+        return [
+            BestWin(
+                rival,
+                self.standings.directory.name(rival),
+                rating,
+                self._date(index),
+                int(self._log.matches["id"][index]),
+            )
+            for rival, rating, index in best.select("id", "rating", "index").iter_rows()
+        ]
+
+    def records(self, most: int | None = None) -> list[Record]:
+        """By opponent, the most often met first."""
+        ids, tally = self._tally
+        order = np.argsort(-tally.sum(axis=1), kind="stable")[:most]
+        return [self._record(int(ids[row]), tally[row]) for row in order]
+
+    def record_against(self, opponent: int) -> Record:
+        ids, tally = self._tally
+        return self._record(opponent, tally[ids == opponent].sum(axis=0))
+
+    @property
+    def opponents(self) -> int:
+        return len(self._tally[0])
+
+    def _record(self, opponent: int, tally: Array) -> Record:
+        losses, draws, wins = tally.tolist()
+        return Record(opponent, self.standings.directory.name(opponent), wins, draws, losses)
+
+    def _fact(self, name: str) -> Array:
+        return self._log.matches[name][self._indices]
+
+    def _date(self, index: int) -> date:
+        return EPOCH + timedelta(int(self._log.matches["day"][index]))
+
+    @cached_property
+    def _tally(self) -> tuple[Array, Array]:
+        """Opponents' ids, and against each the losses, draws and wins."""
+        ids, opponent = np.unique(self._encounters["id"].to_numpy(), return_inverse=True)
+        cells = 3 * opponent + (2 * self._encounters["result"].to_numpy()).astype(int)
+        return ids, np.bincount(cells, minlength=3 * len(ids)).reshape(-1, 3)
+
+    @cached_property
+    def _runs(self) -> tuple[Array, Array]:
+        """Each run of like outcomes: its kind and its length."""
+        kinds = outcomes(self._log, self._seats)
+        starts = np.flatnonzero(np.diff(kinds, prepend=-1))
+        return kinds[starts], np.diff(starts, append=len(kinds))
+
+    @cached_property
+    def _encounters(self) -> pl.DataFrame:
+        """A row for each opponent in each match. `owner` counts this player's matches."""
+        columns = self._log.seats
+        seats, owner = self._log.seats_in(self._indices)
+        side = columns["lead"][seats].cumsum()
+        opposed = side != side[seats == self._seats[owner]][owner]
+        seats, owner = seats[opposed], owner[opposed]
+        own_place, place = columns["place"][self._seats][owner], columns["place"][seats]
+        return pl.DataFrame(
+            {
+                "owner": owner,
+                "index": self._indices[owner],
+                "id": columns["player"][seats],
+                "lead": columns["lead"][seats],
+                "rating": columns["before"][seats, 0],
+                "result": (own_place < place) + 0.5 * (own_place == place),
+            }
+        )

@@ -1,0 +1,64 @@
+"""The table as a page shows it: searched, sorted, and with each player's recent form."""
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.site.standings.log import NO_SEAT, Log
+from formbook.site.standings.standings import Standings
+
+OUTCOMES = ("loss", "draw", "win")
+MATCHES_IN_FORM = 5
+
+# What each order sorts by. The first click gives the best, the most or the surest first.
+_ORDERS = {
+    "rating": pl.col("rank"),
+    "name": pl.col("player").str.normalize("NFKD").str.to_lowercase(),
+    "margin": pl.col("margin"),
+    "experience": -pl.col("experience"),
+    "change": -pl.col("change"),
+}
+SORTS = (*_ORDERS, *(f"-{name}" for name in _ORDERS))
+
+
+def league(
+    standings: Standings, club: int | None, search: str = "", sort: str = "rating"
+) -> pl.DataFrame:
+    """A leading minus reverses the order."""
+    table = standings.table(club)
+    if search:
+        table = table.filter(standings.directory.containing(search)[table["id"].to_numpy()])
+    if sort.endswith("change"):
+        table = _with_change(standings.log, table)
+    if sort != "rating":
+        table = table.sort(
+            _ORDERS[sort.lstrip("-")], descending=sort.startswith("-"), maintain_order=True
+        )
+    return table
+
+
+def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str, object]]:
+    """Rows of a table, with `change` in the last match and `form`, oldest first."""
+    log = standings.log
+    trail = [log.latest[rows["id"].to_numpy()]]
+    for _ in range(MATCHES_IN_FORM - 1):
+        trail.append(np.where(trail[-1] == NO_SEAT, NO_SEAT, log.seats["previous"][trail[-1]]))
+    seats = np.stack(trail[::-1], axis=1)
+    form = np.full(seats.shape, -1)
+    form[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
+    return [
+        row | {"form": [OUTCOMES[outcome] for outcome in recent if outcome >= 0]}
+        for row, recent in zip(_with_change(log, rows).to_dicts(), form.tolist(), strict=True)
+    ]
+
+
+def outcomes(log: Log, seats: Array) -> Array:
+    """Each seat's index into OUTCOMES."""
+    everyone, owner = log.seats_in(log.match_of(seats))
+    someone_lost = np.bincount(owner, log.seats["place"][everyone] > 1, len(seats)) > 0
+    return np.where(log.seats["place"][seats] > 1, 0, 1 + someone_lost)
+
+
+def _with_change(log: Log, table: pl.DataFrame) -> pl.DataFrame:
+    last = log.latest[table["id"].to_numpy()]
+    return table.with_columns(change=log.seats["after"][last, 0] - log.seats["before"][last, 0])

@@ -1,0 +1,190 @@
+"""One game's rated matches in playing order, with what each did to each player."""
+
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from formbook.engine import runner
+from formbook.engine.history import explain_seat
+from formbook.engine.replay import Replayed, replay
+from formbook.engine.roster import EPOCH, Roster
+from formbook.matches import Array, Matches, constant
+from formbook.names import Names
+from formbook.site.ledger.results import seats_of
+from formbook.site.standings.columns import Columns
+from formbook.systems.explanation import Explanation
+from formbook.systems.system import System
+
+NO_SEAT = -1
+_FACTS = ("id", "day", "position", "club", "length", "advantage")
+_SECONDS_TO_LINK = 1e-7
+
+
+def day_number(day: date) -> int:
+    return (day - EPOCH).days
+
+
+@dataclass(frozen=True, eq=False)
+class Unplayed:
+    """Matches that have not been through the engine."""
+
+    facts: dict[str, Array]
+    sizes: Array
+    players: Array
+    places: Array
+    leads: Array
+
+    @classmethod
+    def of(cls, revisions: pl.DataFrame) -> Self:
+        frame = revisions.with_columns(id="match", day=pl.col("date").to_physical())
+        return cls({name: frame[name].to_numpy() for name in _FACTS}, *seats_of(revisions))
+
+    def followed_by(self, more: Self) -> Self:
+        facts = {name: np.concatenate([self.facts[name], more.facts[name]]) for name in _FACTS}
+        columns = ("sizes", "players", "places", "leads")
+        return type(self)(
+            facts, *(np.concatenate([getattr(self, name), getattr(more, name)]) for name in columns)
+        )
+
+    def as_matches(self, names: Names) -> Matches:
+        starts = np.zeros(len(self.sizes) + 1, np.int64)
+        np.cumsum(self.sizes, out=starts[1:])
+        facts = pl.DataFrame(self.facts).with_columns(date=pl.col("day").cast(pl.Date))
+        weights = constant(1, len(self.players), float)
+        return Matches(names, starts, self.players, self.places, self.leads, weights, facts)
+
+
+@dataclass(frozen=True, eq=False)
+class Log:
+    """It never changes. A player's number in the roster is their id."""
+
+    roster: Roster
+    # By match: the facts, `start` (its first seat) and `size`.
+    matches: Columns
+    # By seat: `player`, `place`, `lead`, the engine's `before` and `after`, and `previous`, which
+    # is the same player's seat in the match before.
+    seats: Columns
+    # By player: their last seat.
+    latest: Array
+
+    @classmethod
+    def of(cls, system: System, matches: Matches) -> Self:
+        return cls._played(
+            Roster.opening(system, {}, exact=True), matches, np.empty(0, np.int32), 0
+        )
+
+    @classmethod
+    def _played(cls, roster: Roster, matches: Matches, latest: Array, first_seat: int) -> Self:
+        replayed = replay(roster, matches, history=True)
+        players = np.ascontiguousarray(matches.players)
+        latest = np.concatenate(
+            [latest, np.full(len(matches.names) - len(latest), NO_SEAT, np.int32)]
+        )
+        previous = np.empty(len(players), np.int32)
+        arguments = (players, len(players), first_seat, latest, previous)
+        runner.run(_link_seats, *arguments, plain_seconds=len(players) * _SECONDS_TO_LINK)
+        facts = {name: matches.facts[name].to_numpy() for name in _FACTS}
+        seats = {
+            "player": players,
+            "place": matches.places,
+            "lead": matches.leads,
+            "previous": previous,
+        }
+        return cls(
+            replayed.roster,
+            Columns(
+                facts
+                | {
+                    "start": matches.starts[:-1] + first_seat,
+                    "size": matches.sizes.astype(np.int16),
+                }
+            ),
+            Columns(seats | {"before": replayed.before, "after": replayed.after}),
+            latest,
+        )
+
+    def ends_before(self, new: Unplayed) -> bool:
+        """Whether these matches, themselves in playing order, all come after the last one here."""
+        if not len(self.matches) or not len(new.sizes):
+            return True
+        last = (self.matches["day"][-1], self.matches["position"][-1])
+        return bool(last < (new.facts["day"][0], new.facts["position"][0]))
+
+    def extended(self, new: Unplayed, names: Names) -> Self:
+        """Plays only the new matches."""
+        more = self._played(self.roster, new.as_matches(names), self.latest, len(self.seats))
+        return replace(
+            more, matches=self.matches.extended(more.matches), seats=self.seats.extended(more.seats)
+        )
+
+    def rewritten(self, gone: Array, new: Unplayed, names: Names) -> Self:
+        """Replays everything, without the matches marked `gone` and with the new ones in place."""
+        both = self._unplayed().followed_by(new)
+        order = np.argsort(
+            both.facts["day"].astype(np.int64) << 32 | both.facts["position"], kind="stable"
+        )
+        order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
+        return self.of(self.roster.system, both.as_matches(names).take(order))
+
+    def until(self, day: date) -> Self:
+        count = int(self.matches["day"].searchsorted(day_number(day), side="right"))
+        if count == len(self.matches):
+            return self
+        seats = self.seats.head(int(self.matches["start"][count]))
+        head = replace(self, matches=self.matches.head(count), seats=seats)
+        # The seats are as they were, so only the roster is worked out again.
+        matches = head._unplayed().as_matches(self.roster.names)
+        roster = replay(Roster.opening(self.roster.system, {}, exact=True), matches).roster
+        latest = np.full(len(self.latest), NO_SEAT, np.int32)
+        latest[seats["player"]] = np.arange(len(seats))
+        return replace(head, roster=roster, latest=latest)
+
+    def _unplayed(self, matches: slice = slice(None), seats: slice = slice(None)) -> Unplayed:
+        facts = {name: self.matches[name][matches] for name in _FACTS}
+        by_seat = (self.seats[name][seats] for name in ("player", "place", "lead"))
+        return Unplayed(facts, self.matches["size"][matches], *by_seat)
+
+    def index_of(self, match_id: int) -> int | None:
+        found = np.flatnonzero(self.matches["id"] == match_id)
+        return int(found[0]) if len(found) else None
+
+    def match_of(self, seats: Array) -> Array:
+        return self.matches["start"].searchsorted(seats, side="right") - 1
+
+    def seats_in(self, matches: Array) -> tuple[Array, Array]:
+        """Every seat of these matches, and for each the position of its match in the argument."""
+        sizes = self.matches["size"][matches].astype(np.int64)
+        owner = np.repeat(np.arange(len(matches)), sizes)
+        return (self.matches["start"][matches] - sizes.cumsum() + sizes)[owner] + np.arange(
+            len(owner)
+        ), owner
+
+    def seats_of(self, player: int) -> Array:
+        """Oldest first."""
+        previous, seats = self.seats["previous"].data, []
+        seat = int(self.latest[player]) if player < len(self.latest) else NO_SEAT
+        while seat != NO_SEAT:
+            seats.append(seat)
+            seat = previous[seat]
+        return np.array(seats[::-1], np.int64)
+
+    def explain(self, index: int, seat: int) -> Explanation:
+        """`seat` counts within the match."""
+        start = int(self.matches["start"][index])
+        seats = slice(start, start + int(self.matches["size"][index]))
+        match = self._unplayed(slice(index, index + 1), seats).as_matches(self.roster.names)
+        replayed = Replayed(
+            self.roster, match.players, self.seats["before"][seats], self.seats["after"][seats]
+        )
+        return explain_seat(match, replayed, 0, seat)
+
+
+def _link_seats(
+    players: list[int], count: int, first_seat: int, latest: list[int], previous: list[int]
+) -> None:
+    for seat in range(count):
+        previous[seat] = latest[players[seat]]
+        latest[players[seat]] = first_seat + seat

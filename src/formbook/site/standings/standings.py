@@ -1,0 +1,171 @@
+"""One game, as the ledger stood at one revision."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from formbook.engine.replay import states_on
+from formbook.engine.table import league_table, listed
+from formbook.matches import Array
+from formbook.names import Names
+from formbook.site.ledger.models import State
+from formbook.site.ledger.results import Result, parse_places, parse_sides
+from formbook.site.standings.directory import Directory
+from formbook.site.standings.log import Log, Unplayed
+from formbook.systems.rating import Rating
+from formbook.systems.system import System
+
+_DAYS_REMEMBERED = 4
+
+
+@dataclass(frozen=True)
+class Unrated:
+    """A match that counts as played and moves no rating."""
+
+    id: int
+    club: int
+    position: int
+    result: Result
+
+
+@dataclass(frozen=True, eq=False)
+class Standings:
+    """It never changes, so a page can read it while the ledger moves on."""
+
+    directory: Directory
+    log: Log
+    unrated: Mapping[int, Unrated]
+    # The day on which the ratings stand, since a deviation can grow with time.
+    day: date
+    _members: dict[int, Array] = field(default_factory=dict)
+    _tables: dict[int | None, pl.DataFrame] = field(default_factory=dict)
+    _days: dict[date, Self] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, system: System, directory: Directory, revisions: pl.DataFrame, today: date) -> Self:
+        rated, unrated = _counted(revisions)
+        return cls(
+            directory, Log.of(system, rated.as_matches(directory.numbers)), unrated, today
+        ).on(today)
+
+    def revised(self, directory: Directory, revisions: pl.DataFrame, known: int) -> Self:
+        """After further revisions. A match whose id is at most `known` may be here already."""
+        rated, unrated = _counted(revisions)
+        old = revisions["match"].filter(revisions["match"] <= known).unique().to_numpy()
+        gone = (
+            np.isin(self.log.matches["id"], old)
+            if len(old)
+            else np.zeros(len(self.log.matches), bool)
+        )
+        members = {}
+        if gone.any() or not self.log.ends_before(rated):
+            log = self.log.rewritten(gone, rated, directory.numbers)
+        else:
+            log = self.log.extended(rated, directory.numbers)
+            clubs = np.repeat(rated.facts["club"], rated.sizes)
+            for club, mask in list(self._members.items()):
+                members[club] = np.pad(mask, (0, len(directory) - len(mask)))
+                members[club][rated.players[clubs == club]] = True
+        replaced = set(old.tolist())
+        kept = {match: entry for match, entry in self.unrated.items() if match not in replaced}
+        return type(self)(directory, log, kept | unrated, self.day, members).on(self.day)
+
+    @property
+    def system(self) -> System:
+        return self.log.roster.system
+
+    def on(self, today: date) -> Self:
+        """The same matches, read on another day. Somewhere it may be tomorrow already."""
+        span = self.log.roster.span
+        day = max(today, span[1]) if span else today
+        return self if day == self.day else replace(self, day=day, _tables={}, _days={})
+
+    def as_of(self, day: date) -> Self:
+        """As things stood at the end of a day."""
+        earlier = self._days.get(day)
+        if earlier is None:
+            unrated = {
+                match: entry for match, entry in self.unrated.items() if entry.result.date <= day
+            }
+            earlier = type(self)(self.directory, self.log.until(day), unrated, day)
+            if len(self._days) >= _DAYS_REMEMBERED:
+                self._days.clear()
+            self._days[day] = earlier
+        return earlier
+
+    def rated_at(self, club: int | None) -> Array:
+        """A mask by id of those who have a rated match at a club, or anywhere."""
+        if club is None:
+            return self._listed
+        if club not in self._members:
+            there = np.repeat(self.log.matches["club"] == club, self.log.matches["size"])
+            mask = np.zeros(len(self.directory), bool)
+            mask[self.log.seats["player"][there]] = True
+            self._members[club] = mask
+        return self._members[club]
+
+    def played_at(self, club: int | None) -> Array:
+        """The same, with those who have played only unrated matches."""
+        mask = self.rated_at(club).copy()
+        for entry in self.unrated.values():
+            if club in (None, entry.club):
+                mask[entry.result.players] = True
+        return mask
+
+    def table(self, club: int | None = None) -> pl.DataFrame:
+        """The library's table, with `id`."""
+        if club not in self._tables:
+            # The engine knows players by id. With a record of both, it breaks ties by name.
+            both = (
+                pl.DataFrame({"player": self.directory.names})
+                .with_row_index("id")
+                .select("player", "id")
+            )
+            roster = replace(self.log.roster, names=Names(both.to_struct()))
+            self._tables[club] = league_table(roster, self._states, self.rated_at(club)).unnest(
+                "player"
+            )
+        return self._tables[club]
+
+    def rating(self, player: int | None) -> Rating:
+        """None is a newcomer."""
+        if player is None or player >= len(self._states):
+            return self.system.rating()
+        return self.system.for_replay().to_rating(tuple(self._states[player].tolist()))
+
+    @cached_property
+    def _states(self) -> Array:
+        return states_on(self.log.roster, self.day)
+
+    @cached_property
+    def _listed(self) -> Array:
+        return listed(self.log.roster)
+
+
+def _counted(revisions: pl.DataFrame) -> tuple[Unplayed, dict[int, Unrated]]:
+    """From each match's last revision: the rated matches in playing order, and the unrated."""
+    counted = revisions.filter(
+        pl.col("match").is_last_distinct(), pl.col("state") == State.COUNTED.value
+    )
+    unrated = {
+        row["match"]: Unrated(
+            row["match"],
+            row["club"],
+            row["position"],
+            Result(
+                row["date"],
+                parse_sides(row["sides"]),
+                parse_places(row["places"]),
+                row["length"],
+                False,
+                row["advantage"],
+            ),
+        )
+        for row in counted.filter(~pl.col("rated")).iter_rows(named=True)
+    }
+    return Unplayed.of(counted.filter("rated").sort("date", "position")), unrated

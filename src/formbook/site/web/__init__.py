@@ -1,0 +1,1 @@
+"""What the pages, the desk and the API share."""

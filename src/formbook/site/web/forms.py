@@ -1,0 +1,57 @@
+"""How forms look, and the fields that several of them use."""
+
+from typing import Any
+
+from django import forms
+from django.forms.renderers import DjangoTemplates
+from django.template.loader import get_template
+
+from formbook.site.clubs.models import LONGEST_NAME
+from formbook.site.ledger.models import LONGEST_REASON
+from formbook.site.reporting.claims import LONGEST_LENGTH, tidy_name
+from formbook.site.reporting.refusals import RefusalError
+
+
+class Renderer(DjangoTemplates):
+    form_template_name = "forms/form.html"
+    field_template_name = "forms/field.html"
+
+    def get_template(self, template_name: str) -> Any:
+        ours = template_name.startswith("forms/")
+        return get_template(template_name) if ours else super().get_template(template_name)
+
+
+class NameField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=LONGEST_NAME, **options)
+
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value)
+        try:
+            return tidy_name(text) if text else ""
+        except RefusalError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+def length_field(label: str = "Match length", **options: Any) -> forms.IntegerField:
+    widget = forms.NumberInput({"inputmode": "numeric"})
+    return forms.IntegerField(
+        label=label, min_value=1, max_value=LONGEST_LENGTH, widget=widget, **options
+    )
+
+
+def date_field(label: str, **options: Any) -> forms.DateField:
+    widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
+    return forms.DateField(label=label, input_formats=["%Y-%m-%d"], widget=widget, **options)
+
+
+def reason_field(label: str) -> forms.CharField:
+    return forms.CharField(
+        label=label,
+        max_length=LONGEST_REASON,
+        error_messages={"required": "Give a reason, in a few words."},
+    )
+
+
+class ReasonForm(forms.Form):
+    reason = reason_field("Reason")

@@ -1,0 +1,51 @@
+"""Who is behind a request: an account, a club's member cookie, or nobody."""
+
+import re
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from formbook.site.clubs.models import Club, new_secret
+from formbook.site.clubs.roles import Actor
+
+_DEVICE = "device"
+# The longest that browsers keep a cookie.
+_COOKIE_SECONDS = 400 * 24 * 3600
+
+
+def actor_of(request: HttpRequest, clubs: Sequence[Club]) -> Actor:
+    user = request.user
+    member_of = frozenset(
+        club.pk
+        for club in clubs
+        if (proof := request.COOKIES.get(f"member-{club.pk}"))
+        and constant_time_compare(proof, _proof(club))
+    )
+    device = request.COOKIES.get(_DEVICE, "")
+    device = device if re.fullmatch(r"[\w-]{24}", device, re.ASCII) else ""
+    if not user.is_authenticated:
+        return Actor(member_of=member_of, device=device)
+    officer_of = frozenset(Club.objects.filter(officers=user.pk).values_list("pk", flat=True))
+    return Actor(user.is_superuser, officer_of, member_of, user.pk, device=device)
+
+
+def remember_member(response: HttpResponse, club: Club) -> None:
+    _set_cookie(response, f"member-{club.pk}", _proof(club))
+
+
+def remember_device(response: HttpResponse, actor: Actor) -> None:
+    _set_cookie(response, _DEVICE, actor.device or new_secret())
+
+
+def _proof(club: Club) -> str:
+    """It stops working when the club's link is replaced, and doesn't give the link away."""
+    return salted_hmac("member", club.member_key, algorithm="sha256").hexdigest()
+
+
+def _set_cookie(response: HttpResponse, name: str, value: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        name, value, max_age=_COOKIE_SECONDS, secure=secure, httponly=True, samesite="Lax"
+    )

@@ -1,0 +1,49 @@
+"""What every request passes through."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.utils.cache import patch_cache_control
+from django.utils.deprecation import MiddlewareMixin
+
+from formbook.site.reporting.refusals import RefusalError
+from formbook.site.web.errors import message_page
+from formbook.site.web.scope import scope_of
+
+View = Callable[[HttpRequest], HttpResponse]
+
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def security_headers(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        response["Content-Security-Policy"] = _POLICY
+        if "Cache-Control" not in response:
+            # A page depends on who asks, and on the ledger at that moment.
+            patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    return middleware
+
+
+class Doorkeeper(MiddlewareMixin):
+    """Keeps strangers out of a private site, and turns a refusal into a page."""
+
+    def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
+        # The API checks for itself, since a token is a way in.
+        if not getattr(view, "login_required", True) or request.path_info.startswith("/api/"):
+            return None
+        return None if scope_of(request).may_read else redirect_to_login(request.get_full_path())
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return (
+            message_page(request, str(error), error.status)
+            if isinstance(error, RefusalError)
+            else None
+        )

@@ -1,0 +1,103 @@
+"""Choosing players: tap a recent one, or type a name and pick from the near ones."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from formbook.site.clubs.models import LONGEST_NAME, name_keys
+from formbook.site.reporting.claims import Who, tidy_name
+from formbook.site.reporting.refusals import RefusalError
+from formbook.site.standings.played import indices_of
+from formbook.site.web.scope import Scope
+
+_RECENT_PLAYERS = 12
+_RECENT_MATCHES = 200
+_NEW = "new"
+
+
+@dataclass(frozen=True)
+class Option:
+    value: str
+    name: str
+    # What tells them from a namesake.
+    detail: str = ""
+
+
+def recent_players(scope: Scope) -> list[int]:
+    """The club's latest players, by name, so that they keep their places between reports."""
+    log = scope.standings.log
+    seats, _ = log.seats_in(indices_of(scope.standings, scope.club_id)[-_RECENT_MATCHES:])
+    latest = list(dict.fromkeys(log.seats["player"][seats][::-1].tolist()))
+    if len(latest) < _RECENT_PLAYERS:
+        # A club that has taken up a new game knows its members from the old one.
+        others = np.flatnonzero(scope.everyone.at(scope.club_id))[:_RECENT_PLAYERS]
+        latest = list(dict.fromkeys([*latest, *others.tolist()]))
+    return sorted(
+        latest[:_RECENT_PLAYERS],
+        key=lambda player: scope.everyone.directory.name(player).casefold(),
+    )
+
+
+def chips(scope: Scope, players: list[int]) -> list[Option]:
+    names = [scope.everyone.directory.name(player) for player in players]
+    keys = name_keys(names)
+    shared = Counter(keys)
+    return [
+        Option(str(player), name, whereabouts(scope, player) if shared[key] > 1 else "")
+        for player, name, key in zip(players, names, keys, strict=True)
+    ]
+
+
+def whereabouts(scope: Scope, player: int) -> str:
+    careers = scope.everyone.careers(player)
+    if not careers:
+        return ""
+    last = max(career.last_played for career in careers if career.last_played)
+    club = f"{scope.clubs_by_id[careers[0].clubs[0]]}, " if scope.has_clubs else ""
+    return f"{club}last played {last.day} {last:%b %Y}"
+
+
+@dataclass
+class Typed:
+    """One box for a name. An answer carries the typed text, and lapses if that changes."""
+
+    field_name: str
+    text: str = ""
+    answer: str = ""
+    options: list[Option] = field(default_factory=list)
+    error: str = ""
+
+    def __post_init__(self) -> None:
+        self.text = " ".join(self.text.split())[: LONGEST_NAME + 1]
+
+    def resolve(self, scope: Scope, *, may_add: bool = True) -> Who | None:
+        """Who is meant. If that must be asked, it is None and `error` has the question."""
+        try:
+            name = tidy_name(self.text)
+        except RefusalError as refusal:
+            self.error = str(refusal)
+            return None
+        everyone = scope.everyone
+        near = everyone.near(name)
+        meant: dict[str, Who] = {f"{player}|{self.text}": player for player in near}
+        self.options = [
+            Option(value, everyone.directory.name(player), whereabouts(scope, player))
+            for value, player in zip(meant, near, strict=True)
+        ]
+        if may_add:
+            meant[f"{_NEW}|{self.text}"] = name
+            self.options.append(Option(f"{_NEW}|{self.text}", f"Add {name}", "a new player"))
+        same = everyone.called(name)
+        if self.answer not in meant and len(same) == 1:
+            # A twin is never made unasked, and neither is a stranger taken for a member.
+            is_ours = (
+                everyone.has_played(same[0], scope.club_id)
+                and everyone.directory.name(same[0]) == name
+            )
+            self.answer = f"{same[0]}|{self.text}" if is_ours or not may_add else ""
+        if not near and may_add:
+            self.answer = f"{_NEW}|{self.text}"
+        if self.answer not in meant:
+            self.error = "Who do you mean?" if near else "Nobody has a name like that."
+        return meant.get(self.answer)

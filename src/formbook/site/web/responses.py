@@ -1,0 +1,25 @@
+"""Small helpers for views."""
+
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from formbook.site.web.scope import scope_of
+
+ROWS_IN_A_PAGE = 50
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = ROWS_IN_A_PAGE) -> "Page[Any]":
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def game_page(
+    request: HttpRequest, template: str, status: int = 200, **context: Any
+) -> HttpResponse:
+    """A page about one game. `places` is how many decimals its ratings have."""
+    game = scope_of(request).game
+    return render(
+        request, template, {"game": game, "places": game.system.decimals, **context}, status=status
+    )

@@ -1,0 +1,175 @@
+"""The site, club and game that a request is about, and who is asking."""
+
+from functools import cached_property
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from formbook.errors import did_you_mean
+from formbook.site.clubs.models import Club, Game, Site
+from formbook.site.clubs.roles import Actor
+from formbook.site.ledger.queries import queue
+from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.standings.memory import standings_of
+from formbook.site.standings.standings import Standings
+from formbook.site.web.identity import actor_of
+
+ClubOrGame = TypeVar("ClubOrGame", Club, Game)
+
+
+class Scope:
+    """Each part is loaded when it is first wanted."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self._request = request
+        self.club: Club | None = None
+        self._game: Game | None = None
+
+    def choose(self, club: str | None = None, game: str | None = None) -> "Scope":
+        """By slug. Whatever is not given comes from the query string."""
+        if club := club or self._request.GET.get("club"):
+            self.club = _by_slug(self.clubs, club, "club")
+        if game := game or self._request.GET.get("game"):
+            self._game = _by_slug(self.games, game, "game")
+        return self
+
+    def at(self, club: int, game: int) -> "Scope":
+        self.club = self.clubs_by_id[club]
+        self._game = next(each for each in self.games if each.pk == game)
+        return self
+
+    @cached_property
+    def site(self) -> Site:
+        return Site.load()
+
+    @cached_property
+    def clubs(self) -> list[Club]:
+        return sorted(Club.objects.all(), key=lambda club: club.name.casefold())
+
+    @cached_property
+    def clubs_by_id(self) -> dict[int, Club]:
+        return {club.pk: club for club in self.clubs}
+
+    @cached_property
+    def games(self) -> list[Game]:
+        return list(Game.objects.order_by("pk"))
+
+    @cached_property
+    def actor(self) -> Actor:
+        return actor_of(self._request, self.clubs)
+
+    @property
+    def game(self) -> Game:
+        if not self.games:
+            raise NotFoundError(
+                "This site is not set up yet. "
+                "Its admin should open the link that formbook serve printed."
+            )
+        return self._game or self.games[0]
+
+    @cached_property
+    def standings(self) -> Standings:
+        return standings_of(self.game)
+
+    @cached_property
+    def everyone(self) -> Everyone:
+        return Everyone(self.games)
+
+    @property
+    def club_id(self) -> int | None:
+        return self.club.pk if self.club else None
+
+    @property
+    def home_club(self) -> Club | None:
+        """The chosen club, the only one, or the only one that this person belongs to."""
+        own = [club for club in self.clubs if club.pk in self.actor.clubs] or self.clubs
+        return self.club or (own[0] if len(own) == 1 else None)
+
+    @property
+    def usual_length(self) -> int:
+        return (self.home_club or self.clubs[0]).length_for(self.game) if self.games else 1
+
+    @property
+    def may_read(self) -> bool:
+        return not self.site.private or self.actor.is_known
+
+    @property
+    def is_open(self) -> bool:
+        """Whether there are pages for this person to go to."""
+        return bool(self.games) and self.may_read
+
+    @property
+    def has_clubs(self) -> bool:
+        return len(self.clubs) > 1
+
+    @property
+    def has_games(self) -> bool:
+        return len(self.games) > 1
+
+    @property
+    def title(self) -> str:
+        return self.site.name or (self.clubs[0].name if len(self.clubs) == 1 else "Club ratings")
+
+    @property
+    def clubs_run(self) -> list[Club]:
+        return [club for club in self.clubs if self.actor.runs(club.pk)]
+
+    @cached_property
+    def queue_length(self) -> int:
+        return queue([club.pk for club in self.clubs_run]).count() if self.actor.has_desk else 0
+
+    @cached_property
+    def query(self) -> str:
+        """What keeps a link within this club and game."""
+        return self._query(self.club)
+
+    @cached_property
+    def game_query(self) -> str:
+        return self._query(None)
+
+    def link(self, name: str, *args: object, **query: object) -> str:
+        """A page's address in this game. It is this club's version, if the page has one."""
+        club = self.club
+        if club and name in ("table", "results", "report") and (self.has_clubs or name == "report"):
+            name, args = f"club-{name}", (club.slug,)
+        in_path = name.startswith("club-") or name == "match"
+        return reverse(name, args=args) + self._query(None if in_path else club, **query)
+
+    def absolute(self, path: str) -> str:
+        return (
+            settings.PUBLIC_URL + path
+            if settings.PUBLIC_URL
+            else self._request.build_absolute_uri(path)
+        )
+
+    def _query(self, club: Club | None, **more: object) -> str:
+        chosen = {
+            "club": club.slug if club and self.has_clubs else None,
+            "game": self._game.slug if self._game and self._game != self.games[0] else None,
+        }
+        given = {name: value for name, value in (chosen | more).items() if value is not None}
+        return f"?{urlencode(given)}" if given else ""
+
+
+def _by_slug(among: list[ClubOrGame], slug: str, what: str) -> ClubOrGame:
+    for each in among:
+        if each.slug == slug:
+            return each
+    raise NotFoundError(
+        f'There is no {what} "{slug[:80]}".{did_you_mean(slug[:80], (each.slug for each in among))}'
+    )
+
+
+def scope_of(request: HttpRequest) -> Scope:
+    if "scope" not in vars(request):
+        vars(request)["scope"] = Scope(request)
+    scope: Scope = vars(request)["scope"]
+    return scope
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    return {"scope": scope_of(request)}

@@ -1,0 +1,69 @@
+"""Figures and links for templates."""
+
+from functools import cache
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html, format_html_join
+
+from formbook.site.web.scope import Scope
+
+register = template.Library()
+
+
+@register.filter
+def points(value: float | None, decimals: int = 0) -> str:
+    return "" if value is None else f"{value:.{decimals}f}".replace("-", "−")
+
+
+@register.filter
+def signed(value: float | None, decimals: int = 0) -> str:
+    """A change, to one more place than a rating."""
+    return "" if value is None else f"{value:+.{decimals + 1}f}".replace("-", "−")
+
+
+@register.filter
+def fine(value: float | None, decimals: int = 0) -> str:
+    """A rating that stands beside a change."""
+    return points(value, decimals + 1)
+
+
+@register.filter
+def trend(value: float | None) -> str:
+    return "up" if value and value > 0 else "down"
+
+
+@register.filter
+def percent(value: float) -> str:
+    return f"{value:.0%}"
+
+
+@register.filter
+def figure(value: float) -> str:
+    return f"{value:.6g}".replace("-", "−")
+
+
+@register.filter
+def marks(form: list[str]) -> str:
+    """Recent outcomes as dots. An included template for each row would double a table's time."""
+    return _marks(tuple(form))
+
+
+@cache
+def _marks(form: tuple[str, ...]) -> str:
+    dots = format_html_join("", '<i class="{}"></i>', ((outcome,) for outcome in form))
+    return format_html(
+        '<span class="form" role="img" aria-label="{}">{}</span>', ", ".join(form), dots
+    )
+
+
+@register.filter
+def at(mapping: dict[Any, Any], key: Any) -> Any:
+    return mapping[key]
+
+
+@register.simple_tag(takes_context=True)
+def link(context: Context, name: str, *args: object, **query: object) -> str:
+    scope: Scope = context["scope"]
+    return scope.link(name, *args, **query)
