@@ -2,13 +2,19 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCH := .venv-bench/bin
 
-.PHONY: run test lint bench pin
+.PHONY: run test browser lint bench pin
 
 run: .venv/run.done
-	$(BIN)/formbook serve --demo
+	$(BIN)/formbook serve --demo $(OPTIONS)
 
-test: .venv/dev.done
+test: .venv/dev.done browser
 	$(BIN)/pytest -n auto
+	bash tests/postgres.sh
+
+# Without a browser its tests skip and say why.
+browser: .venv/dev.done
+	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+		|| echo "No browser could be installed. Put chromium on PATH."
 
 lint: .venv/dev.done
 	$(BIN)/ruff check .

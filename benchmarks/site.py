@@ -1,0 +1,137 @@
+"""The site with a million matches, against the same with a club's worth, both on loopback."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from http.client import HTTPConnection
+from pathlib import Path
+from statistics import median
+
+import polars as pl
+
+import formbook as fb
+from benchmarks import logs
+from benchmarks.measure import Finding, seconds
+
+FORMBOOK = Path(sys.executable).with_name("formbook")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+REPEATS = 40
+MOST_MEGABYTES = 1000
+
+
+@dataclass
+class Server:
+    process: subprocess.Popen
+    connection: HTTPConnection
+    token: str
+
+    def ask(self, method: str, path: str, body: dict | None = None) -> bytes:
+        headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
+        self.connection.request(method, path, body and json.dumps(body), headers if body else {})
+        response = self.connection.getresponse()
+        content = response.read()
+        if response.status >= 300:
+            raise RuntimeError(f"{method} {path} gave {response.status}: {content[:200]!r}")
+        return content
+
+    def table(self, turn: int) -> None:
+        self.ask("GET", "/clubs/bench")
+
+    def player(self, turn: int) -> None:
+        self.ask("GET", f"/players/{turn + 1}")
+
+    def report(self, turn: int) -> None:
+        result = {"club": "bench", "winner": f"Player {turn}", "loser": f"Player {turn + 1}"}
+        self.ask("POST", "/api/v1/matches", result)
+        self.table(turn)
+
+    def correct_the_first_match(self, turn: int) -> None:
+        self.ask("PATCH", "/api/v1/matches/1", {"length": 7 + turn})
+        self.table(turn)
+
+
+@contextmanager
+def _serving(log: pl.DataFrame) -> Iterator[Server]:
+    with tempfile.TemporaryDirectory() as folder:
+        file, data = Path(folder, "log.parquet"), ("--data", Path(folder, "site"))
+        log.write_parquet(file)
+        for command in (("import", file, "--club", "Bench"), ("token",)):
+            done = subprocess.run(
+                [FORMBOOK, "site", *command, *data],
+                env=ENVIRONMENT,
+                check=True,
+                capture_output=True,
+                text=True,
+            )
+        serve = [FORMBOOK, "serve", "--port", "0", *data]
+        with subprocess.Popen(serve, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                port = int(process.stdout.readline().rpartition(":")[2])
+                yield Server(
+                    process, HTTPConnection("127.0.0.1", port, timeout=60), done.stdout.strip()
+                )
+            finally:
+                process.terminate()
+
+
+def _medians(
+    work: Callable[[Server, int], None], servers: list[Server], repeats: int
+) -> list[float]:
+    """The servers take turns, so that a busy moment slows them alike."""
+    times: list[list[float]] = [[] for _ in servers]
+    for turn in range(repeats):
+        for server, taken in zip(servers, times, strict=True):
+            start = time.perf_counter()
+            work(server, turn)
+            taken.append(time.perf_counter() - start)
+    return [median(taken) for taken in times]
+
+
+def run() -> Iterator[Finding]:
+    large, small = (
+        log.with_columns(length=5) for log in (logs.duels(1_000_000), logs.duels(3000, players=70))
+    )
+    with ExitStack() as stack:
+        servers = [stack.enter_context(_serving(log)) for log in (large, small)]
+        for title, work, goal in (
+            ("A table page", Server.table, 2),
+            ("A player's page", Server.player, 2),
+            ("A report, then the table", Server.report, 3),
+        ):
+            long, short = _medians(work, servers, REPEATS)
+            yield Finding(
+                f"{title}, 1M matches",
+                f"{long * 1e3:.1f} ms",
+                f"3,000 matches, {short * 1e3:.1f} ms",
+                long / short,
+                at_most=goal,
+            )
+
+        (correction,) = _medians(Server.correct_the_first_match, servers[:1], 9)
+        replay = seconds(lambda: fb.rate(large, fb.Fibs()).history, 5)
+        against = f"the library's replay with history, {replay * 1e3:.0f} ms"
+        yield Finding(
+            "Correcting match 1 of 1M, then the table",
+            f"{correction * 1e3:.0f} ms",
+            against,
+            correction / replay,
+            at_most=3,
+        )
+
+        if sys.platform == "linux":
+            status = Path(f"/proc/{servers[0].process.pid}/status").read_text()
+            peak = int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
+            yield Finding(
+                "The server's peak memory",
+                f"{peak:.0f} MB",
+                "1 GB",
+                peak / MOST_MEGABYTES,
+                at_most=1,
+            )
