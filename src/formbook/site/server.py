@@ -1,5 +1,6 @@
 """Serving the site with waitress."""
 
+import gc
 import signal
 from ipaddress import ip_address
 from typing import Any
@@ -44,5 +45,7 @@ def prepare(address: Address) -> Any:
 
 def run(server: Any) -> None:
     """Until Ctrl-C or SIGTERM, either of which lets requests under way finish."""
+    # What start-up made lives on, so later collections need not look at it.
+    gc.freeze()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     server.run()

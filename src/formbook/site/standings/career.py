@@ -1,16 +1,16 @@
 """One player's record in one game."""
 
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from formbook.engine.roster import EPOCH
 from formbook.matches import Array
 from formbook.site.standings.league import OUTCOMES, outcomes, with_recent_play
+from formbook.site.standings.log import date_of
 from formbook.site.standings.played import NewestFirst
 from formbook.site.standings.standings import Standings
 from formbook.systems.rating import DEVIATIONS_IN_BAND
@@ -203,7 +203,7 @@ class Career:
         return self._log.matches[name][self._indices]
 
     def _date(self, index: int) -> date:
-        return EPOCH + timedelta(int(self._log.matches["day"][index]))
+        return date_of(self._log.matches["day"][index])
 
     @cached_property
     def _tally(self) -> tuple[Array, Array]:

@@ -1,7 +1,8 @@
 """One game's rated matches in playing order, with what each did to each player."""
 
+import gc
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
 from typing import Self
 
 import numpy as np
@@ -21,10 +22,16 @@ from formbook.systems.system import System
 NO_SEAT = -1
 _FACTS = ("id", "day", "position", "club", "length", "advantage")
 _SECONDS_TO_LINK = 1e-7
+_SEATS_WORTH_COLLECTING = 200_000
 
 
-def day_number(day: date) -> int:
-    return (day - EPOCH).days
+def day_number(day: date) -> np.int32:
+    """In the log's own type, or a search would first convert the whole column."""
+    return np.int32((day - EPOCH).days)
+
+
+def date_of(number: np.int32) -> date:
+    return EPOCH + timedelta(int(number))
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,12 +129,18 @@ class Log:
 
     def rewritten(self, gone: Array, new: Unplayed, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
+        if len(self.seats) > _SEATS_WORTH_COLLECTING:
+            # Finished requests form cycles that hold older logs, and Python can't see their size.
+            gc.collect()
+        return self.of(self.roster.system, self._merged(gone, new, names))
+
+    def _merged(self, gone: Array, new: Unplayed, names: Names) -> Matches:
         both = self._unplayed().followed_by(new)
         order = np.argsort(
             both.facts["day"].astype(np.int64) << 32 | both.facts["position"], kind="stable"
         )
         order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
-        return self.of(self.roster.system, both.as_matches(names).take(order))
+        return both.as_matches(names).take(order)
 
     def until(self, day: date) -> Self:
         count = int(self.matches["day"].searchsorted(day_number(day), side="right"))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from formbook.engine.roster import EPOCH
 from formbook.site.standings.league import outcomes
+from formbook.site.standings.log import date_of, day_number
 from formbook.site.standings.played import NewestFirst, Played, indices_of, rated_match, results
 from formbook.site.standings.standings import Standings
 
@@ -82,9 +82,9 @@ def _neighbours(
     standings: Standings, club: int, day: dt.date
 ) -> tuple[dt.date | None, dt.date | None]:
     days = standings.log.matches["day"][indices_of(standings, club)]
-    number = (day - EPOCH).days
+    number = day_number(day)
     near = [*days[days < number][-1:], *days[days > number][:1]]
-    dates = [EPOCH + dt.timedelta(int(other)) for other in near]
+    dates = [date_of(other) for other in near]
     dates += [entry.result.date for entry in standings.unrated.values() if entry.club == club]
     return max((other for other in dates if other < day), default=None), min(
         (other for other in dates if other > day), default=None

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from itertools import pairwise
 
 import numpy as np
 
-from formbook.engine.roster import EPOCH
 from formbook.matches import Array
 from formbook.site.ledger.results import Result
 from formbook.site.standings.directory import Directory
+from formbook.site.standings.log import date_of, day_number
 from formbook.site.standings.standings import Standings, Unrated
 from formbook.systems.explanation import Explanation
 
@@ -128,7 +128,7 @@ def rated_match(standings: Standings, index: int) -> Played:
         Side(int(seats["place"][start + first]), players[first:end])
         for first, end in pairwise([*bounds, len(players)])
     ]
-    day = EPOCH + timedelta(int(matches["day"][index]))
+    day = date_of(matches["day"][index])
     return Played(int(matches["id"][index]), int(matches["club"][index]), day, length, True, sides)
 
 
@@ -164,7 +164,7 @@ class NewestFirst:
         start, stop, _ = wanted.indices(len(self))
         matches, indices = self._standings.log.matches, self._indices[::-1][:stop]
         days = np.append(
-            matches["day"][indices], [(entry.result.date - EPOCH).days for entry in self._unrated]
+            matches["day"][indices], [day_number(entry.result.date) for entry in self._unrated]
         )
         positions = np.append(
             matches["position"][indices], [entry.position for entry in self._unrated]
@@ -195,7 +195,7 @@ def indices_of(standings: Standings, club: int | None, day: date | None = None) 
     matches = standings.log.matches
     first, end = 0, len(matches)
     if day:
-        number = np.int32((day - EPOCH).days)
+        number = day_number(day)
         first, end = (int(matches["day"].searchsorted(number, side)) for side in ("left", "right"))
     return (
         np.arange(first, end)
