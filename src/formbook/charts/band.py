@@ -1,7 +1,8 @@
 """A line with a band around it.
 
 The picture takes its size and colours from the page's style sheet. Labels are placed by percentage
-and only the shapes stretch, so text is as readable on a phone as on a desk.
+and only the shapes stretch, so text is as readable on a phone as on a desk. The scale is
+written to the left of the picture, where the page must leave a margin.
 """
 
 from collections.abc import Sequence
@@ -33,10 +34,10 @@ def band_chart(values: Array, margins: Array, labels: Sequence[str], description
 
     grid = []
     for tick in _round_numbers(low, high):
-        y = f"{_TOP + (_BOTTOM - _TOP) * (high - tick) / (high - low):.1f}%"
+        y = _level(tick, low, high)
         grid.append(
-            f'<line class="grid" x1="0" x2="100%" y1="{y}" y2="{y}"/><text x="0" y="{y}" '
-            f'dy="-4">{tick:g}</text>'
+            f'<line class="grid" x1="0" x2="100%" y1="{y}" y2="{y}"/><text x="-6" y="{y}" '
+            f'dy="4" text-anchor="end">{tick:g}</text>'
         )
     for index, label in enumerate(labels):
         anchor = "start" if index == 0 else "end" if index == len(labels) - 1 else "middle"
@@ -50,8 +51,13 @@ def band_chart(values: Array, margins: Array, labels: Sequence[str], description
         'preserveAspectRatio="none">'
         f'<polygon class="band" points="{_points(x, upper)} {_points(x[::-1], lower[::-1])}"/>'
         f'<polyline class="line" points="{_points(x, line)}"/>'
-        f"</svg>{''.join(grid)}</svg>"
+        f"</svg>{''.join(grid)}"
+        f'<circle class="latest" cx="100%" cy="{_level(values[-1], low, high)}" r="3"/></svg>'
     )
+
+
+def _level(value: float, low: float, high: float) -> str:
+    return f"{_TOP + (_BOTTOM - _TOP) * (high - value) / (high - low):.1f}%"
 
 
 def _points(xs: Array, ys: Array) -> str:
@@ -64,8 +70,4 @@ def _round_numbers(low: float, high: float) -> list[float]:
     step = min(
         (power * factor for factor in (1, 2, 5, 10)), key=lambda step: abs(log10(step / rough))
     )
-    # The top one needs room above it for its label.
-    return [
-        step * count
-        for count in range(ceil(low / step), floor((high - (high - low) / 20) / step) + 1)
-    ]
+    return [step * count for count in range(ceil(low / step), floor(high / step) + 1)]

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_http_methods
 from formbook.site.clubs.models import Site
 from formbook.site.desk.access import as_admin
 from formbook.site.desk.forms import (
+    LICENCE_NOTE,
     ClubForm,
     EditGameForm,
     GameForm,
@@ -40,7 +41,9 @@ def site(request: HttpRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Saved.")
         return redirect("site-settings")
-    return _form_page(request, "desk/site.html", form=form, systems=system_choices())
+    return _form_page(
+        request, "desk/site.html", form=form, systems=system_choices(), licence_note=LICENCE_NOTE
+    )
 
 
 @login_required

@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
 from django.contrib.auth.models import User
+from django.utils.html import format_html
 
 from formbook.site.clubs.models import Club, Game, Named, Site
 from formbook.site.web.forms import NameField, length_field, reason_field
@@ -14,6 +15,8 @@ from formbook.site.web.result_form import ResultForm
 from formbook.systems import all_systems
 from formbook.systems.parameters import Parameter
 from formbook.systems.system import System
+
+LICENCE_NOTE = "Microsoft restricts the commercial use of TrueSkill. Weng-Lin is free of that."
 
 
 class SignInForm(AuthenticationForm):
@@ -29,9 +32,7 @@ class SignInForm(AuthenticationForm):
 class AccountForm(UserCreationForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.fields[
-            "username"
-        ].help_text = "Letters and digits, with no spaces. Only officers see it."
+        self.fields["username"].help_text = "No spaces. Only officers see it."
         self.fields["password1"].help_text = "At least 10 characters."
         self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
 
@@ -67,6 +68,7 @@ class ClubForm(_NamedForm):
     )
     usual_length = length_field(
         "Usual match length",
+        initial=5,
         help_text="The report form starts on this, in games that have lengths.",
     )
 
@@ -78,7 +80,13 @@ class ClubForm(_NamedForm):
 def system_choices() -> list[tuple[str, str]]:
     systems = sorted(all_systems().values(), key=lambda kind: kind.name != "fibs")
     return [
-        (kind.name, f"{kind.title}. {(kind.__doc__ or '').splitlines()[0]}") for kind in systems
+        (
+            kind.name,
+            format_html(
+                "<span><b>{}.</b> {}</span>", kind.title, (kind.__doc__ or "").partition("\n")[0]
+            ),
+        )
+        for kind in systems
     ]
 
 
@@ -90,9 +98,9 @@ class GameForm(_NamedForm):
         fields = ("name", "has_lengths", "has_draws", "has_teams", "has_fields")
         labels = {
             "has_lengths": "Matches have a length, as in backgammon",
-            "has_draws": "Draws",
-            "has_teams": "Teams",
-            "has_fields": "Ranked fields of three or more",
+            "has_draws": "A match can be drawn",
+            "has_teams": "Players can form teams",
+            "has_fields": "Three or more can play, and are ranked",
         }
 
 
@@ -107,7 +115,10 @@ class EditGameForm(GameForm):
 
 class FirstGameForm(GameForm):
     system = forms.ChoiceField(
-        label="Rating system", choices=system_choices, widget=forms.RadioSelect
+        label="Rating system",
+        choices=system_choices,
+        widget=forms.RadioSelect,
+        help_text=LICENCE_NOTE,
     )
 
     def save(self, commit: bool = True) -> Any:

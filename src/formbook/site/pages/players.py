@@ -9,6 +9,9 @@ from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from formbook.charts.band import band_chart
+from formbook.site.clubs.models import Game
+from formbook.site.reporting.claims import Who
+from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings.career import Career
 from formbook.site.standings.played import Outing
@@ -20,6 +23,7 @@ from formbook.site.web.scope import Scope, scope_of
 
 _OPPONENTS_AT_FIRST = 8
 _MOST_OPPONENTS = 500
+_MOST_CLUBS = 6
 
 
 @require_safe
@@ -34,7 +38,10 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         request,
         "pages/player.html",
         career=career,
+        games=[game for game in scope.games if game == scope.game or _plays(player, game)],
+        clubs=[scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]],
         line=career.line(),
+        ranked=len(scope.standings.table()),
         club_line=career.line(scope.club_id) if scope.club and scope.has_clubs else None,
         chart=_chart(career) if len(career) else "",
         records=career.records(
@@ -47,6 +54,10 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
     )
 
 
+def _plays(player: int, game: Game) -> bool:
+    return Everyone([game]).has_played(player)
+
+
 def _chart(career: Career) -> SafeString:
     days, ratings, margins = career.curve()
     marked: list[date] = days[np.linspace(0, len(days) - 1, 3).round().astype(int)].tolist()
@@ -54,6 +65,7 @@ def _chart(career: Career) -> SafeString:
         f"{day:%b %Y}" if (marked[-1] - marked[0]).days > 120 else f"{day.day} {day:%b}"
         for day in marked
     ]
+    labels = [label if label not in labels[:index] else "" for index, label in enumerate(labels)]
     places = career.standings.system.decimals
     first, last = (f"{rating:.{places}f}" for rating in ratings[[0, -1]])
     description = f"Rating after each match, from {first} to {last}, with its 95% band"
@@ -93,12 +105,9 @@ def versus(request: HttpRequest) -> HttpResponse:
 def _chosen(request: HttpRequest, scope: Scope, side: str) -> tuple[Typed, int | None]:
     """A link gives an id, and the form gives a name."""
     given = request.GET.get(side, "")
+    box = Typed(side, request.GET.get(f"name{side}", ""), request.GET.get(f"who{side}", ""))
     if given.isdecimal() and len(given) < 10 and scope.everyone.has_played(int(given)):
-        name = scope.everyone.directory.name(int(given))
-        box = Typed(side, name, f"{int(given)}|{name}")
+        who: Who | None = int(given)
     else:
-        box = Typed(side, request.GET.get(f"name{side}", ""), request.GET.get(f"who{side}", ""))
-    who = box.resolve(scope, may_add=False) if box.text else None
-    if who is not None and len(scope.everyone.called(box.text)) == 1:
-        box.options = []
-    return box, who if isinstance(who, int) else None
+        who = box.resolve(scope, may_add=False) if box.text else None
+    return (Typed.holding(side, who, scope), who) if isinstance(who, int) else (box, None)

@@ -1,5 +1,7 @@
 """Reporting a result from a phone."""
 
+from itertools import chain
+
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -86,6 +88,7 @@ def report(request: HttpRequest, club: str) -> HttpResponse:
         **context,
         stakes=_stakes(scope, scope.club, data),
         role=scope.actor.role_at(scope.club.pk),
+        own_clubs=[each for each in scope.clubs if each.pk in scope.actor.clubs],
     )
     remember_device(response, scope.actor)
     return response
@@ -111,22 +114,19 @@ def stakes(request: HttpRequest, club: str) -> HttpResponse:
     return game_page(request, "pages/stakes.html", stakes=_stakes(scope, scope.club, request.GET))
 
 
-def _stakes(scope: Scope, club: Club, data: QueryDict) -> list[tuple[str, float, float]]:
-    """Each player's name, rating and change, if the form so far makes a rated match."""
+def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
+    """What the form so far would do: each player's name, rating and change."""
     claim = ResultForm(scope, club, data, sent=True).claim() if data else None
     if claim is None or not claim.rated or len(set(claim.players)) < len(claim.players):
-        return []
+        return {"claim": claim}
     standings = scope.standings
     sides = [[who if isinstance(who, int) else None for who in side] for side in claim.sides]
-    moves = (
-        move for side in changes(standings, sides, claim.places, claim.length) for move in side
-    )
-    return [
-        (standings.directory.name(who), standings.rating(who).rating, move)
-        if isinstance(who, int)
-        else (who, standings.rating(None).rating, move)
-        for who, move in zip(claim.players, moves, strict=True)
+    moves = chain.from_iterable(changes(standings, sides, claim.places, claim.length))
+    players = [
+        (who if known is None else standings.directory.name(known), standings.rating(known), move)
+        for who, known, move in zip(claim.players, chain.from_iterable(sides), moves, strict=True)
     ]
+    return {"claim": claim, "players": players}
 
 
 @require_safe
@@ -136,4 +136,4 @@ def suggestions(request: HttpRequest) -> HttpResponse:
     box = Typed(name, request.GET.get(f"name{name}", ""))
     if box.text:
         box.resolve(scope_of(request).choose(), may_add=name not in ("a", "b"))
-    return render(request, "parts/near_names.html", {"box": box})
+    return render(request, "parts/near_names.html", {"box": box, "typing": True})

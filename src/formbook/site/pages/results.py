@@ -50,9 +50,9 @@ def _summary(evening: night.Night, places: int) -> str:
     fallers = [mover for mover in reversed(evening.movers) if mover.change < 0]
     sentences = [f"{plural(len(evening.matches), 'match')}."]
     for way, movers in (("Up", risers), ("Down", fallers)):
-        if movers:
-            sentences.append(
-                f"{way}: "
-                f"{', '.join(f'{mover.name} {signed(mover.change, places)}' for mover in movers[:_MOVERS_SHARED])}."
-            )
+        named = [
+            f"{mover.name} {signed(mover.change, places)}" for mover in movers[:_MOVERS_SHARED]
+        ]
+        if named:
+            sentences.append(f"{way}: {', '.join(named)}.")
     return " ".join(sentences)

@@ -14,7 +14,7 @@ from formbook.spreadsheet import guarded_csv
 
 class TableForm(forms.Form):
     q = forms.CharField(
-        label="Find a player", required=False, max_length=200, widget=forms.SearchInput
+        label="Find a name", required=False, max_length=200, widget=forms.SearchInput
     )
     as_of = date_field("As of", required=False)
 

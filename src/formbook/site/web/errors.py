@@ -5,6 +5,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
+from formbook.site.web.scope import scope_of
+
 _HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
 
 
@@ -12,6 +14,8 @@ def message_page(request: HttpRequest, message: str, status: int) -> HttpRespons
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     heading = _HEADINGS.get(status, "That didn't work")
+    if status == 404 and not scope_of(request).games:
+        heading = "Not set up yet"
     return render(request, "message.html", {"heading": heading, "message": message}, status=status)
 
 

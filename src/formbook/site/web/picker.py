@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import Self
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from formbook.site.reporting.claims import Who, tidy_name
 from formbook.site.reporting.refusals import RefusalError
 from formbook.site.standings.played import indices_of
 from formbook.site.web.scope import Scope
+from formbook.site.web.templatetags.formbook import points
 
 _RECENT_PLAYERS = 12
 _RECENT_MATCHES = 200
@@ -29,14 +31,12 @@ def recent_players(scope: Scope) -> list[int]:
     log = scope.standings.log
     seats, _ = log.seats_in(indices_of(scope.standings, scope.club_id)[-_RECENT_MATCHES:])
     latest = list(dict.fromkeys(log.seats["player"][seats][::-1].tolist()))
-    if len(latest) < _RECENT_PLAYERS:
-        # A club that has taken up a new game knows its members from the old one.
-        others = np.flatnonzero(scope.everyone.at(scope.club_id))[:_RECENT_PLAYERS]
-        latest = list(dict.fromkeys([*latest, *others.tolist()]))
-    return sorted(
-        latest[:_RECENT_PLAYERS],
-        key=lambda player: scope.everyone.directory.name(player).casefold(),
-    )
+    latest = latest[:_RECENT_PLAYERS]
+    # A club that has taken up a new game knows its members from the old one. They come last.
+    members = np.flatnonzero(scope.everyone.at(scope.club_id))[:_RECENT_PLAYERS].tolist()
+    others = [player for player in members if player not in latest][: _RECENT_PLAYERS - len(latest)]
+    name = scope.everyone.directory.name
+    return sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
 
 
 def chips(scope: Scope, players: list[int]) -> list[Option]:
@@ -44,12 +44,18 @@ def chips(scope: Scope, players: list[int]) -> list[Option]:
     keys = name_keys(names)
     shared = Counter(keys)
     return [
-        Option(str(player), name, whereabouts(scope, player) if shared[key] > 1 else "")
+        Option(str(player), name, _marks_of(scope, player) if shared[key] > 1 else "")
         for player, name, key in zip(players, names, keys, strict=True)
     ]
 
 
-def whereabouts(scope: Scope, player: int) -> str:
+def _marks_of(scope: Scope, namesake: int) -> str:
+    """Two of one name may share a club and an evening, so their ratings are given too."""
+    rating = points(scope.standings.rating(namesake).rating, scope.game.system.decimals)
+    return ", ".join(filter(None, (_whereabouts(scope, namesake), f"rated {rating}")))
+
+
+def _whereabouts(scope: Scope, player: int) -> str:
     careers = scope.everyone.careers(player)
     if not careers:
         return ""
@@ -71,6 +77,15 @@ class Typed:
     def __post_init__(self) -> None:
         self.text = " ".join(self.text.split())[: LONGEST_NAME + 1]
 
+    @classmethod
+    def holding(cls, field_name: str, player: int, scope: Scope) -> Self:
+        """A box with a known player in it. It offers a choice only if they have a namesake."""
+        name = scope.everyone.directory.name(player)
+        box = cls(field_name, name, f"{player}|{name}")
+        if len(scope.everyone.called(name)) > 1:
+            box.resolve(scope, may_add=False)
+        return box
+
     def resolve(self, scope: Scope, *, may_add: bool = True) -> Who | None:
         """Who is meant. If that must be asked, it is None and `error` has the question."""
         try:
@@ -79,16 +94,17 @@ class Typed:
             self.error = str(refusal)
             return None
         everyone = scope.everyone
-        near = everyone.near(name)
+        near, same = everyone.near(name), everyone.called(name)
         meant: dict[str, Who] = {f"{player}|{self.text}": player for player in near}
+        describe = _marks_of if len(same) > 1 else _whereabouts
         self.options = [
-            Option(value, everyone.directory.name(player), whereabouts(scope, player))
+            Option(value, everyone.directory.name(player), describe(scope, player))
             for value, player in zip(meant, near, strict=True)
         ]
         if may_add:
             meant[f"{_NEW}|{self.text}"] = name
-            self.options.append(Option(f"{_NEW}|{self.text}", f"Add {name}", "a new player"))
-        same = everyone.called(name)
+            detail = "a new player of the same name" if same else "a new player"
+            self.options.append(Option(f"{_NEW}|{self.text}", f"Add {name}", detail))
         if self.answer not in meant and len(same) == 1:
             # A twin is never made unasked, and neither is a stranger taken for a member.
             is_ours = (

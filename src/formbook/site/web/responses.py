@@ -19,7 +19,6 @@ def game_page(
     request: HttpRequest, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
     """A page about one game. `places` is how many decimals its ratings have."""
-    game = scope_of(request).game
-    return render(
-        request, template, {"game": game, "places": game.system.decimals, **context}, status=status
-    )
+    scope = scope_of(request)
+    common = {"game": scope.game, "games": scope.games, "places": scope.game.system.decimals}
+    return render(request, template, common | context, status=status)

@@ -11,6 +11,7 @@ from formbook.site.clubs.models import Club
 from formbook.site.ledger.results import Result
 from formbook.site.reporting.claims import MOST_PLAYERS, Claim, Who
 from formbook.site.reporting.refusals import RefusalError
+from formbook.site.standings.played import results
 from formbook.site.web.forms import date_field, length_field
 from formbook.site.web.picker import Option, Typed, chips, recent_players
 from formbook.site.web.scope import Scope
@@ -20,6 +21,10 @@ _ROWS_OF_A_FIELD = 4
 _DUEL, _TEAMS, _FIELD = "duel", "teams", "field"
 
 
+def _shape_of(sides: int, players: int) -> str:
+    return _FIELD if sides > 2 else _TEAMS if players > sides else _DUEL
+
+
 @dataclass
 class SideInput:
     number: int
@@ -27,6 +32,8 @@ class SideInput:
     picked: list[str]
     typed: list[Typed]
     place: str
+    # Then a typed name stands in for a tapped one, instead of joining it.
+    takes_one: bool
     chips: list[Option] = field(default_factory=list)
     players: list[Who] = field(default_factory=list)
     error: str = ""
@@ -65,7 +72,8 @@ class ResultForm(forms.Form):
         self.shapes = {_DUEL: "One against one"}
         self.shapes |= {_TEAMS: "Teams"} if game.has_teams else {}
         self.shapes |= {_FIELD: "A ranked field"} if game.has_fields else {}
-        self.shape = str(data["shape"]) if data.get("shape") in self.shapes else _DUEL
+        shape = data.get("shape") or (_DUEL if sent else self._latest_shape())
+        self.shape = str(shape) if shape in self.shapes else _DUEL
         self.sides = self._sides()
 
     @property
@@ -75,12 +83,25 @@ class ResultForm(forms.Form):
 
     @property
     def chosen_length(self) -> str:
+        if self.values.get("other_length"):
+            return ""
         return str(self.values.get("length") or self.club.usual_length)
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.errors) or any(
+            side.error or any(box.error for box in side.typed) for side in self.sides
+        )
 
     @property
     def has_extras(self) -> bool:
         """Whether the folded part of the form holds anything that the reader should see."""
         return bool(self.values.get("date") or self.values.get("unrated"))
+
+    def _latest_shape(self) -> str:
+        """A club that plays doubles should find the form ready for doubles."""
+        latest = results(self.scope.standings, self.club.pk)[:1] if len(self.shapes) > 1 else []
+        return _shape_of(len(latest[0].sides), len(latest[0].seats)) if latest else _DUEL
 
     def _sides(self) -> list[SideInput]:
         data, more = self.values, "more" in self.values
@@ -105,8 +126,10 @@ class ResultForm(forms.Form):
             ]
             shown = list(dict.fromkeys([*recent, *map(int, picked)]))
             place = str(data.get(f"place{number}", number + 1))
+            boxes = self._boxes(number)
+            takes_one = len(boxes) == 1 and len(picked) < 2
             side = SideInput(
-                number, legend or f"Side {number + 1}", picked, self._boxes(number), place
+                number, legend or f"Side {number + 1}", picked, boxes, place, takes_one
             )
             side.chips = chips(self.scope, shown) if shown else []
             sides.append(side)
@@ -140,7 +163,7 @@ class ResultForm(forms.Form):
 
     def claim(self) -> Claim | None:
         """What the form says. If it can't say, the causes are left beside their fields."""
-        valid = self.is_valid()
+        self.full_clean()
         for side in self.sides:
             self._resolve(side)
         sides = [
@@ -148,11 +171,7 @@ class ResultForm(forms.Form):
         ]
         if len(sides) < 2:
             self.add_error(None, "Name at least two players.")
-        if (
-            not valid
-            or len(sides) < 2
-            or any(side.error or any(box.error for box in side.typed) for side in sides)
-        ):
+        if self.has_faults:
             return None
         places = (
             [int(side.place) for side in sides]
@@ -176,9 +195,10 @@ class ResultForm(forms.Form):
     def _resolve(self, side: SideInput) -> None:
         typed = [box.resolve(self.scope) for box in side.typed if box.text]
         picked: list[Who] = [int(value) for value in side.picked]
-        alone = len(side.typed) == 1 and self.shape != _TEAMS and len(picked) < 2
         side.players = [
-            who for who in (typed if typed and alone else picked + typed) if who is not None
+            who
+            for who in (typed if typed and side.takes_one else picked + typed)
+            if who is not None
         ]
         if not typed and not picked and self.shape != _FIELD:
             side.error = "Choose a player, or type a name."
@@ -198,12 +218,11 @@ class ResultForm(forms.Form):
     @staticmethod
     def values_of(result: Result) -> QueryDict:
         """The values that fill the form in with a result."""
-        two_sided, has_teams = len(result.sides) == 2, len(result.players) > len(result.sides)
         values: dict[str, Any] = {
-            "shape": _FIELD if not two_sided else _TEAMS if has_teams else _DUEL,
+            "shape": _shape_of(len(result.sides), len(result.players)),
             "length": result.length,
             "date": result.date.isoformat(),
-            "draw": "on" * (two_sided and len(set(result.places)) == 1),
+            "draw": "on" * (len(result.sides) == 2 and len(set(result.places)) == 1),
             "unrated": "on" * (not result.rated),
         }
         data = QueryDict(mutable=True)

@@ -19,14 +19,14 @@ def points(value: float | None, decimals: int = 0) -> str:
 
 @register.filter
 def signed(value: float | None, decimals: int = 0) -> str:
-    """A change, to one more place than a rating."""
-    return "" if value is None else f"{value:+.{decimals + 1}f}".replace("-", "−")
+    """A change. It has a decimal even where ratings have none."""
+    return "" if value is None else f"{value:+.{max(decimals, 1)}f}".replace("-", "−")
 
 
 @register.filter
 def fine(value: float | None, decimals: int = 0) -> str:
     """A rating that stands beside a change."""
-    return points(value, decimals + 1)
+    return points(value, max(decimals, 1))
 
 
 @register.filter

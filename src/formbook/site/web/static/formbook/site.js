@@ -21,26 +21,49 @@ const zones = document.querySelector("[data-guesses-time-zone] select[name$=time
 const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === here)) zones.value = here;
 
+// A form that comes back with a fault may be longer than the screen.
+document.querySelector(".error")?.scrollIntoView({ block: "center" });
+
 const result = document.getElementById("result");
-if (result) {
-  // Where there is room for one answer, tapping a chip and typing in the box displace each other.
-  result.addEventListener("input", ({ target }) => {
-    const group = target.closest(".duel .side, .lengths");
-    if (!group || target.closest(".near")) return;
-    if (target.type === "radio") {
-      group.querySelector("input:not([type=radio])").value = "";
-      group.querySelector("[id^=near]")?.replaceChildren();
-    } else {
-      for (const chip of group.querySelectorAll(".chips:not(.near) [type=radio]")) chip.checked = false;
-    }
-  });
-  // Near names may come with one already chosen, which changes the stakes.
-  result.addEventListener("htmx:afterSettle", ({ target }) => {
-    if (target.id.startsWith("near")) result.dispatchEvent(new Event("change"));
-  });
+const refreshStakes = () => result.dispatchEvent(new Event("change"));
+
+// Where there is room for one answer, tapping a chip and typing in the box displace each other.
+function keepOneAnswer(input) {
+  const group = input.closest("[data-one-answer]");
+  if (!group || input.closest(".near, .place")) return;
+  if (input.matches("label input")) {
+    for (const box of group.querySelectorAll(".name-box > input, .chips > input")) box.value = "";
+    group.querySelector("[id^=near]")?.replaceChildren();
+  } else {
+    for (const chip of group.querySelectorAll(".chips:not(.near) label input")) chip.checked = false;
+  }
 }
 
-// A form brought back by the Back button has a spent key, and its rematch would be taken for a repeat.
-window.addEventListener("pageshow", ({ persisted }) => {
-  if (persisted && result?.elements.key) window.location.replace(window.location.href);
-});
+function keepOnOneSide(input) {
+  if (!input.closest(".players")) return;
+  for (const chip of result.querySelectorAll(".players input")) {
+    if (chip !== input && chip.value === input.value) chip.checked = false;
+  }
+}
+
+if (result) {
+  result.addEventListener("input", ({ target }) => {
+    keepOneAnswer(target);
+    keepOnOneSide(target);
+    const group = target.closest("fieldset");
+    group?.querySelector(".error")?.remove();
+    group?.querySelector("[aria-invalid]")?.removeAttribute("aria-invalid");
+  });
+  result.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (!target.id.startsWith("near")) return;
+    if (target.parentElement.contains(document.activeElement)) target.scrollIntoView({ block: "nearest" });
+    // Near names may come with one already chosen.
+    refreshStakes();
+  });
+  window.addEventListener("pageshow", ({ persisted }) => {
+    // A page kept for the Back button has a spent key, and its rematch would be taken for a repeat.
+    if (persisted && result.elements.key) window.location.replace(window.location.href);
+    // A page fetched again has its old answers put back, just after this event.
+    else setTimeout(() => result.querySelector(".players :checked") && refreshStakes());
+  });
+}
