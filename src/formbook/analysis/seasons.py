@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from formbook.analysis.stories import STORIES, Story
 from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH, Lineup
@@ -16,11 +17,13 @@ MOST_ROUNDS = 1_000_000
 
 @dataclass(frozen=True)
 class Season:
-    # By player, at the end.
+    # By round and player, in points above the mean.
     strengths: Array
     # By round, match and seat.
     players: Array
     places: Array
+    # By round and match: whether it took place.
+    played: Array
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class League:
     drift: float
     sides: int
     team_size: int
+    story: str | None = None
 
     def __post_init__(self) -> None:
         for name, least, most in (
@@ -54,6 +58,8 @@ class League:
                 f"and there are {self.players:,}."
             )
         check_whole(self.seats, "sides times team_size", 2, MOST_PLAYERS_IN_A_MATCH)
+        if self.story not in (None, *STORIES):
+            raise InputError(f'There is no story "{self.story}". They are {", ".join(STORIES)}.')
         if self.draws and self.sides > 2:
             raise InputError("Draws are simulated only between two sides.")
 
@@ -62,28 +68,42 @@ class League:
         """The players in one match."""
         return self.sides * self.team_size
 
-    def play(self, system: System, seed: np.random.SeedSequence) -> Season:
-        """One season. The system sets only the scale: its start, and what a point is worth."""
+    def play(self, scale: System, seed: tuple[int, int], field_of: int | None = None) -> Season:
+        """One season, from a seed and its number. `scale` sets only what a point is worth.
+
+        With `field_of`, the strengths are those of the season of that number.
+        """
+        entropy, number = seed
         # A stream for each purpose, so that a longer season begins with the same games.
-        field, walk, draw, luck = (np.random.default_rng(stream) for stream in seed.spawn(4))
-        steps = np.zeros((self.rounds, self.players))
-        steps[0] = field.normal(0, self.spread, self.players)
+        numbers = (number if field_of is None else field_of,) * 2 + (number,) * 2
+        field, walk, draw, luck = (
+            np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(season, purpose)))
+            for purpose, season in enumerate(numbers)
+        )
+        story = STORIES.get(self.story or "", Story)(self.players, self.rounds, self.spread)
+        strengths = field.normal(0, self.spread, (1, self.players))
         if self.drift:
-            steps[1:] = walk.normal(0, self.drift, steps[1:].shape)
-        strengths = steps.cumsum(axis=0)
+            steps = walk.normal(0, self.drift, (self.rounds - 1, self.players))
+            strengths = np.vstack([strengths, steps]).cumsum(axis=0)
+        strengths = story.strengths(strengths)
         strengths -= strengths.mean(axis=1, keepdims=True)
+        strengths = np.broadcast_to(strengths, (self.rounds, self.players))
 
         everyone = np.tile(np.arange(self.players, dtype=np.int32), (self.rounds, 1))
-        players = draw.permuted(everyone, axis=1)[:, : self.players // self.seats * self.seats]
+        players = story.arranged(draw.permuted(everyone, axis=1), self.seats)
+        players = players[:, : self.players // self.seats * self.seats]
         teams = np.take_along_axis(strengths, players, axis=1).reshape(
             -1, self.sides, self.team_size
         )
-        places = self._places(teams.mean(axis=2) * self._log_odds_per_point(system), luck)
+        places = self._places(teams.mean(axis=2) * self.log_odds_per_point(scale), luck)
         shape = (self.rounds, -1, self.seats)
-        places = np.repeat(places, self.team_size, axis=1)
-        return Season(system.start + strengths[-1], players.reshape(shape), places.reshape(shape))
+        players, places = (
+            players.reshape(shape),
+            np.repeat(places, self.team_size, axis=1).reshape(shape),
+        )
+        return Season(strengths, players, places, story.played(players))
 
-    def _log_odds_per_point(self, system: System) -> float:
+    def log_odds_per_point(self, system: System) -> float:
         """For a point of a side's mean strength, when all strengths are known."""
         one_point = system.to_state(system.rating(1, 0))
         bounds = list(range(0, self.seats + 1, self.team_size))

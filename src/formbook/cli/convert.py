@@ -11,6 +11,7 @@ from cyclopts import Parameter
 from formbook.cli.console import say
 from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, as_json, figures, print_data, print_table
+from formbook.cli.saving import check_results_name, save_results
 from formbook.cli.work import read_files
 from formbook.errors import InputError, plural
 from formbook.spreadsheet import guarded_csv
@@ -40,7 +41,7 @@ def convert(
     frame = matches.to_frame()
     summary = f"{plural(len(matches), 'match')}, {plural(len(matches.names), 'player')}"
     if output:
-        _save(frame, output)
+        save_results(frame, output)
         say(f"Saved {output}: {summary}")
     elif format == "json":
         skipped = [row._asdict() for row in matches.skipped]
@@ -64,8 +65,7 @@ def convert(
 
 
 def _check_destination(output: Path, files: tuple[str, ...]) -> None:
-    if output.suffix.lower() not in (".csv", ".parquet"):
-        raise InputError(f"{output}: the name to save to must end in .csv or .parquet.")
+    check_results_name(output)
     sources = [Path(file) for file in files if os.path.exists(file)]
     if output.exists() and any(
         source.samefile(output) or source.samefile(output.parent) for source in sources
@@ -73,22 +73,3 @@ def _check_destination(output: Path, files: tuple[str, ...]) -> None:
         raise InputError(
             f"{output} is being read, and its other columns would be lost. Save to another name."
         )
-
-
-def _save(frame: pl.DataFrame, output: Path) -> None:
-    """A failure leaves any older file as it was."""
-    draft = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        with draft.open("xb") as file:
-            if output.suffix.lower() == ".csv":
-                file.write(guarded_csv(frame).encode())
-            else:
-                frame.write_parquet(file)
-        draft.replace(output)
-    except (OSError, pl.exceptions.ComputeError) as error:
-        raise InputError(
-            f"{output} can't be saved: {getattr(error, 'strerror', None) or error}."
-        ) from None
-    finally:
-        if os.path.exists(draft):
-            draft.unlink()

@@ -116,8 +116,13 @@ class Rules:
         return None if self.system is None else self.with_settings(system_named(self.system))
 
     def with_settings(self, kind: type[System]) -> System:
-        settings = _pairs(self.set, "--set", "NAME=VALUE")
-        return kind.from_text({name.lower().replace("-", "_"): value for name, value in settings})
+        return system_with(kind, self.set)
+
+
+def system_with(kind: type[System], typed: list[str]) -> System:
+    """A system, with parameters as they were typed after --set."""
+    settings = _pairs(typed, "--set", "NAME=VALUE")
+    return kind.from_text({name.lower().replace("-", "_"): value for name, value in settings})
 
 
 def _pairs(typed: list[str], option: str, form: str) -> list[tuple[str, str]]:

@@ -37,6 +37,12 @@ def site(data: Path, *, create: bool) -> Iterator[None]:
         connection.close()
 
 
+def lab() -> None:
+    """Django with no data folder, for the lab alone."""
+    os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.lab_settings"
+    django.setup()
+
+
 def _check_database_url(url: str) -> None:
     if url and not url.startswith(("postgres://", "postgresql://")):
         raise InputError("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")

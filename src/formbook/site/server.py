@@ -20,9 +20,10 @@ _THREADS = 8
 
 def prepare(address: Address) -> Any:
     """A server whose first page will not have to wait for the ledger's replay."""
-    for game in Game.objects.all():
-        standings_of(game).table()
-    connection.close()
+    if settings.HAS_CLUBS:
+        for game in Game.objects.all():
+            standings_of(game).table()
+        connection.close()
     get_resolver().check()
     proxy: dict[str, Any] = {}
     if address.proxied:

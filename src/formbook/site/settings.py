@@ -15,6 +15,7 @@ FOLDER = DataFolder(Path(os.environ.get("FORMBOOK_DATA", "formbook-data")))
 # Where members' phones reach the site, if that is known. It goes into links and QR codes.
 PUBLIC_URL = os.environ.get("FORMBOOK_URL", "").rstrip("/")
 
+HAS_CLUBS = True
 DEBUG = False
 SECRET_KEY = os.environ.get("FORMBOOK_SECRET_KEY") or FOLDER.secret() or secrets.token_urlsafe(50)
 ALLOWED_HOSTS = os.environ.get("FORMBOOK_HOSTS", "localhost 127.0.0.1 [::1]").split()
@@ -48,6 +49,7 @@ INSTALLED_APPS = [
     "formbook.site.web",
     "formbook.site.pages",
     "formbook.site.desk",
+    "formbook.site.lab",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",

@@ -1,9 +1,10 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from formbook.site.api.routes import api
 from formbook.site.desk import accounts, admin, club
 from formbook.site.desk import matches as desk_matches
+from formbook.site.lab.club_replay import club_replay
 from formbook.site.pages import health, matches, players, report, results, tables
 from formbook.site.web import converters, errors
 
@@ -42,6 +43,8 @@ urlpatterns = [
     path("desk/site/new-club", admin.new_club, name="new-club"),
     path("desk/site/new-game", admin.new_game, name="new-game"),
     path("desk/site/games/<str:game>", admin.edit_game, name="edit-game"),
+    path("", include("formbook.site.lab.urls")),
+    path("lab/replay", club_replay, name="lab-replay"),
     path("api/v1/", api.urls),
 ]
 

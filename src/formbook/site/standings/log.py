@@ -129,9 +129,7 @@ class Log:
 
     def rewritten(self, gone: Array, new: Unplayed, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
-        if len(self.seats) > _SEATS_WORTH_COLLECTING:
-            # Finished requests form cycles that hold older logs, and Python can't see their size.
-            gc.collect()
+        self._make_room()
         return self.of(self.roster.system, self._merged(gone, new, names))
 
     def _merged(self, gone: Array, new: Unplayed, names: Names) -> Matches:
@@ -141,6 +139,15 @@ class Log:
         )
         order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
         return both.as_matches(names).take(order)
+
+    def under(self, system: System) -> Self:
+        self._make_room()
+        return self.of(system, self._unplayed().as_matches(self.roster.names))
+
+    def _make_room(self) -> None:
+        if len(self.seats) > _SEATS_WORTH_COLLECTING:
+            # Finished requests form cycles that hold older logs, and Python can't see their size.
+            gc.collect()
 
     def until(self, day: date) -> Self:
         count = int(self.matches["day"].searchsorted(day_number(day), side="right"))

@@ -98,6 +98,12 @@ class Standings:
             self._days[day] = earlier
         return earlier
 
+    def under(self, system: System) -> Self:
+        """The same matches, rated another way."""
+        if system == self.system:
+            return self
+        return replace(self, log=self.log.under(system), _tables={}, _days={})
+
     def rated_at(self, club: int | None) -> Array:
         """A mask by id of those who have a rated match at a club, or anywhere."""
         if club is None:

@@ -14,7 +14,7 @@ def message_page(request: HttpRequest, message: str, status: int) -> HttpRespons
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     heading = _HEADINGS.get(status, "That didn't work")
-    if status == 404 and not scope_of(request).games:
+    if status == 404 and settings.HAS_CLUBS and not scope_of(request).games:
         heading = "Not set up yet"
     return render(request, "message.html", {"heading": heading, "message": message}, status=status)
 

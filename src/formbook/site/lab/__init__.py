@@ -1,0 +1,1 @@
+"""The lab and the explanation. Every figure comes from the real engine."""

@@ -1,0 +1,15 @@
+"""The addresses of `formbook lab`."""
+
+from django.http import HttpResponse
+from django.urls import include, path
+from django.views.generic import RedirectView
+
+from formbook.site.web import errors
+
+urlpatterns = [
+    path("", RedirectView.as_view(pattern_name="lab")),
+    path("healthz", lambda request: HttpResponse("ok\n", "text/plain")),
+    path("", include("formbook.site.lab.urls")),
+]
+
+handler400, handler404, handler500 = errors.bad_request, errors.not_found, errors.server_error

@@ -1,0 +1,88 @@
+"""How this site's ratings work."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from formbook.site.lab.controls import lab_view
+from formbook.site.lab.lessons import LESSONS
+from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.web.scope import scope_of
+from formbook.systems.fibs import Fibs
+from formbook.systems.system import System
+
+_LENGTHS = (1, 3, 5, 7, 11)
+_LEADS = (100, 200, 400)
+
+
+def _system(request: HttpRequest) -> System:
+    """The game's own, or FIBS where there is no game."""
+    if settings.HAS_CLUBS and scope_of(request).games:
+        return scope_of(request).choose().game.system
+    return Fibs()
+
+
+@lab_view
+def explained(request: HttpRequest) -> HttpResponse:
+    system = _system(request)
+    scope = scope_of(request) if settings.HAS_CLUBS and scope_of(request).games else None
+    parameters = [
+        (name.replace("_", " "), getattr(system, name), each.help)
+        for name, each in system.parameters().items()
+    ]
+    context = {
+        "game": scope and scope.game,
+        "system": system,
+        "places": system.decimals,
+        "summary": (type(system).__doc__ or "").splitlines()[0],
+        "parameters": parameters,
+        "fibs": _worked_figures(system) if isinstance(system, Fibs) else None,
+        **{name: lesson(request.GET, system) for name, lesson in LESSONS.items()},
+    }
+    return render(request, "lab/explained.html", context)
+
+
+@lab_view
+def explained_part(request: HttpRequest, part: str) -> HttpResponse:
+    if part not in LESSONS:
+        raise NotFoundError("There is no such part.")
+    system = _system(request)
+    return render(
+        request,
+        f"lab/lesson_{part}.html",
+        {part: LESSONS[part](request.GET, system), "places": system.decimals},
+    )
+
+
+def _worked_figures(fibs: Fibs) -> dict[str, object]:
+    def settled(lead: float) -> tuple[float, float]:
+        favourite, other = (
+            fibs.rating(fibs.start + points, experience=int(fibs.settled) + 1)
+            for points in (lead, 0)
+        )
+        win, loss = (
+            fibs.duel(favourite, other, result, length=5)[0].rating - favourite.rating
+            for result in (1, 0)
+        )
+        return win, -loss
+
+    newcomer = fibs.rating()
+    return {
+        "lengths": _LENGTHS,
+        "upsets": [
+            (
+                lead,
+                [
+                    fibs.predict(newcomer, fibs.rating(fibs.start + lead), length=length)
+                    for length in _LENGTHS
+                ],
+            )
+            for lead in _LEADS
+        ],
+        "newcomers": fibs.duel(newcomer, newcomer, length=5)[0].rating - fibs.start,
+        "level": settled(0)[0],
+        "far_ahead": settled(300),
+        "low": fibs.start - 300,
+        "high": fibs.start + 300,
+        "floor": fibs.rating(experience=10**6).margin,
+    }
