@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-SUITES = ("replay", "single", "scaling", "command", "site")
+SUITES = ("replay", "single", "scaling", "command", "site", "lab")
 
 unknown = set(sys.argv[1:]) - set(SUITES)
 if unknown:
