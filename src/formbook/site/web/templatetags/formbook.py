@@ -20,7 +20,10 @@ def points(value: float | None, decimals: int = 0) -> str:
 @register.filter
 def signed(value: float | None, decimals: int = 0) -> str:
     """A change. It has a decimal even where ratings have none."""
-    return "" if value is None else f"{value:+.{max(decimals, 1)}f}".replace("-", "−")
+    if value is None:
+        return ""
+    size = fine(abs(value), decimals)
+    return size if float(size) == 0 else f"{'+' if value > 0 else '−'}{size}"
 
 
 @register.filter

@@ -1,0 +1,129 @@
+"""Chromium, two running sites, and a phone for each role.
+
+Tests share the sites, so each brings players of its own. Every page that a test opens is watched
+for script errors, breaches of the content security policy and requests to another host.
+"""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import Error, expect, sync_playwright
+
+from tests.browser.server import serving
+from tests.browser.steps import fill_account, heading, press, sign_in
+from tests.conftest import cannot_run
+
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
+# Chromium logs a refused form's status as an error.
+_REFUSED = "the server responded with a status of 4"
+
+expect.set_options(timeout=20_000)
+
+
+# While Playwright runs, its event loop makes Django refuse queries. So it stops with this package.
+@pytest.fixture(scope="package")
+def chromium():
+    program = os.environ.get("FORMBOOK_TEST_BROWSER") or shutil.which("chromium")
+    with sync_playwright() as playwright, _launch(playwright, program) as browser:
+        yield browser
+
+
+def _launch(playwright, program):
+    for path in dict.fromkeys([program, None]):
+        try:
+            return playwright.chromium.launch(
+                executable_path=path, args=["--disable-background-networking"]
+            )
+        except Error as error:
+            cause = error.message.splitlines()[0]
+    return cannot_run(f"No browser starts. Run `playwright install chromium`. {cause}")
+
+
+@pytest.fixture
+def phone(chromium):
+    """Opens a site on a phone that has never seen it."""
+    contexts, faults = [], []
+
+    def open_site(server, **options):
+        def note_message(message):
+            is_refusal = _REFUSED in message.text and "/static/" not in message.location["url"]
+            if message.type == "error" and not is_refusal:
+                faults.append(message.text)
+
+        def note_request(request):
+            if not request.url.startswith((f"{server.address}/", "data:")):
+                faults.append(f"A request went to {request.url}")
+
+        contexts.append(chromium.new_context(base_url=server.address, **PHONE | options))
+        page = contexts[-1].new_page()
+        page.on("console", note_message)
+        page.on("request", note_request)
+        page.on("pageerror", lambda error: faults.append(error.message))
+        page.on("response", lambda reply: reply.status < 500 or faults.append(reply.url))
+        return page
+
+    yield open_site
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def demo():
+    with serving("--demo") as server:
+        yield server
+
+
+@pytest.fixture
+def new_member(phone, demo):
+    """Opens Harbour Club's member link, which leads to its report form."""
+
+    def join(**options):
+        page = phone(demo, **options)
+        page.goto(demo.link("join"))
+        return page
+
+    return join
+
+
+@pytest.fixture
+def member(new_member):
+    return new_member()
+
+
+@pytest.fixture(scope="package")
+def officer_cookies(chromium, demo):
+    with chromium.new_context(base_url=demo.address) as context:
+        sign_in(context.new_page(), demo.find(r"username (\S+)"), demo.find(r"password (\S+)"))
+        return context.storage_state()
+
+
+@pytest.fixture
+def officer(phone, demo, officer_cookies):
+    return phone(demo, storage_state=officer_cookies)
+
+
+@pytest.fixture(scope="package")
+def games_room(chromium, tmp_path_factory):
+    """A site whose one game has draws, teams and fields, and its admin's cookies."""
+    with serving("--data", tmp_path_factory.mktemp("site")) as server:
+        with chromium.new_context() as context:
+            page = context.new_page()
+            page.goto(server.link("invitation"))
+            fill_account(page, "admin")
+            page.get_by_label("Club's name").fill("Games Room")
+            page.get_by_label("Game", exact=True).fill("Darts")
+            page.get_by_label("Matches have a length").uncheck()
+            for choice in ("can be drawn", "can form teams", "Three or more", "TrueSkill."):
+                page.get_by_label(choice).check()
+            press(page, "Open the site")
+            expect(heading(page)).to_have_text("Games Room")
+            cookies = context.storage_state()
+        yield server, cookies
+
+
+@pytest.fixture
+def admin(phone, games_room):
+    server, cookies = games_room
+    return phone(server, storage_state=cookies)

@@ -1,0 +1,110 @@
+"""Every kind of page, on the narrowest phone, in light and dark."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.steps import press, report_newcomers
+
+NARROW = {"width": 320, "height": 640}
+LONG_NAME = "Llanfairpwllgwyngyllgogerychwyrndrobwllllantysiliogogogoch" * 2
+_RUN_AXE = "async (options) => (await axe.run(options)).violations"
+_ONLY_COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
+
+
+def faults_of(page):
+    page.wait_for_load_state()
+    page.set_viewport_size(NARROW)
+    faults = []
+    if page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
+        faults.append("It scrolls sideways.")
+    page.evaluate(Axe().axe_script)
+    for scheme, options in (("light", {}), ("dark", _ONLY_COLOURS)):
+        page.emulate_media(color_scheme=scheme)
+        violations = page.evaluate(_RUN_AXE, {"resultTypes": ["violations"], **options})
+        faults += [
+            f"{scheme}: {violation['help']}: {violation['nodes'][0]['html']}"
+            for violation in violations
+            if violation["impact"] in ("serious", "critical")
+        ]
+    return faults
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("/clubs/riverside", 200),
+        ("/?as_of=never&q=merl", 400),
+        ("/results?page=999", 200),
+        ("/players/14?club=harbour-club", 200),
+        ("/head-to-head?a=1&b=2", 200),
+        ("/report", 200),
+        ("/sign-in", 200),
+        ("/nowhere", 404),
+    ],
+)
+def test_a_visitors_pages(phone, demo, path, status):
+    page = phone(demo)
+    assert page.goto(path).status == status
+    assert faults_of(page) == []
+
+
+@pytest.mark.parametrize(
+    "path", ["", "/password", "/clubs/harbour-club", "/clubs/harbour-club/sheet"]
+)
+def test_an_officers_pages(officer, path):
+    assert officer.goto(f"/desk{path}").ok
+    assert faults_of(officer) == []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/desk/site",
+        "/desk/site/new-game",
+        "/clubs/games-room/report?shape=teams",
+        "/clubs/games-room/report?shape=field",
+    ],
+)
+def test_an_admins_pages(admin, path):
+    assert admin.goto(path).ok
+    for summary in admin.locator("summary").all():
+        summary.click()
+    assert faults_of(admin) == []
+
+
+def test_an_invitation(phone, demo, officer):
+    officer.goto("/desk/clubs/harbour-club")
+    press(officer, "Invite an officer")
+    link = officer.get_by_label("The invitation").input_value()
+    assert faults_of(officer) == []
+    invited = phone(demo)
+    invited.goto(link)
+    assert faults_of(invited) == []
+
+
+def test_a_report_that_comes_back_with_faults(member):
+    member.get_by_label("Winner, by name").fill("Ospray")
+    press(member, "Record the result")
+    expect(member.get_by_role("alert")).to_contain_text("Nothing is saved yet.")
+    assert faults_of(member) == []
+
+
+def test_a_very_long_name_wherever_it_appears(officer):
+    officer.goto("/report")
+    report_newcomers(officer, LONG_NAME, "O'Neil, Jr")
+    match = officer.url
+    faults = {"match": faults_of(officer)}
+    for page, link in (
+        ("player", officer.get_by_role("link", name=LONG_NAME)),
+        ("recap", officer.locator(".standfirst a")),
+        ("correction", officer.get_by_role("link", name="Correct")),
+        ("void", officer.get_by_role("link", name="Void")),
+    ):
+        officer.goto(match)
+        link.click()
+        faults[page] = faults_of(officer)
+    officer.goto("/?q=Llanfair")
+    expect(officer.get_by_role("rowheader")).to_have_text([LONG_NAME])
+    faults["table"] = faults_of(officer)
+    assert not any(faults.values()), faults
