@@ -1,14 +1,13 @@
 """All that the public pages show."""
 
 import datetime as dt
-from typing import Annotated, Any
+from typing import Annotated
 
 from django.http import HttpRequest
-from ninja import Query, Router, Schema
+from ninja import Query, Schema
 from pydantic import Field
 
 from formbook.site.api import schemas
-from formbook.site.api.access import BearerToken, reader
 from formbook.site.api.replies import Reply, match_detail, match_out, matches_out, outing_out
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
@@ -18,8 +17,6 @@ from formbook.site.standings.career import Career
 from formbook.site.web.scope import Scope, scope_of
 
 MOST_ROWS = 25_000
-
-router = Router(auth=[BearerToken(), reader], tags=["Reading"])
 
 
 class Where(Schema):
@@ -38,27 +35,20 @@ class Rows(Where):
         return slice(self.offset, self.offset + min(self.limit, MOST_ROWS))
 
 
-def _giving(schema: Any) -> dict[Any, Any]:
-    return {200: schema, frozenset({401, 404, 422}): schemas.Problem}
-
-
 def _career(scope: Scope, player: int) -> Career:
     if not scope.everyone.has_played(player):
         raise NotFoundError(f"There is no player {player}.")
     return Career(scope.standings, player)
 
 
-@router.get("/clubs", response=_giving(list[schemas.ClubOut]))
 def clubs(request: HttpRequest) -> list[Reply]:
     return [vars(club) for club in scope_of(request).clubs]
 
 
-@router.get("/games", response=_giving(list[schemas.GameOut]))
 def games(request: HttpRequest) -> list[Reply]:
     return [vars(game) | {"system": game.system_name} for game in scope_of(request).games]
 
 
-@router.get("/ratings", response=_giving(schemas.Table))
 def ratings(
     request: HttpRequest,
     rows: Query[Rows],
@@ -81,7 +71,6 @@ def ratings(
     }
 
 
-@router.get("/players/{id}", response=_giving(schemas.PlayerOut))
 def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
     scope = scope_of(request).choose()
     career = _career(scope, id)
@@ -106,7 +95,6 @@ def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
     }
 
 
-@router.get("/players/{id}/matches", response=_giving(schemas.History))
 def player_matches(
     request: HttpRequest, id: int, rows: Query[Rows], elsewhere: bool = True
 ) -> Reply:
@@ -119,7 +107,6 @@ def player_matches(
     }
 
 
-@router.get("/head-to-head", response=_giving(schemas.HeadToHead))
 def head_to_head(
     request: HttpRequest, a: int, b: int, rows: Query[Rows], length: schemas.Length | None = None
 ) -> Reply:
@@ -144,14 +131,12 @@ def head_to_head(
     return {"length": length, "record": careers[0].record_against(b), **sides, **meetings}
 
 
-@router.get("/matches", response=_giving(schemas.Matches))
 def matches(request: HttpRequest, rows: Query[Rows], date: dt.date | None = None) -> Reply:
     """Results that count, newest first."""
     scope = scope_of(request).choose()
     return matches_out(scope, played.results(scope.standings, scope.club_id, date), rows.wanted)
 
 
-@router.get("/matches/{id}", response=_giving(schemas.MatchDetail))
 def match(request: HttpRequest, id: int) -> Reply:
     """One match, with the arithmetic of each change. A waiting or void one needs a token."""
     scope, current = scope_of(request), queries.current(id)
@@ -160,7 +145,6 @@ def match(request: HttpRequest, id: int) -> Reply:
     return match_detail(scope, current)
 
 
-@router.get("/clubs/{slug}/nights/{date}", response=_giving(schemas.NightOut))
 def recap(request: HttpRequest, slug: str, date: dt.date, game: str | None = None) -> Reply:
     """One day's play at a club, with who rose and fell."""
     scope = scope_of(request).choose(slug)

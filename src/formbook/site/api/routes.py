@@ -1,10 +1,15 @@
-"""The API's root, and how its errors look."""
+"""The API's routes, and how its errors look."""
 
+from collections.abc import Callable
+from typing import Any
+
+from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
 
-from formbook.site.api import reads, writes
+from formbook.site.api import reads, schemas, writes
+from formbook.site.api.access import BearerToken, reader
 from formbook.site.reporting.refusals import RefusalError
 
 api = NinjaAPI(
@@ -15,13 +20,47 @@ api = NinjaAPI(
     # Swagger would otherwise send the schema to another host to be validated.
     docs=Swagger(settings={"validatorUrl": None}),
 )
-api.add_router("", reads.router)
-api.add_router("", writes.router)
+
+
+def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status: int = 200) -> None:
+    """All share one router, since of two that have the same path only the first is ever asked."""
+    is_read = method == "GET"
+    problems = frozenset({401, 404, 422} if is_read else {400, 401, 404, 409, 422})
+    api.default_router.add_api_operation(
+        path,
+        [method],
+        view,
+        auth=[BearerToken(), reader] if is_read else BearerToken(),
+        response={status: reply, problems: schemas.Problem},
+        operation_id=view.__name__,
+        # An empty requirement says that a read may go without a token.
+        openapi_extra={"security": [{}]} if is_read else None,
+        tags=["Reading" if is_read else "Writing"],
+    )
+
+
+_route("GET", "/clubs", reads.clubs, list[schemas.ClubOut])
+_route("GET", "/games", reads.games, list[schemas.GameOut])
+_route("GET", "/ratings", reads.ratings, schemas.Table)
+_route("GET", "/players/{id}", reads.player, schemas.PlayerOut)
+_route("GET", "/players/{id}/matches", reads.player_matches, schemas.History)
+_route("GET", "/head-to-head", reads.head_to_head, schemas.HeadToHead)
+_route("GET", "/clubs/{slug}/nights/{date}", reads.recap, schemas.NightOut)
+_route("GET", "/matches", reads.matches, schemas.Matches)
+_route("GET", "/matches/{id}", reads.match, schemas.MatchDetail)
+_route("POST", "/matches", writes.report_match, schemas.MatchDetail, 201)
+_route("PATCH", "/matches/{id}", writes.correct_match, schemas.MatchDetail)
+_route("DELETE", "/matches/{id}", writes.void_match, schemas.MatchDetail)
 
 
 @api.exception_handler(RefusalError)
 def _refused(request: HttpRequest, refusal: RefusalError) -> HttpResponse:
     return api.create_response(request, {"detail": str(refusal)}, status=refusal.status)
+
+
+@api.exception_handler(RequestDataTooBig)
+def _too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
+    return api.create_response(request, {"detail": "The request is too large."}, status=413)
 
 
 @api.exception_handler(ValidationError)
@@ -30,6 +69,8 @@ def _invalid(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
     for error in invalid.errors:
         # A location is the part of the request, for a body the argument's name, then the field.
         field = error["loc"][2:3] if error["loc"][0] == "body" else error["loc"][1:2]
-        causes.setdefault(str(field[0]) if field else error["loc"][0], error["msg"])
+        causes.setdefault(
+            str(field[0]) if field else error["loc"][0], error["msg"].removeprefix("Value error, ")
+        )
     detail = " ".join(f"{field}: {cause}." for field, cause in causes.items())
     return api.create_response(request, {"detail": detail}, status=422)

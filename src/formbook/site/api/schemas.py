@@ -4,7 +4,7 @@ import datetime as dt
 from typing import Annotated, Literal
 
 from ninja import Schema
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
 
 from formbook.site.clubs.models import LONGEST_NAME
 from formbook.site.ledger.models import LONGEST_REASON
@@ -44,10 +44,19 @@ class ResultIn(_Request):
     date: dt.date | None = Field(None, description="By default today, at the club.")
     rated: bool | None = None
 
+    @field_validator("date", mode="before")
+    @classmethod
+    def _written_out(cls, value: object) -> dt.date | None:
+        """A number would otherwise be taken for seconds since 1970."""
+        try:
+            return None if value is None else dt.date.fromisoformat(str(value))
+        except ValueError:
+            raise ValueError("write it as 2026-01-31") from None
+
 
 class ReportIn(ResultIn):
-    club: str = Field(description="The club's slug.")
-    game: str | None = Field(
+    club: Name = Field(description="The club's slug.")
+    game: Name | None = Field(
         None, description="The game's slug. It is needed if the site has several."
     )
 
@@ -55,7 +64,8 @@ class ReportIn(ResultIn):
 class CorrectionIn(ResultIn):
     """Whatever is left out stays as it is."""
 
-    club: str | None = Field(None, description="A match can't move to another club.")
+    club: Name | None = Field(None, description="A match can't move to another club.")
+    game: Name | None = Field(None, description="Nor can it move to another game.")
     reason: Annotated[str, Field(max_length=LONGEST_REASON)] = "Corrected through the API"
 
 

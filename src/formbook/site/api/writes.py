@@ -4,10 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Header, Router, Status
+from ninja import Header, Status
 
 from formbook.site.api import schemas
-from formbook.site.api.access import BearerToken
 from formbook.site.api.replies import Reply, match_detail
 from formbook.site.clubs.keys import digest
 from formbook.site.ledger.models import Revision
@@ -17,13 +16,9 @@ from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import NotFoundError, RefusalError
 from formbook.site.web.scope import scope_of
 
-router = Router(auth=BearerToken(), tags=["Writing"])
-
 _IDEMPOTENCY_KEY: Any = Header(None, alias="Idempotency-Key")  # type: ignore[type-arg]
-_PROBLEMS: dict[Any, Any] = {frozenset({400, 401, 404, 409, 422}): schemas.Problem}
 
 
-@router.post("/matches", response={201: schemas.MatchDetail, **_PROBLEMS})
 def report_match(
     request: HttpRequest,
     body: schemas.ReportIn,
@@ -35,12 +30,9 @@ def report_match(
         club, game = scope.choose(body.club, body.game).club, scope.game
     except NotFoundError as error:
         raise RefusalError(str(error)) from None
-    if club is None or (scope.has_games and not body.game):
-        raise RefusalError(
-            "Give the slug of the club and, since this site has several, of the game."
-            if club
-            else "Give the club's slug."
-        )
+    assert club
+    if scope.has_games and not body.game:
+        raise RefusalError("This site has several games. Give the game's slug.")
     identity = (digest(scope.actor.token_id, key), digest(body.model_dump_json())) if key else None
     # A retry is answered before its names are looked up, since they may since have got namesakes.
     revision = report.repeated(identity)
@@ -50,26 +42,22 @@ def report_match(
     return Status(201, match_detail(scope, revision))
 
 
-@router.patch("/matches/{id}", response={200: schemas.MatchDetail, **_PROBLEMS})
 def correct_match(request: HttpRequest, id: int, body: schemas.CorrectionIn) -> Reply:
     scope = scope_of(request)
     everyone = scope.everyone
 
     def corrected(current: Revision) -> Claim:
-        if body.club not in (None, current.club.slug):
-            raise RefusalError("A match can't move to another club. Void it, and report it there.")
+        if body.club not in (None, current.club.slug) or body.game not in (None, current.game.slug):
+            raise RefusalError(
+                "A match can't move to another club or game. Void it, and report it there."
+            )
         old = current.result
-        places, sides = zip(
-            *sorted(zip(old.places, old.sides, strict=True), key=lambda pair: pair[0]), strict=True
-        )
-        return _claim(
-            body, Claim(old.date, sides, places, old.length, old.rated), everyone
-        ).keeping_advantage_of(old)
+        base = Claim(old.date, old.sides, old.places, old.length, old.rated)
+        return _claim(body, base, everyone).keeping_advantage_of(old)
 
     return match_detail(scope, amend.correct(scope.actor, id, corrected, body.reason))
 
 
-@router.delete("/matches/{id}", response={200: schemas.MatchDetail, **_PROBLEMS})
 def void_match(request: HttpRequest, id: int, reason: str = "Voided through the API") -> Reply:
     """The ledger keeps the match, and an officer can restore it."""
     scope = scope_of(request)
@@ -77,7 +65,7 @@ def void_match(request: HttpRequest, id: int, reason: str = "Voided through the 
 
 
 def _claim(body: schemas.ResultIn, base: Claim, everyone: Everyone) -> Claim:
-    """`base`, whose best side is first, with whatever the body gives."""
+    """`base`, with whatever the body gives."""
     sides, places = base.sides, base.places
     names_a_winner = body.winner is not None or body.loser is not None
     if body.sides is not None:
@@ -90,8 +78,9 @@ def _claim(body: schemas.ResultIn, base: Claim, everyone: Everyone) -> Claim:
     elif names_a_winner:
         if len(sides) != 2 and None in (body.winner, body.loser):
             raise RefusalError("Give both winner and loser.")
+        best_first = sides if list(places) == sorted(places) else sides[::-1]
         winner, loser = (
-            sides[index] if team is None else _team(team, everyone)
+            best_first[index] if team is None else _team(team, everyone)
             for index, team in enumerate((body.winner, body.loser))
         )
         sides, places = (winner, loser), (1, 2)
