@@ -6,7 +6,9 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
+import dj_database_url
 import django
+from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -23,18 +25,19 @@ def site(data: Path, *, create: bool) -> Iterator[None]:
     """An open site, with its database brought up to date."""
     _check_database_url(os.environ.get("DATABASE_URL", ""))
     folder = DataFolder(data)
-    folder.open(create=create)
     os.environ["FORMBOOK_DATA"] = str(data.resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.settings"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(folder.cache.resolve()))
-    django.setup()
     try:
-        _migrate()
+        with folder.opening(create=create):
+            django.setup()
+            _migrate()
         yield
     except DatabaseError as error:
         raise InputError(f"The database can't be used: {error}") from None
     finally:
-        connection.close()
+        if settings.configured:
+            connection.close()
 
 
 def lab() -> None:
@@ -44,9 +47,18 @@ def lab() -> None:
 
 
 def _check_database_url(url: str) -> None:
-    if url and not url.startswith(("postgres://", "postgresql://")):
+    if not url:
+        return
+    if not url.startswith(("postgres://", "postgresql://")):
         raise InputError("DATABASE_URL must start with postgresql://. Unset it to use SQLite.")
-    if url and not find_spec("psycopg"):
+    try:
+        dj_database_url.parse(url)
+    except ValueError:
+        raise InputError(
+            "DATABASE_URL can't be read. Its form is postgresql://user:password@host:port/name, "
+            "with any punctuation in the password percent-encoded."
+        ) from None
+    if not find_spec("psycopg"):
         raise InputError(
             'PostgreSQL needs an extra. In Formbook\'s folder: pip install ".[postgres]"'
         )

@@ -1,11 +1,15 @@
 """The data folder: a site's database, secret key and compile cache."""
 
 import secrets
-from contextlib import suppress
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from formbook.errors import InputError
+
+_SECONDS_TO_WAIT = 600
 
 
 @dataclass(frozen=True)
@@ -27,25 +31,27 @@ class DataFolder:
     def secret(self) -> str | None:
         return self._secret_file.read_text().strip() if self._secret_file.exists() else None
 
-    def open(self, *, create: bool) -> None:
+    @contextmanager
+    def opening(self, *, create: bool) -> Iterator[None]:
+        """Makes the folder ready. Processes that start together take turns at this block."""
         try:
             if create:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-                self._keep_private(self.database, "")
-                self._keep_private(self._secret_file, secrets.token_urlsafe(50))
-            found = self.secret()
-        except OSError as error:
-            raise InputError(
-                f"The data folder {self.path} can't be used: {error.strerror}."
-            ) from None
-        if found is None:
-            raise InputError(
-                f"There is no site in {self.path}. Check --data, or make one with formbook serve."
-            )
-
-    @staticmethod
-    def _keep_private(file: Path, first_text: str) -> None:
-        """The folder may be one that was already there, and that others can read."""
-        with suppress(FileExistsError):
-            file.touch(mode=0o600, exist_ok=False)
-            file.write_text(first_text)
+            elif self.secret() is None:
+                raise InputError(
+                    f"There is no site in {self.path}. "
+                    "Check --data, or make one with formbook serve."
+                )
+            # SQLite's file lock works on every platform, and goes when its process does.
+            with closing(sqlite3.connect(self.path / "lock", _SECONDS_TO_WAIT)) as lock:
+                lock.execute("BEGIN EXCLUSIVE")
+                # The folder may be one that was already there, and that others can read.
+                for file in (self.database, self._secret_file):
+                    if not file.exists():
+                        file.touch(mode=0o600)
+                if not self.secret():
+                    self._secret_file.write_text(secrets.token_urlsafe(50))
+                yield
+        except (OSError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", error)
+            raise InputError(f"The data folder {self.path} can't be used: {cause}.") from None
