@@ -6,7 +6,8 @@ from itertools import islice
 import polars as pl
 from django.db.models import QuerySet
 
-from formbook.site.ledger.models import NEEDS_OFFICER, Revision
+from formbook.site.ledger.models import NEEDS_OFFICER, Revision, State
+from formbook.site.ledger.results import parse_sides
 
 _ROWS_AT_A_TIME = 50_000
 _TYPES = {
@@ -41,3 +42,9 @@ def current(match: int) -> Revision | None:
 def queue(clubs: Iterable[int]) -> QuerySet[Revision]:
     """Results that wait for an officer or are disputed, oldest first."""
     return Revision.objects.filter(NEEDS_OFFICER, club__in=clubs).current().order_by("number")
+
+
+def waiting_players() -> set[int]:
+    waiting = Revision.objects.filter(NEEDS_OFFICER, state=State.WAITING).current()
+    matches = map(parse_sides, waiting.values_list("sides", flat=True))
+    return {player for sides in matches for side in sides for player in side}

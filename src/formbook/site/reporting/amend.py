@@ -37,17 +37,19 @@ def may_undo(actor: Actor, revisions: Sequence[Revision]) -> bool:
 
 def may_dispute(actor: Actor, match: Revision, everyone: Everyone) -> bool:
     """Members and officers, of any club at which one of the players has played."""
+    return _concerns(actor, match, everyone) and not match.disputed
+
+
+def _concerns(actor: Actor, match: Revision, everyone: Everyone) -> bool:
     players = match.result.players
-    concerned = actor.is_admin or any(
-        everyone.has_played(player, club) for club in actor.clubs for player in players
-    )
-    return concerned and match.state == State.COUNTED and not match.disputed
+    theirs = any(everyone.has_played(player, club) for club in actor.clubs for player in players)
+    return match.state == State.COUNTED and (theirs or actor.is_admin)
 
 
 def undo(actor: Actor, match: int) -> Revision:
     with locked_with_players() as (counter, _):
         current = _current(match)
-        if current.state == State.VOID:
+        if current.action == Action.UNDONE and current.change.device == actor.device:
             return current
         if not may_undo(actor, list(Revision.objects.of_match(match))):
             raise NotAllowedError(
@@ -61,12 +63,12 @@ def dispute(actor: Actor, match: int, reason: str) -> Revision:
     """The match goes on counting until an officer decides."""
     with locked_with_players() as (counter, everyone):
         current = _current(match)
-        if current.disputed:
-            return current
-        if not may_dispute(actor, current, everyone):
+        if not _concerns(actor, current, everyone):
             raise NotAllowedError(
                 "Only a member of one of the players' clubs can dispute a result that counts."
             )
+        if current.disputed:
+            return current
         check_rate(actor, current.club)
         return Writer(counter, actor, current.club, _checked(reason)).revise(
             current, Action.DISPUTED, current.state

@@ -4,9 +4,11 @@ A row's fingerprint is its club, date, players, result and length, and which rep
 Its first revision holds all that and never changes, so the fingerprint outlives any correction.
 """
 
+import datetime as dt
 from dataclasses import dataclass
 
 import polars as pl
+from django.db.models import Min, QuerySet
 
 from formbook.site.clubs.models import Club, Game
 from formbook.site.ledger.models import Action, Revision
@@ -29,18 +31,29 @@ def compare(rows: pl.DataFrame, game: Game, club: Club) -> Comparison:
         game=game, club=club, action__in=(Action.IMPORTED, Action.IMPORTED_UNDATED)
     )
     rows, old = _fingerprinted(rows), _fingerprinted(as_frame(imports))
+    date = pl.col("written_date")
+    first, last = rows.select(first=date.min(), last=date.max()).row(0)
+    if first is not None:
+        old = _without_earlier_files(old, imports, first)
     new = rows.join(old, on=_FINGERPRINT, how="anti", nulls_equal=True, maintain_order="left")
     missing = old.join(rows, on=_FINGERPRINT, how="anti", nulls_equal=True, maintain_order="left")
 
     # A file of one season has not lost the others. But a grown copy should have every old row.
-    date = pl.col("written_date")
-    first, last = rows.select(first=date.min(), last=date.max()).row(0)
     is_grown_copy = len(missing) <= len(old) - len(missing)
     in_span = date.is_null() if first is None else date.is_between(first, last)
     vanished = missing if is_grown_copy else missing.filter(in_span)
     return Comparison(
         new.with_columns(suspect=_suspects(new, vanished, old["written_date"].max())), vanished
     )
+
+
+def _without_earlier_files(
+    old: pl.DataFrame, imports: QuerySet[Revision], first: dt.date
+) -> pl.DataFrame:
+    """An import that ended before this file begins was of another season."""
+    starts = imports.values("change").annotate(start=Min("number")).values_list("start", flat=True)
+    batch = pl.col("number").is_in(list(starts)).cum_sum()
+    return old.filter((pl.col("written_date").max().over(batch) >= first).fill_null(True))
 
 
 def _fingerprinted(rows: pl.DataFrame) -> pl.DataFrame:

@@ -160,6 +160,11 @@ def _player_ids(matches: Matches, done: Imported, counter: Counter) -> pl.Series
             f'The site has several players called "{name}", '
             "so these matches could be anyone's. Nothing was imported."
         )
+    if twins := found.drop_nulls("id").filter(pl.col("id").is_duplicated())["name"].to_list():
+        raise InputError(
+            f'"{min(twins)}" is spelled in several ways that the file takes for different players, '
+            "and the site for one. Nothing was imported."
+        )
     done.from_other_clubs = found.filter(pl.col("known") & ~pl.col("here"))["name"].sort().to_list()
     # The reader numbers names in no fixed order, and ids should not depend on that.
     new = found.with_row_index("row").filter(pl.col("id").is_null()).sort("name")

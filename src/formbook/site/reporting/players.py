@@ -6,7 +6,9 @@ import numpy as np
 
 from formbook.matches import Array
 from formbook.site.clubs.models import Game
+from formbook.site.ledger.queries import waiting_players
 from formbook.site.standings.career import Career
+from formbook.site.standings.directory import Directory
 from formbook.site.standings.memory import standings_of
 
 
@@ -15,7 +17,8 @@ class Everyone:
 
     def __init__(self, games: Sequence[Game]) -> None:
         self._standings = [standings_of(game) for game in games]
-        self.directory = max((standings.directory for standings in self._standings), key=len)
+        directories = (standings.directory for standings in self._standings)
+        self.directory = max(directories, key=len, default=Directory.empty())
         self._masks: dict[int | None, Array] = {}
 
     def at(self, club: int | None) -> Array:
@@ -34,10 +37,16 @@ class Everyone:
         return [player for player in self.directory.called(name) if self.has_played(player)]
 
     def unknown_called(self, name: str) -> int | None:
-        """Someone of this name whose only results are waiting or void."""
-        return next(
-            (player for player in self.directory.called(name) if not self.has_played(player)), None
-        )
+        """Someone of this name whose only results are waiting or void.
+
+        If they are all void, the spelling must be the same: it may be why they were withdrawn.
+        """
+        for player in self.directory.called(name):
+            if not self.has_played(player) and (
+                self.directory.name(player) == name or player in waiting_players()
+            ):
+                return player
+        return None
 
     def near(self, name: str, most: int = 5) -> list[int]:
         """Everyone of that very name, then the nearest others."""
