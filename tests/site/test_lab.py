@@ -6,8 +6,12 @@ import shlex
 from html import unescape
 
 import pytest
+from django.test import Client
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 import formbook as fb
+from formbook.analysis.stories import STORIES
 from formbook.cli import run
 from formbook.site.clubs.models import Game, Site
 from formbook.site.lab.views import TALES
@@ -100,6 +104,42 @@ def test_a_bad_value_is_named(client, path, query, cause):
     response = client.get(f"{path}?{query}")
     assert response.status_code == 400
     assert cause in response.text
+
+
+_EDGES = st.sampled_from(["0", "1", "2", "3", "0.0001", "0.5", "999999", "-1", "nan", "", "\0"])
+_QUERIES = st.fixed_dictionaries(
+    {
+        "players": st.integers(2, 9),
+        "rounds": st.integers(1, 4),
+        "story": st.sampled_from(["", *STORIES]),
+    },
+    optional={
+        **dict.fromkeys(("system", "vs"), st.sampled_from(list(all_systems()))),
+        **dict.fromkeys(
+            ("k", "beta", "deviation", "vs-deviation", "untold", "sides", "at", "follow"), _EDGES
+        ),
+    },
+)
+
+
+@given(_QUERIES)
+@settings(max_examples=150, suppress_health_check=list(HealthCheck))
+def test_any_small_season_is_drawn_or_refused(query):
+    response = Client().get("/lab/season", query)
+    assert response.status_code in (200, 400)
+    assert response.status_code == 400 or not re.search(r"\b(nan|inf)\b", response.text)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "players=2&rounds=1",
+        "players=3&rounds=2&story=two-clubs",
+        "k=0&players=2&rounds=1&story=newcomer",
+    ],
+)
+def test_the_smallest_seasons_have_their_bands(client, query):
+    assert "over 200 seasons" in text_of(client.get(f"/lab/seasons?{query}"))
 
 
 def test_the_explanation_has_the_published_figures(client):

@@ -13,19 +13,32 @@ STYLE = (
     "polyline{fill:none;vector-effect:non-scaling-stroke;stroke:#bdb9ad;stroke-linejoin:round}"
     ".truth{stroke-dasharray:5 4}.band{fill:#14614a;opacity:.1}.grid{stroke:#000;opacity:.1}"
     ".p0,.p1,.p2{stroke-width:2}.p0{stroke:#14614a}.p1{stroke:#a3560b}.p2{stroke:#3558a8}"
+    ".other{stroke-width:1;opacity:.5}"
     ".truth{stroke-width:1.25}text{font:13px sans-serif;fill:#66625a}"
 )
 
 
-def notable_players(strengths: Array, first: int | None = None) -> list[int]:
-    """Three to pick out: the strongest, the middle one and the weakest, after any that is given."""
+def notable_players(strengths: Array, story: str | None, followed: int | None = None) -> list[int]:
+    """Those to pick out: the strongest, weakest and middle player, after any hero or chosen one."""
     order = np.argsort(-strengths[-1]).tolist()
     usual = [order[0], order[-1], order[len(order) // 2]]
-    return list(dict.fromkeys(usual if first is None else [first, *usual]))[:3]
+    if story == "two-clubs":
+        half = len(order) // 2
+        usual = [
+            next(player for player in order if (player < half) == first) for first in (True, False)
+        ]
+    elif story:
+        usual.insert(0, 0)
+    return list(dict.fromkeys(usual if followed is None else [followed, *usual]))[:3]
 
 
 def season_plot(
-    strengths: Array, ratings: Array, margins: Array, picked: Sequence[int], until: int
+    strengths: Array,
+    ratings: Array,
+    margins: Array,
+    picked: Sequence[int],
+    until: int,
+    story: str | None,
 ) -> Plot:
     """Arrays are by round and player. The first player picked has their band drawn."""
     rounds, players = len(ratings) - 1, ratings.shape[1]
@@ -40,8 +53,16 @@ def season_plot(
     followed, reach = ratings[so_far, picked[0]], margins[so_far, picked[0]]
     plot.band(so_far, followed - reach, followed + reach)
     others = [player for player in range(players) if player not in picked]
+
+    def club(player: int) -> str:
+        """In a story of two clubs, the colour of a picked player of the same one."""
+        alike = [(each < players // 2) == (player < players // 2) for each in picked]
+        return f"p{alike.index(True)}" if story == "two-clubs" else ""
+
     if others:
-        plot.lines(so_far, ratings[so_far][:, others].T, ["other"] * len(others))
+        plot.lines(
+            so_far, ratings[so_far][:, others].T, [f"other {club(player)}" for player in others]
+        )
     colours = [f"p{number}" for number in range(len(picked))]
     plot.lines(everything, strengths[:, picked].T, [f"truth {colour}" for colour in colours])
     plot.lines(so_far, ratings[so_far][:, picked].T, colours)

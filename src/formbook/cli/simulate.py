@@ -98,7 +98,7 @@ def simulate(
     if output:
         save_results(run.matches.to_frame(), output)
     if chart:
-        save(_chart(run, has_hero=story is not None).encode(), chart)
+        save(_chart(run, story).encode(), chart)
 
     if format == "json":
         summary = {"rho": run.rho, "margin": run.margin, "coverage": run.coverage}
@@ -118,13 +118,13 @@ def simulate(
         _print(run, players, f"{plural(players, 'player')}, {plural(rounds, 'round')}", seasons)
 
 
-def _chart(run: simulation.Simulation, *, has_hero: bool) -> str:
+def _chart(run: simulation.Simulation, story: str | None) -> str:
     course = run.course
     strengths, ratings, margins = course.strengths[:, 0], course.ratings[:, 0], course.margins[:, 0]
-    picked = season.notable_players(strengths, 0 if has_hero else None)
-    return season.season_plot(strengths, ratings, margins, picked, len(ratings) - 1).document(
-        season.DESCRIPTION, season.STYLE
-    )
+    picked = season.notable_players(strengths, story)
+    return season.season_plot(
+        strengths, ratings, margins, picked, len(ratings) - 1, story
+    ).document(season.DESCRIPTION, season.STYLE)
 
 
 def _print(run: simulation.Simulation, players: int, subtitle: str, seasons: int) -> None:

@@ -60,7 +60,7 @@ class Experiment:
         # The slider's far end means the end, however long the season is made.
         at = whole(query, "at", league.rounds, 0, MOST_ROUNDS)
         at = league.rounds if query.get("at") == query.get("end") else min(at, league.rounds)
-        follow = whole(query, "follow", 1 if league.story else 0, 0, MOST_PLAYERS) - 1
+        follow = whole(query, "follow", 0, 0, MOST_PLAYERS) - 1
         seed = whole(query, "seed", 0, 0, 10**9)
         return cls(
             league,

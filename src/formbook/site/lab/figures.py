@@ -90,8 +90,8 @@ def one_season(experiment: Experiment) -> dict[str, object]:
 
 def _panel(experiment: Experiment, games: Games, course: Course, as_set: System) -> Panel:
     strengths, ratings, margins = course.strengths[:, 0], course.ratings[:, 0], course.margins[:, 0]
-    at, places = experiment.at, course.system.decimals
-    picked, names = notable_players(strengths, experiment.follow), games.names.to_list()
+    at, story, places = experiment.at, experiment.league.story, course.system.decimals
+    picked, names = notable_players(strengths, story, experiment.follow), games.names.to_list()
     now, truth, reach, held = ratings[at], strengths[at], margins[at], course.held[at, 0]
     rank, true_rank = (
         (1 + (values[None, :] > values[:, None]).sum(axis=1)).tolist() for values in (now, truth)
@@ -111,7 +111,7 @@ def _panel(experiment: Experiment, games: Games, course: Course, as_set: System)
     grew = at and reach.mean() > margins[0].mean() * 1.02 and not experiment.league.drift
     return Panel(
         title_of(as_set, experiment.systems),
-        svg(season_plot(strengths, ratings, margins, picked, at), DESCRIPTION),
+        svg(season_plot(strengths, ratings, margins, picked, at, story), DESCRIPTION),
         format_html_join("", _ROW, rows),
         f"{course.rho[at, 0]:.2f}".replace("-", "−"),
         f"{reach.mean():.{places}f}",

@@ -24,7 +24,7 @@ TALES = {
         "An improving player",
         "story=improver&rounds=120&k=12",
         "Player 01 gets much better in mid-season. A small K is steady, and slow to notice. "
-        "Raise it and watch the gap close.",
+        "Raise it and watch the gap close. The others seem to dip, since the mean is held.",
     ),
     "newcomer": Tale(
         "A strong newcomer",
@@ -139,7 +139,7 @@ def _controls(experiment: Experiment) -> dict[str, object]:
                 0,
                 limits.MOST_PLAYERS,
                 1,
-                "0 follows the strongest",
+                "0 leaves it to the lab",
             ),
         ],
     }
