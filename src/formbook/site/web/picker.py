@@ -15,7 +15,7 @@ from formbook.site.web.templatetags.formbook import points
 
 _RECENT_PLAYERS = 12
 _RECENT_MATCHES = 200
-_NEW = "new"
+_NEW, _NAMESAKE = "new", "namesake"
 
 
 @dataclass(frozen=True)
@@ -102,9 +102,11 @@ class Typed:
             for value, player in zip(meant, near, strict=True)
         ]
         if may_add:
-            meant[f"{_NEW}|{self.text}"] = name
+            # The answer lapses if someone of this name has been added since it was given.
+            add = f"{_NAMESAKE if same else _NEW}|{self.text}"
+            meant[add] = name
             detail = "a new player of the same name" if same else "a new player"
-            self.options.append(Option(f"{_NEW}|{self.text}", f"Add {name}", detail))
+            self.options.append(Option(add, f"Add {name}", detail))
         if self.answer not in meant and len(same) == 1:
             # A twin is never made unasked, and neither is a stranger taken for a member.
             is_ours = (
