@@ -22,6 +22,8 @@ _POLICY = (
 
 def security_headers(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
+        # A session is looked up by its cookie, and PostgreSQL raises on a NUL.
+        request.COOKIES = {name: text for name, text in request.COOKIES.items() if "\0" not in text}
         response = get_response(request)
         response["Content-Security-Policy"] = _POLICY
         if "Cache-Control" not in response:
