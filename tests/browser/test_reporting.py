@@ -46,6 +46,7 @@ def test_undo_puts_the_ratings_back(member):
     report_regulars(member, "Damson", "Cedar")
     press(member, "Undo")
     expect(member.get_by_role("status")).to_contain_text("Undone")
+    expect(member.get_by_text("Damson beat Cedar")).to_have_count(0)
     search_table(member, "Cedar")
     expect(row(member, "Cedar")).to_contain_text("1522")
 
@@ -89,6 +90,7 @@ def test_a_double_tap_makes_one_match_and_the_back_button_a_rematch(member):
     assert again.url == member.url
 
     member.go_back()
+    expect(member.get_by_text("You have just sent Ginkgo beat Hazel.")).to_be_in_viewport()
     report_regulars(member, "Ginkgo", "Hazel")
     expect(row(member, "Ginkgo").get_by_role("cell").last).to_have_text("15")
 
@@ -146,10 +148,11 @@ def test_reporting_by_keyboard(new_member):
     follow(member, "Report another")
     first, second, *_ = side(member, "Winner").locator(".players label").all_inner_texts()
     skip_masthead = ["Tab", "Enter"]
+    past_last_report = ["Tab"]
     next_length = ["Tab", "ArrowRight"]
     first_winner = ["Tab", "Tab", "Space"]
     second_loser = ["Tab", "Tab", "ArrowRight"]
-    for key in skip_masthead + next_length + first_winner + second_loser:
+    for key in skip_masthead + past_last_report + next_length + first_winner + second_loser:
         member.keyboard.press(key)
     member.keyboard.press("Enter")
     expect(member.get_by_role("main")).to_contain_text("a match to 7")

@@ -20,6 +20,11 @@ LICENCE_NOTE = "Microsoft restricts the commercial use of TrueSkill. Weng-Lin is
 
 
 class SignInForm(AuthenticationForm):
+    error_messages = {
+        **AuthenticationForm.error_messages,
+        "invalid_login": "That username and password don't match. Try again.",
+    }
+
     def clean_username(self) -> str:
         """Phones capitalise the first letter."""
         typed: str = self.cleaned_data["username"]

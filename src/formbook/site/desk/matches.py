@@ -12,7 +12,6 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import Revision
 from formbook.site.reporting import amend
 from formbook.site.reporting.refusals import NotFoundError, RefusalError
-from formbook.site.standings.played import Played, without_ratings
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
@@ -28,14 +27,8 @@ def desk(request: HttpRequest) -> HttpResponse:
             "change__user", "club", "game"
         ),
     )
-    items = [(revision, _named(scope, revision)) for revision in page]
+    items = [(revision, scope.named(revision)) for revision in page]
     return render(request, "desk/desk.html", {"page": page, "items": items})
-
-
-def _named(scope: Scope, revision: Revision) -> Played:
-    return without_ratings(
-        scope.everyone.directory, revision.match, revision.club_id, revision.result
-    )
 
 
 def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
@@ -83,7 +76,7 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
         status,
         form=form,
         current=current,
-        match=_named(scope, current),
+        match=scope.named(current),
     )
 
 
@@ -101,7 +94,7 @@ def void(request: HttpRequest, match: int) -> HttpResponse:
         "desk/void.html",
         422 if form.errors else 200,
         form=form,
-        match=_named(scope, current),
+        match=scope.named(current),
     )
 
 

@@ -1,20 +1,22 @@
 """Reporting a result from a phone."""
 
+from datetime import timedelta
 from itertools import chain
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
+from formbook.site.ledger.models import Action, Change, Revision
 from formbook.site.reporting import report as reporting
 from formbook.site.reporting.refusals import NotFoundError, RefusalError
-from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import without_ratings
+from formbook.site.standings.played import Played
 from formbook.site.standings.stakes import changes
 from formbook.site.web.identity import remember_device, remember_member
 from formbook.site.web.picker import Typed
@@ -22,6 +24,7 @@ from formbook.site.web.responses import game_page
 from formbook.site.web.result_form import ResultForm
 from formbook.site.web.scope import Scope, scope_of
 
+_JUST_NOW = timedelta(minutes=5)
 _ECHOES: dict[str, reporting.Echo] = {"same": "same", "another": "another"}
 
 
@@ -70,10 +73,7 @@ def report(request: HttpRequest, club: str) -> HttpResponse:
                 echo=echo,
             )
         except reporting.AlreadyReportedError as question:
-            earlier = question.earlier
-            context["earlier"] = without_ratings(
-                standings_of(scope.game).directory, earlier.match, earlier.club_id, earlier.result
-            )
+            context["earlier"] = scope.named(question.earlier)
         except RefusalError as refusal:
             form.refuse(refusal)
             status = refusal.status
@@ -87,11 +87,23 @@ def report(request: HttpRequest, club: str) -> HttpResponse:
         status,
         **context,
         stakes=_stakes(scope, scope.club, data),
+        just_sent=None if sent else _just_sent(scope, scope.club),
         role=scope.actor.role_at(scope.club.pk),
         own_clubs=[each for each in scope.clubs if each.pk in scope.actor.clubs],
     )
     remember_device(response, scope.actor)
     return response
+
+
+def _just_sent(scope: Scope, club: Club) -> Played | None:
+    """After the Back button or a lost signal, people can't tell whether their report arrived."""
+    if not scope.actor.device:
+        return None
+    recent = Change.objects.filter(
+        club=club, device=scope.actor.device, at__gt=timezone.now() - _JUST_NOW
+    )
+    reported = Revision.objects.filter(change__in=recent, action=Action.REPORTED).current().last()
+    return scope.named(reported) if reported else None
 
 
 def _identity(scope: Scope, data: QueryDict) -> tuple[str, str] | None:

@@ -11,10 +11,12 @@ from django.urls import reverse
 from formbook.errors import did_you_mean
 from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.clubs.roles import Actor
+from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings.memory import standings_of
+from formbook.site.standings.played import Played, without_ratings
 from formbook.site.standings.standings import Standings
 from formbook.site.web.identity import actor_of
 
@@ -138,6 +140,11 @@ class Scope:
             name, args = f"club-{name}", (club.slug,)
         in_path = name.startswith("club-") or name == "match"
         return reverse(name, args=args) + self._query(None if in_path else club, **query)
+
+    def named(self, revision: Revision) -> Played:
+        """A match with its players' names, whether or not it counts."""
+        directory = self.everyone.directory
+        return without_ratings(directory, revision.match, revision.club_id, revision.result)
 
     def absolute(self, path: str) -> str:
         return (

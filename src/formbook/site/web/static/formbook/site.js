@@ -60,6 +60,8 @@ if (result) {
     // Near names may come with one already chosen.
     refreshStakes();
   });
+  // Whoever comes back to the form should see the note at its top about what they have just sent.
+  history.scrollRestoration = "manual";
   window.addEventListener("pageshow", ({ persisted }) => {
     // A page kept for the Back button has a spent key, and its rematch would be taken for a repeat.
     if (persisted && result.elements.key) window.location.replace(window.location.href);
