@@ -1,12 +1,22 @@
 """Two clubs and one game, with a client for each role."""
 
+from contextlib import nullcontext
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
+from django.utils import timezone
 
 import formbook as fb
+from formbook.cli import run
+from formbook.site import boot
 from formbook.site.clubs.keys import issue_token
 from formbook.site.clubs.models import Club, Game
+from tests.cli.conftest import Done
+from tests.site.processes import Installation
+from tests.site.routes import PASSWORD, furnish
+from tests.site.support import allow_every_shape
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +52,7 @@ def _browser(club):
 
 def _signed_in(club, name, **rights):
     client = _browser(club)
-    user = User.objects.create_user(name, **rights)
+    user = User.objects.create_user(name, password=PASSWORD, **rights)
     if not user.is_superuser:
         club.officers.add(user)
     client.force_login(user, "django.contrib.auth.backends.ModelBackend")
@@ -88,3 +98,56 @@ def admin(north):
 @pytest.fixture
 def api(north):
     return Client(headers={"Authorization": f"Bearer {issue_token()}"})
+
+
+@pytest.fixture
+def things(north, south, api, member, visitor):
+    """A site in use, and what its addresses name."""
+    allow_every_shape()
+    return furnish(north, api, member, visitor)
+
+
+class Clock:
+    """It stands still until it is moved."""
+
+    now = datetime(2025, 6, 15, 12, tzinfo=UTC)
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    clock = Clock()
+
+    class Stopped(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return clock.now.astimezone(tz)
+
+    # Models hold `timezone.now` itself as a default, so it is what that calls that is replaced.
+    monkeypatch.setattr(timezone, "datetime", Stopped)
+    return clock
+
+
+@pytest.fixture
+def import_text(db, tmp_path, capsys, monkeypatch):
+    """Runs `formbook site import` in this process, on the test's own database."""
+    monkeypatch.setattr(boot, "site", lambda *_, **__: nullcontext())
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+
+    def import_text(text, *options, club="North"):
+        file = tmp_path / "results.csv"
+        file.write_text(text, encoding="utf-8")
+        code = run(["site", "import", str(file), "--club", club, *options])
+        out, err = capsys.readouterr()
+        return Done(code, out, " ".join(err.split()))
+
+    return import_text
+
+
+@pytest.fixture
+def installation(transactional_db, tmp_path):
+    """For real processes. On PostgreSQL they share the test's database, which is then emptied."""
+    with Installation(tmp_path / "data") as installation:
+        yield installation

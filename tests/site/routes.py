@@ -1,0 +1,168 @@
+"""Every route, with a well-formed request to it and the roles that may make that request."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlencode
+
+from django.urls import URLResolver, get_resolver
+
+import formbook as fb
+from formbook.site.clubs import keys
+from tests.site.support import JSON, filled_in, id_of, play, report
+
+DAY = "2025-01-31"
+PASSWORD = "correct horse battery"
+
+# Who may make a request. The match in a path is North's, and `member` reported it.
+TOKEN = frozenset({"api"})
+REPORTER = frozenset({"member"})
+ADMIN = frozenset({"admin"})
+OFFICER = ADMIN | {"officer"}
+ACCOUNT = OFFICER | {"outsider"}
+MEMBER = OFFICER | {"member"}
+ANYONE = ACCOUNT | MEMBER | TOKEN | {"visitor"}
+
+
+@dataclass(frozen=True, repr=False)
+class Call:
+    method: str
+    # As urls.py spells it.
+    route: str
+    allowed: frozenset = ANYONE
+    data: dict = field(default_factory=dict)
+    # Which of the site's things stands in the path, where that is not the parameter's own name.
+    thing: str = ""
+
+    def __repr__(self):
+        return f"{self.method} /{self.route}"
+
+    @property
+    def is_api(self):
+        return self.route.startswith("api/")
+
+    def path(self, things):
+        return "/" + re.sub(
+            r"<(?:\w+:)?(\w+)>", lambda part: str(things[self.thing or part[1]]), self.route
+        )
+
+    def values(self, things):
+        return {
+            name: value.format(**things) if isinstance(value, str) else value
+            for name, value in self.data.items()
+        }
+
+    def make(self, client, things, **changes):
+        path, data = self.path(things), self.values(things) | changes
+        if self.method in ("GET", "DELETE"):
+            return client.generic(self.method, f"{path}?{urlencode(data, errors='surrogatepass')}")
+        if self.is_api:
+            return getattr(client, self.method.lower())(path, data, JSON)
+        form = urlencode(data, errors="surrogatepass")
+        return client.post(path, form, "application/x-www-form-urlencoded")
+
+
+def _form(route, allowed, data):
+    return Call("GET", route, allowed), Call("POST", route, allowed, data)
+
+
+_WHERE = {"club": "north", "game": "backgammon"}
+_ROWS = _WHERE | {"limit": 5, "offset": 0}
+_TABLE = _WHERE | {"q": "a", "as_of": DAY, "sort": "-change", "page": 1}
+_RESULT = filled_in("Ann", "Bob", shape="duel", date=DAY, other_length=5, draw="", unrated="")
+_FIELD = _RESULT | {"shape": "field", "place0": 1, "place1": 2, "side2": "{cy}", "place2": 3}
+_CLUB = {"name": "East", "time_zone": "Europe/Oslo", "usual_length": 7}
+_ACCOUNT = {"username": "newcomer", "password1": PASSWORD, "password2": PASSWORD}
+_PASSWORDS = {"old_password": PASSWORD, "new_password1": "a" * 15, "new_password2": "a" * 15}
+_FIBS = {f"system-{name}": each.default for name, each in fb.Fibs.parameters().items()}
+_SMALL_LEAGUE = {"players": 2, "rounds": 2}
+_BODY = {"winner": "Bob", "loser": "Ann", "length": 3, "date": DAY, "rated": True, "draw": False}
+
+CALLS = [
+    Call("GET", "", data=_TABLE),
+    Call("GET", "", data=_TABLE | {"format": "csv"}),
+    Call("GET", "results", data=_WHERE | {"page": 1}),
+    Call("GET", "report", data=_WHERE),
+    Call("GET", "head-to-head", data={"a": "{player}", "nameb": "Bob", "whob": "", "length": 5}),
+    Call("GET", "names", data={"box": "0-0", "name0-0": "an"}),
+    Call("GET", "players/<id:player>", data=_WHERE | {"elsewhere": "false", "page": 1}),
+    Call("GET", "clubs/<str:club>"),
+    Call("GET", "clubs/<str:club>/results"),
+    Call("GET", "clubs/<str:club>/nights/<day:day>"),
+    Call("GET", "clubs/<str:club>/report", data={"side0": "{player}", "length": 5, "date": DAY}),
+    Call("POST", "clubs/<str:club>/report", data=_RESULT | {"who0-0": "", "echo": "another"}),
+    Call("POST", "clubs/<str:club>/report", data=_FIELD),
+    Call("GET", "clubs/<str:club>/stakes", data=_FIELD),
+    Call("GET", "matches/<id:match>"),
+    Call("POST", "matches/<id:match>/undo", REPORTER),
+    Call("POST", "matches/<id:match>/dispute", MEMBER, {"reason": "I won"}),
+    Call("GET", "join/<secret:key>"),
+    Call("GET", "healthz"),
+    Call("GET", "sign-in", data={"next": "/desk"}),
+    Call("POST", "sign-in", data={"username": "Admin", "password": PASSWORD, "next": "/desk"}),
+    Call("POST", "sign-out"),
+    *_form("invitation/<secret:secret>", ANYONE, _ACCOUNT),
+    Call("GET", "desk", ACCOUNT, {"page": 1}),
+    *_form("desk/password", ACCOUNT, _PASSWORDS),
+    *_form(
+        "desk/matches/<id:match>/correct", OFFICER, _RESULT | {"reason": "Typo", "seen": "{match}"}
+    ),
+    *_form("desk/matches/<id:match>/void", OFFICER, {"reason": "Never played"}),
+    Call("POST", "desk/matches/<id:match>/accept", OFFICER, {"seen": "{waiting}"}, "waiting"),
+    *_form("desk/clubs/<str:club>", OFFICER, _CLUB),
+    Call("POST", "desk/clubs/<str:club>/invite", OFFICER),
+    Call("POST", "desk/clubs/<str:club>/replace-link", OFFICER),
+    Call("GET", "desk/clubs/<str:club>/sheet", OFFICER),
+    *_form("desk/site", ADMIN, {"name": "The league"}),
+    *_form("desk/site/new-club", ADMIN, _CLUB),
+    Call("GET", "desk/site/new-game", ADMIN, {"system": "elo"}),
+    Call("POST", "desk/site/new-game", ADMIN, {"name": "Nardi", **_FIBS}),
+    *_form("desk/site/games/<str:game>", ADMIN, {"name": "Tavla"}),
+    Call("GET", "explained"),
+    Call("GET", "explained/<slug:part>"),
+    Call("GET", "lab", data=_SMALL_LEAGUE),
+    Call("GET", "lab/season", data=_SMALL_LEAGUE),
+    Call("GET", "lab/seasons", data=_SMALL_LEAGUE),
+    Call("GET", "lab/replay", data={"system": "elo", "k": 20}),
+    Call("GET", "api/v1/docs"),
+    Call("GET", "api/v1/openapi.json"),
+    Call("GET", "api/v1/clubs"),
+    Call("GET", "api/v1/games"),
+    Call("GET", "api/v1/ratings", data=_ROWS | _TABLE),
+    Call("GET", "api/v1/players/<id>", data=_WHERE, thing="player"),
+    Call("GET", "api/v1/players/<id>/matches", data=_ROWS | {"elsewhere": "no"}, thing="player"),
+    Call("GET", "api/v1/head-to-head", data={"a": "{player}", "b": "{cy}", "length": 5}),
+    Call("GET", "api/v1/matches", data=_ROWS | {"date": DAY}),
+    Call("GET", "api/v1/matches/<id>", thing="match"),
+    Call("GET", "api/v1/clubs/<slug>/nights/<date>"),
+    Call("POST", "api/v1/matches", TOKEN, _WHERE | _BODY),
+    Call("POST", "api/v1/matches", TOKEN, _WHERE | {"sides": ["Ann", "Cy"], "places": [1, 2]}),
+    Call("PATCH", "api/v1/matches/<id>", TOKEN, _WHERE | _BODY | {"reason": "Typo"}, "match"),
+    Call("DELETE", "api/v1/matches/<id>", TOKEN, {"reason": "Never played"}, "match"),
+]
+
+
+def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="Stranger"):
+    """Gives the site one of each thing that a path can name."""
+    ann, bob, cy = names
+    play(api, ann, bob, date=DAY)
+    play(api, cy, ann, date=DAY)
+    return {
+        "match": report(member, id_of(bob), id_of(ann)),
+        "waiting": report(visitor, stranger, id_of(ann)),
+        "player": id_of(ann),
+        "cy": id_of(cy),
+        "key": club.member_key,
+        "secret": keys.invite(club),
+        "game": "backgammon",
+        "part": "curve",
+        **dict.fromkeys(("club", "slug"), club.slug),
+        **dict.fromkeys(("day", "date"), DAY),
+    }
+
+
+def all_routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(pattern, URLResolver):
+            yield from all_routes(pattern.url_patterns, prefix + str(pattern.pattern))
+        else:
+            yield prefix + str(pattern.pattern)
