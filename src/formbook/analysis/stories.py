@@ -82,7 +82,8 @@ class TwoClubs(Story):
         return played
 
     def _meetings(self) -> Array:
-        return np.arange(1, self.rounds + 1) % _ROUNDS_BETWEEN_MEETINGS == 0
+        meetings: Array = np.arange(1, self.rounds + 1) % _ROUNDS_BETWEEN_MEETINGS == 0
+        return meetings
 
     def _in_first_club(self, players: Array) -> Array:
         return players < self.players // 2

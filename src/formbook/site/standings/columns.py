@@ -27,12 +27,26 @@ class Columns:
     def head(self, length: int) -> Self:
         return type(self)(self._arrays, length)
 
-    def extended(self, more: "Columns") -> Self:
+    def has_room_for(self, more: "Columns") -> bool:
         length = len(self) + len(more)
-        arrays = dict(self._arrays)
+        return all(
+            length <= len(array) and array.flags.writeable for array in self._arrays.values()
+        )
+
+    def with_room_for(self, more: "Columns") -> Self:
+        """A copy, with a quarter to spare."""
+        room = (len(self) + len(more)) * 5 // 4
+        arrays = {
+            name: np.empty((room, *array.shape[1:]), array.dtype)
+            for name, array in self._arrays.items()
+        }
+        for name, array in arrays.items():
+            array[: len(self)] = self[name]
+        return type(self)(arrays, len(self))
+
+    def extended(self, more: "Columns") -> Self:
+        """There must be room."""
+        length = len(self) + len(more)
         for name, array in self._arrays.items():
-            if length > len(array) or not array.flags.writeable:
-                arrays[name] = np.empty((length + length // 4, *array.shape[1:]), array.dtype)
-                arrays[name][: len(self)] = self[name]
-            arrays[name][len(self) : length] = more[name]
-        return type(self)(arrays, length)
+            array[len(self) : length] = more[name]
+        return type(self)(self._arrays, length)

@@ -1,6 +1,5 @@
 """One game's rated matches in playing order, with what each did to each player."""
 
-import gc
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Self
@@ -16,13 +15,13 @@ from formbook.matches import Array, Matches, constant
 from formbook.names import Names
 from formbook.site.ledger.results import seats_of
 from formbook.site.standings.columns import Columns
+from formbook.site.standings.heavy import heavy
 from formbook.systems.explanation import Explanation
 from formbook.systems.system import System
 
 NO_SEAT = -1
 _FACTS = ("id", "day", "position", "club", "length", "advantage")
 _SECONDS_TO_LINK = 1e-7
-_SEATS_WORTH_COLLECTING = 200_000
 
 
 def day_number(day: date) -> np.int32:
@@ -113,6 +112,9 @@ class Log:
             latest,
         )
 
+    def __len__(self) -> int:
+        return len(self.matches)
+
     def ends_before(self, new: Unplayed) -> bool:
         """Whether these matches, themselves in playing order, all come after the last one here."""
         if not len(self.matches) or not len(new.sizes):
@@ -123,13 +125,23 @@ class Log:
     def extended(self, new: Unplayed, names: Names) -> Self:
         """Plays only the new matches."""
         more = self._played(self.roster, new.as_matches(names), self.latest, len(self.seats))
+        fits = self.matches.has_room_for(more.matches) and self.seats.has_room_for(more.seats)
+        log = self if fits else self._with_room_for(more)
         return replace(
-            more, matches=self.matches.extended(more.matches), seats=self.seats.extended(more.seats)
+            more, matches=log.matches.extended(more.matches), seats=log.seats.extended(more.seats)
         )
 
+    @heavy
+    def _with_room_for(self, more: "Log") -> Self:
+        matches, seats = (
+            self.matches.with_room_for(more.matches),
+            self.seats.with_room_for(more.seats),
+        )
+        return replace(self, matches=matches, seats=seats)
+
+    @heavy
     def rewritten(self, gone: Array, new: Unplayed, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
-        self._make_room()
         return self.of(self.roster.system, self._merged(gone, new, names))
 
     def _merged(self, gone: Array, new: Unplayed, names: Names) -> Matches:
@@ -140,15 +152,11 @@ class Log:
         order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
         return both.as_matches(names).take(order)
 
+    @heavy
     def under(self, system: System) -> Self:
-        self._make_room()
         return self.of(system, self._unplayed().as_matches(self.roster.names))
 
-    def _make_room(self) -> None:
-        if len(self.seats) > _SEATS_WORTH_COLLECTING:
-            # Finished requests form cycles that hold older logs, and Python can't see their size.
-            gc.collect()
-
+    @heavy
     def until(self, day: date) -> Self:
         count = int(self.matches["day"].searchsorted(day_number(day), side="right"))
         if count == len(self.matches):
