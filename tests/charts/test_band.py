@@ -13,8 +13,8 @@ def drawn(values, margin=50.0, labels=("First", "Last"), description="A rating")
 
 
 def points(chart, shape):
-    pairs = chart.find(f".//{shape}").get("points").split()
-    return [tuple(map(int, pair.split(","))) for pair in pairs]
+    numbers = list(map(int, chart.find(f".//{shape}").get("points").split()))
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
 def test_the_band_fills_the_height_and_higher_is_up():
@@ -29,7 +29,7 @@ def test_the_band_fills_the_height_and_higher_is_up():
     ("values", "margin", "scale"),
     [
         ([1500, 1600], 50, ["1450", "1500", "1550", "1600", "1650"]),
-        ([-0.25, 0.25], 0.2, ["-0.4", "-0.2", "0", "0.2", "0.4"]),
+        ([-0.25, 0.25], 0.2, ["−0.4", "−0.2", "0", "0.2", "0.4"]),
     ],
 )
 def test_the_scale_is_in_round_numbers(values, margin, scale):

@@ -102,3 +102,12 @@ def test_win_probability_is_the_models_own_logistic():
 def test_forecasts_of_real_tennis_score_a_log_loss_of_062(real_data):
     history = fb.rate(real_data / "sport" / "atp.csv", SYSTEM).history
     assert -history.filter(result=1)["expected"].log().mean() == near(0.62, 0.005)
+
+
+def test_a_long_career_in_large_fields_is_not_provisional():
+    short, long = (
+        fb.rate(fb.simulate(players=20, sides=20, rounds=rounds).matches, fb.WengLin()).table
+        for rounds in (29, 30)
+    )
+    assert short["provisional"].all()
+    assert not long["provisional"].any()

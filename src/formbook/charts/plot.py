@@ -46,7 +46,7 @@ class Plot:
 
     def dot(self, x: float, y: float, kind: str = "dot") -> None:
         self._overlay.append(
-            f'<circle class="{kind}" cx="{self._across(x)}" cy="{self._down(y)}" r="4.5"/>'
+            f'<circle class="{kind}" cx="{self._across(x)}" cy="{self._down(y)}" r="4"/>'
         )
 
     def note(self, x: float, y: float, text: str, kind: str = "note") -> None:

@@ -7,13 +7,15 @@ proportion to their own variance and to the share of the match that they played.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import exp, log, sqrt
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from formbook.systems.explanation import Step
 from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.parameters import parameter
 from formbook.systems.seating import Side, Weights
 from formbook.systems.system import System
+
+_SETTLED = 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -119,6 +121,10 @@ class Additive(System):
         lineup.states = [(0.0, 0.0, 0.0)] * len(lineup.states)
         self.gather(lineup, len(sides), 0.0)
         return exp(log_density - _log_dead_heat(lineup.ratings, lineup.variances))
+
+    def is_provisional(self, variance: Any, experience: Any) -> Any:
+        # In large fields Weng-Lin's deviation hardly shrinks, however long the career.
+        return super().is_provisional(variance, experience) & (experience < _SETTLED)
 
     def suited_to(self, spread: float, drift: float, draws: float) -> Self:
         return replace(self, deviation=spread, tau=drift)

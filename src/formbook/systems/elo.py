@@ -10,7 +10,7 @@ from formbook.systems.parameters import parameter
 
 @dataclass(frozen=True, kw_only=True)
 class Elo(FixedStep):
-    """A rating moves by K times the difference between the result and the expected score."""
+    """The simple one, from chess: a rating moves by K times the surprise of the result."""
 
     title = "Elo"
 

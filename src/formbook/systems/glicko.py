@@ -13,7 +13,7 @@ from formbook.systems.rating import Rating
 
 @dataclass(frozen=True, kw_only=True)
 class Glicko(GlickoFamily):
-    """Elo with a deviation: an unsure rating moves fast, and teaches its opponents little."""
+    """Like Elo, but a new or long-idle player's rating moves faster than a regular's."""
 
     title = "Glicko"
     q = ELO_SLOPE

@@ -21,7 +21,7 @@ _LAST_STEP = 1e-4
 
 @dataclass(frozen=True, kw_only=True)
 class Glicko2(GlickoFamily):
-    """Glicko with a volatility: a player whose results are erratic stays less well known."""
+    """Like Glicko, but an erratic player's rating also moves faster."""
 
     title = "Glicko-2"
     q = 1 / _SCALE

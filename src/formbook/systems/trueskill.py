@@ -54,7 +54,10 @@ def draw_correction(lead: float, margin: float) -> tuple[float, float]:
 
 @dataclass(frozen=True, kw_only=True)
 class TrueSkill(Additive):
-    """Normal performances. Sides whose performances are within a margin draw."""
+    """Made for teams and games of many players, and quick to place a newcomer.
+
+    Performances are normal, and sides whose performances are within a margin draw.
+    """
 
     title = "TrueSkill"
     luck_by_player = True

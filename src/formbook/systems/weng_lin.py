@@ -79,7 +79,10 @@ def _fill_tied_places(lineup: Lineup, first: int, end: int, sides: int, scale: f
 
 @dataclass(frozen=True, kw_only=True)
 class WengLin(Additive):
-    """Places are filled from the top, each side's chance in proportion to e^(μ/c)."""
+    """For teams and games of many players, like TrueSkill, and free for any use.
+
+    Places are filled from the top, each side's chance in proportion to e^(μ/c).
+    """
 
     name = "weng-lin"
     title = "Weng-Lin"
