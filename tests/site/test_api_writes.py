@@ -51,6 +51,7 @@ def test_the_date_is_today_and_the_length_is_the_clubs_usual(first, south, api):
         ({"winner": {"new": "Cy"}, "date": "2025-06-16"}, "in the future"),
         ({"date": 0}, "date: write it as 2026-01-31"),
         ({"length": 0}, "length: "),
+        ({"length": True}, "length: "),
         ({"lenght": 7}, "lenght: "),
         ({"club": "norht"}, 'There is no club "norht"'),
         ({"club": ""}, "club: "),

@@ -7,6 +7,7 @@ from itertools import groupby
 from random import Random
 
 import pytest
+from django.contrib.auth.models import User
 
 import formbook as fb
 from formbook.site.ledger.models import Revision
@@ -100,6 +101,8 @@ class Season:
 
     def wait(self):
         self.clock.advance(days=self.random.choice([1, 6]))
+        # A long season would outlast the session.
+        self.admin.force_login(User.objects.get(), "django.contrib.auth.backends.ModelBackend")
 
     def grow_file(self):
         """The club's file gains a match and its rematch, and is imported again."""

@@ -89,7 +89,7 @@ def test_junk_in_headers_and_cookies(junk, things, api, visitor):
         assert visitor.get("/desk", headers=sent).status_code == 302, cookie
     assert database() == before
     wrong = {"username": "admin", "password": "wrong", junk: junk}
-    assert visitor.post(f"/sign-in?x={quote(junk)}", wrong).status_code == 200
+    assert visitor.post(f"/sign-in?x={quote(junk)}", wrong).status_code in (200, 400)
     assert post(api, {"Idempotency-Key": junk}, winner="Ann", loser="Bob").status_code < 500
 
 

@@ -4,7 +4,7 @@ import datetime as dt
 from typing import Annotated, Literal
 
 from ninja import Schema
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, field_validator
+from pydantic import BaseModel, ConfigDict, Field, Strict, StrictInt, field_validator
 
 from formbook.site.clubs.models import LONGEST_NAME
 from formbook.site.ledger.models import LONGEST_REASON
@@ -40,7 +40,9 @@ class ResultIn(_Request):
     places: list[Annotated[int, Field(ge=1, le=MOST_PLAYERS)]] | None = Field(
         None, description="One for each side. By default they finished as listed."
     )
-    length: Length | None = Field(None, description="By default the club's usual length.")
+    length: Annotated[Length, Strict()] | None = Field(
+        None, description="By default the club's usual length."
+    )
     date: dt.date | None = Field(None, description="By default today, at the club.")
     rated: bool | None = None
 
