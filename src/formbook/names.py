@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from formbook.errors import InputError, did_you_mean
 
 _UNTIDY = r"[^!-~ ]|^ | $|  "
-_INVISIBLE = "[\u200b\u2060\ufeff\u00ad]"
+# Zero-width marks, the NULs that pad fixed-width exports, and a terminal's colour codes.
+_INVISIBLE = r"[\u200b\u2060\ufeff\u00ad\x00]|\x1b\[[0-9;]*m"
 # Looking for a near name takes a while for each name on the list.
 _MOST_NAMES_TO_SUGGEST_FROM = 50_000
 

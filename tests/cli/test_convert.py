@@ -2,7 +2,6 @@
 
 import errno
 
-import polars as pl
 import pytest
 
 LOGS = {
@@ -28,11 +27,10 @@ def test_a_pipe_gets_csv(formbook, saved):
 
 
 def test_a_failed_save_leaves_the_old_file_and_no_draft(formbook, club, saved, monkeypatch):
-    def fill_the_disk(self, file):
-        file.write(b"PAR1")
+    def fill_the_disk(descriptor):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(pl.DataFrame, "write_parquet", fill_the_disk)
+    monkeypatch.setattr("os.fsync", fill_the_disk)
     old = saved("as it was", "old.parquet")
     done = formbook("convert", club, "-o", old)
     assert (done.code, old.read_text()) == (1, "as it was")

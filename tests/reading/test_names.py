@@ -2,6 +2,7 @@
 
 import pytest
 
+import formbook as fb
 from tests.reading.support import notes, read, refusal, told
 
 ODD = ["A", "B", "Total", "Draw", "NA", "None", "Null", "1", "007", "Winner", "<b>Zoë</b>",
@@ -41,3 +42,9 @@ def test_exact_names_keeps_spellings_apart():
 def test_a_programs_word_for_an_empty_seat_is_no_player():
     matches = read("winner1,winner2,loser1,loser2", "Ann,nan,Nan,NULL")
     assert told(matches) == ["Ann > Nan"]
+
+
+@pytest.mark.parametrize("padded", ["Ann\0", "\x1b[32mAnn\x1b[0m", "A\u200bnn"])
+def test_marks_that_cannot_be_seen_make_no_second_player(padded):
+    table = fb.rate([{"winner": padded, "loser": "Bob"}, {"winner": "Ann", "loser": "Bob"}]).table
+    assert table.select("player", "wins").rows() == [("Ann", 2), ("Bob", 0)]

@@ -29,6 +29,8 @@ def save(content: bytes, output: Path) -> None:
     try:
         with draft.open("xb") as file:
             file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(output)
     except OSError as error:
         raise InputError(f"{output} can't be saved: {error.strerror or error}.") from None
