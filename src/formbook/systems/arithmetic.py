@@ -1,6 +1,6 @@
 """What the engine asks of a rating system."""
 
-from math import sqrt
+from math import sqrt, trunc
 from typing import TYPE_CHECKING
 
 from formbook.systems.explanation import Explanation, Step
@@ -76,7 +76,7 @@ class Arithmetic:
         return rating.rating, rating.deviation * rating.deviation, float(rating.experience)
 
     def to_rating(self, state: State) -> Rating:
-        return unchecked(Rating, (state[0], sqrt(state[1]), int(state[2]), None))
+        return unchecked(Rating, (state[0], sqrt(state[1]), trunc(state[2]), None))
 
     def working(
         self, before: Lineup, after: Lineup, side: int, seat: int, length: float

@@ -1,7 +1,7 @@
 """Glicko-2: Mark Glickman, Example of the Glicko-2 system."""
 
 from dataclasses import dataclass, replace
-from math import exp, sqrt
+from math import exp, sqrt, trunc
 from typing import Self
 
 from formbook.systems.glicko_family import MONTH, GlickoFamily
@@ -89,7 +89,7 @@ class Glicko2(GlickoFamily):
         )
 
     def to_rating(self, state: State) -> Rating:
-        return unchecked(Rating, (state[0], sqrt(state[1]), int(state[2]), state[3]))
+        return unchecked(Rating, (state[0], sqrt(state[1]), trunc(state[2]), state[3]))
 
     def suited_to(self, spread: float, drift: float, draws: float) -> Self:
         # A day of simulated play holds one match and one idle day.

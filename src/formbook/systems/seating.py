@@ -51,7 +51,7 @@ def seat(
     states: list[State] = []
     bounds = [0]
     for side in sides:
-        for member in members(side):
+        for member in side if type(side) is list else members(side):
             states.append(to_state(member if type(member) is Rating else check_rating(member)))
         if len(states) == bounds[-1]:
             raise InputError(f"Side {len(bounds)} has no players.")

@@ -145,11 +145,11 @@ class System(Arithmetic):
             return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
         lineup = self._seat(sides, ranks, scores, weights)
         self.play(lineup, len(sides), check_length(length), 0.0 if neutral else self.advantage)
-        new, shaped, start = list(map(self.to_rating, lineup.states)), list(sides), 0
-        for index, side in enumerate(sides):
-            end = lineup.bounds[index + 1]
-            shaped[index] = new[start] if isinstance(side, Rating) else new[start:end]
-            start = end
+        new, shaped, end = [self.to_rating(state) for state in lineup.states], [], 0
+        for side in sides:
+            alone = isinstance(side, Rating)
+            start, end = end, end + (1 if alone else len(side))
+            shaped.append(new[start] if alone else new[start:end])
         return shaped
 
     def explain(
