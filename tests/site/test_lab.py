@@ -14,6 +14,7 @@ import formbook as fb
 from formbook.analysis.stories import STORIES
 from formbook.cli import run
 from formbook.site.clubs.models import Game, Site
+from formbook.site.lab import turns
 from formbook.site.lab.views import TALES
 from formbook.site.ledger.models import Counter
 from formbook.systems import all_systems
@@ -140,6 +141,15 @@ def test_any_small_season_is_drawn_or_refused(query):
 )
 def test_the_smallest_seasons_have_their_bands(client, query):
     assert "over 200 seasons" in text_of(client.get(f"/lab/seasons?{query}"))
+
+
+def test_a_busy_lab_refuses_more_seasons_and_still_draws_a_page(client):
+    with turns.SLOW:
+        assert client.get("/lab/seasons").status_code == 429
+        assert client.get("/lab").status_code == 200
+    with turns.QUICK, turns.QUICK, turns.QUICK:
+        assert client.get("/lab/season").status_code == 429
+        assert client.get("/healthz").status_code == 200
 
 
 def test_the_explanation_has_the_published_figures(client):

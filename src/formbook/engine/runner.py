@@ -40,13 +40,17 @@ def choose(
     Unless `compile` says, it is compiled once plain runs, with this one, cost as much as that.
     """
     key = (function, _kind(arguments))
+    # Short work doesn't wait while another thread compiles.
+    waits = compile is not None or plain_seconds > _SECONDS_TO_LOAD
     if compile is None:
         compile = key in _compiled or _pays_to_compile(key, plain_seconds)
-    if compile and key not in _compiled:
-        with _compiling:
+    if compile and key not in _compiled and _compiling.acquire(waits):
+        try:
             if key not in _compiled:
                 _compiled[key] = _compile(function, arguments)
-    return (compile and _compiled[key]) or partial(_run_plain, function)
+        finally:
+            _compiling.release()
+    return (compile and _compiled.get(key)) or partial(_run_plain, function)
 
 
 def run(function: Callable[..., Any], *arguments: Any, plain_seconds: float) -> Any:

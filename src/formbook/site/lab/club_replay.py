@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 from django.http import HttpRequest, HttpResponse
 
-from formbook.site.lab.controls import adjustable, lab_view, sliders_for, system_from
+from formbook.site.lab.controls import adjustable, sliders_for, system_from
+from formbook.site.lab.turns import QUICK, lab_view
 from formbook.site.standings.log import Log
 from formbook.site.standings.standings import Standings
 from formbook.site.web.responses import game_page
@@ -15,7 +16,7 @@ from formbook.systems import all_systems
 _ROWS = 40
 
 
-@lab_view
+@lab_view(QUICK)
 def club_replay(request: HttpRequest) -> HttpResponse:
     scope, query = scope_of(request).choose(), request.GET
     real, name = scope.standings, query.get("system") or scope.game.system_name

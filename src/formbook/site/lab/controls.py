@@ -1,28 +1,15 @@
-"""Sliders and their values. They are not Django forms, which would double the time of a redraw."""
+"""Sliders and their values. A redraw is too frequent to build a Django form for."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import wraps
-from threading import BoundedSemaphore
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.views.decorators.http import require_safe
-
 from formbook.charts.plot import round_step
-from formbook.errors import InputError
-from formbook.site.reporting.refusals import TooManyError
-from formbook.site.web.errors import message_page
 from formbook.systems import system_named
 from formbook.systems.parameters import Parameter, check_whole
 from formbook.systems.system import System
 
 Query = Mapping[str, Any]
-
-# The server has more threads than this, so the club's own pages are always answered.
-_at_work = BoundedSemaphore(3)
-_SECONDS_TO_WAIT = 0.25
 
 
 @dataclass(frozen=True)
@@ -80,31 +67,3 @@ def sliders_for(system: System, prefix: str = "") -> list[Slider]:
             )
         )
     return sorted(sliders, key=lambda slider: slider.label != "K")
-
-
-@contextmanager
-def a_turn() -> Iterator[None]:
-    if not _at_work.acquire(timeout=_SECONDS_TO_WAIT):
-        raise TooManyError("The lab is busy. Try again in a moment.")
-    try:
-        yield
-    finally:
-        _at_work.release()
-
-
-def lab_view(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """It takes its turn, and a bad value gets a 4xx that names it: as text, if a script asked."""
-
-    @require_safe
-    @wraps(view)
-    def checked(request: HttpRequest, **parts: str) -> HttpResponse:
-        try:
-            with a_turn():
-                return view(request, **parts)
-        except InputError as error:
-            status = getattr(error, "status", 400)
-            if "X-Parts" in request.headers:
-                return HttpResponse(str(error), "text/plain; charset=utf-8", status)
-            return message_page(request, str(error), status)
-
-    return checked

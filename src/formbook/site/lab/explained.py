@@ -4,8 +4,8 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from formbook.site.lab.controls import lab_view
 from formbook.site.lab.lessons import LESSONS
+from formbook.site.lab.turns import QUICK, lab_view
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.scope import scope_of
 from formbook.systems.fibs import Fibs
@@ -22,7 +22,7 @@ def _system(request: HttpRequest) -> System:
     return Fibs()
 
 
-@lab_view
+@lab_view(QUICK)
 def explained(request: HttpRequest) -> HttpResponse:
     system = _system(request)
     scope = scope_of(request) if settings.HAS_CLUBS and scope_of(request).games else None
@@ -42,7 +42,7 @@ def explained(request: HttpRequest) -> HttpResponse:
     return render(request, "lab/explained.html", context)
 
 
-@lab_view
+@lab_view(QUICK)
 def explained_part(request: HttpRequest, part: str) -> HttpResponse:
     if part not in LESSONS:
         raise NotFoundError("There is no such part.")

@@ -7,9 +7,10 @@ from django.shortcuts import render
 
 from formbook.charts.plot import round_step
 from formbook.site.lab import experiment as limits
-from formbook.site.lab.controls import Slider, lab_view, sliders_for
+from formbook.site.lab.controls import Slider, sliders_for
 from formbook.site.lab.experiment import SECOND, Experiment, usual_spread
 from formbook.site.lab.figures import many_seasons, one_season
+from formbook.site.lab.turns import QUICK, SLOW, lab_view
 from formbook.systems import all_systems
 
 
@@ -48,7 +49,7 @@ TALES = {
 }
 
 
-@lab_view
+@lab_view(QUICK)
 def lab(request: HttpRequest) -> HttpResponse:
     experiment = Experiment.of(request.GET)
     context = {
@@ -64,12 +65,12 @@ def lab(request: HttpRequest) -> HttpResponse:
     return render(request, "lab/lab.html", context)
 
 
-@lab_view
+@lab_view(QUICK)
 def season(request: HttpRequest) -> HttpResponse:
     return render(request, "lab/season_parts.html", _parts(Experiment.of(request.GET)))
 
 
-@lab_view
+@lab_view(SLOW)
 def seasons(request: HttpRequest) -> HttpResponse:
     return render(request, "lab/seasons_parts.html", many_seasons(Experiment.of(request.GET)))
 

@@ -49,7 +49,7 @@ def figure(value: float) -> str:
 
 @register.filter
 def marks(form: list[str]) -> str:
-    """Recent outcomes as dots. An included template for each row would double a table's time."""
+    """Recent outcomes as dots. They are cached, since a table has a hundred rows of them."""
     return _marks(tuple(form))
 
 

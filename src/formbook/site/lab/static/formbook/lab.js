@@ -3,7 +3,7 @@
 "use strict";
 
 const SECONDS_TO_PLAY = 8;
-const MILLISECONDS_WHEN_BUSY = 400;
+const MILLISECONDS_WHEN_BUSY = 250;
 
 // Keeps one request in flight, and then sends the newest values.
 function redrawer(form, address, whenSettled) {
