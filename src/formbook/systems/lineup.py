@@ -1,7 +1,7 @@
 """One match of any shape, laid out flat so that plain and compiled code can both work on it."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 # What a system knows of a player: rating, variance, experience, then anything of its own.
 State = tuple[float, ...]
@@ -67,8 +67,8 @@ def total_variance(lineup: Lineup, sides: int) -> float:
     return variance
 
 
-def result_of(place: float, other_place: float) -> float:
-    """1, ½ or 0 for a side in `place` against one in `other_place`."""
+def result_of(place: Any, other_place: Any) -> Any:
+    """1, ½ or 0 for a side in `place` against one in `other_place`. Arrays of places work too."""
     return (place < other_place) + 0.5 * (place == other_place)
 
 

@@ -83,6 +83,11 @@ class System(Arithmetic):
         return parameters_of(cls)
 
     @classmethod
+    def summary(cls) -> str:
+        """A line for someone who is choosing a system."""
+        return (cls.__doc__ or "").partition("\n")[0]
+
+    @classmethod
     def from_text(cls, settings: Mapping[str, str]) -> Self:
         """The system with these parameters, as typed on a command line or in a form."""
         return cls(**{name: cls._parameter(name).parse(text) for name, text in settings.items()})

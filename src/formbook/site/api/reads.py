@@ -13,8 +13,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.reporting.refusals import NotFoundError, RefusalError
 from formbook.site.standings import league, night, played, stakes
-from formbook.site.standings.career import Career
-from formbook.site.web.scope import Scope, scope_of
+from formbook.site.web.scope import scope_of
 
 MOST_ROWS = 25_000
 
@@ -33,12 +32,6 @@ class Rows(Where):
     @property
     def wanted(self) -> slice:
         return slice(self.offset, self.offset + min(self.limit, MOST_ROWS))
-
-
-def _career(scope: Scope, player: int) -> Career:
-    if not scope.everyone.has_played(player):
-        raise NotFoundError(f"There is no player {player}.")
-    return Career(scope.standings, player)
 
 
 def clubs(request: HttpRequest) -> list[Reply]:
@@ -73,7 +66,7 @@ def ratings(
 
 def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
     scope = scope_of(request).choose()
-    career = _career(scope, id)
+    career = scope.career(id)
     chart = zip(*(column.tolist() for column in career.curve()), strict=True)
     figures = (
         "id",
@@ -100,7 +93,7 @@ def player_matches(
 ) -> Reply:
     """Newest first. With `club` and `elsewhere=false`, only the matches played at that club."""
     scope = scope_of(request).choose()
-    history = _career(scope, id).history(None if elsewhere else scope.club_id)
+    history = scope.career(id).history(None if elsewhere else scope.club_id)
     return {
         "total": len(history),
         "matches": [outing_out(scope, played.Outing(match, id)) for match in history[rows.wanted]],
@@ -112,7 +105,7 @@ def head_to_head(
 ) -> Reply:
     """Two players by id: their chances, the points at stake, and their matches so far."""
     scope = scope_of(request).choose()
-    careers = _career(scope, a), _career(scope, b)
+    careers = scope.career(a), scope.career(b)
     if a == b:
         raise RefusalError("a and b must be different players.")
     length = length or scope.usual_length

@@ -13,12 +13,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods
 
 from formbook.site.clubs.keys import open_invitations
 from formbook.site.desk.forms import AccountForm, ClubForm, FirstGameForm, SignInForm
 from formbook.site.ledger.writer import locked
 from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.web.responses import form_view, posted
 from formbook.site.web.scope import scope_of
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -40,12 +40,12 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[t
 
 @login_not_required
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     found = open_invitations(secret).select_related("club").first()
     if found is None:
         raise NotFoundError(_SPENT)
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     forms: dict[str, Any] = (
         {} if request.user.is_authenticated else {"Your account": AccountForm(data)}
     )

@@ -4,9 +4,8 @@ from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods
 
 from formbook.site.clubs.models import Site
 from formbook.site.desk.access import as_admin
@@ -19,13 +18,8 @@ from formbook.site.desk.forms import (
     SiteForm,
     system_choices,
 )
+from formbook.site.web.responses import form_view, posted
 from formbook.systems import all_systems
-
-form_view = require_http_methods(["GET", "HEAD", "POST"])
-
-
-def _sent(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
 
 
 def _form_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
@@ -36,7 +30,7 @@ def _form_page(request: HttpRequest, template: str, **context: Any) -> HttpRespo
 @form_view
 def site(request: HttpRequest) -> HttpResponse:
     as_admin(request)
-    form = SiteForm(_sent(request), instance=Site.load())
+    form = SiteForm(posted(request), instance=Site.load())
     if form.is_valid():
         form.save()
         messages.success(request, "Saved.")
@@ -50,7 +44,7 @@ def site(request: HttpRequest) -> HttpResponse:
 @form_view
 def new_club(request: HttpRequest) -> HttpResponse:
     clubs = as_admin(request).clubs
-    form = ClubForm(_sent(request), initial={"time_zone": clubs[0].time_zone} if clubs else {})
+    form = ClubForm(posted(request), initial={"time_zone": clubs[0].time_zone} if clubs else {})
     if form.is_valid():
         club = form.save()
         messages.success(request, f"{club} is added. Invite its first officer below.")
@@ -65,8 +59,8 @@ def new_club(request: HttpRequest) -> HttpResponse:
 def new_game(request: HttpRequest) -> HttpResponse:
     as_admin(request)
     kind = all_systems().get(request.GET.get("system", ""), all_systems()["fibs"])
-    form = GameForm(_sent(request), initial={"has_lengths": kind.name == "fibs"})
-    parameters = ParametersForm(kind, _sent(request), prefix="system")
+    form = GameForm(posted(request), initial={"has_lengths": kind.name == "fibs"})
+    parameters = ParametersForm(kind, posted(request), prefix="system")
     if parameters.is_valid() and form.is_valid():
         form.instance.use(parameters.system)
         messages.success(request, f"{form.save()} is added.")
@@ -87,7 +81,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
 def edit_game(request: HttpRequest, game: str) -> HttpResponse:
     chosen = as_admin(request).choose(game=game).game
     heading = chosen.name
-    form = EditGameForm(_sent(request), instance=chosen)
+    form = EditGameForm(posted(request), instance=chosen)
     if form.is_valid():
         form.save()
         messages.success(request, "Saved.")

@@ -7,12 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.clubs import keys
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.desk.access import as_officer
 from formbook.site.desk.forms import ClubForm
+from formbook.site.web.responses import form_view, posted
 from formbook.site.web.scope import scope_of
 
 _LOOPBACK = ("://localhost", "://127.", "://[::1]")
@@ -30,13 +31,11 @@ def _member_link(request: HttpRequest, club: Club) -> dict[str, object]:
 
 @login_required
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def settings_page(request: HttpRequest, club: str) -> HttpResponse:
     own = as_officer(request, club)
     # A copy, since a form writes even rejected values to its instance.
-    form = ClubForm(
-        request.POST if request.method == "POST" else None, instance=Club.objects.get(pk=own.pk)
-    )
+    form = ClubForm(posted(request), instance=Club.objects.get(pk=own.pk))
     if form.is_valid():
         form.instance.save(update_fields=list(form.fields))
         messages.success(request, "Saved.")

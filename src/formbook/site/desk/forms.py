@@ -87,9 +87,7 @@ def system_choices() -> list[tuple[str, str]]:
     return [
         (
             kind.name,
-            format_html(
-                "<span><b>{}.</b> {}</span>", kind.title, (kind.__doc__ or "").partition("\n")[0]
-            ),
+            format_html("<span><b>{}.</b> {}</span>", kind.title, kind.summary()),
         )
         for kind in systems
     ]

@@ -4,16 +4,18 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.desk.access import as_officer
 from formbook.site.desk.forms import CorrectionForm
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Revision
 from formbook.site.reporting import amend
-from formbook.site.reporting.refusals import NotFoundError, RefusalError
+from formbook.site.reporting.refusals import RefusalError
+from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm
-from formbook.site.web.responses import game_page, page_of
+from formbook.site.web.responses import form_view, game_page, page_of, posted
+from formbook.site.web.result_form import is_sent
 from formbook.site.web.scope import Scope, scope_of
 
 
@@ -32,17 +34,14 @@ def desk(request: HttpRequest) -> HttpResponse:
 
 
 def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
-    current = queries.current(match)
-    if current is None:
-        raise NotFoundError(f"There is no match {match}.")
+    current = amend.existing(match)
     as_officer(request, current.club.slug)
     return scope_of(request).at(current.club_id, current.game_id), current
 
 
 def _seen(request: HttpRequest) -> int | None:
     """The revision that the officer was looking at."""
-    seen = request.POST.get("seen", "")
-    return int(seen) if seen.isdecimal() and len(seen) < 10 else None
+    return parse_id(request.POST.get("seen", ""))
 
 
 def _onward(request: HttpRequest, match: int) -> HttpResponse:
@@ -50,13 +49,13 @@ def _onward(request: HttpRequest, match: int) -> HttpResponse:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def correct(request: HttpRequest, match: int) -> HttpResponse:
     scope, current = _own_match(request, match)
     data = request.POST if request.method == "POST" else CorrectionForm.values_of(current.result)
     if request.method != "POST" and "shape" in request.GET:
         data["shape"] = request.GET["shape"]
-    sent = request.method == "POST" and not {"more", "more_players"} & set(data)
+    sent = is_sent(request)
     form = CorrectionForm(scope, current.club, data, sent=sent, already=current.result)
     status = 422 if sent else 200
     if sent and (claim := form.claim()):
@@ -81,10 +80,10 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
 
 
 @login_required
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def void(request: HttpRequest, match: int) -> HttpResponse:
     scope, current = _own_match(request, match)
-    form = ReasonForm(request.POST if request.method == "POST" else None)
+    form = ReasonForm(posted(request))
     if form.is_valid():
         amend.void(scope.actor, match, form.cleaned_data["reason"])
         messages.success(request, "Voided. The ratings are as if it had never been played.")

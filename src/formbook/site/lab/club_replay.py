@@ -12,6 +12,7 @@ from formbook.site.standings.standings import Standings
 from formbook.site.web.responses import game_page
 from formbook.site.web.scope import scope_of
 from formbook.systems import all_systems
+from formbook.systems.lineup import result_of
 
 _ROWS = 40
 
@@ -53,7 +54,7 @@ def _log_loss(standings: Standings) -> float | None:
         return None
     two_sided = np.add.reduceat(log.seats["lead"], first, dtype=np.int32) == 2
     first, last = first[two_sided], (first + log.matches["size"] - 1)[two_sided]
-    result = 0.5 + 0.5 * np.sign(log.seats["place"][last] - log.seats["place"][first])
+    result = result_of(log.seats["place"][first], log.seats["place"][last])
     expected = log.seats["after"][first, 2].clip(1e-12, 1 - 1e-12)
     return (
         float(-np.mean(result * np.log(expected) + (1 - result) * np.log1p(-expected)))

@@ -4,6 +4,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from formbook.site.clubs.models import Game
 from formbook.site.lab.lessons import LESSONS
 from formbook.site.lab.turns import QUICK, lab_view
 from formbook.site.reporting.refusals import NotFoundError
@@ -15,26 +16,26 @@ _LENGTHS = (1, 3, 5, 7, 11)
 _LEADS = (100, 200, 400)
 
 
-def _system(request: HttpRequest) -> System:
-    """The game's own, or FIBS where there is no game."""
+def _game_and_system(request: HttpRequest) -> tuple[Game | None, System]:
+    """Where there is no game, FIBS is explained."""
     if settings.HAS_CLUBS and scope_of(request).games:
-        return scope_of(request).choose().game.system
-    return Fibs()
+        game = scope_of(request).choose().game
+        return game, game.system
+    return None, Fibs()
 
 
 @lab_view(QUICK)
 def explained(request: HttpRequest) -> HttpResponse:
-    system = _system(request)
-    scope = scope_of(request) if settings.HAS_CLUBS and scope_of(request).games else None
+    game, system = _game_and_system(request)
     parameters = [
         (name.replace("_", " "), getattr(system, name), each.help)
         for name, each in system.parameters().items()
     ]
     context = {
-        "game": scope and scope.game,
+        "game": game,
         "system": system,
         "places": system.decimals,
-        "summary": (type(system).__doc__ or "").splitlines()[0],
+        "summary": system.summary(),
         "parameters": parameters,
         "fibs": _worked_figures(system) if isinstance(system, Fibs) else None,
         **{name: lesson(request.GET, system) for name, lesson in LESSONS.items()},
@@ -46,7 +47,7 @@ def explained(request: HttpRequest) -> HttpResponse:
 def explained_part(request: HttpRequest, part: str) -> HttpResponse:
     if part not in LESSONS:
         raise NotFoundError("There is no such part.")
-    system = _system(request)
+    _, system = _game_and_system(request)
     return render(
         request,
         f"lab/lesson_{part}.html",

@@ -40,7 +40,6 @@ def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpRespo
         current=current,
         match=played,
         workings=explanations(scope.standings, played) if played else [],
-        is_own=is_own,
         why_waiting=revisions[0].change.reason if may_see else "",
         may_undo=amend.may_undo(actor, revisions),
         may_dispute=not runs_club and amend.may_dispute(actor, current, scope.everyone),

@@ -12,10 +12,10 @@ from formbook.charts.band import band_chart
 from formbook.site.clubs.models import Game
 from formbook.site.reporting.claims import Who
 from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings.career import Career
 from formbook.site.standings.played import Outing
 from formbook.site.standings.stakes import head_to_head
+from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import length_field
 from formbook.site.web.picker import Typed
 from formbook.site.web.responses import game_page, page_of
@@ -29,9 +29,7 @@ _MOST_CLUBS = 6
 @require_safe
 def player(request: HttpRequest, player: int) -> HttpResponse:
     scope = scope_of(request).choose()
-    if not scope.everyone.has_played(player):
-        raise NotFoundError("There is no such player.")
-    career = Career(scope.standings, player)
+    career = scope.career(player)
     only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
     page = page_of(request, career.history(scope.club_id if only_here else None), 25)
     return game_page(
@@ -87,7 +85,7 @@ def versus(request: HttpRequest) -> HttpResponse:
     context = {"form": form, "boxes": [("Player", box_a), ("Opponent", box_b)]}
     if a is None or b is None or not form.is_valid():
         return game_page(request, "pages/versus.html", 200, **context)
-    careers = Career(scope.standings, a), Career(scope.standings, b)
+    careers = scope.career(a), scope.career(b)
     stakes = head_to_head(scope.standings, a, b, form.cleaned_data["length"])
     return game_page(
         request,
@@ -104,10 +102,9 @@ def versus(request: HttpRequest) -> HttpResponse:
 
 def _chosen(request: HttpRequest, scope: Scope, side: str) -> tuple[Typed, int | None]:
     """A link gives an id, and the form gives a name."""
-    given = request.GET.get(side, "")
+    given = parse_id(request.GET.get(side, ""))
+    who: Who | None = given
     box = Typed(side, request.GET.get(f"name{side}", ""), request.GET.get(f"who{side}", ""))
-    if given.isdecimal() and len(given) < 10 and scope.everyone.has_played(int(given)):
-        who: Who | None = int(given)
-    else:
+    if given is None or not scope.everyone.has_played(given):
         who = box.resolve(scope, may_add=False) if box.text else None
     return (Typed.holding(side, who, scope), who) if isinstance(who, int) else (box, None)

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
@@ -20,8 +20,8 @@ from formbook.site.standings.played import Played
 from formbook.site.standings.stakes import changes
 from formbook.site.web.identity import remember_device, remember_member
 from formbook.site.web.picker import Typed
-from formbook.site.web.responses import game_page
-from formbook.site.web.result_form import ResultForm
+from formbook.site.web.responses import form_view, game_page
+from formbook.site.web.result_form import ResultForm, is_sent
 from formbook.site.web.scope import Scope, scope_of
 
 _JUST_NOW = timedelta(minutes=5)
@@ -51,12 +51,12 @@ def choose_club(request: HttpRequest) -> HttpResponse:
 
 
 @never_cache
-@require_http_methods(["GET", "HEAD", "POST"])
+@form_view
 def report(request: HttpRequest, club: str) -> HttpResponse:
     scope = scope_of(request).choose(club)
     assert scope.club
     data = request.POST if request.method == "POST" else request.GET
-    sent = request.method == "POST" and not {"more", "more_players"} & set(data)
+    sent = is_sent(request)
     form = ResultForm(scope, scope.club, data, sent=sent)
     claim = form.claim() if sent else None
     context: dict[str, object] = {"form": form, "key": data.get("key", "")[:40] or new_secret()}

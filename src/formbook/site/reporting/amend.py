@@ -48,7 +48,7 @@ def _concerns(actor: Actor, match: Revision, everyone: Everyone) -> bool:
 
 def undo(actor: Actor, match: int) -> Revision:
     with locked_with_players() as (counter, _):
-        current = _current(match)
+        current = existing(match)
         if current.action == Action.UNDONE and current.change.device == actor.device:
             return current
         if not may_undo(actor, list(Revision.objects.of_match(match))):
@@ -62,7 +62,7 @@ def undo(actor: Actor, match: int) -> Revision:
 def dispute(actor: Actor, match: int, reason: str) -> Revision:
     """The match goes on counting until an officer decides."""
     with locked_with_players() as (counter, everyone):
-        current = _current(match)
+        current = existing(match)
         if not _concerns(actor, current, everyone):
             raise NotAllowedError(
                 "Only a member of one of the players' clubs can dispute a result that counts."
@@ -123,7 +123,8 @@ def accept(actor: Actor, match: int, seen: int | None = None) -> Revision:
         )
 
 
-def _current(match: int) -> Revision:
+def existing(match: int) -> Revision:
+    """A match as it now stands, or a refusal."""
     current = queries.current(match)
     if current is None:
         raise NotFoundError(f"There is no match {match}.")
@@ -131,7 +132,7 @@ def _current(match: int) -> Revision:
 
 
 def _for_officer(actor: Actor, match: int, seen: int | None = None) -> Revision:
-    current = _current(match)
+    current = existing(match)
     if not actor.runs(current.club_id):
         raise NotAllowedError(f"Only an officer of {current.club} can change this match.")
     _check_unchanged(current, seen)

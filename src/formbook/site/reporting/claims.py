@@ -52,11 +52,11 @@ class Claim:
 
     def keeping_advantage_of(self, earlier: Result) -> Self:
         """A correction lists the winner first, but whoever was at home still was."""
+        if not earlier.advantage:
+            return self
         at_home = [
             number for number, side in enumerate(self.sides) if set(side) & set(earlier.sides[0])
         ]
-        if not earlier.advantage:
-            return self
         # If the home side itself was replaced, it is the one that is not the old away side.
         away = [
             number for number, side in enumerate(self.sides) if set(side) & set(earlier.players)

@@ -14,10 +14,11 @@ from formbook.site.clubs.models import LONGEST_NAME, Club, Game, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Action, Counter, Revision, State
 from formbook.site.ledger.results import BETWEEN_MEMBERS, BETWEEN_SIDES
-from formbook.site.ledger.writer import Writer, locked
+from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.claims import EARLIEST_DATE, LONGEST_LENGTH, MOST_PLAYERS, tidy_name
 from formbook.site.reporting.fingerprints import compare
 from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.report import locked_with_players
 
 _COMMAND_LINE = Actor(is_admin=True)
 _HELD = "It may be an earlier row of the imported file, changed."
@@ -42,14 +43,12 @@ def import_matches(matches: Matches, club_name: str, game_name: str | None = Non
         raise InputError(
             "The site keeps no partial play. Pass --column partial-play= to leave it out."
         )
-    if games := list(Game.objects.all()):
-        Everyone(games)
-    with locked() as counter:
+    with locked_with_players() as (counter, everyone):
         shapes = _shapes(matches)
         game = _game(matches, shapes, game_name)
         _check_rows(matches, shapes, game)
         done = Imported(_club(matches, club_name), game)
-        rows = _rows(matches, _player_ids(matches, done, counter), done.club)
+        rows = _rows(matches, _player_ids(matches, everyone, done, counter), done.club)
         comparison = compare(rows, game, done.club)
         sure, held = comparison.new.filter(~pl.col("suspect")), comparison.new.filter("suspect")
         for part, state, reason in ((sure, State.COUNTED, ""), (held, State.WAITING, _HELD)):
@@ -131,9 +130,11 @@ def _check_rows(matches: Matches, shapes: pl.DataFrame, game: Game) -> None:
             )
 
 
-def _player_ids(matches: Matches, done: Imported, counter: Counter) -> pl.Series:
+def _player_ids(
+    matches: Matches, everyone: Everyone, done: Imported, counter: Counter
+) -> pl.Series:
     """Each name's player: the site's one of that name, or a new one."""
-    everyone, shown = Everyone(list(Game.objects.all())), matches.names.shown
+    shown = matches.names.shown
     if unfit := shown.filter(
         (shown.str.len_chars() > LONGEST_NAME) | shown.str.contains(r"\p{Cc}")
     ).to_list():

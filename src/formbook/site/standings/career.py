@@ -13,6 +13,7 @@ from formbook.site.standings.league import OUTCOMES, outcomes, with_recent_play
 from formbook.site.standings.log import date_of
 from formbook.site.standings.played import NewestFirst
 from formbook.site.standings.standings import Standings
+from formbook.systems.lineup import result_of
 from formbook.systems.rating import DEVIATIONS_IN_BAND
 
 _BEST_WINS = 5
@@ -235,6 +236,6 @@ class Career:
                 "id": columns["player"][seats],
                 "lead": columns["lead"][seats],
                 "rating": columns["before"][seats, 0],
-                "result": (own_place < place) + 0.5 * (own_place == place),
+                "result": result_of(own_place, place),
             }
         )

@@ -1,5 +1,6 @@
 """The parts of an address."""
 
+import re
 from datetime import date
 
 from django.urls import register_converter
@@ -23,6 +24,11 @@ class Day:
 
     def to_url(self, value: date) -> str:
         return str(value)
+
+
+def parse_id(text: str) -> int | None:
+    """An id from a form or a query string, by the same rule as in a path."""
+    return int(text) if re.fullmatch(Id.regex, text) else None
 
 
 def register() -> None:

@@ -3,12 +3,20 @@
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
 
 from formbook.site.web.scope import scope_of
 
 ROWS_IN_A_PAGE = 50
+
+
+form_view = require_http_methods(["GET", "HEAD", "POST"])
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = ROWS_IN_A_PAGE) -> "Page[Any]":

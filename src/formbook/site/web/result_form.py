@@ -5,13 +5,14 @@ from itertools import zip_longest
 from typing import Any
 
 from django import forms
-from django.http import QueryDict
+from django.http import HttpRequest, QueryDict
 
 from formbook.site.clubs.models import Club
 from formbook.site.ledger.results import Result
 from formbook.site.reporting.claims import MOST_PLAYERS, Claim, Who
 from formbook.site.reporting.refusals import RefusalError
 from formbook.site.standings.played import results
+from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import date_field, length_field
 from formbook.site.web.picker import Option, Typed, chips, recent_players
 from formbook.site.web.scope import Scope
@@ -23,6 +24,11 @@ _DUEL, _TEAMS, _FIELD = "duel", "teams", "field"
 
 def _shape_of(sides: int, players: int) -> str:
     return _FIELD if sides > 2 else _TEAMS if players > sides else _DUEL
+
+
+def is_sent(request: HttpRequest) -> bool:
+    """A post that only asks for more rows or players is still being filled in."""
+    return request.method == "POST" and not {"more", "more_players"} & set(request.POST)
 
 
 @dataclass
@@ -156,7 +162,7 @@ class ResultForm(forms.Form):
         ]
 
     def _may_pick(self, value: str) -> bool:
-        player = int(value) if value.isascii() and value.isdigit() and len(value) < 10 else 0
+        player = parse_id(value) or 0
         return self.scope.everyone.has_played(player) or bool(
             self.already and player in self.already.players
         )

@@ -15,6 +15,7 @@ from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.played import Played, without_ratings
 from formbook.site.standings.standings import Standings
@@ -132,6 +133,12 @@ class Scope:
     @cached_property
     def game_query(self) -> str:
         return self._query(None)
+
+    def career(self, player: int) -> Career:
+        """In this game. Nobody can be looked up until a match of theirs counts."""
+        if not self.everyone.has_played(player):
+            raise NotFoundError(f"There is no player {player}.")
+        return Career(self.standings, player)
 
     def link(self, name: str, *args: object, **query: object) -> str:
         """A page's address in this game. It is this club's version, if the page has one."""
