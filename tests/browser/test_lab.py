@@ -123,6 +123,12 @@ def test_the_lab_works_without_scripts(phone, alone):
     expect(page.locator("#summaries")).to_contain_text("over 200 seasons")
 
 
+def test_the_explanation_opens_at_its_top(phone, alone):
+    page = phone(alone)
+    page.goto("/explained")
+    expect(heading(page)).to_be_in_viewport()
+
+
 def test_the_explanations_parts_move(phone, alone):
     page = phone(alone)
     page.goto("/explained")

@@ -22,7 +22,7 @@ const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some((option) => option.value === here)) zones.value = here;
 
 // A form that comes back with a fault may be longer than the screen.
-document.querySelector(".error")?.scrollIntoView({ block: "center" });
+document.querySelector(".error:not(:empty)")?.scrollIntoView({ block: "center" });
 
 const result = document.getElementById("result");
 const refreshStakes = () => result.dispatchEvent(new Event("change"));
