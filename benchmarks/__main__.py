@@ -5,7 +5,10 @@ import platform
 import sys
 from importlib import import_module
 
-SUITES = ("replay", "single", "scaling", "command", "site", "lab")
+SUITES = (
+    *("replay", "single", "scaling", "reading", "records", "typed", "smoothing"),
+    *("command", "site", "desk", "lab"),
+)
 
 unknown = set(sys.argv[1:]) - set(SUITES)
 if unknown:
