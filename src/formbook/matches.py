@@ -17,6 +17,7 @@ Array = NDArray[Any]
 
 # What a missing fact stands for.
 _ABSENT = {"length": 1, "advantage": False}
+_SCORES = ("score_a", "score_b")
 
 
 class Skipped(NamedTuple):
@@ -49,7 +50,8 @@ class Matches:
     leads: Array
     weights: Array
     # By match: `line`, and any of `date`, `time`, `length`, `club`, `context` and `advantage`
-    # (the first side had it).
+    # (the first side had it). `score_a` and `score_b` are the scores of a two-sided match's first
+    # and second side, over all sets. Higher is better, but the winner's may be the lower.
     facts: pl.DataFrame
     skipped: tuple[Skipped, ...] = field(default=())
     # How the source was read, in sentences.
@@ -214,7 +216,7 @@ class Matches:
                 "place": place.astype(np.int32),
                 "result": result,
             }
-        ).hstack(self.facts.drop("time", strict=False)[match])
+        ).hstack(self.facts.drop("time", *_SCORES, strict=False)[match])
 
     def to_frame(self) -> pl.DataFrame:
         """The results as a table that `formbook.read` reads back to the same matches.
@@ -233,8 +235,13 @@ class Matches:
                 self.names.shown.gather(self.players[::2]).alias("a"),
                 self.names.shown.gather(self.players[1::2]).alias("b"),
                 pl.Series("result", (first < second) + 0.5 * (first == second)),
+                *(name for name in _SCORES if name in self.facts),
                 *facts,
             )
         partial = [pl.Series("partial_play", self.weights)] if self.has_partial_play else []
         team = pl.col("side").alias("team")
-        return self.seats().select("match", *dates, "player", team, "place", *partial, *facts)
+        seats, scores = self.seats(), []
+        if "score_a" in self.facts:
+            a, b = (self.facts[name].gather(seats["match"] - 1) for name in _SCORES)
+            scores = [a.zip_with(seats["side"] == 1, b).alias("score")]
+        return seats.select("match", *dates, "player", team, "place", *scores, *partial, *facts)

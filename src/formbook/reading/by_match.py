@@ -16,6 +16,7 @@ from formbook.reading.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.outcomes import Sides, first_side_results
 from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides
+from formbook.reading.scores import scores_by_match
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 
@@ -49,6 +50,8 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
         verdicts.skip(~enough, "fewer than two players")
         places = _field_places(layout, options, verdicts, present)
     facts = read_facts(layout, options, verdicts)
+    if layout.pair:
+        facts = facts.hstack(scores_by_match(sheet, layout, options, results))
     if layout.pair and squashed(titles[1]).startswith("opponent"):
         _skip_mirror_images(sides, results, facts, verdicts)
 

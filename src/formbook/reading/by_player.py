@@ -16,6 +16,7 @@ from formbook.reading.furniture import skip_furniture, without_sure_names
 from formbook.reading.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.players import number_players, on_both_sides
+from formbook.reading.scores import scores_by_player
 from formbook.reading.standings import Standings, read_standings
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
@@ -99,7 +100,11 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     first_rows = seating.starts[:-1] if seating.rows is None else seating.rows[seating.starts[:-1]]
     weights = constant(1, len(seating.leads), float) if weights is None else seating.of(weights)
     seats = (seating.of(players), seating.of(places), seating.leads, weights)
-    return Matches(names, seating.starts, *seats, facts[first_rows])
+    facts = facts[first_rows]
+    if "score" in layout:
+        scores = seating.of(sheet.numbers(layout["score"]))
+        facts = facts.hstack(scores_by_player(scores, seating.starts, seating.leads, options))
+    return Matches(names, seating.starts, *seats, facts)
 
 
 def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:

@@ -88,9 +88,8 @@ def _number(text: str, thousands: str) -> float:
     return stand_in(text)
 
 
-def scores(column: pl.Series, *, continental: bool) -> Array:
-    """One side's scores. A column without any number may say W, D or L."""
-    values = numbers(column, continental=continental)
+def scores(column: pl.Series, values: Array) -> Array:
+    """One side's scores, given as `numbers` read them. A column without any may say W, D or L."""
     if column.dtype.is_numeric() or (values > FORFEIT).any():
         return values
     return per_value(column, lambda text: _RESULTS.get(text.lower(), stand_in(text.lower())))
@@ -169,12 +168,35 @@ def _without_kick_offs(column: pl.Series, values: Array) -> Array:
     return np.where(clock.to_numpy(), nan, values)
 
 
-def _lead_in_sets(text: str) -> float:
-    lead = position = 0
+def totals_of_sets(column: pl.Series) -> Array:
+    """Three rows: each side's points over all sets, and the first's lead in sets. NaN if none."""
+
+    def totals(text: str) -> tuple[float, float, float]:
+        sets, _ = _sets(text.lower())
+        if not sets or min(map(min, sets)) < 0:
+            return nan, nan, nan
+        return sum(one for one, _ in sets), sum(other for _, other in sets), _lead(sets)
+
+    return per_value(column, totals).reshape(-1, 3).T
+
+
+def _sets(text: str) -> tuple[list[tuple[float, float]], int]:
+    """The sets with which a cell begins, and where they end."""
+    sets, position = [], 0
     while found := _SET.match(text, position):
         first, second = (_number(score.replace("1/2", "½"), "") for score in found.groups())
-        lead += (first > second) - (first < second)
+        sets.append((first, second))
         position = found.end()
+    return sets, position
+
+
+def _lead(sets: list[tuple[float, float]]) -> int:
+    return sum((first > second) - (first < second) for first, second in sets)
+
+
+def _lead_in_sets(text: str) -> float:
+    sets, position = _sets(text)
+    lead = _lead(sets)
     rest = _AFTERWORD.fullmatch(text, position)
     # After a level score, one in brackets could be a shoot-out or the score at half-time.
     return lead if position and rest and (lead or not rest["aside"]) else stand_in(text)

@@ -165,8 +165,7 @@ def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:
 
 def _lead(sheet: Sheet, column_a: int, column_b: int) -> Array:
     a, b = (
-        cells.scores(sheet.column(column), continental=sheet.continental)
-        for column in (column_a, column_b)
+        cells.scores(sheet.column(column), sheet.numbers(column)) for column in (column_a, column_b)
     )
     lead: Array = (a > b).astype(float) - (a < b)
     lowest = np.minimum(a, b)

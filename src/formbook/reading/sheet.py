@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import polars as pl
 
 from formbook.matches import Array
+from formbook.reading import cells
 
 MOST_LINES_ABOVE_HEADER = 100
 OVERLONG = "it has more cells than the header"
@@ -33,6 +34,7 @@ class Sheet:
     # The source is of a kind that writes a decimal comma.
     continental: bool = False
     notes: tuple[str, ...] = ()
+    _numbers: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -42,6 +44,12 @@ class Sheet:
 
     def title(self, column: int) -> str:
         return f'"{self.headers[column]}"' if self.headers[column] else f"column {column + 1}"
+
+    def numbers(self, column: int) -> Array:
+        """A column as floats, with stand-ins."""
+        if column not in self._numbers:
+            self._numbers[column] = cells.numbers(self.column(column), continental=self.continental)
+        return self._numbers[column]
 
     def cell(self, row: int, column: int) -> str:
         value = self.column(column)[row]
