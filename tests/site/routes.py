@@ -1,69 +1,26 @@
 """Every route, with a well-formed request to it and the roles that may make that request."""
 
-import re
-from dataclasses import dataclass, field
-from urllib.parse import urlencode
-
 from django.urls import URLResolver, get_resolver
 
 import formbook as fb
 from formbook.site.clubs import keys
-from tests.site.support import JSON, filled_in, id_of, play, report
+from tests.site.calls import (
+    ACCOUNT,
+    ADMIN,
+    ANYONE,
+    MEMBER,
+    OFFICER,
+    REPORTER,
+    TOKEN,
+    Call,
+    form_calls,
+)
+from tests.site.keeping import routes as keeping
+from tests.site.mail import routes as mail
+from tests.site.support import filled_in, id_of, play, report
 
 DAY = "2025-01-31"
 PASSWORD = "correct horse battery"
-
-# Who may make a request. The match in a path is North's, and `member` reported it.
-TOKEN = frozenset({"api"})
-REPORTER = frozenset({"member"})
-ADMIN = frozenset({"admin"})
-OFFICER = ADMIN | {"officer"}
-ACCOUNT = OFFICER | {"outsider"}
-MEMBER = OFFICER | {"member"}
-ANYONE = ACCOUNT | MEMBER | TOKEN | {"visitor"}
-
-
-@dataclass(frozen=True, repr=False)
-class Call:
-    method: str
-    # As urls.py spells it.
-    route: str
-    allowed: frozenset = ANYONE
-    data: dict = field(default_factory=dict)
-    # Which of the site's things stands in the path, where that is not the parameter's own name.
-    thing: str = ""
-
-    def __repr__(self):
-        return f"{self.method} /{self.route}"
-
-    @property
-    def is_api(self):
-        return self.route.startswith("api/")
-
-    def path(self, things):
-        return "/" + re.sub(
-            r"<(?:\w+:)?(\w+)>", lambda part: str(things[self.thing or part[1]]), self.route
-        )
-
-    def values(self, things):
-        return {
-            name: value.format(**things) if isinstance(value, str) else value
-            for name, value in self.data.items()
-        }
-
-    def make(self, client, things, **changes):
-        path, data = self.path(things), self.values(things) | changes
-        if self.method in ("GET", "DELETE"):
-            return client.generic(self.method, f"{path}?{urlencode(data, errors='surrogatepass')}")
-        if self.is_api:
-            return getattr(client, self.method.lower())(path, data, JSON)
-        form = urlencode(data, errors="surrogatepass")
-        return client.post(path, form, "application/x-www-form-urlencoded")
-
-
-def _form(route, allowed, data):
-    return Call("GET", route, allowed), Call("POST", route, allowed, data)
-
 
 _WHERE = {"club": "north", "game": "backgammon"}
 _ROWS = _WHERE | {"limit": 5, "offset": 0}
@@ -100,23 +57,23 @@ CALLS = [
     Call("GET", "sign-in", data={"next": "/desk"}),
     Call("POST", "sign-in", data={"username": "Admin", "password": PASSWORD, "next": "/desk"}),
     Call("POST", "sign-out"),
-    *_form("invitation/<secret:secret>", ANYONE, _ACCOUNT),
+    *form_calls("invitation/<secret:secret>", ANYONE, _ACCOUNT),
     Call("GET", "desk", ACCOUNT, {"page": 1}),
-    *_form("desk/password", ACCOUNT, _PASSWORDS),
-    *_form(
+    *form_calls("desk/password", ACCOUNT, _PASSWORDS),
+    *form_calls(
         "desk/matches/<id:match>/correct", OFFICER, _RESULT | {"reason": "Typo", "seen": "{match}"}
     ),
-    *_form("desk/matches/<id:match>/void", OFFICER, {"reason": "Never played"}),
+    *form_calls("desk/matches/<id:match>/void", OFFICER, {"reason": "Never played"}),
     Call("POST", "desk/matches/<id:match>/accept", OFFICER, {"seen": "{waiting}"}, "waiting"),
-    *_form("desk/clubs/<str:club>", OFFICER, _CLUB),
+    *form_calls("desk/clubs/<str:club>", OFFICER, _CLUB),
     Call("POST", "desk/clubs/<str:club>/invite", OFFICER),
     Call("POST", "desk/clubs/<str:club>/replace-link", OFFICER),
     Call("GET", "desk/clubs/<str:club>/sheet", OFFICER),
-    *_form("desk/site", ADMIN, {"name": "The league"}),
-    *_form("desk/site/new-club", ADMIN, _CLUB),
+    *form_calls("desk/site", ADMIN, {"name": "The league"}),
+    *form_calls("desk/site/new-club", ADMIN, _CLUB),
     Call("GET", "desk/site/new-game", ADMIN, {"system": "elo"}),
     Call("POST", "desk/site/new-game", ADMIN, {"name": "Nardi", **_FIBS}),
-    *_form("desk/site/games/<str:game>", ADMIN, {"name": "Tavla"}),
+    *form_calls("desk/site/games/<str:game>", ADMIN, {"name": "Tavla"}),
     Call("GET", "explained"),
     Call("GET", "explained/<slug:part>"),
     Call("GET", "lab", data=_SMALL_LEAGUE),
@@ -138,6 +95,8 @@ CALLS = [
     Call("POST", "api/v1/matches", TOKEN, _WHERE | {"sides": ["Ann", "Cy"], "places": [1, 2]}),
     Call("PATCH", "api/v1/matches/<id>", TOKEN, _WHERE | _BODY | {"reason": "Typo"}, "match"),
     Call("DELETE", "api/v1/matches/<id>", TOKEN, {"reason": "Never played"}, "match"),
+    *keeping.CALLS,
+    *mail.CALLS,
 ]
 
 
@@ -157,6 +116,7 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
         "part": "curve",
         **dict.fromkeys(("club", "slug"), club.slug),
         **dict.fromkeys(("day", "date"), DAY),
+        **mail.furnish(club),
     }
 
 

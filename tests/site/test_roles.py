@@ -6,7 +6,8 @@ import pytest
 from django.test import Client
 
 from formbook.site.clubs.models import Site
-from tests.site.routes import ANYONE, CALLS, all_routes
+from tests.site.calls import ANYONE
+from tests.site.routes import CALLS, all_routes
 from tests.site.support import database, rolled_back
 
 # A private site must let people in, and these tell nothing of its clubs' play.

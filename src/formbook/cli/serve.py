@@ -9,7 +9,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from formbook.cli.output import print_text
-from formbook.cli.site import DEFAULT_DATA, Data
+from formbook.cli.site.app import DEFAULT_DATA, Data
 from formbook.site import boot
 from formbook.site.address import Address
 

@@ -3,6 +3,7 @@
 import gc
 import signal
 from ipaddress import ip_address
+from threading import Event, Thread
 from typing import Any
 
 from django.conf import settings
@@ -13,9 +14,12 @@ from waitress.server import create_server
 
 from formbook.site.address import Address
 from formbook.site.clubs.models import Game
+from formbook.site.keeping.daily import back_up_daily
+from formbook.site.mail.service import handle_mail
 from formbook.site.standings.memory import standings_of
 
 _THREADS = 8
+_SECONDS_TO_FINISH_A_CHORE = 5
 
 
 def prepare(address: Address) -> Any:
@@ -37,7 +41,7 @@ def prepare(address: Address) -> Any:
         sockets=[address.listener],
         threads=_THREADS,
         # Its own limit is 1 GiB.
-        max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+        max_request_body_size=settings.LARGEST_UPLOAD + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         connection_limit=500,
         ident="Formbook",
         **proxy,
@@ -49,4 +53,14 @@ def run(server: Any) -> None:
     # What start-up made lives on, so later collections need not look at it.
     gc.freeze()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop = Event()
+    chores = [
+        Thread(target=chore, args=(stop,), name=chore.__name__, daemon=True)
+        for chore in ((handle_mail, back_up_daily) if settings.HAS_CLUBS else ())
+    ]
+    for chore in chores:
+        chore.start()
     server.run()
+    stop.set()
+    for chore in chores:
+        chore.join(_SECONDS_TO_FINISH_A_CHORE)

@@ -10,10 +10,14 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from formbook.site.folder import DataFolder
+from formbook.site.mail_settings import mail_settings
 
 FOLDER = DataFolder(Path(os.environ.get("FORMBOOK_DATA", "formbook-data")))
 # Where members' phones reach the site, if that is known. It goes into links and QR codes.
 PUBLIC_URL = os.environ.get("FORMBOOK_URL", "").rstrip("/")
+
+# None unless mail is configured.
+MAIL = mail_settings(os.environ)
 
 HAS_CLUBS = True
 DEBUG = False
@@ -26,6 +30,8 @@ SESSION_COOKIE_AGE = 90 * 24 * 3600
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = urlsplit(PUBLIC_URL).scheme == "https"
 SECURE_HSTS_SECONDS = 180 * 24 * 3600 if SESSION_COOKIE_SECURE else 0
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1 << 20
+# Only an officer's upload may be larger.
+LARGEST_UPLOAD = 50 << 20
 
 _DATABASE: Any = {
     "ENGINE": "django.db.backends.sqlite3",
@@ -46,10 +52,14 @@ DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 INSTALLED_APPS = [
     "formbook.site.clubs",
     "formbook.site.ledger",
+    "formbook.site.mailbox",
     "formbook.site.web",
     "formbook.site.pages",
     "formbook.site.desk",
     "formbook.site.lab",
+    "formbook.site.mail",
+    "formbook.site.keeping",
+    "formbook.site.publishing",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -69,6 +79,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "formbook.site.web.middleware.size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "formbook.site.web.middleware.Doorkeeper",

@@ -43,6 +43,8 @@ urlpatterns = [
     path("desk/site/new-club", admin.new_club, name="new-club"),
     path("desk/site/new-game", admin.new_game, name="new-game"),
     path("desk/site/games/<str:game>", admin.edit_game, name="edit-game"),
+    path("", include("formbook.site.keeping.urls")),
+    path("", include("formbook.site.mail.urls")),
     path("", include("formbook.site.lab.urls")),
     path("lab/replay", club_replay, name="lab-replay"),
     path("api/v1/", api.urls),

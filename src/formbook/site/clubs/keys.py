@@ -35,12 +35,12 @@ def open_invitations(secret: str) -> QuerySet[Invitation]:
     return Invitation.objects.filter(digest=digest(secret), expires__gt=timezone.now())
 
 
-def issue_token() -> str:
+def issue_token(name: str = "") -> str:
     # The prefix keeps it from starting with a hyphen, and lets a secret scanner know it.
     secret = f"formbook_{new_secret()}"
-    Token.objects.create(digest=digest(secret))
+    Token.objects.create(digest=digest(secret), name=name)
     return secret
 
 
 def find_token(secret: str) -> Token | None:
-    return Token.objects.filter(digest=digest(secret)).first()
+    return Token.objects.filter(digest=digest(secret), revoked=False).first()

@@ -90,6 +90,9 @@ class Game(Named):
 class Club(Named):
     time_zone = models.CharField(max_length=64, default="UTC")
     usual_length = models.PositiveIntegerField(default=5)
+    # After this long without a match, a player leaves the club's default table.
+    idle_days = models.PositiveIntegerField(null=True, blank=True)
+    members_wait = models.BooleanField(default=False)
     # The secret in the member link. Officers must be able to show it again, so it isn't hashed.
     member_key = models.CharField(max_length=40, unique=True, default=new_secret)
     officers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
@@ -106,6 +109,75 @@ class Player(models.Model):
 
     name = models.CharField(max_length=LONGEST_NAME)
     key = models.TextField(db_index=True)
+    # In lower case. Only the club that recorded it may see it.
+    email = models.EmailField(blank=True, db_index=True)
+    email_club = models.ForeignKey(Club, models.PROTECT, null=True, related_name="+")
+    # The record stays, so that old links lead on and an imported row is known again.
+    merged_into = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    split_from = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    erased = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Alias(models.Model):
+    """Another name by which a player is typed or imported."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="aliases")
+    name = models.CharField(max_length=LONGEST_NAME)
+    key = models.TextField(db_index=True)
+
+
+class Hidden(models.Model):
+    """A player whom a club has dropped from its table."""
+
+    club = models.ForeignKey(Club, models.CASCADE)
+    player = models.ForeignKey(Player, models.CASCADE)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["club", "player"], name="hidden_once"),)
+
+
+class Opening(models.Model):
+    """A rating from before the ledger. It stands ahead of the game's first match."""
+
+    game = models.ForeignKey(Game, models.PROTECT)
+    player = models.ForeignKey(Player, models.PROTECT)
+    # The club that brought it, on whose table it puts the player.
+    club = models.ForeignKey(Club, models.PROTECT)
+    rating = models.FloatField()
+    deviation = models.FloatField()
+    experience = models.BigIntegerField()
+    volatility = models.FloatField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["game", "player"], name="one_opening"),)
+
+
+class Season(models.Model):
+    """A window on a club's matches, both days included. It changes no rating."""
+
+    club = models.ForeignKey(Club, models.PROTECT)
+    game = models.ForeignKey(Game, models.PROTECT)
+    name = models.CharField(max_length=LONGEST_NAME)
+    first_day = models.DateField()
+    last_day = models.DateField()
+    fewest_matches = models.PositiveIntegerField(default=10)
+    # Once frozen: the final list, a row for each player by id, which no correction moves.
+    final = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Upload(models.Model):
+    """A file on its way in. It is deleted once imported, and is in no backup."""
+
+    club = models.ForeignKey(Club, models.CASCADE)
+    name = models.CharField(max_length=255)
+    content = models.BinaryField()
+    at = models.DateTimeField(default=timezone.now)
 
 
 class Invitation(models.Model):
@@ -120,4 +192,7 @@ class Token(models.Model):
     """An admin's key to the API."""
 
     digest = models.CharField(max_length=64, unique=True)
-    created = models.DateTimeField(auto_now_add=True)
+    created = models.DateTimeField(default=timezone.now)
+    name = models.CharField(max_length=LONGEST_NAME, blank=True)
+    # The row stays, since the ledger says what was done with it.
+    revoked = models.BooleanField(default=False)

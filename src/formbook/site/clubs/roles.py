@@ -22,6 +22,8 @@ class Actor:
     token_id: int | None = None
     # The browser's own random id. It is blank for a token and for the command line.
     device: str = ""
+    # The player whose email this is.
+    sender_id: int | None = None
 
     def role_at(self, club_id: int) -> Role:
         if self.is_admin:

@@ -2,10 +2,11 @@ from typing import Self
 from uuid import uuid4
 
 from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 
-from formbook.site.clubs.models import Club, Game, Token
+from formbook.site.clubs.models import Club, Game, Player, Token
 from formbook.site.clubs.roles import Role
 from formbook.site.ledger.results import Result, parse_places, parse_sides
 
@@ -30,6 +31,30 @@ class Action(models.TextChoices):
     RESTORED = "restored"
     DISPUTED = "disputed"
     UPHELD = "upheld"
+    MOVED = "moved", "Moved within its day"
+    # One of its players was merged or split.
+    REASSIGNED = "reassigned", "Given another player"
+    # As it was before a change that has been undone.
+    PUT_BACK = "put-back", "Put back"
+
+
+class Job(models.TextChoices):
+    """What a change was, where its revisions' action doesn't say."""
+
+    IMPORT = "import"
+    PASTE = "paste"
+    OPENING = "opening"
+    VOID_DEVICE = "void-device"
+    DETAILS = "details"
+    HIDE = "hide"
+    SHOW = "show"
+    MERGE = "merge"
+    SPLIT = "split"
+    ERASE = "erase"
+    CLUB = "club"
+    SYSTEM = "system"
+    SEASON = "season"
+    UNDO = "undo"
 
 
 # These leave the match as it was, so no table changes.
@@ -41,6 +66,8 @@ class Counter(models.Model):
     """The one row that every writer locks. It holds the number of the last revision."""
 
     value = models.IntegerField(default=0)
+    # Rises with whatever else can change a table: names, opening ratings, who is hidden.
+    edits = models.IntegerField(default=0)
     # Tells one ledger from another that has reached the same number.
     ledger = models.UUIDField(default=uuid4)
 
@@ -48,11 +75,18 @@ class Counter(models.Model):
 class Change(models.Model):
     """One write: who made it, when and why. It has what may need erasing, and revisions don't."""
 
-    club = models.ForeignKey(Club, models.PROTECT, db_index=False)
+    # With none, it reaches past any one club, and only the admin sees it.
+    club = models.ForeignKey(Club, models.PROTECT, db_index=False, null=True)
+    job = models.CharField(max_length=16, choices=Job, blank=True)
+    # Whom it is about. In a merge the other is the record that goes, and in a split the new one.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    other = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    undoes = models.OneToOneField("self", models.PROTECT, null=True, related_name="undone_by")
     at = models.DateTimeField(default=timezone.now)
     role = models.PositiveSmallIntegerField(choices=Role)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
     token = models.ForeignKey(Token, models.SET_NULL, null=True)
+    sender = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     device = models.CharField(max_length=40, blank=True)
     reason = models.CharField(max_length=LONGEST_REASON, blank=True)
     # Hashes of the sender's key and of the request, to know it when it comes again.
@@ -66,9 +100,25 @@ class Change(models.Model):
     def author(self) -> str:
         if self.user:
             return str(self.user.get_username())
+        if self.sender:
+            return f"{self.sender}, by email"
         if self.role == Role.ADMIN:
             return "the API" if self.token_id else "the command line"
         return f"a {Role(self.role).label.lower()}"
+
+
+class Edit(models.Model):
+    """What a change did to one row that is not a match, so that it can be shown and undone."""
+
+    change = models.ForeignKey(Change, models.PROTECT, related_name="edits")
+    # Such as "clubs.alias".
+    table = models.CharField(max_length=40)
+    row = models.IntegerField()
+    # If the row is about a player, erasing them deletes this.
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    # The fields that changed. None is a row that was not there.
+    before = models.JSONField(null=True, encoder=DjangoJSONEncoder)
+    after = models.JSONField(null=True, encoder=DjangoJSONEncoder)
 
 
 class RevisionQuerySet(models.QuerySet["Revision"]):

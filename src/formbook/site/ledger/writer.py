@@ -45,6 +45,7 @@ class Writer:
             role=actor.role_at(club.pk),
             user_id=actor.user_id,
             token_id=actor.token_id,
+            sender_id=actor.sender_id,
             device=actor.device,
             reason=reason,
             request_key=key,

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
@@ -30,6 +31,20 @@ def security_headers(get_response: View) -> View:
             # A page depends on who asks, and on the ledger at that moment.
             patch_cache_control(response, private=True, no_cache=True)
         return response
+
+    return middleware
+
+
+def size_limit(get_response: View) -> View:
+    """Django's own limit leaves files out, and the server's must let an officer's upload by."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if str(length).isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            is_desk = request.path_info.startswith("/desk/") and request.user.is_authenticated
+            if not is_desk:
+                return HttpResponse("A request can be at most 1 MiB.\n", "text/plain", 413)
+        return get_response(request)
 
     return middleware
 

@@ -13,6 +13,7 @@ from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
+from formbook.site.mailbox.queries import letters_waiting
 from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings.career import Career
@@ -114,6 +115,10 @@ class Scope:
         return len(self.games) > 1
 
     @property
+    def has_mail(self) -> bool:
+        return settings.MAIL is not None
+
+    @property
     def title(self) -> str:
         return self.site.name or (self.clubs[0].name if len(self.clubs) == 1 else "Club ratings")
 
@@ -123,7 +128,9 @@ class Scope:
 
     @cached_property
     def queue_length(self) -> int:
-        return queue([club.pk for club in self.clubs_run]).count() if self.actor.has_desk else 0
+        if not self.actor.has_desk:
+            return 0
+        return queue([club.pk for club in self.clubs_run]).count() + letters_waiting(self.actor)
 
     @cached_property
     def query(self) -> str:

@@ -1,13 +1,10 @@
-"""formbook site: jobs on a site's data. They need no account, and the site may be running."""
+"""formbook site import"""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-from cyclopts import App, Parameter
+from typing import TYPE_CHECKING
 
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading
-from formbook.cli.output import print_text
+from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.cli.work import read_files
 from formbook.errors import InputError, plural
 from formbook.site import boot
@@ -15,14 +12,7 @@ from formbook.site import boot
 if TYPE_CHECKING:
     from formbook.site.reporting.importing import Imported
 
-DEFAULT_DATA = Path("formbook-data")
-Data = Annotated[
-    Path, Parameter(metavar="DIR", env_var="FORMBOOK_DATA", help="The site's data folder.")
-]
-
 _MOST_LISTED = 20
-
-site = App(name="site", help="Import results, or get an API token or an invitation.")
 
 
 @site.command(name="import")
@@ -75,32 +65,3 @@ def _tell(done: "Imported") -> None:
         if items:
             more = f", and {len(items) - _MOST_LISTED:,} more" if len(items) > _MOST_LISTED else ""
             say(f"{heading}: {', '.join(items[:_MOST_LISTED])}{more}.", "yellow")
-
-
-@site.command
-def token(*, data: Data = DEFAULT_DATA) -> None:
-    """Print a new API token, which has the admin's rights."""
-    with boot.site(data, create=False):
-        from formbook.site.clubs.keys import issue_token
-
-        print_text(issue_token())
-
-
-@site.command
-def invite(*, club: str | None = None, data: Data = DEFAULT_DATA) -> None:
-    """Print the path of a one-time invitation. Put the site's address before it.
-
-    Args:
-        club: The club to be an officer of. Without it, the invitation makes an admin.
-    """
-    with boot.site(data, create=False):
-        from formbook.site.clubs import keys
-        from formbook.site.clubs.models import Club
-
-        chosen = None if club is None else Club.named(club)
-        if club is not None and chosen is None:
-            raise InputError(
-                f'There is no club "{club}". The clubs are: '
-                f"{', '.join(map(str, Club.objects.all()))}."
-            )
-        print_text(f"/invitation/{keys.invite(chosen)}")

@@ -1,0 +1,1 @@
+"""formbook site mail"""

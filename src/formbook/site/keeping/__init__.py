@@ -1,0 +1,1 @@
+"""Keeping a site safe: backups, checks and exports."""

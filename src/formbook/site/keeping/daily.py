@@ -1,0 +1,5 @@
+from threading import Event
+
+
+def back_up_daily(stop: Event) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Results by email, and receipts."""

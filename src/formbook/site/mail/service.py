@@ -1,0 +1,5 @@
+from threading import Event
+
+
+def handle_mail(stop: Event) -> None:
+    pass

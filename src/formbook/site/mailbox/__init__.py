@@ -1,0 +1,1 @@
+"""Mail as it is stored: what came in, and what is to go out."""

@@ -1,0 +1,5 @@
+from formbook.site.clubs.roles import Actor
+
+
+def letters_waiting(actor: Actor) -> int:
+    return 0

@@ -1,0 +1,5 @@
+CALLS = []
+
+
+def furnish(club):
+    return {}
