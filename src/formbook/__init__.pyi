@@ -1,8 +1,12 @@
+from .analysis.evaluation import Evaluation as Evaluation
+from .analysis.evaluation import Score as Score
 from .analysis.simulation import Simulation as Simulation
 from .analysis.simulation import simulate as simulate
 from .engine.ratings import Ratings as Ratings
 from .errors import InputError as InputError
+from .library import evaluate as evaluate
 from .library import rate as rate
+from .library import tune as tune
 from .matches import Matches as Matches
 from .matches import Skipped as Skipped
 from .reading.read import read as read

@@ -1,8 +1,10 @@
-"""`rate`: the reader joined to the engine."""
+"""The library's verbs: the reader joined to the engine and to the analyses."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any, Unpack
 
+from formbook.analysis import evaluation, tuning
 from formbook.engine.ratings import Day, Ratings
 from formbook.engine.replay import Progress
 from formbook.engine.roster import Roster
@@ -40,6 +42,57 @@ def rate(
     roster = Roster.opening(system, ratings, exact=matches.names.exact)
     rated = Ratings(roster, (matches,), partial(read, **options), progress)
     return rated if as_of is None else rated.as_of(as_of)
+
+
+def evaluate(
+    source: Any,
+    systems: Iterable[System | type[System] | str] | System | type[System] | str | None = None,
+    *,
+    tune: bool = False,
+    keep: Iterable[str] = (),
+    scored: float = 0.3,
+    scheduler: str | None = None,
+    progress: tuning.Progress | None = None,
+    **options: Unpack[ReadOptions],
+) -> evaluation.Evaluation:
+    """Score the forecasts of some systems, or of all, on the last share of the results.
+
+    With `tune`, each system is first tuned on the matches before those. See `tune`.
+    """
+    matches = read(source, **options)
+    return evaluation.evaluate(
+        matches,
+        systems,
+        tune=tune,
+        keep=keep,
+        scored=scored,
+        scheduler=scheduler,
+        progress=progress,
+    )
+
+
+def tune(
+    source: Any,
+    system: System | type[System] | str | None = None,
+    *,
+    keep: Iterable[str] = (),
+    scored: float = 0.3,
+    scheduler: str | None = None,
+    progress: tuning.Progress | None = None,
+    **options: Unpack[ReadOptions],
+) -> System:
+    """The system, with the parameters that best forecast these results.
+
+    The last share of them, `scored`, is left unseen for `evaluate`; 0 uses them all. A parameter
+    stays as it is if it was set away from its default, or is named in `keep`. `scheduler` is the
+    address of a Dask cluster to work on. `progress` is called after each step of the search, with
+    the system and its log-loss so far.
+    """
+    matches = read(source, **options)
+    system = default_system(matches)() if system is None else as_system(system)
+    return tuning.tune(
+        matches, system, keep=keep, scored=scored, scheduler=scheduler, progress=progress
+    )
 
 
 def default_system(matches: Matches) -> type[System]:

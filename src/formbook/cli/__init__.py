@@ -16,6 +16,8 @@ COMMANDS = {
     "predict": "Give the chances in a coming match.",
     "history": "Show how each match moved a rating.",
     "convert": "Show or save the results as they were understood.",
+    "evaluate": "Score how well each system would have forecast the results.",
+    "tune": "Find the parameters that forecast best.",
     "simulate": "Rate simulated seasons, and compare the ratings with the truth.",
     "lab": "Open the lab and the explanation in a browser.",
     "serve": "Run the club site.",

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from formbook.engine.hints import fetch_early
 from formbook.systems.arithmetic import Arithmetic
-from formbook.systems.lineup import Lineup, State, result_of
+from formbook.systems.lineup import Lineup, State, result_of, total_variance
 
 # Each player's cells in the tally.
 LOSSES, DRAWS, WINS, LAST_DAY = range(4)
@@ -49,6 +49,17 @@ class Trail:
     after: list[tuple[float, float, float]]
 
 
+@dataclass(slots=True)
+class Pairs:
+    """Pairs of sides to forecast. Match `m` has those from `starts[m]` up to `starts[m + 1]`."""
+
+    starts: list[int]
+    # By pair: the two sides, counted within their match, and the first one's expected score.
+    sides: list[int]
+    rivals: list[int]
+    expected: list[float]
+
+
 def play_matches(
     system: Arithmetic,
     states: list[State],
@@ -56,6 +67,7 @@ def play_matches(
     batch: Batch,
     shapes: Shapes | None,
     trail: Trail | None,
+    pairs: Pairs | None,
 ) -> None:
     players, places = batch.players, batch.places
     last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD - 1
@@ -66,7 +78,7 @@ def play_matches(
         if shapes is not None:
             seat, end = _seats(batch, match)
             if end - seat > 2 or shapes.weights[seat] * shapes.weights[seat + 1] != 1:
-                _play_lineup(system, states, last_days, batch, shapes, trail, match, edge)
+                _play_lineup(system, states, last_days, batch, shapes, trail, pairs, match, edge)
                 continue
         if seat < last_to_fetch:
             fetch_early(states, players[seat + _SEATS_AHEAD])
@@ -76,6 +88,8 @@ def play_matches(
         if last_days is not None:
             a, b = _aged(system, a, last_days[first], day), _aged(system, b, last_days[second], day)
             last_days[first] = last_days[second] = day
+        if pairs is not None:
+            pairs.expected[pairs.starts[match]] = system.forecast_duel(a, b, length, edge)
         result = result_of(places[seat], places[seat + 1])
         new_a, new_b = system.play_duel(a, b, result, length, edge)
         states[first], states[second] = new_a, new_b
@@ -92,6 +106,7 @@ def _play_lineup(
     batch: Batch,
     shapes: Shapes,
     trail: Trail | None,
+    pairs: Pairs | None,
     match: int,
     edge: float,
 ) -> None:
@@ -112,6 +127,12 @@ def _play_lineup(
             sides += 1
     lineup.bounds[sides] = end - start
 
+    if pairs is not None:
+        system.gather(lineup, sides, edge)
+        whole_field = total_variance(lineup, sides)
+        for pair in range(pairs.starts[match], pairs.starts[match + 1]):
+            side, rival = pairs.sides[pair], pairs.rivals[pair]
+            pairs.expected[pair] = system.expect_pair(lineup, side, rival, whole_field, length)
     if trail is not None:
         system.forecast(lineup, sides, length, edge)
     system.play(lineup, sides, length, edge)

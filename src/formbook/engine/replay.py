@@ -12,6 +12,7 @@ from formbook.engine import runner
 from formbook.engine.loop import (
     NEVER,
     Batch,
+    Pairs,
     Shapes,
     Trail,
     age_players,
@@ -48,10 +49,14 @@ def replay(
     matches: Matches,
     *,
     history: bool = False,
+    pairs: Pairs | None = None,
     progress: Progress | None = None,
     compile: bool | None = None,
 ) -> Replayed:
-    """Play `matches`, none earlier than the roster's last. `compile` forces a path."""
+    """Play `matches`, none earlier than the roster's last. `compile` forces a path.
+
+    The forecasts for any `pairs` are written into them.
+    """
     if matches.has_partial_play:
         roster.system.check_partial_play()
     roster, numbers = roster.admitting(matches.names)
@@ -66,7 +71,7 @@ def replay(
     last_days = roster.idle_since() if _feels_time(system) else None
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
-    seconds, done = _plain_seconds(matches), 0
+    seconds, done = plain_seconds(matches), 0
     if progress:
         progress(done, len(matches))
 
@@ -75,7 +80,8 @@ def replay(
         counting = []
         for seats, batch, shapes in _batches(matches, players, days, states.shape[1]):
             trail = _record(Trail, before[seats], after[seats]) if history else None
-            arguments = (system, states, last_days, batch, shapes, trail)
+            wanted = pairs and replace(pairs, starts=pairs.starts[done:])
+            arguments = (system, states, last_days, batch, shapes, trail, wanted)
             if not done:
                 play = runner.choose(play_matches, arguments, seconds, compile)
                 count = runner.choose(count_outcomes, (tally, batch), seconds, compile)
@@ -107,7 +113,8 @@ def _feels_time(system: Arithmetic) -> bool:
     return type(system).age is not Arithmetic.age
 
 
-def _plain_seconds(matches: Matches) -> float:
+def plain_seconds(matches: Matches) -> float:
+    """Roughly what an uncompiled replay takes."""
     pairs = 0 if matches.all_duels else int(matches.sizes @ matches.sizes)
     return len(matches.players) * _SECONDS_A_SEAT + pairs * _SECONDS_A_PAIR
 

@@ -29,7 +29,7 @@ class Additive(System):
     # The least part of a variance that one match leaves.
     least_kept: ClassVar[float]
 
-    start: float = parameter(25.0, "A newcomer's rating, μ")
+    start: float = parameter(25.0, "A newcomer's rating, μ", tuned=False)
     deviation: float = parameter(25 / 3, "A newcomer's deviation, σ", low=0, usual=(1, 12))
     beta: float = parameter(25 / 6, "The luck in one performance, β", low=1e-4, usual=(1, 16))
     tau: float = parameter(

@@ -53,14 +53,20 @@ class Arithmetic:
         for side in range(sides):
             lineup.expected[side] = 0.0
             for rival in range(side):
-                expected = self.expect(
-                    lineup.ratings[side] - lineup.ratings[rival],
-                    self.pair_variance(lineup, side, rival, whole_field),
-                    heads(lineup, side) + heads(lineup, rival),
-                    length,
-                )
+                expected = self.expect_pair(lineup, side, rival, whole_field, length)
                 lineup.expected[side] += expected / (sides - 1)
                 lineup.expected[rival] += (1.0 - expected) / (sides - 1)
+
+    def expect_pair(
+        self, lineup: Lineup, side: int, rival: int, whole_field: float, length: float
+    ) -> float:
+        """One side's expected score against another, in a lineup that has been gathered."""
+        return self.expect(
+            lineup.ratings[side] - lineup.ratings[rival],
+            self.pair_variance(lineup, side, rival, whole_field),
+            heads(lineup, side) + heads(lineup, rival),
+            length,
+        )
 
     def pair_variance(self, lineup: Lineup, side: int, rival: int, whole_field: float) -> float:
         """The variance that blurs the order of two sides in a field."""

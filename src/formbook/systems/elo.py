@@ -21,7 +21,7 @@ class Elo(FixedStep):
         1.0, "K is multiplied by this while a player is provisional", low=1, high=100, usual=(1, 4)
     )
     settled: float = parameter(
-        30.0, "The experience at which a rating stops being provisional", low=0
+        30.0, "The experience at which a rating stops being provisional", low=0, tuned=False
     )
 
     def step(self, experience: float, length: float) -> float:

@@ -22,7 +22,11 @@ _GAMES_TO_SETTLE = 4000
 @dataclass(frozen=True, kw_only=True)
 class FixedStep(Pairwise):
     spread: float = parameter(
-        200.0, "How widely true strengths differ; it sets the ± alone", low=0, usual=(50, 400)
+        200.0,
+        "How widely true strengths differ; it sets the ± alone",
+        low=0,
+        usual=(50, 400),
+        tuned=False,
     )
 
     if TYPE_CHECKING:

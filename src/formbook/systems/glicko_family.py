@@ -28,7 +28,7 @@ class GlickoFamily(Pairwise):
 
     deviation: float = parameter(350.0, "A newcomer's deviation", low=0, usual=(50, 500))
     period: float = parameter(
-        0.0, "Days in a rating period; 0 rates each match at once", low=0, high=100_000
+        0.0, "Days in a rating period; 0 rates each match at once", low=0, high=100_000, tuned=False
     )
 
     def __post_init__(self) -> None:

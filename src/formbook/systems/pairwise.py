@@ -26,7 +26,7 @@ _CORRELATION_OF_RESULTS = 1 / 3
 class Pairwise(System):
     """A system that weighs each pairing, then settles each player. Only `settle` is required."""
 
-    start: float = parameter(1500.0, "A newcomer's rating")
+    start: float = parameter(1500.0, "A newcomer's rating", tuned=False)
     advantage: float = parameter(0.0, "Points added to the home or first side", usual=(0, 150))
 
     @property

@@ -49,6 +49,7 @@ class Parameter:
     low: float = -LARGEST
     high: float = LARGEST
     usual: tuple[float, float] | None = None
+    tuned: bool = True
 
     def check(self, value: object) -> float | bool:
         if not isinstance(self.default, bool):
@@ -74,9 +75,13 @@ def parameter(
     low: float = -LARGEST,
     high: float = LARGEST,
     usual: tuple[float, float] | None = None,
+    tuned: bool = True,
 ) -> Any:
-    """Declare a field of a system. `low` and `high` are enforced; `usual` is the useful range."""
-    facts = {"help": help, "low": low, "high": high, "usual": usual}
+    """Declare a field of a system. `low` and `high` are enforced; `usual` is the useful range.
+
+    `tune` searches in and around that range, unless `tuned` is false.
+    """
+    facts = {"help": help, "low": low, "high": high, "usual": usual, "tuned": tuned}
     return dataclasses.field(default=default, metadata={Parameter: facts})
 
 

@@ -70,7 +70,7 @@ class System(Arithmetic):
             known = ", ".join(cls.parameters())
             raise InputError(f"{cls.__name__} takes its parameters by name. It has {known}.")
         for name in settings:
-            cls._parameter(name)
+            cls.parameter_named(name)
         return super().__new__(cls)
 
     def __post_init__(self) -> None:
@@ -82,6 +82,19 @@ class System(Arithmetic):
         """Each parameter's default, bounds and help."""
         return parameters_of(cls)
 
+    def changed(self) -> dict[str, float | bool]:
+        """The parameters that are not at their defaults."""
+        return {
+            name: getattr(self, name)
+            for name, parameter in self.parameters().items()
+            if getattr(self, name) != parameter.default
+        }
+
+    def settings(self) -> list[str]:
+        """Those parameters, as they would be typed after --set."""
+        changed = self.changed().items()
+        return [f"{name}={value}".lower().removesuffix(".0") for name, value in changed]
+
     @classmethod
     def summary(cls) -> str:
         """A line for someone who is choosing a system."""
@@ -90,10 +103,12 @@ class System(Arithmetic):
     @classmethod
     def from_text(cls, settings: Mapping[str, str]) -> Self:
         """The system with these parameters, as typed on a command line or in a form."""
-        return cls(**{name: cls._parameter(name).parse(text) for name, text in settings.items()})
+        return cls(
+            **{name: cls.parameter_named(name).parse(text) for name, text in settings.items()}
+        )
 
     @classmethod
-    def _parameter(cls, name: str) -> Parameter:
+    def parameter_named(cls, name: str) -> Parameter:
         known = cls.parameters()
         if name not in known:
             raise InputError(

@@ -1,0 +1,223 @@
+"""`evaluate`: how well systems would have forecast a list of matches, and whether one is best."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+import polars as pl
+
+from formbook.analysis import tuning
+from formbook.analysis.space import Space, names_to_keep
+from formbook.analysis.trial import Trial, first_scored, log_losses
+from formbook.analysis.workers import workers
+from formbook.errors import InputError, plural
+from formbook.matches import Array, Matches
+from formbook.systems import all_systems, as_system
+from formbook.systems.rating import DEVIATIONS_IN_BAND
+from formbook.systems.system import System
+
+Choice = System | type[System] | str
+
+# With fewer matches, the spread of their losses is itself too unsure to make an interval from.
+FEWEST_TO_COMPARE = 30
+_MATCHES_IN_A_BIN = 40
+_MOST_BINS = 10
+# Forecasts nearer than this to a half pick neither side.
+_EVEN = 1e-9
+
+
+@dataclass(frozen=True)
+class Score:
+    """One system's record. Lower is better, but for `accuracy`."""
+
+    system: System
+    # Its title, and its parameters too if another system has the same one.
+    label: str
+    log_loss: float
+    brier: float
+    # Of results that were not draws. None if all were.
+    accuracy: float | None
+    # How far its log-loss is above the best, and the ± of a 95% interval on that. The best has no
+    # ±, and nor has any system after too few matches.
+    behind: float
+    margin: float | None
+
+    @property
+    def beaten(self) -> bool:
+        """Whether it is further behind than luck explains."""
+        return self.margin is not None and self.behind > self.margin
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    # In the order in which the systems were given.
+    scores: tuple[Score, ...]
+    # How many matches were scored: the last ones.
+    scored: int
+    _trial: Trial = field(repr=False)
+    _forecasts: tuple[Array, ...] = field(repr=False)
+
+    @property
+    def ranked(self) -> list[Score]:
+        return sorted(self.scores, key=lambda score: score.log_loss)
+
+    @property
+    def best(self) -> System:
+        return self.ranked[0].system
+
+    @property
+    def clear(self) -> bool:
+        """Whether the best system beat every other by more than luck explains."""
+        return len(self.scores) > 1 and all(score.beaten for score in self.ranked[1:])
+
+    @property
+    def verdict(self) -> str:
+        """What the comparison shows, in a sentence. Blank if there is only one system."""
+        best, *others = self.ranked
+        if not others:
+            return ""
+        if self.clear:
+            return f"{best.label} forecast best, by more than luck explains."
+        scored = plural(self.scored, "match")
+        if self.scored < FEWEST_TO_COMPARE:
+            return f"No clear winner: with only {scored} scored, the order is mostly luck."
+        *most, last = (score.label for score in others if not score.beaten)
+        close = f"{', '.join(most)} or {last}" if most else last
+        return f"No clear winner: {scored} can't tell {best.label} from {close}."
+
+    @cached_property
+    def table(self) -> pl.DataFrame:
+        """A row for each system, best first."""
+        figures = ("log_loss", "brier", "accuracy", "behind", "margin")
+        return pl.DataFrame(
+            [(score.label, *(getattr(score, name) for name in figures)) for score in self.ranked],
+            {"system": pl.String, **dict.fromkeys(figures, pl.Float64)},
+            orient="row",
+        )
+
+    @cached_property
+    def calibration(self) -> pl.DataFrame:
+        """By system and band of forecasts: what favourites were `expected` to score, and `actual`.
+
+        `margin` is the ± that luck alone would put on `actual`, if the forecasts were right.
+        """
+        first = self._trial.starts[-1 - self.scored]
+        results, weights = self._trial.results[first:], self._trial.weights[first:]
+        bins = min(max(self.scored // _MATCHES_IN_A_BIN, 1), _MOST_BINS)
+        by_system = sorted(
+            zip(self.scores, self._forecasts, strict=True), key=lambda each: each[0].log_loss
+        )
+        return pl.concat(
+            _calibration(expected[first:], results, weights, bins).select(
+                pl.lit(score.label).alias("system"), pl.all()
+            )
+            for score, expected in by_system
+        )
+
+
+def evaluate(
+    matches: Matches,
+    systems: Iterable[Choice] | Choice | None = None,
+    *,
+    tune: bool = False,
+    keep: Iterable[str] = (),
+    scored: float = 0.3,
+    scheduler: str | None = None,
+    progress: tuning.Progress | None = None,
+) -> Evaluation:
+    """See `formbook.evaluate`."""
+    chosen, first = _chosen(systems, matches), first_scored(matches, scored)
+    if first == len(matches):
+        raise InputError("There is no match to score. Score a share above 0, such as 0.3.")
+    trial, kept = Trial.of(matches), names_to_keep(keep, chosen)
+    with workers(scheduler) as spread:
+        if tune:
+            practice = tuning.practice(matches, scored)
+            spaces = [Space.of(system, kept) for system in chosen]
+            chosen = [tuning.Search(practice, space, spread).run(progress) for space in spaces]
+        forecasts = spread(trial.forecasts, chosen)
+
+    losses = [trial.by_match(log_losses(each, trial.results))[first:] for each in forecasts]
+    least = min(losses, key=np.mean)
+    scores = tuple(
+        Score(
+            system,
+            label,
+            float(loss.mean()),
+            float(trial.by_match((expected - trial.results) ** 2)[first:].mean()),
+            _accuracy(trial, expected, first),
+            float(loss.mean() - least.mean()),
+            None if loss is least else _margin(loss - least),
+        )
+        for system, label, expected, loss in zip(
+            chosen, _labels(chosen), forecasts, losses, strict=True
+        )
+    )
+    return Evaluation(scores, len(matches) - first, trial, tuple(forecasts))
+
+
+def systems_for(matches: Matches) -> list[type[System]]:
+    """All of Formbook's systems that can rate these matches."""
+    kinds = all_systems().values()
+    return [kind for kind in kinds if kind.takes_partial_play or not matches.has_partial_play]
+
+
+def _chosen(systems: Iterable[Choice] | Choice | None, matches: Matches) -> list[System]:
+    if systems is None:
+        systems = systems_for(matches)
+    alone = isinstance(systems, str) or not isinstance(systems, Iterable)
+    chosen = list(map(as_system, [systems] if alone else systems))  # type: ignore[arg-type]
+    if not chosen:
+        raise InputError("Name at least one system, or pass None to compare them all.")
+    return chosen
+
+
+def _labels(systems: Sequence[System]) -> list[str]:
+    titles = [system.title or type(system).__name__ for system in systems]
+    return [
+        f"{title} ({', '.join(system.settings())})"
+        if titles.count(title) > 1 and system.changed()
+        else title
+        for title, system in zip(titles, systems, strict=True)
+    ]
+
+
+def _margin(differences: Array) -> float | None:
+    """Two systems meet the same upsets, so they are compared match by match."""
+    if len(differences) < FEWEST_TO_COMPARE:
+        return None
+    return DEVIATIONS_IN_BAND * float(differences.std(ddof=1)) / sqrt(len(differences))
+
+
+def _for_the_favourite(expected: Array, results: Array) -> Array:
+    """An even forecast is half right. Else listing the winner first would earn it the credit."""
+    lean = np.sign(expected - 0.5) * (np.abs(expected - 0.5) > _EVEN)
+    scores: Array = 0.5 + lean * (results - 0.5)
+    return scores
+
+
+def _accuracy(trial: Trial, expected: Array, first: int) -> float | None:
+    weights = trial.weights * (trial.results != 0.5)
+    weights[: trial.starts[first]] = 0
+    right = _for_the_favourite(expected, trial.results)
+    return float(np.average(right, weights=weights)) if weights.any() else None
+
+
+def _calibration(expected: Array, results: Array, weights: Array, bins: int) -> pl.DataFrame:
+    chances, scores = np.maximum(expected, 1 - expected), _for_the_favourite(expected, results)
+    # Equal forecasts share a band, so that the order of listing can't sort them.
+    bands = np.searchsorted(np.quantile(chances, np.arange(1, bins) / bins), chances)
+    matches, chance, score = (
+        np.bincount(bands, weights * figure)[np.unique(bands)] for figure in (1, chances, scores)
+    )
+    chance /= matches
+    return pl.DataFrame(
+        {
+            "expected": chance,
+            "actual": score / matches,
+            "margin": DEVIATIONS_IN_BAND * np.sqrt(chance * (1 - chance) / matches),
+            "matches": matches,
+        }
+    )

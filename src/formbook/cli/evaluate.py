@@ -1,0 +1,127 @@
+"""formbook evaluate"""
+
+from pathlib import Path
+from typing import Annotated
+
+import polars as pl
+from cyclopts import Parameter
+
+from formbook import library
+from formbook.analysis.evaluation import Evaluation, systems_for
+from formbook.charts import calibration
+from formbook.cli.console import say
+from formbook.cli.forecasting import (
+    SYSTEMS,
+    Scheduler,
+    Settings,
+    Share,
+    as_options,
+    name_set,
+    record,
+    search_progress,
+)
+from formbook.cli.options import OUTPUT, Format, Reading, system_with
+from formbook.cli.output import Column, as_json, figures, print_data, print_table, print_text
+from formbook.cli.saving import save
+from formbook.cli.work import read_files
+from formbook.errors import InputError, did_you_mean, plural
+from formbook.spreadsheet import guarded_csv
+from formbook.systems import system_named
+from formbook.systems.system import System
+
+
+def evaluate(
+    *files: str,
+    system: Annotated[list[str] | None, Parameter(group=SYSTEMS, metavar="NAME")] = None,
+    set: Settings = None,
+    tune: Annotated[bool, Parameter(group=SYSTEMS, show_default=False)] = False,
+    scored: Share = 0.3,
+    scheduler: Scheduler = None,
+    reading: Reading = Reading(),
+    chart: Annotated[Path | None, Parameter(group=OUTPUT, metavar="FILE")] = None,
+    format: Annotated[Format, Parameter(group=OUTPUT)] = "table",
+) -> None:
+    """Score how well each system would have forecast the results.
+
+    For example: formbook evaluate club.csv --tune
+
+    Args:
+        files: The results.
+        system: A system to score. Repeat it for several. The default is all of them.
+        set: Set a parameter, as in k=24, in each system that has it. Tuning leaves it alone.
+        tune: First tune each system on the matches before those scored.
+        scored: The share of the matches to score, taken from the end.
+        scheduler: Work on the Dask cluster at this address.
+        chart: Save a calibration chart, as SVG.
+        format: A table to read, or unrounded data for a program.
+    """
+    named, settings = [system_named(name) for name in system or []], set or []
+    matches = read_files(files, reading)
+    systems = _with_settings(list(dict.fromkeys(named)) or systems_for(matches), settings)
+    with search_progress() as progress:
+        found = library.evaluate(
+            matches,
+            systems,
+            tune=tune,
+            keep=map(name_set, settings),
+            scored=scored,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    if chart:
+        plot = calibration.calibration_plot(found.calibration)
+        save(plot.document(calibration.DESCRIPTION, calibration.STYLE).encode(), chart)
+
+    if format == "json":
+        verdict = {"best": found.best.name, "clear": found.clear, "verdict": found.verdict}
+        details = {"systems": list(map(record, found.scores)), "calibration": found.calibration}
+        print_data(as_json({"matches": len(matches), "scored": found.scored, **verdict, **details}))
+    elif format == "csv":
+        if found.verdict:
+            say(found.verdict)
+        options = [as_options(score.system) for score in found.ranked]
+        print_data(guarded_csv(found.table.with_columns(options=pl.Series(options))))
+    else:
+        _print(found, len(matches), tune)
+
+
+def _with_settings(kinds: list[type[System]], settings: list[str]) -> list[System]:
+    if len(kinds) == 1:
+        return [system_with(kinds[0], settings)]
+    known = {name for kind in kinds for name in kind.parameters()}
+    for name in map(name_set, settings):
+        if name not in known:
+            raise InputError(
+                f'None of the systems has a parameter "{name}".{did_you_mean(name, known)}'
+            )
+    return [
+        system_with(kind, [each for each in settings if name_set(each) in kind.parameters()])
+        for kind in kinds
+    ]
+
+
+def _print(found: Evaluation, matches: int, tuned: bool) -> None:
+    subtitle = f"The last {found.scored:,} of {plural(matches, 'match')}"
+    subtitle += f", after tuning on the first {matches - found.scored:,}" if tuned else ""
+    footer = ["Lower log-loss is better. A coin scores 0.6931."]
+    if found.table["margin"].count():
+        footer.append("± is a 95% interval on how far behind.")
+    if not tuned:
+        footer.append("Pass --tune to fit the parameters to these results.")
+    print_table("Forecasts", subtitle, _columns(found.table), footer)
+    if found.verdict:
+        print_text(f"\n{found.verdict}")
+    if options := [as_options(score.system) for score in found.ranked if score.system.changed()]:
+        print_text("\n".join(["", *options]))
+
+
+def _columns(table: pl.DataFrame) -> list[Column]:
+    columns = [
+        Column("System", table["system"].to_list(), left=True),
+        Column("Log-loss", figures(table["log_loss"], ".4f"), style="bold"),
+        Column("Behind", ["", *figures(table["behind"][1:], ".4f")]),
+        Column("±", figures(table["margin"], ".4f"), style="dim"),
+        Column("Brier", figures(table["brier"], ".4f"), dispensable=2),
+        Column("Accuracy", figures(table["accuracy"], ".1%"), dispensable=1),
+    ]
+    return [column for column in columns if any(column.cells)]
