@@ -1,0 +1,200 @@
+"""The shapes that a result can have, and a sentence as a run of them."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from formbook.reading.typed.tokens import Token, Tokens, tags_of
+from formbook.reading.typed.words import Tag, shape
+
+MOST_PARSES = 16
+# With this limit, splitting a sentence takes time in proportion to its length.
+_LONGEST_CLAUSE = 40
+WIN, DRAW, LOSS = 1.0, 0.5, 0.0
+
+_DETAILS = {Tag.LENGTH, Tag.REPEAT, Tag.DATE, Tag.CLUB, Tag.UNRATED}
+_FIGURES = {Tag.SCORE, Tag.NUMBER}
+_JOINTS = Tag.COMMA + Tag.AND + Tag.DASH
+_GAP = "[COMMA AND DASH]*"
+_MET = f"(?: <a>? (?: VERSUS | PLAYED WITH? | DASH ) <b> | <one> AND <other> PLAYED ) {_GAP}"
+_NAMED = "(?P<named> SIDE | HE )"
+
+# What each shape says of its first side, or of the side that it names. Figures are left out.
+_WORDED = [
+    (shape(template), outcome)
+    for template, outcome in (
+        ("<a>? (?: BEAT | WON COMMA* VERSUS ) <b>", WIN),
+        ("<a>? (?: BEAT BY | LOST COMMA* [TO VERSUS] ) <b>", LOSS),
+        ("<a>? DREW COMMA* [WITH VERSUS]? <b>", DRAW),
+        ("WON FOR <a> VERSUS <b>", WIN),
+        (f"<a> WON {_GAP} <b> LOST", WIN),
+        (f"<a> LOST {_GAP} <b> WON", LOSS),
+        (f"WINNER {_GAP} <a> {_GAP} LOSER {_GAP} <b>", WIN),
+        (f"LOSER {_GAP} <a> {_GAP} WINNER {_GAP} <b>", LOSS),
+        ("(?: DREW [FOR COMMA]* )  <a> [AND VERSUS] <b>", DRAW),
+        (f"<a> AND <b> {_GAP} DREW", DRAW),
+        (f"{_MET} WE? DREW", DRAW),
+        (f"{_MET} {_NAMED}? (?: WON | BEAT [HE ME] )", WIN),
+        (f"{_MET} {_NAMED}? LOST", LOSS),
+        (f"{_MET} (?: WINNER {_GAP} | TO ) {_NAMED}", WIN),
+    )
+]
+# Shapes in which the figures say who won.
+_SCORED = [
+    shape(template)
+    for template in (
+        f"<a>? (?: VERSUS | PLAYED ) <b> (?: {_GAP} SCORE )+",
+        f"<a> DASH <b> (?: {_GAP} SCORE )+",
+        "(?P<a> KNOWN ) (?P<b> KNOWN ) COMMA? SCORE+",
+        "<a> [COMMA DASH]? SCORE+ [COMMA DASH VERSUS]? <b>",
+        "SCORE COMMA? <a> VERSUS <b>",
+        "<a> [COMMA DASH]? NUMBER [COMMA DASH VERSUS]? <b> [COMMA DASH]? NUMBER",
+        "<a> NUMBER VERSUS NUMBER <b>",
+    )
+]
+_BOTH_SCORES = shape("(?P<a> KNOWN ) NUMBER BEAT (?P<b> KNOWN ) NUMBER")
+_BARE_OVER = shape("<a> VERSUS <b>")
+_LISTED = shape("<a> COMMA <b> (?: COMMA+ [NUMBER SCORE] )?")
+_ANOTHER_OPPONENT = shape("TO? <b> COMMA? SCORE+")
+_RANKED = shape(f"(?: PLACE {_GAP} SIDE {_GAP} ){{2,}} | (?: SIDE {_GAP} PLACE {_GAP} ){{2,}}")
+_ONE_SIDE = shape("MEMBER (?: AND MEMBER )*")
+_SALUTE = shape("^ GREETING+ [KNOWN WORD OTHER]{1,2} [COMMA DASH]")
+_SIGN_OFF = shape("GREETING COMMA? [KNOWN WORD]{1,2} $")
+# Only these say that it was the writer who played, and that the match is over.
+_NEEDS_NO_SUBJECT = re.compile(r"beat|won|lost|drew|fell|went|bt|vs?$|managed|\w+e[dn]\b")
+
+
+@dataclass(frozen=True)
+class Clause:
+    """One result in words. An empty first side is the subject before it, or else the writer."""
+
+    sides: tuple[Tokens, ...]
+    # For the first side, or for `named`. None where the figures or the places decide.
+    outcome: float | None
+    # Everything but the fillers.
+    tokens: Tokens
+    named: Tokens = ()
+    # Each side has its own number, as in "Ann 7 Bob 3".
+    numbers_are_scores: bool = False
+    # It borrows its verb, as the end of "I beat Bob 7-3 and Cy 7-5" does.
+    continues: bool = False
+
+    def all(self, tag: Tag) -> list[Token]:
+        return [token for token in self.tokens if token.tag == tag]
+
+
+def parses(tokens: Tokens) -> list[tuple[Clause, ...]]:
+    """Each way to read the whole sentence as results."""
+    tokens = without_chat(tokens)
+    tags = tags_of(tokens)
+    cuts = [
+        index
+        for index in range(1, len(tags))
+        if tags[index - 1] in _JOINTS and tags[index] not in _JOINTS + Tag.SCORE + Tag.NUMBER
+        # "Ann beat Bob, 7 points, Cy beat Di": a detail set off by commas looks back.
+        if not (tags[index] in _DETAILS - {Tag.DATE} and tags[index + 1 : index + 2] in _JOINTS)
+    ]
+    runs: dict[int, list[tuple[Clause, ...]]] = {0: [()]}
+    for end in (*cuts, len(tags)):
+        found = [
+            (*run, clause)
+            for start in range(max(end - _LONGEST_CLAUSE, 0), end)
+            if start in runs and (clause := _clause(tokens[start:end], first=not start))
+            for run in runs[start]
+        ]
+        if found:
+            runs[end] = found[: MOST_PARSES + 1]
+    return runs.get(len(tags), []) if tags else []
+
+
+def without_chat(tokens: Tokens) -> Tokens:
+    """Less fillers, an opening "Hi Tom," and a closing "cheers, Ann"."""
+    tokens = tuple(token for token in tokens if token.tag != Tag.FILLER)
+    tags = tags_of(tokens)
+    if Tag.GREETING not in tags:
+        return tokens
+    salute, sign_off = _SALUTE.search(tags), _SIGN_OFF.search(tags)
+    tokens = tokens[salute.end() if salute else 0 : sign_off.start() if sign_off else None]
+    return tuple(token for token in tokens if token.tag != Tag.GREETING)
+
+
+def _clause(tokens: Tokens, *, first: bool) -> Clause | None:
+    figured = _trimmed(tuple(token for token in tokens if token.tag not in _DETAILS))
+    worded = _trimmed(tuple(token for token in figured if token.tag not in _FIGURES))
+    clause = _with_figures(figured, tokens, first) or _in_words(worded, tokens)
+    if clause is None or not all(map(_is_unbroken, (*clause.sides, clause.named))):
+        return None
+    if first and not clause.sides[0] and not _NEEDS_NO_SUBJECT.match(worded[0].key):
+        return None
+    return clause
+
+
+def _with_figures(core: Tokens, tokens: Tokens, first: bool) -> Clause | None:
+    tags = tags_of(core)
+    if found := _BOTH_SCORES.fullmatch(tags):
+        return Clause(_sides(found, core), WIN, tokens, numbers_are_scores=True)
+    over = any(token.key == "over" for token in core)
+    if not over and (found := _first_scored(tags)):
+        return Clause(_sides(found, core), None, tokens, numbers_are_scores=True)
+    # Two names alone may be anything, so a list needs a date or a figure as well.
+    has_more = any(token.tag in (Tag.DATE, Tag.LENGTH, *_FIGURES) for token in tokens)
+    if first and has_more and (found := _LISTED.fullmatch(tags)):
+        return Clause(_sides(found, core), WIN, tokens) if _is_list(core) else None
+    if not first and (found := _ANOTHER_OPPONENT.fullmatch(tags)):
+        return Clause(((), _part(found, "b", core)), None, tokens, continues=True)
+    if Tag.PLACE in tags and _RANKED.fullmatch(tags):
+        sides = tuple(core[side.start() : side.end()] for side in _ONE_SIDE.finditer(tags))
+        return Clause(sides, None, tokens) if len(sides) == tags.count(Tag.PLACE) else None
+    return None
+
+
+def _first_scored(tags: str) -> re.Match[str] | None:
+    if Tag.SCORE not in tags and Tag.NUMBER not in tags:
+        return None
+    return next(filter(None, (pattern.fullmatch(tags) for pattern in _SCORED)), None)
+
+
+def _is_list(core: Tokens) -> bool:
+    return all(token.key in ",|" for token in core if token.tag == Tag.COMMA)
+
+
+def _in_words(core: Tokens, tokens: Tokens) -> Clause | None:
+    tags = tags_of(core)
+    if (found := _BARE_OVER.fullmatch(tags)) and core[found.end("a")].key == "over":
+        return Clause(_sides(found, core), WIN, tokens)
+    for pattern, outcome in _WORDED:
+        if found := pattern.fullmatch(tags):
+            clause = Clause(_sides(found, core), outcome, tokens, _part(found, "named", core))
+            return clause if _says_who(clause, core) else None
+    return None
+
+
+def _says_who(clause: Clause, core: Tokens) -> bool:
+    """ "Ann v Bob won" names no winner, though "Ann played Bob and won" does."""
+    if clause.named or clause.outcome == DRAW or core[-1] in clause.sides[1]:
+        return True
+    after = core.index(clause.sides[1][-1]) + 1
+    if core[after].tag in (Tag.WON, Tag.LOST) and {Tag.WON, Tag.LOST} <= set(tags_of(core)):
+        return True
+    played = any(token.tag == Tag.PLAYED for token in core[:after])
+    return (played or not clause.sides[0]) and Tag.ME not in tags_of(core[after:])
+
+
+def _sides(found: re.Match[str], core: Tokens) -> tuple[Tokens, Tokens]:
+    return (
+        _part(found, "a", core) or _part(found, "one", core),
+        _part(found, "b", core) or _part(found, "other", core),
+    )
+
+
+def _part(found: re.Match[str], group: str, core: Tokens) -> Tokens:
+    return core[slice(*found.span(group))] if group in found.re.groupindex else ()
+
+
+def _trimmed(tokens: Tokens) -> Tokens:
+    tags = tags_of(tokens)
+    return tokens[len(tags) - len(tags.lstrip(_JOINTS)) : len(tags.rstrip(_JOINTS))]
+
+
+def _is_unbroken(side: Tokens) -> bool:
+    return all(one.end == other.start for one, other in pairwise(side))

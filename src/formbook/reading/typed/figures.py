@@ -1,0 +1,104 @@
+"""What the numbers in a result say: who won, the length, and how many matches."""
+
+import re
+
+from formbook.reading.typed.clauses import DRAW, LOSS, WIN, Clause
+from formbook.reading.typed.model import MOST_REPEATS, Setting, UnclearError, either
+from formbook.reading.typed.tokens import COUNTS, POINTS, Token
+from formbook.reading.typed.words import Tag
+from formbook.systems.lineup import LONGEST_MATCH
+
+Score = tuple[float, float]
+
+_IN_WORDS = {word: count for count, word in enumerate(COUNTS, 1)}
+_IN_WORDS |= {"dmp": 1, "twice": 2, "thrice": 3}
+_CLOCK = re.compile(r"(?:1?\d|2[0-3]):[0-5][05]")
+
+
+def count_in(token: Token) -> int:
+    if digits := re.search(r"\d+", token.key):
+        return int(digits[0])
+    return next(count for word, count in _IN_WORDS.items() if word in token.key)
+
+
+def scores_in(clause: Clause, setting: Setting) -> list[Score]:
+    """Each set's score, as it was written."""
+    if clause.numbers_are_scores and (numbers := clause.all(Tag.NUMBER)):
+        return [(float(numbers[0].key), float(numbers[1].key))]
+    scores = []
+    for token in clause.all(Tag.SCORE):
+        first, second = re.findall(POINTS, token.key.replace("1/2", "0.5"))[:2]
+        scores.append((float(first), float(second)))
+        sets_length = setting.has_lengths and max(scores[-1]) not in setting.lengths
+        if _CLOCK.fullmatch(token.key) and (clause.outcome is None or sets_length):
+            raise UnclearError(f'Is "{token.text}" a time or a score? Write a score as 7-3.')
+    if len(scores) > 1 and setting.has_lengths:
+        raise UnclearError("There are several scores. Write each match on its own line.")
+    return scores
+
+
+def outcome_of(said: float | None, scores: list[Score], *, either_way: bool) -> float:
+    """For the first side. `either_way` is for "lost 7-3", which people say as often as "3-7"."""
+    lead = sum((first > second) - (first < second) for first, second in scores)
+    scored = WIN if lead > 0 else LOSS if lead < 0 else DRAW
+    written = " ".join(f"{first:g}-{second:g}" for first, second in scores)
+    if said is None and scored == DRAW and (len(scores) > 1 or scores[0] == (0, 0)):
+        raise UnclearError(f"The score {written} shows no winner. Say who won, or that they drew.")
+    if said is None:
+        return scored
+    if scores and scored != said and not (either_way and DRAW not in (said, scored)):
+        raise UnclearError(
+            f"The words and the score {written} disagree. Who won? Put the winner's score first."
+        )
+    return said
+
+
+def length_in(clause: Clause, setting: Setting) -> int | None:
+    """The length that is given outright, as in "7 points" or "Ann beat Bob 7"."""
+    bare = [] if clause.numbers_are_scores else clause.all(Tag.NUMBER)
+    for token in bare:
+        # Anywhere else it could be a count, as in "I won 2 against Bob".
+        at_end = token.start >= max(side[-1].end for side in clause.sides if side)
+        if not (setting.has_lengths and at_end and token.key.isdigit()):
+            example = "a length as 7 points" if setting.has_lengths else "a repeat as x2"
+            raise UnclearError(f'What is "{token.text}"? Write a score as 7-3, and {example}.')
+    lengths = sorted({count_in(token) for token in (*bare, *clause.all(Tag.LENGTH))})
+    if len(lengths) > 1:
+        raise UnclearError(
+            f"Was the match to {either(lengths)}? Write a score with a dash, as 7-3.", lengths
+        )
+    return lengths[0] if lengths else None
+
+
+def settled_length(
+    given: int | None, scores: list[Score], outcome: float, setting: Setting
+) -> int | None:
+    """The length, checked against the score or taken from it. None if nothing gives one."""
+    if not setting.has_lengths:
+        return None
+    if given is not None and not 1 <= given <= LONGEST_MATCH:
+        raise UnclearError(f"A match's length is from 1 to {LONGEST_MATCH:,}. What was this one's?")
+    if not scores or outcome == DRAW:
+        return given
+    low, high = sorted(scores[0])
+    if given is not None:
+        if not low < given <= high:
+            raise UnclearError(f"A match to {given} can't end {high:g}-{low:g}. Which is right?")
+        return given
+    if high.is_integer() and (high in setting.lengths or not setting.lengths):
+        return int(high)
+    fitting = sorted(length for length in setting.lengths if low < length <= high)
+    why = "may have passed the length" if fitting else "fits no length that the club plays to"
+    example = fitting[-1] if fitting else int(high)
+    raise UnclearError(
+        f"The score {high:g}-{low:g} {why}. What was the match to? "
+        f'Add it, as in "{example} points".',
+        fitting or sorted(setting.lengths),
+    )
+
+
+def repeats_in(clause: Clause) -> int:
+    counts = [count_in(token) for token in clause.all(Tag.REPEAT)] or [1]
+    if len(counts) > 1 or not 1 <= counts[0] <= MOST_REPEATS:
+        raise UnclearError(f"How many matches were there? One line can stand for {MOST_REPEATS}.")
+    return counts[0]

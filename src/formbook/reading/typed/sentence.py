@@ -1,0 +1,130 @@
+"""One sentence, taken alone: its results, or why it gives none."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from formbook.reading.typed.clauses import MOST_PARSES, Clause, parses, without_chat
+from formbook.reading.typed.model import Kind, Result, UnclearError
+from formbook.reading.typed.results import Heading, read_clauses, unevenness
+from formbook.reading.typed.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
+from formbook.reading.typed.words import Tag, shape
+
+_VERB = "[BEAT WON LOST DREW WINNER LOSER MENTION]"
+_PLAYER = "[KNOWN ME WE]"
+_WHO = f"(?: (?: {_PLAYER} | [HE OTHER] ) (?: AND {_PLAYER} )? )"
+_HAS_VERB = shape(_VERB)
+_HAS_PLAYER = shape(_PLAYER)
+# A verb that a hedge governs: "didn't beat", "hope Ann beats", "did Ann beat".
+_HEDGED = shape(f"HEDGE [TO OTHER]? {_WHO}? TO? {_VERB}")
+_HEDGED_STRANGER = shape(f"HEDGE [TO OTHER]? (?: {_WHO} | WORD{{1,2}} )? TO? {_VERB}")
+# Without a verb or a score, these may still be a result in words that aren't listed.
+_MEETING = shape(
+    "[KNOWN WORD ME] VERSUS [KNOWN ME] | [KNOWN ME] VERSUS WORD | ^ WORD{1,3} VERSUS WORD{1,3} $"
+    f" | PLAYED WITH? KNOWN | KNOWN PLAYED | {_PLAYER} WORD{{1,2}} [TO BY]? [KNOWN ME]"
+    " | KNOWN [COMMA DASH]? KNOWN | KNOWN [COMMA DASH]? [NUMBER PLACE] | PLACE KNOWN"
+    f" | {_PLAYER} .* KNOWN .* [NUMBER LENGTH UNRATED] | WORD COMMA WORD+ COMMA NUMBER"
+    " | ^ WORD{1,3} NUMBER WORD{1,3} NUMBER $"
+)
+_SIGNATURE = shape("KNOWN?")
+_NAMES_COLLIDE = shape("[KNOWN WORD ME] [KNOWN WORD] | KNOWN ME")
+_NO_OPPONENT = shape("SIDE? (?: [WON LOST DREW BEAT] [TO VERSUS]? HE? )?")
+_NO_WINNER = shape("SIDE? (?: VERSUS | PLAYED WITH? | DASH | COMMA | AND ) SIDE PLAYED?")
+_CORE = re.compile(f"[{Tag.SCORE}{Tag.NUMBER}{Tag.LENGTH}{Tag.DATE}{Tag.CLUB}{Tag.REPEAT}]")
+_EXAMPLE = 'Write it as "Ann beat Bob 7-3".'
+
+
+@dataclass(frozen=True)
+class Sentence:
+    line: int
+    # As it was typed.
+    text: str
+    words: Words
+
+    @cached_property
+    def taggings(self) -> list[Tokens]:
+        return self.words.taggings()
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """The tagging that prefers a word's listed meaning to a name, less the chat."""
+        return without_chat(self.taggings[0])
+
+    @cached_property
+    def tags(self) -> str:
+        return tags_of(self.tokens)
+
+    def all(self, tag: Tag) -> list[Token]:
+        return [token for token in self.tokens if token.tag == tag]
+
+    def has(self, *tags: Tag) -> bool:
+        return any(tag in self.tags for tag in tags)
+
+    @cached_property
+    def parses(self) -> list[tuple[Clause, ...]]:
+        """The readings that take the least for granted. Usually there is one, or none."""
+        if len(self.taggings) > MOST_TAGGINGS:
+            return []
+        found = [parse for tokens in self.taggings for parse in parses(tokens)]
+        if len(found) < 2:
+            return found
+        least = min(map(_strain, found))
+        return [parse for parse in found if _strain(parse) == least]
+
+    def results(self, heading: Heading) -> tuple[Result, ...]:
+        if not self.parses:
+            raise UnclearError(self._what_is_missing())
+        readings = {read_clauses(parse, self.words, heading) for parse in self.parses}
+        if len(readings) > 1 or len(self.parses) > MOST_PARSES:
+            raise UnclearError(
+                "This can be read in more than one way. Give full names, and one match to a line."
+            )
+        return readings.pop()
+
+    @cached_property
+    def kind(self) -> Kind:
+        """UNDERSTOOD says only that it has the shape of a result."""
+        if self.parses:
+            return Kind.UNDERSTOOD
+        if self.has(Tag.CORRECTION) and self._is_a_request():
+            return Kind.FOR_OFFICER
+        if self._is_signature():
+            return Kind.NOT_A_RESULT
+        every = [tags_of(without_chat(tokens)) for tokens in self.taggings]
+        # In "Will Ann beat Bob" the first word is no player, though the club has a Will.
+        likely = [tags for tags in every[1:] if not _NAMES_COLLIDE.search(tags)]
+        mentions = any(map(self._mentions_a_result, (every[0], *likely)))
+        return Kind.ASKED if mentions else Kind.NOT_A_RESULT
+
+    def _is_a_request(self) -> bool:
+        """The small print under a mail says "if this reached you by mistake, delete it"."""
+        return self.has(Tag.KNOWN, Tag.SCORE, Tag.ME) or not (
+            len(self.words.keys) > 12 or "if" in self.words.keys
+        )
+
+    def _is_signature(self) -> bool:
+        return any(_SIGNATURE.fullmatch(tags_of(without_chat(way))) for way in self.taggings)
+
+    def _mentions_a_result(self, tags: str) -> bool:
+        if Tag.SCORE in tags:
+            return True
+        if _HAS_VERB.search(tags):
+            hedged = _HEDGED_STRANGER if self.words.setting.new_players else _HEDGED
+            return bool(_HAS_VERB.search(hedged.sub("", tags)))
+        return Tag.HEDGE not in tags and Tag.QUERY not in tags and bool(_MEETING.search(tags))
+
+    def _what_is_missing(self) -> str:
+        core = _CORE.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
+        if _NO_OPPONENT.fullmatch(core) and (_HAS_VERB.search(core) or len(core) < 2):
+            who = "Who was the opponent?" if core else "Who played?"
+            return f"{who} {_EXAMPLE}"
+        if _NO_WINNER.fullmatch(core):
+            return f"Who won? {_EXAMPLE}"
+        if self.has(Tag.HEDGE, Tag.QUERY):
+            return f"Is this a result to record? If so, give it a line of its own. {_EXAMPLE}"
+        return f"This seems to be about a result, but not all of it is understood. {_EXAMPLE}"
+
+
+def _strain(parse: tuple[Clause, ...]) -> tuple[int, ...]:
+    strangers = sum(token.tag == Tag.WORD for clause in parse for token in clause.tokens)
+    return not parse[0].sides[0], strangers, unevenness(parse)
