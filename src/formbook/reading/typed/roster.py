@@ -17,7 +17,10 @@ _NEAR_ENOUGH = 65
 class Roster:
     """Players as (id, name, aliases). Two may share a name. No query scans them all."""
 
-    def __init__(self, players: Iterable[tuple[int, str, Iterable[str]]] = ()) -> None:
+    def __init__(
+        self, players: Iterable[tuple[int, str, Iterable[str]]] = (), *, in_part: bool = True
+    ) -> None:
+        """Without `in_part`, only a whole name or alias finds a player."""
         self.names: dict[int, str] = {}
         self._whole: dict[str, set[int]] = defaultdict(set)
         self._partial: dict[str, set[int]] = defaultdict(set)
@@ -27,7 +30,7 @@ class Roster:
             self.names[player] = name
             for key in filter(None, map(key_of, (name, *aliases))):
                 self._whole[key].add(player)
-                for part in _parts(key):
+                for part in _parts(key) if in_part else ():
                     self._partial[part].add(player)
         for key in (*self._whole, *self._partial):
             first, words = key.partition(" ")[0], key.count(" ") + 1

@@ -1,0 +1,168 @@
+"""A text file of typed results. It has no sender and no roster: its names are its players.
+
+`is_typed` looks at the top of a file, and `typed_sheet` gives its results as a `Sheet`. Both take
+UTF-8. A table can hold "Ann beat Bob" in a cell, so try a file as a table first if it has a header.
+"""
+
+import datetime as dt
+import re
+from collections import Counter, defaultdict
+
+from formbook.reading.options import DateOrder
+from formbook.reading.records.rows import Rows
+from formbook.reading.sheet import Sheet
+from formbook.reading.typed.message import read_typed
+from formbook.reading.typed.model import Kind, Result, Setting, Verdict, either
+from formbook.reading.typed.roster import MOST_CHOICES, Roster
+from formbook.reading.typed.sides import QUOTE_IT
+from formbook.reading.typed.spelling import key_of
+
+_SAMPLE_BYTES, _SAMPLE_LINES = 1 << 13, 60
+_SCORE = r"\b\d\d?-\d\d?\b(?!-)"
+_SETS = re.compile(rf"{_SCORE}(?:\(\d+\))?[, ]+{_SCORE}")
+_NUMERIC_DATE = re.compile(r"(?<![-\d/.])(\d\d?)([-/.])(\d\d?)\2\d\d")
+_LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, \d+")
+_MOST_WORDS_IN_A_NAME = 8
+
+
+def is_typed(data: bytes) -> bool:
+    """More of its first lines are sentences about results than are rows of cells."""
+    lines = data[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")[:_SAMPLE_LINES]
+    setting = _setting("", None)
+    sentences = rows = 0
+    for line in filter(str.strip, lines):
+        if _LIST_LINE.fullmatch(line.strip()):
+            continue
+        cells = re.split(r"[,;\t|]", line[:300])
+        if any(_is_a_result(part, setting) for part in (*cells[:4], " ".join(cells[:2]))):
+            sentences += 1
+        elif len(cells) > 1:
+            rows += 1
+    return sentences > rows
+
+
+def _is_a_result(text: str, setting: Setting) -> bool:
+    verdicts = read_typed(text, Roster(), setting) if " " in text.strip() else []
+    return any(verdict.results for verdict in verdicts)
+
+
+def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> Sheet:
+    text = data.decode(errors="replace")
+    setting = _setting(text, dates)
+    names = _names(read_typed(text, Roster(), setting))
+    doubts = _doubtful_names(names, text)
+    # Once the players are known, "Ann annihilated Bob" is asked about, and not taken for chat.
+    shown = list(names.values())
+    roster = Roster(((number, name, ()) for number, name in enumerate(shown)), in_part=False)
+    verdicts = read_typed(text, roster, setting)
+    results = [result for verdict in verdicts for result in verdict.results]
+    size = max((len(result.sides[0]) for result in results), default=1)
+    seats = [f"{side}{seat + 1}" if size > 1 else side for side in "ab" for seat in range(size)]
+    rows = Rows(source, (*seats, "result", "date", "length", "rated"))
+    usual = _usual_length(results, rows) if setting.has_lengths else None
+    for verdict in verdicts:
+        _add(verdict, rows, shown, doubts, usual)
+    return rows.sheet(optional=["date", "length", "rated"])
+
+
+def _setting(text: str, dates: DateOrder | None) -> Setting:
+    # Tennis has sets where backgammon has a length.
+    with_sets = sum(1 for line in text.split("\n") if _SETS.search(line))
+    scored = sum(1 for line in text.split("\n") if re.search(_SCORE, line))
+    return Setting(
+        today=dt.date.today(),
+        has_lengths=2 * with_sets < max(scored, 1),
+        has_draws=True,
+        has_teams=True,
+        new_players=True,
+        dates=dates or _date_order(text),
+        written_today=False,
+    )
+
+
+def _date_order(text: str) -> DateOrder | None:
+    """The order that some dates prove and none contradicts."""
+    pairs = [(int(found[1]), int(found[3])) for found in _NUMERIC_DATE.finditer(text)]
+    pairs += [(int(a), int(b)) for a, b in re.findall(r"(?m)^(\d\d?)/(\d\d?)\b", text)]
+    day_first = any(first > 12 for first, _ in pairs)
+    month_first = any(second > 12 for _, second in pairs)
+    return None if day_first == month_first else "dmy" if day_first else "mdy"
+
+
+def _names(verdicts: list[Verdict]) -> dict[str, str]:
+    """Each name by its key, as first spelled and in the order of the file."""
+    names: dict[str, str] = {}
+    for verdict in verdicts:
+        for name in (name for result in verdict.results for side in result.sides for name in side):
+            names.setdefault(key_of(str(name)), str(name))
+    return names
+
+
+def _doubtful_names(names: dict[str, str], text: str) -> dict[str, str]:
+    """Where one name is another and more words, a question about whichever is the stranger."""
+    quoted = set(map(key_of, re.findall(r'["“]([^"“”\n]{1,60})["”]', text)))
+    order = {key: position for position, key in enumerate(names)}
+    doubts: dict[str, str] = {}
+    wholes: dict[str, list[str]] = defaultdict(list)
+    for key, name in names.items():
+        words = key.split()[:_MOST_WORDS_IN_A_NAME]
+        ends = (
+            " ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])
+        )
+        for part in (end for end in ends if end in names and quoted.isdisjoint((key, end))):
+            if order[part] > order[key] and not name.islower():
+                wholes[part].append(name)
+            else:
+                doubts[key] = (
+                    f'Is "{name}" a new player, or {names[part]} and some other words? {QUOTE_IT}'
+                )
+    for part, longer in wholes.items():
+        options = either([*longer[:MOST_CHOICES], "a new player"])
+        doubts[part] = f'Is "{names[part]}" {options}? {QUOTE_IT}'
+    return {names[key]: question for key, question in doubts.items()}
+
+
+def _usual_length(results: list[Result], rows: Rows) -> int | None:
+    given = Counter(result.length for result in results if not result.length_assumed)
+    if not given:
+        return None
+    usual = given.most_common(1)[0][0]
+    if given.total() < len(results):
+        rows.notes.append(
+            f"Where {rows.source} gives no length, it is {usual}, the commonest there."
+        )
+    return usual
+
+
+def _add(
+    verdict: Verdict, rows: Rows, shown: list[str], doubts: dict[str, str], usual: int | None
+) -> None:
+    named = [
+        [[name if isinstance(name, str) else shown[name] for name in side] for side in result.sides]
+        for result in verdict.results
+    ]
+    questions = [
+        doubts[name] for sides in named for side in sides for name in side if name in doubts
+    ]
+    if any(len(sides) > 2 for sides in named):
+        questions.append("A field of more than two needs a table, with a row for each player.")
+    if verdict.kind == Kind.FOR_OFFICER:
+        questions.append("This asks for a change. Make it in the file, and remove this line.")
+    elif verdict.kind == Kind.ASKED:
+        questions.append(verdict.question)
+    if questions:
+        rows.reject(verdict.line, f'"{verdict.text[:80]}": {questions[0]}')
+    elif verdict.kind == Kind.NOT_A_RESULT:
+        rows.skip(verdict.line, f'not a result: "{verdict.text[:60]}"')
+    else:
+        size = rows.headers.index("result") // 2
+        for result, sides in zip(verdict.results, named, strict=True):
+            length = usual if result.length_assumed or usual is None else result.length
+            rows.add(
+                verdict.line,
+                *(name for side in sides for name in [*side, *[None] * (size - len(side))]),
+                "draw" if len(set(result.places)) == 1 else "win",
+                result.date.isoformat() if result.date else None,
+                str(length) if length else None,
+                None if result.rated else "no",
+            )
