@@ -4,15 +4,20 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, Unpack
 
+import polars as pl
+
 from formbook.analysis import evaluation, tuning
 from formbook.engine.ratings import Day, Ratings
 from formbook.engine.replay import Progress
 from formbook.engine.roster import Roster
+from formbook.errors import InputError
 from formbook.matches import Matches
+from formbook.names import Names, unaliased
 from formbook.reading.opening import read_opening
 from formbook.reading.options import ReadOptions
 from formbook.reading.read import read
 from formbook.systems import as_system, system_named
+from formbook.systems.rating import Rating
 from formbook.systems.system import System
 
 
@@ -39,6 +44,7 @@ def rate(
     if isinstance(opening, Ratings):
         opening = dict(opening)
     ratings = {} if opening is None else read_opening(opening, system, options.get("encoding"))
+    ratings = _under_own_names(ratings, matches.names)
     roster = Roster.opening(system, ratings, exact=matches.names.exact)
     rated = Ratings(roster, (matches,), partial(read, **options), progress)
     return rated if as_of is None else rated.as_of(as_of)
@@ -93,6 +99,17 @@ def tune(
     return tuning.tune(
         matches, system, keep=keep, scored=scored, scheduler=scheduler, progress=progress
     )
+
+
+def _under_own_names(ratings: dict[str, Rating], names: Names) -> dict[str, Rating]:
+    if not names.aliases:
+        return ratings
+    own = unaliased(pl.Series(list(ratings), dtype=pl.String), names.aliases)
+    if len(twice := own.filter(own.is_duplicated())):
+        raise InputError(
+            f'Through an alias, the opening ratings list "{twice[0]}" twice. Keep one.'
+        )
+    return dict(zip(own, ratings.values(), strict=True))
 
 
 def default_system(matches: Matches) -> type[System]:

@@ -1,6 +1,7 @@
 """Players' names, and when two spellings are one player."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -38,17 +39,24 @@ def fold(text: pl.Series) -> pl.Series:
     return text.str.to_lowercase()
 
 
+def unaliased(text: pl.Series, aliases: Mapping[str, str] | None) -> pl.Series:
+    """Each alias as its player's name. `aliases` has folded keys."""
+    return fold(text).replace_strict(aliases, default=text) if aliases else text
+
+
 @dataclass(frozen=True, eq=False)
 class Names:
     """Distinct players, numbered by position. With `exact`, every spelling is its own player."""
 
     shown: pl.Series
     exact: bool = False
+    aliases: Mapping[str, str] | None = None
 
     def __len__(self) -> int:
         return len(self.shown)
 
     def keys_of(self, names: pl.Series) -> pl.Series:
+        names = unaliased(names, self.aliases)
         return names if self.exact else fold(names)
 
     @cached_property
@@ -90,4 +98,4 @@ class Names:
         if not new.any():
             return self, numbers
         numbers[new.to_numpy()] = np.arange(len(self), len(self) + int(new.sum()))
-        return type(self)(pl.concat([self.shown, other.shown.filter(new)]), self.exact), numbers
+        return replace(self, shown=pl.concat([self.shown, other.shown.filter(new)])), numbers

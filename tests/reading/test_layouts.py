@@ -117,5 +117,5 @@ def test_a_rematch_told_from_the_other_side_still_counts():
 
 def test_a_league_table_is_not_taken_for_results():
     message = refusal("Player,Won,Lost", "Ann,3,1", "Bob,1,3")
-    assert "1 Player, 2 Won, 3 Lost" in message
+    assert "1 Player  Ann" in message
     assert "--column" in message

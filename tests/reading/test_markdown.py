@@ -37,5 +37,5 @@ def test_prose_comments_and_struck_rows_are_no_results():
 
 
 def test_a_result_in_the_place_of_the_header_counts():
-    matches = read("|Ann|Bob|", "|-|-|", "|Cy|Di|", columns={"winner": 1, "loser": 2})
+    matches = read("|Ann|Bob|", "|-|-|", "|Cy|Di|", columns={"winner": 1, "loser": 2}, header=False)
     assert told(matches) == ["Ann > Bob", "Cy > Di"]

@@ -66,7 +66,7 @@ def test_lines_are_counted_past_a_cell_of_several_lines():
         (b"", {}, "is empty"),
         (b"\n \n", {}, "is empty"),
         (bytes(range(256)) * 4, {}, "is not text"),
-        (b"PK\x03\x04\x14" + bytes(60), {}, "save a workbook as CSV"),
+        (b"PK\x03\x04\x14" + bytes(60), {}, "cut short or damaged"),
         (b"PAR1 cut short", {}, "damaged Parquet"),
         (b"a,b,score_a,score_b\nA,B,1,2\nA,B,1", {}, "line 3"),
         (TEXT.encode("cp1252"), {"encoding": "utf-8"}, "line 2: this is not utf-8"),

@@ -31,7 +31,7 @@ def convert(
     For example: formbook convert old.md --output clean.csv
 
     Args:
-        files: CSV, Markdown or Parquet files, or a folder of them. - is standard input.
+        files: Files of results, or a folder of them. - is standard input.
         output: Save to this .csv or .parquet file.
         format: What to print. The default is a table in a terminal, and CSV in a pipe.
     """

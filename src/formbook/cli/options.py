@@ -46,11 +46,30 @@ class Reading:
             help="The column for a role, by header or position, as in winner=W or a=2,3. "
             "date= turns a role off. "
             "Roles: winner, loser; a, b; home, away; result, draw, score, score-a, score-b; "
-            "match, player, team, place, partial-play; "
-            "date, length, club, context, neutral, rated.",
+            "ranking, players; match, player, team, place, partial-play; "
+            "date, length, club, context, neutral, rated, status.",
             show_default=False,
         ),
     ] = field(default_factory=list)
+    sheet: Annotated[
+        list[str],
+        Parameter(
+            metavar="NAME",
+            help="A workbook's sheet, by name or position. May be repeated.",
+            show_default=False,
+        ),
+    ] = field(default_factory=list)
+    aliases: Annotated[
+        str | None,
+        Parameter(metavar="FILE", help="Other spellings of names: lines such as Jon,Jon Doe."),
+    ] = None
+    header: Annotated[
+        bool | None,
+        Parameter(
+            negative="--no-header",
+            help="Whether the first row is a header, where that can't be told.",
+        ),
+    ] = None
     skip_bad: Annotated[
         bool, Parameter(help="Skip and list results that can't be understood.", show_default=False)
     ] = False

@@ -27,7 +27,7 @@ def rate(
     For example: formbook rate club.csv --system elo --set k=24
 
     Args:
-        files: CSV, Markdown or Parquet files, or a folder of them. - is standard input.
+        files: Files of results, or a folder of them. - is standard input.
         club: List only those who have played at this club, with their ratings from all clubs.
         top: List only this many players; 0 lists all. A terminal gets 100 unless told.
         format: A table to read, or unrounded data for a program.

@@ -8,32 +8,23 @@ import polars as pl
 
 from formbook.matches import Array, Matches
 from formbook.names import Names
-from formbook.reading import cells
+from formbook.reading.by_field import field_places
 from formbook.reading.facts import read_facts
 from formbook.reading.furniture import skip_furniture, without_players, without_sure_names
-from formbook.reading.headers import squashed
 from formbook.reading.layout import Layout
+from formbook.reading.lists import listed, members, team_joins, teams
 from formbook.reading.options import Options
 from formbook.reading.outcomes import Sides, first_side_results
 from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides
 from formbook.reading.scores import scores_by_match
-from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
+from formbook.reading.words import words_of
 
 
 def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
     sheet = verdicts.sheet
-    columns = [
-        [member for column in side for member in _members(sheet.column(column))]
-        for side in layout.sides
-    ]
-    numbers, names, joined = number_players(
-        [member for side in columns for member in side], exact=options.exact_names
-    )
-    verdicts.notes += joined
-    remaining = iter(numbers)
-    sides = [[next(remaining) for _ in side] for side in columns]
-
+    sides, names, tied = _read_sides(layout, options, verdicts)
+    numbers = [member for side in sides for member in side]
     present = [reduce(np.maximum, side) >= 0 for side in sides]
     enough = present[0] & present[1] if len(sides) == 2 else np.sum(present, axis=0) >= 2
     titles = [sheet.headers[side[0]] for side in layout.sides]
@@ -48,11 +39,13 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
         places = [(results < 0.5).view(np.int8), (results > 0.5).view(np.int8)]
     else:
         verdicts.skip(~enough, "fewer than two players")
-        places = _field_places(layout, options, verdicts, present)
+        places, won = field_places(layout, sides, names, options, verdicts)
+        if won and _are_two_teams(won, present, verdicts):
+            sides, places = _two_teams(sides, won)
     facts = read_facts(layout, options, verdicts)
     if layout.pair:
         facts = facts.hstack(scores_by_match(sheet, layout, options, results))
-    if layout.pair and squashed(titles[1]).startswith("opponent"):
+    if layout.pair and "opponent" in words_of(titles[1]):
         _skip_mirror_images(sides, results, facts, verdicts)
 
     players = np.stack([member for side in sides for member in side], axis=1)
@@ -62,8 +55,59 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
     if verdicts.dropped.any():
         kept = ~verdicts.dropped
         players, seat_places, facts = players[kept], seat_places[kept], facts.filter(kept)
-    leads = np.array([member == 0 for side in sides for member in range(len(side))])
+    leads = np.array([member == 0 or tied for side in sides for member in range(len(side))])
     return Matches.of_sides(names, players, seat_places, leads, facts)
+
+
+def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Sides, Names, bool]:
+    """The last says that those who share a cell are tied, and no team."""
+    sheet = verdicts.sheet
+    if len(layout.sides) == 1:
+        columns = [[member] for member in listed(sheet.column(layout.named[0]))]
+    else:
+        columns = [
+            [one for at in side for one in members(sheet.column(at))] for side in layout.sides
+        ]
+    number = partial(number_players, exact=options.exact_names, aliases=options.aliases)
+    numbers, names, notes = number([member for side in columns for member in side])
+    tied, ranked = False, "ranking" in layout
+    if not options.exact_names and (joins := team_joins(names.shown, fewest=1 if ranked else 2)):
+        joined = np.append(names.shown.str.contains(f"(?i){joins}").to_numpy(), [False, False])
+        shared = sum(np.count_nonzero(joined[seat]) for seat in numbers)
+        tied = ranked and 2 * shared < sum(np.count_nonzero(seat >= 0) for seat in numbers)
+        example = names.shown[int(joined.argmax())]
+        columns = [teams(side, joins) for side in columns]
+        numbers, names, notes = number([member for side in columns for member in side])
+        notes += (
+            f'A cell such as "{example}" is read as {"a tie" if tied else "a team of players"}. '
+            "Pass --exact-names to keep it as one name.",
+        )
+    verdicts.notes += notes
+    remaining = iter(numbers)
+    return [[next(remaining) for _ in side] for side in columns], names, tied
+
+
+def _are_two_teams(won: list[Array], present: list[Array], verdicts: Verdicts) -> bool:
+    """Nobody wins alone, as in doubles. Elsewhere, several winners have tied."""
+    winners = np.sum(won, axis=0)
+    shared = (winners > 1) & (winners < np.sum(present, axis=0))
+    rated = np.count_nonzero(~verdicts.dropped)
+    if (
+        2 * np.count_nonzero(shared & ~verdicts.dropped) <= rated
+        or (winners == 0)[~verdicts.dropped].any()
+    ):
+        return False
+    verdicts.skip(winners == np.sum(present, axis=0), "everyone won")
+    verdicts.notes.append("The winners are read as one team, and the others as another.")
+    return True
+
+
+def _two_teams(sides: Sides, won: list[Array]) -> tuple[Sides, list[Array]]:
+    seats = [(seat, first) for side, first in zip(sides, won, strict=True) for seat in side]
+    return [
+        [np.where(first == wins, seat, np.int32(NOBODY)) for seat, first in seats]
+        for wins in (True, False)
+    ], [np.full(len(won[0]), place) for place in (0, 1)]
 
 
 def _skip_mirror_images(
@@ -86,49 +130,20 @@ def _skip_mirror_images(
         verdicts.skip(kept, "the same match, as the opponent saw it")
 
 
-def _members(column: pl.Series) -> list[pl.Series]:
-    """A frame may hold a team as a list in one cell."""
-    if column.dtype == pl.Array:
-        column = column.arr.to_list()
-    if column.dtype != pl.List:
-        return [column]
-    largest = int(column.list.len().fill_null(0).to_numpy().max(initial=1))
-    return [column.list.get(member, null_on_oob=True) for member in range(largest)]
-
-
 def _drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
     """Someone who fills two positions of a team plays once. On two sides, it is no match."""
     for side in sides:
         for earlier, later in combinations(range(len(side)), 2):
             if (twice := side[earlier] == side[later]).any():
                 side[later] = np.where(twice, np.int32(NOBODY), side[later])
+    if len(sides) > 2:
+        # Sorting finds the few rows at fault sooner than comparing every two seats would.
+        seats = np.sort(np.stack([seat for side in sides for seat in side], axis=1))
+        twice = np.where(seats[:, 1:] == seats[:, :-1], seats[:, 1:], NOBODY).max(axis=1)
+        verdicts.skip(twice >= 0, partial(on_both_sides, names, twice))
+        return
     for one, other in combinations(sides, 2):
         for member in one:
             for rival in other:
                 if (same := member == rival).any():
                     verdicts.skip(same & (member >= 0), partial(on_both_sides, names, member))
-
-
-def _field_places(
-    layout: Layout, options: Options, verdicts: Verdicts, present: list[Array]
-) -> list[Array]:
-    sheet = verdicts.sheet
-    role = "place" if "place" in layout else "score"
-    columns = layout.roles[role]
-    places = [
-        cells.standings(
-            sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
-        )
-        for column in columns
-    ]
-    verdicts.skip(np.logical_and.reduce(np.isnan(places)), "not played")
-    for column, place, there in zip(columns, places, present, strict=True):
-        verdicts.reject(
-            there & ~(place > cells.FORFEIT),
-            partial(_not_a_standing, sheet, column, role),
-        )
-    return places
-
-
-def _not_a_standing(sheet: Sheet, column: int, role: str, row: int) -> str:
-    return f'{sheet.title(column)} holds "{sheet.cell(row, column)}", which is not a {role}'

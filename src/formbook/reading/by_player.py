@@ -73,7 +73,7 @@ class _Seating:
 def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
     sheet = verdicts.sheet
     (players,), names, joined = number_players(
-        [sheet.column(layout["player"])], exact=options.exact_names
+        [sheet.column(layout["player"])], exact=options.exact_names, aliases=options.aliases
     )
     verdicts.notes += joined
     unsure = without_sure_names([players], names, [sheet.headers[layout["player"]]])

@@ -8,12 +8,12 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
-from formbook.reading.numbering import as_text, per_value
+from formbook.reading.numbering import as_text, number_values, per_value
 
 # Stand-ins for a value. They are far below any real one, and NaN is a blank.
 UNREADABLE, FORFEIT = -inf, -1e308
-# Behind every real place.
-UNFINISHED = 1e308
+# Ahead of every real place, and behind it.
+FIRST, UNFINISHED = -1e300, 1e308
 
 
 def _words(listed: str) -> set[str]:
@@ -21,15 +21,28 @@ def _words(listed: str) -> set[str]:
 
 
 CALLED_OFF = _words("unplayed, not played, postponed, p-p, cancelled, canceled, abandoned, void")
+CALLED_OFF |= _words("scheduled, pending, unfinished, in progress, abgesagt, verlegt, annulé")
+CALLED_OFF |= _words("reporté, aplazado, suspendido, rinviata, annullata, afgelast, uitgesteld")
 _BLANKS = _words(", -, –, —, --, -:-, *, ?, na, n/a, #n/a, nan, null, none, tbd, v, vs, bye, dns")
 _BLANKS |= CALLED_OFF
 _FORFEIT = re.compile(
     r"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f"
-    r"|(?:[\d :-]+ \(?)?(?:w/o|w\.o\.|wo|walkover|forfeit|ff)\)?"
+    r"|(?:[\d :-]+ \(?)?(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show"
+    r"|kampflos|forfait)\)?"
 )
 _NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
 DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}
+DRAW_WORDS |= _words("nul, nulle, match nul, égalité, empate, tablas, pareggio, patta, gelijk")
+DRAW_WORDS |= _words("gelijkspel, remise, stalemate")
+_WINS = _words("sieg, gewonnen, victoire, gagné, victoria, ganado, vittoria, vinta, winst, victory")
+_LOSSES = _words(
+    "niederlage, verloren, défaite, perdu, derrota, perdido, sconfitta, persa, verlies"
+)
+# Win, loss and draw by their initials, where those mean something else in English.
+_INITIALS = ("vdn", "vde", "snu", "snr", "gpe", "gpn", "vpn", "wvg", "wvr")
 _RESULTS = {
+    **dict.fromkeys(_WINS, 1.0),
+    **dict.fromkeys(_LOSSES, 0.0),
     **dict.fromkeys(("1", "1.0", "1,0", "w", "win", "wins", "won", "true", "yes", "y"), 1.0),
     **dict.fromkeys(
         ("0", "0.0", "0,0", "l", "loss", "lose", "loses", "lost", "false", "no", "n"), 0.0
@@ -37,6 +50,8 @@ _RESULTS = {
     **dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5),
 }
 _SWITCHES = {
+    **dict.fromkeys(_words("oui, vrai, sí, si, sì, verdadero, vero, waar, ✓, ✔"), 1.0),
+    **dict.fromkeys(_words("non, faux, falso, nee, onwaar"), 0.0),
     **dict.fromkeys(
         ("1", "true", "t", "yes", "y", "x", "ja", "wahr", "rated", "neutral", "draw"), 1.0
     ),
@@ -45,7 +60,10 @@ _SWITCHES = {
 
 _SCORE = r"(1/2|\d+(?:[.,]5)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
-_SET = re.compile(rf"\[?{_SCORE}(?:\(\d+\))? *[-–—−:] *{_SCORE}\]?(?: *\(\d+\))?(?:[ ,;/]+|$)")
+# A spreadsheet that takes 25:21 for a time saves it as 25:21:00.
+_SET = re.compile(
+    rf"\[?{_SCORE}(?:\(\d+\))? *(?:[-–—−:x]|to) *{_SCORE}(?::00)?\]?(?: *\(\d+\))?(?:[ ,;/]+|$)"
+)
 # Extra time, and a half-time score or a shoot-out.
 _AFTERWORD = re.compile(r"(?:\(?(?:a\.?e\.?t\.?|ot|n\.v\.)\)? *)?(?P<aside>\(\d+ *[-–:] *\d+\))?")
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
@@ -141,7 +159,14 @@ def results(column: pl.Series) -> Array:
         known = (values == 1) | (values == 0) | (values == 0.5)
         return values if known.all() else np.where(known | np.isnan(values), values, UNREADABLE)
 
+    (codes,), values = number_values([column])
+    texts = [text.strip().lower() for text in values.to_list()]
+    letters = {text for text in texts if len(text) == 1 and text.isalpha()}
+    initials = next((one for one in _INITIALS if set(one[:2]) <= letters <= set(one)), "")
+
     def result(text: str) -> float:
+        if len(text) == 1 and text in initials:
+            return (1, 0, 0.5)[initials.index(text)]
         if text in _RESULTS:
             return _RESULTS[text]
         if (number := _number(text, "")) in (0, 0.5, 1):
@@ -149,7 +174,16 @@ def results(column: pl.Series) -> Array:
         lead = _lead_in_sets(text)
         return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
 
-    return _without_kick_offs(column, per_value(column, lambda text: result(text.lower())))
+    return _without_kick_offs(column, np.array([*map(result, texts)], float)[codes])
+
+
+def winner_word(text: str) -> float:
+    """What a winner's cell says if it is no name: ½ for a draw, or a stand-in."""
+    return 0.5 if text in DRAW_WORDS else stand_in(text)
+
+
+def winner_words(column: pl.Series) -> Array:
+    return per_value(column, lambda text: winner_word(text.lower()))
 
 
 def leads_in_sets(column: pl.Series) -> Array:
@@ -208,5 +242,17 @@ def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bo
         return places(column)
     values = results(column) if role == "result" else numbers(column, continental=continental)
     if lower_wins and role == "score":
-        return values
+        return values if values.min(initial=0) > FORFEIT else _with_times(column, values)
     return np.where(values > FORFEIT, -values, values)
+
+
+def _with_times(column: pl.Series, values: Array) -> Array:
+    """Where lower wins, a score may be a time such as 21:07, and someone may not have finished."""
+
+    def seconds(text: str) -> float:
+        if not re.fullmatch(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?", text):
+            return UNFINISHED if text.lower() in _NOT_FINISHED else UNREADABLE
+        parts = reversed(text.replace(",", ".").split(":"))
+        return sum(float(part) * 60.0**power for power, part in enumerate(parts))
+
+    return np.where(values == UNREADABLE, per_value(column, seconds), values)

@@ -9,7 +9,7 @@ from formbook.reading import cells
 from formbook.reading.dates import read_dates
 from formbook.reading.furniture import is_total
 from formbook.reading.layout import Layout
-from formbook.reading.numbering import number_values
+from formbook.reading.numbering import number_values, per_value
 from formbook.reading.options import Options
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import LONGEST_MATCH
@@ -21,6 +21,10 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
     if "rated" in layout:
         verdicts.skip(switch(verdicts, layout, "rated") == 0, "not rated")
+    if "status" in layout:
+        said = per_value(sheet.column(layout["status"]), lambda text: _status(text.lower()), int)
+        verdicts.skip(said == 1, "a walkover is not rated")
+        verdicts.skip(said == 2, "not played to the end")
     if "length" in layout:
         facts |= _lengths(verdicts, layout["length"])
     if "date" in layout:
@@ -36,6 +40,12 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
         elif layout.pair == ("home", "away"):
             facts["advantage"] = np.ones(len(sheet), bool)
     return pl.DataFrame(facts)
+
+
+def _status(text: str) -> int:
+    if text in ("void", "cancelled", "canceled", "unfinished", "in progress"):
+        return 2
+    return cells.stand_in(text) == cells.FORFEIT
 
 
 def switch(verdicts: Verdicts, layout: Layout, role: str) -> Array:

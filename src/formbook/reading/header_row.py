@@ -1,52 +1,161 @@
-"""Which of a text file's first rows is its header."""
+"""Which of a table's first rows is its header."""
 
 import re
+from collections.abc import Callable, Iterator
 
 from formbook.reading.cells import is_result
-from formbook.reading.headers import meaning_of
-from formbook.reading.layout import Layout, find_layout
-from formbook.reading.options import Columns
-from formbook.reading.roles import NoLayoutError, checked_roles
-from formbook.reading.sheet import Rows, first_full_row
+from formbook.reading.headers import meaning_of, rank_of, role_of
+from formbook.reading.layout import Layout, layout_if_any
+from formbook.reading.lists import holds_lists
+from formbook.reading.options import Options
+from formbook.reading.roles import checked_roles
+from formbook.reading.sheet import Header, Rows, first_full_row
 
 
-def find_header(rows: Rows, columns: Columns | None) -> int | None:
-    """Which of a file's first rows is its header: -1 if it has none, None if nothing fits."""
-    given = [name for names in checked_roles(columns or {}).values() for name in names]
+def find_header(rows: Rows, options: Options) -> Header:
+    """The first row in which a layout is found, with the row above it if they belong together."""
+    given = [name for names in checked_roles(options.columns or {}).values() for name in names]
     # Positions fit any row, even a title, so its cells must decide.
     by_position = bool(given) and all(re.fullmatch(r"[\d, ]+", str(name)) for name in given)
+    if options.header is False:
+        header = _no_header(rows)
+        return header._replace(fits=_layout(header.titles, rows, options) is not None)
     for index in range(first_full_row(rows) if by_position else 0, len(rows)):
-        row = rows[index]
-        try:
-            layout = find_layout(row, columns) if sum(map(bool, row)) > 1 else None
-        except NoLayoutError:
+        for header in _readings(rows, index):
+            below = rows[header.rows.stop :]
+            layout = _layout(header.titles, below, options)
+            if layout is None or not all(header.titles[side[0]] for side in layout.sides[:2]):
+                continue
+            if not by_position or options.header or len(header.rows) > 1:
+                return header
+            verdict = _is_header(rows[index], below, layout)
+            return header if verdict else _no_header(rows)._replace(doubtful=verdict is None)
+    return _likeliest(rows, certain=bool(options.header) or (bool(given) and not by_position))
+
+
+def first_header(rows: Rows, fits: Callable[[list[str]], object]) -> Header:
+    """For a table other than results."""
+    found = (Header(row, range(index, index + 1)) for index, row in enumerate(rows) if fits(row))
+    return next(found, None) or _likeliest(rows, certain=True)
+
+
+def _no_header(rows: Rows) -> Header:
+    return Header([""] * max(map(len, rows), default=0), range(0))
+
+
+def _likeliest(rows: Rows, *, certain: bool) -> Header:
+    """What to show of a table that doesn't fit. `certain` says that it has a header."""
+    index = first_full_row(rows)
+    row, below = rows[index] if rows else [], rows[index + 1 :]
+    recur = {cell for other in below for cell in other if cell}.intersection(row)
+    is_data = (recur or any(map(_is_figure, row))) and not any(map(_is_header_word, row))
+    header = _no_header(rows) if is_data and not certain else Header(row, range(index, index + 1))
+    return header._replace(fits=False, rows=header.rows if rows else range(0))
+
+
+def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:
+    if len(titles) < 2 or sum(map(bool, titles)) == 1:
+        return None
+    layout = layout_if_any(titles, options.columns)
+    # "Ranking" is also a title, and a column of a league table.
+    if (
+        layout
+        and len(layout.sides) == 1
+        and not any(map(holds_lists, _cells(below, layout.named[0])))
+    ):
+        return None
+    return layout
+
+
+def _readings(rows: Rows, index: int) -> Iterator[Header]:
+    """A merged cell is saved as its text and then blanks, over more headers or over none."""
+    row, under = rows[index], rows[index + 1] if index + 1 < len(rows) else []
+    if not any(row):
+        return
+    lower = [cell for cell in under if cell]
+    if (
+        sum(map(_is_header_word, row)) > 1
+        and len(lower) > 1
+        and all(_is_header_word(cell) or cell in ("A", "B", "1", "2") for cell in lower)
+        and any(map(_is_header_word, lower))
+        and any(
+            cell and not above
+            for above, cell in zip([*row, *[""] * len(under)], under, strict=False)
+        )
+    ):
+        yield Header(_stacked(row, under), range(index, index + 2))
+    yield Header(_spread(row, rows[index + 1 :]), range(index, index + 1))
+
+
+def _stacked(upper: list[str], lower: list[str]) -> list[str]:
+    titles, group = [], ""
+    for column in range(max(len(upper), len(lower))):
+        above, under = (row[column] if column < len(row) else "" for row in (upper, lower))
+        group = above or (group if under else "")
+        both = f"{group} {under}".strip()
+        titles.append(
+            both if meaning_of(both) or not meaning_of(under) or group == above == "" else under
+        )
+    return titles
+
+
+def _spread(row: list[str], below: Rows) -> list[str]:
+    """A side's header covers more names on its right, and a score's the other side's score."""
+    titles, teams = list(row), list(row)
+    for column in range(1, len(row)):
+        if row[column] or not (cells := _cells(below, column)):
             continue
-        if layout and all(row[side[0]] for side in layout.sides):
-            return index if not by_position or _is_header(row, rows[index + 1 :], layout) else -1
+        if role_of(teams[column - 1]) in ("side", "players"):
+            if not any(map(_is_figure, cells)) and len(set(cells)) > (len(cells) > 2):
+                teams[column] = teams[column - 1]
+        elif (
+            role_of(row[column - 1]) in ("score", "result") and not meaning_of(row[column - 1]).part
+        ):  # type: ignore[union-attr]
+            if _are_numbers(cells) and _are_numbers(_cells(below, column - 1)):
+                titles[column] = teams[column] = row[column - 1]
+            elif set(cells) <= set("-–:") and row[column + 1 : column + 2] == [""]:
+                titles[column + 1] = teams[column + 1] = row[column - 1]
+    # Notes may stand beside one side without a header, but not beside each.
+    spread = {title for title, old in zip(teams, titles, strict=True) if title != old}
+    return teams if len(spread) > 1 or any(role_of(one) == "players" for one in spread) else titles
+
+
+def _cells(rows: Rows, column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row) and row[column]]
+
+
+def _are_numbers(cells: list[str]) -> bool:
+    return 2 * sum(bool(re.fullmatch(r"\d*[.,]?\d*½?", cell)) for cell in cells) > len(cells)
+
+
+def _is_header(row: list[str], below: Rows, layout: Layout) -> bool | None:
+    """None if nothing tells."""
+    if any(_is_figure(row[column]) and not rank_of(row[column]) for column in layout.used):
+        return False
+    below = [other for other in below if len(other) >= len(row) and any(other) and other != row]
+    names = {row[column].casefold() for column in layout.named} - {""}
+    said = [row[layout[role]] for role in ("result", "winner", "draw", "rated") if role in layout]
+    said = said[1:] if layout.pair == ("winner", "loser") and "result" not in layout else said
+    if layout.pair != ("winner", "loser") and any(cell.casefold() in names for cell in said):
+        return False
+    if any(map(is_result, said[:1])) and layout.pair != ("winner", "loser"):
+        return False
+    # A player may be called White or Day, but a header doesn't play again.
+    if names & {other[column].casefold() for other in below for column in layout.named}:
+        return False
+    if any(map(_is_header_word, row)):
+        return True
+    if not below or any(map(_is_figure, row)):
+        return False
+    for column, cell in enumerate(row):
+        others = _cells(below[:5], column)
+        if cell and others and all(_is_figure(other) or is_result(other) for other in others):
+            return not (is_result(cell) and all(map(is_result, others)))
     return None
 
 
-def _is_header(row: list[str], below: Rows, layout: Layout) -> bool:
-    used = [column for columns in layout.roles.values() for column in columns]
-    if any(_is_figure(row[column]) for column in used):
-        return False
-    below = [other for other in below if len(other) >= len(row) and any(other) and other != row]
-    if "result" in layout and is_result(row[layout["result"]]):
-        return False
-    # A player may be called White or Day, but a header doesn't play again.
-    named = [column for side in layout.sides for column in side] or layout.roles["player"]
-    later = {other[column] for other in below for column in named} - {""}
-    if any(row[column] in later for column in named):
-        return False
-    if any(len(cell) > 1 and meaning_of(cell) for cell in row):
-        return True
-    return any(
-        cell
-        and not _is_figure(cell)
-        and below
-        and all(_is_figure(other[column]) for other in below[:5])
-        for column, cell in enumerate(row)
-    )
+def _is_header_word(cell: str) -> bool:
+    return len(cell) > 1 and bool(meaning_of(cell) or rank_of(cell))
 
 
 def _is_figure(cell: str) -> bool:

@@ -1,63 +1,68 @@
 """What a column's header says that it holds."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-
-def _table(**phrases: str) -> dict[str, str]:
-    return {
-        phrase: key.replace("_", "-")
-        for key, text in phrases.items()
-        for phrase in text.split(", ")
-    }
-
+from formbook.reading.words import squashed, table, words_of
 
 # Whole headers, with their words run together.
-_ROLES = _table(
+_ROLES = table(
     date="date, matchdate, gamedate, racedate, eventdate, dateplayed, playedon, playedat, "
-    "played, datetime, timestamp, when, day, time, datum, fecha, data, createdat",
-    length="length, matchlength, matchto",
+    "played, datetime, timestamp, when, day, time, data, createdat, created, zeitstempel, "
+    "horodateur, marcatemporal, tijdstempel",
+    length="length, matchlength, gamelength, matchto, playedto, raceto",
     club="club, clubname",
     context="context",
     neutral="neutral, neutralsite, neutralvenue, isneutral",
     rated="rated, israted",
+    status="status, notes",
     draw="draw, drawn, tie, isdraw",
-    result="result, outcome, matchresult, gameresult, ergebnis",
-    score="score, scores, finalscore, points, pts, goals, playerscore, teamscore",
-    match="match, matchid, matchno, matchnumber, game, gameid, gameno, gamenumber, race, raceid, "
-    "racename, heat, round, table, event, eventid, contest, contestid",
-    player="player, name, playername, driver, competitor, athlete, participant, playerid",
+    result="result, outcome, matchresult, gameresult, wl, wld, wdl, winloss, wonlost",
+    score="score, points, goals, playerscore, teamscore, matchscore, sets, setscore, vp",
+    match="match, matchid, matchnumber, game, gameid, gamenumber, race, raceid, racenumber, "
+    "racename, heat, round, table, event, eventid, contest, contestid, playid, session",
+    player="player, name, playername, driver, competitor, athlete, participant, playerid, "
+    "runner, rider, racer",
+    players="players, playersname, whoplayed",
+    ranking="ranking, finishorder, finishingorder, orderfinish, placings, reihenfolge",
     team="team, side, teamid, teamname",
-    place="place, position, pos, rank, placing, finish",
-    partner="partner, teammate",
+    place="place, position, placing, placement, finish, finishposition, finishingposition",
+    partner="partner",
     partial_play="partialplay",
 )
-_SIDES = _table(
+_SIDES = table(
     a="a, one, first",
     b="b, two, second, opponent",
     home="home, white",
-    away="away, black, visitor, visiting",
-    winner="winner, winners, winning, sieger, gewinner",
-    loser="loser, losers, losing, looser, verlierer",
+    away="away, black",
+    winner="winner",
+    loser="loser",
 )
+_SIDES |= {"three": "3", "four": "4", "c": "3", "d": "4"}
+# Sides that are known by a word, and come in no order of their own.
+NICKNAMES = {"red", "blue", "yellow", "green", "orange", "left", "right"}
+NICKNAMES |= {"challenger", "challenged", "defender"}
 # Where a side has several, the earliest decides a match: sets before games, goals before points.
-_SCORE_WORDS = ("score", "goals", "runs", "sets", "wins", "games", "points", "pts")
+_SCORE_WORDS = ("score", "goals", "runs", "sets", "frames", "legs", "wins", "games", "points")
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
-_NAME_WORDS = {"player", "p", "team", "t", "side", "name", "spieler", "id"}
-_TEAM_POSITIONS = {"defense", "defence", "offense", "offence", "attack", "front", "back", "partner"}
+_NAME_WORDS = {"player", "players", "p", "team", "t", "side", "name", "id"}
+_TEAM_POSITIONS = {"defence", "defender", "attack", "partner"}
+_OF_A_SIDE = {*_SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *_NAME_WORDS, *_TEAM_POSITIONS}
 # A header that may well mean something else.
-_DOUBTFUL = {"played", "when", "day", "time", "data", "createdat", "playerid"}
-_DOUBTFUL |= {"points", "pts", "goals", "rank", "position", "pos"}
+_DOUBTFUL = {"played", "when", "day", "time", "data", "createdat", "created", "playerid"}
+_DOUBTFUL |= {"points", "goals", "position", "sets", "vp", "session", "notes"}
 _OTHER_DATES = {"birth", "born", "joined", "updated", "modified", "added", "entered"}
 _LONE_RESULTS = {"won": "1", "win": "1", "lost": "2"}
-_SET = re.compile(r"\b(?:set|satz|game|leg|frame) (\d+)\b")
+_WINNER = {"whowon", "wonby", "iswinner", "matchwinner", "gamewinner"}
+_SET = re.compile(r"\b(?:set|game|leg|frame) (\d+)\b|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?set\b")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
+_RANK = re.compile(
+    r"(?:place|position) (\d+)|(\d+) (?:(?:st|nd|rd|th|er|re|e|eme|o|ste) ?)?(?:place|position)?"
+)
 # A side's column with this much doubt or more holds its team's name or its number, not a member.
 LABEL = 3
-
-_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 
 
 class Meaning(NamedTuple):
@@ -70,48 +75,61 @@ class Meaning(NamedTuple):
     part: str = ""
 
 
-def squashed(header: str) -> str:
-    """A header without its case, spaces and punctuation."""
-    return "".join(_words(header))
-
-
-def _words(header: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(unicodedata.normalize("NFKC", header))]
+def role_of(header: str) -> str:
+    meaning = meaning_of(header)
+    return meaning.role if meaning else ""
 
 
 @lru_cache(maxsize=4096)
 def meaning_of(header: str) -> Meaning | None:
-    words = _words(re.sub(r"\(.*?\)|'s\b", "", header))
-    whole = "".join(words)
-    if whole in _ROLES:
-        return Meaning(_ROLES[whole], doubt=2 * (whole in _DOUBTFUL))
-    if whole in _LONE_RESULTS:
-        return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
+    words = words_of(header)
+    # In "nom du joueur" the words come the other way round.
+    for whole in (squashed(header), "".join(words), "".join(reversed(words))):
+        if whole in _ROLES:
+            return Meaning(_ROLES[whole], doubt=2 * (whole in _DOUBTFUL))
+        if whole in _LONE_RESULTS:
+            return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
+        if whole in _WINNER:
+            return Meaning("side", "winner", doubt=1)
     if "date" in words:
         return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
-    phrase = " ".join(part for word in words for part in _unjoined(word))
+    phrase = " ".join(words)
     if not (numbered_set := _SET.search(phrase)):
-        return _of_a_side(phrase.split())
-    rest = _SET.sub("", phrase).split()
+        return _of_a_side(list(words))
+    rest, number = _SET.sub("", phrase).split(), numbered_set[1] or numbered_set[2]
     if set(rest) <= {"score"}:
-        return Meaning("score", part=numbered_set[1])
+        return Meaning("score", part=number)
     meaning = _of_a_side(rest)
     if meaning is None or meaning.side in ("winner", "loser"):
         return None
     # "Game 1 player 2" could as well hold a name, but names are then refused as scores.
-    return Meaning("side-score", meaning.side, part=numbered_set[1])
+    return Meaning("side-score", meaning.side, part=number)
+
+
+def rank_of(header: str) -> int | None:
+    """The place whose holder the column may name, as under "2nd" and "Platz 2"."""
+    words = [word for word in words_of(header.replace("°", "º")) if word not in ("name", "team")]
+    if words[:2] == ["runner", "up"] or words == ["runnerup"]:
+        return 2
+    if words and words[0] in _ORDINALS and set(words[1:]) <= _PLACE_WORDS:
+        return _ORDINALS.index(words[0]) + 1
+    found = _RANK.fullmatch(" ".join(words) + " " * bool(re.fullmatch(r"\d+\.", header)))
+    return int(found[1] or found[2]) if found else None
 
 
 def _of_a_side(words: list[str]) -> Meaning | None:
-    markers = [word for word in words if word in _SIDES or word.isdigit()]
+    markers = [word for word in words if word in _SIDES or word in NICKNAMES or word.isdigit()]
+    if len(markers) > 1 and "defender" in markers:
+        markers.remove("defender")
     others = set(words) - set(markers)
-    if not markers or len(markers) > 2 or (markers[0].isdigit() and not others):
+    if not markers or len(markers) > 2 or others - _OF_A_SIDE:
         return None
-    if others - _NAME_WORDS - _TEAM_POSITIONS - {*_SCORE_WORDS} - _PLACE_WORDS - _RESULT_WORDS:
+    if not others and (markers[0].isdigit() or _SIDES.get(markers[0], "").isdigit()):
         return None
     # In "player A1" and "winner 2" the second marker counts a team's members.
-    marker = next((word for word in markers if word in _SIDES and len(word) > 1), markers[0])
-    if len(markers) == 2 and words[:1] == ["player"] and "team" in words:
+    named = (word for word in markers if word.isalpha() and word not in ("one", "two", "a", "b"))
+    marker = next(named, markers[0])
+    if len(markers) == 2 and words[0] in ("player", "p") and {"team", "t"} & others:
         marker = markers[1]
     markers.remove(marker)
     part = " ".join([*markers, *sorted(others & _TEAM_POSITIONS)])
@@ -132,15 +150,3 @@ def _doubt_of_name(words: set[str]) -> int:
     if words & {"team", "side"} and words <= {"team", "side", "name"}:
         return LABEL
     return 0 if "name" in words else 1 if words else 2
-
-
-_PARTS = sorted(
-    {*_SIDES, *_SCORE_WORDS, *_NAME_WORDS} - {"p", "t"}, key=lambda part: (-len(part), part)
-)
-_TWO_PARTS = "({0})({0})({0})?".format("|".join(_PARTS))
-
-
-def _unjoined(word: str) -> list[str]:
-    """Such as "hometeam" and "scorea", once a change of case has lost their joins."""
-    found = re.fullmatch(_TWO_PARTS, word)
-    return [part for part in found.groups() if part] if found and word not in _PARTS else [word]

@@ -1,31 +1,18 @@
 """Which column plays which role: as the caller says, and otherwise as the headers do."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from formbook.reading.headers import LABEL, Meaning, meaning_of, squashed
+from formbook.reading.detection import blocks, detect, is_league_table
 from formbook.reading.options import Columns
 from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError, given_roles
+from formbook.reading.words import words_of
 
-_SAID_OF_EACH_SIDE = {
-    "player",
-    "name",
-    "partner",
-    "team",
-    "score",
-    "points",
-    "pts",
-    "goals",
-    "result",
-}
-_LAYOUTS = """Formbook needs one of these:
-  winner and loser
-  a and b (or home and away), with a result, a winner, a score, or score-a and score-b
-  a row per player: match, player, and a place, a score or a winner
-Name the columns with --column ROLE=NAME, such as --column winner=2 --column loser=3
-(in Python, columns={"winner": 2, "loser": 3})."""
+_SIDE_BY_SIDE = (
+    "there are tables of results side by side. Put one below the other, or name one's columns."
+)
 
 
 @dataclass(frozen=True)
@@ -51,52 +38,93 @@ class Layout:
     def __getitem__(self, role: str) -> int:
         return self.roles[role][0]
 
+    @property
+    def used(self) -> set[int]:
+        return {column for columns in self.roles.values() for column in columns}
+
+    @property
+    def named(self) -> list[int]:
+        """The columns that hold players."""
+        return [column for side in self.sides for column in side] or self.roles["player"]
+
     def describe(self, headers: Sequence[str]) -> str:
         def titles(columns: list[int]) -> str:
             return ",".join(headers[column] or str(column + 1) for column in columns)
 
-        field = {} if self.pair or not self.sides else {"sides": [side[0] for side in self.sides]}
-        return "  ".join(
-            f"{role}={titles(columns)}" for role, columns in (field | self.roles).items()
-        )
+        return "  ".join(f"{role}={titles(columns)}" for role, columns in self.roles.items())
 
 
 def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
-    finder = _Finder(headers, columns or {})
-    layout = _first_that_fits(finder)
-    for role, given in finder.given.items():
-        if given and role not in layout:
+    given = given_roles(headers, columns or {})
+    layout = _Finder(headers, given, _other_tables(headers, given)).first_that_fits()
+    for role in given:
+        if given[role] and role not in layout:
             raise NoLayoutError(
                 f"the column given for {role} has no use beside {layout.describe(headers)}."
             )
     return layout
 
 
-def _first_that_fits(finder: "_Finder") -> Layout:
-    by_player = finder.by_player()
-    if by_player and any(map(finder.given.get, ("match", "player", "place", "team"))):
-        return by_player
-    if finder.numbered_sides[2:] and not any(map(finder.sides_given, PAIRS)):
-        return finder.field_in_a_row()
-    for pair in sorted(PAIRS, key=finder.sides_given, reverse=True):
-        if layout := finder.two_sides(pair):
-            return layout
-    if by_player is None:
-        raise NoLayoutError("these columns don't say who played and who won.")
-    return by_player
+def layout_if_any(headers: Sequence[str], columns: Columns | None) -> Layout | None:
+    try:
+        return find_layout(headers, columns)
+    except NoLayoutError:
+        return None
+
+
+def _other_tables(headers: Sequence[str], given: dict[str, list[int]]) -> set[int]:
+    """The columns of a league table, or of more results, that stand beside the results."""
+    runs, fitting = blocks(headers), []
+    for run in runs if len(runs) > 1 else []:
+        with suppress(NoLayoutError):
+            _Finder([headers[column] for column in run], {}, set()).first_that_fits()
+            fitting.append(run)
+    taken = {column for columns in given.values() for column in columns}
+    ours = [run for run in fitting if taken.intersection(run)] or fitting
+    if len(ours) > 1:
+        raise NoLayoutError(_SIDE_BY_SIDE)
+    return {
+        column
+        for run in runs
+        if ours
+        and run not in ours
+        and (run in fitting or is_league_table(headers[run[0] : run.stop]))
+        for column in run
+    }
 
 
 class _Finder:
     """Tries each layout on one row of headers."""
 
-    def __init__(self, headers: Sequence[str], columns: Columns) -> None:
-        self.headers = headers
-        self.given = given_roles(headers, columns)
-        taken = {column for columns in self.given.values() for column in columns}
-        self.found, doubtful = _detected(headers, taken)
-        self.doubtful = doubtful - set(self.given)
+    def __init__(
+        self, headers: Sequence[str], given: dict[str, list[int]], ignored: set[int]
+    ) -> None:
+        self.headers, self.given = headers, given
+        taken = {column for columns in given.values() for column in columns}
+        self.found, doubtful, self.ranks = detect(headers, taken | ignored)
+        self.doubtful = doubtful - set(given)
         sides = (side for kind, side in self.found if kind == "side" and side.isdigit())
         self.numbered_sides = sorted(sides, key=int)
+
+    def first_that_fits(self) -> Layout:
+        by_player = self.by_player()
+        if self.given.get("ranking") or self.given.get("players"):
+            layout = self.listed_field()
+        elif by_player and any(map(self.given.get, ("match", "player", "place", "team"))):
+            layout = by_player
+        elif any(map(self.sides_given, PAIRS)):
+            layout = self.any_two_sides() or by_player
+        else:
+            layout = self.ranked_field(fewest=3) or self.numbered_field(fewest=3)
+            layout = layout or self.any_two_sides() or self.numbered_field(fewest=2) or by_player
+            layout = layout or self.ranked_field(fewest=2) or self.listed_field()
+        if layout is None:
+            raise NoLayoutError("these columns don't say who played and who won.")
+        return layout
+
+    def any_two_sides(self) -> Layout | None:
+        pairs = sorted(PAIRS, key=self.sides_given, reverse=True)
+        return next(filter(None, map(self.two_sides, pairs)), None)
 
     def sides_given(self, pair: tuple[str, str]) -> int:
         # A winner given alone may stand beside a and b.
@@ -132,17 +160,64 @@ class _Finder:
             else None
         )
 
-    def field_in_a_row(self) -> Layout:
+    def ranked_field(self, fewest: int) -> Layout | None:
+        """Under "1st", "2nd" and so on. Beside other players, those are periods or their places."""
+        ranked = [column for rank in self.ranks for column in rank]
+        others = {
+            side
+            for (kind, side), columns in self.found.items()
+            if kind in ("side", "player") and not set(columns) <= set(ranked)
+        }
+        if len(self.ranks) < fewest or others - {"winner"} or "ranking" in self.given:
+            return None
+        if others:
+            # With a winner named apart, they are the order of play.
+            return self.field(self.ranks, {})
+        return self.layout({"ranking": ranked}, sides=self.ranks)
+
+    def numbered_field(self, fewest: int) -> Layout | None:
+        """Under "player 1", "player 2" and so on."""
+        if len(self.numbered_sides) < fewest:
+            return None
         sides = [self.found["side", number] for number in self.numbered_sides]
+        figures = {}
         for role in ("place", "score"):
-            columns = [
-                self.found.get((f"side-{role}", number), []) for number in self.numbered_sides
-            ]
+            columns = [self.found.get((f"side-{role}", side), []) for side in self.numbered_sides]
             if all(columns):
-                return self.layout({role: [column[0] for column in columns]}, sides=sides)
-        raise NoLayoutError(
-            f"there are {len(sides)} columns of players, but not a score or place for each. "
-            "If they make two teams, say so: --column a=NAME,NAME --column b=NAME,NAME."
+                figures[role] = [column[0] for column in columns]
+        scored = any(kind in ("score", "side-score") for kind, _ in self.found)
+        # Four players with two scores are two teams, whoever is named as the winner.
+        doubles = len(sides) == 4 and not figures and (scored or ("side", "loser") in self.found)
+        layout = None if doubles else self.field(sides, figures)
+        if layout is None and len(sides) > 2:
+            raise NoLayoutError(
+                f"there are {len(sides)} columns of players, but not a score or place for each. "
+                "If they make two teams, say so: --column a=NAME,NAME --column b=NAME,NAME."
+            )
+        return layout
+
+    def listed_field(self) -> Layout | None:
+        """In columns that the caller gave, or in one cell."""
+        ranking, players = self.columns("ranking"), self.columns("players")
+        if ranking and not self.given.get("players"):
+            return self.layout({"ranking": ranking}, sides=[[column] for column in ranking])
+        figures = self.having("place", "score")
+        figures = {role: found for role, found in figures.items() if len(found) == len(players)}
+        if len(players) == 1 and self.columns("winner", ("side", "winner")):
+            # One score beside a list and its winner is the winner's.
+            figures = {role: found for role, found in figures.items() if role in self.given}
+        return self.field([[column] for column in players], figures) if players else None
+
+    def field(self, sides: list[list[int]], figures: dict[str, list[int]]) -> Layout | None:
+        outcome = figures | {
+            role: self.given[role] for role in ("place", "score") if role in self.given
+        }
+        outcome = {role: found for role, found in outcome.items() if len(found) == len(sides)}
+        if winner := self.columns("winner", ("side", "winner")):
+            outcome["winner"] = winner
+        players = {"players": [column for side in sides for column in side]}
+        return (
+            self.layout(players | self.preferring_given(outcome), sides=sides) if outcome else None
         )
 
     def two_sides(self, pair: tuple[str, str]) -> Layout | None:
@@ -155,6 +230,8 @@ class _Finder:
         ]
         if not all(sides):
             return None
+        if not self.sides_given(pair) and self.repeat_in_turn(*sides):
+            raise NoLayoutError(_SIDE_BY_SIDE)
         if lone and "a" not in self.given:
             sides[0] = sides[0] + self.columns("partner")
         # A chess result is White's, whichever column that is.
@@ -162,7 +239,7 @@ class _Finder:
             pair[0] == "home"
             and sides[1] < sides[0]
             and not self.sides_given(pair)
-            and "white" not in self.headers[sides[0][0]].lower()
+            and "white" not in words_of(self.headers[sides[0][0]])
         )
         outcome = self.scores_and_result(first, second, away_first)
         if pair != ("winner", "loser") and (winner := self.columns("winner", ("side", "winner"))):
@@ -173,6 +250,11 @@ class _Finder:
         roles = dict(zip(pair, sides, strict=True)) | outcome | self.having("draw")
         scores = [outcome["score-a"], outcome["score-b"]] if "score-a" in outcome else []
         return self.layout(roles, sides=sides, pair=pair, scores=scores, away_first=away_first)
+
+    def repeat_in_turn(self, one: list[int], other: list[int]) -> bool:
+        """As "winner, loser, winner, loser" do, where teams would be "winner, winner, ..."."""
+        repeats = len({self.headers[column] for column in one}) < len(one)
+        return repeats and one[0] < other[-1] and other[0] < one[-1]
 
     def scores_and_result(self, first: str, second: str, away_first: bool) -> dict[str, list[int]]:
         outcome = self.having("result", "score")
@@ -200,55 +282,3 @@ class _Finder:
             for role, columns in outcome.items()
             if role in named | {"winner"} or not named
         }
-
-
-def _detected(
-    headers: Sequence[str], taken: set[int]
-) -> tuple[dict[tuple[str, str], list[int]], frozenset[str]]:
-    """Columns by their headers' role and side, and the roles that only a doubtful header fills."""
-    rivals: dict[tuple[str, str], dict[int, Meaning]] = defaultdict(dict)
-    for column, header in enumerate(_repeats_numbered(headers)):
-        if column not in taken and (meaning := meaning_of(header)):
-            rivals[meaning.role, meaning.side][column] = meaning
-    found = {key: _plainest(key[0], meanings) for key, meanings in rivals.items()}
-    doubtful = (key[0] for key, columns in found.items() if rivals[key][columns[0]].doubt)
-    return found, frozenset(doubtful)
-
-
-def _repeats_numbered(headers: Sequence[str]) -> list[str]:
-    """Such as "Player, Score, Player, Score"."""
-    words = [squashed(header) for header in headers]
-    counts, seen = Counter(words), Counter[str]()
-    numbered = []
-    for header, word in zip(headers, words, strict=True):
-        seen[word] += 1
-        repeats = counts[word] > 1 and word in _SAID_OF_EACH_SIDE
-        numbered.append(f"{header} {seen[word]}" if repeats else header)
-    return numbered
-
-
-def _plainest(role: str, meanings: dict[int, Meaning]) -> list[int]:
-    """Of the columns that claim a role, those that fill it."""
-    parts = {meaning.part for meaning in meanings.values()}
-    whole = [meaning.doubt for meaning in meanings.values() if not meaning.part]
-    if len(parts) > 1 and whole:
-        if role != "side":
-            # A match's score outranks those of its halves or sets.
-            parts = {""}
-        elif min(whole) >= LABEL and len(parts) > 2:
-            parts.remove("")
-    least: dict[str, int] = {}
-    for meaning in meanings.values():
-        least[meaning.part] = min(meaning.doubt, least.get(meaning.part, meaning.doubt))
-    return [
-        column
-        for column, meaning in meanings.items()
-        if meaning.part in parts and meaning.doubt == least[meaning.part]
-    ]
-
-
-def no_layout_message(source: str, headers: Sequence[str], error: NoLayoutError) -> str:
-    listed = ", ".join(
-        f"{number} {header[:40]}".strip() for number, header in enumerate(headers[:40], 1)
-    )
-    return f"{source}: {error}\nIts columns are: {listed}.\n{_LAYOUTS}"

@@ -5,12 +5,13 @@ from itertools import groupby
 
 import polars as pl
 
-from formbook.reading.headers import squashed
-from formbook.reading.sheet import OVERLONG, HeaderFinder, Sheet
+from formbook.reading.sheet import OVERLONG, Header, HeaderFinder, Sheet
+from formbook.reading.words import squashed
 
 _RULE = r"(?m)^ *\|? *:?-+:? *(\| *:?-+:? *)+\|? *\r?$"
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _ESCAPED_BAR = "\0"
+_ROWS_TO_JUDGE_A_HEADER = 100
 
 
 def is_markdown(sample: str) -> bool:
@@ -24,16 +25,22 @@ def markdown_sheets(text: str, source: str, find_header: HeaderFinder) -> list[S
     titles = [tuple(cells) for cells in tables["cells"].to_list()]
     if not titles:
         return []
-    fits = {title: find_header([list(title)]) for title in set(titles)}
-    first = next((title for title in titles if fits[title] is not None), titles[0])
+    tops = rows.group_by("table", maintain_order=True).head(_ROWS_TO_JUDGE_A_HEADER)
+    found: dict[tuple[str, ...], Header] = {}
+    for top in tops.group_by("table", maintain_order=True).agg("cells")["cells"].to_list():
+        if tuple(top[0]) not in found:
+            found[tuple(top[0])] = find_header(top)
+    # A table's header is its first row, or it has none.
+    fits = {title: header.fits and header.rows.start == 0 for title, header in found.items()}
+    first = next((title for title in titles if fits[title]), titles[0])
     # Markdown has no table without a header, so people put their first result there.
-    headless = fits[first] == -1
+    headless = not found[first].rows
 
     def is_wanted(title: tuple[str, ...]) -> bool:
         if headless:
-            return fits[title] == -1
+            return not found[title].rows and fits[title] == fits[first]
         shared = set(map(squashed, title)) & set(map(squashed, first))
-        return title == first or (fits[title] is not None and len(shared) > 1)
+        return title == first or (fits[title] and len(shared) > 1)
 
     others = [
         line for line, title in zip(tables["number"], titles, strict=True) if not is_wanted(title)
@@ -47,7 +54,7 @@ def markdown_sheets(text: str, source: str, find_header: HeaderFinder) -> list[S
     return [
         _sheet(
             source,
-            [""] * len(title) if headless else list(title),
+            found[title] if fits[title] or headless else Header(list(title), range(1)),
             rows.filter(pl.col("table").is_in([number for number, _ in run])),
             notes,
         )
@@ -89,7 +96,8 @@ def _cells(line: pl.Expr, outer_bars: pl.Expr) -> pl.Expr:
     return cells.str.split("\n")
 
 
-def _sheet(source: str, headers: list[str], rows: pl.DataFrame, notes: tuple[str, ...]) -> Sheet:
+def _sheet(source: str, header: Header, rows: pl.DataFrame, notes: tuple[str, ...]) -> Sheet:
+    headers = header.titles
     struck = rows["line"].str.contains(r"^[\s|]*(~~[^~]+~~[\s|]*)+$")
     left_out = tuple((line, "struck out") for line in rows["number"].filter(struck))
     rows = rows.filter(~struck)
@@ -105,4 +113,5 @@ def _sheet(source: str, headers: list[str], rows: pl.DataFrame, notes: tuple[str
         faults=((overlong, f"{OVERLONG}. Write a bar within a value as \\|"),),
         left_out=left_out,
         notes=notes,
+        doubtful_header=header.doubtful,
     )

@@ -19,6 +19,10 @@ def as_text(column: pl.Series) -> pl.Series:
     """Any column as text. A whole number has no decimals, even if blanks made the column float."""
     if column.dtype.is_float():
         return column.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    if column.dtype == pl.List(pl.String):
+        # Two numbers are a score, and anything else a list of sets or of names.
+        bare = column.list.eval(pl.element().str.contains(r"^[\d.]+$")).list.all()
+        return column.list.join("-").zip_with(bare, column.list.join(", "))
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
         return pl.Series(
             [None if value is None else str(value) for value in column], dtype=pl.String

@@ -1,6 +1,7 @@
 """Ratings to start from: an old table, or a dict by name."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from math import isnan
 from typing import Any
 
@@ -10,11 +11,12 @@ from formbook.errors import InputError
 from formbook.names import tidy
 from formbook.reading import cells
 from formbook.reading.furniture import is_total, skip_furniture
-from formbook.reading.headers import squashed
+from formbook.reading.header_row import first_header
 from formbook.reading.numbering import as_text
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.verdicts import Verdicts
+from formbook.reading.words import squashed
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
@@ -34,7 +36,12 @@ def read_opening(source: Any, system: System, encoding: str | None = None) -> di
     if isinstance(source, Mapping) and not _columns(list(map(str, source))):
         return {str(name): _from_value(name, value, system) for name, value in source.items()}
     ratings: dict[str, Rating] = {}
-    for sheet in open_sheets(source, encoding, _find_header):
+    for sheet in open_sheets(
+        source,
+        encoding,
+        partial(first_header, fits=_columns),
+        fits=lambda sheet: _columns(sheet.headers),
+    ):
         _read_sheet(sheet, system, ratings)
     return ratings
 
@@ -65,10 +72,6 @@ def _columns(headers: Sequence[str]) -> dict[str, int] | None:
         if set(spellings) & set(words)
     }
     return found if {"player", "rating"} <= set(found) else None
-
-
-def _find_header(rows: list[list[str]]) -> int | None:
-    return next((index for index, row in enumerate(rows) if _columns(row)), None)
 
 
 def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> None:

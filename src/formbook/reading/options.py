@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Literal, Self, TypedDict, get_args
+from typing import Any, Literal, Self, TypedDict, get_args
 
 from formbook.errors import InputError, did_you_mean
 
 # For each role: a header or a position counted from 1, several of them, or None for no column.
 Columns = Mapping[str, str | int | Sequence[str | int] | None]
+# A workbook's sheets, by name or by position from 1.
+Tabs = str | int | Sequence[str | int] | None
 DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
@@ -18,6 +20,9 @@ class ReadOptions(TypedDict, total=False):
     lower_wins: bool
     exact_names: bool
     encoding: str | None
+    sheet: Tabs
+    header: bool | None
+    aliases: Any
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,10 @@ class Options:
     lower_wins: bool = False
     exact_names: bool = False
     encoding: str | None = None
+    sheet: Tabs = None
+    header: bool | None = None
+    # From each folded spelling to the player's name, once `read` has read them.
+    aliases: Any = None
 
     @classmethod
     def of(cls, given: ReadOptions) -> Self:
@@ -37,4 +46,6 @@ class Options:
                 raise InputError(f'There is no option "{name}".{did_you_mean(name, known)}')
         if given.get("dates") not in (None, *get_args(DateOrder)):
             raise InputError(f"dates must be dmy, mdy or ymd, not {given['dates']!r}.")
+        if given.get("sheet") in ([], (), ""):
+            given = given | {"sheet": None}
         return cls(**given)

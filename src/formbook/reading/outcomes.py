@@ -1,21 +1,26 @@
 """Who won a two-sided match. A named winner outranks a result, and a result outranks scores."""
 
+import re
 from collections.abc import Callable, Iterator
+from functools import reduce
 from math import nan
 
 import numpy as np
+import polars as pl
 
 from formbook.errors import did_you_mean
 from formbook.matches import Array
 from formbook.names import Names, fold
 from formbook.reading import cells
 from formbook.reading.facts import switch
-from formbook.reading.headers import squashed
+from formbook.reading.headers import NICKNAMES
 from formbook.reading.layout import Layout
+from formbook.reading.lists import JOINS, teams
 from formbook.reading.numbering import as_text, number_values, per_value
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
+from formbook.reading.words import words_of
 
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
@@ -23,6 +28,11 @@ Sides = list[list[Array]]
 Evidence = tuple[Array, Callable[[int], str]]
 
 _DECIDER = r"^\W*\d\d? *[-–:] *\d\d?\W*$"
+_WINS = ("win", "wins", "won")
+# What a spreadsheet makes of 3-1.
+_DATE = re.compile(
+    r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"
+)
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -46,6 +56,10 @@ def first_side_results(
     results, explain = next(evidence)
     if len(layout.roles.get("score", [])) > 1 and "score" in layout.detected:
         _reject_missed_deciders(layout, results, verdicts)
+    if "status" in layout:
+        # A fixture list may stand at 0-0. With another score, it was played after all.
+        remarks = per_value(sheet.column(layout["status"]), _remark)
+        verdicts.skip(np.isnan(remarks) & (results == 0.5), "not played")
     if results.min(initial=0) >= 0 and both_named.all() and "draw" not in layout:
         return results
     faults = [(results == cells.UNREADABLE, explain)]
@@ -72,8 +86,7 @@ def _reject_missed_deciders(layout: Layout, results: Array, verdicts: Verdicts) 
     sheet, level = verdicts.sheet, results == 0.5
     if not level.any():
         return
-    used = {column for columns in layout.roles.values() for column in columns}
-    for column in sorted(set(range(len(sheet.headers))) - used):
+    for column in sorted(set(range(len(sheet.headers))) - layout.used):
         sets = ",".join(str(index + 1) for index in [*layout.roles["score"], column])
         scored = as_text(sheet.column(column)).str.contains(_DECIDER).fill_null(False)
         verdicts.reject(
@@ -92,7 +105,8 @@ def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
     said = [sheet.column(layout["result"])] if "result" in layout else []
     for column in said:
         results[cells.results(column) == 0.5] = 0.5
-    for column in said + scores:
+    notes = [sheet.column(layout["status"])] if "status" in layout else []
+    for column in said + scores + notes:
         remarks = per_value(column, _remark)
         results = np.where(remarks == 0, results, remarks)
     if len(scores) == 1 and "draw" not in layout:
@@ -135,7 +149,10 @@ def _between_sides(
         leads = [cells.leads_in_sets(sheet.column(column)) for column in columns]
         yield (
             _from_leads(leads, -sign if layout.away_first else sign),
-            lambda row: f"the score {_quoted(sheet, row, columns)} is not of the form 3-1",
+            lambda row: (
+                f"the score {_quoted(sheet, row, columns)} is not of the form 3-1"
+                + _if_a_date(sheet, row, columns)
+            ),
         )
 
 
@@ -160,6 +177,15 @@ def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:
     return (
         f'the result "{result}" is not one of 1, 0.5, 0, W, D, L, a score such as 3-1, '
         f"or a player's name{advice * (result == '2')}"
+    ) + _if_a_date(sheet, row, [layout["result"]])
+
+
+def _if_a_date(sheet: Sheet, row: int, columns: list[int]) -> str:
+    if not any(_DATE.fullmatch(sheet.cell(row, column)) for column in columns):
+        return ""
+    return (
+        ". A spreadsheet has made a date of it, and 3-1 can't be told from 1-3 any more. "
+        "Format the column as text, and type it again"
     )
 
 
@@ -189,22 +215,29 @@ def _named(
 ) -> Array:
     """Results from a column that names the winner, or the winner's side."""
     (codes,), values = number_values([sheet.column(column)])
+    titles = [
+        {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
+    ]
     words = [
         set(side) - (set() if numbered else {"1", "2"}) for side in _SIDE_WORDS[layout.pair[0]]
     ]
-    for said, columns in zip(words, layout.sides, strict=True):
-        headers = {squashed(sheet.headers[column]) for column in columns} - {""}
-        headers |= {header[0] for header in headers if header.startswith(("white", "black"))}
-        said |= {
-            *headers,
-            *(f"{kind}{word}" for kind in ("team", "player", "side") for word in said),
-        }
+    for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
+        said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
+        said |= {word[0] for word in own & {"white", "black"}}
+        said |= {f"{kind}{word}" for kind in ("team", "player", "side", "p", "t") for word in said}
+        said |= {f"{word}team" for word in said}
+        said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
+    if titles[0] & {"blue", "black"}:
+        words[1].discard("b")
+    if "white" in titles[0] and "white" not in sheet.headers[layout.sides[0][0]].lower():
+        # B is for blanc and bianco too.
+        words[1].discard("b")
 
     def by_word(text: str) -> float:
-        word = squashed(text.removesuffix(".0"))
+        word = "".join(one for one in words_of(text.removesuffix(".0")) if one not in _WINS)
         if word in words[0] or word in words[1]:
             return float(word in words[0])
-        return 0.5 if text in cells.DRAW_WORDS else cells.stand_in(text)
+        return cells.winner_word(text)
 
     _, players = names.joined(Names(values))
     # Where a player is called "A" or "2", that is never a side. But "Draw" may still be a draw.
@@ -212,11 +245,38 @@ def _named(
     is_word = (players >= len(names)) | text.is_in(["draw", "tie"]).to_numpy()
     spoken = np.full(len(values), cells.UNREADABLE)
     spoken[is_word] = [by_word(word) for word in text.filter(is_word)]
-    results, winners = spoken[codes], players[codes]
+    results = spoken[codes]
+    winners = _players_in(values, players, names)
     for result, side in zip((1.0, 0.0), sides, strict=True):
-        for members in side:
-            results[members == winners] = result
+        won = (winners[0] >= 0)[codes]
+        for winner in winners:
+            named = winner[codes]
+            won &= reduce(np.logical_or, (members == named for members in side), named < 0)
+        results[won] = result
     return results
+
+
+def named_players(column: pl.Series, names: Names) -> list[Array]:
+    """Who each cell names: negative for nobody, and past the last player for a stranger."""
+    (codes,), values = number_values([column])
+    _, players = names.joined(Names(values))
+    return [member[codes] for member in _players_in(values, players, names)]
+
+
+def _players_in(values: pl.Series, players: Array, names: Names) -> list[Array]:
+    """A cell that is no player's name may be several, as in "Ann & Bob"."""
+    players = np.where((values == "").to_numpy(), -1, players)
+    joined = (players >= len(names)) & values.str.contains(f"(?i){JOINS}|^\\[").to_numpy()
+    if not joined.any():
+        return [players]
+    found = []
+    for member in teams([values.set(pl.Series(~joined), None)], JOINS):
+        (codes,), spellings = number_values([member])
+        numbers = np.where(
+            member.is_null().to_numpy(), -1, names.joined(Names(spellings))[1][codes]
+        )
+        found.append(numbers if found else np.where(joined, numbers, players))
+    return found
 
 
 def _no_such_winner(sheet: Sheet, layout: Layout, row: int) -> str:

@@ -1,34 +1,36 @@
 """Columns of names as players' numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from formbook.matches import Array, Matches
-from formbook.names import Names, fold, is_plain, tidy
+from formbook.names import Names, fold, is_plain, tidy, unaliased
 from formbook.reading.numbering import number_values
 
 NOBODY, BYE = -1, -2
 
-_PLACEHOLDER = r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|(?-i:null|NULL|nan|NaN)|\(?bye\)?)$"
-_BYE = r"(?i)^\(?bye\)?$"
+_BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijloting)[-)\]* ]*$"
+_PLACEHOLDER = (
+    r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
+)
 
 
 def number_players(
-    columns: Sequence[pl.Series], *, exact: bool
+    columns: Sequence[pl.Series], *, exact: bool, aliases: Mapping[str, str] | None = None
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """Each cell's player, the players' names as first spelled, and notes on what was joined."""
     codes, spellings = number_values(columns)
-    shown = keys = spellings
+    shown = keys = spellings = unaliased(spellings, aliases)
     if not exact and is_plain(spellings):
         keys = spellings.str.to_lowercase()
     elif not exact:
         shown, keys = tidy(spellings), fold(spellings)
     absent = shown.str.contains(_PLACEHOLDER)
     if not absent.any() and keys.n_unique() == len(keys):
-        return codes, Names(shown, exact), ()
+        return codes, Names(shown, exact, aliases), ()
 
     first_cell = np.full(len(shown), np.iinfo(np.int64).max)
     if keys.n_unique() < len(keys):
@@ -47,7 +49,7 @@ def number_players(
     joined = players["shown"].filter(players["shown"].list.len() > 1)
     return (
         [numbers[code] for code in codes],
-        Names(players["shown"].list.first(), exact),
+        Names(players["shown"].list.first(), exact, aliases),
         _note(joined),
     )
 
@@ -73,5 +75,5 @@ def without_absentees(matches: Matches) -> Matches:
     if played.all():
         return matches
     numbers = (played.cumsum() - 1).astype(np.int32)
-    names = Names(matches.names.shown.filter(played), matches.names.exact)
+    names = replace(matches.names, shown=matches.names.shown.filter(played))
     return replace(matches, names=names, players=numbers[matches.players])

@@ -1,24 +1,25 @@
 """`read`: any source to `Matches`."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from typing import Any, Unpack
-
-import numpy as np
 
 from formbook.errors import InputError, plural
 from formbook.matches import Matches
-from formbook.reading.by_match import read_by_match
-from formbook.reading.by_player import read_by_player
+from formbook.reading.advice import no_layout_message
+from formbook.reading.aliases import read_aliases
+from formbook.reading.books import quoted, seasons
 from formbook.reading.header_row import find_header
-from formbook.reading.layout import find_layout, no_layout_message
+from formbook.reading.interpret import read_sheet
+from formbook.reading.layout import layout_if_any
+from formbook.reading.near_names import note_on_near_names
 from formbook.reading.options import Options, ReadOptions
-from formbook.reading.players import without_absentees
 from formbook.reading.roles import NoLayoutError, checked_roles
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
-from formbook.reading.verdicts import Verdicts
 
 
 def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
@@ -32,57 +33,64 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
         lower_wins: the lower score wins, as in golf.
         exact_names: names that differ in case or spacing are different players.
         encoding: the text encoding, if it is neither Unicode nor Windows-1252.
+        sheet: a workbook's sheet, by name or position, or several of them.
+        header: whether the first row is a header, where that can't be told.
+        aliases: other spellings of names, as `{"Jon": "Jon Doe"}` or the path of such a table.
     """
     chosen = Options.of(options)
     if isinstance(source, Matches):
         return source
-    checked_roles(chosen.columns or {})
-    sheets = open_sheets(source, chosen.encoding, partial(find_header, columns=chosen.columns))
-    read = [(sheet.source, _read_sheet(sheet, chosen)) for sheet in sheets]
-    matches = Matches.join([part for _, part in read])
+    chosen = replace(chosen, aliases=read_aliases(chosen.aliases, chosen.encoding))
+    parts, sources, from_file = [], {}, False
+    for _, run in groupby(sheets_of(source, chosen), key=lambda sheet: sheet.book or sheet):
+        sheets = list(run)
+        parts += _read_together(sheets, chosen)
+        sources[sheets[0].source], from_file = True, sheets[0].from_file
+    matches = Matches.join(parts)
     if not len(matches):
         reasons = Counter(row.reason for row in matches.skipped).most_common(3)
         why = "; ".join(f"{reason} ({plural(count, 'row')})" for reason, count in reasons)
-        names = ", ".join(dict.fromkeys(name for name, _ in read))
+        names = ", ".join(list(sources)[:10])
         raise InputError(f"{names}: there is no match to rate: {why or 'it has no rows'}.")
+    if from_file:
+        matches = replace(matches, notes=matches.notes + note_on_near_names(matches))
     return matches
 
 
-def _read_sheet(sheet: Sheet, options: Options) -> Matches:
+def sheets_of(source: Any, options: Options) -> Iterator[Sheet]:
+    """The sheets that are to be read as results."""
+    checked_roles(options.columns or {})
+    return open_sheets(
+        source,
+        options.encoding,
+        partial(find_header, options=options),
+        fits=lambda sheet: layout_if_any(sheet.headers, options.columns),
+        tabs=options.sheet,
+    )
+
+
+def _read_together(sheets: list[Sheet], options: Options) -> list[Matches]:
+    """One sheet, or those of one workbook."""
+    book = sheets[0].book
+    chooses = book is not None and len(book.tabs) > 1 and options.sheet is None
     try:
-        layout = find_layout(sheet.headers, options.columns)
+        parts = [(sheet, _read_or_advise(sheet, options)) for sheet in sheets]
+    except InputError as error:
+        if not (book and chooses):
+            raise
+        raise InputError(f"{error}\n--sheet chooses among {quoted(book.tabs)}.") from None
+    if not (book and chooses):
+        return [matches for _, matches in parts]
+    parts = seasons(parts)
+    taken = [sheet.tab for sheet, _ in parts]
+    note = f"{book.source}: read {quoted(taken)}"
+    if others := [tab for tab in book.tabs if tab not in taken]:
+        note += f", and not {quoted(others)}"
+    return [replace(matches, notes=(f"{note}.", *matches.notes)) for _, matches in parts]
+
+
+def _read_or_advise(sheet: Sheet, options: Options) -> Matches:
+    try:
+        return read_sheet(sheet, options)
     except NoLayoutError as error:
-        raise InputError(no_layout_message(sheet.source, sheet.headers, error)) from None
-    verdicts = Verdicts(sheet, skip_bad=options.skip_bad)
-    matches = (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
-    skipped = verdicts.close(len(matches))
-    notes = (f"Columns: {layout.describe(sheet.headers)}", *sheet.notes, *verdicts.notes)
-    if layout.away_first and not layout.scores and "winner" not in layout:
-        notes += ("The away side is listed first, so scores and results are read that way round.",)
-    if _is_newest_first(matches):
-        matches = matches.take(np.arange(len(matches))[::-1])
-        notes += (f"{sheet.source} lists the newest match first, so it is read backwards.",)
-    elif (line := _first_out_of_order(matches)) is not None:
-        notes += (
-            f"{sheet.source}, {sheet.unit} {line}: the dates go back here. "
-            "Matches are rated in order of date.",
-        )
-    matches = replace(matches, skipped=skipped, notes=notes).by_date()
-    return without_absentees(matches) if skipped else matches
-
-
-def _first_out_of_order(matches: Matches) -> int | None:
-    """The line of the first date that is before the one above it, as after a mistyped year."""
-    dates = matches.facts.get_column("date", default=None)
-    if dates is None or dates.is_sorted():
-        return None
-    falls = (dates < dates.shift()).arg_true()
-    return int(matches.facts["line"][falls[0]]) if len(falls) else None
-
-
-def _is_newest_first(matches: Matches) -> bool:
-    """Its dates never rise, and sometimes fall."""
-    if "date" not in matches.facts:
-        return False
-    moments = matches.facts["time" if "time" in matches.facts else "date"].drop_nulls()
-    return len(moments) > 1 and moments[0] > moments[-1] and moments.is_sorted(descending=True)
+        raise InputError(no_layout_message(sheet, options, error)) from None

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from formbook.errors import InputError, did_you_mean
-from formbook.reading.headers import meaning_of, squashed
+from formbook.reading.headers import meaning_of
 from formbook.reading.options import Columns
+from formbook.reading.words import squashed
 
 PAIRS = (("home", "away"), ("a", "b"), ("winner", "loser"))
 SEVERAL_COLUMNS = (
@@ -15,9 +16,12 @@ SEVERAL_COLUMNS = (
     "score-b",
     "score",
     "match",
+    "ranking",
+    "players",
+    "place",
 )
-_ONE_COLUMN = ("result", "draw", "player", "team", "place", "partial-play")
-FACTS = ("date", "length", "club", "context", "neutral", "rated")
+_ONE_COLUMN = ("result", "draw", "player", "team", "partial-play")
+FACTS = ("date", "length", "club", "context", "neutral", "rated", "status")
 ROLES = (*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)
 
 

@@ -2,19 +2,45 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
+import numpy as np
 import polars as pl
 
+from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.reading import cells
+from formbook.reading.numbering import as_text
 
 MOST_LINES_ABOVE_HEADER = 100
+MOST_COLUMNS = 2000
 OVERLONG = "it has more cells than the header"
 
 Rows = list[list[str]]
-# Given the first rows, says which is the header; -1 if there is none, and None if they won't do.
-HeaderFinder = Callable[[Rows], int | None]
+
+
+class Header(NamedTuple):
+    # Blank where there is no header.
+    titles: list[str]
+    # Which of the first rows it takes up.
+    rows: range
+    # The titles are those that the caller wants.
+    fits: bool = True
+    # The first row, which is not taken for a header, may be one.
+    doubtful: bool = False
+
+
+# Given the first rows of a table.
+HeaderFinder = Callable[[Rows], Header]
+
+
+@dataclass(frozen=True, eq=False)
+class Book:
+    """A file of several tables: a workbook, or JSON with several lists."""
+
+    source: str
+    tabs: tuple[str, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +60,13 @@ class Sheet:
     # The source is of a kind that writes a decimal comma.
     continental: bool = False
     notes: tuple[str, ...] = ()
+    doubtful_header: bool = False
+    from_file: bool = False
+    # Of a CSV file.
+    separator: str = ""
+    # The file of which it is one table, and its name there.
+    book: Book | None = None
+    tab: str = ""
     _numbers: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:
@@ -45,6 +78,19 @@ class Sheet:
     def title(self, column: int) -> str:
         return f'"{self.headers[column]}"' if self.headers[column] else f"column {column + 1}"
 
+    def top(self, count: int) -> Rows:
+        """The first rows, as text."""
+        columns = (as_text(self.column(index).head(count)) for index in range(len(self.headers)))
+        texts = (column.fill_null("").to_list() for column in columns)
+        return [[cell.strip() for cell in row] for row in zip(*texts, strict=True)]
+
+    def head(self, count: int) -> Self:
+        def column(index: int) -> pl.Series:
+            return self.column(index).head(count)
+
+        faults = tuple((rows[:count], cause) for rows, cause in self.faults)
+        return replace(self, column=column, lines=self.lines[:count], faults=faults)
+
     def numbers(self, column: int) -> Array:
         """A column as floats, with stand-ins."""
         if column not in self._numbers:
@@ -53,7 +99,36 @@ class Sheet:
 
     def cell(self, row: int, column: int) -> str:
         value = self.column(column)[row]
+        if isinstance(value, pl.Series):
+            value = ", ".join(map(str, value))
         return "" if value is None else str(value).strip()
+
+
+def under_header(sheet: Sheet, header: Header, top: Rows, lines: Sequence[int]) -> Sheet:
+    """Adds what is to be said of a sheet's first rows, which begin on those lines."""
+    if not header.rows:
+        line = lines[first_full_row(top)]
+        note = f"{sheet.source} has no header: {sheet.unit} {line} is read as a result."
+        return replace(sheet, notes=(*sheet.notes, note), doubtful_header=header.doubtful)
+    # Sorting a sheet can move results above its header.
+    above = tuple(
+        (line, "above the header")
+        for line, row in zip(lines, top[: header.rows[0]], strict=False)
+        if sum(map(bool, row)) >= min(sum(map(bool, header.titles)), 3)
+    )
+    return replace(sheet, left_out=above)
+
+
+def grid_sheet(grid: pl.DataFrame, source: str, find_header: HeaderFinder) -> Sheet:
+    """From cells of text, among which the header is still to be found."""
+    if grid.width > MOST_COLUMNS:
+        raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
+    lines = np.arange(1, len(grid) + 1, dtype=np.uint32)
+    top = Sheet(source, grid.columns, grid.to_series, lines).top(MOST_LINES_ABOVE_HEADER + 1)
+    header = find_header(top)
+    start = header.rows.stop
+    sheet = Sheet(source, header.titles, grid.slice(start).to_series, lines[start:])
+    return under_header(sheet, header, top, range(1, len(top) + 1))
 
 
 def first_full_row(rows: Rows) -> int:

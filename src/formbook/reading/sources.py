@@ -1,35 +1,81 @@
 """Whatever a caller gives as results, opened as sheets."""
 
 import os
+import re
 import sys
-from collections.abc import Iterator
-from io import IOBase
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from formbook.errors import InputError, did_you_mean
+from formbook.reading.books import fitting_tabs, named_tabs
+from formbook.reading.decoding import as_utf8
 from formbook.reading.frames import frame_sheet
+from formbook.reading.json_files import is_json, json_sheets
+from formbook.reading.options import Tabs
 from formbook.reading.sheet import HeaderFinder, Sheet
 from formbook.reading.text import text_sheets
+from formbook.reading.workbooks import is_workbook, workbook_sheets
 
-_SUFFIXES_IN_A_FOLDER = (".csv", ".tsv", ".md", ".parquet")
+_SUFFIXES_IN_A_FOLDER = (
+    *(".csv", ".tsv", ".md", ".parquet", ".json", ".jsonl", ".ndjson"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+)
 _PARQUET_MAGIC = b"PAR1"
+_OTHER_KINDS = {
+    rb"%PDF": "a PDF document",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "a compressed file",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+    rb"SQLite format": "a database",
+    rb"\{\\rtf": "a rich text document",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)": "a web page or XML",
+}
 
 
-def open_sheets(source: Any, encoding: str | None, find_header: HeaderFinder) -> Iterator[Sheet]:
+def open_sheets(
+    source: Any,
+    encoding: str | None,
+    find_header: HeaderFinder,
+    *,
+    fits: Callable[[Sheet], object],
+    tabs: Tabs = None,
+) -> Iterator[Sheet]:
+    """Of a file with several tables: those named in `tabs`, or else those that `fits` accepts."""
     paths = source if isinstance(source, (list, tuple)) else [source]
     if not paths:
         raise InputError("There are no results to read: the list is empty.")
-    if not all(isinstance(path, (str, os.PathLike, IOBase)) for path in paths):
+    if not all(isinstance(path, (str, os.PathLike)) or _is_open_file(path) for path in paths):
         yield frame_sheet(source)
         return
     for name, data in (content for path in paths for content in _contents(path)):
-        if data.startswith(_PARQUET_MAGIC):
-            yield frame_sheet(_parquet(data, name), name)
-        else:
-            yield from text_sheets(data, name, encoding, find_header)
+        sheets = _sheets(data, name, encoding, find_header, hidden=tabs is not None)
+        if sheets[0].book:
+            sheets = fitting_tabs(sheets, fits) if tabs is None else named_tabs(sheets, tabs)
+        yield from (replace(sheet, from_file=True) for sheet in sheets)
+
+
+def _is_open_file(source: object) -> bool:
+    # A pandas frame has an attribute for each column, but its class hasn't.
+    return hasattr(type(source), "read") or hasattr(getattr(source, "file", None), "read")
+
+
+def _sheets(
+    data: bytes, name: str, encoding: str | None, find_header: HeaderFinder, *, hidden: bool
+) -> list[Sheet]:
+    """A file is known by what it holds, since an upload or a pipe may have no name."""
+    if data.startswith(_PARQUET_MAGIC):
+        return [frame_sheet(_parquet(data, name), name)]
+    if is_workbook(data):
+        return workbook_sheets(data, name, find_header, hidden=hidden)
+    for start, kind in _OTHER_KINDS.items():
+        if re.match(start, data):
+            raise InputError(f"{name} is {kind}. Save the results as CSV or as a workbook.")
+    data, notes = as_utf8(data, name, encoding)
+    sheets = (json_sheets if is_json(data) else text_sheets)(data, name, find_header)
+    return [replace(sheet, notes=notes + sheet.notes) for sheet in sheets]
 
 
 def _contents(source: Any) -> Iterator[tuple[str, bytes]]:
@@ -48,10 +94,12 @@ def _files(path: Path) -> list[Path]:
         file
         for file in path.iterdir()
         if file.suffix.lower() in _SUFFIXES_IN_A_FOLDER
-        and not file.name.lower().startswith((".", "readme"))
+        and not file.name.lower().startswith((".", "~$", "readme"))
     )
     if not files:
-        raise InputError(f"{path} holds no CSV, Markdown or Parquet file.")
+        raise InputError(
+            f"{path} holds no file of results: none ends in {', '.join(_SUFFIXES_IN_A_FOLDER)}."
+        )
     return files
 
 

@@ -13,9 +13,6 @@ from formbook.reading.options import Options
 from formbook.reading.players import number_players
 from formbook.reading.verdicts import Verdicts
 
-# Ahead of every real place.
-_FIRST = -1e300
-
 
 class Winners(NamedTuple):
     """Masks of rows, from a column that marks or names each match's winner."""
@@ -41,7 +38,7 @@ def read_standings(
     winners = _winners(layout, verdicts, players, names)
     if role:
         winners = winners._replace(says_anything=np.ones(len(places), bool))
-    return Standings(np.where(winners.won, _FIRST, places), winners)
+    return Standings(np.where(winners.won, cells.FIRST, places), winners)
 
 
 def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str, Array]:

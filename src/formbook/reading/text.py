@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,19 +15,17 @@ from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.reading.markdown import is_markdown, markdown_sheets
 from formbook.reading.sheet import (
+    MOST_COLUMNS,
     MOST_LINES_ABOVE_HEADER,
     OVERLONG,
+    Header,
     HeaderFinder,
     Rows,
     Sheet,
-    first_full_row,
+    under_header,
 )
 from formbook.spreadsheet import unguarded
 
-MOST_COLUMNS = 2000
-
-# With more code pages on offer, short Western files are taken for Cyrillic or Central European.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 # A comma is last because it is also the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
 _SAMPLE_BYTES = 1 << 16
@@ -47,19 +45,14 @@ class _Reading(NamedTuple):
     rows: Rows
     # The line on which each row begins, and the one after the last, from 0.
     lines: list[int]
-    header: int | None
+    header: Header
 
 
-def text_sheets(
-    data: bytes, source: str, encoding: str | None, find_header: HeaderFinder
-) -> list[Sheet]:
-    data, notes = _as_utf8(data, source, encoding)
-    if b"\r" in data[:_SAMPLE_BYTES] and b"\n" not in data[:_SAMPLE_BYTES]:
-        data = data.replace(b"\r", b"\n")
+def text_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[Sheet]:
+    """`data` is UTF-8."""
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     sheets = markdown_sheets(data.decode(), source, find_header) if is_markdown(sample) else []
-    sheets = sheets or [_csv_sheet(data, sample, source, find_header)]
-    return [replace(sheet, notes=notes + sheet.notes) for sheet in sheets]
+    return sheets or [_csv_sheet(data, sample, source, find_header)]
 
 
 def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder) -> Sheet:
@@ -69,33 +62,29 @@ def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder)
         raise InputError(f"{source} is empty.")
     if max(widths) > MOST_COLUMNS:
         raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
-    header = first_full_row(top.rows) if top.header is None else top.header
-    notes: tuple[str, ...] = ()
-    if header >= 0:
-        headers, first = top.rows[header], top.lines[header + 1]
-    else:
-        headers, first = [""] * max(widths), 0
-        line = top.lines[first_full_row(top.rows)] + 1
-        notes = (f"{source} has no header: line {line} is read as a result.",)
-    # Sorting a sheet can move results above its header.
-    above = tuple(
-        (top.lines[index] + 1, "above the header")
-        for index, row in enumerate(top.rows[: max(header, 0)])
-        if sum(map(bool, row)) >= min(sum(map(bool, headers)), 3)
-    )
-
-    parts = data.rstrip(b"\r\n").split(b"\n", first)
-    body = parts[first] if len(parts) > first else b""
+    headers, first = top.header.titles, top.lines[top.header.rows.stop]
+    body = _from_line(data, first)
     cells, lines = _cells(body, top.separator, len(headers) + 1, source, first)
     faults = [(_swallowing(cells, lines, body, top.separator), _UNCLOSED)]
-    if header >= 0:
+    if top.header.rows:
         overlong = _overlong(cells, lines - (first + 1), body, top.separator)
         faults.append(
             (overlong, f"{OVERLONG}. Put quotes round any value that holds the separator")
         )
     column = cache(lambda index: unguarded(cells.to_series(index)))
-    continental = top.separator == ";"
-    return Sheet(source, headers, column, lines, "line", tuple(faults), above, continental, notes)
+    sheet = Sheet(source, headers, column, lines, "line", tuple(faults), separator=top.separator)
+    sheet = replace(sheet, continental=top.separator == ";")
+    return under_header(sheet, top.header, top.rows, [line + 1 for line in top.lines])
+
+
+def _from_line(data: bytes, line: int) -> bytes:
+    """Without the blank lines at the end, and copied only once."""
+    start, end = 0, len(data)
+    for _ in range(line):
+        start = data.find(b"\n", start) + 1 or end
+    while end > start and data[end - 1] in b"\r\n":
+        end -= 1
+    return data[start:end]
 
 
 def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
@@ -121,37 +110,6 @@ def _swallowing(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) 
     return cells.select(found).to_series().to_numpy()
 
 
-def _as_utf8(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[str, ...]]:
-    if not given and data.isascii() and b"\0" not in data:
-        # There is nothing to decode, and chardet would spend 60 ms on guessing the language.
-        return data, ()
-    import chardet
-
-    limits: Any = {
-        "include_encodings": _ENCODINGS,
-        "max_bytes": len(data) + 1,
-        "compat_names": False,
-    }
-    encoding = given or chardet.detect(data, **limits)["encoding"]
-    if encoding is None:
-        raise InputError(
-            f"{source} is not text. Formbook reads CSV, Markdown tables and Parquet: "
-            "save a workbook as CSV."
-        )
-    try:
-        text = data.decode(encoding)
-    except LookupError:
-        raise InputError(f'There is no text encoding "{encoding}".') from None
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{source}, line {line}: this is not {encoding} text. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
-        ) from None
-    note = f"{source} is read as Windows-1252. If names look wrong, pass --encoding."
-    return text.removeprefix("\ufeff").encode(), (note,) * (encoding == "cp1252" and not given)
-
-
 def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
     lines = (line.replace("\r", "") for line in io.StringIO(sample, newline="\n"))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
@@ -160,9 +118,15 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
         rows.append([cell.strip() for cell in row])
         starts.append(reader.line_num)
     usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
-    header = find_header(rows) if usual else None
+    header = find_header(rows)
     return _Reading(
-        header is not None, usual, -_SEPARATORS.index(separator), separator, rows, starts, header
+        header.fits and usual > 0,
+        usual,
+        -_SEPARATORS.index(separator),
+        separator,
+        rows,
+        starts,
+        header,
     )
 
 

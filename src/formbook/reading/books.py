@@ -1,0 +1,66 @@
+"""Which of a workbook's sheets are read."""
+
+import re
+import shlex
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from formbook.errors import InputError, did_you_mean
+from formbook.matches import Matches
+from formbook.reading.options import Tabs
+from formbook.reading.sheet import Sheet
+
+_PERIOD = re.compile(
+    r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|^\d\d[-_ ]\d\d$"
+    r"|(?:season|saison|seizoen|temporada|stagione|week|woche|round|runde|ronde|night)\W*\d"
+)
+
+
+def named_tabs(sheets: Sequence[Sheet], wanted: Tabs) -> list[Sheet]:
+    """By name, or else by position from 1."""
+    tabs = [sheet.tab for sheet in sheets]
+    by_name = {str(number): number for number in range(1, len(tabs) + 1)}
+    by_name |= {tab.strip().casefold(): number for number, tab in enumerate(tabs, 1)}
+    numbers = []
+    for name in map(str, wanted if isinstance(wanted, (list, tuple)) else [wanted]):
+        if (number := by_name.get(name.strip().casefold())) is None:
+            source = sheets[0].book.source if sheets[0].book else sheets[0].source
+            raise InputError(
+                f'{source} has no sheet "{name}".{did_you_mean(name, tabs)} '
+                f"Those that hold anything are {quoted(tabs)}."
+            )
+        numbers.append(number)
+    return [sheets[number - 1] for number in dict.fromkeys(numbers)]
+
+
+def fitting_tabs(sheets: Sequence[Sheet], fits: Callable[[Sheet], object]) -> list[Sheet]:
+    """Those with the headers wanted. If none has them, the longest, to say why not."""
+    return [sheet for sheet in sheets if fits(sheet)] or [max(sheets, key=len)]
+
+
+def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
+    """The sheets that hold matches, in order, if they follow one another in time.
+
+    Otherwise they may be different games, or one may be a copy of another.
+    """
+    parts = [part for part in parts if len(part[1])] or parts[:1]
+    if len(parts) == 1:
+        return parts
+    spans = sorted(filter(None, (matches.span for _, matches in parts)))
+    tabs = [sheet.tab for sheet, _ in parts]
+    if len(spans) == len(parts):
+        if all(earlier[1] < later[0] for earlier, later in pairwise(spans)):
+            return parts
+    elif len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1 and all(map(_PERIOD.search, tabs)):
+        return sorted(parts, key=lambda part: [*map(int, re.findall(r"\d{1,9}", part[0].tab))])
+    book = parts[0][0].book
+    options = [f"--sheet {shlex.quote(tab)}" for tab in tabs]
+    raise InputError(
+        f"{book.source if book else ''}: the sheets {quoted(tabs)} each hold results, and are not "
+        f"plainly one season after another.\nPass {options[0]} to read one, or "
+        f"{' '.join(options[:12])} to read them together."
+    )
+
+
+def quoted(tabs: Sequence[str]) -> str:
+    return ", ".join(f'"{tab}"' for tab in tabs[:20]) + ", …" * (len(tabs) > 20)

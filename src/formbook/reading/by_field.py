@@ -1,0 +1,106 @@
+"""How each side finished, where a row holds a whole field."""
+
+from functools import partial, reduce
+
+import numpy as np
+
+from formbook.errors import InputError, did_you_mean
+from formbook.matches import Array
+from formbook.names import Names
+from formbook.reading import cells
+from formbook.reading.layout import Layout
+from formbook.reading.lists import listed
+from formbook.reading.options import Options
+from formbook.reading.outcomes import Sides, named_players
+from formbook.reading.verdicts import Verdicts
+
+
+def field_places(
+    layout: Layout, sides: Sides, names: Names, options: Options, verdicts: Verdicts
+) -> tuple[list[Array], list[Array] | None]:
+    """Each side's places, and whether a winner column names it. Places outrank that."""
+    count = len(verdicts.sheet)
+    if "ranking" in layout:
+        return [np.full(count, float(place)) for place in range(len(sides))], None
+    role = "place" if "place" in layout else "score"
+    present = [reduce(np.maximum, side) >= 0 for side in sides]
+    places = [np.zeros(count) for _ in sides]
+    unplayed = np.ones(count, bool)
+    if role in layout:
+        places = _figures(layout, role, len(sides), options, verdicts)
+        unplayed = np.logical_and.reduce(np.isnan(places))
+    if "winner" not in layout or role == "place":
+        verdicts.skip(unplayed, "not played")
+        _reject_missing(layout, role, places, present, verdicts)
+        return places, None
+    won, said = _winners(layout, sides, names, verdicts)
+    verdicts.skip(unplayed & ~said, "not played")
+    if role in layout:
+        _reject_missing(layout, role, places, [there & ~unplayed for there in present], verdicts)
+    return [
+        np.where(first, cells.FIRST, np.where(unplayed, 0, place))
+        for first, place in zip(won, places, strict=True)
+    ], won
+
+
+def _figures(
+    layout: Layout, role: str, sides: int, options: Options, verdicts: Verdicts
+) -> list[Array]:
+    sheet = verdicts.sheet
+    columns = [sheet.column(column) for column in layout.roles[role]]
+    if len(layout.sides) == 1:
+        columns = listed(columns[0])
+        if len(columns) != sides:
+            raise InputError(
+                f"{sheet.source}: {sheet.title(layout[role])} should list a {role} for each of "
+                f"{sheet.title(layout['players'])}. If it doesn't, name the winner's column: "
+                f"--column {role}= --column winner=NAME."
+            )
+    return [
+        cells.standings(column, role, lower_wins=options.lower_wins, continental=sheet.continental)
+        for column in columns
+    ]
+
+
+def _reject_missing(
+    layout: Layout, role: str, places: list[Array], present: list[Array], verdicts: Verdicts
+) -> None:
+    sheet, columns = verdicts.sheet, layout.roles[role]
+
+    def cause(column: int, row: int) -> str:
+        return f'{sheet.title(column)} holds "{sheet.cell(row, column)}", which is not a {role}'
+
+    for index, (place, there) in enumerate(zip(places, present, strict=True)):
+        column = columns[min(index, len(columns) - 1)]
+        verdicts.reject(there & ~(place > cells.FORFEIT), partial(cause, column))
+
+
+def _winners(
+    layout: Layout, sides: Sides, names: Names, verdicts: Verdicts
+) -> tuple[list[Array], Array]:
+    """For each side, the rows that name it; and the rows that name anyone, or call a draw."""
+    sheet = verdicts.sheet
+    won = [np.zeros(len(sheet), bool) for _ in sides]
+    said = np.zeros(len(sheet), bool)
+
+    def cause(column: int, row: int) -> str:
+        winner = sheet.cell(row, column)
+        playing = [names.shown[int(seat[row])] for side in sides for seat in side if seat[row] >= 0]
+        return f'the winner "{winner}" is none of the players ({", ".join(playing)}).' + (
+            did_you_mean(winner, playing)
+            or " If they made two teams, name the columns of "
+            "each: --column a=NAME,NAME --column b=NAME,NAME."
+        )
+
+    for column in layout.roles["winner"]:
+        meant = cells.winner_words(sheet.column(column))
+        strangers = np.zeros(len(sheet), bool)
+        for winners in named_players(sheet.column(column), names):
+            hits = [reduce(np.logical_or, (seat == winners for seat in side)) for side in sides]
+            hits = [hit & (winners >= 0) for hit in hits]
+            won = [before | hit for before, hit in zip(won, hits, strict=True)]
+            strangers |= (winners >= 0) & ~np.logical_or.reduce(hits)
+        verdicts.skip(strangers & (meant == cells.FORFEIT), "a walkover is not rated")
+        verdicts.reject(strangers & (meant == cells.UNREADABLE), partial(cause, column))
+        said |= ~np.isnan(meant)
+    return won, said

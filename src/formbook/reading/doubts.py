@@ -1,0 +1,143 @@
+"""Signs that a sheet means something other than its layout says."""
+
+import re
+import shlex
+from functools import cache, partial
+
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.names import fold
+from formbook.reading.headers import meaning_of
+from formbook.reading.layout import Layout
+from formbook.reading.numbering import as_text
+from formbook.reading.verdicts import Verdicts
+
+MOST_CHARACTERS_IN_A_CELL = 10_000
+
+_ROWS_SAMPLED = 200
+_AFTER_A_NAME = r"^(?:[js]r|[js]nr|ii|iii|iv)\.?$"
+_BYSTANDER = re.compile(
+    r"(?i)ref|umpire|schieds|arbit|report|enter|submit|record|by\b|witness|judge"
+)
+
+
+def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
+    sheet = verdicts.sheet
+    if sheet.doubtful_header:
+        (row,) = sheet.top(1)
+        raise InputError(
+            f'{sheet.place(0)}: "{", ".join(row)[:100]}" could be a header or a result, as its '
+            "names don't come again.\nPass --header or --no-header."
+        )
+    if sheet.from_file:
+        _check_sizes(layout, verdicts)
+    if sheet.separator == ",":
+        _reject_split_names(layout, verdicts)
+    if layout.sides and not (layout.roles.keys() - layout.detected) & {
+        *layout.pair,
+        "players",
+        "ranking",
+    }:
+        _check_for_more_players(layout, verdicts)
+
+
+def _check_sizes(layout: Layout, verdicts: Verdicts) -> None:
+    sheet = verdicts.sheet
+    for index in sorted(layout.used):
+        column = sheet.column(index)
+        if column.dtype == pl.List(pl.String):
+            column = as_text(column)
+        if column.dtype != pl.String:
+            continue
+        if (column.str.len_bytes() > MOST_CHARACTERS_IN_A_CELL).any():
+            rows = (column.str.len_chars() > MOST_CHARACTERS_IN_A_CELL).arg_true()
+            if len(rows):
+                raise InputError(
+                    f"{sheet.place(rows[0])}: {sheet.title(index)} holds more than "
+                    f"{MOST_CHARACTERS_IN_A_CELL:,} characters. Shorten it, or close its quotes."
+                )
+
+
+def _reject_split_names(layout: Layout, verdicts: Verdicts) -> None:
+    """A bare "O'Neil, Jr" moves what follows one column on. Past the last name, that may fit."""
+    sheet, named = verdicts.sheet, sorted(layout.named)
+    spare = named[-1] + 1
+    labels = {layout[role] for role in ("club", "context", "status") if role in layout}
+    if spare >= len(sheet.headers) or spare in layout.used - labels:
+        return
+    spaced = [column for column in named if sheet.column(column + 1).str.starts_with(" ").any()]
+    if not spaced:
+        return
+    text = cache(lambda column: fold(sheet.column(column).fill_null("")))
+    seats = pl.concat(map(text, named))
+    players = seats.filter(seats != "").value_counts()
+    left, right, pushed = pl.col("left"), pl.col("right"), pl.col("pushed")
+
+    def seen(name: pl.Expr) -> pl.Expr:
+        return name.replace_strict(*players, default=0)
+
+    def cause(column: int, row: int) -> str:
+        name = f"{sheet.cell(row, column)}, {sheet.cell(row, column + 1)}"
+        return f'"{name}" looks like one name that its comma has split. Put quotes round it'
+
+    for column in spaced:
+        signs = right.str.contains(_AFTER_A_NAME) | (seen(left + ", " + right) > 0)
+        # The second half of a name is met nowhere but after the first.
+        inseparable = seen(right) == 0
+        if column + 1 in named:
+            signs |= (seen(pushed) > 0) & ((seen(pushed) > 0).mean() <= 0.5)
+            inseparable = seen(right) == pl.len().over(left, right)
+        rows = pl.DataFrame(
+            {"left": text(column), "right": text(column + 1), "pushed": text(spare)}
+        )
+        found = rows.select((pushed != "") & inseparable & signs).to_series()
+        found &= sheet.column(column + 1).str.starts_with(" ").fill_null(False)
+        verdicts.reject(found.to_numpy(), partial(cause, column))
+
+
+def _check_for_more_players(layout: Layout, verdicts: Verdicts) -> None:
+    """Columns of partners, or of more players, under headers that say nothing to us."""
+    sheet = verdicts.sheet
+    unused = [
+        column
+        for column, header in enumerate(sheet.headers)
+        if column not in layout.used and not _BYSTANDER.search(header)
+    ]
+    if len(unused) < 2:
+        return
+    wanted = [*layout.named, *unused]
+    cells = {
+        column: [cell.strip().casefold() for cell in text.fill_null("").to_list()]
+        for column in wanted
+        if (text := sheet.column(column).head(_ROWS_SAMPLED)).dtype == pl.String
+    }
+    rows = [
+        set(row) for row in zip(*(cells.get(column, []) for column in layout.named), strict=False)
+    ]
+    pool = {name for row in rows for name in row if any(map(str.isalpha, name))}
+
+    def holds_others(column: int) -> bool:
+        pairs = [pair for pair in zip(cells.get(column, []), rows, strict=False) if pair[0]]
+        others = [name for name, row in pairs if name in pool and name not in row]
+        # A league table beside the results names each player once.
+        once = len(set(others)) == len(others) and meaning_of(sheet.headers[column])
+        return (
+            not once
+            and 2 * len(others) > len(pairs)
+            and not any(name in row for name, row in pairs)
+        )
+
+    found = list(filter(holds_others, unused))
+    if len(found) > 1:
+        roles = layout.pair or (("ranking",) if "ranking" in layout else ("players",))
+        options = " ".join(
+            "--column "
+            + shlex.quote(f"{role}={','.join(str(at + 1) for at in layout.roles[role])}")
+            for role in roles
+        )
+        raise InputError(
+            f"{sheet.source}: {' and '.join(map(sheet.title, found))} hold players too, and it "
+            f"isn't plain whether they played.\nIf not, pass {options}. If so, add their positions "
+            f"({', '.join(str(column + 1) for column in found)}) to those options."
+        )

@@ -1,0 +1,124 @@
+"""Roles that a sheet's cells suggest, whatever its headers say. They are only ever offered."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations, groupby, pairwise
+
+from formbook.reading.cells import is_result
+from formbook.reading.lists import holds_lists
+from formbook.reading.sheet import Rows
+
+Guess = dict[str, list[int]]
+
+_KINDS = {
+    "date": r"(?i)(\d{1,4}[-/. ]+(\d\d?|[a-z]{3,})|[a-z]{3,} \d\d?)[-/., ]+\d{2,4}\b.*",
+    "number": r"[-+]?[\d.,]*[\d½]",
+    "scores": r"([\d½]+(\.5|/2)?(\(\d+\))? *[-–:] *[\d½]+(\.5|/2)?(\(\d+\))?[ ,;]*)+",
+    "name": r"(?!\d+[-: ]).*[^\W\d_].*",
+}
+
+
+def guesses(rows: Rows) -> Iterator[Guess]:
+    """The likeliest first."""
+    columns = [[cell.casefold() for cell in column] for column in zip(*rows, strict=True)]
+    of_kind: dict[str, list[int]] = {kind: [] for kind in (*_KINDS, "result", "")}
+    for index, column in enumerate(columns):
+        of_kind[_kind([cell for cell in column if cell])].append(index)
+    numbers = [at for at in of_kind["number"] if not _counts_up(columns[at])]
+    date = {"date": of_kind["date"][:1]} if of_kind["date"] else {}
+    names = _sharing_names(columns, of_kind["name"])
+    if names:
+        found = _by_match(columns, names, numbers, of_kind)
+    else:
+        found = _by_player_or_list(columns, numbers, of_kind)
+    for guess in found:
+        yield from [guess | date, guess] if date else [guess]
+
+
+def _kind(cells: list[str]) -> str:
+    if not cells:
+        return ""
+    if all(map(is_result, cells)):
+        return "result"
+    for kind, pattern in _KINDS.items():
+        if sum(bool(re.fullmatch(pattern, cell[:100])) for cell in cells) >= 0.8 * len(cells):
+            return kind
+    return ""
+
+
+def _counts_up(column: list[str]) -> bool:
+    numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 15]
+    return len(numbers) > 3 and all(one < other for one, other in pairwise(numbers))
+
+
+def _sharing_names(columns: list[list[str]], texts: list[int]) -> list[int]:
+    """The columns that draw on one pool of names."""
+    pools = {at: set(columns[at]) - {""} for at in texts[:40]}
+    shared = {
+        at
+        for pair in combinations(pools, 2)
+        if 4 * len(pools[pair[0]] & pools[pair[1]]) >= min(len(pools[one]) for one in pair)
+        and columns[pair[0]] != columns[pair[1]]
+        for at in pair
+    }
+    few_rows = len(columns[0]) < 6 if columns else False
+    return sorted(shared) or (texts if few_rows and len(texts) in (2, 4) else [])
+
+
+def _by_match(
+    columns: list[list[str]], names: list[int], numbers: list[int], of_kind: dict[str, list[int]]
+) -> Iterator[Guess]:
+    def echoes(at: int) -> bool:
+        rows = zip(columns[at], *(columns[other] for other in names if other != at), strict=True)
+        said = [cell in others for cell, *others in rows if cell]
+        return sum(said) >= 0.8 * len(said)
+
+    winner = [at for at in names if echoes(at)][-1:] if len(names) > 2 else []
+    names = [at for at in names if at not in winner]
+    half = len(names) // 2
+    sides = {"a": names[:half], "b": names[half:]} if len(names) == 2 * half else {}
+    # A score stands after its player more often than before.
+    numbers = sorted(numbers, key=lambda at: at < names[0])
+    numbered = [at for at in numbers if set(columns[at]) <= {"1", "2", ""}]
+    if winner:
+        yield (sides if half == 1 and sides else {"players": names}) | {"winner": winner}
+    if len(numbers) >= len(names) > 2:
+        yield {"players": names, "score": sorted(numbers[: len(names)])}
+    if sides:
+        if of_kind["scores"]:
+            yield sides | {"score": of_kind["scores"]}
+        if len(scores := [at for at in numbers if at not in numbered]) > 1:
+            yield sides | {"score-a": [min(scores[:2])], "score-b": [max(scores[:2])]}
+        yield from (sides | {"result": [at]} for at in of_kind["result"])
+        others = [at for at in of_kind["name"] if at not in names and len(set(columns[at])) <= 4]
+        yield from (sides | {"winner": [at]} for at in (*numbered, *others)[:4])
+        yield {"winner": names[:half], "loser": names[half:]}
+    if len(names) > 2:
+        yield {"ranking": names}
+
+
+def _by_player_or_list(
+    columns: list[list[str]], numbers: list[int], of_kind: dict[str, list[int]]
+) -> Iterator[Guess]:
+    texts = of_kind["name"][:10]
+    lists = [at for at in texts if sum(map(holds_lists, columns[at])) >= 0.8 * len(columns[at])]
+    for at in lists[:1]:
+        for other in texts:
+            named = [one in cell for one, cell in zip(columns[other], columns[at], strict=True)]
+            if other != at and sum(named) >= 0.8 * len(named):
+                yield {"players": [at], "winner": [other]}
+    keys = sorted(range(min(len(columns), 40)), key=lambda at: -len(_runs(columns[at])))
+    keys = [at for at in keys if Counter(_runs(columns[at]))[1] < 0.2 * len(_runs(columns[at]))]
+    for key in keys[:2]:
+        figures = [at for at in numbers if at != key]
+        places = [at for at in figures if columns[at].count("1") >= len(_runs(columns[key])) - 1]
+        role, standing = ("place", places) if places else ("score", figures)
+        for player in [at for at in texts if at != key][:2] if standing else []:
+            yield {"match": [key], "player": [player], role: standing[:1]}
+    yield from ({"ranking": [at]} for at in lists[:1])
+
+
+def _runs(column: list[str]) -> list[int]:
+    """The lengths of the runs of equal cells."""
+    return [len(list(run)) for _, run in groupby(column)]

@@ -1,0 +1,38 @@
+"""What is said of a file whose layout can't be told."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.reading.support import read, refusal, told
+
+DUELS = [("Ann", "Bob"), ("Cy", "Ann"), ("Bob", "Cy")] * 3
+# A header, a row in which x beat y, and the first match.
+LOGS = [
+    ("Pvm,Voittaja,Häviäjä", "2026-01-3{n},{x},{y}", "Ann > Bob"),
+    ("", "2026-01-3{n},{y},{x},0", "Ann > Bob"),
+    ("", "{i},{y},{x},7,11", "Ann > Bob"),
+    ("Hemma lag,Borta lag,Mål", "{y},{x},1-3", "Ann > Bob"),
+    ("U,V,W", "{y},{x},{x}", "Ann > Bob"),
+    ("U,V,W", "{y},{x},2", "Ann > Bob"),
+    ("WO,WD,LO,LD", "{x},{x}2,{y},{y}2", "Ann+Ann2 > Bob+Bob2"),
+    ("Kisa,Kuka,Sija", "{i},{y},2\n{i},{x},1", "Ann > Bob"),
+    ("Kuka,Paras", "{y}/{x},{x}", "Ann > Bob"),
+]
+
+
+@pytest.mark.parametrize(("header", "row", "story"), LOGS)
+def test_the_options_that_are_offered_read_the_file(header, row, story):
+    rows = [row.format(i=i, n=i // 5, x=x, y=y) for i, (x, y) in enumerate(DUELS, 1)]
+    lines = [header] * bool(header) + rows
+    offered = re.search(r"probably do it:\n(.*)", refusal(*lines))[1]
+    columns = dict(option.split("=") for option in shlex.split(offered)[1::2])
+    stories = told(read(*lines, columns=columns))
+    assert (stories[0], len(stories)) == (story, len(DUELS))
+
+
+def test_the_columns_are_shown_with_their_first_values_and_nothing_is_made_up():
+    message = refusal("Item,Price", *(f"Thing {letter},{ord(letter)}" for letter in "abcdefg"))
+    assert "1 Item   Thing a | Thing b | Thing c\n   2 Price  97 | 98 | 99\n" in message
+    assert "probably" not in message

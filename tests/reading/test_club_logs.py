@@ -1,0 +1,161 @@
+"""Logs as clubs keep them, each read with no options. A bar with spaces round it ends a line."""
+
+import pytest
+
+from tests.reading.support import days, notes, read, refusal, skipped, told
+
+LANGUAGES = {
+    "Datum;Sieger;Verlierer | 31.01.2026;Bob;Ann",
+    "Spieltag;Heimmannschaft;Gastmannschaft;Tore Heim;Tore Gast | 1;Ann;Bob;0;2",
+    "Weiß;Schwarz;Ergebnis | Ann;Bob;0:1",
+    "Weiß;Schwarz;Gewinner | Ann;Bob;Schwarz",
+    "Spieler A;Spieler B;Sätze A;Sätze B | Ann;Bob;1;3",
+    "Spieler 1;Spieler 2;1. Satz;2. Satz | Ann;Bob;3:6;4:6",
+    "Spiel-Nr.;Spielername;Platz | 1;Ann;2 | 1;Bob;1",
+    "Date;Vainqueur;Perdant | 31/01/2026;Bob;Ann",
+    "Équipe à domicile;Équipe à l'extérieur;Résultat | Ann;Bob;1 - 3",
+    "Joueur 1;Joueur 2;Score joueur 1;Score joueur 2 | Ann;Bob;9;11",
+    "Blancs;Noirs;Gagnant | Ann;Bob;Noirs",
+    "Partie;Nom du joueur;Points | 1;Ann;12 | 1;Bob;30",
+    "Fecha,Ganador,Perdedor | 31/01/2026,Bob,Ann",
+    "Equipo local,Equipo visitante,Goles local,Goles visitante | Ann,Bob,0,1",
+    "Jugador,Rival,Resultado | Ann,Bob,Derrota",
+    "Data;Vincitore;Perdente | 31/01/2026;Bob;Ann",
+    "Squadra casa;Squadra ospite;Risultato | Ann;Bob;0-2",
+    "Giocatore 1;Giocatore 2;Punti 1;Punti 2 | Ann;Bob;3;7",
+    "Datum;Winnaar;Verliezer | 31-1-2026;Bob;Ann",
+    "Thuisploeg;Uitploeg;Uitslag | Ann;Bob;1-4",
+    "Ronde;Wit;Zwart;Uitslag | 1;Ann;Bob;0-1",
+    "Speler 1;Speler 2;Punten speler 1;Punten speler 2 | Ann;Bob;8;10",
+}
+
+LOGS = {
+    # Two sides.
+    "Challenger,Defender,Winner | Ann,Bob,Defender | Ann,Bob,Ann": "Bob > Ann; Ann > Bob",
+    "Red,Blue,Winner | Ann,Bob,blue | Ann,Bob,Red wins": "Bob > Ann; Ann > Bob",
+    "Player One,Player Two,Who won? | Ann,Bob,Player 2": "Bob > Ann",
+    "P1,P2,P1 Score,P2 Score,P1 Elo,P2 Elo | Ann,Bob,3,11,1500,1400": "Bob > Ann",
+    "Div,HomeTeam,AwayTeam,FTHG,FTAG,FTR,HTHG,HTAG | E0,Ann,Bob,1,2,A,1,0": "Bob > Ann",
+    "Player (White),Player (Black),Result | Ann,Bob,0-1": "Bob > Ann",
+    "Home,Score,,Away | Ann,1,2,Bob": "Bob > Ann",
+    "Home,Score,,,Away | Ann,1,-,2,Bob": "Bob > Ann",
+    "Player,Frames,Frames,Player | Ann,1,3,Bob": "Bob > Ann",
+    "a,b,score | Ann,Bob,21:25:00 | Ann,Bob,03:01": "Bob > Ann; Ann > Bob",
+    "Joueur,Adversaire,Résultat | Ann,Bob,V | Ann,Cy,D | Ann,Di,N": "Ann > Bob; Cy > Ann; Ann = Di",
+    "Winner,Runner-up | Ann,Bob": "Ann > Bob",
+    "Winner,Loser,Notes | Ann,Bob,draw | Ann,Cy,nearly a draw": "Ann = Bob; Ann > Cy",
+    "Home,Away,Score,Status | Ann,Bob,0-0,scheduled | Ann,Cy,3-0,forfeit | Cy,Di,0-0,": "Cy = Di",
+    "Home,Away,1st,2nd,3rd,Score | Ann,Bob,1-0,0-1,0-1,1-2": "Bob > Ann",
+    "Player 1,Place 1,Player 2,Place 2 | Ann,2,Bob,1": "Bob > Ann",
+    "P1,P2,Score,,Name,Won,Lost | Ann,Bob,1-2,,Bob,1,0 | ,,,,Ann,0,1": "Bob > Ann",
+    # Teams.
+    "Winner,Partner,Loser,Partner | Ann,Bob,Cy,Di": "Ann+Bob > Cy+Di",
+    "Winners,,Losers, | Ann,Bob,Cy,Di": "Ann+Bob > Cy+Di",
+    "Winner,Loser, | Ann,Bob,great game": "Ann > Bob",
+    "red_1,red_2,yellow_1,yellow_2,red_score,yellow_score | A,B,C,D,7,10": "C+D > A+B",
+    "Blue Att,Blue Def,Red Att,Red Def,Blue Score,Red Score | A,B,C,D,7,10": "C+D > A+B",
+    "T1P1,T1P2,T2P1,T2P2,T1 Score,T2 Score | A,B,C,D,7,10": "C+D > A+B",
+    "No,Team A,,Team B,,Score, | ,Player 1,Player 2,Player 1,Player 2,A,B | 1,W,X,Y,Z,7,10": (
+        "Y+Z > W+X"
+    ),
+    "Home,,Away, | Name,Score,Name,Score | Ann,1,Bob,2": "Bob > Ann",
+    "A1,A2,B1,B2,Winner | Ann,Bob,Cy,Di,Di & Cy": "Cy+Di > Ann+Bob",
+    "Team 1,Team 2,Winner | Ann & Bob,Cy & Di,Ann & Bob | Ann & Cy,Di & Bob,Di & Bob": (
+        "Ann+Bob > Cy+Di; Di+Bob > Ann+Cy"
+    ),
+    "Winner,Loser | Ann/Bob,Cy/Di | Ann,Cy | Bob,Di": "Ann+Bob > Cy+Di; Ann > Cy; Bob > Di",
+    "Winners;Losers | Ann, Bob;Cy, Di | Di, Ann;Bob, Cy": "Ann+Bob > Cy+Di; Di+Ann > Bob+Cy",
+    """winners,losers | "['Ann', 'Bob']","['Cy']" """: "Ann+Bob > Cy",
+    "P1,P2,P3,P4,Winner 1,Winner 2 | Ann,Bob,Cy,Di,Ann,Cy": "Ann+Cy > Bob+Di",
+    # Names that only look like teams.
+    "Winner,Loser | Serbia & Montenegro,Trinidad & Tobago | Serbia,Montenegro": (
+        "Serbia & Montenegro > Trinidad & Tobago; Serbia > Montenegro"
+    ),
+    "Winner;Loser | Lee, Ann;Ray, Ann | Lee, Bob;Ray, Bob": (
+        "Lee, Ann > Ray, Ann; Lee, Bob > Ray, Bob"
+    ),
+    "Winner,Loser | Texas A&M,Florida A&M": "Texas A&M > Florida A&M",
+    # Fields.
+    "Game,1st,2nd,3rd,4th | Catan,Cy,Ann,Bob, | Azul,Di,Bob,Cy,Ann": (
+        "Cy > Ann > Bob; Di > Bob > Cy > Ann"
+    ),
+    "First,Second,Third | Cy,Ann,Bob": "Cy > Ann > Bob",
+    "Winner,2nd place,3rd place,Last | Cy,Ann,Bob,Di": "Cy > Ann > Bob > Di",
+    "1. Platz;2. Platz;3. Platz | Cy;Ann;Bob": "Cy > Ann > Bob",
+    "1er;2e;3e | Cy;Ann;Bob": "Cy > Ann > Bob",
+    "1º;2º;3º | Cy;Ann;Bob": "Cy > Ann > Bob",
+    "Gold,Silver,Bronze | Cy,Ann,Bob": "Cy > Ann > Bob",
+    "1st,Score,2nd,Score,3rd,Score | Cy,9,Ann,8,Bob,7": "Cy > Ann > Bob",
+    "1st,2nd,3rd | Cy,Ann,Bob | Ann/Bob,,Cy": "Cy > Ann > Bob; Ann = Bob > Cy",
+    "Track,Ranking | Beach,Cy > Ann > Bob | Castle,Bob > Cy": "Cy > Ann > Bob; Bob > Cy",
+    'Game,Players,Winner | Azul,"Ann, Bob, Cy",Bob | Hive,"Ann, Cy",cy': "Bob > Ann = Cy; Cy > Ann",
+    "Players,Winner | Ann;Bob;Cy,Ann & Cy | Ann;Bob,Bob | Ann;Cy,draw": (
+        "Ann = Cy > Bob; Bob > Ann; Ann = Cy"
+    ),
+    "Players,Scores | Ann;Bob;Cy,10;30;20": "Bob > Cy > Ann",
+    "Players,,,Winner | Ann,Bob,Cy,Cy": "Cy > Ann = Bob",
+    "Match,Players,Winner | 1,Ann vs Bob,Bob": "Bob > Ann",
+    "Player 1,Player 2,Player 3,Player 4,Winner | Ann,Bob,Cy,,Cy": "Cy > Ann = Bob",
+    "First,Second,Third,Winner | Ann,Bob,Cy,Cy": "Cy > Ann = Bob",
+    "P1,Score 1,P2,Score 2,P3,Score 3,Winner | Ann,9,Bob,9,Cy,3,Bob": "Bob > Ann > Cy",
+}  # fmt: skip
+
+UNCLEAR = {
+    "Winner,Loser,,Winner,Loser | Ann,Bob,,Cy,Di": "side by side",
+    "Winner,Loser,Winner,Loser | Ann,Bob,Cy,Di": "side by side",
+    "P1,P2,P3,P4,Score 1,Score 2,Winner | Ann,Bob,Cy,Di,10,3,Ann": "make two teams",
+    "P1,P2,P3,P4,Winner | Ann,Bob,Cy,Di,Team 1": "made two teams",
+    "Players,Winner | Ann;Bobby;Cy,Boby": 'Did you mean "Bobby"?',
+    "Winner,With,Loser,And | Ann,Bob,Cy,Di | Bob,Cy,Di,Ann": '"With" and "And" hold players too',
+    "a,b,score | Ann,Bob,03-Jan | Ann,Bob,2-0": "has made a date of it",
+    "Winner,Loser,Notes | Ann,Bob | O'Neil, Jr,Bob": '"O\'Neil, Jr" looks like one name',
+    "Winner,Loser,Notes | Ann,Bob | Bob,O'Neil, Jr": '"O\'Neil, Jr" looks like one name',
+    "Winner,Loser,Notes | Ann,Bob | Lee, Cy,Bob": '"Lee, Cy" looks like one name',
+    'Winner,Loser,Notes | "Lee, Cy",Bob | Bob,Lee, Cy': '"Lee, Cy" looks like one name',
+}
+
+
+@pytest.mark.parametrize("log", sorted(LANGUAGES))
+def test_headers_in_other_languages(log):
+    matches = read(*log.split(" | "))
+    assert told(matches) == ["Bob > Ann"]
+    assert "2026" not in log or days(matches) == ["2026-01-31"]
+
+
+@pytest.mark.parametrize("log", LOGS)
+def test_an_ordinary_log_is_read_right(log):
+    assert "; ".join(told(read(*log.strip().split(" | ")))) == LOGS[log]
+
+
+@pytest.mark.parametrize("log", UNCLEAR)
+def test_an_unclear_log_is_refused_with_its_cause(log):
+    assert UNCLEAR[log] in refusal(*log.split(" | "))
+
+
+def test_a_stray_space_or_a_note_is_no_split_name():
+    matches = read("Winner,Loser,Notes", "Ann, Bob,close", "Bob,Cy, well played", "Cy, Di")
+    assert told(matches) == ["Ann > Bob", "Bob > Cy", "Cy > Di"]
+
+
+def test_teams_in_a_cell_are_noted_and_can_be_kept_whole():
+    lines = ("Winner,Loser", "Ann & Bob,Cy & Di", "Ann & Cy,Bob & Di")
+    assert "is read as a team" in notes(read(*lines))
+    assert len(read(*lines, exact_names=True).names) == 4
+    assert told(read(*lines, exact_names=True))[0] == "Ann & Bob > Cy & Di"
+
+
+def test_a_field_without_a_winner_or_with_a_player_twice_is_listed():
+    matches = read("Players,Winner", "Ann;Bob,", "Ann;Bob;ann,Bob", "Ann;Bob,Ann")
+    assert skipped(matches) == {2: "not played", 3: '"Ann" is on both sides'}
+
+
+def test_times_rank_a_field_where_lower_wins():
+    lines = ("race,runner,time", "1,Ann,1:01:07", "1,Bob,59:30", "1,Cy,DNF")
+    assert told(read(*lines, columns={"score": "time"}, lower_wins=True)) == ["Bob > Ann > Cy"]
+
+
+def test_a_first_row_that_may_be_a_header_in_unknown_words_is_asked_about():
+    lines, columns = ("Voittaja,Häviäjä", "Ann,Bob", "Bob,Ann"), {"winner": 1, "loser": 2}
+    assert "--header or --no-header" in refusal(*lines, columns=columns)
+    assert len(read(*lines, columns=columns, header=True)) == 2
+    assert len(read(*lines, columns=columns, header=False)) == 3
