@@ -40,7 +40,7 @@ class Call:
 
     def values(self, things):
         return {
-            name: value.format(**things) if isinstance(value, str) else value
+            name: value.format_map(things) if isinstance(value, str) else value
             for name, value in self.data.items()
         }
 
@@ -54,5 +54,5 @@ class Call:
         return client.post(path, form, "application/x-www-form-urlencoded")
 
 
-def form_calls(route, allowed, data):
-    return Call("GET", route, allowed), Call("POST", route, allowed, data)
+def form_calls(route, allowed, data, thing=""):
+    return Call("GET", route, allowed, thing=thing), Call("POST", route, allowed, data, thing)

@@ -43,6 +43,15 @@ class Installation(ExitStack):
     def run(self, *arguments):
         return finished(self.start(*arguments))
 
+    def python(self, code):
+        """Runs code with the site open, and fails if that does."""
+        opening = (
+            "import sys, pathlib\nfrom formbook.site import boot\n"
+            "with boot.site(pathlib.Path(sys.argv[1]), create=False): exec(sys.argv[2])"
+        )
+        command = [sys.executable, "-c", opening, self.data, code]
+        subprocess.run(command, env=self.environment, check=True, timeout=_PATIENCE)
+
     def serve(self, count=1):
         """Servers that start at the same moment."""
         processes = [self.start("serve", "--port", 0, stderr=None) for _ in range(count)]

@@ -4,6 +4,8 @@ from django.urls import URLResolver, get_resolver
 
 import formbook as fb
 from formbook.site.clubs import keys
+from formbook.site.clubs.models import Game, Season, Token
+from formbook.site.ledger.models import Revision
 from tests.site.calls import (
     ACCOUNT,
     ADMIN,
@@ -31,6 +33,10 @@ _CLUB = {"name": "East", "time_zone": "Europe/Oslo", "usual_length": 7}
 _ACCOUNT = {"username": "newcomer", "password1": PASSWORD, "password2": PASSWORD}
 _PASSWORDS = {"old_password": PASSWORD, "new_password1": "a" * 15, "new_password2": "a" * 15}
 _FIBS = {f"system-{name}": each.default for name, each in fb.Fibs.parameters().items()}
+_OTHER_FIBS = {name.removeprefix("system-"): value for name, value in _FIBS.items()} | {"boost": 2}
+_MERGE = {"b": "{bob}", "nameb": "", "keep": "this", "reason": "One person"}
+_SPLIT = {"matches": "{first}", "name": "Ann B", "first_day": "", "last_day": "", "reason": "Two"}
+_SEASON = {"name": "Winter", "first_day": "2025-01-01", "last_day": DAY, "fewest_matches": 2}
 _SMALL_LEAGUE = {"players": 2, "rounds": 2}
 _BODY = {"winner": "Bob", "loser": "Ann", "length": 3, "date": DAY, "rated": True, "draw": False}
 
@@ -44,6 +50,8 @@ CALLS = [
     Call("GET", "players/<id:player>", data=_WHERE | {"elsewhere": "false", "page": 1}),
     Call("GET", "clubs/<str:club>"),
     Call("GET", "clubs/<str:club>/results"),
+    Call("GET", "clubs/<str:club>/seasons"),
+    Call("GET", "clubs/<str:club>/seasons/<id:season>", data={"page": 1}),
     Call("GET", "clubs/<str:club>/nights/<day:day>"),
     Call("GET", "clubs/<str:club>/report", data={"side0": "{player}", "length": 5, "date": DAY}),
     Call("POST", "clubs/<str:club>/report", data=_RESULT | {"who0-0": "", "echo": "another"}),
@@ -65,7 +73,28 @@ CALLS = [
     ),
     *form_calls("desk/matches/<id:match>/void", OFFICER, {"reason": "Never played"}),
     Call("POST", "desk/matches/<id:match>/accept", OFFICER, {"seen": "{waiting}"}, "waiting"),
-    *form_calls("desk/clubs/<str:club>", OFFICER, _CLUB),
+    *form_calls("desk/matches/<id:match>/move", OFFICER, {"to": "{second}"}, "first"),
+    Call("GET", "desk/log", ACCOUNT, {"officers": "", "page": 1}),
+    Call("GET", "desk/log/<id:change>", OFFICER),
+    Call("POST", "desk/log/<id:change>/undo", OFFICER, {"reason": "A slip"}),
+    Call("POST", "desk/log/<id:change>/void-device", OFFICER, {"reason": "A leak"}),
+    *form_calls("desk/players/<id:player>", OFFICER, {"name": "Anna", "aliases": "Annie"}),
+    *form_calls("desk/players/<id:player>/merge", OFFICER, _MERGE, "cy"),
+    *form_calls("desk/players/<id:player>/split", OFFICER, _SPLIT),
+    *form_calls("desk/players/<id:player>/erase", OFFICER, {"name": "{name}"}),
+    *form_calls("desk/clubs/<str:club>", OFFICER, _CLUB | {"idle_days": 90, "members_wait": ""}),
+    Call("POST", "desk/clubs/<str:club>/officers/<id:user>/remove", OFFICER),
+    Call("GET", "desk/clubs/<str:club>/players", OFFICER, {"q": "a", "page": 1}),
+    Call("POST", "desk/clubs/<str:club>/players/<id:player>/hide", OFFICER),
+    *form_calls("desk/clubs/<str:club>/paste", OFFICER, {"text": "Di beat Ed", "date": DAY}),
+    Call("GET", "desk/clubs/<str:club>/forecasts", OFFICER),
+    *form_calls("desk/clubs/<str:club>/new-season", OFFICER, _SEASON),
+    *form_calls("desk/clubs/<str:club>/seasons/<id:season>", OFFICER, _SEASON),
+    Call("POST", "desk/clubs/<str:club>/seasons/<id:season>/freeze", OFFICER),
+    Call("POST", "desk/clubs/<str:club>/seasons/<id:season>/remove", OFFICER),
+    *form_calls("desk/site/games/<str:game>/system", ADMIN, _OTHER_FIBS),
+    Call("POST", "desk/site/tokens", ADMIN, {"token-name": "The scoreboard"}),
+    Call("POST", "desk/site/tokens/<id:token>/revoke", ADMIN),
     Call("POST", "desk/clubs/<str:club>/invite", OFFICER),
     Call("POST", "desk/clubs/<str:club>/replace-link", OFFICER),
     Call("GET", "desk/clubs/<str:club>/sheet", OFFICER),
@@ -103,10 +132,19 @@ CALLS = [
 def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="Stranger"):
     """Gives the site one of each thing that a path can name."""
     ann, bob, cy = names
-    play(api, ann, bob, date=DAY)
-    play(api, cy, ann, date=DAY)
+    first, second = play(api, ann, bob, date=DAY), play(api, cy, ann, date=DAY)
+    match = report(member, id_of(bob), id_of(ann))
+    season = Season.objects.create(club=club, game=Game.objects.get(), **_SEASON | {"name": cy})
     return {
-        "match": report(member, id_of(bob), id_of(ann)),
+        "first": first,
+        "second": second,
+        "match": match,
+        "change": Revision.objects.get(number=match).change_id,
+        "season": season.pk,
+        "user": club.officers.create(username="retiring").pk,
+        "token": Token.objects.get().pk,
+        "name": ann,
+        "bob": id_of(bob),
         "waiting": report(visitor, stranger, id_of(ann)),
         "player": id_of(ann),
         "cy": id_of(cy),

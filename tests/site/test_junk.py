@@ -1,6 +1,7 @@
 """Whatever is sent, the answer is never a server error."""
 
 import json
+from collections import defaultdict
 from copy import deepcopy
 from urllib.parse import quote
 
@@ -104,13 +105,6 @@ def test_every_page_opens_for_a_game_that_has_only_an_unrated_match(things, api,
 
 
 def test_every_page_answers_before_the_site_is_set_up(db, client):
-    things = dict.fromkeys(("player", "cy", "match", "waiting", "key", "secret", "game"), 1)
-    things |= {
-        "part": "curve",
-        "club": "north",
-        "slug": "north",
-        "day": "2025-01-31",
-        "date": "2025-01-31",
-    }
+    things = defaultdict(lambda: 1, part="curve", club="north", slug="north", day=DAY, date=DAY)
     for call in CALLS:
         assert call.make(client, things).status_code < 500, call

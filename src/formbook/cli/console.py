@@ -57,8 +57,10 @@ def complain(text: str) -> None:
 
 
 @contextmanager
-def progress_bar(first_stage: str = "Reading") -> Iterator[Callable[[int, int], None] | None]:
-    """Shows long work in a terminal. Yields the callback for a replay."""
+def progress_bar(
+    first_stage: str = "Reading", verb: str = "Rating"
+) -> Iterator[Callable[[int, int], None] | None]:
+    """Shows long work in a terminal. Yields a callback for the matches done and in all."""
     if not sys.stderr.isatty():
         yield None
         return
@@ -69,7 +71,7 @@ def progress_bar(first_stage: str = "Reading") -> Iterator[Callable[[int, int], 
     task = bar.add_task(first_stage, total=None)
 
     def advance(done: int, total: int) -> None:
-        stage = f"Rating {total:,} matches" if done else "Preparing the engine"
+        stage = f"{verb} {total:,} matches" if done else "Getting ready"
         bar.update(task, description=stage, completed=done, total=total if done else None)
 
     timer = Timer(_PATIENCE_SECONDS, bar.start)

@@ -2,10 +2,10 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from formbook.site.api.routes import api
-from formbook.site.desk import accounts, admin, club
+from formbook.site.desk import accounts
 from formbook.site.desk import matches as desk_matches
 from formbook.site.lab.club_replay import club_replay
-from formbook.site.pages import health, matches, players, report, results, tables
+from formbook.site.pages import health, matches, players, report, results, seasons, tables
 from formbook.site.web import converters, errors
 
 converters.register()
@@ -20,6 +20,8 @@ urlpatterns = [
     path("clubs/<str:club>", tables.table, name="club-table"),
     path("clubs/<str:club>/results", results.results, name="club-results"),
     path("clubs/<str:club>/nights/<day:day>", results.recap, name="club-night"),
+    path("clubs/<str:club>/seasons", seasons.seasons, name="club-seasons"),
+    path("clubs/<str:club>/seasons/<id:season>", seasons.season, name="club-season"),
     path("clubs/<str:club>/report", report.report, name="club-report"),
     path("clubs/<str:club>/stakes", report.stakes, name="club-stakes"),
     path("matches/<id:match>", matches.match, name="match"),
@@ -32,17 +34,7 @@ urlpatterns = [
     path("invitation/<secret:secret>", accounts.invitation, name="invitation"),
     path("desk", desk_matches.desk, name="desk"),
     path("desk/password", accounts.ChangePassword.as_view(), name="password"),
-    path("desk/matches/<id:match>/correct", desk_matches.correct, name="correct"),
-    path("desk/matches/<id:match>/void", desk_matches.void, name="void"),
-    path("desk/matches/<id:match>/accept", desk_matches.accept, name="accept"),
-    path("desk/clubs/<str:club>", club.settings_page, name="club-settings"),
-    path("desk/clubs/<str:club>/invite", club.invite, name="club-invite"),
-    path("desk/clubs/<str:club>/replace-link", club.replace_link, name="club-replace-link"),
-    path("desk/clubs/<str:club>/sheet", club.sheet, name="club-sheet"),
-    path("desk/site", admin.site, name="site-settings"),
-    path("desk/site/new-club", admin.new_club, name="new-club"),
-    path("desk/site/new-game", admin.new_game, name="new-game"),
-    path("desk/site/games/<str:game>", admin.edit_game, name="edit-game"),
+    path("desk/", include("formbook.site.desk.urls")),
     path("", include("formbook.site.keeping.urls")),
     path("", include("formbook.site.mail.urls")),
     path("", include("formbook.site.lab.urls")),

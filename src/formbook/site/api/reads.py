@@ -54,7 +54,7 @@ def ratings(
         raise RefusalError(f"sort must be one of {', '.join(league.SORTS)}.")
     scope = scope_of(request).choose()
     standings = scope.standings.as_of(as_of) if as_of else scope.standings
-    table = league.league(standings, scope.club_id, q, sort)
+    table = league.league(standings, standings.table(scope.club_id), q, sort)
     players = league.with_recent_play(standings, table[rows.wanted])
     return {
         "system": standings.system.name,
@@ -93,10 +93,13 @@ def player_matches(
 ) -> Reply:
     """Newest first. With `club` and `elsewhere=false`, only the matches played at that club."""
     scope = scope_of(request).choose()
-    history = scope.career(id).history(None if elsewhere else scope.club_id)
+    career = scope.career(id)
+    history = career.history(None if elsewhere else scope.club_id)
     return {
         "total": len(history),
-        "matches": [outing_out(scope, played.Outing(match, id)) for match in history[rows.wanted]],
+        "matches": [
+            outing_out(scope, played.Outing(match, career.id)) for match in history[rows.wanted]
+        ],
     }
 
 
@@ -106,6 +109,7 @@ def head_to_head(
     """Two players by id: their chances, the points at stake, and their matches so far."""
     scope = scope_of(request).choose()
     careers = scope.career(a), scope.career(b)
+    a, b = (career.id for career in careers)
     if a == b:
         raise RefusalError("a and b must be different players.")
     length = length or scope.usual_length

@@ -107,7 +107,7 @@ class Line(BaseModel):
     experience: int
     provisional: bool
     last_played: dt.date
-    change: float = Field(description="In the last match.")
+    change: float | None = Field(description="In the last match. Null before the first.")
     form: list[Outcome] = Field(description="The last five outcomes, oldest first.")
 
 

@@ -3,10 +3,12 @@
 import hashlib
 from datetime import timedelta
 
+from axes.utils import reset as reset_lockouts
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from formbook.errors import InputError
 from formbook.site.clubs.models import Club, Invitation, Token, new_secret
 
 INVITATION_LIFE = timedelta(days=7)
@@ -40,6 +42,28 @@ def issue_token(name: str = "") -> str:
     secret = f"formbook_{new_secret()}"
     Token.objects.create(digest=digest(secret), name=name)
     return secret
+
+
+def reset_password(username: str | None) -> tuple[str, str]:
+    """The account's name and its new password. That signs it out everywhere."""
+    accounts = User.objects.order_by("username")
+    wanted = (
+        accounts.filter(username__iexact=username)
+        if username
+        else accounts.filter(is_superuser=True)
+    )
+    if len(wanted) != 1:
+        names = ", ".join(account.username for account in accounts)
+        raise InputError(
+            f"Name one of the accounts: {names}."
+            if names
+            else "This site has no account yet. formbook site invite makes the admin's."
+        )
+    account, secret = wanted[0], new_secret()
+    account.set_password(secret)
+    account.save(update_fields=["password"])
+    reset_lockouts()
+    return account.username, secret
 
 
 def find_token(secret: str) -> Token | None:

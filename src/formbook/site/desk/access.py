@@ -2,7 +2,8 @@
 
 from django.http import HttpRequest
 
-from formbook.site.clubs.models import Club
+from formbook.site.clubs.models import Club, Player
+from formbook.site.jobs.rights import living
 from formbook.site.reporting.refusals import NotAllowedError
 from formbook.site.web.scope import Scope, scope_of
 
@@ -12,6 +13,13 @@ def as_admin(request: HttpRequest) -> Scope:
     if not scope.actor.is_admin:
         raise NotAllowedError("Only the site's admin can do this.")
     return scope
+
+
+def as_officer_of_player(request: HttpRequest, player: int) -> tuple[Scope, Player]:
+    scope = scope_of(request)
+    if not (scope.actor.is_admin or scope.everyone.clubs_of(player) & scope.actor.officer_of):
+        raise NotAllowedError("Only an officer of one of this player's clubs can do this.")
+    return scope, living(player)
 
 
 def as_officer(request: HttpRequest, slug: str) -> Club:

@@ -1,13 +1,16 @@
 """The admin's pages: the site itself, its clubs and its games."""
 
-from typing import Any
+from functools import partial
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
 
-from formbook.site.clubs.models import Site
+from formbook.site.clubs.keys import issue_token
+from formbook.site.clubs.models import Site, Token
 from formbook.site.desk.access import as_admin
 from formbook.site.desk.forms import (
     LICENCE_NOTE,
@@ -16,14 +19,18 @@ from formbook.site.desk.forms import (
     GameForm,
     ParametersForm,
     SiteForm,
+    TokenForm,
     system_choices,
 )
-from formbook.site.web.responses import form_view, posted
+from formbook.site.desk.previews import finished, preview_page, wants_preview
+from formbook.site.jobs import rules
+from formbook.site.jobs.rehearsal import rehearse
+from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.web.forms import reason_field
+from formbook.site.web.responses import form_page, form_view, posted
 from formbook.systems import all_systems
 
-
-def _form_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    return render(request, template, context, status=422 if request.method == "POST" else 200)
+_ROWS_PREVIEWED = 100
 
 
 @login_required
@@ -35,8 +42,14 @@ def site(request: HttpRequest) -> HttpResponse:
         form.save()
         messages.success(request, "Saved.")
         return redirect("site-settings")
-    return _form_page(
-        request, "desk/site.html", form=form, systems=system_choices(), licence_note=LICENCE_NOTE
+    return form_page(
+        request,
+        "desk/site.html",
+        form=form,
+        systems=system_choices(),
+        licence_note=LICENCE_NOTE,
+        tokens=Token.objects.filter(revoked=False).order_by("pk"),
+        token_form=TokenForm(prefix="token"),
     )
 
 
@@ -49,7 +62,7 @@ def new_club(request: HttpRequest) -> HttpResponse:
         club = form.save()
         messages.success(request, f"{club} is added. Invite its first officer below.")
         return redirect("club-settings", club.slug)
-    return _form_page(
+    return form_page(
         request, "desk/form.html", form=form, heading="Add a club", button="Add the club"
     )
 
@@ -66,7 +79,7 @@ def new_game(request: HttpRequest) -> HttpResponse:
         messages.success(request, f"{form.save()} is added.")
         return redirect("site-settings")
     heading = f"Add a game rated by {kind.title}"
-    return _form_page(
+    return form_page(
         request,
         "desk/form.html",
         form=form,
@@ -86,4 +99,60 @@ def edit_game(request: HttpRequest, game: str) -> HttpResponse:
         form.save()
         messages.success(request, "Saved.")
         return redirect("site-settings")
-    return _form_page(request, "desk/form.html", form=form, heading=heading, button="Save")
+    return form_page(request, "desk/form.html", form=form, heading=heading, button="Save")
+
+
+@login_required
+@form_view
+def game_system(request: HttpRequest, game: str) -> HttpResponse:
+    scope = as_admin(request).choose(game=game)
+    chosen = scope.game
+    kind = all_systems().get(request.GET.get("system", ""), type(chosen.system))
+    # A link from the page of forecasts brings tuned parameters.
+    initial = (chosen.parameters if kind.name == chosen.system_name else {}) | request.GET.dict()
+    form = ParametersForm(kind, posted(request), initial=initial)
+    form.fields["reason"] = reason_field("Reason", required=False)
+    if not form.is_valid():
+        context = {"kind": kind, "systems": all_systems().values(), "licence_note": LICENCE_NOTE}
+        return form_page(request, "desk/system.html", form=form, game=chosen, **context)
+    job = partial(
+        rules.change_system, scope.actor, chosen, form.system, form.cleaned_data["reason"]
+    )
+    if not wants_preview(request):
+        return finished(request, job(), f"{chosen} is rated anew.", scope.link("table"))
+    rehearsal = rehearse(job, [chosen])
+    return preview_page(
+        request,
+        rehearsal,
+        "desk/preview_system.html",
+        heading=f"Rate {chosen} by {kind.title}?",
+        summary="Every match is rated again. Frozen seasons stay as they are.",
+        button="Change the system",
+        back=request.get_full_path(),
+        game=chosen,
+        system=form.system,
+        rows=rehearsal.effects[0].table.head(_ROWS_PREVIEWED).to_dicts(),
+    )
+
+
+@login_required
+@never_cache
+@require_POST
+def new_token(request: HttpRequest) -> HttpResponse:
+    as_admin(request)
+    form = TokenForm(request.POST, prefix="token")
+    if not form.is_valid():
+        words = {"heading": "A new API token", "button": "Issue it"}
+        return form_page(request, "desk/form.html", form=form, **words)
+    name = form.cleaned_data["name"]
+    return render(request, "desk/token.html", {"name": name, "secret": issue_token(name)})
+
+
+@login_required
+@require_POST
+def revoke_token(request: HttpRequest, token: int) -> HttpResponse:
+    as_admin(request)
+    if not Token.objects.filter(pk=token).update(revoked=True):
+        raise NotFoundError(f"There is no token {token}.")
+    messages.success(request, "That token no longer works.")
+    return redirect("site-settings")

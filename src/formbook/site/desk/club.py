@@ -12,7 +12,10 @@ from django.views.decorators.http import require_POST, require_safe
 from formbook.site.clubs import keys
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.desk.access import as_officer
-from formbook.site.desk.forms import ClubForm
+from formbook.site.desk.forms import ClubSettingsForm
+from formbook.site.desk.previews import finished
+from formbook.site.jobs import rules
+from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.responses import form_view, posted
 from formbook.site.web.scope import scope_of
 
@@ -35,11 +38,10 @@ def _member_link(request: HttpRequest, club: Club) -> dict[str, object]:
 def settings_page(request: HttpRequest, club: str) -> HttpResponse:
     own = as_officer(request, club)
     # A copy, since a form writes even rejected values to its instance.
-    form = ClubForm(posted(request), instance=Club.objects.get(pk=own.pk))
+    form = ClubSettingsForm(posted(request), instance=Club.objects.get(pk=own.pk))
     if form.is_valid():
-        form.instance.save(update_fields=list(form.fields))
-        messages.success(request, "Saved.")
-        return redirect("club-settings", club)
+        change = rules.change_club(scope_of(request).actor, own, **form.cleaned_data)
+        return finished(request, change, "Saved.", request.path)
     context = {
         "form": form,
         "officers": own.officers.order_by("username"),
@@ -61,6 +63,21 @@ def replace_link(request: HttpRequest, club: str) -> HttpResponse:
     Club.objects.filter(pk=as_officer(request, club).pk).update(member_key=new_secret())
     messages.success(request, "The old link no longer works. Members must open this new one.")
     return redirect("club-settings", club)
+
+
+@login_required
+@require_POST
+def remove_officer(request: HttpRequest, club: str, user: int) -> HttpResponse:
+    own, actor = as_officer(request, club), scope_of(request).actor
+    officer = own.officers.filter(pk=user).first()
+    if officer is None:
+        raise NotFoundError(f"That account is not an officer of {own}.")
+    change = rules.remove_officer(actor, own, officer)
+    if user == actor.user_id and not actor.is_admin:
+        messages.success(request, f"You are no longer an officer of {own}.")
+        return redirect("table")
+    done = f"{officer} is no longer an officer. They still know the member link."
+    return finished(request, change, done, reverse("club-settings", args=[club]))
 
 
 @login_required

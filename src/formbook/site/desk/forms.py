@@ -82,6 +82,21 @@ class ClubForm(_NamedForm):
         fields = ("name", "time_zone", "usual_length")
 
 
+class ClubSettingsForm(ClubForm):
+    idle_days = forms.IntegerField(
+        label="Days until a player is idle",
+        required=False,
+        min_value=1,
+        max_value=36500,
+        help_text="They then leave the table until they play again. Blank keeps everyone on it.",
+    )
+
+    class Meta:
+        model = Club
+        fields = (*ClubForm.Meta.fields, "idle_days", "members_wait")
+        labels = {"members_wait": "Members' reports wait for an officer"}
+
+
 def system_choices() -> list[tuple[str, str]]:
     systems = sorted(all_systems().values(), key=lambda kind: kind.name != "fibs")
     return [
@@ -142,7 +157,9 @@ class ParametersForm(forms.Form):
     def clean(self) -> None:
         if not self.errors:
             try:
-                self.system = self.kind(**self.cleaned_data)
+                self.system = self.kind(
+                    **{name: self.cleaned_data[name] for name in self.kind.parameters()}
+                )
             except ValueError as error:
                 raise forms.ValidationError(str(error)) from None
 
@@ -161,6 +178,10 @@ def _field_for(parameter: Parameter) -> forms.Field:
         min_value=parameter.low,
         max_value=parameter.high,
     )
+
+
+class TokenForm(forms.Form):
+    name = NameField(label="What it is for")
 
 
 class SiteForm(forms.ModelForm):  # type: ignore[type-arg]

@@ -1,36 +1,42 @@
 """The queue, and putting a match right."""
 
-from django.contrib import messages
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.desk.access import as_officer
 from formbook.site.desk.forms import CorrectionForm
+from formbook.site.desk.previews import previewed
+from formbook.site.jobs import order
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Revision
 from formbook.site.reporting import amend
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.reporting.refusals import ConflictError, RefusalError
 from formbook.site.web.converters import parse_id
-from formbook.site.web.forms import ReasonForm
+from formbook.site.web.forms import ReasonForm, reason_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, page_of, posted
-from formbook.site.web.result_form import is_sent
+from formbook.site.web.result_form import in_words, is_sent
 from formbook.site.web.scope import Scope, scope_of
+
+_PLACES_EACH_WAY = 250
 
 
 @login_required
 @require_safe
 def desk(request: HttpRequest) -> HttpResponse:
-    scope = scope_of(request)
+    scope = scope_of(request).choose()
     page = page_of(
         request,
         queries.queue([club.pk for club in scope.clubs_run]).select_related(
             "change__user", "club", "game"
         ),
     )
+    club = scope.club if scope.club in scope.clubs_run else next(iter(scope.clubs_run), None)
     items = [(revision, scope.named(revision)) for revision in page]
-    return render(request, "desk/desk.html", {"page": page, "items": items})
+    return render(request, "desk/desk.html", {"page": page, "items": items, "club": club})
 
 
 def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
@@ -44,8 +50,8 @@ def _seen(request: HttpRequest) -> int | None:
     return parse_id(request.POST.get("seen", ""))
 
 
-def _onward(request: HttpRequest, match: int) -> HttpResponse:
-    return redirect("desk") if "queue" in request.GET else redirect("match", match)
+def _onward(request: HttpRequest, match: int) -> str:
+    return reverse("desk") if "queue" in request.GET else reverse("match", args=[match])
 
 
 @login_required
@@ -59,16 +65,25 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
     form = CorrectionForm(scope, current.club, data, sent=sent, already=current.result)
     status = 422 if sent else 200
     if sent and (claim := form.claim()):
+        reason = form.cleaned_data["reason"]
         try:
-            amend.correct(
-                scope.actor, match, lambda _: claim, form.cleaned_data["reason"], _seen(request)
+            return previewed(
+                request,
+                lambda: (
+                    amend.correct(
+                        scope.actor, match, lambda _: claim, reason, _seen(request)
+                    ).change
+                ),
+                games=[scope.game],
+                heading="Correct this match?",
+                summary=f"It will say: {in_words(scope, claim)}",
+                button="Save the correction",
+                done="Corrected. Every later rating has been worked out again.",
+                onward=_onward(request, match),
             )
         except RefusalError as refusal:
             form.refuse(refusal)
             status = refusal.status
-        else:
-            messages.success(request, "Corrected. Every later rating has been worked out again.")
-            return _onward(request, match)
     return game_page(
         request,
         "desk/correct.html",
@@ -85,9 +100,16 @@ def void(request: HttpRequest, match: int) -> HttpResponse:
     scope, current = _own_match(request, match)
     form = ReasonForm(posted(request))
     if form.is_valid():
-        amend.void(scope.actor, match, form.cleaned_data["reason"])
-        messages.success(request, "Voided. The ratings are as if it had never been played.")
-        return _onward(request, match)
+        return previewed(
+            request,
+            lambda: amend.void(scope.actor, match, form.cleaned_data["reason"]).change,
+            games=[scope.game],
+            heading="Void this match?",
+            summary=in_words(scope, current.result),
+            button="Void it",
+            done="Voided. The ratings are as if it had never been played.",
+            onward=_onward(request, match),
+        )
     return game_page(
         request,
         "desk/void.html",
@@ -100,6 +122,51 @@ def void(request: HttpRequest, match: int) -> HttpResponse:
 @login_required
 @require_POST
 def accept(request: HttpRequest, match: int) -> HttpResponse:
-    amend.accept(scope_of(request).actor, match, _seen(request))
-    messages.success(request, "That result counts.")
-    return _onward(request, match)
+    scope, current = _own_match(request, match)
+    return previewed(
+        request,
+        lambda: amend.accept(scope.actor, match, _seen(request)).change,
+        games=[scope.game],
+        heading="Let this match count?",
+        summary=in_words(scope, current.result),
+        button="Let it count",
+        done="That result counts.",
+        onward=_onward(request, match),
+    )
+
+
+class MoveForm(forms.Form):
+    to = forms.TypedChoiceField(label="Put it in the place of", coerce=int)
+    reason = reason_field("Reason", required=False)
+
+
+@login_required
+@form_view
+def move(request: HttpRequest, match: int) -> HttpResponse:
+    scope, current = _own_match(request, match)
+    day = list(order.same_day(current).values_list("match", flat=True))
+    if match not in day:
+        raise ConflictError("Only a match that counts can be moved.")
+    first = max(0, day.index(match) - _PLACES_EACH_WAY)
+    near = order.same_day(current)[first : day.index(match) + _PLACES_EACH_WAY + 1]
+    places = {
+        each.match: f"{number}. {scope.named(each).headline}"
+        for number, each in enumerate(near, first + 1)
+    }
+    form = MoveForm(posted(request), initial={"to": match})
+    form.fields["to"].choices = places  # type: ignore[attr-defined]
+    with refusals_on(form):
+        if form.is_valid():
+            to, reason = form.cleaned_data["to"], form.cleaned_data["reason"]
+            return previewed(
+                request,
+                lambda: order.move(scope.actor, match, to, reason),
+                games=[scope.game],
+                heading=f"Move “{scope.named(current).headline}”?",
+                summary=f"It will be match {day.index(to) + 1} of the day.",
+                button="Move it",
+                done="Moved.",
+                onward=_onward(request, match),
+            )
+    status = 422 if form.errors else 200
+    return game_page(request, "desk/move.html", status, form=form, match=scope.named(current))

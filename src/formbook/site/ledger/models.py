@@ -1,5 +1,7 @@
+from datetime import datetime
 from typing import Self
 from uuid import uuid4
+from zoneinfo import ZoneInfo
 
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
@@ -52,6 +54,7 @@ class Job(models.TextChoices):
     SPLIT = "split"
     ERASE = "erase"
     CLUB = "club"
+    OFFICER = "officer"
     SYSTEM = "system"
     SEASON = "season"
     UNDO = "undo"
@@ -95,6 +98,12 @@ class Change(models.Model):
 
     class Meta:
         indexes = (models.Index(fields=["club", "at"]),)
+
+    @property
+    def local_time(self) -> datetime:
+        """On the club's clock. It has no zone, or a template would turn it back to UTC."""
+        zone = ZoneInfo(self.club.time_zone if self.club else "UTC")
+        return self.at.astimezone(zone).replace(tzinfo=None)
 
     @property
     def author(self) -> str:

@@ -6,7 +6,7 @@ from itertools import islice
 import polars as pl
 from django.db.models import QuerySet
 
-from formbook.site.ledger.models import NEEDS_OFFICER, Revision, State
+from formbook.site.ledger.models import NEEDS_OFFICER, Revision, RevisionQuerySet, State
 from formbook.site.ledger.results import parse_sides
 
 _ROWS_AT_A_TIME = 50_000
@@ -24,15 +24,26 @@ _TYPES = {
     "rated": pl.Boolean,
     "advantage": pl.Boolean,
 }
+_WHOLE = _TYPES | {"change": pl.Int32, "game": pl.Int32, "disputed": pl.Boolean}
 
 
-def as_frame(revisions: QuerySet[Revision]) -> pl.DataFrame:
-    """In the ledger's order. It is read in pieces, since Python's rows take far more memory."""
-    rows = revisions.order_by("number").values_list(*_TYPES).iterator(_ROWS_AT_A_TIME)
-    pieces = [pl.DataFrame(schema=_TYPES)]
+def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFrame:
+    """In the ledger's order. With `whole`, it has all that `Writer.revise_rows` needs."""
+    types = _WHOLE if whole else _TYPES
+    # It is read in pieces, since Python's rows take far more memory.
+    rows = revisions.order_by("number").values_list(*types).iterator(_ROWS_AT_A_TIME)
+    pieces = [pl.DataFrame(schema=types)]
     while piece := list(islice(rows, _ROWS_AT_A_TIME)):
-        pieces.append(pl.DataFrame(piece, _TYPES, orient="row"))
+        pieces.append(pl.DataFrame(piece, types, orient="row"))
     return pl.concat(pieces)
+
+
+def naming(player: int) -> RevisionQuerySet:
+    """Every revision in which a player has a seat."""
+    # The plain search spares most rows the pattern.
+    return Revision.objects.filter(sides__contains=str(player)).filter(
+        sides__regex=rf"(^|\D){player}(\D|$)"
+    )
 
 
 def current(match: int) -> Revision | None:

@@ -1,5 +1,6 @@
 """What is said to have happened in one match, and how the ledger spells it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
@@ -53,6 +54,20 @@ def parse_sides(text: str) -> tuple[tuple[int, ...], ...]:
 
 def parse_places(text: str) -> tuple[int, ...]:
     return tuple(map(int, text.split(BETWEEN_SIDES)))
+
+
+def has_player(player: int) -> pl.Expr:
+    return pl.col("sides").str.contains(rf"\b{player}\b")
+
+
+def with_players_replaced(rows: pl.DataFrame, by: Mapping[int, int]) -> pl.DataFrame:
+    """All at once, so that two players can change places."""
+    if not by:
+        return rows
+    # Brackets keep 7 from being found in 17.
+    marked = pl.col("sides").str.replace_all(r"\d+", "<$0>")
+    replaced = marked.str.replace_many({f"<{old}>": str(new) for old, new in by.items()})
+    return rows.with_columns(replaced.str.replace_all("[<>]", ""))
 
 
 def seats_of(rows: pl.DataFrame) -> tuple[Array, Array, Array, Array]:

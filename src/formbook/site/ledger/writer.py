@@ -1,19 +1,21 @@
 """The only code that adds to the ledger."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from functools import cached_property
 
 import polars as pl
 from django.db import connection, transaction
 
 from formbook.site.clubs.models import Club, Game, Player, name_keys
-from formbook.site.clubs.roles import Actor
-from formbook.site.ledger.models import Action, Change, Counter, Revision, State
+from formbook.site.clubs.roles import Actor, Role
+from formbook.site.ledger.models import Action, Change, Counter, Job, Revision, State
 from formbook.site.ledger.results import Result
 
-_ROWS_AT_A_TIME = 50_000
+_ROWS_AT_A_TIME = 20_000
+
+# Called with the number of rows written and the number in all.
+Progress = Callable[[int, int], None]
 
 
 @contextmanager
@@ -21,28 +23,33 @@ def locked() -> Iterator[Counter]:
     """One transaction, with every other writer waiting. Whatever it reads stays true to its end."""
     with transaction.atomic():
         counter, _ = Counter.objects.select_for_update().get_or_create(pk=1)
-        before = counter.value
+        before = counter.value, counter.edits
         yield counter
-        if counter.value != before:
-            counter.save(update_fields=["value"])
+        if (counter.value, counter.edits) != before:
+            counter.save(update_fields=["value", "edits"])
 
 
 class Writer:
-    """Records one change, under the lock. If it is asked for no revision, it writes nothing."""
+    """Records one change, under the lock. If it is asked for nothing, it writes nothing."""
 
     def __init__(
         self,
         counter: Counter,
         actor: Actor,
-        club: Club,
+        club: Club | None,
         reason: str = "",
         request: tuple[str, str] | None = None,
+        *,
+        job: Job | None = None,
+        **about: int | None,
     ) -> None:
-        self._counter, self._club = counter, club
+        """`about` is any of a change's `player_id`, `other_id` and `undoes_id`."""
+        self._counter = counter
         key, body = request or (None, "")
-        self._unsaved = Change(
+        self._change = Change(
             club=club,
-            role=actor.role_at(club.pk),
+            job=job or "",
+            role=actor.role_at(club.pk) if club else Role.ADMIN,
             user_id=actor.user_id,
             token_id=actor.token_id,
             sender_id=actor.sender_id,
@@ -50,12 +57,23 @@ class Writer:
             reason=reason,
             request_key=key,
             request_body=body,
+            **about,
         )
 
-    @cached_property
-    def _change(self) -> Change:
-        self._unsaved.save()
-        return self._unsaved
+    @property
+    def change(self) -> Change:
+        if self._change.pk is None:
+            self._change.save()
+        return self._change
+
+    @property
+    def written(self) -> Change | None:
+        return self._change if self._change.pk else None
+
+    def count_edit(self) -> None:
+        """Tells every process to read names, opening ratings and parameters again."""
+        self._counter.edits += 1
+        _ = self.change
 
     def _next_numbers(self, count: int) -> range:
         self._counter.value += count
@@ -68,16 +86,17 @@ class Writer:
         return [player.pk for player in Player.objects.bulk_create(players, batch_size=5000)]
 
     def add(self, game: Game, result: Result, state: State) -> Revision:
+        assert self._change.club
         (number,) = self._next_numbers(1)
         return Revision.objects.create(
             number=number,
             match=number,
             position=number,
-            change=self._change,
+            change=self.change,
             action=Action.REPORTED,
             state=state,
             game=game,
-            club=self._club,
+            club=self._change.club,
             **result.in_order().as_columns(),
         )
 
@@ -87,7 +106,7 @@ class Writer:
         """A match that moves to another date goes to the end of that day."""
         revision = copy(current)
         (revision.number,) = self._next_numbers(1)
-        revision.change, revision.action, revision.state = self._change, action, state
+        revision.change, revision.action, revision.state = self.change, action, state
         revision.disputed = action == Action.DISPUTED
         if result:
             vars(revision).update(result.in_order().as_columns())
@@ -95,26 +114,36 @@ class Writer:
         revision.save(force_insert=True)
         return revision
 
-    def add_rows(self, game: Game, rows: pl.DataFrame) -> None:
-        """Many matches, with a result's columns, `action` and `state`. Models would be too slow."""
+    def add_rows(self, game: Game, rows: pl.DataFrame, progress: Progress | None = None) -> None:
+        """Many matches, with a result's columns, `action` and `state`."""
+        number = pl.int_range(pl.len()) + self._counter.value + 1
+        rows = rows.with_columns(
+            match=number, position=number, disputed=False, game=game.pk, club=self._change.club_id
+        )
+        self._insert(rows, progress)
+
+    def revise_rows(self, rows: pl.DataFrame, action: Action) -> None:
+        """Many matches as they are now to stand, in the form that `queries.as_frame` gives."""
+        self._insert(rows.with_columns(action=pl.lit(action.value)))
+
+    def _insert(self, rows: pl.DataFrame, progress: Progress | None = None) -> None:
+        """Models would be too slow."""
         if rows.is_empty():
             return
         numbers = self._next_numbers(len(rows))
-        number = pl.int_range(numbers.start, numbers.stop)
         rows = rows.with_columns(
             pl.col("date").cast(pl.String),
-            number=number,
-            match=number,
-            position=number,
-            change_id=self._change.pk,
-            disputed=False,
-            game_id=game.pk,
-            club_id=self._club.pk,
+            number=pl.int_range(numbers.start, numbers.stop),
+            change_id=self.change.pk,
+            game_id="game",
+            club_id="club",
         )
         columns = [field.attname for field in Revision._meta.fields]
         names = ", ".join(map(connection.ops.quote_name, columns))
         slots = ", ".join(["%s"] * len(columns))
         insert = f"INSERT INTO {Revision._meta.db_table} ({names}) VALUES ({slots})"
         with connection.cursor() as cursor:
-            for chunk in rows.select(columns).iter_slices(_ROWS_AT_A_TIME):
-                cursor.executemany(insert, chunk.rows())
+            for done in range(0, len(rows), _ROWS_AT_A_TIME):
+                if progress:
+                    progress(done, len(rows))
+                cursor.executemany(insert, rows.slice(done, _ROWS_AT_A_TIME).select(columns).rows())

@@ -5,17 +5,18 @@ from datetime import date
 import numpy as np
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
 from formbook.charts.band import band_chart
-from formbook.site.clubs.models import Game
-from formbook.site.reporting.claims import Who
+from formbook.site.clubs.models import Club, Game
 from formbook.site.reporting.players import Everyone
 from formbook.site.standings.career import Career
+from formbook.site.standings.league import in_play
 from formbook.site.standings.played import Outing
 from formbook.site.standings.stakes import head_to_head
-from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import length_field
 from formbook.site.web.picker import Typed
 from formbook.site.web.responses import game_page, page_of
@@ -30,6 +31,9 @@ _MOST_CLUBS = 6
 def player(request: HttpRequest, player: int) -> HttpResponse:
     scope = scope_of(request).choose()
     career = scope.career(player)
+    if career.id != player:
+        query = request.GET.urlencode()
+        return redirect(reverse("player", args=[career.id]) + f"?{query}" * bool(query))
     only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
     page = page_of(request, career.history(scope.club_id if only_here else None), 25)
     return game_page(
@@ -39,8 +43,9 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         games=[game for game in scope.games if game == scope.game or _plays(player, game)],
         clubs=[scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]],
         line=career.line(),
-        ranked=len(scope.standings.table()),
-        club_line=career.line(scope.club_id) if scope.club and scope.has_clubs else None,
+        place=_place(scope, None if scope.has_clubs else scope.table_club, player),
+        club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
+        is_theirs=scope.actor.is_admin or bool(scope.actor.officer_of.intersection(career.clubs)),
         chart=_chart(career) if len(career) else "",
         records=career.records(
             _MOST_OPPONENTS if "opponents" in request.GET else _OPPONENTS_AT_FIRST
@@ -50,6 +55,13 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         elsewhere=career.elsewhere(scope.club.pk) if scope.club else None,
         only_here=only_here,
     )
+
+
+def _place(scope: Scope, club: Club | None, player: int) -> tuple[int, int] | None:
+    """Their rank on the table as it is first shown, and how many it lists."""
+    table = in_play(scope.standings, club)
+    row = table["id"].index_of(player)
+    return None if row is None else (table["rank"][row], len(table))
 
 
 def _plays(player: int, game: Game) -> bool:
@@ -78,7 +90,7 @@ class LengthForm(forms.Form):
 @require_safe
 def versus(request: HttpRequest) -> HttpResponse:
     scope = scope_of(request).choose()
-    (box_a, a), (box_b, b) = (_chosen(request, scope, side) for side in "ab")
+    (box_a, a), (box_b, b) = (Typed.chosen(request.GET, side, scope) for side in "ab")
     if a is not None and a == b:
         box_b.error, b = "Choose two different players.", None
     form = LengthForm({"length": request.GET.get("length") or scope.usual_length})
@@ -98,13 +110,3 @@ def versus(request: HttpRequest) -> HttpResponse:
         page=page_of(request, careers[0].meetings(b), 25),
         **context,  # type: ignore[arg-type]
     )
-
-
-def _chosen(request: HttpRequest, scope: Scope, side: str) -> tuple[Typed, int | None]:
-    """A link gives an id, and the form gives a name."""
-    given = parse_id(request.GET.get(side, ""))
-    who: Who | None = given
-    box = Typed(side, request.GET.get(f"name{side}", ""), request.GET.get(f"who{side}", ""))
-    if given is None or not scope.everyone.has_played(given):
-        who = box.resolve(scope, may_add=False) if box.text else None
-    return (Typed.holding(side, who, scope), who) if isinstance(who, int) else (box, None)

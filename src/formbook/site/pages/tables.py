@@ -1,21 +1,17 @@
 """The overall table, and each club's."""
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.league import SORTS, league, with_recent_play
-from formbook.site.web.forms import date_field
+from formbook.site.standings.league import SORTS, in_play, league, with_recent_play
+from formbook.site.web.forms import SearchForm, date_field
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
 from formbook.spreadsheet import guarded_csv
 
 
-class TableForm(forms.Form):
-    q = forms.CharField(
-        label="Find a name", required=False, max_length=200, widget=forms.SearchInput
-    )
+class TableForm(SearchForm):
     as_of = date_field("As of", required=False)
 
 
@@ -27,7 +23,11 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
     sort = request.GET.get("sort", "")
     sort = sort if sort in SORTS else "rating"
     standings = scope.standings.as_of(day) if day else scope.standings
-    rows = league(standings, scope.club_id, search, sort)
+    everyone = standings.table(scope.table_club.pk if scope.table_club else None)
+    playing = in_play(standings, scope.table_club)
+    # Whoever is searched for should be found, idle or not.
+    listed = everyone if search or request.GET.get("everyone") == "true" else playing
+    rows = league(standings, listed, search, sort)
 
     if request.GET.get("format") == "csv" and form.is_valid():
         name = f"{(scope.club or scope.game).slug}-{standings.day}.csv"
@@ -39,7 +39,6 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         )
     page = page_of(request, range(len(rows)), 100)
     shown = with_recent_play(standings, rows.slice(max(page.start_index() - 1, 0), len(page)))
-    players = len(standings.table(scope.club_id))
     return game_page(
         request,
         "pages/table.html",
@@ -47,7 +46,8 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         form=form,
         page=page,
         rows=shown,
-        players=players,
+        players=len(listed),
+        resting=0 if search else len(everyone) - len(playing),
         day=day,
         sort=sort,
     )

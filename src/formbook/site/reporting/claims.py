@@ -121,6 +121,9 @@ class Claim:
         ]
 
     def as_result(self, everyone: Everyone, writer: Writer) -> Result:
+        return self.with_ids(everyone, writer).in_order()
+
+    def with_ids(self, everyone: Everyone, writer: Writer) -> Result:
         """Adds any new players."""
         ids = iter(
             [
@@ -131,6 +134,4 @@ class Claim:
             ]
         )
         sides = tuple(tuple(next(ids) for _ in side) for side in self.sides)
-        return Result(
-            self.date, sides, self.places, self.length, self.rated, self.advantage
-        ).in_order()
+        return Result(self.date, sides, self.places, self.length, self.rated, self.advantage)

@@ -2,20 +2,24 @@
 
 A row's fingerprint is its club, date, players, result and length, and which repeat of those it is.
 Its first revision holds all that and never changes, so the fingerprint outlives any correction.
+Players who have been merged or split count as one, so it outlives those too.
 """
 
 import datetime as dt
 from dataclasses import dataclass
 
 import polars as pl
-from django.db.models import Min, QuerySet
+from django.db.models import Min, Q, QuerySet
 
-from formbook.site.clubs.models import Club, Game
-from formbook.site.ledger.models import Action, Revision
+from formbook.site.clubs.models import Club, Game, Player
+from formbook.site.ledger.models import Action, Change, Job, Revision, State
 from formbook.site.ledger.queries import as_frame
+from formbook.site.ledger.results import with_players_replaced
+from formbook.site.standings.directory import Directory
 
-_FACTS = ("written_date", "sides", "places", "length")
+_FACTS = ("written_date", "people", "places", "length")
 _FINGERPRINT = (*_FACTS, "repeat")
+_REPEAT = pl.int_range(pl.len()).over(_FACTS)
 
 
 @dataclass(frozen=True)
@@ -24,13 +28,13 @@ class Comparison:
     new: pl.DataFrame
     # The first revisions of matches whose rows are no longer in the file as they were.
     vanished: pl.DataFrame
+    # The rows that were never imported, but that someone reported on the site.
+    reported: pl.DataFrame
 
 
 def compare(rows: pl.DataFrame, game: Game, club: Club) -> Comparison:
-    imports = Revision.objects.filter(
-        game=game, club=club, action__in=(Action.IMPORTED, Action.IMPORTED_UNDATED)
-    )
-    rows, old = _fingerprinted(rows), _fingerprinted(as_frame(imports))
+    imports, lineage = _imports(game, club), _lineage()
+    rows, old = (_fingerprinted(each, lineage) for each in (rows, as_frame(imports)))
     date = pl.col("written_date")
     first, last = rows.select(first=date.min(), last=date.max()).row(0)
     if first is not None:
@@ -42,9 +46,82 @@ def compare(rows: pl.DataFrame, game: Game, club: Club) -> Comparison:
     is_grown_copy = len(missing) <= len(old) - len(missing)
     in_span = date.is_null() if first is None else date.is_between(first, last)
     vanished = missing if is_grown_copy else missing.filter(in_span)
-    return Comparison(
-        new.with_columns(suspect=_suspects(new, vanished, old["written_date"].max())), vanished
+    reported = _were_reported(new, game, club, lineage)
+    fresh = new.filter(~reported)
+    suspect = _suspects(fresh, vanished, old["written_date"].max())
+    return Comparison(fresh.with_columns(suspect=suspect), vanished, new.filter(reported))
+
+
+def erased_among(
+    rows: pl.DataFrame, game: Game, club: Club, directory: Directory, first_unknown: int
+) -> dict[int, int]:
+    """Which unknown players, numbered from `first_unknown`, are erased ones.
+
+    Their names are gone, so they are known by having most of an erased player's imported rows.
+    """
+    lineage = _lineage()
+    rows, old = (_fingerprinted(each, lineage) for each in (rows, as_frame(_imports(game, club))))
+    erased = {lineage.get(each, each): directory.successor(each) for each in directory.erased}
+
+    def seats(frame: pl.DataFrame, masked: pl.Expr) -> pl.DataFrame:
+        """A row for each masked player in each match, in which all such players look alike."""
+        players = pl.col("people").str.extract_all(r"\d+").cast(pl.List(pl.Int64))
+        frame = frame.with_columns(player=players)
+        shape = pl.col("player").list.eval(pl.when(masked).then(0).otherwise(pl.element()))
+        seat = pl.int_ranges(pl.col("player").list.len())
+        each = frame.select("written_date", "places", "length", "player", shape=shape, seat=seat)
+        each = each.explode("player", "seat").filter(pl.col("shape").list.get("seat") == 0)
+        return each.with_columns(pl.col("shape").hash()).unique()
+
+    theirs = seats(old, pl.element().is_in(list(erased)))
+    unknown = seats(rows, pl.element() >= first_unknown)
+    alike = ("written_date", "places", "length", "shape", "seat")
+    shared = (
+        theirs.with_columns(of=pl.len().over("player"))
+        .join(unknown, on=alike, nulls_equal=True)
+        .group_by("player", "player_right", "of")
+        .len()
+        .filter(2 * pl.col("len") > pl.col("of"))
+        .sort(-pl.col("len").cast(pl.Int64), "player", "player_right")
     )
+    found: dict[int, int] = {}
+    for was, now in shared.select("player", "player_right").iter_rows():
+        if now not in found and erased[was] not in found.values():
+            found[now] = erased[was]
+    return found
+
+
+def _imports(game: Game, club: Club) -> QuerySet[Revision]:
+    """An import that was undone is as if it had never been, but for matches restored from it."""
+    imports = Revision.objects.filter(
+        game=game, club=club, action__in=(Action.IMPORTED, Action.IMPORTED_UNDATED)
+    )
+    undone = Change.objects.filter(club=club, job=Job.UNDO).values_list("undoes", flat=True)
+    if not undone:
+        return imports
+    restored = Revision.objects.filter(action=Action.RESTORED).values("match")
+    return imports.filter(~Q(change__in=list(undone)) | Q(match__in=restored))
+
+
+def _lineage() -> dict[int, int]:
+    """For each record that was merged or split, the oldest of those that it is tied to."""
+    ties = Player.objects.exclude(merged_into=None, split_from=None)
+    families: dict[int, set[int]] = {}
+    for tie in ties.values_list("pk", "merged_into", "split_from"):
+        family = {each for player in filter(None, tie) for each in families.get(player, [player])}
+        families |= dict.fromkeys(family, family)
+    return {player: min(family) for player, family in families.items() if player != min(family)}
+
+
+def _were_reported(new: pl.DataFrame, game: Game, club: Club, lineage: dict[int, int]) -> pl.Series:
+    """A club may keep its spreadsheet while members also report on the site."""
+    first = Revision.objects.filter(game=game, club=club, action=Action.REPORTED)
+    standing = Revision.objects.filter(match__in=first.values("match"), state=State.COUNTED)
+    reports = _fingerprinted(as_frame(standing.current()), lineage)
+    if reports.is_empty():
+        return pl.repeat(False, len(new), eager=True)
+    numbered = new.with_row_index("row").with_columns(repeat=_REPEAT)
+    return numbered["row"].is_in(numbered.join(reports, _FINGERPRINT, "semi")["row"].implode())
 
 
 def _without_earlier_files(
@@ -56,11 +133,10 @@ def _without_earlier_files(
     return old.filter((pl.col("written_date").max().over(batch) >= first).fill_null(True))
 
 
-def _fingerprinted(rows: pl.DataFrame) -> pl.DataFrame:
-    written = pl.when(pl.col("action") == Action.IMPORTED.value).then("date")
-    return rows.with_columns(written_date=written).with_columns(
-        repeat=pl.int_range(pl.len()).over(_FACTS)
-    )
+def _fingerprinted(rows: pl.DataFrame, lineage: dict[int, int]) -> pl.DataFrame:
+    written = pl.when(pl.col("action") != Action.IMPORTED_UNDATED.value).then("date")
+    people = with_players_replaced(rows.select("sides"), lineage)["sides"]
+    return rows.with_columns(written_date=written, people=people).with_columns(repeat=_REPEAT)
 
 
 def _suspects(new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object) -> pl.Series:
@@ -68,7 +144,7 @@ def _suspects(new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object) 
     if vanished.is_empty():
         return pl.repeat(False, len(new), eager=True)
     numbered = new.with_row_index("row")
-    player = pl.col("sides").str.extract_all(r"\d+").alias("player")
+    player = pl.col("people").str.extract_all(r"\d+").alias("player")
     same_day = (
         numbered.select("row", "written_date", player)
         .explode("player")
@@ -81,6 +157,6 @@ def _suspects(new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object) 
     )
     # A rematch on a later day than any imported so far is what a growing file brings.
     redated = numbered.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date)).join(
-        vanished, on=("sides", "places", "length"), how="semi"
+        vanished, on=("people", "places", "length"), how="semi"
     )
     return numbered["row"].is_in(pl.concat([same_day["row"], redated["row"]]).implode())

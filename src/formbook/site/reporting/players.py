@@ -1,10 +1,13 @@
 """Who has played where, over all the site's games."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from formbook.matches import Array
+from formbook.reading.typed import Roster
 from formbook.site.clubs.models import Game
 from formbook.site.ledger.queries import waiting_players
 from formbook.site.standings.career import Career
@@ -13,7 +16,10 @@ from formbook.site.standings.memory import standings_of
 
 
 class Everyone:
-    """A player is known once a match of theirs counts. Until then their name is shown nowhere."""
+    """A player is known once they have a match that counts, or an opening rating.
+
+    Until then their name is shown nowhere.
+    """
 
     def __init__(self, games: Sequence[Game]) -> None:
         self._standings = [standings_of(game) for game in games]
@@ -29,6 +35,13 @@ class Everyone:
                 mask[: len(standings.directory)] |= standings.played_at(club)
             self._masks[club] = mask
         return self._masks[club]
+
+    def beyond(self, club: int) -> Array:
+        """A mask by id of those who have played at any other club."""
+        mask = np.zeros(len(self.directory), bool)
+        for standings in self._standings:
+            mask[: len(standings.directory)] |= standings.played_beyond(club)
+        return mask
 
     def has_played(self, player: int, club: int | None = None) -> bool:
         return 0 <= player < len(self.directory) and bool(self.at(club)[player])
@@ -54,8 +67,28 @@ class Everyone:
             dict.fromkeys([*self.called(name), *self.directory.near(name, self.at(None), most)])
         )
 
+    @property
+    def roster(self) -> Roster:
+        """The known players, for the reader of typed results."""
+        return _roster(self.directory, self.at(None).tobytes())
+
+    def clubs_of(self, player: int) -> set[int]:
+        return {club for career in self.careers(player) for club in career.clubs}
+
     def careers(self, player: int) -> list[Career]:
         """One for each game that they have played."""
         return [
             career for standings in self._standings if (career := Career(standings, player)).clubs
         ]
+
+
+@lru_cache(maxsize=1)
+def _roster(directory: Directory, known: bytes) -> Roster:
+    aliases = defaultdict(list)
+    for player, alias, _ in directory.aliases:
+        aliases[player].append(alias)
+    return Roster(
+        (player, name, aliases.get(player, ()))
+        for player, name in enumerate(directory.names.to_list())
+        if known[player] and player not in directory.erased
+    )

@@ -89,7 +89,10 @@ class Career:
     @cached_property
     def clubs(self) -> list[int]:
         """Where they have played, the most often first."""
-        played = np.append(self._fact("club"), [entry.club for entry in self._unrated]).astype(int)
+        others = [entry.club for entry in self._unrated]
+        if self.id in self.standings.openings.clubs:
+            others.append(self.standings.openings.clubs[self.id])
+        played = np.append(self._fact("club"), others).astype(int)
         clubs, counts = np.unique(played, return_counts=True)
         return [int(club) for club in clubs[np.argsort(-counts, kind="stable")]]
 

@@ -1,6 +1,7 @@
-"""Every player's name, by id."""
+"""Every player's name, by id, and what else is on record about them."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
 
@@ -10,27 +11,51 @@ from rapidfuzz import fuzz, process
 
 from formbook.matches import Array
 from formbook.names import Names
-from formbook.site.clubs.models import Player, name_keys
+from formbook.site.clubs.models import Alias, Hidden, Player, name_keys
 
 # Out of 100. "Jon" scores 90 against "Jon D", and "Anne Lea" 80 against "Ann Lee".
 _NEAR = 74
 
 
+def numbers_below(count: int) -> Names:
+    """Ids, as the engine's names. Two players may share a real name."""
+    return Names(pl.int_range(count, eager=True).cast(pl.String), exact=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Directory:
-    """An id that no player has holds a blank."""
+    """An id that no player has holds a blank. So does the key of a merged or erased one."""
 
     names: pl.Series
     keys: pl.Series
+    # Each alias's player, name and key.
+    aliases: tuple[tuple[int, str, str], ...] = ()
+    # Pairs of a club and a player.
+    hidden: frozenset[tuple[int, int]] = frozenset()
+    erased: frozenset[int] = frozenset()
+    merged_into: Mapping[int, int] = field(default_factory=dict)
 
     @classmethod
     def empty(cls) -> Self:
         return cls(pl.Series([""]), pl.Series([""]))
 
+    @classmethod
+    def load(cls) -> Self:
+        players = Player.objects.all()
+        merged = players.exclude(merged_into=None).values_list("pk", "merged_into")
+        return replace(
+            cls.empty().refreshed(),
+            aliases=tuple(Alias.objects.values_list("player", "name", "key")),
+            hidden=frozenset(Hidden.objects.values_list("club", "player")),
+            erased=frozenset(players.filter(erased=True).values_list("pk", flat=True)),
+            merged_into={old: new for old, new in merged if new},
+        )
+
     def __len__(self) -> int:
         return len(self.names)
 
     def refreshed(self) -> Self:
+        """With the players who have been added since."""
         new = list(
             Player.objects.filter(pk__gte=len(self)).order_by("pk").values_list("pk", "name", "key")
         )
@@ -38,22 +63,30 @@ class Directory:
             return self
         ids, names, keys = zip(*new, strict=True)
         blanks, rows = pl.repeat("", ids[-1] + 1 - len(self), eager=True), np.array(ids) - len(self)
-        return type(self)(
-            pl.concat([self.names, blanks.clone().scatter(rows, names)], rechunk=True),
-            pl.concat([self.keys, blanks.clone().scatter(rows, keys)], rechunk=True),
+        return replace(
+            self,
+            names=pl.concat([self.names, blanks.clone().scatter(rows, names)], rechunk=True),
+            keys=pl.concat([self.keys, blanks.clone().scatter(rows, keys)], rechunk=True),
         )
 
     @cached_property
     def numbers(self) -> Names:
-        """The ids, as the engine's names. Two players may share a real name."""
-        return Names(pl.int_range(len(self), eager=True).cast(pl.String), exact=True)
+        return numbers_below(len(self))
 
     def name(self, player: int) -> str:
         return self.names[player] if 0 <= player < len(self) else ""
 
     def called(self, name: str) -> list[int]:
         key = name_keys([name])[0]
-        return (self.keys == key).arg_true().to_list() if key else []
+        named = (self.keys == key).arg_true().to_list() if key else []
+        aliased = [player for player, _, alias in self.aliases if alias == key]
+        return list(dict.fromkeys(named + aliased))
+
+    def successor(self, player: int) -> int:
+        """The record that has this one's matches now."""
+        while player in self.merged_into:
+            player = self.merged_into[player]
+        return player
 
     def containing(self, text: str) -> Array:
         """A mask by id."""

@@ -1,9 +1,12 @@
 """The table as a page shows it: searched, sorted, and with each player's recent form."""
 
+from datetime import timedelta
+
 import numpy as np
 import polars as pl
 
 from formbook.matches import Array
+from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT, Log
 from formbook.site.standings.standings import Standings
 
@@ -21,18 +24,34 @@ _ORDERS = {
 SORTS = (*_ORDERS, *(f"-{name}" for name in _ORDERS))
 
 
+def in_play(standings: Standings, club: Club | None) -> pl.DataFrame:
+    """A table without the idle and the erased, and ranked among those who are left."""
+    table, erased = standings.table(club.pk if club else None), standings.directory.erased
+    idle_days = club and club.idle_days
+    if not idle_days and not erased:
+        return table
+    stays = ~pl.col("id").is_in(list(erased))
+    if idle_days:
+        since = standings.day - min(timedelta(idle_days), standings.day - standings.day.min)
+        # Someone who has only an opening rating has just been brought in.
+        stays &= (pl.col("last_played") >= since).fill_null(True)
+    return table.filter(stays).with_columns(pl.col("rank").rank("min").cast(pl.Int64))
+
+
 def league(
-    standings: Standings, club: int | None, search: str = "", sort: str = "rating"
+    standings: Standings, table: pl.DataFrame, search: str = "", sort: str = "rating"
 ) -> pl.DataFrame:
     """A leading minus reverses the order."""
-    table = standings.table(club)
     if search:
         table = table.filter(standings.directory.containing(search)[table["id"].to_numpy()])
     if sort.endswith("change"):
         table = _with_change(standings.log, table)
     if sort != "rating":
         table = table.sort(
-            _ORDERS[sort.lstrip("-")], descending=sort.startswith("-"), maintain_order=True
+            _ORDERS[sort.lstrip("-")],
+            descending=sort.startswith("-"),
+            nulls_last=True,
+            maintain_order=True,
         )
     return table
 
@@ -42,7 +61,9 @@ def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str,
     log = standings.log
     trail = [log.latest[rows["id"].to_numpy()]]
     for _ in range(MATCHES_IN_FORM - 1):
-        trail.append(np.where(trail[-1] == NO_SEAT, NO_SEAT, log.seats["previous"][trail[-1]]))
+        earlier, played = trail[-1].copy(), trail[-1] != NO_SEAT
+        earlier[played] = log.seats["previous"][earlier[played]]
+        trail.append(earlier)
     seats = np.stack(trail[::-1], axis=1)
     form = np.full(seats.shape, -1)
     form[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
@@ -61,4 +82,6 @@ def outcomes(log: Log, seats: Array) -> Array:
 
 def _with_change(log: Log, table: pl.DataFrame) -> pl.DataFrame:
     last = log.latest[table["id"].to_numpy()]
-    return table.with_columns(change=log.seats["after"][last, 0] - log.seats["before"][last, 0])
+    change, seats = np.full(len(last), np.nan), last[last != NO_SEAT]
+    change[last != NO_SEAT] = log.seats["after"][seats, 0] - log.seats["before"][seats, 0]
+    return table.with_columns(change=pl.Series(change, nan_to_null=True))

@@ -17,7 +17,6 @@ from formbook.site.ledger.results import seats_of
 from formbook.site.standings.columns import Columns
 from formbook.site.standings.heavy import heavy
 from formbook.systems.explanation import Explanation
-from formbook.systems.system import System
 
 NO_SEAT = -1
 _FACTS = ("id", "day", "position", "club", "length", "advantage")
@@ -77,10 +76,8 @@ class Log:
     latest: Array
 
     @classmethod
-    def of(cls, system: System, matches: Matches) -> Self:
-        return cls._played(
-            Roster.opening(system, {}, exact=True), matches, np.empty(0, np.int32), 0
-        )
+    def of(cls, opening: Roster, matches: Matches) -> Self:
+        return cls._played(opening, matches, np.empty(0, np.int32), 0)
 
     @classmethod
     def _played(cls, roster: Roster, matches: Matches, latest: Array, first_seat: int) -> Self:
@@ -140,9 +137,9 @@ class Log:
         return replace(self, matches=matches, seats=seats)
 
     @heavy
-    def rewritten(self, gone: Array, new: Unplayed, names: Names) -> Self:
+    def rewritten(self, opening: Roster, gone: Array, new: Unplayed, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
-        return self.of(self.roster.system, self._merged(gone, new, names))
+        return self.of(opening, self._merged(gone, new, names))
 
     def _merged(self, gone: Array, new: Unplayed, names: Names) -> Matches:
         both = self._unplayed().followed_by(new)
@@ -150,25 +147,29 @@ class Log:
             both.facts["day"].astype(np.int64) << 32 | both.facts["position"], kind="stable"
         )
         order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
-        return both.as_matches(names).take(order)
+        matches = both.as_matches(names)
+        return matches.take(order) if len(matches) else matches
 
     @heavy
-    def under(self, system: System) -> Self:
-        return self.of(system, self._unplayed().as_matches(self.roster.names))
+    def replayed_from(self, opening: Roster) -> Self:
+        return self.of(opening, self.as_matches())
 
     @heavy
-    def until(self, day: date) -> Self:
+    def until(self, opening: Roster, day: date) -> Self:
         count = int(self.matches["day"].searchsorted(day_number(day), side="right"))
         if count == len(self.matches):
             return self
         seats = self.seats.head(int(self.matches["start"][count]))
         head = replace(self, matches=self.matches.head(count), seats=seats)
         # The seats are as they were, so only the roster is worked out again.
-        matches = head._unplayed().as_matches(self.roster.names)
-        roster = replay(Roster.opening(self.roster.system, {}, exact=True), matches).roster
+        roster = replay(opening, head.as_matches()).roster
         latest = np.full(len(self.latest), NO_SEAT, np.int32)
         latest[seats["player"]] = np.arange(len(seats))
         return replace(head, roster=roster, latest=latest)
+
+    def as_matches(self) -> Matches:
+        """Players are named by their ids."""
+        return self._unplayed().as_matches(self.roster.names)
 
     def _unplayed(self, matches: slice = slice(None), seats: slice = slice(None)) -> Unplayed:
         facts = {name: self.matches[name][matches] for name in _FACTS}

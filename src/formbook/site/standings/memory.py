@@ -1,7 +1,10 @@
 """This process's standings. They catch up by reading only the revisions that they haven't seen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from threading import Lock
+from typing import NamedTuple
 from uuid import UUID
 
 from django.utils import timezone
@@ -10,13 +13,23 @@ from formbook.site.clubs.models import Game
 from formbook.site.ledger.models import REMARKS, Counter, Revision
 from formbook.site.ledger.queries import as_frame
 from formbook.site.standings.directory import Directory
-from formbook.site.standings.standings import Standings
+from formbook.site.standings.openings import Openings
+from formbook.site.standings.standings import News, Standings
+
+
+class _Position(NamedTuple):
+    ledger: UUID | None = None
+    revision: int = 0
+    edits: int = 0
+
+    @classmethod
+    def now(cls) -> "_Position":
+        return cls(*Counter.objects.values_list("ledger", "value", "edits").first() or ())
 
 
 @dataclass(frozen=True)
 class _Kept:
-    ledger: UUID | None
-    revision: int
+    position: _Position
     standings: Standings
 
 
@@ -27,43 +40,52 @@ _catching_up = Lock()
 def standings_of(game: Game) -> Standings:
     """With every write that had been committed when this was called.
 
-    Within a write, call it only before adding revisions: they may yet be rolled back.
+    Within a write, call it only before writing: that may yet be rolled back.
     """
-    kept, wanted = _kept.get(game.pk), _ledger_position()
-    if kept is None or (kept.ledger, kept.revision) != wanted or _is_stale(kept.standings, game):
+    return _current(game).standings
+
+
+def before_and_after(game: Game) -> tuple[Standings, Callable[[], Callable[[], Standings]]]:
+    """For trying a write out: the standings now, and a way to see them after it.
+
+    Call the second once the write is made, and what it returns once that is rolled back.
+    """
+    kept = _current(game)
+
+    def read() -> Callable[[], Standings]:
+        return partial(kept.standings.tried, _news(kept, game, _Position.now()))
+
+    return kept.standings, read
+
+
+def _current(game: Game) -> _Kept:
+    kept = _kept.get(game.pk)
+    if kept is None or kept.position != _Position.now() or _is_stale(kept.standings, game):
         with _catching_up:
             # Another thread may have gone further in the meantime.
-            kept = _kept[game.pk] = _caught_up(_kept.get(game.pk), game, *_ledger_position())
-    return kept.standings
-
-
-def _ledger_position() -> tuple[UUID | None, int]:
-    return Counter.objects.values_list("ledger", "value").first() or (None, 0)
+            kept = _kept[game.pk] = _caught_up(_kept.get(game.pk), game, _Position.now())
+    return kept
 
 
 def _is_stale(standings: Standings, game: Game) -> bool:
     return standings.system != game.system or standings.day < timezone.localdate()
 
 
-def _caught_up(kept: _Kept | None, game: Game, ledger: UUID | None, revision: int) -> _Kept:
+def _caught_up(kept: _Kept | None, game: Game, position: _Position) -> _Kept:
     today = timezone.localdate()
-    revisions = Revision.objects.filter(game=game, number__lte=revision).exclude(action__in=REMARKS)
-    if (
-        not kept
-        or kept.ledger != ledger
-        or kept.revision > revision
-        or kept.standings.system != game.system
-    ):
-        directory = Directory.empty().refreshed()
-        return _Kept(
-            ledger, revision, Standings.of(game.system, directory, as_frame(revisions), today)
-        )
-    standings = kept.standings.on(today)
-    if revision > kept.revision:
-        new, directory = (
-            as_frame(revisions.filter(number__gt=kept.revision)),
-            standings.directory.refreshed(),
-        )
-        if len(new) or directory is not standings.directory:
-            standings = standings.revised(directory, new, kept.revision)
-    return _Kept(ledger, revision, standings)
+    was = kept.position if kept else None
+    if not (kept and was) or was.ledger != position.ledger or was.revision > position.revision:
+        return _Kept(position, Standings.of(_news(None, game, position), today))
+    return _Kept(position, kept.standings.on(today).revised(_news(kept, game, position)))
+
+
+def _news(kept: _Kept | None, game: Game, position: _Position) -> News:
+    known = kept.position.revision if kept else 0
+    revisions = Revision.objects.filter(game=game, number__gt=known, number__lte=position.revision)
+    frame = as_frame(revisions.exclude(action__in=REMARKS))
+    if kept and kept.position.edits == position.edits and kept.standings.system == game.system:
+        old = kept.standings
+        return News(old.system, old.openings, old.directory.refreshed(), frame, known)
+    # The caller's copy of the game may be older than its opening ratings.
+    system = Game.objects.get(pk=game.pk).system
+    return News(system, Openings.of(game), Directory.load(), frame, known)

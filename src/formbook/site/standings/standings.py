@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from formbook.engine.replay import states_on
+from formbook.engine.roster import Roster
 from formbook.engine.table import league_table, listed
 from formbook.matches import Array
 from formbook.names import Names
@@ -17,6 +18,7 @@ from formbook.site.ledger.models import State
 from formbook.site.ledger.results import Result, parse_places, parse_sides
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.log import Log, Unplayed
+from formbook.site.standings.openings import Openings
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
 
@@ -34,10 +36,22 @@ class Unrated:
 
 
 @dataclass(frozen=True, eq=False)
+class News:
+    """A game as the database now has it, with only the revisions after number `known`."""
+
+    system: System
+    openings: Openings
+    directory: Directory
+    revisions: pl.DataFrame
+    known: int
+
+
+@dataclass(frozen=True, eq=False)
 class Standings:
     """It never changes, so a page can read it while the ledger moves on."""
 
     directory: Directory
+    openings: Openings
     log: Log
     unrated: Mapping[int, Unrated]
     # The day on which the ratings stand, since a deviation can grow with time.
@@ -47,33 +61,41 @@ class Standings:
     _days: dict[date, Self] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, system: System, directory: Directory, revisions: pl.DataFrame, today: date) -> Self:
-        rated, unrated = _counted(revisions)
-        return cls(
-            directory, Log.of(system, rated.as_matches(directory.numbers)), unrated, today
-        ).on(today)
+    def of(cls, news: News, today: date) -> Self:
+        rated, unrated = _counted(news.revisions)
+        log = Log.of(news.openings.roster(news.system), rated.as_matches(news.directory.numbers))
+        return cls(news.directory, news.openings, log, unrated, today).on(today)
 
-    def revised(self, directory: Directory, revisions: pl.DataFrame, known: int) -> Self:
-        """After further revisions. A match whose id is at most `known` may be here already."""
-        rated, unrated = _counted(revisions)
-        old = revisions["match"].filter(revisions["match"] <= known).unique().to_numpy()
-        gone = (
-            np.isin(self.log.matches["id"], old)
-            if len(old)
-            else np.zeros(len(self.log.matches), bool)
-        )
+    def revised(self, news: News) -> Self:
+        """Only the newest standings may be revised, since a log grows in place."""
+        if news.revisions.is_empty() and news.directory is self.directory:
+            return self
+        return self._after(news, may_extend=True)
+
+    def tried(self, news: News) -> Self:
+        """The same, for news that may never happen."""
+        return self._after(news, may_extend=False)
+
+    def _after(self, news: News, *, may_extend: bool) -> Self:
+        directory, ids = news.directory, news.revisions["match"]
+        rated, unrated = _counted(news.revisions)
+        old = ids.filter(ids <= news.known).unique().to_numpy()
+        gone = np.isin(self.log.matches["id"], old) if len(old) else np.zeros(len(self.log), bool)
+        same_start = (news.system, news.openings) == (self.system, self.openings)
         members = {}
-        if gone.any() or not self.log.ends_before(rated):
-            log = self.log.rewritten(gone, rated, directory.numbers)
-        else:
+        if may_extend and same_start and not gone.any() and self.log.ends_before(rated):
             log = self.log.extended(rated, directory.numbers)
             clubs = np.repeat(rated.facts["club"], rated.sizes)
             for club, mask in list(self._members.items()):
                 members[club] = np.pad(mask, (0, len(directory) - len(mask)))
                 members[club][rated.players[clubs == club]] = True
+        else:
+            opening = news.openings.roster(news.system)
+            log = self.log.rewritten(opening, gone, rated, directory.numbers)
         replaced = set(old.tolist())
         kept = {match: entry for match, entry in self.unrated.items() if match not in replaced}
-        return type(self)(directory, log, kept | unrated, self.day, members).on(self.day)
+        after = type(self)(directory, news.openings, log, kept | unrated, self.day, members)
+        return after.on(self.day)
 
     @property
     def system(self) -> System:
@@ -92,7 +114,8 @@ class Standings:
             unrated = {
                 match: entry for match, entry in self.unrated.items() if entry.result.date <= day
             }
-            earlier = type(self)(self.directory, self.log.until(day), unrated, day)
+            log = self.log.until(self.opening, day)
+            earlier = type(self)(self.directory, self.openings, log, unrated, day)
             if len(self._days) >= _DAYS_REMEMBERED:
                 self._days.clear()
             self._days[day] = earlier
@@ -102,16 +125,25 @@ class Standings:
         """The same matches, rated another way."""
         if system == self.system:
             return self
-        return replace(self, log=self.log.under(system), _tables={}, _days={})
+        openings = self.openings_under(system)
+        log = self.log.replayed_from(openings.roster(system))
+        return replace(self, openings=openings, log=log, _tables={}, _days={})
+
+    def openings_under(self, system: System) -> Openings:
+        usual_length = int(np.bincount(self.log.matches["length"]).argmax()) if len(self.log) else 1
+        return self.openings.converted(self.system, system, usual_length)
+
+    @property
+    def opening(self) -> Roster:
+        return self.openings.roster(self.system)
 
     def rated_at(self, club: int | None) -> Array:
-        """A mask by id of those who have a rated match at a club, or anywhere."""
+        """A mask by id of those with a rated match or an opening rating at a club, or anywhere."""
         if club is None:
             return self._listed
         if club not in self._members:
-            there = np.repeat(self.log.matches["club"] == club, self.log.matches["size"])
-            mask = np.zeros(len(self.directory), bool)
-            mask[self.log.seats["player"][there]] = True
+            mask = self._seated_in(self.log.matches["club"] == club)
+            mask[self.openings.at(club)] = True
             self._members[club] = mask
         return self._members[club]
 
@@ -123,8 +155,21 @@ class Standings:
                 mask[entry.result.players] = True
         return mask
 
+    def played_beyond(self, club: int) -> Array:
+        """The same, at any other club."""
+        mask = self._seated_in(self.log.matches["club"] != club)
+        mask[[player for player, own in self.openings.clubs.items() if own != club]] = True
+        for entry in self.unrated.values():
+            mask[entry.result.players] |= entry.club != club
+        return mask
+
+    def _seated_in(self, matches: Array) -> Array:
+        mask = np.zeros(len(self.directory), bool)
+        mask[self.log.seats["player"][np.repeat(matches, self.log.matches["size"])]] = True
+        return mask
+
     def table(self, club: int | None = None) -> pl.DataFrame:
-        """The library's table, with `id`."""
+        """The library's table, with `id`. A club's leaves out those whom it has hidden."""
         if club not in self._tables:
             # The engine knows players by id. With a record of both, it breaks ties by name.
             both = (
@@ -133,9 +178,9 @@ class Standings:
                 .select("player", "id")
             )
             roster = replace(self.log.roster, names=Names(both.to_struct()))
-            self._tables[club] = league_table(roster, self._states, self.rated_at(club)).unnest(
-                "player"
-            )
+            shown = self.rated_at(club).copy()
+            shown[[player for at, player in self.directory.hidden if at == club]] = False
+            self._tables[club] = league_table(roster, self._states, shown).unnest("player")
         return self._tables[club]
 
     def rating(self, player: int | None) -> Rating:
@@ -150,7 +195,9 @@ class Standings:
 
     @cached_property
     def _listed(self) -> Array:
-        return listed(self.log.roster)
+        shown = listed(self.log.roster)
+        shown[self.openings.at(None)] = True
+        return shown
 
 
 def _counted(revisions: pl.DataFrame) -> tuple[Unplayed, dict[int, Unrated]]:

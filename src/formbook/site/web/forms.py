@@ -1,15 +1,18 @@
 """How forms look, and the fields that several of them use."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.forms.renderers import DjangoTemplates
+from django.http import HttpRequest
 from django.template.loader import get_template
 
 from formbook.site.clubs.models import LONGEST_NAME
 from formbook.site.ledger.models import LONGEST_REASON
 from formbook.site.reporting.claims import LONGEST_LENGTH, tidy_name
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.reporting.refusals import NotAllowedError, RefusalError
 
 
 class Renderer(DjangoTemplates):
@@ -45,11 +48,38 @@ def date_field(label: str, **options: Any) -> forms.DateField:
     return forms.DateField(label=label, input_formats=["%Y-%m-%d"], widget=widget, **options)
 
 
-def reason_field(label: str) -> forms.CharField:
+def reason_field(label: str, **options: Any) -> forms.CharField:
     return forms.CharField(
         label=label,
         max_length=LONGEST_REASON,
         error_messages={"required": "Give a reason, in a few words."},
+        **options,
+    )
+
+
+def optional_reason(request: HttpRequest) -> str:
+    try:
+        return str(reason_field("", required=False).clean(request.POST.get("reason")))
+    except forms.ValidationError:
+        raise RefusalError(
+            f"A reason is plain text of at most {LONGEST_REASON} characters."
+        ) from None
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm) -> Iterator[None]:
+    """A refusal ends the block and is left beside its field, unless it is for want of rights."""
+    try:
+        yield
+    except NotAllowedError:
+        raise
+    except RefusalError as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(
+        label="Find a name", required=False, max_length=200, widget=forms.SearchInput
     )
 
 

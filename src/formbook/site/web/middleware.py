@@ -43,7 +43,7 @@ def size_limit(get_response: View) -> View:
         if str(length).isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             is_desk = request.path_info.startswith("/desk/") and request.user.is_authenticated
             if not is_desk:
-                return HttpResponse("A request can be at most 1 MiB.\n", "text/plain", 413)
+                return message_page(request, "A request can be at most 1 MiB.", 413)
         return get_response(request)
 
     return middleware

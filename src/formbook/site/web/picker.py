@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
+from django.http import QueryDict
 
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
 from formbook.site.reporting.claims import Who, tidy_name
 from formbook.site.reporting.refusals import RefusalError
 from formbook.site.standings.played import indices_of
+from formbook.site.web.converters import parse_id
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import points
 
@@ -31,10 +33,12 @@ def recent_players(scope: Scope) -> list[int]:
     log = scope.standings.log
     seats, _ = log.seats_in(indices_of(scope.standings, scope.club_id)[-_RECENT_MATCHES:])
     latest = list(dict.fromkeys(log.seats["player"][seats][::-1].tolist()))
-    latest = latest[:_RECENT_PLAYERS]
+    erased = scope.everyone.directory.erased
+    latest = [player for player in latest if player not in erased][:_RECENT_PLAYERS]
     # A club that has taken up a new game knows its members from the old one. They come last.
     members = np.flatnonzero(scope.everyone.at(scope.club_id))[:_RECENT_PLAYERS].tolist()
-    others = [player for player in members if player not in latest][: _RECENT_PLAYERS - len(latest)]
+    others = [player for player in members if player not in latest and player not in erased]
+    others = others[: _RECENT_PLAYERS - len(latest)]
     name = scope.everyone.directory.name
     return sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
 
@@ -52,16 +56,16 @@ def chips(scope: Scope, players: list[int]) -> list[Option]:
 def _marks_of(scope: Scope, namesake: int) -> str:
     """Two of one name may share a club and an evening, so their ratings are given too."""
     rating = points(scope.standings.rating(namesake).rating, scope.game.system.decimals)
-    return ", ".join(filter(None, (_whereabouts(scope, namesake), f"rated {rating}")))
+    return ", ".join(filter(None, (whereabouts(scope, namesake), f"rated {rating}")))
 
 
-def _whereabouts(scope: Scope, player: int) -> str:
+def whereabouts(scope: Scope, player: int) -> str:
     careers = scope.everyone.careers(player)
     if not careers:
         return ""
-    last = max(career.last_played for career in careers if career.last_played)
+    last = max((career.last_played for career in careers if career.last_played), default=None)
     club = f"{scope.clubs_by_id[careers[0].clubs[0]]}, " if scope.has_clubs else ""
-    return f"{club}last played {last.day} {last:%b %Y}"
+    return f"{club}last played {last.day} {last:%b %Y}" if last else f"{club}no match yet"
 
 
 @dataclass
@@ -86,6 +90,16 @@ class Typed:
             box.resolve(scope, may_add=False)
         return box
 
+    @classmethod
+    def chosen(cls, values: QueryDict, name: str, scope: Scope) -> tuple[Self, int | None]:
+        """A box for a known player, and who it is. A link gives an id, and a form a name."""
+        given = parse_id(values.get(name, ""))
+        who: Who | None = given and scope.everyone.directory.successor(given)
+        box = cls(name, values.get(f"name{name}", ""), values.get(f"who{name}", ""))
+        if not (isinstance(who, int) and scope.everyone.has_played(who)):
+            who = box.resolve(scope, may_add=False) if box.text else None
+        return (cls.holding(name, who, scope), who) if isinstance(who, int) else (box, None)
+
     def resolve(self, scope: Scope, *, may_add: bool = True) -> Who | None:
         """Who is meant. If that must be asked, it is None and `error` has the question."""
         try:
@@ -96,7 +110,7 @@ class Typed:
         everyone = scope.everyone
         near, same = everyone.near(name), everyone.called(name)
         meant: dict[str, Who] = {f"{player}|{self.text}": player for player in near}
-        describe = _marks_of if len(same) > 1 else _whereabouts
+        describe = _marks_of if len(same) > 1 else whereabouts
         self.options = [
             Option(value, everyone.directory.name(player), describe(scope, player))
             for value, player in zip(meant, near, strict=True)

@@ -23,6 +23,11 @@ def page_of(request: HttpRequest, rows: Any, size: int = ROWS_IN_A_PAGE) -> "Pag
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
+def form_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
+    """A form that is new, or that has come back with a fault."""
+    return render(request, template, context, status=422 if request.method == "POST" else 200)
+
+
 def game_page(
     request: HttpRequest, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:

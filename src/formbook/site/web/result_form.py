@@ -11,7 +11,7 @@ from formbook.site.clubs.models import Club
 from formbook.site.ledger.results import Result
 from formbook.site.reporting.claims import MOST_PLAYERS, Claim, Who
 from formbook.site.reporting.refusals import RefusalError
-from formbook.site.standings.played import results
+from formbook.site.standings.played import Played, Seat, Side, results
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import date_field, length_field
 from formbook.site.web.picker import Option, Typed, chips, recent_players
@@ -29,6 +29,19 @@ def _shape_of(sides: int, players: int) -> str:
 def is_sent(request: HttpRequest) -> bool:
     """A post that only asks for more rows or players is still being filled in."""
     return request.method == "POST" and not {"more", "more_players"} & set(request.POST)
+
+
+def in_words(scope: Scope, claim: Claim | Result) -> str:
+    """Such as "Ann beat Bob, to 7, on 3 May 2026."."""
+    name = scope.everyone.directory.name
+    sides = [
+        Side(place, [Seat(0, who if isinstance(who, str) else name(who)) for who in side])
+        for side, place in zip(claim.sides, claim.places, strict=True)
+    ]
+    match = Played(0, 0, claim.date, claim.length, claim.rated, sides)
+    length = f", to {claim.length}" if scope.game.has_lengths else ""
+    day = f"{claim.date.day} {claim.date:%B %Y}"
+    return f"{match.headline}{length}, on {day}{'' if claim.rated else ', not rated'}."
 
 
 @dataclass

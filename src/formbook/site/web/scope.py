@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from formbook.errors import did_you_mean
-from formbook.site.clubs.models import Club, Game, Site
+from formbook.site.clubs.models import Club, Game, Season, Site
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
@@ -88,6 +88,11 @@ class Scope:
         return self.club.pk if self.club else None
 
     @property
+    def table_club(self) -> Club | None:
+        """Whose table is shown. A site's only club has no table but the front page."""
+        return self.club or (self.clubs[0] if len(self.clubs) == 1 else None)
+
+    @property
     def home_club(self) -> Club | None:
         """The chosen club, the only one, or the only one that this person belongs to."""
         own = [club for club in self.clubs if club.pk in self.actor.clubs] or self.clubs
@@ -142,10 +147,25 @@ class Scope:
         return self._query(None)
 
     def career(self, player: int) -> Career:
-        """In this game. Nobody can be looked up until a match of theirs counts."""
+        """In this game. Only the known can be looked up, and a merged record leads on."""
+        player = self.everyone.directory.successor(player)
         if not self.everyone.has_played(player):
             raise NotFoundError(f"There is no player {player}.")
         return Career(self.standings, player)
+
+    @cached_property
+    def seasons(self) -> list[Season]:
+        """Of the table's club, in this game. The latest comes first."""
+        own = Season.objects.filter(club=self.table_club, game=self.game).defer("final")
+        return list(own.order_by("-last_day", "-first_day")) if self.table_club else []
+
+    def season(self, season: int) -> Season:
+        """One of this club's. It decides the game."""
+        found = Season.objects.filter(pk=season, club=self.club).first()
+        if found is None:
+            raise NotFoundError(f"{self.club} has no season {season}.")
+        self.at(found.club_id, found.game_id)
+        return found
 
     def link(self, name: str, *args: object, **query: object) -> str:
         """A page's address in this game. It is this club's version, if the page has one."""

@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
                     ("split", "Split"),
                     ("erase", "Erase"),
                     ("club", "Club"),
+                    ("officer", "Officer"),
                     ("system", "System"),
                     ("season", "Season"),
                     ("undo", "Undo"),

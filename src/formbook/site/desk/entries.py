@@ -1,0 +1,96 @@
+"""A change, in words."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from formbook.errors import plural
+from formbook.site.ledger.models import Change, Edit, Job, Revision
+from formbook.site.standings.played import Played
+from formbook.site.web.scope import Scope
+
+MOST_SHOWN = 30
+
+_HEADLINES = {
+    Job.IMPORT: "Imported {matches}",
+    Job.PASTE: "Pasted {matches}",
+    Job.OPENING: "Brought in an old table",
+    Job.VOID_DEVICE: "Voided {matches} from one device",
+    Job.DETAILS: "Changed the details of {player}",
+    Job.HIDE: "Hid {player} from the table",
+    Job.SHOW: "Put {player} back on the table",
+    Job.MERGE: "Merged {other} into {player}",
+    Job.SPLIT: "Gave {matches} of {player}'s to a new player, {other}",
+    Job.ERASE: "Erased a player",
+    Job.CLUB: "Changed the club's settings",
+    Job.OFFICER: "Removed an officer",
+    Job.SYSTEM: "Changed a game's rating system",
+    Job.SEASON: "Changed a season",
+}
+# The fields that mean something to a reader. An address is for the club that recorded it.
+_SHOWN = (
+    *("name", "rating", "experience", "system_name", "time_zone", "usual_length", "idle_days"),
+    *("members_wait", "first_day", "last_day", "fewest_matches"),
+)
+_SAID_ONLY = {"email": "the address changed", "final": "the final list changed"}
+
+
+@dataclass(frozen=True)
+class Amendment:
+    before: tuple[Revision, Played] | None
+    after: tuple[Revision, Played]
+
+
+def headline(scope: Scope, change: Change) -> str:
+    if change.undoes:
+        return f"Undid: {headline(scope, change.undoes)}"
+    revisions = change.revision_set.order_by("number")
+    if change.job:
+        words = _HEADLINES[Job(change.job)]
+        matches = plural(revisions.count(), "match") if "{matches}" in words else ""
+        return words.format(matches=matches, player=change.player, other=change.other)
+    first, *others = revisions[:2]
+    more = f", and {revisions.count() - 1:,} more" if others else ""
+    return f"{first.get_action_display()}: {scope.named(first).headline}{more}"
+
+
+def amendments(scope: Scope, change: Change) -> Iterator[Amendment]:
+    for after in change.revision_set.select_related("game").order_by("number")[:MOST_SHOWN]:
+        before = Revision.objects.of_match(after.match).filter(number__lt=after.number).last()
+        yield Amendment(
+            (before, scope.named(before)) if before else None, (after, scope.named(after))
+        )
+
+
+def edits_in_words(change: Change) -> list[str]:
+    edits = change.edits.select_related("player").order_by("pk")[:MOST_SHOWN]
+    return [words for edit in edits if (words := _in_words(edit))]
+
+
+def _in_words(edit: Edit) -> str:
+    before, after = (_flat(values or {}) for values in (edit.before, edit.after))
+    if edit.before is None or edit.after is None:
+        verb = "added" if edit.before is None else "removed"
+        facts = [f"{name} {value}" for name, value in (after or before).items()]
+    else:
+        verb = "changed"
+        facts = [
+            f"{name} from {before.get(name, 'none')} to {after.get(name, 'none')}"
+            for name in dict.fromkeys([*before, *after])
+            if before.get(name) != after.get(name)
+        ]
+        facts += [words for field, words in _SAID_ONLY.items() if field in edit.after]
+    kind = edit.table.partition(".")[2].capitalize()
+    whose = f" ({edit.player})" if edit.player else ""
+    return f"{kind}{whose} {verb}: {', '.join(facts)}." if facts else ""
+
+
+def _flat(values: dict[str, Any]) -> dict[str, str]:
+    shown = {name: values[name] for name in _SHOWN if name in values} | values.get("parameters", {})
+    return {name.replace("_", " "): _spelled(value) for name, value in shown.items()}
+
+
+def _spelled(value: object) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "none", True: "yes", False: "no"}[value]
+    return f"{value:g}" if isinstance(value, float) else str(value)

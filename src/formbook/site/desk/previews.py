@@ -1,0 +1,77 @@
+"""Every job is looked at before it is done, and can be undone after."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+
+from formbook.site.clubs.models import Game
+from formbook.site.jobs.rehearsal import Rehearsal, rehearse
+from formbook.site.ledger.models import Change
+from formbook.site.web.scope import scope_of
+
+MOST_MOVERS = 25
+_NOT_SENT_ON = ("csrfmiddlewaretoken", "preview")
+
+
+def wants_preview(request: HttpRequest) -> bool:
+    return "preview" in request.POST
+
+
+def previewed(
+    request: HttpRequest,
+    job: Callable[[], Change | None],
+    *,
+    games: Sequence[Game] | None = None,
+    done: str,
+    onward: str,
+    may_be_undone: bool = True,
+    **words: Any,
+) -> HttpResponse:
+    """Shows what the job would do if the form asks for that, and otherwise does it.
+
+    `words` are the preview's `heading`, `summary` and `button`.
+    """
+    if wants_preview(request):
+        rehearsal = rehearse(job, games or scope_of(request).games)
+        return preview_page(request, rehearsal, **{"back": onward} | words)
+    began = timezone.now()
+    change = job()
+    if not may_be_undone:
+        messages.success(request, done)
+        return redirect(onward)
+    # A job that finds nothing to do may hand back the change that did it earlier.
+    return finished(request, change if change and change.at >= began else None, done, onward)
+
+
+def preview_page(
+    request: HttpRequest,
+    rehearsal: Rehearsal[Any],
+    template: str = "desk/preview.html",
+    **context: Any,
+) -> HttpResponse:
+    """Its button sends the same answers again, this time for good."""
+    answers = [
+        (name, value)
+        for name, values in request.POST.lists()
+        for value in values
+        if name not in _NOT_SENT_ON
+    ]
+    moves = [
+        (effect.game, len(movers), movers.head(MOST_MOVERS).to_dicts())
+        for effect in rehearsal.effects
+        if len(movers := effect.movers)
+    ]
+    return render(request, template, {"answers": answers, "moves": moves} | context)
+
+
+def finished(request: HttpRequest, change: Change | None, done: str, onward: str) -> HttpResponse:
+    if change:
+        # The base template turns the tag into a link.
+        messages.success(request, done, extra_tags=str(change.pk))
+    else:
+        messages.success(request, "Nothing needed changing.")
+    return redirect(onward)

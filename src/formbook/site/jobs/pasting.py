@@ -1,0 +1,45 @@
+"""A night's results, entered as one change."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from formbook.site.clubs.models import Club, Game, name_keys
+from formbook.site.clubs.roles import Actor
+from formbook.site.jobs.rights import check_runs
+from formbook.site.ledger.models import Change, Job, State
+from formbook.site.ledger.writer import Writer
+from formbook.site.reporting.claims import Claim, Who
+from formbook.site.reporting.refusals import RefusalError
+from formbook.site.reporting.report import locked_with_players
+
+MOST_PASTED = 1000
+
+
+def add_claims(
+    actor: Actor, game: Game, club: Club, claims: Sequence[tuple[int, Claim]], key: str | None
+) -> Change:
+    """Each claim comes with its line. The same `key` again changes nothing."""
+    check_runs(actor, club)
+    if not 1 <= len(claims) <= MOST_PASTED:
+        raise RefusalError(f"Paste from 1 to {MOST_PASTED:,} results at a time.")
+    with locked_with_players() as (counter, everyone):
+        if key and (earlier := Change.objects.filter(request_key=key).first()):
+            return earlier
+        for line, claim in claims:
+            try:
+                claim.check(game, club, everyone)
+            except RefusalError as refusal:
+                raise RefusalError(f"Line {line}: {refusal}") from None
+        writer = Writer(counter, actor, club, request=(key, key) if key else None, job=Job.PASTE)
+        # A newcomer may be in several of the matches, and is one player.
+        added: dict[Who, int] = {}
+        for _, claim in claims:
+            sides = tuple(tuple(added.get(_key(who), who) for who in side) for side in claim.sides)
+            known = replace(claim, sides=sides).with_ids(everyone, writer)
+            added |= dict(zip(map(_key, claim.players), known.players, strict=True))
+            writer.add(game, known, State.COUNTED)
+        return writer.change
+
+
+def _key(who: Who) -> Who:
+    return who if isinstance(who, int) else name_keys([who])[0]

@@ -1,0 +1,65 @@
+"""What a job would do: it is done, looked at and rolled back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import polars as pl
+from django.db import transaction
+
+from formbook.site.clubs.models import Game
+from formbook.site.reporting.report import locked_with_players
+from formbook.site.standings.memory import before_and_after
+from formbook.site.standings.standings import Standings
+
+Outcome = TypeVar("Outcome")
+
+# A replay in another order can differ by rounding alone.
+_LEAST_MOVE = 1e-9
+
+
+@dataclass(frozen=True)
+class Effect:
+    game: Game
+    before: Standings
+    after: Standings
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """Everyone in either table, in the new order. A figure is null where they are absent."""
+        figures = ("id", "player", "rank", "rating", "experience")
+        old, new = (standings.table().select(figures) for standings in (self.before, self.after))
+        both = new.join(
+            old, on="id", how="full", coalesce=True, suffix="_was", maintain_order="left_right"
+        )
+        return both.with_columns(
+            player=pl.coalesce("player", "player_was"), move=pl.col("rating") - pl.col("rating_was")
+        )
+
+    @property
+    def movers(self) -> pl.DataFrame:
+        """Those who come or go, then those who move furthest."""
+        size = pl.col("move").abs().fill_null(float("inf"))
+        moved = (size > _LEAST_MOVE) | (pl.col("experience") != pl.col("experience_was"))
+        return self.table.filter(moved).sort(size, descending=True, maintain_order=True)
+
+
+@dataclass(frozen=True)
+class Rehearsal(Generic[Outcome]):
+    outcome: Outcome
+    effects: list[Effect]
+
+
+def rehearse(job: Callable[[], Outcome], games: Sequence[Game]) -> Rehearsal[Outcome]:
+    with transaction.atomic():
+        with locked_with_players():
+            views = [before_and_after(game) for game in games]
+        outcome = job()
+        replays = [read() for _, read in views]
+        transaction.set_rollback(True)
+    # The replays wait until now, so that other writers don't wait for them.
+    effects = [
+        Effect(game, before, replay())
+        for game, (before, _), replay in zip(games, views, replays, strict=True)
+    ]
+    return Rehearsal(outcome, effects)

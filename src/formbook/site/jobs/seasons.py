@@ -1,0 +1,50 @@
+"""Setting up a season, and freezing its final list."""
+
+from dataclasses import asdict
+from typing import Any
+
+from formbook.site.clubs.models import Season
+from formbook.site.clubs.roles import Actor
+from formbook.site.jobs.rights import check_runs
+from formbook.site.ledger import edits
+from formbook.site.ledger.models import Change, Job
+from formbook.site.ledger.writer import Writer, locked
+from formbook.site.reporting.refusals import ConflictError
+from formbook.site.reporting.report import locked_with_players
+from formbook.site.standings.memory import standings_of
+from formbook.site.standings.season import placings
+
+
+def save_season(actor: Actor, season: Season, **fields: Any) -> Change | None:
+    check_runs(actor, season.club)
+    with locked() as counter:
+        writer = Writer(counter, actor, season.club, job=Job.SEASON)
+        if season.pk is None:
+            vars(season).update(fields)
+            edits.create(writer, [season])
+        else:
+            season.refresh_from_db()
+            if season.final is not None:
+                raise ConflictError("This season is frozen. Reopen it first.")
+            edits.update(writer, season, **fields)
+        return writer.written
+
+
+def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
+    check_runs(actor, season.club)
+    with locked_with_players() as (counter, _):
+        season.refresh_from_db()
+        if frozen and season.last_day > season.club.today():
+            raise ConflictError(f"This season runs until {season.last_day}. Freeze it then.")
+        final = [asdict(each) for each in placings(standings_of(season.game), season)]
+        writer = Writer(counter, actor, season.club, job=Job.SEASON)
+        edits.update(writer, season, final=final if frozen else None)
+        return writer.written
+
+
+def delete_season(actor: Actor, season: Season) -> Change:
+    check_runs(actor, season.club)
+    with locked() as counter:
+        writer = Writer(counter, actor, season.club, job=Job.SEASON)
+        edits.delete(writer, Season.objects.filter(pk=season.pk))
+        return writer.change

@@ -1,0 +1,97 @@
+"""Undoing a change. The undoing is itself a change, so the ledger still only grows."""
+
+import polars as pl
+
+from formbook.site.clubs.models import Player
+from formbook.site.clubs.roles import Actor
+from formbook.site.jobs.rights import check_only_at, check_runs, living
+from formbook.site.ledger import edits, queries
+from formbook.site.ledger.models import REMARKS, Action, Change, Edit, Job, Revision, State
+from formbook.site.ledger.results import has_player, with_players_replaced
+from formbook.site.ledger.writer import Writer
+from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.refusals import ConflictError
+from formbook.site.reporting.report import locked_with_players
+
+_FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage"]
+_MOVED_ON = "has been changed again since. Undo the later change first."
+
+
+def why_not(change: Change) -> str:
+    """Why this change can never be undone, or nothing if it may be."""
+    if change.job == Job.ERASE:
+        return "An erasure can't be undone."
+    if change.job == Job.UNDO:
+        return "This is itself an undo. To reverse it, do the job again."
+    if hasattr(change, "undone_by"):
+        return "This has been undone already."
+    if any(player and player.erased for player in (change.player, change.other)):
+        return "Its player has since been erased."
+    if not change.job and change.revision_set.filter(action__in=REMARKS).exists():
+        return "A dispute is settled on the desk, and changes no match."
+    return ""
+
+
+def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
+    with locked_with_players() as (counter, everyone):
+        change = Change.objects.get(pk=change_id)
+        _check_rights(actor, change, everyone)
+        if cause := why_not(change):
+            raise ConflictError(cause)
+        about = {"undoes_id": change.pk, "player_id": change.player_id, "other_id": change.other_id}
+        writer = Writer(counter, actor, change.club, reason, job=Job.UNDO, **about)  # type: ignore[arg-type]
+        if not edits.put_back(writer, change):
+            raise ConflictError(f"Something that this changed {_MOVED_ON}")
+        theirs = Revision.objects.filter(match__in=change.revision_set.values("match"))
+        history = queries.as_frame(theirs, whole=True)
+        own = pl.col("change") == change.pk
+        now = history.filter(pl.col("match").is_last_distinct())
+        if change.job in (Job.MERGE, Job.SPLIT):
+            writer.revise_rows(_given_back(change, now), Action.REASSIGNED)
+        else:
+            added = history.filter(own, pl.col("number") == pl.col("match"))
+            counting = now.join(added, on="match", how="semi", maintain_order="left").filter(
+                pl.col("state") != State.VOID.value
+            )
+            void = counting.with_columns(state=pl.lit(State.VOID.value), disputed=False)
+            writer.revise_rows(void, Action.UNDONE)
+            revised = history.join(added, on="match", how="anti", maintain_order="left")
+            writer.revise_rows(_as_they_were(revised, own), Action.PUT_BACK)
+        return writer.change
+
+
+def _check_rights(actor: Actor, change: Change, everyone: Everyone) -> None:
+    """A player may have gone on to play elsewhere since."""
+    check_runs(actor, change.club)
+    if actor.is_admin or change.job in (Job.HIDE, Job.SHOW):
+        return
+    edited = Edit.objects.filter(change=change).values_list("player", flat=True)
+    assert change.club
+    check_only_at(
+        actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), everyone
+    )
+
+
+def _given_back(change: Change, now: pl.DataFrame) -> pl.DataFrame:
+    """Any correction since is kept, and matches played since stay where they are."""
+    assert change.player_id
+    assert change.other_id
+    holder, owner = (change.player_id, change.other_id)[:: 1 if change.job == Job.MERGE else -1]
+    living(holder)
+    living(owner)
+    return with_players_replaced(
+        now.filter(has_player(holder), ~has_player(owner)), {holder: owner}
+    )
+
+
+def _as_they_were(history: pl.DataFrame, own: pl.Expr) -> pl.DataFrame:
+    left, now = history.filter(own), history.filter(pl.col("match").is_last_distinct())
+    moved_on = left.join(now, on=["match", *_FACTS], how="anti")
+    if len(moved_on):
+        raise ConflictError(f"Match {moved_on['match'][0]} {_MOVED_ON}")
+    earlier = history.filter(own.shift(-1, fill_value=False).over("match"), ~own)
+    seated = earlier["sides"].str.extract_all(r"\d+").explode().drop_nulls().cast(int)
+    for merged in Player.objects.filter(merged_into__isnull=False).values_list("pk", flat=True):
+        if merged in seated:
+            living(merged)
+    return earlier

@@ -1,0 +1,33 @@
+"""A game's history, forecast by each system."""
+
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from formbook.analysis.evaluation import Evaluation, evaluate, systems_for
+from formbook.site.standings.log import Log
+from formbook.site.standings.standings import Standings
+
+FEWEST_MATCHES = 10
+# The latest. More would cost seconds, and settle nothing that these don't.
+MOST_MATCHES = 100_000
+
+_known: WeakKeyDictionary[Log, Evaluation] = WeakKeyDictionary()
+_one_at_a_time = Lock()
+
+
+def compare_systems(standings: Standings) -> Evaluation | None:
+    """The game's own system as it is set, and the others with their defaults.
+
+    Every system starts everyone level, so that opening ratings favour none.
+    """
+    log, own = standings.log, standings.system
+    if len(log) < FEWEST_MATCHES:
+        return None
+    with _one_at_a_time:
+        if log not in _known:
+            matches = log.as_matches().take(np.arange(len(log))[-MOST_MATCHES:])
+            others = [kind() for kind in systems_for(matches) if kind is not type(own)]
+            _known[log] = evaluate(matches, [own, *others])
+        return _known[log]

@@ -1,0 +1,68 @@
+"""The ratings with which a game's players came to the site."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from formbook.engine.loop import NEVER
+from formbook.engine.roster import Roster
+from formbook.matches import Array
+from formbook.site.clubs.models import Game, Opening
+from formbook.site.standings.directory import numbers_below
+from formbook.site.standings.scale import slope
+from formbook.systems.rating import Rating
+from formbook.systems.system import System
+
+
+@dataclass(frozen=True, eq=False)
+class _RosterById(Roster):
+    opened_ids: tuple[int, ...] = ()
+
+    def idle_since(self) -> Array:
+        days, ids = super().idle_since(), np.array(self.opened_ids)
+        days[ids[days[ids] == NEVER]] = self.first_day
+        return days
+
+
+@dataclass(frozen=True)
+class Openings:
+    """By player's id: the rating, and the club that brought it."""
+
+    ratings: Mapping[int, Rating] = field(default_factory=dict)
+    clubs: Mapping[int, int] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, game: Game) -> Self:
+        rows = Opening.objects.filter(game=game).values_list("player", "club", *Rating._fields)
+        return cls({row[0]: Rating(*row[2:]) for row in rows}, {row[0]: row[1] for row in rows})
+
+    def at(self, club: int | None) -> list[int]:
+        return [player for player, own in self.clubs.items() if club in (None, own)]
+
+    def roster(self, system: System) -> Roster:
+        """Everyone's state before the first match, numbered by id."""
+        roster = Roster.opening(system, {}, exact=True)
+        if not self.ratings:
+            return roster
+        roster, _ = roster.admitting(numbers_below(max(self.ratings) + 1))
+        to_state = system.for_replay().to_state
+        roster.states[list(self.ratings)] = [to_state(each) for each in self.ratings.values()]
+        return _RosterById(**vars(roster), opened_ids=tuple(self.ratings))
+
+    def converted(self, old: System, new: System, length: int) -> Self:
+        """For another system: each keeps their chance against a newcomer, at this length."""
+        if type(old) is type(new):
+            return self
+        stretch = slope(old, length) / slope(new, length)
+        was, now = old.rating(), new.rating()
+        ratings = {
+            player: new.rating(
+                now.rating + stretch * (each.rating - was.rating),
+                min(now.deviation, stretch * each.deviation),
+                experience=each.experience,
+            )
+            for player, each in self.ratings.items()
+        }
+        return replace(self, ratings=ratings)

@@ -1,0 +1,115 @@
+"""A season's list and prizes, from the club's rated matches between two dates."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.site.clubs.models import Season
+from formbook.site.standings.league import outcomes
+from formbook.site.standings.log import day_number
+from formbook.site.standings.scale import slope
+from formbook.site.standings.standings import Standings
+
+# Each prize, and the figure that wins it.
+PRIZES = {"Most improved": "change", "Best performance": "performance", "Most active": "matches"}
+
+_HALVINGS = 40
+# In log-odds, beyond the weakest and strongest opponents.
+_WIDEST_LEAD = 20
+
+
+@dataclass(frozen=True)
+class Placing:
+    id: int
+    matches: int
+    wins: int
+    draws: int
+    losses: int
+    # From the season's matches alone.
+    change: float
+    # After their last one.
+    rating: float
+    provisional: bool
+    performance: float
+
+
+def placings(standings: Standings, season: Season) -> list[Placing]:
+    """The frozen list, or else the list as it now stands. The most improved come first."""
+    if season.final is not None:
+        return [Placing(**row) for row in season.final]
+    log = standings.log
+    days = log.matches["day"]
+    first = days.searchsorted(day_number(season.first_day))
+    end = days.searchsorted(day_number(season.last_day), side="right")
+    indices = first + np.flatnonzero(log.matches["club"][first:end] == season.club_id)
+    if not len(indices):
+        return []
+    seats, owner = log.seats_in(indices)
+    before, after = log.seats["before"][seats], log.seats["after"][seats]
+    experience = before[:, 2] + log.matches["length"][indices][owner]
+    played = log.as_matches().take(indices).seats().select("match", "side", "result", "length")
+    played = played.with_columns(
+        id=log.seats["player"][seats],
+        outcome=outcomes(log, seats),
+        before=before[:, 0],
+        after=after[:, 0],
+        provisional=standings.system.is_provisional(after[:, 1], experience),
+    )
+    totals = played.group_by("id").agg(
+        matches=pl.len(),
+        **{
+            name: (pl.col("outcome") == kind).sum()
+            for name, kind in (("wins", 2), ("draws", 1), ("losses", 0))
+        },
+        change=(pl.col("after") - pl.col("before")).sum(),
+        rating=pl.col("after").last(),
+        provisional=pl.col("provisional").last(),
+    )
+    totals = totals.sort("id").with_columns(performance=_performances(standings, played))
+    hidden = [player for club, player in standings.directory.hidden if club == season.club_id]
+    listed = totals.filter(~pl.col("id").is_in(hidden))
+    return [Placing(**row) for row in listed.sort(-pl.col("change"), "id").iter_rows(named=True)]
+
+
+def prize_winners(rows: list[Placing], season: Season) -> dict[str, list[Placing]]:
+    """Among those with enough matches. Level players share a prize."""
+    eligible = [row for row in rows if row.matches >= season.fewest_matches]
+    winners = {}
+    for prize, figure in PRIZES.items():
+        best = max((getattr(row, figure) for row in eligible), default=0)
+        winners[prize] = [row for row in eligible if getattr(row, figure) == best]
+    winners["Most improved"] = [row for row in winners["Most improved"] if row.change > 0]
+    return winners
+
+
+def _performances(standings: Standings, played: pl.DataFrame) -> Array:
+    """By id: the rating that would have expected just the score that was made.
+
+    One draw against their average opponent is added, or a clean sweep would be infinite.
+    """
+    rating, sides = pl.col("before"), ("match", "side")
+    others = (rating.sum().over("match") - rating.sum().over(sides)) / (
+        pl.len().over("match") - pl.len().over(sides)
+    )
+    slopes = {length: slope(standings.system, length) for length in played["length"].unique()}
+    games = played.select(
+        "id",
+        "result",
+        # A strong partner makes the opposition easier.
+        opposition=others + rating - rating.mean().over(sides),
+        slope=pl.col("length").replace_strict(slopes, return_dtype=pl.Float64),
+    )
+    draws = games.group_by("id").mean().with_columns(result=0.5)
+    ids, result, opposition, steepness = (each.to_numpy() for each in pl.concat([games, draws]))
+    players, player = np.unique(ids, return_inverse=True)
+    reach = _WIDEST_LEAD / steepness.min()
+    low, high = (np.full(len(players), at) for at in (opposition.min(), opposition.max()))
+    low, high = low - reach, high + reach
+    for _ in range(_HALVINGS):
+        middle: Array = (low + high) / 2
+        expected = (1 + np.tanh(steepness * (middle[player] - opposition) / 2)) / 2
+        too_low = np.bincount(player, result - expected) > 0
+        low, high = np.where(too_low, middle, low), np.where(too_low, high, middle)
+    return middle

@@ -1,0 +1,78 @@
+"""What an officer does at the desk."""
+
+from urllib.parse import urlencode
+
+import formbook as fb
+from formbook.site.clubs.models import Player
+from formbook.site.ledger.models import Change
+from tests.site.support import Page, database, id_of
+
+FORM = "application/x-www-form-urlencoded"
+
+
+def said(reply):
+    return " ".join(Page(reply).text.split())
+
+
+def preview(client, path, **form):
+    """The preview of a job, which must change nothing."""
+    before = database()
+    reply = client.post(path, form | {"preview": ""})
+    assert reply.status_code == 200, said(reply)
+    assert database() == before
+    return reply
+
+
+def confirm(client, page):
+    """Presses a preview's button, and returns the change."""
+    hidden = [
+        (each["name"], each.get("value") or "")
+        for tag, each in Page(page).elements
+        if tag == "input" and each["type"] == "hidden"
+    ]
+    reply = client.post(page.wsgi_request.get_full_path(), urlencode(hidden), FORM)
+    assert reply.status_code == 302, said(reply)
+    return last_change()
+
+
+def do(client, path, **form):
+    return confirm(client, preview(client, path, **form))
+
+
+def last_change():
+    return Change.objects.latest("pk").pk
+
+
+def undo(client, change):
+    return do(client, f"/desk/log/{change}/undo")
+
+
+def refusal(client, path, status=422, **form):
+    """The words with which a job is refused. It must change nothing."""
+    before = database()
+    reply = client.post(path, form)
+    assert reply.status_code == status, said(reply) if reply.content else reply.status_code
+    assert database() == before
+    return said(reply)
+
+
+def merge(client, kept, gone):
+    return do(client, f"/desk/players/{id_of(kept)}/merge", b=id_of(gone), keep="this")
+
+
+def set_details(client, player, **changes):
+    form = {"name": Player.objects.get(pk=player).name} | changes
+    reply = client.post(f"/desk/players/{player}", form)
+    assert reply.status_code == 302, said(reply)
+    return last_change()
+
+
+def listed(client, path="/clubs/north", **query):
+    """The rank and name in each row of a table page."""
+    return [(row["rank"], row["player"]) for row in client.get(path, query).context["rows"]]
+
+
+def fresh_table(results, system, **options):
+    """The library's ratings for (winner, loser) pairs of length 5."""
+    rows = [{"winner": winner, "loser": loser, "length": 5} for winner, loser in results]
+    return dict(fb.rate(rows, system, **options).table.select("player", "rating").iter_rows())

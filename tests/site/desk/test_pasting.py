@@ -1,0 +1,42 @@
+"""A night's results, pasted."""
+
+from itertools import cycle, islice, permutations
+
+from formbook.site.clubs.models import Player
+from tests.site.desk.steps import confirm, do, preview, refusal, said, undo
+from tests.site.support import get, play, results, table
+
+PASTE, DAY = "/desk/clubs/north/paste", "2025-03-01"
+
+
+def test_forty_results_have_one_preview_their_order_and_one_undo(api, officer):
+    play(api, "Ann", "Bob", date="2025-01-01")
+    before = table(api)
+    night = list(islice(cycle(permutations(["Ann", "Bob", "Cy", "Di"], 2)), 40))
+    text = "\r\n".join(f"{winner} beat {loser}" for winner, loser in night)
+    page = preview(officer, PASTE, text=text, date=DAY, key="one")
+    assert "New players: Cy, Di." in said(page)
+    assert "the usual 5 is taken" in said(page)
+    change = confirm(officer, page)
+    assert confirm(officer, page) == change
+    assert results(api)[1:] == night
+    assert Player.objects.count() == 4
+    undo(officer, change)
+    assert table(api) == before
+
+
+def test_a_line_keeps_its_own_date_and_length(api, officer):
+    do(officer, PASTE, text="Ann beat Bob\n2025-02-21, Bob, Ann, 7", date=DAY)
+    found = [(match["date"], match["length"]) for match in get(api, "matches")["matches"]]
+    assert found == [(DAY, 5), ("2025-02-21", 7)]
+
+
+def test_one_unclear_line_holds_back_them_all(api, officer):
+    play(api, "Jon D", "Jon L")
+    words = refusal(officer, PASTE, text="Ann beat Jon D\nAnn beats Jon", date=DAY)
+    assert "Line 2" in words
+    assert "Jon L" in words
+
+
+def test_a_refused_result_is_named_by_its_line(officer):
+    assert "Line 1: That date" in refusal(officer, PASTE, text="Ann beat Bob", date="2999-01-01")
