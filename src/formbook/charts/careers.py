@@ -1,0 +1,48 @@
+"""A few players' ratings over the years, each with its band."""
+
+import numpy as np
+import polars as pl
+
+from formbook.charts.plot import Plot
+from formbook.errors import InputError
+
+_COLOURS = ("#14614a", "#a3560b", "#3558a8", "#8a2f6b", "#4a4740")
+_STYLE = (
+    "polyline{fill:none;vector-effect:non-scaling-stroke;stroke:currentColor;stroke-width:2}"
+    ".band{opacity:.12}.grid{stroke:#000;opacity:.1}text{font:13px sans-serif;color:#66625a}"
+    "polygon,circle,text{fill:currentColor}"
+    "text[class]{font-weight:bold;stroke:#fff;stroke-width:4;paint-order:stroke}"
+    + "".join(f".p{number}{{color:{colour}}}" for number, colour in enumerate(_COLOURS))
+)
+_MOST_POINTS = 1000
+
+
+def check_count(players: int) -> None:
+    if not 1 <= players <= len(_COLOURS):
+        raise InputError(f"A chart shows 1 to {len(_COLOURS)} players. Name them after the file.")
+
+
+def careers_chart(history: pl.DataFrame) -> str:
+    """An SVG file, from rows of `Smoothed.history`."""
+    days = history["date"].to_physical().drop_nulls().to_numpy()
+    if not len(days) or days.min() == days.max():
+        raise InputError("A chart needs ratings on two or more days: dated results, and a drift.")
+    history = history.with_columns(pl.col("margin").fill_null(0))
+    ratings, reach = history["rating"].to_numpy(), 20 + np.median(history["margin"])
+    plot = Plot((days.min(), days.max()), (ratings.min() - reach, ratings.max() + reach))
+    careers = history.partition_by("player")
+    for number, career in enumerate(careers):
+        picked = np.linspace(0, len(career) - 1, min(len(career), _MOST_POINTS)).round()
+        xs, ys, margins = (
+            career[name].to_physical().to_numpy()[picked.astype(int)]
+            for name in ("date", "rating", "margin")
+        )
+        plot.band(xs, ys - margins, ys + margins, f"band p{number}")
+        plot.line(xs, ys, f"p{number}")
+        plot.dot(xs[-1], ys[-1], f"p{number}")
+        plot.note(xs[-1], ys[-1], career["player"][0], f"p{number}")
+    plot.grid()
+    ticks = np.unique(np.linspace(days.min(), days.max(), 5).astype(int)).tolist()
+    plot.labels((day, str(np.datetime64(day, "D"))) for day in ticks)
+    names = ", ".join(career["player"][0] for career in careers)
+    return plot.document(f"Whole-history ratings of {names}", _STYLE)

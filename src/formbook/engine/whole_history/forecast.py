@@ -1,0 +1,64 @@
+"""Chances in a coming match, allowing for doubt about the ratings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from formbook.engine.whole_history.curvature import Curvature
+from formbook.engine.whole_history.terms import dot
+from formbook.matches import Array, Matches
+from formbook.systems.curves import softmax
+from formbook.systems.system import draw_chance
+
+_ACCURACY = 1e-3
+_MOST_DRAWS = 0.999
+
+
+def first_place(
+    peak: Curvature, sides: Sequence[list[int]], slope: float, edge: float, gap_variance: float
+) -> list[float]:
+    """Doubt about the gaps between the sides flattens the curve, by Glickman's g."""
+    flattened = slope / np.sqrt(1 + 3 / np.pi**2 * slope**2 * gap_variance)
+    strengths = np.array([peak.strengths[peak.model.timeline.lasts[side]].mean() for side in sides])
+    strengths[0] += edge
+    return softmax((flattened * strengths).tolist())
+
+
+def gap_variance(peak: Curvature, sides: Sequence[list[int]], idle: Array) -> float:
+    """Of the gap between two of the sides, on average. `idle` is each player's drift since playing.
+
+    The table's deviations won't do, since they include doubt that the sides have in common.
+    """
+    knots = [peak.model.timeline.lasts[side] for side in sides]
+    # Two sides stand equally far from their mean, so one solve serves for both.
+    asked = knots[:1] if len(knots) == 2 else knots
+    apart = np.mean([_variance_from_mean(peak, side, knots) for side in asked])
+    drifted = np.mean([idle[side].sum() / len(side) ** 2 for side in sides])
+    return float(2 * (apart * len(sides) / (len(sides) - 1) + drifted))
+
+
+def _variance_from_mean(peak: Curvature, side: Array, sides: Sequence[Array]) -> float:
+    gap = np.zeros(peak.model.size)
+    for other in sides:
+        gap[other] = -1 / len(other) / len(sides)
+    gap[side] += 1 / len(side)
+    return dot(gap, peak.solve_fully(gap, _ACCURACY))
+
+
+def draw_share(peak: Curvature, matches: Matches) -> float:
+    """The share of draws between equals that would have given as many draws as there were."""
+    from scipy.optimize import brentq
+    from scipy.special import expit
+
+    first, last = matches.starts[:-1], matches.starts[1:] - 1
+    two_sided = np.add.reduceat(matches.leads.astype(np.int32), first) == 2
+    drawn = (matches.places[first] == matches.places[last])[two_sided].sum()
+    duels, played = peak.model.duels, slice(peak.model.played)
+    expected = expit(duels.matrix @ peak.strengths)[played]
+
+    def excess(share: float) -> float:
+        return float(dot(duels.games[played], draw_chance(expected, share)) - drawn)
+
+    if not drawn:
+        return 0.0
+    return _MOST_DRAWS if excess(_MOST_DRAWS) < 0 else brentq(excess, 1e-12, _MOST_DRAWS)

@@ -1,0 +1,150 @@
+"""Matches and settings to the terms of the loss."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array, hstack, vstack
+
+from formbook.engine.whole_history.fields import Fields
+from formbook.engine.whole_history.settings import Settings
+from formbook.engine.whole_history.terms import Drift, Duels, Term
+from formbook.engine.whole_history.timeline import Timeline
+from formbook.matches import Array, Matches
+
+# With no prior at all, the level of the ratings and an unbeaten player's lead have no bound.
+_LEAST_PRIOR = 1e-6
+# The prior on the first side's advantage, as imaginary wins and losses between equals.
+_ADVANTAGE_PRIOR = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """The unknowns are the knots' strengths and then, if there is one, the advantage."""
+
+    timeline: Timeline
+    has_advantage: bool
+    # The first `played` rows are results, and the rest are the prior.
+    duels: Duels
+    played: int
+    fields: Fields | None
+    drift: Drift | None
+
+    @classmethod
+    def of(cls, matches: Matches, settings: Settings) -> Self:
+        timeline = Timeline.of(matches, drifting=settings.drift > 0)
+        has_advantage = matches.has_advantage and not settings.neutral
+        if matches.all_duels:
+            played, fields = _single_combat(matches, timeline, has_advantage), None
+        else:
+            played, fields = _any_shape(matches, timeline, has_advantage)
+        imagined = _prior(timeline, settings.prior, has_advantage)
+        duels = Duels(
+            vstack([played.matrix, imagined.matrix], format="csr"),
+            np.append(played.games, imagined.games),
+            np.append(played.wins, imagined.wins),
+        )
+        drift = None
+        if len(timeline) > len(timeline.names):
+            linked = np.flatnonzero(np.diff(timeline.players) == 0)
+            stiffness = np.zeros(len(timeline) + has_advantage - 1)
+            stiffness[linked] = 1 / (np.diff(timeline.days)[linked] * settings.daily_variance)
+            drift = Drift(stiffness)
+        return cls(timeline, has_advantage, duels, len(played.games), fields, drift)
+
+    @property
+    def size(self) -> int:
+        return len(self.timeline) + self.has_advantage
+
+    @property
+    def terms(self) -> list[Term]:
+        """The duels come first, and any drift last."""
+        return [term for term in (self.duels, self.fields, self.drift) if term]
+
+    @property
+    def shares(self) -> Array:
+        """Each unknown's weight in the average of the players' latest ratings."""
+        shares = np.zeros(self.size)
+        shares[self.timeline.lasts] = 1 / len(self.timeline.names)
+        return shares
+
+
+def steepness(matches: Matches, length: Any) -> Any:
+    """How much faster than Elo's the odds lengthen: by FIBS's rule, where matches have lengths."""
+    return np.sqrt(length, dtype=float) / 5 if "length" in matches.facts else 1.0
+
+
+def _prior(timeline: Timeline, prior: float, has_advantage: bool) -> Duels:
+    """Each player's first knot wins and loses alike against a strength of 0."""
+    anchored, wins = timeline.firsts, np.full(len(timeline.names), max(prior, _LEAST_PRIOR))
+    if has_advantage:
+        anchored, wins = np.append(anchored, len(timeline)), np.append(wins, _ADVANTAGE_PRIOR)
+    starts = np.arange(len(wins) + 1)
+    matrix = _matrix(np.ones(len(wins)), anchored, starts, len(timeline) + has_advantage)
+    return Duels(matrix, 2 * wins, wins)
+
+
+def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) -> Duels:
+    """One against one throughout, which needs far less work than `_any_shape`."""
+    knots, size = timeline.knots, len(timeline)
+    kinds = [name for name in ("length", "advantage") if name in matches.facts]
+    rows = pl.DataFrame(
+        {
+            "pair": knots[::2].astype(np.int64) * size + knots[1::2],
+            **{name: matches.facts[name] for name in kinds},
+            "wins": _result(matches.places[::2], matches.places[1::2]),
+        }
+    )
+    games = np.ones(len(rows))
+    # Where the same pairs must meet again and again, each is one row.
+    if size * size < 2 * len(rows):
+        rows = rows.group_by("pair", *kinds).agg(pl.sum("wins"), pl.len()).sort("pair", *kinds)
+        games = rows["len"].to_numpy().astype(float)
+        knots = np.column_stack(np.divmod(rows["pair"].to_numpy(), size)).ravel()
+    lengths = rows["length"].to_numpy() if "length" in rows else 1
+    slopes = np.ones(len(rows)) * steepness(matches, lengths)
+    signed = np.column_stack([slopes, -slopes]).ravel()
+    matrix = _matrix(signed, knots, np.arange(0, len(knots) + 1, 2), size)
+    if has_advantage:
+        matrix = _with_advantage(matrix, slopes * rows["advantage"].to_numpy())
+    return Duels(matrix, games, rows["wins"].to_numpy())
+
+
+def _any_shape(
+    matches: Matches, timeline: Timeline, has_advantage: bool
+) -> tuple[Duels, Fields | None]:
+    """A side is its members' mean, each weighted by their share of the play."""
+    leads = np.flatnonzero(matches.leads)
+    bounds = np.append(leads, len(matches.players))
+    firsts = leads.searchsorted(matches.starts)
+    counts, firsts = np.diff(firsts), firsts[:-1]
+    match = np.repeat(np.arange(len(matches)), counts)
+    slopes = np.ones(len(matches)) * steepness(matches, matches.fact("length"))
+    scales = slopes[match] / np.add.reduceat(matches.weights, leads)
+    shares = matches.weights * np.repeat(scales, np.diff(bounds))
+    sides = _matrix(shares, timeline.knots, bounds, len(timeline))
+    if has_advantage:
+        edges = np.zeros(len(leads))
+        edges[firsts] = slopes * matches.fact("advantage")
+        sides = _with_advantage(sides, edges)
+
+    places, a = matches.places[leads], firsts[counts == 2]
+    duels = Duels(sides[a] - sides[a + 1], np.ones(len(a)), _result(places[a], places[a + 1]))
+    ranked = np.flatnonzero(counts[match] > 2)
+    return duels, Fields.of(sides[ranked], match[ranked], places[ranked]) if len(ranked) else None
+
+
+def _result(first: Array, second: Array) -> Array:
+    result: Array = np.add(first < second, first <= second, dtype=np.int8) * 0.5
+    return result
+
+
+def _matrix(values: Array, columns: Array, starts: Array, width: int) -> csr_array:
+    # SciPy may sort a matrix's columns in place, so it gets its own copy of them.
+    parts = (values, columns.astype(np.int32), starts.astype(np.int32))
+    return csr_array(parts, shape=(len(starts) - 1, width))
+
+
+def _with_advantage(matrix: csr_array, column: Array) -> csr_array:
+    return hstack([matrix, csr_array(column[:, None])], format="csr")

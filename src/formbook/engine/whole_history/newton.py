@@ -1,0 +1,45 @@
+"""Newton's method, over all the players at once."""
+
+import numpy as np
+
+from formbook.engine.whole_history.curvature import Curvature
+from formbook.engine.whole_history.model import Model
+from formbook.engine.whole_history.settings import Settings
+from formbook.engine.whole_history.terms import dot
+from formbook.errors import InputError, plural
+from formbook.matches import Array
+from formbook.systems.curves import ELO_SLOPE
+
+# Until a step is this small, in log-odds, the next is damped and only roughly solved.
+_NEAR = 0.3
+_ROUGH, _FINE = 0.1, 0.01
+_FIRST_REACH = 4.0
+# Armijo's rule: a step must gain this share of what the slope promised, give or take rounding.
+_ENOUGH_GAIN, _ROUNDING = 0.1, 1e-12
+_MOST_HALVINGS = 50
+
+
+def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, int]:
+    """The strengths at which the loss is least, and the number of steps taken to them."""
+    reach, shares, near = _FIRST_REACH, model.shares, False
+    here = Curvature(model, start, reach)
+    for count in range(1, int(settings.max_steps) + 1):
+        step, solved = here.solve(-here.gradient, _FINE if near else _ROUGH)
+        moved = float(np.abs(step - dot(step, shares)).max())
+        # A damped or rough step can be small while there is still far to go.
+        if near and solved and moved <= settings.tolerance * ELO_SLOPE:
+            return here.strengths + step, count
+        near = moved < _NEAR
+        start, loss, slope = here.strengths, here.loss, dot(here.gradient, step)
+        for share in 0.5 ** np.arange(_MOST_HALVINGS):
+            reach = 2 * reach if share == 1 else max(reach / 4, 1)
+            # Let go first, since two at once would double the memory.
+            del here
+            here = Curvature(model, start + share * step, np.inf if near else reach)
+            if here.loss - loss <= _ENOUGH_GAIN * share * slope + _ROUNDING * loss:
+                break
+    raise InputError(
+        f"The fit did not converge: after {plural(count, 'step')}, a rating was still moving by "
+        f"{moved / ELO_SLOPE:.3g} points. Allow more steps, or steady the ratings with a larger "
+        "prior or a smaller drift."
+    )

@@ -1,0 +1,94 @@
+"""Who won what: the tallies for the table, and where the results alone can't place a player."""
+
+import numpy as np
+import polars as pl
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, TALLY_CELLS, UNDATED, WINS
+from formbook.engine.whole_history.timeline import Timeline, days_of
+from formbook.errors import plural
+from formbook.matches import Array, Matches
+
+_MOST_NAMED = 3
+
+
+def tally(matches: Matches, timeline: Timeline) -> Array:
+    """As a replay keeps it: a first place, shared or not, is a win, unless everyone tied."""
+    places, players, count = matches.places, timeline.seated, len(timeline.names)
+    if matches.all_duels:
+        outcomes = np.empty(len(places), np.int8)
+        first, second = places[::2], places[1::2]
+        outcomes[::2] = np.add(first < second, first <= second, dtype=np.int8)
+        outcomes[1::2] = WINS - outcomes[::2]
+    else:
+        best, worst = _extremes(matches)
+        outcomes = np.where(best == worst, DRAWS, np.where(places == best, WINS, LOSSES))
+    cells = np.bincount(players * TALLY_CELLS + outcomes, minlength=count * TALLY_CELLS)
+    last_days = np.full(count, UNDATED, np.int32)
+    if matches.span:
+        days = days_of(matches)
+        np.maximum.at(last_days, players, np.repeat(days - days[0], matches.sizes))
+    cells[LAST_DAY::TALLY_CELLS] = last_days
+    return cells.reshape(count, TALLY_CELLS)
+
+
+def experience(matches: Matches, timeline: Timeline) -> Array:
+    return np.bincount(timeline.seated, np.repeat(matches.fact("length"), matches.sizes))
+
+
+def gaps_in(matches: Matches, timeline: Timeline) -> list[str]:
+    """Sentences on the ratings that only the prior keeps finite or comparable."""
+    players, names = timeline.seated, timeline.names.shown
+    best, worst = _extremes(matches)
+    drawn = best == worst
+    notes = []
+    for place, what in ((best, "never lost"), (worst, "only ever lost")):
+        spoiled = np.bincount(players[(matches.places != place) | drawn], minlength=len(names))
+        if not spoiled.all():
+            notes.append(f"{_listing(names.filter(spoiled == 0))} {what}.")
+
+    beaten = _beaten(matches, players, len(names))
+    count, groups = connected_components(beaten, connection="weak")
+    if notes:
+        notes.append("Only the prior keeps such a rating finite.")
+    elif connected_components(beaten, connection="strong")[0] > count:
+        notes.append(
+            "Some players have never lost to the rest. Only the prior keeps their lead finite."
+        )
+    notes = [" ".join(notes)] if notes else []
+    if count > 1:
+        apart = names.filter(groups != np.bincount(groups).argmax())
+        notes.append(
+            f"The players form {plural(count, 'group')} that never met, so ratings compare only "
+            f"within a group. {_listing(apart)} no link to the largest."
+        )
+    return notes
+
+
+def _extremes(matches: Matches) -> tuple[Array, Array]:
+    """By seat, the best and the worst place in its match."""
+    best, worst = (
+        np.repeat(extreme.reduceat(matches.places, matches.starts[:-1]), matches.sizes)
+        for extreme in (np.minimum, np.maximum)
+    )
+    return best, worst
+
+
+def _beaten(matches: Matches, players: Array, count: int) -> coo_array:
+    """An edge from each player to the next in the finishing order, and back if they were level."""
+    match = np.repeat(np.arange(len(matches)), matches.sizes)
+    order = np.lexsort((matches.places, match))
+    players, places = players[order], matches.places[order]
+    linked = np.flatnonzero(match[1:] == match[:-1])
+    level = linked[places[linked] == places[linked + 1]]
+    ends = players[np.append(linked, level + 1)], players[np.append(linked + 1, level)]
+    return coo_array((np.ones(len(ends[0]), bool), ends), (count, count))
+
+
+def _listing(names: pl.Series) -> str:
+    """Such as "Ann has" or "Ann, Bob, Cy and 4 more have"."""
+    *others, last = names.head(_MOST_NAMED).to_list()
+    if len(names) > _MOST_NAMED:
+        others, last = [*others, last], f"{len(names) - _MOST_NAMED:,} more"
+    return f"{', '.join(others)} and {last} have" if others else f"{last} has"
