@@ -20,9 +20,10 @@ A mail's subject can be given as the first line. One that begins "Re:" or "Fwd:"
 message, so a result in it is asked about. `formbook.reading.typed.file` reads a whole text file.
 """
 
-from formbook.reading.typed.message import LONGEST_LINE, read_typed
+from formbook.reading.typed.message import read_typed
 from formbook.reading.typed.model import MOST_REPEATS, Kind, Player, Result, Setting, Verdict
 from formbook.reading.typed.roster import Roster
+from formbook.reading.typed.splitting import LONGEST_LINE
 
 __all__ = [
     "LONGEST_LINE",

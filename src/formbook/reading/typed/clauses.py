@@ -24,14 +24,14 @@ _WORDED = [
     (shape(template), outcome)
     for template, outcome in (
         ("<a>? (?: BEAT | WON COMMA* VERSUS ) <b>", WIN),
-        ("<a>? (?: BEAT BY | LOST COMMA* [TO VERSUS] ) <b>", LOSS),
-        ("<a>? DREW COMMA* [WITH VERSUS]? <b>", DRAW),
+        ("<a>? (?: [BEAT BEATEN] BY | LOST COMMA* [TO VERSUS] ) <b>", LOSS),
+        ("<a>? DREW COMMA* [WITH VERSUS] <b>", DRAW),
         ("WON FOR <a> VERSUS <b>", WIN),
         (f"<a> WON {_GAP} <b> LOST", WIN),
         (f"<a> LOST {_GAP} <b> WON", LOSS),
         (f"WINNER {_GAP} <a> {_GAP} LOSER {_GAP} <b>", WIN),
         (f"LOSER {_GAP} <a> {_GAP} WINNER {_GAP} <b>", LOSS),
-        ("(?: DREW [FOR COMMA]* )  <a> [AND VERSUS] <b>", DRAW),
+        ("DREW FOR <a> AND <b>", DRAW),
         (f"<a> AND <b> {_GAP} DREW", DRAW),
         (f"{_MET} WE? DREW", DRAW),
         (f"{_MET} {_NAMED}? (?: WON | BEAT [HE ME] )", WIN),
@@ -52,14 +52,18 @@ _SCORED = [
         "<a> NUMBER VERSUS NUMBER <b>",
     )
 ]
-_BOTH_SCORES = shape("(?P<a> KNOWN ) NUMBER BEAT (?P<b> KNOWN ) NUMBER")
+# Only for known names, since a new one might end in its number.
+_BOTH_SCORES = shape("(?P<a> KNOWN ) NUMBER (?: BEAT | (?P<lost> LOST TO )) (?P<b> KNOWN ) NUMBER")
 _BARE_OVER = shape("<a> VERSUS <b>")
 _LISTED = shape("<a> COMMA <b> (?: COMMA+ [NUMBER SCORE] )?")
 _ANOTHER_OPPONENT = shape("TO? <b> COMMA? SCORE+")
 _RANKED = shape(f"(?: PLACE {_GAP} SIDE {_GAP} ){{2,}} | (?: SIDE {_GAP} PLACE {_GAP} ){{2,}}")
 _ONE_SIDE = shape("MEMBER (?: AND MEMBER )*")
-_SALUTE = shape("^ GREETING+ [KNOWN WORD OTHER]{1,2} [COMMA DASH]")
-_SIGN_OFF = shape("GREETING COMMA? [KNOWN WORD]{1,2} $")
+# Where one result may end and another begin. A detail between commas belongs to the first.
+_CUT = shape(
+    "[COMMA AND DASH] (?! [COMMA AND DASH SCORE NUMBER] | $"
+    " | [LENGTH REPEAT CLUB UNRATED] (?: [COMMA AND DASH] | $ )) | SCORE (?= [KNOWN WORD ME] )"
+)
 # Only these say that it was the writer who played, and that the match is over.
 _NEEDS_NO_SUBJECT = re.compile(r"beat|won|lost|drew|fell|went|bt|vs?$|managed|\w+e[dn]\b")
 
@@ -84,16 +88,9 @@ class Clause:
 
 
 def parses(tokens: Tokens) -> list[tuple[Clause, ...]]:
-    """Each way to read the whole sentence as results."""
-    tokens = without_chat(tokens)
+    """Each way to read the whole sentence as results. Its chat is already left out."""
     tags = tags_of(tokens)
-    cuts = [
-        index
-        for index in range(1, len(tags))
-        if tags[index - 1] in _JOINTS and tags[index] not in _JOINTS + Tag.SCORE + Tag.NUMBER
-        # "Ann beat Bob, 7 points, Cy beat Di": a detail set off by commas looks back.
-        if not (tags[index] in _DETAILS - {Tag.DATE} and tags[index + 1 : index + 2] in _JOINTS)
-    ]
+    cuts = [cut.end() for cut in _CUT.finditer(tags)]
     runs: dict[int, list[tuple[Clause, ...]]] = {0: [()]}
     for end in (*cuts, len(tags)):
         found = [
@@ -105,17 +102,6 @@ def parses(tokens: Tokens) -> list[tuple[Clause, ...]]:
         if found:
             runs[end] = found[: MOST_PARSES + 1]
     return runs.get(len(tags), []) if tags else []
-
-
-def without_chat(tokens: Tokens) -> Tokens:
-    """Less fillers, an opening "Hi Tom," and a closing "cheers, Ann"."""
-    tokens = tuple(token for token in tokens if token.tag != Tag.FILLER)
-    tags = tags_of(tokens)
-    if Tag.GREETING not in tags:
-        return tokens
-    salute, sign_off = _SALUTE.search(tags), _SIGN_OFF.search(tags)
-    tokens = tokens[salute.end() if salute else 0 : sign_off.start() if sign_off else None]
-    return tuple(token for token in tokens if token.tag != Tag.GREETING)
 
 
 def _clause(tokens: Tokens, *, first: bool) -> Clause | None:
@@ -132,7 +118,8 @@ def _clause(tokens: Tokens, *, first: bool) -> Clause | None:
 def _with_figures(core: Tokens, tokens: Tokens, first: bool) -> Clause | None:
     tags = tags_of(core)
     if found := _BOTH_SCORES.fullmatch(tags):
-        return Clause(_sides(found, core), WIN, tokens, numbers_are_scores=True)
+        outcome = LOSS if found["lost"] else WIN
+        return Clause(_sides(found, core), outcome, tokens, numbers_are_scores=True)
     over = any(token.key == "over" for token in core)
     if not over and (found := _first_scored(tags)):
         return Clause(_sides(found, core), None, tokens, numbers_are_scores=True)
@@ -155,7 +142,7 @@ def _first_scored(tags: str) -> re.Match[str] | None:
 
 
 def _is_list(core: Tokens) -> bool:
-    return all(token.key in ",|" for token in core if token.tag == Tag.COMMA)
+    return all(token.key in ",;|" for token in core if token.tag == Tag.COMMA)
 
 
 def _in_words(core: Tokens, tokens: Tokens) -> Clause | None:
@@ -176,7 +163,7 @@ def _says_who(clause: Clause, core: Tokens) -> bool:
     after = core.index(clause.sides[1][-1]) + 1
     if core[after].tag in (Tag.WON, Tag.LOST) and {Tag.WON, Tag.LOST} <= set(tags_of(core)):
         return True
-    played = any(token.tag == Tag.PLAYED for token in core[:after])
+    played = Tag.PLAYED in tags_of(core[:after]) and core[after].tag in _JOINTS
     return (played or not clause.sides[0]) and Tag.ME not in tags_of(core[after:])
 
 

@@ -57,11 +57,14 @@ def length_in(clause: Clause, setting: Setting) -> int | None:
     """The length that is given outright, as in "7 points" or "Ann beat Bob 7"."""
     bare = [] if clause.numbers_are_scores else clause.all(Tag.NUMBER)
     for token in bare:
-        # Anywhere else it could be a count, as in "I won 2 against Bob".
+        # It could be a count of matches, as in "I won 3 against Bob" or "Ann beat Bob (2)".
         at_end = token.start >= max(side[-1].end for side in clause.sides if side)
-        if not (setting.has_lengths and at_end and token.key.isdigit()):
-            example = "a length as 7 points" if setting.has_lengths else "a repeat as x2"
-            raise UnclearError(f'What is "{token.text}"? Write a score as 7-3, and {example}.')
+        twice = token.key == "2" and 2 not in setting.lengths
+        if twice or not (setting.has_lengths and at_end and token.key.isdigit()):
+            raise UnclearError(
+                f'What is "{token.text}"? Write a score as 7-3, '
+                f"{'a length as 7 points, ' * setting.has_lengths}and two matches as x2."
+            )
     lengths = sorted({count_in(token) for token in (*bare, *clause.all(Tag.LENGTH))})
     if len(lengths) > 1:
         raise UnclearError(

@@ -17,26 +17,30 @@ from formbook.reading.typed.roster import MOST_CHOICES, Roster
 from formbook.reading.typed.sides import QUOTE_IT
 from formbook.reading.typed.spelling import key_of
 
-_SAMPLE_BYTES, _SAMPLE_LINES = 1 << 13, 60
+_SAMPLE_BYTES, _SAMPLE_LINES, _SAMPLE_WIDTH = 1 << 13, 60, 300
 _SCORE = r"\b\d\d?-\d\d?\b(?!-)"
 _SETS = re.compile(rf"{_SCORE}(?:\(\d+\))?[, ]+{_SCORE}")
 _NUMERIC_DATE = re.compile(r"(?<![-\d/.])(\d\d?)([-/.])(\d\d?)\2\d\d")
-_LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, \d+")
+_LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, (\d{1,3})")
+_COMMENTED_OUT = ("# ", "//")
 _MOST_WORDS_IN_A_NAME = 8
 
 
 def is_typed(data: bytes) -> bool:
     """More of its first lines are sentences about results than are rows of cells."""
-    lines = data[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")[:_SAMPLE_LINES]
+    top = data[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")[:_SAMPLE_LINES]
+    lines = [line.strip()[:_SAMPLE_WIDTH] for line in top if line.strip()]
+    lengths = [int(found[1]) for found in map(_LIST_LINE.fullmatch, lines) if found]
+    if lines and len(lengths) == len(lines):
+        # Small numbers could be results or sides, in a table that lacks its header.
+        return min(lengths) > 0 and max(lengths) > 2
     setting = _setting("", None)
     sentences = rows = 0
-    for line in filter(str.strip, lines):
-        if _LIST_LINE.fullmatch(line.strip()):
-            continue
-        cells = re.split(r"[,;\t|]", line[:300])
+    for line in lines:
+        cells = re.split(r"[,;\t|]", line)
         if any(_is_a_result(part, setting) for part in (*cells[:4], " ".join(cells[:2]))):
             sentences += 1
-        elif len(cells) > 1:
+        elif len(cells) > 1 and not _LIST_LINE.fullmatch(line):
             rows += 1
     return sentences > rows
 
@@ -150,7 +154,9 @@ def _add(
         questions.append("This asks for a change. Make it in the file, and remove this line.")
     elif verdict.kind == Kind.ASKED:
         questions.append(verdict.question)
-    if questions:
+    if verdict.text.startswith(_COMMENTED_OUT):
+        rows.skip(verdict.line, "a comment")
+    elif questions:
         rows.reject(verdict.line, f'"{verdict.text[:80]}": {questions[0]}')
     elif verdict.kind == Kind.NOT_A_RESULT:
         rows.skip(verdict.line, f'not a result: "{verdict.text[:60]}"')

@@ -1,16 +1,16 @@
 """One sentence, taken alone: its results, or why it gives none."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from formbook.reading.typed.clauses import MOST_PARSES, Clause, parses, without_chat
+from formbook.reading.typed.chat import without_chat
+from formbook.reading.typed.clauses import MOST_PARSES, Clause, parses
 from formbook.reading.typed.model import Kind, Result, UnclearError
 from formbook.reading.typed.results import Heading, read_clauses, unevenness
 from formbook.reading.typed.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
 from formbook.reading.typed.words import Tag, shape
 
-_VERB = "[BEAT WON LOST DREW WINNER LOSER MENTION]"
+_VERB = "[BEAT BEATEN WON LOST DREW WINNER LOSER MENTION]"
 _PLAYER = "[KNOWN ME WE]"
 _WHO = f"(?: (?: {_PLAYER} | [HE OTHER] ) (?: AND {_PLAYER} )? )"
 _HAS_VERB = shape(_VERB)
@@ -30,25 +30,27 @@ _SIGNATURE = shape("KNOWN?")
 _NAMES_COLLIDE = shape("[KNOWN WORD ME] [KNOWN WORD] | KNOWN ME")
 _NO_OPPONENT = shape("SIDE? (?: [WON LOST DREW BEAT] [TO VERSUS]? HE? )?")
 _NO_WINNER = shape("SIDE? (?: VERSUS | PLAYED WITH? | DASH | COMMA | AND ) SIDE PLAYED?")
-_CORE = re.compile(f"[{Tag.SCORE}{Tag.NUMBER}{Tag.LENGTH}{Tag.DATE}{Tag.CLUB}{Tag.REPEAT}]")
+_DETAIL = shape("[SCORE NUMBER LENGTH DATE CLUB REPEAT UNRATED]")
+_ONLY_DETAILS = shape("[SCORE LENGTH REPEAT DATE CLUB UNRATED COMMA DASH AND PLAYED WE FOR]+")
 _EXAMPLE = 'Write it as "Ann beat Bob 7-3".'
 
 
 @dataclass(frozen=True)
 class Sentence:
     line: int
-    # As it was typed.
+    last_line: int
+    # As it was typed, but in plain spelling.
     text: str
     words: Words
 
     @cached_property
     def taggings(self) -> list[Tokens]:
-        return self.words.taggings()
+        return list(map(without_chat, self.words.taggings()))
 
     @cached_property
     def tokens(self) -> Tokens:
-        """The tagging that prefers a word's listed meaning to a name, less the chat."""
-        return without_chat(self.taggings[0])
+        """The tagging that prefers a word's listed meaning to a name."""
+        return self.taggings[0]
 
     @cached_property
     def tags(self) -> str:
@@ -59,6 +61,20 @@ class Sentence:
 
     def has(self, *tags: Tag) -> bool:
         return any(tag in self.tags for tag in tags)
+
+    @property
+    def quoted(self) -> str:
+        return f'"{self.text[:80]}"'
+
+    def says(self, *words: str) -> bool:
+        return any(word in self.words.keys for word in words)
+
+    @property
+    def is_only_details(self) -> bool:
+        """Such as "It was a 7 pointer" or "Results from Tuesday"."""
+        both = Tag.OTHER if self.says("both") else ""
+        tags = self.tags.replace(both, "", 1)
+        return bool(_ONLY_DETAILS.fullmatch(tags) and _DETAIL.search(tags))
 
     @cached_property
     def parses(self) -> list[tuple[Clause, ...]]:
@@ -90,7 +106,7 @@ class Sentence:
             return Kind.FOR_OFFICER
         if self._is_signature():
             return Kind.NOT_A_RESULT
-        every = [tags_of(without_chat(tokens)) for tokens in self.taggings]
+        every = list(map(tags_of, self.taggings))
         # In "Will Ann beat Bob" the first word is no player, though the club has a Will.
         likely = [tags for tags in every[1:] if not _NAMES_COLLIDE.search(tags)]
         mentions = any(map(self._mentions_a_result, (every[0], *likely)))
@@ -103,7 +119,7 @@ class Sentence:
         )
 
     def _is_signature(self) -> bool:
-        return any(_SIGNATURE.fullmatch(tags_of(without_chat(way))) for way in self.taggings)
+        return any(_SIGNATURE.fullmatch(tags_of(way)) for way in self.taggings)
 
     def _mentions_a_result(self, tags: str) -> bool:
         if Tag.SCORE in tags:
@@ -114,7 +130,7 @@ class Sentence:
         return Tag.HEDGE not in tags and Tag.QUERY not in tags and bool(_MEETING.search(tags))
 
     def _what_is_missing(self) -> str:
-        core = _CORE.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
+        core = _DETAIL.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
         if _NO_OPPONENT.fullmatch(core) and (_HAS_VERB.search(core) or len(core) < 2):
             who = "Who was the opponent?" if core else "Who played?"
             return f"{who} {_EXAMPLE}"

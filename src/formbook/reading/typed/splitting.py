@@ -15,7 +15,7 @@ _BULLET = re.compile(
     r"(?!(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}|\d+\b(?![-/.]\d| \w))",
     re.IGNORECASE,
 )
-_STOP = re.compile(r"(?<![.!?;])[.!?;]+[)\"']*(?: |$)")
+_STOP = re.compile(r"(?<![.!?])[.!?]+[)\"']*(?: |$)")
 _ABBREVIATION = re.compile(
     r"(?:(?<![^ .(/])(?:[^\W\d]|def|vs|bt|dr|mrs?|ms|st|jr|sr|jan|feb|mar|apr|jun|jul|aug|sept?"
     r"|oct|nov|dec|mon|tues?|wed|thu|thurs|fri)|\d\.\d\d?)$",

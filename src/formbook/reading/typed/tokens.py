@@ -27,12 +27,15 @@ _FIGURES = {
     r"|[:;]-?[()dp](?= |$)",
     Tag.LENGTH: rf"{_COUNT}[- ]?(?:pointers?|points?|pts?|ptr|p)"
     rf"|(?:(?:first|race|played|up) to|(?:match )?length:?|to) {_COUNT}{_NO_MORE}(?: points| pts)?",
-    Tag.REPEAT: rf"x ?\d{{1,6}}|\d{{1,6}} ?x|{_COUNT} times",
+    Tag.MENTION: r"(?:won|lost|wins|loses) \d+ points|\+\d{1,3}",
+    Tag.REPEAT: rf"[x*] ?\d{{1,6}}|\d{{1,6}} ?x|{_COUNT} times",
     Tag.PLACE: r"\d\d?(?:st|nd|rd|th)(?: place)?",
     # A count of something else must not be taken for a length.
     Tag.OTHER: rf"(?:in|of|from) \d{{1,3}}(?![-: ]*(?:\d|p))|{_COUNT} (?:games|matches|of|in|all)|#\d+",
     Tag.NUMBER: r"(?:0|[1-9]\d{0,2})(?:\.5)?",
-    Tag.WORD: r'"[^"]{1,60}"|(?:player|team) \d{1,6}(?![-:]\d)',
+    # Quotes make a name of anything but a whole result.
+    Tag.WORD: r'"(?![^"]{1,60} (?:beats?|lost|loses|won|def|d|vs?)\.? |[^"]{1,60}\d-\d)[^"]{1,60}"'
+    r"|(?:player|team) \d{1,6}(?![-:]\d)",
 }
 _FIGURE = re.compile(
     "|".join(f"(?P<{tag.name}>(?:{pattern}){WORD_END})" for tag, pattern in _FIGURES.items()),
@@ -129,9 +132,22 @@ class Words:
             return names
         if listed.tag in (Tag.FILLER, Tag.OTHER) and self._is_surname(index):
             return names or [self._token(Tag.WORD, index, index + 1)]
-        if not names and self._may_be_new_name(index):
+        if listed.tag == Tag.HEDGE and listed.text.islower() and not self.text.islower():
+            # In "Ann will beat Bob" the writer shows that names get a capital.
+            names = [name for name in names if name.end > listed.end]
+        if not names and self.setting.new_players and self._may_be_new_name(index):
             names = [self._token(Tag.WORD, index, index + 1)]
+        if listed.tag == Tag.DATE and self._may_be_number(listed):
+            names.append(self._token(Tag.NUMBER, index, index + 1))
         return [listed, *names]
+
+    def _may_be_number(self, date: Token) -> bool:
+        """As the 7 is in "Ann 7 May 3", and may be in "Ann beat Bob 7 March 5"."""
+        after = date.start + 1
+        if after == date.end or not re.fullmatch("[1-9]?[0-9]", self.keys[date.start]):
+            return False
+        other = self._listed[after]
+        return bool(other and other.tag == Tag.DATE and other.end > date.end)
 
     def _names_at(self, index: int) -> list[Token]:
         """The longest known name, and any shorter one that a listed word follows."""

@@ -13,6 +13,7 @@ class Tag(StrEnum):
     WE = "w"
     HE = "h"
     BEAT = "B"
+    BEATEN = "E"  # the same verb after "was" or "got"
     WON = "W"
     LOST = "L"
     DREW = "D"
@@ -41,7 +42,7 @@ class Tag(StrEnum):
     HEDGE = "z"  # makes what follows a hope, a question or a denial
     QUERY = "q"
     CORRECTION = "X"
-    JOKE = "j"
+    SECOND_THOUGHT = "j"  # puts the results beside it in doubt
     OTHER = "y"  # can't be a name, and can't be left out
 
 
@@ -51,12 +52,12 @@ _PHRASES = {
     Tag.HE: "he, she, him, her, they, them",
     Tag.BEAT: """beat, beats, beaten, bt, bts, d, def, defeat, defeats, defeated, >, thrashed,
         thrashes, crushed, crushes, hammered, trounced, trounces, destroyed, destroys, smashed,
-        demolished, whitewashed, bested, edged, edges, edged out, pipped, overcame, downed, upset,
+        demolished, whitewashed, bested, edged, edges, edged out, pipped, overcame, downed,
         knocked out, saw off, outplayed, thumped, walloped, managed to beat, got the better of""",
     Tag.WON: "won, wins, win, victory, prevailed, triumphed, victorious, managed to win",
     Tag.LOST: "lost, loses, lose, loss, looses, lost out, fell, falls, went down",
     Tag.DREW: "drew, draws, draw, drawn, tie, ties, tied",
-    Tag.PLAYED: "played, plays, played against",
+    Tag.PLAYED: "played, played against",
     Tag.WINNER: "winner, winners, won by",
     Tag.LOSER: "loser, losers",
     Tag.MENTION: """beating, winning, losing, defeating, resigned, resigns, conceded, concedes,
@@ -67,7 +68,7 @@ _PHRASES = {
     Tag.BY: "by",
     Tag.FOR: "for, between",
     Tag.AND: "and, &, +, /",
-    Tag.COMMA: ":, |, but, then, while, whilst",
+    Tag.COMMA: ":, ;, |, (, but, then, while, whilst",
     Tag.DASH: "-",
     Tag.LENGTH: "dmp",
     Tag.REPEAT: "twice, thrice",
@@ -76,18 +77,19 @@ _PHRASES = {
     Tag.GREETING: """hi, hello, hey, dear, hiya, cheers, thanks, thank you, many thanks, thx, ta,
         regards, best regards, kind regards, best wishes, all the best, good morning,
         good evening, hi there""",
-    Tag.FILLER: """a, an, the, in, of, it, was, were, is, are, has, have, had, got, just, finally,
+    Tag.FILLER: """a, an, the, in, of, it, was, were, is, are, has, have, had, got, been, just, finally,
         again, also, too, as well, later, earlier, afterwards, eventually, in the end, at last,
         easily, narrowly, comfortably, convincingly, sadly, unfortunately, luckily, badly, alas,
-        match, matches, game, games, rematch, result, results, score, scores, final, semi final,
+        match, matches, game, games, those, rematch, result, results, score, scores, final, semi final,
         quarter final, ladder, league, tournament, rated, our, my, this, that, here, here's,
         these, another, one more, great, good, nice, close, tough, tight, fun, lovely, exciting,
         very, really, what a, night, evening, afternoon, morning, all, folks, ok, okay, well, so,
         oh, fyi, btw, ps, p s, lol, yay, gg, well played, at the club, club night, from, update,
         please record, please add, please log, please enter, please note, pls add, reporting,
-        to report, for the record, to let you know, letting you know, happy to report,
+        to report, for the record, to let you know, letting you know, could you add, can you add,
+        could you record, can you record, please could you add, please can you add, happy to report,
         pleased to report, by resignation, on time, by checkmate, subject,
-        (, ), [, ], *, !, ', ", #, _, ;""",
+        ), [, ], *, !, ', ", #, _, @""",
     Tag.HEDGE: """not, never, didn't, didnt, doesn't, don't, dont, hasn't, haven't, can't, cant,
         cannot, couldn't, won't, wont, wouldn't, wasn't, did, does, do, can, could, will, i'll,
         we'll, he'll, she'll, shall, would, i'd, should, may, might, must, if, unless, when,
@@ -101,11 +103,13 @@ _PHRASES = {
         remove, undo, cancel, void, ignore, disregard, dispute, wrong, wrongly, incorrect,
         mistake, typo, oops, i meant, i mean, should be, should read, should have been,
         other way round, other way around, duplicate, scratch that""",
-    Tag.JOKE: "kidding, joking, joke, jk, dream, dreamt, dreamed, not really, i wish, as if",
+    Tag.SECOND_THOUGHT: """kidding, joking, joke, jk, dream, dreams, dreamt, dreamed, not really,
+        as if, wait, actually, practice, not count, doesn't count, don't count, shouldn't count,
+        won't count, don't record, not record, don't rate, not rate, already reported""",
     Tag.OTHER: """you, your, nobody, no one, noone, somebody, someone, anybody, anyone, everybody,
         everyone, nothing, neither, nor, or, no, both, each, each other, at, on, maybe, perhaps,
-        probably, think, apparently, said, says, i'm, am, be, been, because, after, before,
-        sorry, actually, please, times, points, sets""",
+        probably, think, apparently, said, says, i'm, am, be, because, after, before,
+        sorry, please, times, points, sets, plays, play, playing, leads, so far""",
 }
 VOCABULARY = {
     " ".join(phrase.split()): tag

@@ -1,0 +1,79 @@
+"""What sentences that are no results say of the results below them."""
+
+from dataclasses import replace
+
+from formbook.reading.typed.days import read_date
+from formbook.reading.typed.figures import count_in
+from formbook.reading.typed.model import Setting, UnclearError
+from formbook.reading.typed.results import Heading
+from formbook.reading.typed.roster import MOST_CHOICES
+from formbook.reading.typed.sentence import Sentence
+from formbook.reading.typed.words import Tag
+
+DETAILS = (Tag.DATE, Tag.LENGTH, Tag.UNRATED)
+_MOST_WORDS_IN_A_TITLE = 12
+
+
+class Headings:
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.current = Heading()
+        self.club: str | None = None
+        # Questions left open for the results below, by what a result must say to settle them.
+        self.doubts: dict[Tag, UnclearError] = {}
+        # A heading stood above the first result, so later ones point downwards too.
+        self.came_first = False
+
+    def learn(self, sentence: Sentence, *, before_any_result: bool) -> None:
+        if sentence.has(Tag.HEDGE, Tag.QUERY, Tag.SECOND_THOUGHT):
+            # "Predictions:" heads what follows, where "See you on Tuesday" says nothing of it.
+            introduces = sentence.text.endswith(":") or sentence.tags == Tag.HEDGE
+            if introduces or sentence.has(Tag.SECOND_THOUGHT):
+                self.doubts[Tag.HEDGE] = UnclearError(
+                    f"This follows {sentence.quoted}. If it is a result, send it on its own."
+                )
+            return
+        self._learn_club(sentence)
+        for tag in DETAILS:
+            if sentence.has(tag):
+                self.came_first |= before_any_result
+                self.doubts.pop(tag, None)
+                try:
+                    self._learn_detail(tag, sentence)
+                except UnclearError as doubt:
+                    self.doubts[tag] = doubt
+
+    def end_block(self) -> None:
+        """A date, a length or a club holds until the next. The rest ends with its paragraph."""
+        self.current = replace(self.current, rated=True)
+        self.doubts.pop(Tag.HEDGE, None)
+        self.doubts.pop(Tag.UNRATED, None)
+
+    def _learn_detail(self, tag: Tag, sentence: Sentence) -> None:
+        token, *others = sentence.all(tag)
+        is_title = (
+            len(sentence.tokens) <= _MOST_WORDS_IN_A_TITLE
+            and sentence.text[-1] not in ".!"
+            and not (sentence.has(Tag.ME) or sentence.says("since", "until", "to"))
+        )
+        if others or not (sentence.is_only_details or (is_title and tag != Tag.UNRATED)):
+            raise UnclearError(
+                f'Does "{token.text}" in {sentence.quoted} apply to this result? '
+                "Say so beside it, or send it on its own."
+            )
+        if tag == Tag.DATE:
+            self.current = replace(self.current, date=read_date(token.text, self.setting))
+        elif tag == Tag.LENGTH:
+            self.current = replace(self.current, length=count_in(token))
+        else:
+            self.current = replace(self.current, rated=False)
+
+    def _learn_club(self, sentence: Sentence) -> None:
+        if clubs := sentence.all(Tag.CLUB):
+            self.club = clubs[0].key
+            self.doubts.pop(Tag.CLUB, None)
+        elif self.setting.clubs and sentence.words.keys[:2] == ["club", ":"]:
+            self.doubts[Tag.CLUB] = UnclearError(
+                f"{sentence.quoted} names no club here. Which club was it?",
+                sorted(self.setting.clubs)[:MOST_CHOICES],
+            )
