@@ -13,7 +13,8 @@ _LENGTH_LINE = (
     r"[ \t]*(?:(\d{1,6})[ -]points? match|unlimited (?:game|match)|money (?:game|session))"
 )
 SIGN = re.compile(
-    rf"(?mi)^{_LENGTH_LINE}[^\n]*\n(?:[ \t\r]*(?:[;#][^\n]*)?\n){{0,50}}[ \t]*game \d+\s*\n[^\n]+: ?\d"
+    rf"(?mi)^{_LENGTH_LINE}[^\n]*\n(?:[ \t\r]*(?:[;#][^\n]*)?\n){{0,50}}"
+    r"[ \t]*game \d+\s*\n[^\n]+: ?\d"
     r'|^;[ \t]*\[(?:Match ID|Player 1) "'.encode()
 )
 

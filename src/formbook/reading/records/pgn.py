@@ -99,11 +99,9 @@ def _games_without_moves(
         name, value = tag[1].lower(), tag[2]
         clashes = name in _ESSENTIAL and tags.get(name, value) != value
         ends = tags.keys() >= _ESSENTIAL and (
-            (name in (b"event", b"white", b"black", b"result")
-            and name in tags)
+            (name in (b"event", b"white", b"black", b"result") and name in tags)
             or _BLANK_LINE.search(data, last, tag.start())
-            or (name in tags
-            and name in (b"date", b"round", b"site", b"utcdate"))
+            or (name in tags and name in (b"date", b"round", b"site", b"utcdate"))
         )
         if clashes or ends:
             yield start, tags, slice(0, 0)

@@ -8,9 +8,6 @@ _SIGN_OFF = shape("GREETING COMMA? [KNOWN WORD]{1,2} $")
 _PASSIVE = {"was", "were", "is", "are", "got", "been"}
 # "Ann was drawn against Bob" and "Ann is tied with Bob" are no results.
 _IN_THE_PASSIVE = {Tag.BEAT: Tag.BEATEN, Tag.DREW: Tag.MENTION}
-# These hedge only in a question: "Ann did beat Bob" is a result.
-_ASKING = {"did", "does", "do"}
-_ASKING_WITH_A_MARK = {"when", "who"}
 
 
 def without_chat(tokens: Tokens) -> Tokens:
@@ -24,12 +21,16 @@ def without_chat(tokens: Tokens) -> Tokens:
             continue
         if passive and token.tag in _IN_THE_PASSIVE:
             token = token._replace(tag=_IN_THE_PASSIVE[token.tag])
-        elif token.tag == Tag.HEDGE and not is_question:
-            if token.key in _ASKING_WITH_A_MARK or (token.key in _ASKING and kept):
-                token = token._replace(tag=Tag.OTHER)
+        elif token.tag == Tag.HEDGE and not is_question and _only_asks(token, is_first=not kept):
+            token = token._replace(tag=Tag.OTHER)
         kept.append(token)
         passive = False
     return _without_greetings(tuple(kept))
+
+
+def _only_asks(hedge: Token, *, is_first: bool) -> bool:
+    """Outside a question these hedge nothing: "Ann did beat Bob" tells of a result."""
+    return hedge.key in ("when", "who") or (hedge.key in ("did", "does", "do") and not is_first)
 
 
 def _without_greetings(tokens: Tokens) -> Tokens:

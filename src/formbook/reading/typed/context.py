@@ -128,9 +128,10 @@ class Context:
                 self._take_back(sentence, len(self._standing))
             elif not self.headings.came_first:
                 self._dangling = sentence
-        elif self._verdicts[self._standing[-1]].line == result.line:
-            if _qualifies(sentence, result):
-                self._take_back(sentence, 1)
+        elif self._verdicts[self._standing[-1]].line == result.line and _qualifies(
+            sentence, result
+        ):
+            self._take_back(sentence, 1)
 
     def _take_back(self, sentence: Sentence, count: int) -> None:
         kind, question = Kind.FOR_OFFICER, _TO_AN_OFFICER

@@ -15,12 +15,13 @@ _MONTH = (
 _WEEKDAY = "(?:(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?:19|20)\d\d)?"
+_CLOCK = r"(?:(?:t|,? )[012]\d:[0-5]\d(?::\d\d)?z?)?"
 _CALENDAR = "|".join(
     (
-        r"\d{4}[-/.]\d\d?[-/.]\d\d?(?:t\d\d:\d\d(?::\d\d)?z?)?",
+        rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_CLOCK}",
+        rf"\d\d?[-/.]\d\d?[-/.]\d{{4}}{_CLOCK}",
         r"\d\d?/\d\d?(?:/\d\d(?:\d\d)?)?(?![/\d])",
         r"\d\d?\.\d\d?\.(?:\d\d(?:\d\d)?)?",
-        r"\d\d?-\d\d?-\d{4}",
         rf"\d\d?-{_MONTH}(?:-\d\d(?:\d\d)?)?",
         rf"(?:the )?{_DAY}\.? ?(?:of )?{_MONTH}\.?{_YEAR}",
         rf"{_MONTH}\.? (?:the )?{_DAY}(?! ?[-:] ?\d| ?(?:point|pt)){_YEAR}",
@@ -28,7 +29,8 @@ _CALENDAR = "|".join(
 )
 _DAYS_AGO = {"today": 0, "tonight": 0, "this": 0, "yesterday": 1, "last night": 1}
 _VAGUE = (
-    rf"(?:last|this|at the|over the) (?:week|weekend|month|year|season|time)|the other (?:day|night)"
+    "(?:last|this|at the|over the) (?:week|weekend|month|year|season|time)"
+    "|the other (?:day|night)"
     rf"|(?:in|last) (?:{_MONTH}{_YEAR}|\d{{4}})|{_MONTH} \d{{4}}|\w+ (?:weeks?|months?|years?) ago"
 )
 DATE = (
@@ -64,6 +66,15 @@ def read_date(written: str, setting: Setting) -> dt.date:
         choices = list(map(_spelled, past))
         raise UnclearError(f'Is "{written}" {either(choices)}? Write the month in words.', choices)
     return past[0]
+
+
+def is_mere_title(written: str, setting: Setting) -> bool:
+    """In a heading, "this week" or a file's "Tuesday ladder" dates nothing and needs no question."""
+    text = written.lower()
+    if not setting.written_today:
+        return not _CALENDAR_AT_END.search(text)
+    now = ("this ", _MONTHS[setting.today.month - 1])
+    return bool(re.fullmatch(_VAGUE, text)) and text.removeprefix("in ").startswith(now)
 
 
 def _spelled(day: dt.date) -> str:

@@ -6,16 +6,20 @@ UTF-8. A table can hold "Ann beat Bob" in a cell, so try a file as a table first
 
 import datetime as dt
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 
 from formbook.reading.options import DateOrder
 from formbook.reading.records.rows import Rows
 from formbook.reading.sheet import Sheet
 from formbook.reading.typed.message import read_typed
-from formbook.reading.typed.model import Kind, Result, Setting, Verdict, either
-from formbook.reading.typed.roster import MOST_CHOICES, Roster
-from formbook.reading.typed.sides import QUOTE_IT
-from formbook.reading.typed.spelling import key_of
+from formbook.reading.typed.model import Kind, Result, Setting, Verdict
+from formbook.reading.typed.newcomers import Newcomers
+from formbook.reading.typed.results import NAMED_TWICE
+from formbook.reading.typed.roster import Roster
+from formbook.reading.typed.sentence import Sentence
+from formbook.reading.typed.splitting import pieces
+from formbook.reading.typed.tokens import Words
+from formbook.reading.typed.words import shape
 
 _SAMPLE_BYTES, _SAMPLE_LINES, _SAMPLE_WIDTH = 1 << 13, 60, 300
 _SCORE = r"\b\d\d?-\d\d?\b(?!-)"
@@ -23,11 +27,12 @@ _SETS = re.compile(rf"{_SCORE}(?:\(\d+\))?[, ]+{_SCORE}")
 _NUMERIC_DATE = re.compile(r"(?<![-\d/.])(\d\d?)([-/.])(\d\d?)\2\d\d")
 _LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, (\d{1,3})")
 _COMMENTED_OUT = ("# ", "//")
-_MOST_WORDS_IN_A_NAME = 8
+_LEVEL_SCORE = re.compile(r"(?<![-\d/:.])([1-9]\d?) ?- ?\1(?![-\d])|½|1/2-1/2")
+_TWO_SIDES = shape("WORD (?: BEAT | VERSUS | LOST TO ) WORD")
 
 
 def is_typed(data: bytes) -> bool:
-    """More of its first lines are sentences about results than are rows of cells."""
+    """Among its first lines, sentences about results are not far outnumbered by rows of cells."""
     top = data[:_SAMPLE_BYTES].decode(errors="ignore").split("\n")[:_SAMPLE_LINES]
     lines = [line.strip()[:_SAMPLE_WIDTH] for line in top if line.strip()]
     lengths = [int(found[1]) for found in map(_LIST_LINE.fullmatch, lines) if found]
@@ -38,25 +43,28 @@ def is_typed(data: bytes) -> bool:
     sentences = rows = 0
     for line in lines:
         cells = re.split(r"[,;\t|]", line)
-        if any(_is_a_result(part, setting) for part in (*cells[:4], " ".join(cells[:2]))):
+        if any(_is_a_sentence(cell, setting) for cell in cells[:4]):
             sentences += 1
         elif len(cells) > 1 and not _LIST_LINE.fullmatch(line):
             rows += 1
-    return sentences > rows
+    return 2 * sentences >= max(rows, 1)
 
 
-def _is_a_result(text: str, setting: Setting) -> bool:
-    verdicts = read_typed(text, Roster(), setting) if " " in text.strip() else []
-    return any(verdict.results for verdict in verdicts)
+def _is_a_sentence(text: str, setting: Setting) -> bool:
+    for piece in pieces(text):
+        sentence = Sentence(1, 1, piece.text, Words(piece.text, Roster(), setting))
+        if sentence.parses or _TWO_SIDES.search(sentence.tags):
+            return True
+    return False
 
 
 def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> Sheet:
     text = data.decode(errors="replace")
     setting = _setting(text, dates)
-    names = _names(read_typed(text, Roster(), setting))
-    doubts = _doubtful_names(names, text)
+    newcomers = Newcomers(read_typed(text, Roster(), setting), text)
+    doubts = newcomers.doubts()
     # Once the players are known, "Ann annihilated Bob" is asked about, and not taken for chat.
-    shown = list(names.values())
+    shown = list(newcomers.names.values())
     roster = Roster(((number, name, ()) for number, name in enumerate(shown)), in_part=False)
     verdicts = read_typed(text, roster, setting)
     results = [result for verdict in verdicts for result in verdict.results]
@@ -70,12 +78,12 @@ def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> She
 
 
 def _setting(text: str, dates: DateOrder | None) -> Setting:
-    # Tennis has sets where backgammon has a length.
+    # A game of sets, or one whose scores can end level, is not played to a length.
     with_sets = sum(1 for line in text.split("\n") if _SETS.search(line))
     scored = sum(1 for line in text.split("\n") if re.search(_SCORE, line))
     return Setting(
         today=dt.date.today(),
-        has_lengths=2 * with_sets < max(scored, 1),
+        has_lengths=2 * with_sets < max(scored, 1) and not _LEVEL_SCORE.search(text),
         has_draws=True,
         has_teams=True,
         new_players=True,
@@ -93,42 +101,9 @@ def _date_order(text: str) -> DateOrder | None:
     return None if day_first == month_first else "dmy" if day_first else "mdy"
 
 
-def _names(verdicts: list[Verdict]) -> dict[str, str]:
-    """Each name by its key, as first spelled and in the order of the file."""
-    names: dict[str, str] = {}
-    for verdict in verdicts:
-        for name in (name for result in verdict.results for side in result.sides for name in side):
-            names.setdefault(key_of(str(name)), str(name))
-    return names
-
-
-def _doubtful_names(names: dict[str, str], text: str) -> dict[str, str]:
-    """Where one name is another and more words, a question about whichever is the stranger."""
-    quoted = set(map(key_of, re.findall(r'["“]([^"“”\n]{1,60})["”]', text)))
-    order = {key: position for position, key in enumerate(names)}
-    doubts: dict[str, str] = {}
-    wholes: dict[str, list[str]] = defaultdict(list)
-    for key, name in names.items():
-        words = key.split()[:_MOST_WORDS_IN_A_NAME]
-        ends = (
-            " ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])
-        )
-        for part in (end for end in ends if end in names and quoted.isdisjoint((key, end))):
-            if order[part] > order[key] and not name.islower():
-                wholes[part].append(name)
-            else:
-                doubts[key] = (
-                    f'Is "{name}" a new player, or {names[part]} and some other words? {QUOTE_IT}'
-                )
-    for part, longer in wholes.items():
-        options = either([*longer[:MOST_CHOICES], "a new player"])
-        doubts[part] = f'Is "{names[part]}" {options}? {QUOTE_IT}'
-    return {names[key]: question for key, question in doubts.items()}
-
-
 def _usual_length(results: list[Result], rows: Rows) -> int | None:
     given = Counter(result.length for result in results if not result.length_assumed)
-    if not given:
+    if max(given, default=1) == 1:
         return None
     usual = given.most_common(1)[0][0]
     if given.total() < len(results):
@@ -156,6 +131,8 @@ def _add(
         questions.append(verdict.question)
     if verdict.text.startswith(_COMMENTED_OUT):
         rows.skip(verdict.line, "a comment")
+    elif verdict.question == NAMED_TWICE:
+        rows.skip(verdict.line, "the same player is on both sides")
     elif questions:
         rows.reject(verdict.line, f'"{verdict.text[:80]}": {questions[0]}')
     elif verdict.kind == Kind.NOT_A_RESULT:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from formbook.reading.typed.days import read_date
+from formbook.reading.typed.days import is_mere_title, read_date
 from formbook.reading.typed.figures import count_in
 from formbook.reading.typed.model import Setting, UnclearError
 from formbook.reading.typed.results import Heading
@@ -51,12 +51,17 @@ class Headings:
 
     def _learn_detail(self, tag: Tag, sentence: Sentence) -> None:
         token, *others = sentence.all(tag)
+        if tag == Tag.DATE and not others and is_mere_title(token.text, self.setting):
+            self.current = replace(self.current, date=None)
+            return
         is_title = (
             len(sentence.tokens) <= _MOST_WORDS_IN_A_TITLE
             and sentence.text[-1] not in ".!"
             and not (sentence.has(Tag.ME) or sentence.says("since", "until", "to"))
         )
-        if others or not (sentence.is_only_details or (is_title and tag != Tag.UNRATED)):
+        if any(other.key != token.key for other in others) or not (
+            sentence.is_only_details or (is_title and tag != Tag.UNRATED)
+        ):
             raise UnclearError(
                 f'Does "{token.text}" in {sentence.quoted} apply to this result? '
                 "Say so beside it, or send it on its own."

@@ -56,7 +56,8 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
     kinds = first.kind, second.kind
     if piece.after_wrap and kinds != (Kind.UNDERSTOOD, Kind.UNDERSTOOD):
         unwrapped = whole(" ")
-        if unwrapped.parses or not (first.parses or _heads(second)):
+        is_title = second.parses and not _breaks_off(first)
+        if unwrapped.parses or not (first.parses or is_title or _heads(second)):
             return unwrapped
     adds = first.kind != Kind.NOT_A_RESULT and _adds_to(first, second, context)
     if adds or kinds == (Kind.ASKED, Kind.ASKED):
@@ -64,6 +65,12 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
         if both.parses and len(both.parses[0]) == max(map(len, first.parses), default=1):
             return both
     return None
+
+
+def _breaks_off(sentence: Sentence) -> bool:
+    """A title ends in a name or a word such as "results", and half a sentence in any other."""
+    last = sentence.words.keys[-1:]
+    return sentence.text.split()[-1].islower() and last not in (["results"], ["ladder"], ["night"])
 
 
 def _heads(sentence: Sentence) -> bool:

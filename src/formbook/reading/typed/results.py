@@ -12,6 +12,8 @@ from formbook.reading.typed.sides import identity, members_of, read_side, the_se
 from formbook.reading.typed.tokens import Token, Words
 from formbook.reading.typed.words import Tag
 
+NAMED_TWICE = "The same player is named twice. Who played?"
+
 _DATE_OR_SCORE = re.compile(r"(\d+)/(\d+)")
 
 
@@ -63,7 +65,7 @@ def read_clauses(clauses: tuple[Clause, ...], words: Words, heading: Heading) ->
 def _check_sides(sides: list[Side]) -> None:
     players = [identity(player) for side in sides for player in side]
     if len(set(players)) < len(players):
-        raise UnclearError("The same player is named twice. Who played?")
+        raise UnclearError(NAMED_TWICE)
     if len(set(map(len, sides))) > 1:
         raise UnclearError(
             "The sides differ in size. Name every player, or write each match on its own line."

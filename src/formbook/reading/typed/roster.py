@@ -55,6 +55,9 @@ class Roster:
         # "Jon D" is as likely the visitor of that name as the club's Jon Doe.
         return whole | partial if " " in key else partial or whole
 
+    def some_names(self, players: Set[int]) -> list[str]:
+        return sorted(self.names[player] for player in islice(players, MOST_CHOICES))
+
     def near(self, key: str, members: Set[int] | None) -> list[str]:
         """Names to offer for one that finds nobody."""
         from rapidfuzz import fuzz
@@ -63,13 +66,10 @@ class Roster:
         beside = self._keys[max(middle - _NEIGHBOURS, 0) : middle + _NEIGHBOURS]
         keys = [other for other in beside if fuzz.ratio(key, other) >= _NEAR_ENOUGH]
         keys.sort(key=lambda other: -fuzz.ratio(key, other))
-        found = (
-            player
-            for other in (*keys, *key.split()[:4])
-            for player in sorted(islice(self.find(other, members), MOST_CHOICES))
-        )
-        visitors = sorted(islice(self._partial.get(key, _NOBODY), MOST_CHOICES))
-        return list(dict.fromkeys(self.names[player] for player in (*found, *visitors)))[:3]
+        found = [self.find(other, members) for other in (*keys, *key.split()[:4])]
+        visitors = self._partial.get(key, _NOBODY)
+        names = (name for players in (visitors, *found) for name in self.some_names(players))
+        return list(dict.fromkeys(names))[:3]
 
     @cached_property
     def _keys(self) -> list[str]:

@@ -26,6 +26,9 @@ _MEETING = shape(
     f" | {_PLAYER} .* KNOWN .* [NUMBER LENGTH UNRATED] | WORD COMMA WORD+ COMMA NUMBER"
     " | ^ WORD{1,3} NUMBER WORD{1,3} NUMBER $"
 )
+_ONLY_WORDS = shape("[KNOWN WORD]+")
+# By the first letter of each word, as in "Zoe Hart annihilated Yan".
+_UNKNOWN_VERB = re.compile("AA?aAA?")
 _SIGNATURE = shape("KNOWN?")
 _NAMES_COLLIDE = shape("[KNOWN WORD ME] [KNOWN WORD] | KNOWN ME")
 _NO_OPPONENT = shape("SIDE? (?: [WON LOST DREW BEAT] [TO VERSUS]? HE? )?")
@@ -127,7 +130,14 @@ class Sentence:
         if _HAS_VERB.search(tags):
             hedged = _HEDGED_STRANGER if self.words.setting.new_players else _HEDGED
             return bool(_HAS_VERB.search(hedged.sub("", tags)))
-        return Tag.HEDGE not in tags and Tag.QUERY not in tags and bool(_MEETING.search(tags))
+        if Tag.HEDGE in tags or Tag.QUERY in tags:
+            return False
+        words = [word for token in self.tokens for word in token.text.split()]
+        cases = "".join("a" if word.islower() else "A" for word in words)
+        return bool(
+            _MEETING.search(tags)
+            or (_ONLY_WORDS.fullmatch(tags) and _UNKNOWN_VERB.fullmatch(cases))
+        )
 
     def _what_is_missing(self) -> str:
         core = _DETAIL.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
@@ -138,7 +148,8 @@ class Sentence:
             return f"Who won? {_EXAMPLE}"
         if self.has(Tag.HEDGE, Tag.QUERY):
             return f"Is this a result to record? If so, give it a line of its own. {_EXAMPLE}"
-        return f"This seems to be about a result, but not all of it is understood. {_EXAMPLE}"
+        hint = " Put an unusual name in double quotes." * self.words.setting.new_players
+        return f"This seems to be about a result, but not all of it is understood. {_EXAMPLE}{hint}"
 
 
 def _strain(parse: tuple[Clause, ...]) -> tuple[int, ...]:

@@ -1,13 +1,12 @@
 """The words for a side, as players."""
 
 import re
-from itertools import groupby, islice
+from itertools import groupby
 
 from formbook.reading.typed.model import Player, Side, UnclearError, either
-from formbook.reading.typed.roster import MOST_CHOICES
 from formbook.reading.typed.spelling import key_of
 from formbook.reading.typed.tokens import Tokens, Words
-from formbook.reading.typed.words import Tag
+from formbook.reading.typed.words import VOCABULARY, Tag
 
 _MOST_WORDS_IN_A_NEW_NAME = 5
 _LONGEST_NEW_NAME = 60
@@ -51,7 +50,7 @@ def _player(member: Tokens, words: Words) -> Player:
     name = written.strip('" ')
     key = key_of(name)
     found = roster.find(key, setting.members)
-    names = sorted(roster.names[player] for player in islice(found, MOST_CHOICES))
+    names = roster.some_names(found)
     if quoted and setting.new_players and key and key not in map(key_of, names):
         return name
     if len(found) == 1:
@@ -77,14 +76,15 @@ def _check_new_name(name: str, member: Tokens, words: Words) -> None:
     parts = [part for part in name.split() if not _PARTICLE.fullmatch(part)]
     cases = {part.islower() for part in parts if part[0].isalpha() and part.lower() != part.upper()}
     too_long = len(parts) > _MOST_WORDS_IN_A_NEW_NAME or len(name) > _LONGEST_NEW_NAME
+    # Zoe Lee is new though there is an Ann Lee. "Ann Lee Tuesdy" and "Hope Ann" are not.
+    suspect = name.islower() or VOCABULARY.get(member[0].key) == Tag.HEDGE
     for token in member:
-        # Zoe Lee is new though there is an Ann Lee, but "Ann Lee Tuesdy" is not.
-        players = words.roster.find(token.key, words.setting.members)
-        if token.tag == Tag.KNOWN and (words.roster.is_whole(token.key) or name.islower()):
-            known = sorted(words.roster.names[player] for player in islice(players, MOST_CHOICES))
-            raise UnclearError(
-                f'Is "{name}" a new player, or {either(known)} and some other words? {QUOTE_IT}',
-                known,
-            )
+        if token.tag == Tag.KNOWN and (suspect or words.roster.is_whole(token.key)):
+            known = words.roster.some_names(words.roster.find(token.key, words.setting.members))
+            raise UnclearError(more_than_a_name(name, known), known)
     if len(cases) > 1 or too_long:
         raise UnclearError(f'"{name[:_LONGEST_NEW_NAME]}" seems to be more than a name. {QUOTE_IT}')
+
+
+def more_than_a_name(name: str, known: list[str]) -> str:
+    return f'Is "{name}" a new player, or {either(known)} and some other words? {QUOTE_IT}'

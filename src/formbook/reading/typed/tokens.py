@@ -19,8 +19,8 @@ POINTS = r"(?:1/2|\d{1,3}(?:\.5)?)"
 _NO_MORE = r"(?! ?[-:] ?\d)"
 # The first that fits is taken.
 _FIGURES = {
-    Tag.SCORE: rf"(?:by )?(?!0\d){POINTS}(?: ?- ?|:| : | to ){POINTS}(?![:/.]\d| ?[ap]\.?m\b|-po?i?n?t)"
-    r"(?! (?:point|pt))(?: ?\(\d\d?\))?",
+    Tag.SCORE: rf"(?:by )?(?!0\d){POINTS}(?: ?- ?|:| : | to ){POINTS}"
+    r"(?![:/.]\d| ?[ap]\.?m\b|[- ](?:point|pt))(?: ?\(\d\d?\))?",
     Tag.DATE: DATE,
     Tag.FILLER: r"(?:at |@ ?)?\d\d?(?:[:.]\d\d)? ?[ap]\.?m|at \d\d?[:.][0-5][05]|0\d:\d\d"
     rf"|(?:round|board|table|week) #?\d\d?{_NO_MORE}|(?:match|game) #?\d\d?(?=:\D)"
@@ -31,7 +31,8 @@ _FIGURES = {
     Tag.REPEAT: rf"[x*] ?\d{{1,6}}|\d{{1,6}} ?x|{_COUNT} times",
     Tag.PLACE: r"\d\d?(?:st|nd|rd|th)(?: place)?",
     # A count of something else must not be taken for a length.
-    Tag.OTHER: rf"(?:in|of|from) \d{{1,3}}(?![-: ]*(?:\d|p))|{_COUNT} (?:games|matches|of|in|all)|#\d+",
+    Tag.OTHER: rf"(?:in|of|from) \d{{1,3}}(?![-: ]*(?:\d|p))"
+    rf"|{_COUNT} (?:games|matches|of|in|all)|#\d+",
     Tag.NUMBER: r"(?:0|[1-9]\d{0,2})(?:\.5)?",
     # Quotes make a name of anything but a whole result.
     Tag.WORD: r'"(?![^"]{1,60} (?:beats?|lost|loses|won|def|d|vs?)\.? |[^"]{1,60}\d-\d)[^"]{1,60}"'
