@@ -69,7 +69,7 @@ def read_date(written: str, setting: Setting) -> dt.date:
 
 
 def is_mere_title(written: str, setting: Setting) -> bool:
-    """In a heading, "this week" or a file's "Tuesday ladder" dates nothing and needs no question."""
+    """In a heading, "this week" or a file's "Tuesday ladder" is no date, and no fault."""
     text = written.lower()
     if not setting.written_today:
         return not _CALENDAR_AT_END.search(text)

@@ -1,5 +1,6 @@
 """One sentence, taken alone: its results, or why it gives none."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
