@@ -9,7 +9,7 @@ import pytest
 
 def test_every_club_file_behaves_as_expected(formbook, real_data):
     entries = json.loads((real_data / "expected.json").read_text(encoding="utf-8"))
-    entries = [entry for entry in entries if not entry["file"].startswith(("formats/", "sport/"))]
+    entries = [entry for entry in entries if not entry["file"].startswith("sport/")]
     assert entries
     for entry in entries:
         command = ("rate", real_data / entry["file"], "--format", "json")
@@ -17,7 +17,7 @@ def test_every_club_file_behaves_as_expected(formbook, real_data):
         if entry["reads"] != "as it is" and runs[0].code:
             refused = runs.pop()
             assert (refused.code, refused.out) == (1, ""), entry["file"]
-            assert re.search("--column|--skip-bad", refused.err), entry["file"]
+            assert re.search("--column|--skip-bad|no match to rate: ", refused.err), entry["file"]
         if entry["reads"] == "with options":
             runs.append(formbook(*command, *entry["options"]))
         assert bool(runs) == (entry["reads"] != "refused"), entry["file"]
@@ -25,6 +25,8 @@ def test_every_club_file_behaves_as_expected(formbook, real_data):
             players = done.json["players"]
             counts = (done.json["matches"], len(players), max(row["wins"] for row in players))
             assert counts == (entry["matches"], entry["players"], entry["most_wins"]), entry["file"]
+            if "winner" in entry:
+                assert [row["player"] for row in players if row["wins"]] == [entry["winner"]]
 
 
 def test_a_backgammon_clubs_published_table_is_reproduced(formbook, real_data):

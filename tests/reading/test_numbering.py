@@ -1,4 +1,4 @@
-"""Both ways of numbering values give each cell its own text back."""
+"""Every way of numbering values gives each cell its own text back."""
 
 import polars as pl
 import pytest
@@ -9,12 +9,13 @@ from formbook.reading import numbering
 NAMES = [f"Игрок {number % 700}" for number in range(2000)] + [None, "", "a", "A"]
 
 
-@pytest.mark.parametrize("by_hash", [False, True])
+@pytest.mark.parametrize("way", ["categories", "numpy", "numba"])
 @pytest.mark.parametrize("values", [NAMES, [*range(-5, 900), None, 0]], ids=["names", "ids"])
-def test_equal_cells_and_only_those_share_a_number(monkeypatch, by_hash, values):
-    monkeypatch.setattr(runner, "numba_is_loaded", lambda: by_hash)
-    monkeypatch.setattr(numbering, "_FEWEST_CELLS_TO_HASH", 0)
-    # The table of hashes has to grow twice.
+def test_equal_cells_and_only_those_share_a_number(monkeypatch, way, values):
+    monkeypatch.setattr(runner, "numba_is_loaded", lambda: way == "numba")
+    monkeypatch.setattr(numbering, "_FEWEST_CELLS_TO_HASH", 10**9 * (way == "categories"))
+    monkeypatch.setattr(numbering, "_ROWS_AT_ONCE", 300)
+    # The table of hashes has to grow.
     monkeypatch.setattr(numbering, "_FIRST_TABLE_SIZE", 64)
     columns = [values, values[::-1]]
     codes, texts = numbering.number_values([pl.Series(column) for column in columns])

@@ -9,6 +9,7 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.names import fold, tidy
 from formbook.reading.header_row import first_header
+from formbook.reading.options import Options
 from formbook.reading.sheet import Header, Rows, Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.words import words_of
@@ -29,7 +30,7 @@ def read_aliases(source: Any, encoding: str | None) -> dict[str, str]:
         entries = [*_of_mapping(source)]
     else:
         sheets = open_sheets(
-            source, encoding, _find_header, fits=lambda sheet: _columns(sheet.headers)
+            source, Options(encoding=encoding), _find_header, lambda sheet: _columns(sheet.headers)
         )
         entries = [entry for sheet in sheets for entry in _of_sheet(sheet)]
     aliases, players = (

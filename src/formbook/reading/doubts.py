@@ -10,10 +10,7 @@ from formbook.errors import InputError
 from formbook.names import fold
 from formbook.reading.headers import meaning_of
 from formbook.reading.layout import Layout
-from formbook.reading.numbering import as_text
 from formbook.reading.verdicts import Verdicts
-
-MOST_CHARACTERS_IN_A_CELL = 10_000
 
 _ROWS_SAMPLED = 200
 _AFTER_A_NAME = r"^(?:[js]r|[js]nr|ii|iii|iv)\.?$"
@@ -30,8 +27,6 @@ def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
             f'{sheet.place(0)}: "{", ".join(row)[:100]}" could be a header or a result, as its '
             "names don't come again.\nPass --header or --no-header."
         )
-    if sheet.from_file:
-        _check_sizes(layout, verdicts)
     if sheet.separator == ",":
         _reject_split_names(layout, verdicts)
     if layout.sides and not (layout.roles.keys() - layout.detected) & {
@@ -40,23 +35,6 @@ def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
         "ranking",
     }:
         _check_for_more_players(layout, verdicts)
-
-
-def _check_sizes(layout: Layout, verdicts: Verdicts) -> None:
-    sheet = verdicts.sheet
-    for index in sorted(layout.used):
-        column = sheet.column(index)
-        if column.dtype == pl.List(pl.String):
-            column = as_text(column)
-        if column.dtype != pl.String:
-            continue
-        if (column.str.len_bytes() > MOST_CHARACTERS_IN_A_CELL).any():
-            rows = (column.str.len_chars() > MOST_CHARACTERS_IN_A_CELL).arg_true()
-            if len(rows):
-                raise InputError(
-                    f"{sheet.place(rows[0])}: {sheet.title(index)} holds more than "
-                    f"{MOST_CHARACTERS_IN_A_CELL:,} characters. Shorten it, or close its quotes."
-                )
 
 
 def _reject_split_names(layout: Layout, verdicts: Verdicts) -> None:

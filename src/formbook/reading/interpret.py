@@ -9,8 +9,8 @@ from formbook.matches import Matches
 from formbook.reading.by_match import read_by_match
 from formbook.reading.by_player import read_by_player
 from formbook.reading.doubts import check_sheet
-from formbook.reading.layout import find_layout
-from formbook.reading.lists import LongListError
+from formbook.reading.layout import layout_of
+from formbook.reading.numbering import LongCellError
 from formbook.reading.options import Options
 from formbook.reading.players import without_absentees
 from formbook.reading.sheet import Sheet
@@ -18,15 +18,23 @@ from formbook.reading.verdicts import Verdicts
 
 
 def read_sheet(sheet: Sheet, options: Options) -> Matches:
-    layout = find_layout(sheet.headers, options.columns)
+    layout = layout_of(sheet, options.columns)
     verdicts = Verdicts(sheet, skip_bad=options.skip_bad)
     check_sheet(layout, verdicts)
     try:
         matches = (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
-    except LongListError as error:
+    except LongCellError as error:
         raise InputError(f"{sheet.source}: {error}") from None
     skipped = verdicts.close(len(matches))
-    notes = (f"Columns: {layout.describe(sheet.headers)}", *sheet.notes, *verdicts.notes)
+    notes = (f"Columns: {layout.describe(sheet.headers)}",) * sheet.is_table
+    notes += (*sheet.notes, *verdicts.notes)
+    if (
+        sheet.is_table
+        and "winner" not in layout
+        and {"score", "score-a"} & set(layout.roles)
+        and not {"result", "place"} & set(layout.roles)
+    ):
+        notes += ("The lower score wins." if options.lower_wins else "The higher score wins.",)
     if layout.away_first and not layout.scores and "winner" not in layout:
         notes += ("The away side is listed first, so scores and results are read that way round.",)
     if _is_newest_first(matches):

@@ -7,7 +7,15 @@ from typing import Any
 
 from formbook.reading.detection import blocks, detect, is_league_table
 from formbook.reading.options import Columns
-from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError, given_roles
+from formbook.reading.roles import (
+    FACTS,
+    PAIRS,
+    SEVERAL_COLUMNS,
+    NoLayoutError,
+    checked_roles,
+    given_roles,
+)
+from formbook.reading.sheet import Sheet
 from formbook.reading.words import words_of
 
 _SIDE_BY_SIDE = (
@@ -63,6 +71,13 @@ def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
                 f"the column given for {role} has no use beside {layout.describe(headers)}."
             )
     return layout
+
+
+def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
+    """Beside tables may stand files that have no columns to name. Roles can be turned off there."""
+    if not sheet.is_table:
+        columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
+    return find_layout(sheet.headers, columns)
 
 
 def layout_if_any(headers: Sequence[str], columns: Columns | None) -> Layout | None:

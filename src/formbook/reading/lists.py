@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from formbook.errors import InputError
 from formbook.names import fold
-from formbook.reading.numbering import as_text, number_values
+from formbook.reading.numbering import LongCellError, as_text, number_values
 
 MOST_PLAYERS_IN_A_CELL = 200
 
@@ -18,10 +17,6 @@ _BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s
 # As Python and JSON write a list.
 _WRITTEN_LIST = r"""^\s*\[\s*(?:['"].*['"])?\s*\]\s*$"""
 _MARK = "\x1f"
-
-
-class LongListError(InputError):
-    """Its message doesn't name the source."""
 
 
 def holds_lists(cell: str) -> bool:
@@ -51,7 +46,7 @@ def members(column: pl.Series) -> list[pl.Series]:
     largest = int(column.list.len().fill_null(0).to_numpy().max(initial=1))
     if largest > MOST_PLAYERS_IN_A_CELL:
         first = column.filter(column.list.len() == largest)[0][0]
-        raise LongListError(
+        raise LongCellError(
             f'the cell that begins "{first}" lists more than {MOST_PLAYERS_IN_A_CELL} players. '
             "Give each player a row."
         )

@@ -2,17 +2,27 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from formbook.engine import runner
+from formbook.errors import InputError
 from formbook.matches import Array
 
 # Below this, hashing gains less than its calls cost.
 _FEWEST_CELLS_TO_HASH = 100_000
 _FIRST_TABLE_SIZE = 1 << 17
+# So many stay in the processor's cache.
+_ROWS_AT_ONCE = 1 << 16
+
+MOST_CHARACTERS_IN_A_CELL = 10_000
+
+
+class LongCellError(InputError):
+    """A cell is past a limit. The message doesn't name the source."""
 
 
 def as_text(column: pl.Series) -> pl.Series:
@@ -35,8 +45,17 @@ def number_values(columns: Sequence[pl.Series]) -> tuple[list[Array], pl.Series]
     if len({column.dtype for column in columns}) > 1 or not columns[0].dtype.is_integer():
         columns = [as_text(column) for column in columns]
     frame = pl.DataFrame({str(index): column for index, column in enumerate(columns)})
-    if runner.numba_is_loaded() and frame.height * frame.width >= _FEWEST_CELLS_TO_HASH:
-        return _by_hash(frame)
+    large = frame.height * frame.width >= _FEWEST_CELLS_TO_HASH
+    codes, values = _by_hash(frame) if large else _by_category(frame)
+    if (sizes := values.str.len_chars().to_numpy()).max(initial=0) > MOST_CHARACTERS_IN_A_CELL:
+        raise LongCellError(
+            f'the cell that begins "{values[int(sizes.argmax())][:40]}" holds more than '
+            f"{MOST_CHARACTERS_IN_A_CELL:,} characters. Shorten it, or close its quotes."
+        )
+    return codes, values
+
+
+def _by_category(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
     categories = pl.Categories.random()
     coded = frame.select(pl.all().cast(pl.String).fill_null("").cast(pl.Categorical(categories)))
     codes = [column.to_physical().to_numpy().view(np.int32) for column in coded]
@@ -52,12 +71,15 @@ def per_value(column: pl.Series, convert: Callable[[str], Any], dtype: type = fl
 
 
 def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
-    """Several times as fast as a Categorical, once numba is loaded anyway.
+    """Several times as fast as a Categorical.
 
     Values are told apart by 64-bit hashes under a fresh seed. With a million distinct names the
     chance that two share one is 3 in 100 million.
     """
     hashes = frame.select(pl.all().hash(secrets.randbits(63)))
+    # Loading numba for this alone would cost more than it saves.
+    compiled = runner.numba_is_loaded()
+    number = partial(runner.run, _number_hashes, plain_seconds=np.inf) if compiled else _in_blocks
     size = _FIRST_TABLE_SIZE
     while True:
         keys, numbers = np.zeros(size, np.int64), np.empty(size, np.int32)
@@ -75,7 +97,7 @@ def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
                 count,
                 code,
             )
-            known, count = count, runner.run(_number_hashes, *arguments, plain_seconds=np.inf)
+            known, count = count, number(*arguments)
             if count < 0:
                 break
             codes.append(code)
@@ -108,4 +130,38 @@ def _number_hashes(
             else:
                 slot = (slot + 1) & (size - 1)
         codes[row] = numbers[slot]
+    return count
+
+
+def _in_blocks(
+    hashes: Array,
+    rows: int,
+    keys: Array,
+    numbers: Array,
+    size: int,
+    first_rows: Array,
+    count: int,
+    codes: Array,
+) -> int:
+    """The same in NumPy: each round settles the rows whose slot is theirs, or is free."""
+    for start in range(0, rows, _ROWS_AT_ONCE):
+        block = hashes[start : start + _ROWS_AT_ONCE] | np.int64(1 << 62)
+        slots = block & (size - 1)
+        numbers.take(slots, out=codes[start : start + _ROWS_AT_ONCE], mode="clip")
+        waiting = np.flatnonzero(keys.take(slots, mode="clip") != block)
+        slots = slots[waiting]
+        while len(waiting):
+            free = np.flatnonzero(keys[slots] == 0)
+            # Of the rows that write to one slot, one is left standing there.
+            numbers[slots[free]] = free
+            free = free[numbers[slots[free]] == free]
+            claimed, new = slots[free], waiting[free]
+            if 2 * (count + len(new)) > size:
+                return -1
+            keys[claimed], numbers[claimed] = block[new], np.arange(count, count + len(new))
+            first_rows[count : count + len(new)] = start + new
+            count += len(new)
+            codes[start + waiting] = numbers[slots]
+            unsettled = keys[slots] != block[waiting]
+            waiting, slots = waiting[unsettled], (slots[unsettled] + 1) & (size - 1)
     return count

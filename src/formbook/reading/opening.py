@@ -13,6 +13,7 @@ from formbook.reading import cells
 from formbook.reading.furniture import is_total, skip_furniture
 from formbook.reading.header_row import first_header
 from formbook.reading.numbering import as_text
+from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.verdicts import Verdicts
@@ -38,9 +39,9 @@ def read_opening(source: Any, system: System, encoding: str | None = None) -> di
     ratings: dict[str, Rating] = {}
     for sheet in open_sheets(
         source,
-        encoding,
+        Options(encoding=encoding),
         partial(first_header, fits=_columns),
-        fits=lambda sheet: _columns(sheet.headers),
+        lambda sheet: _columns(sheet.headers),
     ):
         _read_sheet(sheet, system, ratings)
     return ratings

@@ -158,7 +158,11 @@ def _between_sides(
 
 def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     column = sheet.column(layout["result"])
-    results = cells.results(column)
+    if column.dtype.is_numeric():
+        results = cells.results(column)
+    else:
+        codes, values = sheet.distinct(layout["result"])
+        results = cells.results(values).take(codes)
     if layout.away_first:
         results = np.where(results >= 0, 1 - results, results)
     if column.dtype.is_numeric() or not (results == cells.UNREADABLE).any():
@@ -214,7 +218,7 @@ def _named(
     sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool = True
 ) -> Array:
     """Results from a column that names the winner, or the winner's side."""
-    (codes,), values = number_values([sheet.column(column)])
+    codes, values = sheet.distinct(column)
     titles = [
         {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
     ]

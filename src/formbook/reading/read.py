@@ -62,10 +62,9 @@ def sheets_of(source: Any, options: Options) -> Iterator[Sheet]:
     checked_roles(options.columns or {})
     return open_sheets(
         source,
-        options.encoding,
+        options,
         partial(find_header, options=options),
-        fits=lambda sheet: layout_if_any(sheet.headers, options.columns),
-        tabs=options.sheet,
+        lambda sheet: layout_if_any(sheet.headers, options.columns),
     )
 
 

@@ -20,13 +20,18 @@ def scores_by_match(
         )
         return _as_facts(a, b, options)
     columns = layout.roles.get("score") or layout.roles.get("result", [])
-    texts = [column for column in map(sheet.column, columns) if column.dtype == pl.String]
-    if not texts:
+    sets = []
+    for column in columns:
+        if sheet.column(column).dtype.is_numeric():
+            continue
+        codes, values = sheet.distinct(column)
+        totals = cells.totals_of_sets(values)
+        # 1-0 and ½-½ under "result" say nothing of a margin.
+        if (~np.isnan(totals[0]) & (("score" in layout) | (totals[0] + totals[1] != 1))).any():
+            sets.append(totals[:, codes])
+    if not sets:
         return []
-    first, second, lead = map(_total, zip(*map(cells.totals_of_sets, texts), strict=True))
-    if "score" not in layout and ((first + second == 1) | np.isnan(first)).all():
-        # 1-0 and ½-½ are results, and say nothing of a margin.
-        return []
+    first, second, lead = map(_total, zip(*sets, strict=True))
     # In one cell, people often put the winner's score first, whichever side that was.
     ahead = np.sign(results - 0.5) * lead * (-1 if options.lower_wins else 1)
     turned = np.where(ahead == 0, layout.away_first, ahead < 0)

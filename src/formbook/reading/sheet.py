@@ -11,7 +11,7 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.reading import cells
-from formbook.reading.numbering import as_text
+from formbook.reading.numbering import as_text, number_values
 
 MOST_LINES_ABOVE_HEADER = 100
 MOST_COLUMNS = 2000
@@ -43,7 +43,7 @@ class Book:
     tabs: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Sheet:
     source: str
     # Blank for a file without a header.
@@ -53,8 +53,9 @@ class Sheet:
     # Each row's number in the source, and what that counts.
     lines: Array
     unit: str = "row"
-    # Masks of the rows that were not split into the right cells, each with its cause.
-    faults: tuple[tuple[Array, str], ...] = ()
+    # Masks of the rows that were not split into the right cells, each with one cause, or one
+    # for each row of the sheet.
+    faults: tuple[tuple[Array, str | pl.Series], ...] = ()
     # Lines that may be results and are not among the rows, each with its reason.
     left_out: tuple[tuple[int, str], ...] = ()
     # The source is of a kind that writes a decimal comma.
@@ -62,12 +63,15 @@ class Sheet:
     notes: tuple[str, ...] = ()
     doubtful_header: bool = False
     from_file: bool = False
+    # False where we made the columns ourselves, from games' records or from sentences.
+    is_table: bool = True
     # Of a CSV file.
     separator: str = ""
     # The file of which it is one table, and its name there.
     book: Book | None = None
     tab: str = ""
-    _numbers: dict[int, Array] = field(default_factory=dict, init=False, repr=False)
+    _distinct: dict[int, tuple[Array, pl.Series]] = field(default_factory=dict, init=False)
+    _numbers: dict[int, Array] = field(default_factory=dict, init=False)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -90,6 +94,13 @@ class Sheet:
 
         faults = tuple((rows[:count], cause) for rows, cause in self.faults)
         return replace(self, column=column, lines=self.lines[:count], faults=faults)
+
+    def distinct(self, column: int) -> tuple[Array, pl.Series]:
+        """Each row's position among a column's different texts, and those."""
+        if column not in self._distinct:
+            (codes,), values = number_values([self.column(column)])
+            self._distinct[column] = codes, values
+        return self._distinct[column]
 
     def numbers(self, column: int) -> Array:
         """A column as floats, with stand-ins."""

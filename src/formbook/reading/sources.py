@@ -11,18 +11,20 @@ from typing import Any
 import polars as pl
 
 from formbook.errors import InputError, did_you_mean
+from formbook.reading import records
 from formbook.reading.books import fitting_tabs, named_tabs
 from formbook.reading.decoding import as_utf8
 from formbook.reading.frames import frame_sheet
 from formbook.reading.json_files import is_json, json_sheets
-from formbook.reading.options import Tabs
+from formbook.reading.options import Options
 from formbook.reading.sheet import HeaderFinder, Sheet
-from formbook.reading.text import text_sheets
+from formbook.reading.text import split_top, text_sheets
 from formbook.reading.workbooks import is_workbook, workbook_sheets
 
 _SUFFIXES_IN_A_FOLDER = (
     *(".csv", ".tsv", ".md", ".parquet", ".json", ".jsonl", ".ndjson"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *records.SUFFIXES,
 )
 _PARQUET_MAGIC = b"PAR1"
 _OTHER_KINDS = {
@@ -36,14 +38,9 @@ _OTHER_KINDS = {
 
 
 def open_sheets(
-    source: Any,
-    encoding: str | None,
-    find_header: HeaderFinder,
-    *,
-    fits: Callable[[Sheet], object],
-    tabs: Tabs = None,
+    source: Any, options: Options, find_header: HeaderFinder, fits: Callable[[Sheet], object]
 ) -> Iterator[Sheet]:
-    """Of a file with several tables: those named in `tabs`, or else those that `fits` accepts."""
+    """Of a file with several tables: those that the options name, or else those that `fits` accepts."""
     paths = source if isinstance(source, (list, tuple)) else [source]
     if not paths:
         raise InputError("There are no results to read: the list is empty.")
@@ -51,7 +48,7 @@ def open_sheets(
         yield frame_sheet(source)
         return
     for name, data in (content for path in paths for content in _contents(path)):
-        sheets = _sheets(data, name, encoding, find_header, hidden=tabs is not None)
+        sheets, tabs = _sheets(data, name, options, find_header), options.sheet
         if sheets[0].book:
             sheets = fitting_tabs(sheets, fits) if tabs is None else named_tabs(sheets, tabs)
         yield from (replace(sheet, from_file=True) for sheet in sheets)
@@ -62,20 +59,34 @@ def _is_open_file(source: object) -> bool:
     return hasattr(type(source), "read") or hasattr(getattr(source, "file", None), "read")
 
 
-def _sheets(
-    data: bytes, name: str, encoding: str | None, find_header: HeaderFinder, *, hidden: bool
-) -> list[Sheet]:
+def _sheets(data: bytes, name: str, options: Options, find_header: HeaderFinder) -> list[Sheet]:
     """A file is known by what it holds, since an upload or a pipe may have no name."""
     if data.startswith(_PARQUET_MAGIC):
         return [frame_sheet(_parquet(data, name), name)]
     if is_workbook(data):
-        return workbook_sheets(data, name, find_header, hidden=hidden)
+        return workbook_sheets(data, name, find_header, hidden=options.sheet is not None)
     for start, kind in _OTHER_KINDS.items():
         if re.match(start, data):
             raise InputError(f"{name} is {kind}. Save the results as CSV or as a workbook.")
-    data, notes = as_utf8(data, name, encoding)
-    sheets = (json_sheets if is_json(data) else text_sheets)(data, name, find_header)
+    data, notes = as_utf8(data, name, options.encoding)
+    sheets = _of_text(data, name, options, find_header)
     return [replace(sheet, notes=notes + sheet.notes) for sheet in sheets]
+
+
+def _of_text(data: bytes, name: str, options: Options, find_header: HeaderFinder) -> list[Sheet]:
+    """A header settles it, since a table's cells may quote a game's record or a sentence."""
+    top = split_top(data, find_header)
+    if not (top.usable and top.header.rows) and records.is_record(data):
+        return [replace(records.record_sheet(data, name), is_table=False)]
+    if is_json(data):
+        return json_sheets(data, name, find_header)
+    if not top.usable:
+        # It takes a while to import.
+        from formbook.reading.typed.file import is_typed, typed_sheet
+
+        if is_typed(data):
+            return [replace(typed_sheet(data, name, options.dates), is_table=False)]
+    return text_sheets(data, top, name, find_header)
 
 
 def _contents(source: Any) -> Iterator[tuple[str, bytes]]:
@@ -94,7 +105,7 @@ def _files(path: Path) -> list[Path]:
         file
         for file in path.iterdir()
         if file.suffix.lower() in _SUFFIXES_IN_A_FOLDER
-        and not file.name.lower().startswith((".", "~$", "readme"))
+        and not file.name.lower().startswith((".", "~$", "readme", "licen"))
     )
     if not files:
         raise InputError(

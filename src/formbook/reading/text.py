@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -35,7 +35,7 @@ _UNCLOSED = (
 )
 
 
-class _Reading(NamedTuple):
+class Top(NamedTuple):
     """One way to split the top of a file. The greatest is the best."""
 
     usable: bool
@@ -48,30 +48,43 @@ class _Reading(NamedTuple):
     header: Header
 
 
-def text_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[Sheet]:
-    """`data` is UTF-8."""
+def split_top(data: bytes, find_header: HeaderFinder) -> Top:
+    """The first lines of UTF-8, split at the separator that suits them best."""
+    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    return max(_split(sample, separator, find_header) for separator in _SEPARATORS)
+
+
+def text_sheets(data: bytes, top: Top, source: str, find_header: HeaderFinder) -> list[Sheet]:
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
     sheets = markdown_sheets(data.decode(), source, find_header) if is_markdown(sample) else []
-    return sheets or [_csv_sheet(data, sample, source, find_header)]
+    return sheets or [_csv_sheet(data, top, source)]
 
 
-def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder) -> Sheet:
-    top = max(_split(sample, separator, find_header) for separator in _SEPARATORS)
+def _csv_sheet(data: bytes, top: Top, source: str) -> Sheet:
     widths = [len(row) for row in top.rows if any(row)]
     if not widths:
         raise InputError(f"{source} is empty.")
     if max(widths) > MOST_COLUMNS:
         raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
     headers, first = top.header.titles, top.lines[top.header.rows.stop]
-    body = _from_line(data, first)
-    cells, lines = _cells(body, top.separator, len(headers) + 1, source, first)
-    faults = [(_swallowing(cells, lines, body, top.separator), _UNCLOSED)]
+    faults = []
+    if b'"' in data:
+        body = _from_line(data, first)
+        cells, lines = _quoted_cells(body, top.separator, len(headers) + 1, source, first)
+        faults.append((_swallowing(cells, lines, body, top.separator), _UNCLOSED))
+    else:
+        # Most files have no quotes, and need not be copied.
+        cells = _read_csv(data, top.separator, len(headers) + 1, skip_lines=first, quote_char=None)
+        blank_at_end = max(data.count(b"\n", _end_of_text(data)) - 1, 0)
+        cells = cells.head(max(len(cells) - blank_at_end, 0))
+        lines = np.arange(first + 1, first + 1 + len(cells), dtype=np.uint32)
     if top.header.rows:
-        overlong = _overlong(cells, lines - (first + 1), body, top.separator)
+        overlong = _overlong(cells, lines - 1, data, top.separator)
         faults.append(
             (overlong, f"{OVERLONG}. Put quotes round any value that holds the separator")
         )
-    column = cache(lambda index: unguarded(cells.to_series(index)))
+    guarded = b"'" in data
+    column = cache(lambda index: unguarded(cells.to_series(index))) if guarded else cells.to_series
     sheet = Sheet(source, headers, column, lines, "line", tuple(faults), separator=top.separator)
     sheet = replace(sheet, continental=top.separator == ";")
     return under_header(sheet, top.header, top.rows, [line + 1 for line in top.lines])
@@ -79,19 +92,39 @@ def _csv_sheet(data: bytes, sample: str, source: str, find_header: HeaderFinder)
 
 def _from_line(data: bytes, line: int) -> bytes:
     """Without the blank lines at the end, and copied only once."""
-    start, end = 0, len(data)
+    start = 0
     for _ in range(line):
-        start = data.find(b"\n", start) + 1 or end
-    while end > start and data[end - 1] in b"\r\n":
+        start = data.find(b"\n", start) + 1 or len(data)
+    return data[start : _end_of_text(data)]
+
+
+def _end_of_text(data: bytes) -> int:
+    end = len(data)
+    while end and data[end - 1] in b"\r\n":
         end -= 1
-    return data[start:end]
+    return end
+
+
+def _has_pair(data: bytes, pair: bytes) -> bool:
+    """Several times as fast as `pair in data`, where its first byte is common."""
+    wanted = np.frombuffer(pair, np.uint16)[0]
+    for shift in range(min(2, len(data))):
+        pairs = np.frombuffer(data, np.uint16, (len(data) - shift) // 2, shift)
+        if any(
+            wanted in pairs[at : at + _SAMPLE_BYTES * 2]
+            for at in range(0, len(pairs), _SAMPLE_BYTES * 2)
+        ):
+            return True
+    return False
 
 
 def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
     """Rows in which a separator may have split a value. `cells` has one column to spare."""
     spare = cells.to_series(cells.width - 1)
-    overlong: Array = (spare.str.strip_chars().fill_null("") != "").to_numpy()
-    if separator == "," and b", " in body:
+    overlong: Array = np.zeros(len(cells), bool)
+    if spare.count():
+        overlong = (spare.str.strip_chars().fill_null("") != "").to_numpy()
+    if separator == "," and len(cells) and _has_pair(body, b", "):
         # After "O'Neil, Jr" the cell that is pushed out may be an empty one.
         text = pl.Series([body.decode()]).str.split("\n").explode().gather(lines)
         text = text.str.replace_all('"[^"]*"', "")
@@ -110,7 +143,7 @@ def _swallowing(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) 
     return cells.select(found).to_series().to_numpy()
 
 
-def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
+def _split(sample: str, separator: str, find_header: HeaderFinder) -> Top:
     lines = (line.replace("\r", "") for line in io.StringIO(sample, newline="\n"))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, starts = [], [0]
@@ -119,7 +152,7 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
         starts.append(reader.line_num)
     usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
     header = find_header(rows)
-    return _Reading(
+    return Top(
         header.fits and usual > 0,
         usual,
         -_SEPARATORS.index(separator),
@@ -130,26 +163,25 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> _Reading:
     )
 
 
-def _cells(
+def _quoted_cells(
     body: bytes, separator: str, width: int, source: str, above: int
 ) -> tuple[pl.DataFrame, Array]:
     """The cells as text, and each row's line number."""
-    quoted = b'"' in body
     # Polars is strict about quotes, where people are not: `5"`, or a space before an opening one.
     try:
-        if quoted and f'{separator} "'.encode() in body:
+        if _has_pair(body, b' "') and f'{separator} "'.encode() in body:
             body = _requoted(body, separator, source, above)
         cells = _read_csv(body, separator, width)
     except pl.exceptions.ComputeError:
         cells = _read_csv(_requoted(body, separator, source, above), separator, width)
     lines = np.arange(above + 1, above + 1 + len(cells), dtype=np.uint32)
-    if quoted and body.count(b"\n") >= len(cells):
+    if body.count(b"\n") >= len(cells):
         breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_series()
         lines[1:] += breaks.cum_sum().to_numpy()[:-1]
     return cells, lines
 
 
-def _read_csv(body: bytes, separator: str, width: int) -> pl.DataFrame:
+def _read_csv(body: bytes, separator: str, width: int, **dialect: Any) -> pl.DataFrame:
     return pl.read_csv(
         body,
         has_header=False,
@@ -159,6 +191,7 @@ def _read_csv(body: bytes, separator: str, width: int) -> pl.DataFrame:
         missing_columns="insert",
         extra_columns="ignore",
         raise_if_empty=False,
+        **dialect,
     )
 
 
