@@ -12,6 +12,8 @@ from tests.site.support import database, rolled_back
 
 # A private site must let people in, and these tell nothing of its clubs' play.
 DOORS = ("join/", "sign-", "invitation/", "healthz", "api/v1/docs", "api/v1/openapi.json")
+# Their links are signed, and are the only key that they take.
+SIGNED = "mail/"
 
 
 def is_refused(reply):
@@ -59,13 +61,14 @@ def test_no_form_is_taken_without_its_csrf_token(things, admin, member):
     forged = Client(enforce_csrf_checks=True)
     forged.cookies.update({**admin.cookies, **member.cookies})
     posts = [call for call in CALLS if call.method == "POST" and not call.is_api]
+    posts = [call for call in posts if not call.route.startswith(SIGNED)]
     for call, reply, changed in outcomes(forged, things, posts):
         assert (reply.status_code, changed) == (403, False), call
 
 
 def test_a_private_site_shows_a_stranger_nothing(things, visitor):
     Site.objects.create(pk=1, private=True)
-    inside = [call for call in CALLS if not call.route.startswith(DOORS)]
+    inside = [call for call in CALLS if not call.route.startswith((*DOORS, SIGNED))]
     for call, reply, changed in outcomes(visitor, things, inside):
         assert is_refused(reply), call
         assert not changed, call

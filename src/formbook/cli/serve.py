@@ -12,6 +12,7 @@ from formbook.cli.output import print_text
 from formbook.cli.site.app import DEFAULT_DATA, Data
 from formbook.site import boot
 from formbook.site.address import Address
+from formbook.site.mail_settings import PREFIX, mail_settings
 
 
 def serve(
@@ -24,7 +25,8 @@ def serve(
 ) -> None:
     """Run the club site.
 
-    The first start prints a link at which you set the site up. Set DATABASE_URL to use PostgreSQL.
+    The first start prints a link at which you set the site up. Set DATABASE_URL to use PostgreSQL,
+    and FORMBOOK_MAIL_ADDRESS and its fellows to take results by email.
 
     Args:
         demo: Show three simulated clubs, in a folder that is thrown away afterwards.
@@ -34,10 +36,12 @@ def serve(
     """
     address = Address.bind(host, port, url)
     address.tell_django()
+    os.environ["FORMBOOK_LOCAL_URL"] = address.local
     with ExitStack() as stack:
         if demo:
-            # Made-up results must never reach a real database.
-            os.environ.pop("DATABASE_URL", None)
+            # Made-up results must never reach a real database, nor real mail a throwaway one.
+            for name in [name for name in os.environ if name.startswith(("DATABASE_URL", PREFIX))]:
+                del os.environ[name]
             data = Path(stack.enter_context(TemporaryDirectory(prefix="formbook-demo-")))
         stack.enter_context(boot.site(data, create=True))
         from formbook.site import server
@@ -48,6 +52,7 @@ def serve(
             if demo
             else [
                 f"Data:        {data.resolve()}",
+                *_mail_advice(base, is_public=bool(address.proxied)),
                 *_setup_advice(address.proxied or address.local),
             ]
         )
@@ -57,6 +62,14 @@ def serve(
             "\n".join([f"Formbook is at {address.local}", *phones, *advice, "Stop it with Ctrl-C."])
         )
         server.run(ready)
+
+
+def _mail_advice(base: str, *, is_public: bool) -> list[str]:
+    mail = mail_settings(os.environ)
+    if mail is None:
+        return []
+    warning = f"             Links in mail go to {base}. To open them from anywhere, give --url."
+    return [f"Mail:        {mail.address}", *([] if is_public else [warning])]
 
 
 def _setup_advice(base: str) -> list[str]:

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 import dj_database_url
 
 from formbook.site.folder import DataFolder
-from formbook.site.mail_settings import mail_settings
+from formbook.site.mail_settings import AUTHSERV_ID, mail_settings
 
 FOLDER = DataFolder(Path(os.environ.get("FORMBOOK_DATA", "formbook-data")))
 # Where members' phones reach the site, if that is known. It goes into links and QR codes.
@@ -18,6 +18,10 @@ PUBLIC_URL = os.environ.get("FORMBOOK_URL", "").rstrip("/")
 
 # None unless mail is configured.
 MAIL = mail_settings(os.environ)
+# The mail server whose word is taken that a sender is not forged.
+MAIL_AUTHSERV_ID = os.environ.get(AUTHSERV_ID, "").strip()
+# What links in mail start with. Failing a public address, it is the one for this machine.
+MAIL_LINKS = PUBLIC_URL or os.environ.get("FORMBOOK_LOCAL_URL", "")
 
 HAS_CLUBS = True
 DEBUG = False

@@ -1,1 +1,47 @@
 """formbook site mail"""
+
+import os
+import sys
+import traceback
+
+from formbook.cli.console import complain
+from formbook.cli.output import print_text
+from formbook.cli.site.app import DEFAULT_DATA, Data, site
+from formbook.errors import InputError
+from formbook.site import boot
+from formbook.site.mail_settings import AUTHSERV_ID
+
+# EX_TEMPFAIL in sysexits.h. After any other failure a mail server returns the message.
+_TRY_LATER = 75
+
+
+@site.command
+def mail(*, authserv_id: str | None = None, data: Data = DEFAULT_DATA) -> None:
+    """Take one raw email message from standard input, as a mail server delivers it.
+
+    It exits with 0 once the message is stored, and with 75 if the server should try again.
+    Receipts are sent by formbook serve.
+
+    Args:
+        authserv_id: The name that your mail server gives itself in Authentication-Results.
+            Without it, every sender is asked to confirm.
+    """
+    if authserv_id:
+        os.environ[AUTHSERV_ID] = authserv_id
+    try:
+        with boot.site(data, create=False):
+            from formbook.site.mail.intake import receive
+            from formbook.site.mail.message import LARGEST_MESSAGE
+
+            raw = sys.stdin.buffer.read(LARGEST_MESSAGE + 1)
+            # A server takes a pipe that closes early for a failure.
+            while sys.stdin.buffer.read(LARGEST_MESSAGE):
+                pass
+            outcome = receive(raw)
+    except InputError as error:
+        complain(str(error))
+        sys.exit(_TRY_LATER)
+    except Exception:
+        traceback.print_exc()
+        sys.exit(_TRY_LATER)
+    print_text(str(outcome))

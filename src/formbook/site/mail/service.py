@@ -1,5 +1,44 @@
+"""The thread in which `formbook serve` fetches and sends mail."""
+
+import logging
+from datetime import timedelta
 from threading import Event
+
+from django.conf import settings
+from django.db import DatabaseError, InterfaceError, connection
+
+from formbook.site.mail import chores
+from formbook.site.mail.fetching import fetch
+from formbook.site.mail.housekeeping import tidy
+from formbook.site.mail.sending import due_notices, send
+
+_SECONDS_A_ROUND = 1
+_SECONDS_WITHOUT_A_DATABASE = 15
+_BETWEEN_TIDYINGS = timedelta(minutes=15)
+
+_log = logging.getLogger(__name__)
 
 
 def handle_mail(stop: Event) -> None:
-    pass
+    # Without settings there is only stored mail to tidy.
+    usual = _SECONDS_A_ROUND if settings.MAIL else _BETWEEN_TIDYINGS.total_seconds()
+    pause = usual
+    while not stop.wait(pause):
+        try:
+            do_what_is_due(stop)
+            pause = usual
+        except (DatabaseError, InterfaceError) as error:
+            _log.error("Mail must wait for the database: %s", error)
+            connection.close()
+            pause = _SECONDS_WITHOUT_A_DATABASE
+    connection.close()
+
+
+def do_what_is_due(stop: Event) -> None:
+    mail = settings.MAIL
+    if mail and mail.imap:
+        rest = timedelta(seconds=mail.seconds_between_polls)
+        chores.take_turn(chores.FETCH, fetch(mail.imap), rest, stop)
+    chores.take_turn(chores.TIDY, tidy(), _BETWEEN_TIDYINGS, stop)
+    if mail and due_notices().exists():
+        chores.take_turn(chores.SEND, send(mail), timedelta(), stop)

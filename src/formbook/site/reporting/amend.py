@@ -8,6 +8,7 @@ from django.utils import timezone
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Revision, State
+from formbook.site.ledger.results import Result
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.claims import Claim
 from formbook.site.reporting.players import Everyone
@@ -17,27 +18,33 @@ from formbook.site.reporting.refusals import (
     NotFoundError,
     RefusalError,
 )
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.report import announce, locked_with_players
 from formbook.site.reporting.throttle import check_rate
 
 TIME_TO_UNDO = timedelta(minutes=15)
 
 
-def may_undo(actor: Actor, revisions: Sequence[Revision]) -> bool:
+def may_undo(actor: Actor, revisions: Sequence[Revision], within: timedelta = TIME_TO_UNDO) -> bool:
     """Their own report, while it is fresh and no officer has touched it."""
     first = revisions[0]
     return (
         bool(actor.device)
         and first.change.device == actor.device
         and actor.role_at(first.club_id) >= first.change.role
-        and timezone.now() - first.change.at < TIME_TO_UNDO
+        and timezone.now() - first.change.at < within
         and all(revision.action == Action.DISPUTED for revision in revisions[1:])
     )
 
 
 def may_dispute(actor: Actor, match: Revision, everyone: Everyone) -> bool:
     """Members and officers, of any club at which one of the players has played."""
-    return _concerns(actor, match, everyone) and not match.disputed
+    return _concerns(actor, match, everyone) and not (match.disputed or _has_had_say(actor, match))
+
+
+def _has_had_say(actor: Actor, match: Revision) -> bool:
+    """A link in a mail disputes a match once, however often it is followed."""
+    disputes = Revision.objects.filter(match=match.match, action=Action.DISPUTED)
+    return bool(actor.sender_id) and disputes.filter(change__sender=actor.sender_id).exists()
 
 
 def _concerns(actor: Actor, match: Revision, everyone: Everyone) -> bool:
@@ -46,17 +53,19 @@ def _concerns(actor: Actor, match: Revision, everyone: Everyone) -> bool:
     return match.state == State.COUNTED and (theirs or actor.is_admin)
 
 
-def undo(actor: Actor, match: int) -> Revision:
+def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision:
     with locked_with_players() as (counter, _):
         current = existing(match)
         if current.action == Action.UNDONE and current.change.device == actor.device:
             return current
-        if not may_undo(actor, list(Revision.objects.of_match(match))):
+        if not may_undo(actor, list(Revision.objects.of_match(match)), within):
             raise NotAllowedError(
                 "A report can be undone for 15 minutes, from the device that sent it. "
                 "Ask an officer."
             )
-        return Writer(counter, actor, current.club).revise(current, Action.UNDONE, State.VOID)
+        undone = Writer(counter, actor, current.club).revise(current, Action.UNDONE, State.VOID)
+        announce(actor, undone)
+        return undone
 
 
 def dispute(actor: Actor, match: int, reason: str) -> Revision:
@@ -69,6 +78,8 @@ def dispute(actor: Actor, match: int, reason: str) -> Revision:
             )
         if current.disputed:
             return current
+        if _has_had_say(actor, current):
+            raise ConflictError("You have disputed this result, and an officer has decided.")
         check_rate(actor, current.club)
         return Writer(counter, actor, current.club, _checked(reason)).revise(
             current, Action.DISPUTED, current.state
@@ -93,7 +104,7 @@ def correct(
         result = claim.as_result(everyone, writer)
         if result == current.result and current.state == State.COUNTED and not current.disputed:
             return current
-        return writer.revise(current, Action.CORRECTED, State.COUNTED, result)
+        return _counted(actor, writer, current, Action.CORRECTED, result)
 
 
 def void(actor: Actor, match: int, reason: str) -> Revision:
@@ -118,9 +129,18 @@ def accept(actor: Actor, match: int, seen: int | None = None) -> Revision:
             State.VOID: Action.RESTORED,
             State.COUNTED: Action.UPHELD,
         }
-        return Writer(counter, actor, current.club).revise(
-            current, actions[State(current.state)], State.COUNTED
-        )
+        writer = Writer(counter, actor, current.club)
+        return _counted(actor, writer, current, actions[State(current.state)])
+
+
+def _counted(
+    actor: Actor, writer: Writer, current: Revision, action: Action, result: Result | None = None
+) -> Revision:
+    """The players hear of a report that waited once it counts."""
+    revision = writer.revise(current, action, State.COUNTED, result)
+    if (current.action, current.state) == (Action.REPORTED, State.WAITING):
+        announce(actor, revision)
+    return revision
 
 
 def existing(match: int) -> Revision:

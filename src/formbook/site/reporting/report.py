@@ -1,10 +1,11 @@
 """Reporting a result."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Literal
 
+from django.conf import settings
 from django.utils import timezone
 
 from formbook.site.clubs.models import Club, Game
@@ -13,6 +14,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import Action, Change, Counter, Revision, State
 from formbook.site.ledger.results import Result
 from formbook.site.ledger.writer import Writer, locked
+from formbook.site.mailbox.outbox import tell_players
 from formbook.site.reporting.claims import Claim
 from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import ConflictError, RefusalError
@@ -60,20 +62,49 @@ def report(
         if match := repeated(request):
             return match
         claim.check(game, club, everyone)
-        check_rate(actor, club)
-        why_wait = _why_wait(actor, club, claim, everyone)
-        writer = Writer(counter, actor, club, why_wait, request)
-        result = claim.as_result(everyone, writer)
-        earlier = None if echo == "another" else _reported_by_another(actor, game, club, result)
-        if earlier and echo == "ask":
-            raise AlreadyReportedError(earlier)
-        if echo == "same" and not earlier:
-            raise RefusalError("The earlier report has since been withdrawn. Send yours again.")
-        if not earlier:
-            return writer.add(game, result, State.WAITING if why_wait else State.COUNTED)
-        if earlier.state == State.WAITING and not why_wait:
-            return writer.revise(earlier, Action.APPROVED, State.COUNTED, result)
-        return earlier
+
+        def same_as(result: Result) -> Revision | None:
+            earlier = None if echo == "another" else _reported_by_another(actor, game, club, result)
+            if earlier and echo == "ask":
+                raise AlreadyReportedError(earlier)
+            if echo == "same" and not earlier:
+                raise RefusalError("The earlier report has since been withdrawn. Send yours again.")
+            return earlier
+
+        before = counter.value
+        match = record(counter, everyone, actor, game, club, claim, same_as, request)
+        if match.number > before and match.state == State.COUNTED:
+            announce(actor, match)
+        return match
+
+
+def record(
+    counter: Counter,
+    everyone: Everyone,
+    actor: Actor,
+    game: Game,
+    club: Club,
+    claim: Claim,
+    same_as: Callable[[Result], Revision | None],
+    request: tuple[str, str] | None = None,
+) -> Revision:
+    """Under the lock, for a checked claim. `same_as` finds an earlier report of it."""
+    check_rate(actor, club)
+    why_wait = _why_wait(actor, club, claim, everyone)
+    writer = Writer(counter, actor, club, why_wait, request)
+    result = claim.as_result(everyone, writer)
+    earlier = same_as(result)
+    if not earlier:
+        return writer.add(game, result, State.WAITING if why_wait else State.COUNTED)
+    if earlier.state == State.WAITING and earlier.club_id == club.pk and not why_wait:
+        return writer.revise(earlier, Action.APPROVED, State.COUNTED, result)
+    return earlier
+
+
+def announce(actor: Actor, match: Revision) -> None:
+    """Mails its players. A program may send a whole history, so its writes tell nobody."""
+    if settings.MAIL and (actor.device or actor.user_id) and not actor.token_id:
+        tell_players(match)
 
 
 def repeated(request: tuple[str, str] | None) -> Revision | None:
@@ -92,6 +123,8 @@ def _why_wait(actor: Actor, club: Club, claim: Claim, everyone: Everyone) -> str
     if role == Role.VISITOR:
         return "It was sent without the club's member link."
     if role == Role.MEMBER:
+        if club.members_wait:
+            return "At this club an officer approves each report."
         if claim.date < club.today() - OLDEST_THAT_COUNTS_AT_ONCE:
             return "It is more than a week old."
         if any(

@@ -1,0 +1,50 @@
+"""Jobs that come round. The database says whose turn it is, so processes never do one twice."""
+
+import logging
+from collections.abc import Iterable
+from datetime import timedelta
+from threading import Event
+
+from django.utils import timezone
+
+from formbook.site.mail.connections import ServerError
+from formbook.site.mailbox.models import Chore
+
+FETCH, SEND, TIDY = "fetch", "send", "tidy"
+# After this long without a sign of life, a process is taken to have died.
+LEASE = timedelta(minutes=3)
+FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=5), timedelta(minutes=10)
+
+_log = logging.getLogger(__name__)
+
+
+def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
+    return min(first * (1 << min(failures - 1, 20)), longest)
+
+
+def take_turn(name: str, steps: Iterable[None], rest: timedelta, stop: Event) -> None:
+    """Does the chore if it is due, and sets when it next is."""
+    now = timezone.now()
+    chore, _ = Chore.objects.get_or_create(name=name, defaults={"due": now})
+    row = Chore.objects.filter(name=name)
+    if chore.due > now or not row.filter(due=chore.due).update(due=now + LEASE):
+        return
+    failures, trouble = chore.failures, ""
+    try:
+        for _ in steps:
+            failures = 0
+            row.update(due=timezone.now() + LEASE)
+            if stop.is_set():
+                break
+        failures = 0
+    except ServerError as error:
+        trouble = str(error)
+        if trouble != chore.trouble:
+            _log.error("%s", trouble)
+    except Exception:
+        trouble = "Something went wrong on the site's side. Its log has the cause."
+        _log.exception("The mail chore %r failed.", name)
+    if trouble:
+        failures += 1
+        rest = back_off(failures, FIRST_RETRY, LONGEST_RETRY)
+    row.update(due=timezone.now() + rest, failures=failures, trouble=trouble)

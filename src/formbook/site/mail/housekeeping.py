@@ -1,0 +1,49 @@
+"""Reminding officers of what waits, and forgetting old mail."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from formbook.site.clubs.models import Club
+from formbook.site.clubs.roles import Actor
+from formbook.site.ledger.models import Revision
+from formbook.site.ledger.queries import queue
+from formbook.site.ledger.writer import locked
+from formbook.site.mail.senders import officer
+from formbook.site.mailbox import erasure, outbox
+from formbook.site.mailbox.models import Letter, Notice
+from formbook.site.mailbox.queries import open_letters
+
+# A notice is kept for the sake of its link.
+LINKS_LAST, WORDS_KEPT = timedelta(days=30), timedelta(days=90)
+# Most letters are confirmed, and most reports seen to, sooner than this.
+_PATIENCE = timedelta(hours=1)
+
+
+def results_waiting(actor: Actor) -> QuerySet[Revision]:
+    return queue(club for club in Club.objects.values_list("pk", flat=True) if actor.runs(club))
+
+
+def tidy() -> Iterator[None]:
+    with locked():
+        closed = erasure.worded().exclude(state__in=Letter.OPEN)
+        erasure.blank(closed.filter(received__lt=timezone.now() - WORDS_KEPT))
+        Notice.objects.filter(queued__lt=timezone.now() - LINKS_LAST).delete()
+        if settings.MAIL:
+            _remind_officers()
+    yield
+
+
+def _remind_officers() -> None:
+    a_while_ago = timezone.now() - _PATIENCE
+    for user in User.objects.filter(is_active=True).exclude(email=""):
+        actor = officer(user)
+        if (
+            open_letters(actor).filter(received__lt=a_while_ago).exists()
+            or results_waiting(actor).filter(change__at__lt=a_while_ago).exists()
+        ):
+            outbox.queue(Notice.Kind.REMINDER, user.email, user=user)

@@ -1,0 +1,118 @@
+"""A letter's lines, as results to record and questions to ask."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils import timezone
+
+from formbook.reading.typed import Verdict
+from formbook.site.clubs.models import Club, Game
+from formbook.site.mailbox.models import Letter
+from formbook.site.reporting.claims import Claim, Who
+from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.typed import read_lines
+from formbook.site.standings.directory import Directory
+
+MOST_RESULTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Understood:
+    """One match. A sentence may hold several."""
+
+    sentence: Verdict
+    claim: Claim
+    date_given: bool
+    length_given: bool
+
+    @property
+    def outcome(self) -> frozenset[tuple[frozenset[Who], int]]:
+        """In the form of a recorded result's."""
+        return frozenset(zip(map(frozenset, self.claim.sides), self.claim.places, strict=True))
+
+    @property
+    def new_names(self) -> list[str]:
+        return [who for who in self.claim.players if isinstance(who, str)]
+
+    def spelled(self, directory: Directory) -> str:
+        """A line that says this and no more."""
+        claim = self.claim
+        winners, *others = (
+            " & ".join(directory.name(int(player)) for player in side) for side in claim.sides
+        )
+        verb = "drew with" if len(set(claim.places)) == 1 else "beat"
+        places = zip(claim.places, (winners, *others), strict=True)
+        field = ", ".join(f"{ordinal(place)} {side}" for place, side in places)
+        said = field if len(others) > 1 else f"{winners} {verb} {others[0]}"
+        length = f", {claim.length} points" if self.length_given else ""
+        return f"{claim.date}: {said}{length}{'' if claim.rated else ', not rated'}"
+
+
+@dataclass(frozen=True)
+class Reading:
+    sentences: list[Verdict] = field(default_factory=list)
+    results: list[Understood] = field(default_factory=list)
+
+    @property
+    def fault(self) -> str:
+        too_many = len(self.results) > MOST_RESULTS
+        return f"It has more than {MOST_RESULTS} results." if too_many else ""
+
+    def questions(self, refused: Mapping[Understood, str] | None = None) -> list[list[str]]:
+        """Pairs of a line and what is asked about it."""
+        asked = [(each, each.question) for each in self.sentences if each.question]
+        asked += dict.fromkeys((each.sentence, why) for each, why in (refused or {}).items())
+        return [[each.text, why] for each, why in sorted(asked, key=lambda pair: pair[0].line)]
+
+    def lines_left(self, refused: Mapping[Understood, str], directory: Directory) -> str:
+        """Without what was recorded. What is no result stays, since it may be a heading."""
+        lines = []
+        for sentence in self.sentences:
+            left = [each for each in refused if each.sentence is sentence]
+            is_whole = len(left) == len(sentence.results)
+            lines += [sentence.text] if is_whole else [each.spelled(directory) for each in left]
+        return "\n".join(lines)
+
+
+def day_written(letter: Letter, club: Club) -> date:
+    return timezone.localdate(letter.written, ZoneInfo(club.time_zone))
+
+
+@dataclass(frozen=True)
+class Reader:
+    everyone: Everyone
+    game: Game
+    club: Club
+    today: date
+    sender: int | None
+    may_add: bool = False
+
+    @classmethod
+    def of(cls, letter: Letter, everyone: Everyone) -> "Reader":
+        game, club = letter.game_and_club
+        return cls(everyone, game, club, day_written(letter, club), sender_of(letter, everyone))
+
+    def read(self, text: str) -> Reading:
+        # It can pass over a club's name only if it knows it.
+        clubs = list(Club.objects.values_list("name", flat=True))
+        where = (self.everyone, self.game, self.club)
+        lines = read_lines(text, *where, self.sender, self.may_add, today=self.today, clubs=clubs)
+        results = [
+            Understood(
+                line.verdict,
+                claim,
+                date_given=result.date is not None,
+                length_given=self.game.has_lengths and not result.length_assumed,
+            )
+            for line in lines
+            for result, claim in zip(line.verdict.results, line.claims, strict=True)
+        ]
+        return Reading([line.verdict for line in lines], results)
+
+
+def sender_of(letter: Letter, everyone: Everyone) -> int | None:
+    """They may have been merged since."""
+    return letter.player_id and everyone.directory.successor(letter.player_id)

@@ -1,0 +1,108 @@
+"""An officer's own address, and the admin's test of the mail settings."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from formbook.site.ledger.writer import locked
+from formbook.site.mail import chores, links
+from formbook.site.mail.trial import try_settings
+from formbook.site.mailbox import outbox
+from formbook.site.mailbox.models import LONGEST_ADDRESS, Chore, Notice
+from formbook.site.reporting.refusals import NotAllowedError, TooManyError
+from formbook.site.web.responses import form_view, posted
+from formbook.site.web.scope import scope_of
+
+
+class AddressForm(forms.Form):
+    address = forms.EmailField(
+        label="Your address",
+        max_length=LONGEST_ADDRESS,
+        required=False,
+        help_text="Leave it blank to have none.",
+    )
+    password = forms.CharField(
+        label="Your password on this site",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, data: Any) -> None:
+        super().__init__(data, initial={"address": user.email})
+        self._user = user
+
+    def clean_password(self) -> str:
+        password: str = self.cleaned_data["password"]
+        if not self._user.check_password(password.encode(errors="replace").decode()):
+            raise forms.ValidationError("That is not your password.")
+        return password
+
+
+@login_required
+@never_cache
+@form_view
+def own_address(request: HttpRequest) -> HttpResponse:
+    """Mail from it has an officer's rights, so it takes both their password and a link to it."""
+    user = request.user
+    assert isinstance(user, User)
+    if "proof" in request.GET:
+        return _prove(request, user)
+    form = AddressForm(user, posted(request))
+    if not form.is_valid():
+        return render(
+            request, "mail/address.html", {"form": form}, status=422 if form.errors else 200
+        )
+    address = form.cleaned_data["address"].lower()
+    with locked():
+        if not address:
+            _set_address(user, "")
+        elif not outbox.queue(Notice.Kind.PROOF, address, user=user):
+            raise TooManyError("That address has been sent enough links for one day.")
+    messages.success(
+        request,
+        f"A link is on its way to {address}. Open it to finish."
+        if address
+        else "You now have no address here.",
+    )
+    return redirect("desk")
+
+
+def _prove(request: HttpRequest, user: User) -> HttpResponse:
+    notice = links.notice_at(request.GET["proof"], Notice.Kind.PROOF)
+    if notice.user != user:
+        raise NotAllowedError("This link is for another officer's account.")
+    address = notice.recipient.address
+    if request.method != "POST":
+        return render(request, "mail/address.html", {"to_prove": address})
+    with locked():
+        _set_address(user, address)
+    messages.success(request, f"Your address is now {address}.")
+    return redirect("desk")
+
+
+def _set_address(user: User, address: str) -> None:
+    """Their other links stop working, and reminders to the old address go."""
+    User.objects.filter(pk=user.pk).update(email=address)
+    Notice.objects.filter(user=user).delete()
+
+
+@login_required
+@require_POST
+def test_settings(request: HttpRequest) -> HttpResponse:
+    if not scope_of(request).actor.is_admin:
+        raise NotAllowedError("Only the site's admin can do this.")
+    findings = try_settings(settings.MAIL, getattr(request.user, "email", ""))
+    # Whatever the admin has just put right need not wait out its back-off.
+    Chore.objects.filter(name__in=(chores.FETCH, chores.SEND), failures__gt=0).update(
+        due=timezone.now()
+    )
+    return render(request, "mail/trial.html", {"findings": findings})

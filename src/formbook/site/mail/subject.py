@@ -1,0 +1,50 @@
+"""A subject may be a result, a heading, or the text's own result said again."""
+
+import re
+
+from formbook.reading.typed import Kind
+from formbook.site.mail.reading import Reader, Understood
+
+_DIFFER = "Its subject and its text tell of the same players, but differently."
+_FILLERS = {"v", "vs", "versus", "against", "and", "match", "game", "result", "results"}
+
+
+def with_subject(subject: str, words: str, reader: Reader) -> tuple[str, str]:
+    """The lines to read, with no match in them twice, and any reason not to record them."""
+    both = f"{subject}\n{words}".strip()
+    title = reader.read(subject)
+    is_asked = any(sentence.kind == Kind.ASKED for sentence in title.sentences)
+    body = reader.read(words) if title.results or is_asked else None
+    if not (body and body.results):
+        return both, ""
+    if is_asked:
+        # "Ann v Bob" is a title if the text says who won.
+        name = reader.everyone.directory.name
+        names = " ".join(name(int(who)) for each in body.results for who in each.claim.players)
+        return words if _words(subject) <= _words(f"{words} {names}") | _FILLERS else both, ""
+    if all(any(_covers(each, said) for each in body.results) for said in title.results):
+        return words, ""
+    players = [set(said.claim.players) for said in title.results]
+    repeats = [each for each in body.results if set(each.claim.players) in players]
+    if not repeats:
+        return both, ""
+    (first, *others), sentence = repeats, repeats[0].sentence
+    if not others and len(sentence.results) == 1 and _covers(title.results[0], first):
+        rest = [each.text for each in body.sentences if each is not sentence]
+        return "\n".join([subject, "", *rest]).strip(), ""
+    return both, _DIFFER
+
+
+def _covers(fuller: Understood, other: Understood) -> bool:
+    """It says everything that the other does."""
+    a, b = fuller.claim, other.claim
+    return (
+        fuller.outcome == other.outcome
+        and (not other.length_given or a.length == b.length)
+        and (not other.date_given or a.date == b.date)
+        and (b.rated or not a.rated)
+    )
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))

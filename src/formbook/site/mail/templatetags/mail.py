@@ -1,0 +1,56 @@
+"""What other apps' pages show of mail."""
+
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from django import template
+from django.conf import settings
+
+from formbook.site.clubs.models import Club
+from formbook.site.mail.venue import tag_of
+from formbook.site.mailbox.models import Chore, Notice
+from formbook.site.mailbox.queries import letters_of, open_letters
+from formbook.site.web.result_form import in_words
+from formbook.site.web.scope import Scope
+
+register = template.Library()
+register.simple_tag(in_words)
+
+_MOST_ON_THE_DESK = 10
+
+
+@register.simple_tag
+def how_to_write(scope: Scope, club: Club | None) -> dict[str, str]:
+    assert settings.MAIL
+    address = (
+        settings.MAIL.tagged(tag_of(club)) if club and scope.has_clubs else settings.MAIL.address
+    )
+    length = club.length_for(scope.game) if club else scope.usual_length
+    # The name is nobody's, so that an example sent as it stands records nothing.
+    example = "I beat NAME" + (f" {length}-{length // 2}" if scope.game.has_lengths else "")
+    body = f"Game: {scope.game}\r\n{example}" if scope.has_games else example
+    query = urlencode({"subject": "Result", "body": body}, quote_via=quote)
+    return {"address": address, "example": example, "link": f"mailto:{quote(address, '@')}?{query}"}
+
+
+@register.simple_tag
+def mail_on_the_desk(scope: Scope) -> dict[str, Any]:
+    waiting = open_letters(scope.actor).select_related("club", "player")
+    count = waiting.count()
+    return {
+        "letters": waiting[:_MOST_ON_THE_DESK],
+        "count": count,
+        "has_more": count > _MOST_ON_THE_DESK,
+        "is_used": scope.has_mail or letters_of(scope.actor).exists(),
+    }
+
+
+@register.simple_tag
+def mail_health() -> dict[str, Any]:
+    assert settings.MAIL
+    return {
+        "address": settings.MAIL.address,
+        "troubles": Chore.objects.exclude(trouble="").values_list("trouble", flat=True),
+        "unsent": Notice.objects.exclude(due=None).count(),
+        "refused": Notice.objects.exclude(refusal=None).count(),
+    }

@@ -1,0 +1,172 @@
+"""Officers and waiting mail, what pages say of email, and forgetting."""
+
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from django.contrib.auth.models import User
+
+from formbook.site.clubs.models import Alias, Player
+from formbook.site.clubs.roles import Actor
+from formbook.site.jobs.erasure import erase
+from formbook.site.mail.intake import receive
+from formbook.site.mailbox.models import Letter, Notice
+from tests.site.mail.letters import ANN, BOB, CY, letter
+from tests.site.mail.servers import link_in
+from tests.site.routes import PASSWORD
+from tests.site.support import Page, database, id_of, report
+
+pytestmark = pytest.mark.usefixtures("clock", "club")
+
+EVE, PAT = "eve@five.example", "pat@four.example"
+
+
+def opened(client, stored):
+    """A letter's path, and its form as the page fills it in."""
+    path = f"/desk/mail/{stored.pk}"
+    page = Page(client.get(path))
+    fields = {name: page.value(name) for name in ("seen", "date", "game")}
+    return path, fields | {"lines": stored.lines, "club": "north"}
+
+
+def test_an_officer_records_a_strangers_report_as_it_stands(officer, played, postbox):
+    stored = receive(letter("Ann beat Bob 7-3", EVE, Date="13 Jun 2025 20:00 +0000")).letter
+    path, form = opened(officer, stored)
+    assert "Ann Lee beat Bob Ray, to 7, on 13 June 2025" in Page(officer.get(path)).text
+    assert officer.post(path, form).url == "/desk"
+    assert officer.post(path, form).status_code == 409
+    assert played("date") == [("Ann", "Bob", "2025-06-13")]
+    assert set(postbox.collect()) == {ANN, BOB}
+    assert 'class="count"' not in officer.get("/desk").text
+
+
+def test_what_is_left_of_a_letter_keeps_its_heading(officer, played):
+    stored = receive(letter("13 June:\nI beat Bob\nAnn v Cy")).letter
+    path, form = opened(officer, stored)
+    assert officer.post(path, form).status_code == 422
+    officer.post(path, form | {"lines": stored.lines.replace("Ann v", "I lost to")})
+    assert played("date") == [("Ann", "Bob", "2025-06-13"), ("Cy", "Ann", "2025-06-13")]
+
+
+def test_one_doubtful_line_holds_back_all_and_check_records_nothing(officer, played):
+    path, form = opened(officer, receive(letter("Ann beat Bob\nann v cy", EVE)).letter)
+    assert officer.post(path, form).status_code == 422
+    assert officer.post(path, form | {"lines": "Ann beat Bob", "check": ""}).status_code == 200
+    assert played() == []
+
+
+def test_a_new_player_is_added_on_request_and_once(officer, played):
+    path, form = opened(
+        officer, receive(letter("Flo Hart beat Ann\nBob beat Flo Hart", EVE)).letter
+    )
+    assert officer.post(path, form).status_code == 422
+    officer.post(path, form | {"add": "on"})
+    assert played() == [("Flo", "Ann"), ("Bob", "Flo")]
+    assert Player.objects.filter(name="Flo Hart").count() == 1
+
+
+def test_an_officer_is_warned_of_a_repeat(officer, member, played):
+    path, form = opened(officer, receive(letter("Ann beat Bob", EVE)).letter)
+    match = report(member, id_of("Ann Lee"), id_of("Bob Ray"))
+    assert f"It repeats match {match}" in officer.post(path, form).text
+    officer.post(path, form | {"again": "on"})
+    assert len(played()) == 2
+
+
+@pytest.mark.parametrize("first", ["sender", "officer"])
+def test_sender_and_officer_cant_both_record_it(first, officer, client, postbox, played):
+    path, form = opened(officer, receive(letter("I beat Bob\nCy beat Di", dmarc=None)).letter)
+    link = link_in(postbox.collect()[ANN], "mail/confirm")
+    steps = [lambda: client.post(link), lambda: officer.post(path, form | {"again": "on"})]
+    for step in steps if first == "sender" else steps[::-1]:
+        step()
+    assert played().count(("Ann", "Bob")) == 1
+
+
+def test_a_dismissed_letter_leaves_the_desk_and_can_still_be_recorded(officer, played):
+    stored = receive(letter("Ann beat Bob", EVE)).letter
+    officer.post(f"/desk/mail/{stored.pk}/dismiss")
+    assert "Ann beat Bob" not in officer.get("/desk").text
+    assert "Ann beat Bob" in officer.get("/desk/mail").text
+    officer.post(*opened(officer, stored))
+    assert played() == [("Ann", "Bob")]
+
+
+def test_a_letter_of_no_club_is_the_admins(admin, officer, outsider, played):
+    stored = receive(letter("Ann beat Bob", EVE)).letter
+    seen = [EVE in each.get("/desk").text for each in (admin, officer, outsider)]
+    assert seen == [True, False, False]
+    admin.post(*opened(admin, stored))
+    assert played("club") == [("Ann", "Bob", "north")]
+
+
+def test_an_officer_cant_record_at_another_club(officer, south, played):
+    path, form = opened(officer, receive(letter("Cy beat Di")).letter)
+    assert officer.post(path, form | {"club": "south"}).status_code == 422
+    assert played() == []
+
+
+def test_an_officers_address_takes_their_password_and_its_link(officer, outsider, postbox):
+    def address():
+        return User.objects.get(username="north-officer").email
+
+    form = {"address": PAT.upper(), "password": PASSWORD}
+    assert officer.post("/desk/address", form | {"password": "wrong"}).status_code == 422
+    officer.post("/desk/address", form)
+    link = link_in(postbox.collect()[PAT], "desk/address")
+    assert (officer.get(link).status_code, outsider.post(link).status_code) == (200, 403)
+    assert address() == ""
+    officer.post(link)
+    assert address() == PAT
+    officer.post("/desk/address", form | {"address": ""})
+    assert (officer.post(link).status_code, address()) == (404, "")
+
+
+def test_the_report_pages_example_is_ready_to_fill_in(south, member, played):
+    links = [each.get("href", "") for _, each in Page(member.get("/clubs/north/report")).elements]
+    (mailto,) = [urlsplit(link) for link in links if link.startswith("mailto:")]
+    assert mailto.path == "results%2Bnorth@club.example"
+    (body,) = parse_qs(mailto.query)["body"]
+    for text in (body, body.replace("NAME", "Bob")):
+        receive(letter(text, to="results+north@club.example"))
+    assert played("length") == [("Ann", "Bob", 5)]
+
+
+@pytest.mark.parametrize("path", ["/clubs/north/report", "/explained", "/desk", "/desk/site"])
+def test_pages_speak_of_mail_only_if_there_is_any(path, admin, settings):
+    assert "mail" in Page(admin.get(path)).text.lower()
+    settings.MAIL = None
+    assert "mail" not in admin.get(path).text.lower()
+
+
+def test_with_no_mail_nothing_is_queued(settings, member):
+    settings.MAIL = None
+    report(member, id_of("Ann Lee"), id_of("Bob Ray"))
+    assert not Notice.objects.exists()
+
+
+def test_erasure_leaves_no_word_of_them(postbox, played):
+    own = letter("I beat Bob", f"Ann Lee <{ANN}>")
+    receive(own)
+    postbox.collect()
+    receive(letter("I beat Di", dmarc=None))
+    receive(letter(f"Annie v Cy\nDi beat Bob\nAsk {ANN}, or Mrs LEE", CY, subject="Ann's night"))
+    Alias.objects.create(player_id=id_of("Ann Lee"), name="Annie", key="annie")
+    erase(Actor(is_admin=True), id_of("Ann Lee"))
+    stored = str(
+        [rows for table, rows in database().items() if table.startswith("mailbox")]
+    ).lower()
+    assert [word for word in ("ann", "lee") if word in stored] == []
+    assert "Di beat Bob" in Letter.objects.get(address=CY).lines
+    assert set(postbox.collect()) == {CY}
+    assert receive(own).is_repeat
+    assert played() == [("Former", "Bob")]
+
+
+def test_old_mail_is_forgotten_unless_it_waits(postbox, clock, client):
+    receive(letter("I beat Bob"))
+    receive(letter("Ann beat Cy", EVE))
+    link = link_in(postbox.collect()[ANN], "mail/results")
+    clock.advance(days=91)
+    postbox.collect()
+    assert [each.text for each in Letter.objects.order_by("pk")] == ["", "Ann beat Cy"]
+    assert client.get(link).status_code == 404
