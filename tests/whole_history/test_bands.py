@@ -1,9 +1,11 @@
+from dataclasses import replace
 from math import log, sqrt
 
 import numpy as np
 import polars as pl
 import pytest
 
+import formbook as fb
 from formbook.engine.whole_history import bands
 from formbook.smoothing import smooth
 from tests.engine.logs import duels
@@ -64,3 +66,11 @@ def test_without_errors_the_ratings_are_the_same_and_the_bands_are_empty():
     assert bare.history.drop(unknown).equals(full.history.drop(unknown))
     assert bare.table.schema == full.table.schema
     assert bare.table.select(unknown.count()).row(0) == (0, 0)
+
+
+def test_sampled_bands_do_not_depend_on_how_the_reader_numbered_the_players(monkeypatch):
+    monkeypatch.setattr(bands, "_MOST_DENSE", 0)
+    matches = fb.read(season(9, 10, 60, days=100)[0])
+    names = replace(matches.names, shown=matches.names.shown.reverse())
+    renumbered = replace(matches, names=names, players=9 - matches.players)
+    assert smooth(renumbered).history.equals(smooth(matches).history)

@@ -6,9 +6,10 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from polars.testing import assert_frame_equal
 
 import formbook as fb
-from formbook.engine.whole_history import bands, curvature
+from formbook.engine.whole_history import bands, curvature, sparse
 from formbook.smoothing import smooth
 from tests.engine.logs import ANY_SHAPE, DUELS, duels, logs
 from tests.whole_history.seasons import POINTS, by_number, season
@@ -202,3 +203,15 @@ def test_tennis_in_hindsight_peaks_when_the_record_says(real_data):
     year = dict(peaks.select("player", pl.col("date").dt.year()).rows())
     assert 2005 <= year["Roger Federer"] <= 2007
     assert 1993 <= year["Pete Sampras"] <= 1997
+
+
+def test_cutting_a_large_matrix_into_strips_changes_nothing(monkeypatch):
+    rows = pl.concat(
+        [
+            season(10, 12, 40, days=50)[0],
+            season(11, 12, 9, days=50, sides=4)[0].with_columns(pl.col("match") + 40),
+        ]
+    )
+    whole = smooth(rows).table
+    monkeypatch.setattr(sparse, "_STRIP", 7)
+    assert_frame_equal(smooth(rows).table, whole, rel_tol=1e-8)

@@ -21,8 +21,8 @@ _ACCURACY = 1e-4
 
 
 def fits_dense(model: Model) -> bool:
-    work = np.square(np.diff(model.duels.matrix.indptr), dtype=float).sum()
-    work += model.size * model.fields.matrix.nnz if model.fields else 0
+    work = np.square(np.diff(model.duels.matrix.rows.indptr), dtype=float).sum()
+    work += model.size * model.fields.matrix.rows.nnz if model.fields else 0
     return bool(model.size <= _MOST_DENSE and work <= _MOST_WORK)
 
 

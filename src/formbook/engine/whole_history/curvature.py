@@ -104,7 +104,7 @@ class Curvature:
         results = self.parts[:-1] if model.drift else self.parts
         own = model.timeline.by_player(reduce(np.add, (part.diagonal for part in results)))
         own += self._damping + _LEAST_CURVATURE
-        return Ladder(model.timeline, model.duels.matrix, self.parts[0].weights, own)
+        return Ladder(model.timeline, model.duels.matrix.rows, self.parts[0].weights, own)
 
     @property
     def _anchors(self) -> Array | slice:

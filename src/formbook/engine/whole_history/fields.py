@@ -10,6 +10,7 @@ import numpy as np
 from scipy.linalg.blas import dtbsv
 from scipy.sparse import csr_array
 
+from formbook.engine.whole_history.sparse import Sparse
 from formbook.engine.whole_history.terms import Expansion, dot
 from formbook.matches import Array
 
@@ -17,7 +18,7 @@ from formbook.matches import Array
 @dataclass(frozen=True, eq=False)
 class Fields:
     # A row for each side, field by field and best first, that gives its log-strength.
-    matrix: csr_array
+    matrix: Sparse
     # By side: its field; how much its own placing counts; and how many placings are decided
     # among it and the sides below.
     fields: Array
@@ -39,10 +40,10 @@ class Fields:
         counted = sizes - np.append(opens[ties[1:]], True)
         stages = np.zeros(len(fields))
         stages[ties] = counted
-        return cls(sides[order], fields, np.repeat(counted / sizes, sizes), stages)
+        return cls(Sparse(sides[order]), fields, np.repeat(counted / sizes, sizes), stages)
 
     def at(self, strengths: Array) -> Expansion:
-        own = self.matrix @ strengths
+        own = self.matrix.times(strengths)
         goes_on = np.append(self.fields[1:] == self.fields[:-1], False)
         # The best of each side and those below, taken out so that no exponent overflows.
         # Complex numbers compare by their real part first, so each field starts afresh.
@@ -58,18 +59,17 @@ class Fields:
 
         def gaps(vector: Array) -> Array:
             """Each side less the mean of those below it, weighted by their odds."""
-            sides: Array = self.matrix @ vector
+            sides = self.matrix.times(vector)
             sides -= _next(running.from_below(wins * sides))
             return sides
 
         def spread(pulls: Array) -> Array:
-            forces: Array = self.matrix.T @ (pulls - wins * running.from_above(_previous(pulls)))
-            return forces
+            return self.matrix.transposed_times(pulls - wins * running.from_above(_previous(pulls)))
 
         loss = dot(self.stages, best + np.log(total)) - dot(self.placings, own)
-        gradient = self.matrix.T @ (exposure * wins - self.placings)
+        gradient = self.matrix.transposed_times(exposure * wins - self.placings)
         diagonal = weights + wins**2 * _Running(loses**2).from_above(_previous(weights))
-        return Expansion(loss, gradient, self.matrix.power(2).T @ diagonal, weights, gaps, spread)
+        return Expansion(loss, gradient, self.matrix.diagonal(diagonal), weights, gaps, spread)
 
 
 class _Running:

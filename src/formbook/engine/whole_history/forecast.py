@@ -54,7 +54,7 @@ def draw_share(peak: Curvature, matches: Matches) -> float:
     two_sided = np.add.reduceat(matches.leads.astype(np.int32), first) == 2
     drawn = (matches.places[first] == matches.places[last])[two_sided].sum()
     duels, played = peak.model.duels, slice(peak.model.played)
-    expected = expit(duels.matrix @ peak.strengths)[played]
+    expected = expit(duels.matrix.times(peak.strengths))[played]
 
     def excess(share: float) -> float:
         return float(dot(duels.games[played], draw_chance(expected, share)) - drawn)

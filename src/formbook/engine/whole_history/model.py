@@ -1,14 +1,16 @@
 """Matches and settings to the terms of the loss."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from math import prod
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array, hstack, vstack
 
 from formbook.engine.whole_history.fields import Fields
+from formbook.engine.whole_history.record import half_points
 from formbook.engine.whole_history.settings import Settings
+from formbook.engine.whole_history.sparse import Sparse
 from formbook.engine.whole_history.terms import Drift, Duels, Term
 from formbook.engine.whole_history.timeline import Timeline
 from formbook.matches import Array, Matches
@@ -17,6 +19,14 @@ from formbook.matches import Array, Matches
 _LEAST_PRIOR = 1e-6
 # The prior on the first side's advantage, as imaginary wins and losses between equals.
 _ADVANTAGE_PRIOR = 1.0
+
+
+class _Rows(NamedTuple):
+    """Some of the rows of `Duels`."""
+
+    matrix: csr_array
+    games: Array
+    wins: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +51,7 @@ class Model:
             played, fields = _any_shape(matches, timeline, has_advantage)
         imagined = _prior(timeline, settings.prior, has_advantage)
         duels = Duels(
-            vstack([played.matrix, imagined.matrix], format="csr"),
+            Sparse(vstack([played.matrix, imagined.matrix], format="csr")),
             np.append(played.games, imagined.games),
             np.append(played.wins, imagined.wins),
         )
@@ -75,45 +85,57 @@ def steepness(matches: Matches, length: Any) -> Any:
     return np.sqrt(length, dtype=float) / 5 if "length" in matches.facts else 1.0
 
 
-def _prior(timeline: Timeline, prior: float, has_advantage: bool) -> Duels:
+def _prior(timeline: Timeline, prior: float, has_advantage: bool) -> _Rows:
     """Each player's first knot wins and loses alike against a strength of 0."""
     anchored, wins = timeline.firsts, np.full(len(timeline.names), max(prior, _LEAST_PRIOR))
     if has_advantage:
         anchored, wins = np.append(anchored, len(timeline)), np.append(wins, _ADVANTAGE_PRIOR)
     starts = np.arange(len(wins) + 1)
     matrix = _matrix(np.ones(len(wins)), anchored, starts, len(timeline) + has_advantage)
-    return Duels(matrix, 2 * wins, wins)
+    return _Rows(matrix, 2 * wins, wins)
 
 
-def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) -> Duels:
+def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) -> _Rows:
     """One against one throughout, which needs far less work than `_any_shape`."""
-    knots, size = timeline.knots, len(timeline)
-    kinds = [name for name in ("length", "advantage") if name in matches.facts]
-    rows = pl.DataFrame(
-        {
-            "pair": knots[::2].astype(np.int64) * size + knots[1::2],
-            **{name: matches.facts[name] for name in kinds},
-            "wins": _result(matches.places[::2], matches.places[1::2]),
-        }
-    )
-    games = np.ones(len(rows))
-    # Where the same pairs must meet again and again, each is one row.
-    if size * size < 2 * len(rows):
-        rows = rows.group_by("pair", *kinds).agg(pl.sum("wins"), pl.len()).sort("pair", *kinds)
-        games = rows["len"].to_numpy().astype(float)
-        knots = np.column_stack(np.divmod(rows["pair"].to_numpy(), size)).ravel()
-    lengths = rows["length"].to_numpy() if "length" in rows else 1
-    slopes = np.ones(len(rows)) * steepness(matches, lengths)
-    signed = np.column_stack([slopes, -slopes]).ravel()
-    matrix = _matrix(signed, knots, np.arange(0, len(knots) + 1, 2), size)
+    size = len(timeline)
+    # What makes one duel like another, and the number of values that each part can take.
+    parts = {"a": (timeline.knots[::2], size), "b": (timeline.knots[1::2], size)}
+    for name in ("length", "advantage"):
+        if name in matches.facts:
+            parts[name] = (matches.fact(name), int(matches.fact(name).max()) + 1)
+    halves = half_points(matches.places[::2], matches.places[1::2])
+    columns, shape = zip(*parts.values(), strict=True)
+    if prod(shape) < 2 * len(matches):
+        columns, games, wins = _merged(columns, shape, halves)
+    else:
+        games, wins = np.ones(len(matches)), halves / 2
+    rows = dict(zip(parts, columns, strict=True))
+
+    slopes = np.ones(len(games)) * steepness(matches, rows.get("length"))
+    signed, knots = np.column_stack([slopes, -slopes]), np.column_stack([rows["a"], rows["b"]])
+    matrix = _matrix(signed.ravel(), knots.ravel(), np.arange(0, knots.size + 1, 2), size)
     if has_advantage:
-        matrix = _with_advantage(matrix, slopes * rows["advantage"].to_numpy())
-    return Duels(matrix, games, rows["wins"].to_numpy())
+        matrix = _with_advantage(matrix, slopes * rows["advantage"])
+    return _Rows(matrix, games, wins)
+
+
+def _merged(
+    columns: tuple[Array, ...], shape: tuple[int, ...], halves: Array
+) -> tuple[tuple[Array, ...], Array, Array]:
+    """Where a few players meet again and again, each kind of duel needs only one row."""
+    cells = columns[0].astype(np.int64)
+    for column, values in zip((*columns[1:], halves), (*shape[1:], 3), strict=True):
+        cells *= values
+        cells += column
+    lost, drawn, won = np.bincount(cells, minlength=3 * prod(shape)).reshape(-1, 3).T
+    games = (lost + drawn + won).astype(float)
+    met = np.flatnonzero(games)
+    return np.unravel_index(met, shape), games[met], (won + drawn / 2)[met]
 
 
 def _any_shape(
     matches: Matches, timeline: Timeline, has_advantage: bool
-) -> tuple[Duels, Fields | None]:
+) -> tuple[_Rows, Fields | None]:
     """A side is its members' mean, each weighted by their share of the play."""
     leads = np.flatnonzero(matches.leads)
     bounds = np.append(leads, len(matches.players))
@@ -130,18 +152,13 @@ def _any_shape(
         sides = _with_advantage(sides, edges)
 
     places, a = matches.places[leads], firsts[counts == 2]
-    duels = Duels(sides[a] - sides[a + 1], np.ones(len(a)), _result(places[a], places[a + 1]))
+    wins = half_points(places[a], places[a + 1]) / 2
+    duels = _Rows(sides[a] - sides[a + 1], np.ones(len(a)), wins)
     ranked = np.flatnonzero(counts[match] > 2)
     return duels, Fields.of(sides[ranked], match[ranked], places[ranked]) if len(ranked) else None
 
 
-def _result(first: Array, second: Array) -> Array:
-    result: Array = np.add(first < second, first <= second, dtype=np.int8) * 0.5
-    return result
-
-
 def _matrix(values: Array, columns: Array, starts: Array, width: int) -> csr_array:
-    # SciPy may sort a matrix's columns in place, so it gets its own copy of them.
     parts = (values, columns.astype(np.int32), starts.astype(np.int32))
     return csr_array(parts, shape=(len(starts) - 1, width))
 

@@ -31,12 +31,13 @@ def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, 
             return here.strengths + step, count
         near = moved < _NEAR
         start, loss, slope = here.strengths, here.loss, dot(here.gradient, step)
+        rounding = _ROUNDING * (loss + model.duels.games.sum())
         for share in 0.5 ** np.arange(_MOST_HALVINGS):
             reach = 2 * reach if share == 1 else max(reach / 4, 1)
             # Let go first, since two at once would double the memory.
             del here
             here = Curvature(model, start + share * step, np.inf if near else reach)
-            if here.loss - loss <= _ENOUGH_GAIN * share * slope + _ROUNDING * loss:
+            if here.loss - loss <= _ENOUGH_GAIN * share * slope + rounding:
                 break
     raise InputError(
         f"The fit did not converge: after {plural(count, 'step')}, a rating was still moving by "

@@ -13,13 +13,18 @@ from formbook.matches import Array, Matches
 _MOST_NAMED = 3
 
 
+def half_points(own: Array, other: Array) -> Array:
+    """From two sides' places: 0 for a loss, 1 for a draw and 2 for a win."""
+    halves: Array = np.add(own < other, own <= other, dtype=np.int8)
+    return halves
+
+
 def tally(matches: Matches, timeline: Timeline) -> Array:
     """As a replay keeps it: a first place, shared or not, is a win, unless everyone tied."""
     places, players, count = matches.places, timeline.seated, len(timeline.names)
     if matches.all_duels:
         outcomes = np.empty(len(places), np.int8)
-        first, second = places[::2], places[1::2]
-        outcomes[::2] = np.add(first < second, first <= second, dtype=np.int8)
+        outcomes[::2] = half_points(places[::2], places[1::2])
         outcomes[1::2] = WINS - outcomes[::2]
     else:
         best, worst = _extremes(matches)
@@ -33,7 +38,10 @@ def tally(matches: Matches, timeline: Timeline) -> Array:
     return cells.reshape(count, TALLY_CELLS)
 
 
-def experience(matches: Matches, timeline: Timeline) -> Array:
+def experience(matches: Matches, timeline: Timeline, tallied: Array) -> Array:
+    if "length" not in matches.facts:
+        played: Array = tallied[:, LOSSES] + tallied[:, DRAWS] + tallied[:, WINS]
+        return played
     return np.bincount(timeline.seated, np.repeat(matches.fact("length"), matches.sizes))
 
 

@@ -98,10 +98,9 @@ class Smoothed:
     @cached_property
     def table(self) -> pl.DataFrame:
         """A row for each player, best first, with the columns of `Ratings.table`."""
-        matches, timeline = self.matches, self._model.timeline
-        tally, states = record.tally(matches, timeline), self._latest
+        names, states = self._model.timeline.names, self._latest
         # The table asks its system only who is provisional, and Glicko's rule suits this scale.
-        roster = Roster(Glicko(), timeline.names, states, tally, 0, matches.span)
+        roster = Roster(Glicko(), names, states, self._tally, 0, self.matches.span)
         return self._blanked(league_table(roster, states, np.ones(len(states), bool)))
 
     @cached_property
@@ -184,6 +183,10 @@ class Smoothed:
         return Curvature(self._model, self._strengths)
 
     @cached_property
+    def _tally(self) -> Array:
+        return record.tally(self.matches, self._model.timeline)
+
+    @cached_property
     def _draws(self) -> float:
         return forecast.draw_share(self._peak, self.matches)
 
@@ -214,7 +217,7 @@ class Smoothed:
         """Each player's rating, variance and experience on the table's day."""
         timeline = self._model.timeline
         variances = self._variances[timeline.lasts] + self._idle / ELO_SLOPE**2
-        experience = record.experience(self.matches, timeline)
+        experience = record.experience(self.matches, timeline, self._tally)
         ratings = self._ratings[timeline.lasts]
         return np.column_stack([ratings, variances * self.settings.errors, experience])
 

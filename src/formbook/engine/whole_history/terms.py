@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
+from formbook.engine.whole_history.sparse import Sparse
 from formbook.matches import Array
 
 
@@ -57,31 +57,25 @@ def dot(a: Array, b: Array) -> float:
 class Duels:
     """Bradley-Terry. Each row of `matrix` gives a first side's log-odds from the strengths."""
 
-    matrix: csr_array
+    matrix: Sparse
     # By row: how often it was played, and the first side's wins, a draw counting half.
     games: Array
     wins: Array
 
-    @cached_property
-    def _squares(self) -> csr_array:
-        return self.matrix.power(2)
-
     def at(self, strengths: Array) -> Expansion:
-        odds = self.matrix @ strengths
-        # From the underdog's side, so that a long shot keeps its digits.
-        lead, behind = np.abs(odds), odds < 0
-        upsets = np.where(behind, self.wins, self.games - self.wins)
+        matrix, games = self.matrix, self.games
+        odds = matrix.times(strengths)
+        # From the underdog's side, so that no exponent overflows and a long shot keeps its digits.
+        lead, side = np.abs(odds), np.copysign(1, odds)
+        upsets = games / 2 + side * (games / 2 - self.wins)
         long_odds = np.exp(-lead)
-        upset = long_odds / (1 + long_odds)
-        loss = dot(self.games, np.log1p(long_odds)) + dot(upsets, lead)
-        expected = self.games * upset
-        pull = (upsets - expected) * (1.0 - 2.0 * behind)
-        weights = expected * (1 - upset)
-        spread = self.matrix.T.dot
-        diagonal = self._squares.T @ weights
-        return Expansion(
-            loss, spread(pull), diagonal, weights, self.matrix.dot, spread, self.matrix
-        )
+        favourite = 1 / (1 + long_odds)
+        loss = dot(upsets, lead) - dot(games, np.log(favourite))
+        expected = games * long_odds * favourite
+        gradient = matrix.transposed_times(side * (upsets - expected))
+        weights = expected * favourite
+        gaps = (matrix.times, matrix.transposed_times, matrix.rows)
+        return Expansion(loss, gradient, matrix.diagonal(weights), weights, *gaps)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,6 @@
 """The unknowns of the fit: a knot for each player on each day that they played."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -14,7 +14,7 @@ from formbook.names import Names
 class Timeline:
     """Knots are in order of player, then day. Without drift, each player has only one."""
 
-    # Those who have played.
+    # Those who have played, in order of name.
     names: Names
     # By knot: the index into `names`, and the day, counted from 1970.
     players: Array
@@ -25,12 +25,15 @@ class Timeline:
 
     @classmethod
     def of(cls, matches: Matches, *, drifting: bool) -> Self:
-        names, players = matches.names, matches.players
-        played = np.zeros(len(names), bool)
-        played[players] = True
-        if not played.all():
-            names = Names(names.shown.filter(played), names.exact)
-            players = (played.cumsum() - 1)[players]
+        played = np.zeros(len(matches.names), bool)
+        played.put(matches.players, True)
+        # The reader numbers players in no fixed order, and sampled bands should be repeatable.
+        order = matches.names.shown.arg_sort().to_numpy()
+        order = order[played[order]]
+        numbers = np.empty(len(played), np.int32)
+        numbers[order] = np.arange(len(order))
+        names = replace(matches.names, shown=matches.names.shown.gather(order))
+        players = numbers.take(matches.players)
         if not (drifting and matches.span):
             everyone = np.arange(len(names))
             return cls(names, everyone, np.zeros(len(names), np.int32), players, players)
