@@ -10,9 +10,9 @@ from formbook.reading.sheet import Sheet
 SIGN = re.compile(rb"(?m)^[ \t]*\(\s{0,9};\s{0,9}[A-Z][A-Za-z]{0,20}\s{0,9}\[")
 
 _BACKGAMMON = "6"
-_VALUE = r"\[((?:[^\]\\]++|\\.)*+)\]"
+_VALUE = r"\[((?:[^\]\\]++|\\.)*)\]"
 _VALUES = re.compile(_VALUE, re.DOTALL)
-_TOKEN = re.compile(rf"([A-Za-z]++)((?:\s*+{_VALUE})*+)|[()\[]", re.DOTALL)
+_TOKEN = re.compile(rf"([A-Za-z]++)((?:\s*+{_VALUE})*)|[()\[]", re.DOTALL)
 _OPENING = re.compile(r"\((?=\s*+;)")
 _WANTED = {"GM", "PW", "PB", "RE", "MI", "DT"}
 _RESULT = re.compile(r"\s*([WB])\+(\d{1,6})?", re.IGNORECASE)

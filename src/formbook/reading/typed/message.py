@@ -56,8 +56,7 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
     kinds = first.kind, second.kind
     if piece.after_wrap and kinds != (Kind.UNDERSTOOD, Kind.UNDERSTOOD):
         unwrapped = whole(" ")
-        is_title = second.parses and not _breaks_off(first)
-        if unwrapped.parses or not (first.parses or is_title or _heads(second)):
+        if unwrapped.parses or not (first.parses or _is_title(first, second) or _heads(second)):
             return unwrapped
     adds = first.kind != Kind.NOT_A_RESULT and _adds_to(first, second, context)
     if adds or kinds == (Kind.ASKED, Kind.ASKED):
@@ -67,10 +66,12 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
     return None
 
 
-def _breaks_off(sentence: Sentence) -> bool:
-    """A title ends in a name or a word such as "results", and half a sentence in any other."""
-    last = sentence.words.keys[-1:]
-    return sentence.text.split()[-1].islower() and last not in (["results"], ["ladder"], ["night"])
+def _is_title(first: Sentence, second: Sentence) -> bool:
+    """A long title may stand above a result. It ends in "results" or in a place's name."""
+    if not (second.parses and second.parses[0][0].sides[0]) or first.has(Tag.HEDGE):
+        return False
+    last = first.text.split()[-1]
+    return last in ("results", "ladder") or not (last.islower() or first.tags.endswith(Tag.KNOWN))
 
 
 def _heads(sentence: Sentence) -> bool:

@@ -133,12 +133,13 @@ class Sentence:
             return bool(_HAS_VERB.search(hedged.sub("", tags)))
         if Tag.HEDGE in tags or Tag.QUERY in tags:
             return False
+        if _MEETING.search(tags):
+            return True
         words = [word for token in self.tokens for word in token.text.split()]
         cases = "".join("a" if word.islower() else "A" for word in words)
-        return bool(
-            _MEETING.search(tags)
-            or (_ONLY_WORDS.fullmatch(tags) and _UNKNOWN_VERB.fullmatch(cases))
-        )
+        if not (_ONLY_WORDS.fullmatch(tags) and _UNKNOWN_VERB.fullmatch(cases)):
+            return False
+        return Tag.KNOWN in (tags[0], tags[-1]) or words[cases.index("a")].endswith("ed")
 
     def _what_is_missing(self) -> str:
         core = _DETAIL.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
