@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import date
 
 import polars as pl
@@ -36,6 +37,9 @@ def test_teams_have_opponents_and_fields_have_shares_of_rivals_beaten():
 @settings(max_examples=10)
 @given(logs(ANY_SHAPE))
 def test_each_players_rows_lead_from_the_start_to_the_table(system, matches):
+    if system.name == "form":
+        # These are all that can move a rating between matches.
+        system = replace(system, form=0, rust=0, level_drift=0)
     ratings = fb.rate(matches, system)
     table = ratings.table
     for player, rating, count, experience in table[

@@ -91,7 +91,7 @@ class Search:
     def _forecasts(self) -> Callable[[System], Array]:
         # Settled here, so that every worker runs the same code.
         replays = (len(self.space.axes) + 1) * _USUAL_STEPS
-        compile = replays * plain_seconds(self.trial.matches) > 1
+        compile = replays * plain_seconds(self.space.system, self.trial.matches) > 1
         return partial(self.trial.forecasts, compile=compile)
 
     @cached_property

@@ -1,10 +1,11 @@
 """formbook predict"""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import polars as pl
 from cyclopts import Group, Parameter
 
+from formbook.cli.console import say
 from formbook.cli.options import OUTPUT, Format, Reading, Rules
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
 from formbook.cli.work import describe, rate_files, split_files
@@ -27,6 +28,7 @@ def predict(
     *file_and_sides: str,
     length: Annotated[int, Parameter(group=_MATCH, metavar="N")] = 1,
     neutral: Annotated[bool, Parameter(group=_MATCH, show_default=False)] = False,
+    context: Annotated[str | None, Parameter(group=_MATCH, metavar="NAME")] = None,
     rules: Rules = Rules(),
     reading: Reading = Reading(),
     format: Annotated[Format, Parameter(group=OUTPUT)] = "table",
@@ -37,8 +39,9 @@ def predict(
 
     Args:
         file_and_sides: The results, then two or more sides. Write a team as Ann+Bob.
-        length: The match's length, for FIBS.
+        length: The match's length, for FIBS and Form.
         neutral: The first side has no home advantage.
+        context: The match's context, such as a surface, for Form.
         format: A table to read, or unrounded data for a program.
     """
     files, typed = split_files(file_and_sides)
@@ -47,9 +50,13 @@ def predict(
             "Name the results and two or more sides: formbook predict club.csv Ann Bob"
         )
     ratings = rate_files(files, rules, reading)
+    is_form = ratings.system.name == "form"
+    if context and not is_form:
+        say(f"{ratings.system.title} takes no account of contexts. Try --system form.", "yellow")
     sides = [_team(ratings, side) for side in typed]
+    occasion = {"length": length, "neutral": neutral, "context": context}
     frame = pl.DataFrame(
-        {"side": [" & ".join(side) for side in sides], **_chances(ratings, sides, length, neutral)}
+        {"side": [" & ".join(side) for side in sides], **_chances(ratings, sides, occasion)}
     )
     quality = (
         {"quality": ratings.quality(sides, neutral=neutral)}
@@ -79,9 +86,11 @@ def predict(
             )
             for column in frame.drop(unwanted)
         ]
-        subtitle = describe(ratings.system) + (
-            f", length {length}" if ratings.system.name == "fibs" else ""
-        )
+        subtitle = describe(ratings.system)
+        if ratings.system.name == "fibs" or (is_form and length > 1):
+            subtitle += f", length {length}"
+        if is_form and context:
+            subtitle += f", {context}"
         footer = [f"Match quality: {value:.2f}" for value in quality.values()]
         print_table("Chances", subtitle, columns, footer)
 
@@ -92,12 +101,12 @@ def _team(ratings: Ratings, typed: str) -> list[str]:
 
 
 def _chances(
-    ratings: Ratings, sides: list[list[str]], length: int, neutral: bool
+    ratings: Ratings, sides: list[list[str]], occasion: dict[str, Any]
 ) -> dict[str, list[float]]:
     if len(sides) > 2:
-        return {"first": ratings.first_place(sides, length=length, neutral=neutral)}
-    win, draw, loss = ratings.chances(*sides, length=length, neutral=neutral)
-    expected = ratings.predict(*sides, length=length, neutral=neutral)
+        return {"first": ratings.first_place(sides, **occasion)}
+    win, draw, loss = ratings.chances(*sides, **occasion)
+    expected = ratings.predict(*sides, **occasion)
     return {
         "win": [win, loss],
         "draw": [draw, draw],

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from formbook.engine.hints import fetch_early
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.lineup import Lineup, State, result_of, total_variance
+from formbook.systems.occasion import occasion_of
 
 # Each player's cells in the tally.
 LOSSES, DRAWS, WINS, LAST_DAY = range(4)
@@ -60,6 +61,20 @@ class Pairs:
     expected: list[float]
 
 
+@dataclass(slots=True)
+class Occasions:
+    """For a system that has a league. See `Surroundings`."""
+
+    league: list[State]
+    # A row for each player in each of `width` contexts.
+    figures: list[State]
+    width: int
+    # By match.
+    contexts: list[int]
+    leads: list[float]
+    totals: list[float]
+
+
 def play_matches(
     system: Arithmetic,
     states: list[State],
@@ -68,6 +83,7 @@ def play_matches(
     shapes: Shapes | None,
     trail: Trail | None,
     pairs: Pairs | None,
+    occasions: Occasions | None,
 ) -> None:
     players, places = batch.players, batch.places
     last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD - 1
@@ -78,7 +94,9 @@ def play_matches(
         if shapes is not None:
             seat, end = _seats(batch, match)
             if end - seat > 2 or shapes.weights[seat] * shapes.weights[seat + 1] != 1:
-                _play_lineup(system, states, last_days, batch, shapes, trail, pairs, match, edge)
+                _play_lineup(
+                    system, states, last_days, batch, shapes, trail, pairs, occasions, match, edge
+                )
                 continue
         if seat < last_to_fetch:
             fetch_early(states, players[seat + _SEATS_AHEAD])
@@ -88,11 +106,17 @@ def play_matches(
         if last_days is not None:
             a, b = _aged(system, a, last_days[first], day), _aged(system, b, last_days[second], day)
             last_days[first] = last_days[second] = day
+        if occasions is not None:
+            a = _entered(system, a, first, True, batch, occasions, match)
+            b = _entered(system, b, second, False, batch, occasions, match)
         if pairs is not None:
             pairs.expected[pairs.starts[match]] = system.forecast_duel(a, b, length, edge)
         result = result_of(places[seat], places[seat + 1])
         new_a, new_b = system.play_duel(a, b, result, length, edge)
         states[first], states[second] = new_a, new_b
+        if occasions is not None:
+            _remember(system, new_a, first, occasions, match)
+            _remember(system, new_b, second, occasions, match)
         if trail is not None:
             expected = system.forecast_duel(a, b, length, edge)
             trail.before[seat], trail.after[seat] = a, (new_a[0], new_a[1], expected)
@@ -107,6 +131,7 @@ def _play_lineup(
     shapes: Shapes,
     trail: Trail | None,
     pairs: Pairs | None,
+    occasions: Occasions | None,
     match: int,
     edge: float,
 ) -> None:
@@ -119,20 +144,19 @@ def _play_lineup(
         if last_days is not None:
             state = _aged(system, state, last_days[player], day)
             last_days[player] = day
-        if trail is not None:
-            trail.before[seat] = state
-        lineup.states[seat - start], lineup.weights[seat - start] = state, shapes.weights[seat]
         if shapes.leads[seat]:
             lineup.bounds[sides], lineup.places[sides] = seat - start, batch.places[seat]
             sides += 1
+        if occasions is not None:
+            state = _entered(system, state, player, sides == 1, batch, occasions, match)
+        if trail is not None:
+            trail.before[seat] = state
+        lineup.states[seat - start], lineup.weights[seat - start] = state, shapes.weights[seat]
     lineup.bounds[sides] = end - start
 
     if pairs is not None:
         system.gather(lineup, sides, edge)
-        whole_field = total_variance(lineup, sides)
-        for pair in range(pairs.starts[match], pairs.starts[match + 1]):
-            side, rival = pairs.sides[pair], pairs.rivals[pair]
-            pairs.expected[pair] = system.expect_pair(lineup, side, rival, whole_field, length)
+        _forecast_pairs(system, lineup, sides, length, pairs, match)
     if trail is not None:
         system.forecast(lineup, sides, length, edge)
     system.play(lineup, sides, length, edge)
@@ -140,9 +164,42 @@ def _play_lineup(
     side = -1
     for seat in range(start, end):
         state = states[batch.players[seat]] = lineup.states[seat - start]
+        if occasions is not None:
+            _remember(system, state, batch.players[seat], occasions, match)
         if trail is not None:
             side += shapes.leads[seat]
             trail.after[seat] = (state[0], state[1], lineup.expected[side])
+
+
+def _forecast_pairs(
+    system: Arithmetic, lineup: Lineup, sides: int, length: float, pairs: Pairs, match: int
+) -> None:
+    whole_field = total_variance(lineup, sides)
+    for pair in range(pairs.starts[match], pairs.starts[match + 1]):
+        side, rival = pairs.sides[pair], pairs.rivals[pair]
+        pairs.expected[pair] = system.expect_pair(lineup, side, rival, whole_field, length)
+
+
+def _entered(
+    system: Arithmetic,
+    state: State,
+    player: int,
+    first_side: bool,
+    batch: Batch,
+    occasions: Occasions,
+    match: int,
+) -> State:
+    lead, total = occasions.leads[match], occasions.totals[match]
+    occasion = occasion_of(batch.advantaged[match], first_side, lead, total)
+    context = occasions.figures[player * occasions.width + occasions.contexts[match]]
+    return system.enter(state, occasion, context, occasions.league[0])
+
+
+def _remember(
+    system: Arithmetic, state: State, player: int, occasions: Occasions, match: int
+) -> None:
+    row = player * occasions.width + occasions.contexts[match]
+    occasions.figures[row], occasions.league[0] = system.context_of(state), system.league_of(state)
 
 
 def age_players(

@@ -120,29 +120,50 @@ class Ratings:
         parts = (*self._parts, new) if in_order else (Matches.join([*self._parts, new]),)
         return replace(self, _parts=parts, _day=day, _known=known, _whole=None)
 
-    def predict(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> float:
+    def predict(
+        self,
+        a: Side,
+        b: Side,
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
+    ) -> float:
         """The expected score of `a` against `b`. A side is a name or a list of names.
 
         `a` has the first-side advantage, if the results had one and `neutral` is false.
         """
         return self.system.predict(
-            *self._sides([a, b]), length=length, neutral=self._level(neutral)
+            *self._sides([a, b]), length=length, **self._occasion(neutral, context)
         )
 
-    def chances(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> Chances:
+    def chances(
+        self,
+        a: Side,
+        b: Side,
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
+    ) -> Chances:
         """The chances that `a` wins, draws and loses. Draws are as common as in the results."""
         first, second = self._sides([a, b])
-        neutral = self._level(neutral)
+        occasion = self._occasion(neutral, context)
         # A system with its own rule for draws needs no fit, which costs a replay.
         draws = self._draws if type(self.system).chances is System.chances else 0.0
-        return self.system.chances(first, second, length=length, neutral=neutral, draws=draws)
+        return self.system.chances(first, second, length=length, draws=draws, **occasion)
 
     def first_place(
-        self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
+        self,
+        sides: Sequence[Side],
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
     ) -> list[float]:
         """Each side's chance of coming first."""
         return self.system.first_place(
-            self._sides(sides), length=length, neutral=self._level(neutral)
+            self._sides(sides), length=length, **self._occasion(neutral, context)
         )
 
     def quality(self, sides: Sequence[Side], *, neutral: bool = False) -> float:
@@ -170,8 +191,9 @@ class Ratings:
         return self.table["player"].to_list()
 
     def __getitem__(self, player: str | int) -> Rating:
-        state = tuple(self._states[self._number(player)].tolist())
-        return self.system.for_replay().to_rating(state)
+        number, around = self._number(player), self._roster.surroundings
+        rating = self.system.for_replay().to_rating(tuple(self._states[number].tolist()))
+        return rating.with_contexts(around.of_player(number)) if around else rating
 
     def __contains__(self, player: str | int) -> bool:
         number = self._roster.names.number_of(player)
@@ -234,9 +256,15 @@ class Ratings:
         return low
 
     def _level(self, neutral: bool) -> bool:
-        return neutral or not (
-            self.system.advantage and any(part.has_advantage for part in self._parts)
-        )
+        heeds = self.system.advantage or self._roster.surroundings
+        return neutral or not (heeds and any(part.has_advantage for part in self._parts))
+
+    def _occasion(self, neutral: bool, context: str | None) -> dict[str, Any]:
+        """As the system's verbs take it."""
+        if not self._roster.surroundings:
+            return {"neutral": self._level(neutral)}
+        self._roster.surroundings.check(context)
+        return {"neutral": self._level(neutral), "context": context}
 
     def _number(self, player: str | int) -> int:
         number = self._roster.names.find(player)

@@ -12,6 +12,7 @@ from formbook.engine import runner
 from formbook.engine.loop import (
     NEVER,
     Batch,
+    Occasions,
     Pairs,
     Shapes,
     Trail,
@@ -20,6 +21,7 @@ from formbook.engine.loop import (
     play_matches,
 )
 from formbook.engine.roster import EPOCH, Roster
+from formbook.engine.surroundings import Surroundings, contexts_in, leads_and_totals
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.lineup import Lineup
@@ -33,6 +35,7 @@ _SEATS_IN_A_BATCH = 1 << 17
 _SECONDS_A_SEAT = 1.8e-6
 _SECONDS_A_PAIR = 0.3e-6
 _SECONDS_TO_AGE = 1e-6
+_SLOWER_WITH_A_LEAGUE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +62,9 @@ def replay(
     """
     if matches.has_partial_play:
         roster.system.check_partial_play()
-    roster, numbers = roster.admitting(matches.names)
+    roster, numbers = roster.admitting(
+        matches.names, contexts_in(matches) if roster.surroundings else ()
+    )
     players = matches.players if numbers is None else numbers[matches.players]
     days = _day_numbers(roster, matches)
     if matches.span:
@@ -71,7 +76,8 @@ def replay(
     last_days = roster.idle_since() if _feels_time(system) else None
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
-    seconds, done = plain_seconds(matches), 0
+    seconds, done = plain_seconds(system, matches), 0
+    occasions = roster.surroundings and _occasions(roster.surroundings, matches)
     if progress:
         progress(done, len(matches))
 
@@ -81,7 +87,16 @@ def replay(
         for seats, batch, shapes in _batches(matches, players, days, states.shape[1]):
             trail = _record(Trail, before[seats], after[seats]) if history else None
             wanted = pairs and replace(pairs, starts=pairs.starts[done:])
-            arguments = (system, states, last_days, batch, shapes, trail, wanted)
+            arguments = (
+                system,
+                states,
+                last_days,
+                batch,
+                shapes,
+                trail,
+                wanted,
+                occasions and occasions(done),
+            )
             if not done:
                 play = runner.choose(play_matches, arguments, seconds, compile)
                 count = runner.choose(count_outcomes, (tally, batch), seconds, compile)
@@ -101,11 +116,13 @@ def replay(
 def states_on(roster: Roster, day: date | None) -> Array:
     """Everyone's state on a day, or on that of the last match."""
     system, count = roster.system.for_replay(), len(roster.names)
-    if not (roster.span and _feels_time(system)):
-        return roster.states
-    states, last_days = roster.states.copy(), roster.idle_since()
-    arguments = (system, states, last_days, count, roster.day_number(day))
-    runner.run(age_players, *arguments, plain_seconds=count * _SECONDS_TO_AGE)
+    ages = roster.span and _feels_time(system)
+    states = roster.states.copy() if ages or roster.surroundings else roster.states
+    if roster.surroundings:
+        states[:, -len(system.new_league) :] = roster.surroundings.league
+    if ages:
+        arguments = (system, states, roster.idle_since(), count, roster.day_number(day))
+        runner.run(age_players, *arguments, plain_seconds=count * _SECONDS_TO_AGE)
     return states
 
 
@@ -113,10 +130,11 @@ def _feels_time(system: Arithmetic) -> bool:
     return type(system).age is not Arithmetic.age
 
 
-def plain_seconds(matches: Matches) -> float:
+def plain_seconds(system: Arithmetic, matches: Matches) -> float:
     """Roughly what an uncompiled replay takes."""
     pairs = 0 if matches.all_duels else int(matches.sizes @ matches.sizes)
-    return len(matches.players) * _SECONDS_A_SEAT + pairs * _SECONDS_A_PAIR
+    seconds = len(matches.players) * _SECONDS_A_SEAT + pairs * _SECONDS_A_PAIR
+    return seconds * (_SLOWER_WITH_A_LEAGUE if system.new_league else 1)
 
 
 def _day_numbers(roster: Roster, matches: Matches) -> Array:
@@ -161,6 +179,19 @@ def _batches(
             shapes = _record(Shapes, leads.view(np.uint8), weights, lineup)
         yield seats, batch, shapes
         first = last
+
+
+def _occasions(surroundings: Surroundings, matches: Matches) -> Callable[[int], Occasions]:
+    """For the batch that begins with any match."""
+    _, width, cells = surroundings.figures.shape
+    kept = (surroundings.league, surroundings.figures.reshape(-1, cells), width)
+    columns = (surroundings.numbers_of(matches), *leads_and_totals(matches))
+
+    def from_match(first: int) -> Any:
+        rows = slice(first, first + _SEATS_IN_A_BATCH // 2 + 1)
+        return _record(Occasions, *kept, *(np.ascontiguousarray(each[rows]) for each in columns))
+
+    return from_match
 
 
 def _lineup(seats: int, width: int) -> Any:

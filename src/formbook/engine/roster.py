@@ -1,6 +1,6 @@
 """Everyone's state at one moment: all that a replay needs to carry on from there."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from typing import Self
@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from formbook.engine.loop import LAST_DAY, NEVER, TALLY_CELLS, UNDATED
+from formbook.engine.surroundings import Surroundings
 from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.names import Names
@@ -27,6 +28,7 @@ class Roster:
     tally: Array
     # The first players came with opening ratings, and are listed even if they haven't played.
     opened: int
+    surroundings: Surroundings | None
     # The date of the first dated match, from which days are counted, and of the last.
     span: tuple[date, date] | None = None
     # The day number of the first match, on which the opening ratings stand.
@@ -40,16 +42,20 @@ class Roster:
             raise InputError(f'The opening ratings list "{twice}" twice. Keep one.')
         to_state, width = system.for_replay().to_state, _width_of_state(system)
         states = np.array([to_state(rating) for rating in ratings.values()], float)
-        return cls(system, names, states.reshape(-1, width), _blank_tally(len(names)), len(names))
+        around = Surroundings.opening(system, [*ratings.values()]) if system.new_league else None
+        tally = _blank_tally(len(names))
+        return cls(system, names, states.reshape(-1, width), tally, len(names), around)
 
-    def admitting(self, names: Names) -> tuple[Self, Array | None]:
+    def admitting(self, names: Names, contexts: Sequence[str] = ()) -> tuple[Self, Array | None]:
         """A copy that has these players too, and their numbers in it (None if unchanged)."""
         everyone, numbers = self.names.joined(names) if len(self.names) else (names, None)
         count = len(everyone) - len(self.names)
         newcomer = self.system.for_replay().to_state(self.system.rating())
         states = np.concatenate([self.states, np.tile(newcomer, (count, 1))])
         tally = np.concatenate([self.tally, _blank_tally(count)])
-        return replace(self, names=everyone, states=states, tally=tally), numbers
+        around = self.surroundings and self.surroundings.admitting(len(everyone), contexts)
+        grown = replace(self, names=everyone, states=states, tally=tally, surroundings=around)
+        return grown, numbers
 
     def idle_since(self) -> Array:
         """The day from which each player's state must be aged. A newcomer's is NEVER."""

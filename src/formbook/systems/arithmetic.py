@@ -1,7 +1,7 @@
 """What the engine asks of a rating system."""
 
 from math import sqrt, trunc
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from formbook.systems.explanation import Explanation, Step
 from formbook.systems.lineup import Lineup, State, heads, result_of, total_variance
@@ -16,6 +16,10 @@ class Arithmetic:
     attributes and other such methods, but not `super()`. `edge` is the first side's advantage in
     rating points.
     """
+
+    # The figures that all players share, at the start. The first counts matches, so that the later
+    # of two leagues is the greater. Only a system that has some is asked to `enter` a match.
+    new_league: ClassVar[State] = ()
 
     if TYPE_CHECKING:
 
@@ -76,7 +80,25 @@ class Arithmetic:
         """A state after idle time. Days are counted from the first match of the replay."""
         return state
 
+    def enter(self, state: State, occasion: State, context: State, league: State) -> State:
+        """The state that goes into a match. It ends with the league.
+
+        The occasion holds the scores, which no forecast may read.
+        """
+        raise NotImplementedError
+
+    def context_of(self, state: State) -> State:
+        """A player's figures in the context of the match that they have just played."""
+        raise NotImplementedError
+
+    def league_of(self, state: State) -> State:
+        raise NotImplementedError
+
     # Never compiled
+
+    def new_context(self, named: bool) -> State:
+        """A player's figures in a context that is new to them, or in a match that has none."""
+        raise NotImplementedError
 
     def to_state(self, rating: Rating) -> State:
         return rating.rating, rating.deviation * rating.deviation, float(rating.experience)

@@ -70,6 +70,17 @@ def members(side: Any) -> Sequence[Any]:
     return side if is_team else (side,)
 
 
+def shaped_like(sides: Sequence[Side], new: list[Rating]) -> list[Any]:
+    """Ratings by seat, in the shape of `sides`."""
+    shaped: list[Any] = []
+    end = 0
+    for side in sides:
+        alone = isinstance(side, Rating)
+        start, end = end, end + (1 if alone else len(side))
+        shaped.append(new[start] if alone else new[start:end])
+    return shaped
+
+
 def places_of(
     sides: int, ranks: Sequence[float] | None, scores: Sequence[float] | None
 ) -> list[float]:

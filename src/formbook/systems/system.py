@@ -9,6 +9,7 @@ from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.curves import softmax
 from formbook.systems.explanation import Explanation
 from formbook.systems.lineup import Lineup, result_of
+from formbook.systems.occasion import Points
 from formbook.systems.parameters import Parameter, check_number, check_whole, parameters_of
 from formbook.systems.rating import Rating
 from formbook.systems.seating import (
@@ -21,6 +22,7 @@ from formbook.systems.seating import (
     members,
     places_of,
     seat,
+    shaped_like,
 )
 
 
@@ -46,6 +48,7 @@ class System(Arithmetic):
     """A frozen set of parameters. No method changes anything: each returns new values.
 
     Where the system has an `advantage`, the first side gets it unless `neutral` is true.
+    Only Form heeds a match's `context`, such as a surface, and `points`, the two sides' scores.
     """
 
     name: ClassVar[str] = ""
@@ -127,7 +130,15 @@ class System(Arithmetic):
         return given._replace(volatility=self.to_rating(self.to_state(given)).volatility)
 
     def duel(
-        self, a: Rating, b: Rating, result: float = 1, *, length: int = 1, neutral: bool = False
+        self,
+        a: Rating,
+        b: Rating,
+        result: float = 1,
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
+        points: Points | None = None,
     ) -> tuple[Rating, Rating]:
         """Both players' new ratings. `result` is 1 if `a` won, 0.5 for a draw and 0 if `b` won."""
         first, second = self.play_duel(
@@ -148,6 +159,8 @@ class System(Arithmetic):
         weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
+        context: str | None = None,
+        points: Points | None = None,
     ) -> list[Any]:
         """New ratings after a match of any shape, in the shape of `sides`.
 
@@ -165,12 +178,7 @@ class System(Arithmetic):
             return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
         lineup = self._seat(sides, ranks, scores, weights)
         self.play(lineup, len(sides), check_length(length), 0.0 if neutral else self.advantage)
-        new, shaped, end = [self.to_rating(state) for state in lineup.states], [], 0
-        for side in sides:
-            alone = isinstance(side, Rating)
-            start, end = end, end + (1 if alone else len(side))
-            shaped.append(new[start] if alone else new[start:end])
-        return shaped
+        return shaped_like(sides, list(map(self.to_rating, lineup.states)))
 
     def explain(
         self,
@@ -181,44 +189,66 @@ class System(Arithmetic):
         weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
+        context: str | None = None,
+        points: Points | None = None,
     ) -> list[Explanation]:
         """The arithmetic of `update`, for each player in the order listed."""
-        lineup = self._seat(sides, ranks, scores, weights)
+        lineup = self._seat(sides, ranks, scores, weights, neutral, context, points)
         return [
             self.explain_seat(lineup, seat, check_length(length), self._edge(neutral))
             for seat in range(len(lineup.states))
         ]
 
-    def predict(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> float:
+    def predict(
+        self,
+        a: Side,
+        b: Side,
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
+    ) -> float:
         """The expected score of `a`: its chance of a win, plus half its chance of a draw."""
-        lineup = self._seat([a, b])
+        lineup = self._seat([a, b], neutral=neutral, context=context)
         self.forecast(lineup, 2, check_length(length), self._edge(neutral))
         return lineup.expected[0]
 
     def chances(
-        self, a: Side, b: Side, *, length: int = 1, neutral: bool = False, draws: float = 0
+        self,
+        a: Side,
+        b: Side,
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
+        draws: float = 0,
     ) -> Chances:
         """The chances that `a` wins, draws and loses, where equals draw the share `draws`."""
-        expected = self.predict(a, b, length=length, neutral=neutral)
+        expected = self.predict(a, b, length=length, neutral=neutral, context=context)
         draws = check_draws(draws)
         draw = draw_chance(expected, draws) if draws else 0.0
         return Chances(max(expected - draw / 2, 0.0), draw, max(1 - expected - draw / 2, 0.0))
 
     def first_place(
-        self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
+        self,
+        sides: Sequence[Side],
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
     ) -> list[float]:
         """Each side's chance of coming first, with ties shared out. They sum to 1."""
         if len(sides) == 2:
-            expected = self.predict(*sides, length=length, neutral=neutral)
+            expected = self.predict(*sides, length=length, neutral=neutral, context=context)
             return [expected, 1 - expected]
-        lineup = self._seat(sides)
+        lineup = self._seat(sides, neutral=neutral, context=context)
         self.gather(lineup, len(sides), self._edge(neutral))
         return self.first_place_of(lineup, check_length(length))
 
     def idle(self, rating: Rating, days: float) -> Rating:
-        """A rating after `days` without play. Only a deviation can change."""
-        state = self.to_state(check_rating(rating))
-        return self.to_rating(self.age(state, 0, check_number(days, "days", 0)))
+        """A rating after `days` without play. Except in Form, only its deviation can change."""
+        state = self.age(self.to_state(check_rating(rating)), 0, check_number(days, "days", 0))
+        return self.to_rating(state).with_contexts(rating.contexts)
 
     # What a system may override, besides its arithmetic
 
@@ -260,6 +290,9 @@ class System(Arithmetic):
         ranks: Sequence[float] | None = None,
         scores: Sequence[float] | None = None,
         weights: Weights | None = None,
+        neutral: bool = False,
+        context: str | None = None,
+        points: Points | None = None,
     ) -> Lineup:
         if weights is not None:
             self.check_partial_play()

@@ -151,7 +151,14 @@ class TrueSkill(Additive):
         return 0.5 * (1.0 - loss + win)
 
     def chances(
-        self, a: Side, b: Side, *, length: int = 1, neutral: bool = False, draws: float = 0
+        self,
+        a: Side,
+        b: Side,
+        *,
+        length: int = 1,
+        neutral: bool = False,
+        context: str | None = None,
+        draws: float = 0,
     ) -> Chances:
         """The chances that `a` wins, draws and loses. `draw_probability` stands for `draws`."""
         check_length(length)
