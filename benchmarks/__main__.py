@@ -10,15 +10,19 @@ SUITES = (
     *("command", "site", "desk", "lab"),
 )
 
-unknown = set(sys.argv[1:]) - set(SUITES)
-if unknown:
-    sys.exit(f"There is no benchmark {unknown.pop()}. They are: {', '.join(SUITES)}.")
 
-print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
-print("| Work | Formbook | Against | Ratio | Goal | |\n|---|--:|---|--:|--:|---|")
-missed = 0
-for suite in sys.argv[1:] or SUITES:
-    for finding in import_module(f"benchmarks.{suite}").run():
-        print(finding, flush=True)
-        missed += not finding.met
-sys.exit(f"\n{missed} missed." if missed else 0)
+def main(chosen: list[str]) -> str | None:
+    if unknown := set(chosen) - set(SUITES):
+        return f"There is no benchmark {unknown.pop()}. They are: {', '.join(SUITES)}."
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores\n")
+    print("| Work | Formbook | Against | Ratio | Goal | |\n|---|--:|---|--:|--:|---|")
+    missed = 0
+    for suite in chosen or SUITES:
+        for finding in import_module(f"benchmarks.{suite}").run():
+            print(finding, flush=True)
+            missed += not finding.met
+    return f"\n{missed} missed." if missed else None
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -26,6 +26,8 @@ def test_a_correction_turns_the_table(member, officer):
     chip(officer, "Winner", "Poplar").check()
     chip(officer, "Loser", "Olive").check()
     officer.get_by_label("Reason for the correction").fill("Entered the wrong way round")
+    press(officer, "See who moves")
+    expect(row(officer, "Poplar")).to_contain_text("+44.7")
     press(officer, "Save the correction")
     expect(row(officer, "Poplar")).to_contain_text(WON)
     expect(officer.get_by_text("Entered the wrong way round")).to_be_visible()
@@ -48,6 +50,7 @@ def test_a_dispute_joins_the_queue_and_is_voided(new_member, officer):
     expect(officer.get_by_role("link", name="Desk 2")).to_be_in_viewport(ratio=1)
     follow(item, "Void")
     officer.get_by_label("Reason").fill("Both agree")
+    press(officer, "See who moves")
     press(officer, "Void it")
     expect(officer.get_by_role("link", name="Desk 1")).to_be_visible()
     search_table(doubter, "Quince")
@@ -61,7 +64,7 @@ def test_a_visitors_report_counts_once_approved(phone, demo, officer):
     report_newcomers(visitor, "Walnut", "Yew")
     expect(visitor.get_by_role("status")).to_contain_text("waiting for an officer")
     press(queued(officer, "Walnut beat Yew"), "Approve")
-    expect(officer.get_by_role("status")).to_have_text("That result counts.")
+    expect(officer.get_by_role("status")).to_have_text("That result counts. Undo")
     visitor.reload()
     expect(row(visitor, "Walnut")).to_contain_text(WON)
 
@@ -74,7 +77,7 @@ def test_an_invitation_makes_an_officer(phone, demo, officer):
     fill_account(invited, "secretary")
     press(invited, "Accept")
     expect(heading(invited)).to_have_text("The desk")
-    expect(invited.get_by_role("link", name="Member link")).to_contain_text("Harbour Club")
+    expect(invited.get_by_role("heading", name="Harbour Club")).to_be_visible()
 
 
 def test_the_sheet_prints_with_its_code_and_without_the_site_around_it(demo, officer):

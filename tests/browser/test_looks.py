@@ -50,7 +50,15 @@ def test_a_visitors_pages(phone, demo, path, status):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "/password", "/clubs/harbour-club", "/clubs/harbour-club/sheet"]
+    "path",
+    [
+        "",
+        "/password",
+        "/clubs/harbour-club",
+        "/clubs/harbour-club/sheet",
+        "/clubs/harbour-club/forecasts",
+        "/matches/5/move",
+    ],
 )
 def test_an_officers_pages(officer, path):
     assert officer.goto(f"/desk{path}").ok
@@ -62,6 +70,7 @@ def test_an_officers_pages(officer, path):
     [
         "/desk/site",
         "/desk/site/new-game",
+        "/desk/site/games/darts/system",
         "/clubs/games-room/report?shape=teams",
         "/clubs/games-room/report?shape=field",
     ],

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import urlencode
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from tests.site.support import JSON
 
 # Who may make a request. The match in a path is North's, and `member` reported it.
@@ -25,6 +27,7 @@ class Call:
     data: dict = field(default_factory=dict)
     # Which of the site's things stands in the path, where that is not the parameter's own name.
     thing: str = ""
+    file: bytes = b""
 
     def __repr__(self):
         return f"{self.method} /{self.route}"
@@ -50,6 +53,9 @@ class Call:
             return client.generic(self.method, f"{path}?{urlencode(data, errors='surrogatepass')}")
         if self.is_api:
             return getattr(client, self.method.lower())(path, data, JSON)
+        if self.file:
+            fields = {name: str(text).encode(errors="replace") for name, text in data.items()}
+            return client.post(path, fields | {"file": SimpleUploadedFile("log.csv", self.file)})
         form = urlencode(data, errors="surrogatepass")
         return client.post(path, form, "application/x-www-form-urlencoded")
 

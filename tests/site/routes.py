@@ -4,7 +4,7 @@ from django.urls import URLResolver, get_resolver
 
 import formbook as fb
 from formbook.site.clubs import keys
-from formbook.site.clubs.models import Game, Season, Token
+from formbook.site.clubs.models import Game, Season, Token, Upload
 from formbook.site.ledger.models import Revision
 from tests.site.calls import (
     ACCOUNT,
@@ -35,8 +35,11 @@ _PASSWORDS = {"old_password": PASSWORD, "new_password1": "a" * 15, "new_password
 _FIBS = {f"system-{name}": each.default for name, each in fb.Fibs.parameters().items()}
 _OTHER_FIBS = {name.removeprefix("system-"): value for name, value in _FIBS.items()} | {"boost": 2}
 _MERGE = {"b": "{bob}", "nameb": "", "keep": "this", "reason": "One person"}
-_SPLIT = {"matches": "{first}", "name": "Ann B", "first_day": "", "last_day": "", "reason": "Two"}
+_SPLIT = {"match": "{first}", "name": "Ann B", "first_day": "", "last_day": "", "reason": "Two"}
 _SEASON = {"name": "Winter", "first_day": "2025-01-01", "last_day": DAY, "fewest_matches": 2}
+# It reads both as results and as an old table.
+_FILE = b"winner,loser,player,rating\nDi,Ed,Flo,1600\n"
+_READING = {"dates": "dmy", "header": "", "table": "", "role1": "winner"}
 _SMALL_LEAGUE = {"players": 2, "rounds": 2}
 _BODY = {"winner": "Bob", "loser": "Ann", "length": 3, "date": DAY, "rated": True, "draw": False}
 
@@ -87,6 +90,11 @@ CALLS = [
     Call("GET", "desk/clubs/<str:club>/players", OFFICER, {"q": "a", "page": 1}),
     Call("POST", "desk/clubs/<str:club>/players/<id:player>/hide", OFFICER),
     *form_calls("desk/clubs/<str:club>/paste", OFFICER, {"text": "Di beat Ed", "date": DAY}),
+    Call("GET", "desk/clubs/<str:club>/import", OFFICER),
+    Call("POST", "desk/clubs/<str:club>/import", OFFICER, {"holds": "matches"}, file=_FILE),
+    *form_calls("desk/clubs/<str:club>/import/<id:upload>", OFFICER, _READING),
+    *form_calls("desk/clubs/<str:club>/import/<id:upload>/table", OFFICER, {"experience": 9}),
+    Call("GET", "desk/clubs/<str:club>/import/<id:upload>/progress", OFFICER),
     Call("GET", "desk/clubs/<str:club>/forecasts", OFFICER),
     *form_calls("desk/clubs/<str:club>/new-season", OFFICER, _SEASON),
     *form_calls("desk/clubs/<str:club>/seasons/<id:season>", OFFICER, _SEASON),
@@ -143,6 +151,7 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
         "season": season.pk,
         "user": club.officers.create(username="retiring").pk,
         "token": Token.objects.get().pk,
+        "upload": Upload.objects.create(club=club, name=cy, content=_FILE).pk,
         "name": ann,
         "bob": id_of(bob),
         "waiting": report(visitor, stranger, id_of(ann)),

@@ -32,8 +32,10 @@ _HEADERS = {
 }
 
 
-def read_opening(source: Any, system: System, encoding: str | None = None) -> dict[str, Rating]:
-    """Each player's opening rating, by name."""
+def read_opening(
+    source: Any, system: System, encoding: str | None = None, experience: int | None = None
+) -> dict[str, Rating]:
+    """Each player's opening rating, by name. `experience` stands in where a table gives none."""
     if isinstance(source, Mapping) and not _columns(list(map(str, source))):
         return {str(name): _from_value(name, value, system) for name, value in source.items()}
     ratings: dict[str, Rating] = {}
@@ -43,7 +45,9 @@ def read_opening(source: Any, system: System, encoding: str | None = None) -> di
         partial(first_header, fits=_columns),
         lambda sheet: _columns(sheet.headers),
     ):
-        _read_sheet(sheet, system, ratings)
+        _read_sheet(
+            sheet, system, ratings, {} if experience is None else {"experience": experience}
+        )
     return ratings
 
 
@@ -75,14 +79,16 @@ def _columns(headers: Sequence[str]) -> dict[str, int] | None:
     return found if {"player", "rating"} <= set(found) else None
 
 
-def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> None:
+def _read_sheet(
+    sheet: Sheet, system: System, ratings: dict[str, Rating], assumed: dict[str, float]
+) -> None:
     columns = _columns(sheet.headers)
     if columns is None:
         raise InputError(
             f"{sheet.source}: opening ratings need the columns player and rating. "
             f"Its columns are: {', '.join(sheet.headers)}."
         )
-    if system.needs_experience() and "experience" not in columns:
+    if system.needs_experience() and "experience" not in columns | assumed:
         raise InputError(f"{sheet.source} has no experience column. {_why_ask(system)}")
     names = tidy(as_text(sheet.column(columns.pop("player"))).fill_null(""))
     figures = {
@@ -99,7 +105,7 @@ def _read_sheet(sheet: Sheet, system: System, ratings: dict[str, Rating]) -> Non
     verdicts.raise_for_bad_rows()
 
     for row in np.flatnonzero(~verdicts.dropped).tolist():
-        given = {
+        given = assumed | {
             figure: float(values[row])
             for figure, values in figures.items()
             if not isnan(values[row])

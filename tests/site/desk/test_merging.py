@@ -91,7 +91,7 @@ def test_a_file_is_known_again_after_a_merge(grown, api, officer, import_text):
 
 def test_chosen_matches_move_to_a_new_player(matches, api, officer):
     before = table(api)
-    change = do(officer, f"/desk/players/{id_of('Ann')}/split", matches=matches[2:4], name="Anna")
+    change = do(officer, f"/desk/players/{id_of('Ann')}/split", match=matches[2:4], name="Anna")
     expected = [*PLAYED[:2], ("Jonny", "Anna"), ("Anna", "Bob"), PLAYED[4]]
     assert results(api) == expected
     assert ratings(api) == pytest.approx(fresh_table(expected, fb.Fibs()))
@@ -108,11 +108,11 @@ def test_a_split_by_dates_can_make_a_namesake(matches, api, officer):
 def test_a_file_is_known_again_after_a_split(api, officer, import_text):
     import_text(FILE)
     last = get(api, "matches")["matches"][0]["id"]
-    do(officer, f"/desk/players/{id_of('Jon')}/split", matches=last, name="Jon L")
+    do(officer, f"/desk/players/{id_of('Jon')}/split", match=last, name="Jon L")
     assert "0 matches added, and 5 were there already" in import_text(FILE).err
 
 
 def test_only_their_own_matches_can_be_split_off(matches, officer):
     path = f"/desk/players/{id_of('Jon')}/split"
-    assert "not Jon's" in refusal(officer, path, matches=matches[3], name="Jon L")
+    assert "not Jon's" in refusal(officer, path, match=matches[3], name="Jon L")
     assert "Tick the matches" in refusal(officer, path, name="Jon L")

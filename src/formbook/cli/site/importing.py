@@ -4,7 +4,6 @@ from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading
 from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.cli.work import read_files
-from formbook.errors import InputError
 from formbook.site import boot
 
 
@@ -26,11 +25,6 @@ def import_(
         game: The game's name, if the site has several or none yet.
     """
     matches = read_files(files, reading)
-    if "club" in matches.facts and (clubs := matches.facts["club"].drop_nulls().n_unique()) > 1:
-        raise InputError(
-            f"These results are from {clubs} clubs. Import each club's apart, "
-            f'or pass --column club= to put them all under "{club}".'
-        )
     with boot.site(data, create=True):
         from formbook.site.reporting.importing import import_matches
 

@@ -106,7 +106,7 @@ class Line(BaseModel):
     losses: int
     experience: int
     provisional: bool
-    last_played: dt.date
+    last_played: dt.date | None
     change: float | None = Field(description="In the last match. Null before the first.")
     form: list[Outcome] = Field(description="The last five outcomes, oldest first.")
 

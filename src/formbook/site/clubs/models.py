@@ -1,6 +1,6 @@
 import secrets
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, Self
 from zoneinfo import ZoneInfo
@@ -16,6 +16,7 @@ from formbook.systems import system_named
 from formbook.systems.system import System
 
 LONGEST_NAME = 120
+UPLOAD_LIFE = timedelta(days=1)
 
 
 def new_secret() -> str:
@@ -178,6 +179,10 @@ class Upload(models.Model):
     name = models.CharField(max_length=255)
     content = models.BinaryField()
     at = models.DateTimeField(default=timezone.now)
+
+    @classmethod
+    def forget_old(cls) -> None:
+        cls.objects.filter(at__lt=timezone.now() - UPLOAD_LIFE).delete()
 
 
 class Invitation(models.Model):

@@ -83,7 +83,7 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
     form.fields["club"].choices = [("", "Any club"), *((club.pk, club.name) for club in clubs)]  # type: ignore[attr-defined]
     if len(clubs) < 2:
         del form.fields["club"]
-    ticked = set(filter(None, map(parse_id, request.POST.getlist("matches"))))
+    ticked = set(filter(None, map(parse_id, request.POST.getlist("match"))))
     with refusals_on(form):
         if form.is_valid():
             chosen = ticked | set(theirs.filter(form.stretch).values_list("match", flat=True))

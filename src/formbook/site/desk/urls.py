@@ -10,6 +10,7 @@ from formbook.site.desk import (
     paste,
     players,
     seasons,
+    uploads,
 )
 
 urlpatterns = [
@@ -30,6 +31,16 @@ urlpatterns = [
     path("clubs/<str:club>/officers/<id:user>/remove", club.remove_officer, name="remove-officer"),
     path("clubs/<str:club>/replace-link", club.replace_link, name="club-replace-link"),
     path("clubs/<str:club>/sheet", club.sheet, name="club-sheet"),
+    path("clubs/<str:club>/import", uploads.upload, name="club-upload"),
+    path(
+        "clubs/<str:club>/import/<id:upload>", uploads.uploaded_matches, name="club-upload-matches"
+    ),
+    path(
+        "clubs/<str:club>/import/<id:upload>/table",
+        uploads.uploaded_table,
+        name="club-upload-table",
+    ),
+    path("clubs/<str:club>/import/<id:upload>/progress", uploads.progress, name="upload-progress"),
     path("clubs/<str:club>/paste", paste.paste, name="club-paste"),
     path("clubs/<str:club>/forecasts", forecasts.forecasts, name="club-forecasts"),
     path("clubs/<str:club>/players", players.players, name="club-players"),

@@ -5,6 +5,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from formbook.site.clubs.models import Player
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Revision, State
@@ -124,6 +125,11 @@ def accept(actor: Actor, match: int, seen: int | None = None) -> Revision:
         if current.state == State.COUNTED and not current.disputed:
             return current
         _check_unchanged(current, seen)
+        merged = Player.objects.filter(pk__in=current.result.players).exclude(merged_into=None)
+        if gone := merged.first():
+            raise ConflictError(
+                f"{gone} has since been merged with another player in this match. Undo that first."
+            )
         actions = {
             State.WAITING: Action.APPROVED,
             State.VOID: Action.RESTORED,

@@ -1,6 +1,6 @@
 """A file's matches, checked against the site's limits and spelled as the ledger spells them."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import numpy as np
 import polars as pl
@@ -29,8 +29,16 @@ def shapes_of(matches: Matches) -> pl.DataFrame:
 
 
 def check_rows(matches: Matches, game: Game) -> None:
+    if "club" in matches.facts and (clubs := matches.facts["club"].drop_nulls().n_unique()) > 1:
+        raise RefusalError(
+            f"These results are from {clubs} clubs. Import each club's apart, or leave that "
+            "column out to put them all under one. Pass --column club= for that."
+        )
     if matches.has_partial_play:
-        raise RefusalError("The site keeps no partial play. Leave that column out.")
+        raise RefusalError(
+            "The site keeps no partial play, so that column must be left out. "
+            "Pass --column partial-play= for that."
+        )
     shapes = shapes_of(matches)
     faults = [
         (
@@ -89,7 +97,7 @@ def spelled_rows(matches: Matches, ids: pl.Series, club: Club) -> pl.DataFrame:
     )
     return spelled.with_columns(
         line=matches.facts["line"],
-        date=dates.fill_null(matches.span[0] if matches.span else club.today()),
+        date=dates.fill_null(day_for_undated(matches, club)),
         action=pl.when(dates.is_null())
         .then(pl.lit(Action.IMPORTED_UNDATED.value))
         .otherwise(pl.lit(Action.IMPORTED.value)),
@@ -97,6 +105,10 @@ def spelled_rows(matches: Matches, ids: pl.Series, club: Club) -> pl.DataFrame:
         rated=True,
         advantage=advantage,
     )
+
+
+def day_for_undated(matches: Matches, club: Club) -> date:
+    return matches.span[0] if matches.span else club.today()
 
 
 def has_a_player_twice(matches: Matches, ids: pl.Series) -> pl.Series:

@@ -69,3 +69,34 @@ if (result) {
     else setTimeout(() => result.querySelector(".players :checked") && refreshStakes());
   });
 }
+
+// A long job shows how far it has got, and is not sent twice.
+for (const form of document.querySelectorAll("form[data-progress]")) {
+  const notice = form.querySelector(".progress");
+  let asking;
+  async function ask() {
+    const reply = await fetch(form.dataset.progress);
+    const { done, total } = reply.ok ? await reply.json() : {};
+    if (!total) return;
+    Object.assign(notice.querySelector("progress"), { max: total, value: done });
+    notice.querySelector("span").textContent = `${done.toLocaleString()} of ${total.toLocaleString()} matches`;
+  }
+  form.addEventListener("submit", (event) => {
+    if (!notice.hidden) return event.preventDefault();
+    notice.hidden = false;
+    if (form.dataset.progress) asking = setInterval(ask, 700);
+  });
+  window.addEventListener("pageshow", () => {
+    notice.hidden = true;
+    clearInterval(asking);
+  });
+}
+
+// The server would cut a larger upload off, with no page to say why.
+for (const input of document.querySelectorAll("input[data-largest]")) {
+  input.addEventListener("change", () => {
+    const tooLarge = input.files[0]?.size > Number(input.dataset.largest);
+    input.setCustomValidity(tooLarge ? input.dataset.tooLarge : "");
+    input.reportValidity();
+  });
+}

@@ -1,0 +1,152 @@
+"""How an uploaded file is to be read: its options, and what each column holds."""
+
+import re
+from collections import defaultdict
+from io import BytesIO
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from formbook.errors import InputError
+from formbook.matches import Matches
+from formbook.reading.options import Columns
+from formbook.reading.preview import Preview, preview
+from formbook.reading.read import read
+from formbook.reading.roles import ROLES
+from formbook.site.clubs.keys import digest
+from formbook.site.clubs.models import Upload
+
+_MOST_COLUMNS = 200
+_ROLE_NAMES = {
+    "": "Not used",
+    "winner": "Winner",
+    "loser": "Loser",
+    "a": "First side",
+    "b": "Second side",
+    "home": "Home side",
+    "away": "Away side",
+    "result": "First side's result",
+    "score-a": "First side's score",
+    "score-b": "Second side's score",
+    "score": "Score, or a set",
+    "date": "Date",
+    "length": "Match length",
+    "match": "Which match a row is of",
+    "ranking": "Players in order of finish",
+    "players": "Players in no order",
+}
+_ROLE_CHOICES = _ROLE_NAMES | {
+    role: role.replace("-", " ").capitalize() for role in ROLES if role not in _ROLE_NAMES
+}
+# The reader's advice names the command line's options. These are the same things on this page.
+_ADVICE = {
+    "--column": "Say below what each column holds.",
+    "--dates": "Choose the order of dates below.",
+    "--sheet": "Choose a sheet below.",
+    "--header": "Say below whether the first row is a header.",
+    "--skip-bad": "Fix the file, or choose below to skip such rows.",
+    "--aliases": "If they are one person, merge them afterwards.",
+    "--encoding": "If names look wrong, save the file as UTF-8.",
+}
+
+
+def opened(upload: Upload) -> BytesIO:
+    file = BytesIO(upload.content)
+    file.name = upload.name
+    return file
+
+
+def for_a_page(message: str) -> str:
+    """A message from the reader, with its advice put in this page's terms."""
+
+    def reworded(sentence: re.Match[str]) -> str:
+        return " " + next((new for old, new in _ADVICE.items() if old in sentence[0]), "")
+
+    lines = (re.sub(r" \(--[^)]*\)", "", line) for line in message.split("\n"))
+    sentences = r"(?:^|(?<=\.) )(?:(?!\. ).)*?(?<!\S)--[a-z](?:(?!\. ).)*\.?"
+    return "\n".join(re.sub(sentences, reworded, line).strip() for line in lines).strip()
+
+
+class ReadingForm(forms.Form):
+    sheet = forms.ChoiceField(required=False)
+    dates = forms.ChoiceField(
+        label="Order of dates",
+        required=False,
+        choices={"": "As they show", "dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
+    )
+    header = forms.ChoiceField(
+        label="The first row",
+        required=False,
+        choices={"": "As it looks", "yes": "Is a header", "no": "Is a result"},
+    )
+    lower_wins = forms.BooleanField(label="The lower score wins", required=False)
+    skip_bad = forms.BooleanField(label="Skip rows that can't be understood", required=False)
+
+    def __init__(self, upload: Upload, posted: QueryDict | None) -> None:
+        """Raises `InputError` if the file can't be opened at all."""
+        super().__init__(posted.copy() if posted else {})
+        self._upload = upload
+        self.found = preview(opened(upload))
+        sheets = self.found.sheets
+        self.fields["sheet"].choices = {"": "Those with results"} | {name: name for name in sheets}  # type: ignore[attr-defined]
+        if self.is_valid() and (self._options["sheet"] or self._options["header"] is not None):
+            self.found = preview(opened(upload), **self._options)
+        if not sheets:
+            del self.fields["sheet"]
+        self.options = list(self)
+        self._add_columns(self.found)
+
+    def _add_columns(self, found: Preview) -> None:
+        self.table = digest(found.sheet, found.headers)[:16]
+        data: Any = self.data
+        # Answers about another sheet's columns say nothing of these.
+        self.is_guess = data.get("table") != self.table and not found.roles
+        for column, header in enumerate(found.headers[:_MOST_COLUMNS], 1):
+            cells = (row[column - 1][:30] for row in found.rows[:3])
+            self.fields[f"role{column}"] = forms.ChoiceField(
+                label=header[:60] or f"Column {column}",
+                choices=_ROLE_CHOICES,
+                required=False,
+                help_text=" · ".join(filter(None, cells)),
+            )
+            if data.get("table") != self.table:
+                roles = (found.roles or found.probable).items()
+                data[f"role{column}"] = next((role for role, at in roles if column in at), "")
+        self.columns = [self[name] for name in self.fields if name.startswith("role")]
+        self.full_clean()
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        given = {name: self.cleaned_data.get(name) or None for name in ("sheet", "dates")}
+        header = {"yes": True, "no": False}.get(self.cleaned_data["header"])
+        ticks = {name: self.cleaned_data[name] for name in ("lower_wins", "skip_bad")}
+        return given | ticks | {"header": header}
+
+    def matches(self) -> Matches:
+        if not self.is_valid():
+            raise InputError("One of the answers below needs another look.")
+        if self.is_guess:
+            guess = " A guess is filled in." if self.found.probable else ""
+            raise InputError(f"The headers don't say who played and who won. Say below.{guess}")
+        columns = self._columns()
+        if columns and not preview(opened(self._upload), columns=columns, **self._options).roles:
+            raise InputError(
+                "These columns don't say who played and who won. Choose a winner and a loser; or "
+                "two sides, with a result, a winner or scores; or a player, a match and a place."
+            )
+        return read(opened(self._upload), columns=columns, **self._options)
+
+    def _columns(self) -> Columns | None:
+        """What was changed. The rest is left to the headers, which can say more than roles."""
+        chosen, detected = defaultdict(list), self.found.roles
+        for column, field in enumerate(self.columns, 1):
+            if role := self.cleaned_data[field.name]:
+                chosen[role].append(column)
+        kept = {role for role, at in chosen.items() if sorted(detected.get(role, ())) == at}
+        if kept == set(chosen) == set(detected):
+            return None
+        every = {role: chosen.get(role) for role in ROLES}
+        changed = {role: at for role, at in every.items() if role not in kept}
+        found = preview(opened(self._upload), columns=changed, **self._options).roles
+        return changed if {role: sorted(at) for role, at in found.items()} == chosen else every
