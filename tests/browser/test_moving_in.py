@@ -39,7 +39,7 @@ def test_the_real_log_from_upload_to_table_then_a_merge_and_its_undo(new_site, r
     page.get_by_text("What each column holds").click()
     faults["as read"] = faults_of(page)
     press(page, "See what it would add")
-    expect(page.get_by_text("2,801 matches added. 71 new players.")).to_be_visible()
+    expect(page.get_by_text("2,801 matches to add. 71 new players.")).to_be_visible()
     faults["preview"] = faults_of(page)
     press(page, "Import")
     expect(page.get_by_role("status")).to_contain_text("2,801 matches added.")

@@ -38,7 +38,7 @@ def test_a_file_is_shown_as_read_then_imported_as_one_batch(api, officer):
     before, path = table(api), upload(officer, FILE)
     assert "Line 4 Cy beat Ann, to 7, on 8 March 2025." in said(officer.get(path))
     page = preview(officer, path, **answers(officer, path))
-    assert "3 matches added. 2 new players." in said(page)
+    assert "3 matches to add. 2 new players." in said(page)
     change = confirm(officer, page)
     assert results(api)[1:] == [("Ann", "Bob"), ("Ann", "Bob"), ("Cy", "Ann")]
     assert not Upload.objects.exists()
@@ -58,7 +58,7 @@ def test_a_grown_copy_adds_ten_rows_and_revives_nothing(api, officer):
     api.delete(f"/api/v1/matches/{first}")
     api.patch(f"/api/v1/matches/{last}", {"length": 9}, "application/json")
     page = preview(officer, upload(officer, FILE + "2025-03-08,Cy,Ann,7\n" * 10))
-    assert "10 matches added, and 3 were there already" in said(page)
+    assert "10 matches to add, and 3 were there already" in said(page)
     confirm(officer, page)
     assert [match["length"] for match in get(api, "matches")["matches"]] == [7] * 10 + [9, 5]
 
@@ -68,7 +68,7 @@ def test_a_row_that_was_reported_on_the_site_counts_once(api, officer):
     page = preview(officer, upload(officer, FILE))
     assert "reported on the site: line 2." in said(page)
     confirm(officer, page)
-    assert "0 matches added" in said(preview(officer, upload(officer, FILE)))
+    assert "0 matches to add" in said(preview(officer, upload(officer, FILE)))
     assert len(results(api)) == 3
 
 
@@ -131,7 +131,7 @@ def test_a_name_is_matched_to_a_player_and_remembered(api, officer):
     assert field.help_text == "Is this Ann Lee?"
     change = do(officer, path, **{field.name: id_of("Ann Lee")})
     assert set(ratings(api)) == {"Ann Lee", "Bob", "Cy"}
-    assert "0 matches added" in said(preview(officer, upload(officer, FILE)))
+    assert "0 matches to add" in said(preview(officer, upload(officer, FILE)))
     undo(officer, change)
     assert not Alias.objects.exists()
 

@@ -30,6 +30,6 @@ def import_(
 
         with progress_bar("Importing", "Saving") as progress:
             done = import_matches(matches, club, game, progress)
-    say(f"{done.club}, {done.game}: {done.summary}", "bold")
+    say(f"{done.club}, {done.game}: {done.summary()}", "bold")
     for remark in done.remarks:
         say(remark, "yellow")

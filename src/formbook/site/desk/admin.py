@@ -26,7 +26,7 @@ from formbook.site.desk.previews import finished, preview_page, wants_preview
 from formbook.site.jobs import rules
 from formbook.site.jobs.rehearsal import rehearse
 from formbook.site.reporting.refusals import NotFoundError
-from formbook.site.web.forms import reason_field
+from formbook.site.web.forms import optional_reason_field
 from formbook.site.web.responses import form_page, form_view, posted
 from formbook.systems import all_systems
 
@@ -111,7 +111,7 @@ def game_system(request: HttpRequest, game: str) -> HttpResponse:
     # A link from the page of forecasts brings tuned parameters.
     initial = (chosen.parameters if kind.name == chosen.system_name else {}) | request.GET.dict()
     form = ParametersForm(kind, posted(request), initial=initial)
-    form.fields["reason"] = reason_field("Reason", required=False)
+    form.fields["reason"] = optional_reason_field()
     if not form.is_valid():
         context = {"kind": kind, "systems": all_systems().values(), "licence_note": LICENCE_NOTE}
         return form_page(request, "desk/system.html", form=form, game=chosen, **context)

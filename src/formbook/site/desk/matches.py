@@ -16,7 +16,7 @@ from formbook.site.ledger.models import Revision
 from formbook.site.reporting import amend
 from formbook.site.reporting.refusals import ConflictError, RefusalError
 from formbook.site.web.converters import parse_id
-from formbook.site.web.forms import ReasonForm, reason_field, refusals_on
+from formbook.site.web.forms import ReasonForm, optional_reason_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, page_of, posted
 from formbook.site.web.result_form import in_words, is_sent
 from formbook.site.web.scope import Scope, scope_of
@@ -137,7 +137,7 @@ def accept(request: HttpRequest, match: int) -> HttpResponse:
 
 class MoveForm(forms.Form):
     to = forms.TypedChoiceField(label="Put it in the place of", coerce=int)
-    reason = reason_field("Reason", required=False)
+    reason = optional_reason_field()
 
 
 @login_required

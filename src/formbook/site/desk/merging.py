@@ -14,7 +14,7 @@ from formbook.site.jobs.rights import own_club
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.web.converters import parse_id
-from formbook.site.web.forms import NameField, date_field, reason_field, refusals_on
+from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
 from formbook.site.web.picker import Typed, whereabouts
 from formbook.site.web.responses import form_page, form_view, page_of, posted
 
@@ -23,7 +23,7 @@ _MATCHES_TO_TICK = 200
 
 class MergeForm(forms.Form):
     keep = forms.ChoiceField(label="Whose name stays?", widget=forms.RadioSelect, initial="this")
-    reason = reason_field("Reason", required=False)
+    reason = optional_reason_field()
 
 
 @login_required
@@ -62,7 +62,7 @@ class SplitForm(forms.Form):
     last_day = date_field("Up to and including", required=False)
     club = forms.TypedChoiceField(label="Played at", coerce=int, required=False, empty_value=None)
     name = NameField(label="The other person's name", help_text="It can be the same name.")
-    reason = reason_field("Reason", required=False)
+    reason = optional_reason_field()
 
     @property
     def stretch(self) -> Q:

@@ -120,7 +120,7 @@ def _import(request: HttpRequest, file: Upload, matches: Matches, names: NamesFo
         if not wants_preview(request):
             done = job()
             Upload.objects.filter(pk=file.pk).delete()
-            return finished(request, done.change, done.summary, scope.link("table"))
+            return finished(request, done.change, done.summary(), scope.link("table"))
         rehearsal = rehearse(job, [scope.game])
     finally:
         _progress.pop(file.pk, None)
@@ -129,7 +129,7 @@ def _import(request: HttpRequest, file: Upload, matches: Matches, names: NamesFo
         rehearsal,
         "desk/preview_import.html",
         heading=f"Import {file.name}?",
-        summary=f"After it: {rehearsal.outcome.summary}",
+        summary=rehearsal.outcome.summary("to add"),
         button="Import",
         back=request.get_full_path(),
         remarks=rehearsal.outcome.remarks,

@@ -18,7 +18,7 @@ from formbook.site.standings.season import placings
 def save_season(actor: Actor, season: Season, **fields: Any) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = Writer(counter, actor, season.club, job=Job.SEASON)
+        writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
         if season.pk is None:
             vars(season).update(fields)
             edits.create(writer, [season])
@@ -37,7 +37,7 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
         if frozen and season.last_day > season.club.today():
             raise ConflictError(f"This season runs until {season.last_day}. Freeze it then.")
         final = [asdict(each) for each in placings(standings_of(season.game), season)]
-        writer = Writer(counter, actor, season.club, job=Job.SEASON)
+        writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
         edits.update(writer, season, final=final if frozen else None)
         return writer.written
 
@@ -45,6 +45,6 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
 def delete_season(actor: Actor, season: Season) -> Change:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = Writer(counter, actor, season.club, job=Job.SEASON)
+        writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
         edits.delete(writer, Season.objects.filter(pk=season.pk))
         return writer.change

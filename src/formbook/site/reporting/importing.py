@@ -42,11 +42,10 @@ class Imported:
     # The matches whose rows have changed or gone.
     vanished: list[Revision] = field(default_factory=list)
 
-    @property
-    def summary(self) -> str:
+    def summary(self, added: str = "added") -> str:
         old = f", and {self.already_there:,} were there already" if self.already_there else ""
         return (
-            f"{plural(self.added, 'match')} added{old}. {plural(self.new_players, 'new player')}."
+            f"{plural(self.added, 'match')} {added}{old}. {plural(self.new_players, 'new player')}."
         )
 
     @property

@@ -1,12 +1,18 @@
 """Pages that say what went wrong."""
 
+import errno
+import re
+import sys
+
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from formbook.site.web.scope import scope_of
 
+_SECONDS_TO_RETRY = 10
 _HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
 
 
@@ -38,16 +44,30 @@ def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _bare("This request can't be read, or the site doesn't answer to this address.", 400)
+    message = "This request can't be read, or the site doesn't answer to this address."
+    return _bare(request, message, 400)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return _bare(
-        "Something went wrong on the server. The admin will find the cause in its log.", 500
-    )
+    error = sys.exception()
+    is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    if not (is_full or isinstance(error, (OperationalError, InterfaceError))):
+        message = "Something went wrong on the server. The admin will find the cause in its log."
+        return _bare(request, message, 500)
+    # SQLite and PostgreSQL both name the disk or the device when a write fails.
+    if is_full or re.search("disk|No space", str(error)):
+        cause = "The server can't write to its disk, which may be full"
+    else:
+        cause = "The database is busy or does not answer"
+    advice = "What was saved is safe. Try again in a little while."
+    response = _bare(request, f"{cause}. {advice}", 503)
+    response["Retry-After"] = _SECONDS_TO_RETRY
+    return response
 
 
-def _bare(message: str, status: int) -> HttpResponse:
-    """Without the request, so that it needs no database."""
+def _bare(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    """Without the site around it, so that it needs no database."""
+    if request.path_info.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
     page = render_to_string("message.html", {"heading": "That didn't work", "message": message})
     return HttpResponse(page, status=status)

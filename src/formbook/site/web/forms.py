@@ -57,9 +57,13 @@ def reason_field(label: str, **options: Any) -> forms.CharField:
     )
 
 
+def optional_reason_field() -> forms.CharField:
+    return reason_field("Reason, if you want one in the log", required=False)
+
+
 def optional_reason(request: HttpRequest) -> str:
     try:
-        return str(reason_field("", required=False).clean(request.POST.get("reason")))
+        return str(optional_reason_field().clean(request.POST.get("reason")))
     except forms.ValidationError:
         raise RefusalError(
             f"A reason is plain text of at most {LONGEST_REASON} characters."
