@@ -48,7 +48,28 @@ LOGS = {
     "Home,Away,1st,2nd,3rd,Score | Ann,Bob,1-0,0-1,0-1,1-2": "Bob > Ann",
     "Player 1,Place 1,Player 2,Place 2 | Ann,2,Bob,1": "Bob > Ann",
     "P1,P2,Score,,Name,Won,Lost | Ann,Bob,1-2,,Bob,1,0 | ,,,,Ann,0,1": "Bob > Ann",
+    "Your name,Opponent's name,Your score,Opponent's score | Ann,Bob,3,11": "Bob > Ann",
+    "Who won?,Who lost? | Bob,Ann": "Bob > Ann",
+    "Team,Opponent,GF,GA | Ann,Bob,1,2": "Bob > Ann",
+    "Team,Opponent,Points For,Points Against | Ann,Bob,1,2": "Bob > Ann",
+    "Visitor/Neutral,PTS,Home/Neutral,PTS | Ann,107,Bob,119": "Bob > Ann",
+    "Name,Pts.,Result,Pts.,Name | Ann,3,0 - 1,2,Bob | Cy,3,,1,Di": "Bob > Ann",
+    "Black,White,Result | Ann,Bob,B+R | Ann,Bob,W+3.5": "Ann > Bob; Bob > Ann",
+    "P1,P2,Result | Ann,Bob,Bob wins": "Bob > Ann",
+    "Player,Opponent,Result | Ann,Bob,L 3-1": "Bob > Ann",
+    "Player A,Player B,G1,G2,G3 | Ann,Bob,11-5,5-11,9-11": "Bob > Ann",
+    "Player A,Player B,Set 1,,Set 2,,Set 3, | Ann,Bob,6,1,3,6,4,6": "Bob > Ann",
+    "P1,P2,Score | Ann,Bob,6/4 3/6 2/6 | Ann,Bob,2-0 (11-5 11-9)": "Bob > Ann; Ann > Bob",
+    "Home,Away,HT,FT | Ann,Bob,1-0,1-2": "Bob > Ann",
+    "P1,P2,Score 1,Score 2,Played | Ann,Bob,0,0,no | Cy,Di,0,0,yes": "Cy = Di",
+    "Player 1,Player 1 Team,Player 2,Player 2 Team,Score | Ann,PSG,Bob,Inter,0-1": "Bob > Ann",
+    "Date,Winner,Loser | 3/4,Ann,Bob | 13/4,Bob,Ann": "Ann > Bob; Bob > Ann",
+    "Date,Winner,Loser | Mo. 19.01.2026,A,X | 1er février 2026,B,X | mardi 13 janvier 2026,C,X": (
+        "C > X; A > X; B > X"
+    ),
+    "a,b,score a,score b | Ann,Bob,1.200,900 | Ann,Bob,7,9": "Ann > Bob; Bob > Ann",
     # Teams.
+    "player1,player2,opponent1,opponent2,result | Ann,Bob,Cy,Di,L": "Cy+Di > Ann+Bob",
     "Winner,Partner,Loser,Partner | Ann,Bob,Cy,Di": "Ann+Bob > Cy+Di",
     "Winners,,Losers, | Ann,Bob,Cy,Di": "Ann+Bob > Cy+Di",
     "Winner,Loser, | Ann,Bob,great game": "Ann > Bob",
@@ -76,6 +97,10 @@ LOGS = {
     ),
     "Winner,Loser | Texas A&M,Florida A&M": "Texas A&M > Florida A&M",
     # Fields.
+    "Winner,Loser 1,Loser 2 | Ann,Bob,Cy": "Ann > Bob = Cy",
+    "player0,player1,player2,score0,score1,score2 | Ann,Bob,Cy,3,1,2": "Ann > Cy > Bob",
+    "Player A,Player B,Player C,Player D,Player E,Winner | V,W,X,Y,Z,Z": "Z > V = W = X = Y",
+    "Year,Round,Player,Points | X,1,Ann,3 | X,1,Bob,5 | Y,1,Cy,4 | Y,1,Di,1": "Bob > Ann; Cy > Di",
     "Game,1st,2nd,3rd,4th | Catan,Cy,Ann,Bob, | Azul,Di,Bob,Cy,Ann": (
         "Cy > Ann > Bob; Di > Bob > Cy > Ann"
     ),
@@ -101,6 +126,8 @@ LOGS = {
 }  # fmt: skip
 
 UNCLEAR = {
+    "Player 1,Rank 1,Player 2,Rank 2 | Ann,14,Bob,3": "don't say who won",
+    "Players,Winner | 4,Bob": "lists no players",
     "Winner,Loser,,Winner,Loser | Ann,Bob,,Cy,Di": "side by side",
     "Winner,Loser,Winner,Loser | Ann,Bob,Cy,Di": "side by side",
     "P1,P2,P3,P4,Score 1,Score 2,Winner | Ann,Bob,Cy,Di,10,3,Ann": "make two teams",

@@ -21,6 +21,7 @@ PLAYERS = [{"id": 1, "name": "Ann"}]
     [
         json.dumps(RECORDS, indent=2),
         "\ufeff" + "\r\n\r\n".join(map(json.dumps, RECORDS)),
+        f"```json\n// Exported\n{json.dumps(RECORDS)}\n```",
         json.dumps({"count": 2, "players": PLAYERS, "data": {"matches": RECORDS}}),
         json.dumps({"rounds": [{"name": "Final", "games": [one]} for one in RECORDS]}),
         json.dumps({"-Nx1": RECORDS[0], "-Nx2": RECORDS[1]}),

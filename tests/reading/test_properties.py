@@ -15,10 +15,11 @@ HEADERS = [
     "a,b,score_a,score_b", "winner1,winner2,loser1,loser2", "player,opponent,result,date",
     "match,player,team,place", "game,player,score,winner", "race,player,rank,partial_play",
     "player1,score1,player2,score2,player3,score3", "winner,loser,score,time",
+    "1st,2nd,3rd,notes", "players,winner,date", "p1,p2,p3,winner", "ranking,date,x", "k,l,m,n",
 ]  # fmt: skip
 CELLS = ["", "", "Ann", "Bob", "Cy", "Total", "BYE", "0", "1", "1", "2", "0.5", "3-1", "w/o", "x",
          "DNF", "inf", "nan", "1e999", "-", "2024-01-05", "03/04/24", "99999", "winner", '"',
-         "2024-01-05T10:00:00Z", "1/1/2024 99:99", "\r", "٣"]  # fmt: skip
+         "2024-01-05T10:00:00Z", "1/1/2024 99:99", "\r", "٣", "Ann & Bob", "Bob;Cy", " Jr"]  # fmt: skip
 ROWS = st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=6), max_size=6)
 
 

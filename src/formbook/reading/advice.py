@@ -43,7 +43,7 @@ def probable_columns(sheet: Sheet, options: Options) -> Guess:
         trial = replace(options, columns=columns, skip_bad=True)
         for order in ("dmy", "mdy") if "date" in guess else ("dmy",):
             with suppress(InputError):
-                matches = read_sheet(head, replace(trial, dates=options.dates or order))  # type: ignore[arg-type]
+                matches = read_sheet(head, replace(trial, dates=options.dates or order))
                 if len(matches) and len(matches.skipped) - (len(head) - len(rows)) <= len(rows) / 4:
                     return guess
     return {}

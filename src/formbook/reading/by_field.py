@@ -7,12 +7,13 @@ import numpy as np
 from formbook.errors import InputError, did_you_mean
 from formbook.matches import Array
 from formbook.names import Names
-from formbook.reading import cells
+from formbook.reading import cells, result_cells
 from formbook.reading.layout import Layout
 from formbook.reading.lists import listed
 from formbook.reading.options import Options
-from formbook.reading.outcomes import Sides, named_players
+from formbook.reading.roles import NoLayoutError
 from formbook.reading.verdicts import Verdicts
+from formbook.reading.winners import Sides, named_players
 
 
 def field_places(
@@ -22,7 +23,7 @@ def field_places(
     count = len(verdicts.sheet)
     if "ranking" in layout:
         return [np.full(count, float(place)) for place in range(len(sides))], None
-    role = "place" if "place" in layout else "score"
+    role = "place" if _has_places(layout, len(sides), options, verdicts) else "score"
     present = [reduce(np.maximum, side) >= 0 for side in sides]
     places = [np.zeros(count) for _ in sides]
     unplayed = np.ones(count, bool)
@@ -43,6 +44,18 @@ def field_places(
     ], won
 
 
+def _has_places(layout: Layout, sides: int, options: Options, verdicts: Verdicts) -> bool:
+    """A rank may be in the world. Among places, one is first."""
+    if "place" not in layout.detected:
+        return "place" in layout
+    best = np.fmin.reduce(_figures(layout, "place", sides, options, verdicts))
+    if 2 * np.count_nonzero(best > 1) <= np.count_nonzero(best >= 0):
+        return True
+    if "score" not in layout and "winner" not in layout:
+        raise NoLayoutError("these columns hold ranks, and don't say who won.")
+    return False
+
+
 def _figures(
     layout: Layout, role: str, sides: int, options: Options, verdicts: Verdicts
 ) -> list[Array]:
@@ -57,7 +70,9 @@ def _figures(
                 f"--column {role}= --column winner=NAME."
             )
     return [
-        cells.standings(column, role, lower_wins=options.lower_wins, continental=sheet.continental)
+        result_cells.standings(
+            column, role, lower_wins=options.lower_wins, continental=sheet.continental
+        )
         for column in columns
     ]
 

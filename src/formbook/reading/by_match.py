@@ -14,10 +14,12 @@ from formbook.reading.furniture import skip_furniture, without_players, without_
 from formbook.reading.layout import Layout
 from formbook.reading.lists import listed, members, team_joins, teams
 from formbook.reading.options import Options
-from formbook.reading.outcomes import Sides, first_side_results
+from formbook.reading.outcomes import first_side_results
 from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides
+from formbook.reading.roles import NoLayoutError
 from formbook.reading.scores import scores_by_match
 from formbook.reading.verdicts import Verdicts
+from formbook.reading.winners import Sides
 from formbook.reading.words import words_of
 
 
@@ -43,7 +45,10 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
         if won and _are_two_teams(won, present, verdicts):
             sides, places = _two_teams(sides, won)
     facts = read_facts(layout, options, verdicts)
-    if layout.pair:
+    if layout.pair == ("winner", "loser") and "loser" in layout.detected and _wins_alone(sides):
+        verdicts.notes.append("The losers are read as a field that tied, and not as a team.")
+        tied = True
+    elif layout.pair:
         facts = facts.hstack(scores_by_match(sheet, layout, options, results))
     if layout.pair and "opponent" in words_of(titles[1]):
         _skip_mirror_images(sides, results, facts, verdicts)
@@ -64,6 +69,10 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
     sheet = verdicts.sheet
     if len(layout.sides) == 1:
         columns = [[member] for member in listed(sheet.column(layout.named[0]))]
+        if len(columns) == 1 and len(sheet):
+            raise NoLayoutError(
+                f"{sheet.title(layout.named[0])} lists no players with commas between them."
+            )
     else:
         columns = [
             [one for at in side for one in members(sheet.column(at))] for side in layout.sides
@@ -78,7 +87,7 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
     ):
         joined = np.append(names.shown.str.contains(f"(?i){joins}").to_numpy(), [False, False])
         shared = sum(np.count_nonzero(joined[seat]) for seat in numbers)
-        tied = ranked and 2 * shared < sum(np.count_nonzero(seat >= 0) for seat in numbers)
+        tied = ranked and bool(2 * shared < sum(np.count_nonzero(seat >= 0) for seat in numbers))
         example = names.shown[int(joined.argmax())]
         columns = [teams(side, joins) for side in columns]
         numbers, names, notes = number([member for side in columns for member in side])
@@ -89,6 +98,14 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
     verdicts.notes += notes
     remaining = iter(numbers)
     return [[next(remaining) for _ in side] for side in columns], names, tied
+
+
+def _wins_alone(sides: Sides) -> bool:
+    """One winner always, and mostly against several, as at a board game."""
+    if len(sides[0]) > 1 or len(sides[1]) == 1:
+        return False
+    losers = np.count_nonzero(np.greater_equal(sides[1], 0), axis=0)
+    return bool(2 * np.count_nonzero(losers > 1) > np.count_nonzero(losers))
 
 
 def _are_two_teams(won: list[Array], present: list[Array], verdicts: Verdicts) -> bool:

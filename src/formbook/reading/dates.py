@@ -31,9 +31,9 @@ _RESPELLINGS = {
 # Timestamps as programs write them. Each is distinct, so the pattern would be slow on them.
 _MACHINE_TIME = r"^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:?\d\d)?$"
 _PART = r"\d{1,4}|\p{L}{3,}"
-_GAP = r"(?:st|nd|rd|th)?(?: of | de |[-/., ]+)"
+_GAP = r"(?:st|nd|rd|th|er|º)?(?: of | de |[-/., ]+)"
 _DATE = (
-    r"^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?"
+    r"^(?:\p{L}{2,}\.?,? +)??"
     rf"(?<first>{_PART}){_GAP}(?<second>{_PART}){_GAP}(?<third>\d{{1,4}})\.?"
     r"(?:(?:t|,? +(?:at )?)(?<hour>\d{1,2})[:.](?<minute>\d\d)(?::(?<seconds>\d\d(?:\.\d+)?))?"
     r" *(?:(?<half>[ap])\.?m\.?)? *(?:z|utc|gmt|[a-z]{1,3}t)? *"
@@ -41,7 +41,7 @@ _DATE = (
 )
 # Nothing, or a date that lacks its day or its year.
 _PARTIAL = (
-    r"^(?:[-?]*|n/?a|nat|unknown|.*\?\?.*|\d{4}(?:[-/.]\d\d?)?"
+    r"^(?:[-?]*|n/?a|nat|unknown|.*\?\?.*|\d{4}(?:[-/.]\d\d?)?|\d\d?[/.]\d\d?\.?"
     rf"|(?:{'|'.join(_MONTHS)})\p{{L}}*[-. ]+\d{{1,4}}|\d\d?[-. ]+(?:{'|'.join(_MONTHS)})\p{{L}}*)$"
 )
 # Spreadsheets count days from here, and 1927 to 2119 have five digits that start with 1 to 7.

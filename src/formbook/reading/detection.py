@@ -28,11 +28,17 @@ def detect(headers: Sequence[str], taken: set[int]) -> Detected:
         for column, header in enumerate(_repeats_numbered(headers))
         if (meaning := meaning_of(header))
     }
+    meanings = _with_opponents(meanings, headers)
     rivals: dict[tuple[str, str], dict[int, Meaning]] = defaultdict(dict)
     for column, meaning in _with_partners(_nicknames_numbered(meanings)).items():
         rivals[meaning.role, meaning.side][column] = meaning
     found = {key: _plainest(key[0], meanings) for key, meanings in rivals.items()}
-    doubtful = (key[0] for key, columns in found.items() if rivals[key][columns[0]].doubt)
+    doubtful = [key[0] for key, columns in found.items() if rivals[key][columns[0]].doubt]
+    if ("match", "") in found:
+        found["match", ""] += found.get(("stage", ""), [])
+    # Under "played" may stand a date, or yes and no.
+    if played := [at for at, header in enumerate(headers) if words_of(header) == ("played",)]:
+        found.setdefault(("status", ""), played)
     return Detected(found, frozenset(doubtful), _ranks(headers, found))
 
 
@@ -59,6 +65,18 @@ def _nicknames_numbered(meanings: dict[int, Meaning]) -> dict[int, Meaning]:
         column: meaning._replace(side=numbers.get(meaning.side, meaning.side))
         for column, meaning in meanings.items()
     }
+
+
+def _with_opponents(meanings: dict[int, Meaning], headers: Sequence[str]) -> dict[int, Meaning]:
+    """Against "opponent 1" and "opponent 2", "player 1" and "player 2" are a team."""
+    sides = {at: one for at, one in meanings.items() if one.role == "side" and one.side.isdigit()}
+    theirs = [at for at in sides if "opponent" in words_of(headers[at])]
+    if not any(sides[at].part.isdigit() for at in theirs):
+        return meanings
+    ours = {
+        at: one._replace(side="1", part=one.side) for at, one in sides.items() if at not in theirs
+    }
+    return meanings | ours
 
 
 def _with_partners(meanings: dict[int, Meaning]) -> dict[int, Meaning]:

@@ -11,6 +11,8 @@ from formbook.reading.sheet import Rows
 
 Guess = dict[str, list[int]]
 
+# In fewer, a column of ones and twos may as well be scores.
+_FEWEST_ROWS_TO_TELL = 8
 _KINDS = {
     "date": r"(?i)(\d{1,4}[-/. ]+(\d\d?|[a-z]{3,})|[a-z]{3,} \d\d?)[-/., ]+\d{2,4}\b.*",
     "number": r"[-+]?[\d.,]*[\d½]",
@@ -26,6 +28,8 @@ def guesses(rows: Rows) -> Iterator[Guess]:
     for index, column in enumerate(columns):
         of_kind[_kind([cell for cell in column if cell])].append(index)
     numbers = [at for at in of_kind["number"] if not _counts_up(columns[at])]
+    if len(rows) < _FEWEST_ROWS_TO_TELL:
+        numbers = sorted(numbers + [at for at in of_kind["result"] if columns[at][0].isdigit()])
     date = {"date": of_kind["date"][:1]} if of_kind["date"] else {}
     names = _sharing_names(columns, of_kind["name"])
     if names:
@@ -81,6 +85,7 @@ def _by_match(
     # A score stands after its player more often than before.
     numbers = sorted(numbers, key=lambda at: at < names[0])
     numbered = [at for at in numbers if set(columns[at]) <= {"1", "2", ""}]
+    few = len(columns[0]) < _FEWEST_ROWS_TO_TELL
     if winner:
         yield (sides if half == 1 and sides else {"players": names}) | {"winner": winner}
     if len(numbers) >= len(names) > 2:
@@ -88,12 +93,15 @@ def _by_match(
     if sides:
         if of_kind["scores"]:
             yield sides | {"score": of_kind["scores"]}
-        if len(scores := [at for at in numbers if at not in numbered]) > 1:
+        if len(scores := [at for at in numbers if at not in numbered or few]) > 1:
             yield sides | {"score-a": [min(scores[:2])], "score-b": [max(scores[:2])]}
         yield from (sides | {"result": [at]} for at in of_kind["result"])
         others = [at for at in of_kind["name"] if at not in names and len(set(columns[at])) <= 4]
         yield from (sides | {"winner": [at]} for at in (*numbered, *others)[:4])
-        yield {"winner": names[:half], "loser": names[half:]}
+        # Backgammon is played to an odd number of points.
+        lengths = [at for at in numbers if set(columns[at]) <= {*map(str, range(1, 26, 2))}]
+        length = {"length": lengths} if len(lengths) == 1 else {}
+        yield {"winner": names[:half], "loser": names[half:]} | length
     if len(names) > 2:
         yield {"ranking": names}
 
@@ -112,7 +120,9 @@ def _by_player_or_list(
     keys = [at for at in keys if Counter(_runs(columns[at]))[1] < 0.2 * len(_runs(columns[at]))]
     for key in keys[:2]:
         figures = [at for at in numbers if at != key]
-        places = [at for at in figures if columns[at].count("1") >= len(_runs(columns[key])) - 1]
+        places = [
+            at for at in figures if columns[at].count("1") >= max(len(_runs(columns[key])) - 1, 2)
+        ]
         role, standing = ("place", places) if places else ("score", figures)
         for player in [at for at in texts if at != key][:2] if standing else []:
             yield {"match": [key], "player": [player], role: standing[:1]}

@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 
 from formbook.reading.cells import is_result
+from formbook.reading.finding import layout_if_any
 from formbook.reading.headers import meaning_of, rank_of, role_of
-from formbook.reading.layout import Layout, layout_if_any
+from formbook.reading.layout import Layout
 from formbook.reading.lists import holds_lists
 from formbook.reading.options import Options
 from formbook.reading.roles import checked_roles
@@ -84,7 +85,10 @@ def _readings(rows: Rows, index: int) -> Iterator[Header]:
         )
     ):
         yield Header(_stacked(row, under), range(index, index + 2))
-    yield Header(_spread(row, rows[index + 1 :]), range(index, index + 1))
+    if "" in row:
+        below = rows[index + 1 :]
+        row = _with_teams_spread(_with_scores_spread(row, below), below)
+    yield Header(row, range(index, index + 1))
 
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
@@ -99,25 +103,30 @@ def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     return titles
 
 
-def _spread(row: list[str], below: Rows) -> list[str]:
-    """A side's header covers more names on its right, and a score's the other side's score."""
-    titles, teams = list(row), list(row)
-    for column in range(1, len(row)):
-        if row[column] or not (cells := _cells(below, column)):
+def _with_scores_spread(row: list[str], below: Rows) -> list[str]:
+    """One header over both sides' scores, perhaps with a column of dashes between them."""
+    titles = list(row)
+    for column, title in enumerate(row[:-1]):
+        if role_of(title) not in ("score", "result") or row[column + 1]:
             continue
-        if role_of(teams[column - 1]) in ("side", "players"):
+        other = column + 1 + (set(_cells(below, column + 1)) in ({"-"}, {"–"}, {":"}))
+        is_free = row[other : other + 1] == [""]
+        if is_free and all(_are_numbers(_cells(below, at)) for at in (column, other)):
+            titles[column], titles[other] = f"{title} player 1", f"{title} player 2"
+    return titles
+
+
+def _with_teams_spread(row: list[str], below: Rows) -> list[str]:
+    """A side's header over more names on its right."""
+    titles = list(row)
+    for column in range(1, len(row)):
+        if not row[column] and role_of(titles[column - 1]) in ("side", "players"):
+            cells = _cells(below, column)
             if not any(map(_is_figure, cells)) and len(set(cells)) > (len(cells) > 2):
-                teams[column] = teams[column - 1]
-        elif (
-            role_of(row[column - 1]) in ("score", "result") and not meaning_of(row[column - 1]).part
-        ):  # type: ignore[union-attr]
-            if _are_numbers(cells) and _are_numbers(_cells(below, column - 1)):
-                titles[column] = teams[column] = row[column - 1]
-            elif set(cells) <= set("-–:") and row[column + 1 : column + 2] == [""]:
-                titles[column + 1] = teams[column + 1] = row[column - 1]
+                titles[column] = titles[column - 1]
     # Notes may stand beside one side without a header, but not beside each.
-    spread = {title for title, old in zip(teams, titles, strict=True) if title != old}
-    return teams if len(spread) > 1 or any(role_of(one) == "players" for one in spread) else titles
+    spread = {title for title, old in zip(titles, row, strict=True) if title != old}
+    return titles if len(spread) > 1 or "players" in map(role_of, spread) else row
 
 
 def _cells(rows: Rows, column: int) -> list[str]:

@@ -16,12 +16,14 @@ _ROLES = table(
     context="context",
     neutral="neutral, neutralsite, neutralvenue, isneutral",
     rated="rated, israted",
-    status="status, notes",
+    status="status, notes, completed, finished",
     draw="draw, drawn, tie, isdraw",
     result="result, outcome, matchresult, gameresult, wl, wld, wdl, winloss, wonlost",
-    score="score, points, goals, playerscore, teamscore, matchscore, sets, setscore, vp",
+    score="score, points, goals, playerscore, teamscore, matchscore, sets, setscore, vp, ft",
     match="match, matchid, matchnumber, game, gameid, gamenumber, race, raceid, racenumber, "
     "racename, heat, round, table, event, eventid, contest, contestid, playid, session",
+    # Beside a match's key, these tell apart matches that share it.
+    stage="tournament, season, year, week, division, group, league, stage, pool",
     player="player, name, playername, driver, competitor, athlete, participant, playerid, "
     "runner, rider, racer",
     players="players, playersname, whoplayed",
@@ -32,14 +34,15 @@ _ROLES = table(
     partial_play="partialplay",
 )
 _SIDES = table(
-    a="a, one, first",
-    b="b, two, second, opponent",
+    a="a, one, first, you, your, me, my, us, our, for",
+    b="b, two, second, opponent, them, their, against",
     home="home, white",
     away="away, black",
     winner="winner",
     loser="loser",
 )
-_SIDES |= {"three": "3", "four": "4", "c": "3", "d": "4"}
+_FURTHER_SIDES = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
+_SIDES |= {word: str(side) for words in _FURTHER_SIDES for side, word in enumerate(words, 3)}
 # Sides that are known by a word, and come in no order of their own.
 NICKNAMES = {"red", "blue", "yellow", "green", "orange", "left", "right"}
 NICKNAMES |= {"challenger", "challenged", "defender"}
@@ -55,8 +58,8 @@ _DOUBTFUL = {"played", "when", "day", "time", "data", "createdat", "created", "p
 _DOUBTFUL |= {"points", "goals", "position", "sets", "vp", "session", "notes"}
 _OTHER_DATES = {"birth", "born", "joined", "updated", "modified", "added", "entered"}
 _LONE_RESULTS = {"won": "1", "win": "1", "lost": "2"}
-_WINNER = {"whowon", "wonby", "iswinner", "matchwinner", "gamewinner"}
-_SET = re.compile(r"\b(?:set|game|leg|frame) (\d+)\b|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?set\b")
+_LONE_SIDES = table(winner="whowon, wonby, iswinner, matchwinner, gamewinner", loser="wholost")
+_SET = re.compile(r"\b(?:set|game|^g|leg|frame) (\d+)\b|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?set\b")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _RANK = re.compile(
     r"(?:place|position) (\d+)|(\d+) (?:(?:st|nd|rd|th|er|re|e|eme|o|ste) ?)?(?:place|position)?"
@@ -89,8 +92,8 @@ def meaning_of(header: str) -> Meaning | None:
             return Meaning(_ROLES[whole], doubt=2 * (whole in _DOUBTFUL))
         if whole in _LONE_RESULTS:
             return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
-        if whole in _WINNER:
-            return Meaning("side", "winner", doubt=1)
+        if whole in _LONE_SIDES:
+            return Meaning("side", _LONE_SIDES[whole], doubt=1)
     if "date" in words:
         return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
     phrase = " ".join(words)
@@ -122,18 +125,20 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     if len(markers) > 1 and "defender" in markers:
         markers.remove("defender")
     others = set(words) - set(markers)
+    if len(markers) > 1 and "for" in markers:
+        markers.remove("for")
     if not markers or len(markers) > 2 or others - _OF_A_SIDE:
         return None
     if not others and (markers[0].isdigit() or _SIDES.get(markers[0], "").isdigit()):
         return None
     # In "player A1" and "winner 2" the second marker counts a team's members.
-    named = (word for word in markers if word.isalpha() and word not in ("one", "two", "a", "b"))
+    named = (word for word in markers if not _counts(word))
     marker = next(named, markers[0])
     if len(markers) == 2 and words[0] in ("player", "p") and {"team", "t"} & others:
         marker = markers[1]
     markers.remove(marker)
     part = " ".join([*markers, *sorted(others & _TEAM_POSITIONS)])
-    side = _SIDES.get(marker, marker.lstrip("0"))
+    side = _SIDES.get(marker, marker.lstrip("0") or "0")
     side = {"a": "1", "b": "2"}.get(side, side)
     if scores := others.intersection(_SCORE_WORDS):
         return Meaning("side-score", side, min(map(_SCORE_WORDS.index, scores)), part)
@@ -141,7 +146,13 @@ def _of_a_side(words: list[str]) -> Meaning | None:
         return Meaning("side-result", side, part=part)
     if others & _PLACE_WORDS:
         return Meaning("side-place", side, part=part)
-    return Meaning("side", side, _doubt_of_name(others), part)
+    # "Player 1 team" is the club that they played for.
+    theirs = words[0] in ("player", "p") and words[-1] in ("team", "side")
+    return Meaning("side", side, LABEL if theirs else _doubt_of_name(others), part)
+
+
+def _counts(marker: str) -> bool:
+    return marker in ("one", "two", "a", "b") or _SIDES.get(marker, marker).isdigit()
 
 
 def _doubt_of_name(words: set[str]) -> int:

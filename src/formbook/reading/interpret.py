@@ -9,7 +9,7 @@ from formbook.matches import Matches
 from formbook.reading.by_match import read_by_match
 from formbook.reading.by_player import read_by_player
 from formbook.reading.doubts import check_sheet
-from formbook.reading.layout import layout_of
+from formbook.reading.finding import layout_of
 from formbook.reading.numbering import LongCellError
 from formbook.reading.options import Options
 from formbook.reading.players import without_absentees

@@ -20,9 +20,10 @@ from formbook.reading.words import words_of
 
 MOST_NESTING = 32
 
-_START = re.compile(rb'\s*(?:\{|\[\s*[\[\]{"\d])')
+# Comments and a Markdown fence may stand round the records.
+_BETWEEN = re.compile(r"(?:[\s,]+|(?://|#|```).*)*+")
+_START = re.compile(_BETWEEN.pattern.encode() + rb'(?:\{|\[\s*[\[\]{"\d])')
 _STRING = r'"(?:[^"\\]|\\.)*"'
-_BETWEEN = re.compile(r"[\s,]*")
 _OF_PEOPLE = ("side", "team", "players")
 _MOST_TABLES = 200
 _MOST_CELLS = 20_000_000
@@ -156,10 +157,15 @@ def _inner_tables(
     inner: dict[str, Any] = defaultdict(list)
     for number, record in enumerate(records, 1):
         shared = {key: one for key, one in record.items() if _is_handed_down(key, one)}
+        if isinstance(value, dict):
+            # Round a list, that is more likely its count.
+            shared.pop("length", None)
         for key, one in record.items():
             if isinstance(one, list) and _are(one, dict):
+                own = {role_of(name) for name in one[0] or {}} - {"side"}
+                facts = {name: fact for name, fact in shared.items() if role_of(name) not in own}
                 inner[key] += (
-                    {"match": str(number)} | shared | child for child in filter(None, one)
+                    {"match": str(number)} | facts | child for child in filter(None, one)
                 )
             elif isinstance(value, dict) and isinstance(one, (dict, list)):
                 inner[key] = one

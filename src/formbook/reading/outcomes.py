@@ -2,41 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import reduce
 from math import nan
 
 import numpy as np
-import polars as pl
 
 from formbook.errors import did_you_mean
 from formbook.matches import Array
 from formbook.names import Names, fold
-from formbook.reading import cells
+from formbook.reading import cells, result_cells
 from formbook.reading.facts import switch
-from formbook.reading.headers import NICKNAMES
 from formbook.reading.layout import Layout
-from formbook.reading.lists import JOINS, teams
-from formbook.reading.numbering import as_text, number_values, per_value
+from formbook.reading.numbering import as_text, per_value
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
-from formbook.reading.words import words_of
+from formbook.reading.winners import Sides, results_from_winners
 
-# For each side, its columns of players' numbers.
-Sides = list[list[Array]]
 # Results with stand-ins, and what to say of one that is unreadable.
 Evidence = tuple[Array, Callable[[int], str]]
 
 _DECIDER = r"^\W*\d\d? *[-–:] *\d\d?\W*$"
-_WINS = ("win", "wins", "won")
 # What a spreadsheet makes of 3-1.
 _DATE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"
 )
-_SIDE_WORDS = {
-    "a": ({"1", "a", "first"}, {"2", "b", "second"}),
-    "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
-}
 
 
 def first_side_results(
@@ -58,12 +47,16 @@ def first_side_results(
         _reject_missed_deciders(layout, results, verdicts)
     if "status" in layout:
         # A fixture list may stand at 0-0. With another score, it was played after all.
-        remarks = per_value(sheet.column(layout["status"]), _remark)
-        verdicts.skip(np.isnan(remarks) & (results == 0.5), "not played")
+        status = sheet.column(layout["status"])
+        off = np.isnan(per_value(status, _remark)) | (cells.switches(status) == 0)
+        verdicts.skip(off & (results == 0.5), "not played")
     if results.min(initial=0) >= 0 and both_named.all() and "draw" not in layout:
         return results
     faults = [(results == cells.UNREADABLE, explain)]
     while (blank := np.isnan(results)).any() and (further := next(evidence, None)):
+        decided = (results >= 0) & (further[0] >= 0)
+        if layout.may_be_standings and (results != further[0])[decided].any():
+            break
         results = np.where(blank, further[0], results)
         faults.append((blank & (results == cells.UNREADABLE), further[1]))
     if "draw" in layout:
@@ -104,13 +97,13 @@ def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
     scores = [column for column in scores if not column.dtype.is_numeric()]
     said = [sheet.column(layout["result"])] if "result" in layout else []
     for column in said:
-        results[cells.results(column) == 0.5] = 0.5
+        results[result_cells.results(column) == 0.5] = 0.5
     notes = [sheet.column(layout["status"])] if "status" in layout else []
     for column in said + scores + notes:
         remarks = per_value(column, _remark)
         results = np.where(remarks == 0, results, remarks)
     if len(scores) == 1 and "draw" not in layout:
-        level = (cells.leads_in_sets(scores[0]) == 0) & (results == 1)
+        level = (result_cells.leads_in_sets(scores[0]) == 0) & (results == 1)
         verdicts.remark(level, "A level score counts as a win for the side named as the winner")
     yield results, str
 
@@ -131,7 +124,7 @@ def _between_sides(
     if "winner" in layout:
         column = layout["winner"]
         yield (
-            _named(sheet, layout, column, sides, names),
+            results_from_winners(sheet, layout, column, sides, names),
             lambda row: _no_such_winner(sheet, layout, row),
         )
     if "result" in layout:
@@ -146,7 +139,7 @@ def _between_sides(
         )
     elif "score" in layout:
         columns = layout.roles["score"]
-        leads = [cells.leads_in_sets(sheet.column(column)) for column in columns]
+        leads = [result_cells.leads_in_sets(sheet.column(column)) for column in columns]
         yield (
             _from_leads(leads, -sign if layout.away_first else sign),
             lambda row: (
@@ -159,10 +152,10 @@ def _between_sides(
 def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     column = sheet.column(layout["result"])
     if column.dtype.is_numeric():
-        results = cells.results(column)
+        results = result_cells.results(column)
     else:
         codes, values = sheet.distinct(layout["result"])
-        results = cells.results(values).take(codes)
+        results = result_cells.results(values).take(codes)
     if layout.away_first:
         results = np.where(results >= 0, 1 - results, results)
     if column.dtype.is_numeric() or not (results == cells.UNREADABLE).any():
@@ -170,7 +163,7 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     # It may name the winner. But a 2 could be points for a win, except in the pools' 1, X and 2.
     used = set(fold(as_text(column).drop_nulls().unique()))
     pools = "x" in used and "0" not in used
-    named = _named(sheet, layout, layout["result"], sides, names, numbered=pools)
+    named = results_from_winners(sheet, layout, layout["result"], sides, names, numbered=pools)
     names_winners = ((results == cells.UNREADABLE) & (named >= 0)).any()
     return np.where(named >= 0, named, results) if names_winners else results
 
@@ -212,75 +205,6 @@ def _from_leads(leads: list[Array], sign: int) -> Array:
     worst = np.fmin.reduce(leads)
     total = leads[0] if len(leads) == 1 else np.nansum(np.clip(leads, -1e6, 1e6), axis=0)
     return np.where(worst > cells.FORFEIT, 0.5 + 0.5 * sign * np.sign(total), worst)
-
-
-def _named(
-    sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool = True
-) -> Array:
-    """Results from a column that names the winner, or the winner's side."""
-    codes, values = sheet.distinct(column)
-    titles = [
-        {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
-    ]
-    words = [
-        set(side) - (set() if numbered else {"1", "2"}) for side in _SIDE_WORDS[layout.pair[0]]
-    ]
-    for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
-        said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
-        said |= {word[0] for word in own & {"white", "black"}}
-        said |= {f"{kind}{word}" for kind in ("team", "player", "side", "p", "t") for word in said}
-        said |= {f"{word}team" for word in said}
-        said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
-    if titles[0] & {"blue", "black"}:
-        words[1].discard("b")
-    if "white" in titles[0] and "white" not in sheet.headers[layout.sides[0][0]].lower():
-        # B is for blanc and bianco too.
-        words[1].discard("b")
-
-    def by_word(text: str) -> float:
-        word = "".join(one for one in words_of(text.removesuffix(".0")) if one not in _WINS)
-        if word in words[0] or word in words[1]:
-            return float(word in words[0])
-        return cells.winner_word(text)
-
-    _, players = names.joined(Names(values))
-    # Where a player is called "A" or "2", that is never a side. But "Draw" may still be a draw.
-    text = fold(values)
-    is_word = (players >= len(names)) | text.is_in(["draw", "tie"]).to_numpy()
-    spoken = np.full(len(values), cells.UNREADABLE)
-    spoken[is_word] = [by_word(word) for word in text.filter(is_word)]
-    results = spoken[codes]
-    winners = _players_in(values, players, names)
-    for result, side in zip((1.0, 0.0), sides, strict=True):
-        won = (winners[0] >= 0)[codes]
-        for winner in winners:
-            named = winner[codes]
-            won &= reduce(np.logical_or, (members == named for members in side), named < 0)
-        results[won] = result
-    return results
-
-
-def named_players(column: pl.Series, names: Names) -> list[Array]:
-    """Who each cell names: negative for nobody, and past the last player for a stranger."""
-    (codes,), values = number_values([column])
-    _, players = names.joined(Names(values))
-    return [member[codes] for member in _players_in(values, players, names)]
-
-
-def _players_in(values: pl.Series, players: Array, names: Names) -> list[Array]:
-    """A cell that is no player's name may be several, as in "Ann & Bob"."""
-    players = np.where((values == "").to_numpy(), -1, players)
-    joined = (players >= len(names)) & values.str.contains(f"(?i){JOINS}|^\\[").to_numpy()
-    if not joined.any():
-        return [players]
-    found = []
-    for member in teams([values.set(pl.Series(~joined), None)], JOINS):
-        (codes,), spellings = number_values([member])
-        numbers = np.where(
-            member.is_null().to_numpy(), -1, names.joined(Names(spellings))[1][codes]
-        )
-        found.append(numbers if found else np.where(joined, numbers, players))
-    return found
 
 
 def _no_such_winner(sheet: Sheet, layout: Layout, row: int) -> str:

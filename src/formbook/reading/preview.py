@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from formbook.reading.advice import probable_columns
-from formbook.reading.layout import layout_if_any
+from formbook.reading.finding import layout_if_any
 from formbook.reading.options import Options, ReadOptions
 from formbook.reading.read import sheets_of
 from formbook.reading.sheet import Rows

@@ -12,9 +12,9 @@ from formbook.matches import Matches
 from formbook.reading.advice import no_layout_message
 from formbook.reading.aliases import read_aliases
 from formbook.reading.books import quoted, seasons
+from formbook.reading.finding import layout_if_any
 from formbook.reading.header_row import find_header
 from formbook.reading.interpret import read_sheet
-from formbook.reading.layout import layout_if_any
 from formbook.reading.near_names import note_on_near_names
 from formbook.reading.options import Options, ReadOptions
 from formbook.reading.roles import NoLayoutError, checked_roles

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
-from formbook.reading import cells
+from formbook.reading import cells, result_cells
 from formbook.reading.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
@@ -18,6 +18,8 @@ def scores_by_match(
         a, b = (
             _total([_figures(sheet, column) for column in columns]) for columns in layout.scores
         )
+        if layout.may_be_standings and ((results >= 0) & (np.sign(a - b) != 2 * results - 1)).any():
+            return []
         return _as_facts(a, b, options)
     columns = layout.roles.get("score") or layout.roles.get("result", [])
     sets = []
@@ -25,7 +27,7 @@ def scores_by_match(
         if sheet.column(column).dtype.is_numeric():
             continue
         codes, values = sheet.distinct(column)
-        totals = cells.totals_of_sets(values)
+        totals = result_cells.totals_of_sets(values)
         # 1-0 and ½-½ under "result" say nothing of a margin.
         if (~np.isnan(totals[0]) & (("score" in layout) | (totals[0] + totals[1] != 1))).any():
             sets.append(totals[:, codes])

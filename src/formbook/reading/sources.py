@@ -40,7 +40,7 @@ _OTHER_KINDS = {
 def open_sheets(
     source: Any, options: Options, find_header: HeaderFinder, fits: Callable[[Sheet], object]
 ) -> Iterator[Sheet]:
-    """Of a file with several tables: those that the options name, or else those that `fits` accepts."""
+    """Of a file's several tables: those that the options name, or else those that fit."""
     paths = source if isinstance(source, (list, tuple)) else [source]
     if not paths:
         raise InputError("There are no results to read: the list is empty.")

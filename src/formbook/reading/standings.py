@@ -6,7 +6,7 @@ import numpy as np
 
 from formbook.matches import Array
 from formbook.names import Names
-from formbook.reading import cells
+from formbook.reading import cells, result_cells
 from formbook.reading.layout import Layout
 from formbook.reading.numbering import number_values
 from formbook.reading.options import Options
@@ -46,7 +46,7 @@ def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str,
     roles = [role for role in ("place", "result", "score") if role in layout]
     for role in roles:
         column = layout[role]
-        places = cells.standings(
+        places = result_cells.standings(
             sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
         )
         is_last_hope = role == roles[-1] and "winner" not in layout
@@ -74,7 +74,7 @@ def _means_it(role: str, places: Array, layout: Layout) -> bool:
 def _winners(layout: Layout, verdicts: Verdicts, players: Array, names: Names) -> Winners:
     sheet = verdicts.sheet
     column = sheet.column(layout["winner"])
-    marks, results = cells.switches(column), cells.results(column)
+    marks, results = cells.switches(column), result_cells.results(column)
     # An x marks the winner here, where among results it is a draw.
     marks = np.where(marks == cells.UNREADABLE, results, marks)
     (codes,), values = number_values([column])

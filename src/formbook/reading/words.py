@@ -71,19 +71,23 @@ _ENGLISH = table(
     second="zweiter, deuxieme, segundo, secondo, tweede, silver",
     third="dritter, troisieme, tercero, terzo, derde, bronze",
     fourth="vierter, quatrieme, cuarto, quarto, vierde",
+    tournament="turnier, tournoi, torneo, toernooi, tourney",
+    season="saison, temporada, stagione, seizoen",
     last="letzter, dernier, ultimo, laatste",
     # As football's results are published.
     home_goals="fthg, hg",
     away_goals="ftag, ag",
+    goals_our="gf",
+    goals_against="ga",
 )
-_FILLERS = {"of", "the", "for", "de", "du", "des", "del", "della", "di", "der", "van", "la", "l"}
-_FILLERS |= {"final", "finale", "ft", "full", "total", "in"}
+_FILLERS = {"of", "the", "de", "du", "des", "del", "della", "di", "der", "van", "la", "l"}
+_FILLERS |= {"final", "finale", "ft", "full", "total", "in", "end"}
 # What may be run together, as in "hometeam", "scorea" and "Heimmannschaft".
 _PARTS = {word for pair in _ENGLISH.items() for word in pair if len(word) > 2 and "-" not in word}
 _PARTS |= {"a", "b", "id", "one", "two", "side", "runs", "wins", "match", "place", "end"}
 _COMPOUND = re.compile("({0})({0})({0})?".format("|".join(sorted(_PARTS, key=len, reverse=True))))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
-_ASIDE = re.compile(r"['’]s\b|\bà\b|(?i:full[ _-]?time)")
+_ASIDE = re.compile(r"['’]s\b|\bà\b|(?i:full[ _-]?time|/neutral)")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 # In brackets, these say whose column it is. Anything else there is a remark.
 _SAID_IN_BRACKETS = {"a", "b", "home", "away", "white", "black", "red", "blue", "winner", "loser"}
@@ -121,7 +125,7 @@ def _translated(text: str) -> list[str]:
         for word in _as_written(plain.replace("ß", "ss"))
         for part in _unjoined(word)
         for english in _ENGLISH.get(part, part).split("-")
-        if english not in _FILLERS and english != "end"
+        if english not in _FILLERS
     ]
 
 
