@@ -230,10 +230,13 @@ def nested(depth):
         (lambda: with_body("multipart/mixed; boundary=gone", b"I beat Bob"), "malformed"),
         (lambda: nested(3000), "more than 100 parts"),
         (lambda: letter("I beat Bob") + b"\n" * 5_000_000, "over 5 MB"),
+        (lambda: letter("I beat Bob") + b"\r" * 100_001, "more than 100,000 lines"),
+        (lambda: with_body("text/html", b"<" * 100_001), "more than 100,000 HTML tags"),
+        (lambda: b"Comments: none\n" * 20_000 + letter("I beat Bob"), "headers have no end"),
         (lambda: letter("I beat Bob\n" * 201), "more than 200 results"),
         (lambda: letter("I beat Bob\n" + "la\n" * 11_000), "over 30,000 characters"),
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_what_cant_be_read_waits_with_its_reason(make, why, club, played, officer):
     receive(make())

@@ -45,6 +45,15 @@ def test_both_players_get_both_ratings(postbox):
     assert postbox.collect() == {}
 
 
+def test_the_sites_name_stays_text_in_a_header(postbox):
+    name = 'Клуб "Север", <eve@five.example>; ' * 3 + "и друзья"
+    Site.objects.create(pk=1, name=name)
+    receive(letter("I beat Di"))
+    (sender,) = postbox.collect()[ANN]["From"].addresses
+    assert sender.addr_spec == ADDRESS
+    assert sender.display_name.replace(" ", "") == name.replace(" ", "")
+
+
 def test_a_second_match_starts_from_the_firsts_ratings(postbox):
     receive(letter("I beat Bob\nI beat Cy"))
     assert "Ann Lee, who won: 1522.4 →" in postbox.collect()[ANN].get_content()

@@ -2,6 +2,7 @@
 
 import logging
 import socket
+from datetime import timedelta
 from threading import Event
 
 import pytest
@@ -10,7 +11,9 @@ from django.db import OperationalError
 
 from formbook.errors import InputError
 from formbook.site.mail import connections, fetching
+from formbook.site.mail.chores import take_turn
 from formbook.site.mail.intake import receive
+from formbook.site.mail.sending import send
 from formbook.site.mail.service import do_what_is_due
 from formbook.site.mail_settings import mail_settings
 from formbook.site.mailbox.models import Chore, Letter, Notice
@@ -80,6 +83,33 @@ def test_a_message_stays_unread_while_the_database_is_locked(poll, dovecot, play
     assert (played(), Letter.objects.count(), Notice.objects.count()) == ([], 0, 0)
     poll()
     assert played() == [("Ann", "Bob")]
+
+
+def test_no_other_process_takes_a_chore_until_its_holder_falls_silent(db, clock):
+    done = []
+
+    def other():
+        done.append("other")
+        yield
+
+    def holder():
+        for minutes in (2, 2, 4):
+            clock.advance(minutes=minutes)
+            take_turn("fetch", other(), timedelta(), Event())
+            done.append("holder")
+            yield
+
+    take_turn("fetch", holder(), timedelta(), Event())
+    assert done == ["holder", "holder", "other", "holder"]
+
+
+def test_two_senders_at_one_outbox_send_each_notice_once(club, postbox, settings):
+    receive(letter("I beat Bob"))
+    first = send(settings.MAIL)
+    next(first)
+    list(send(settings.MAIL))
+    list(first)
+    assert [mail["To"] for mail in postbox.mails] == [ANN, BOB]
 
 
 def test_a_server_that_is_down_is_tried_ever_less_often(club, postbox, clock, admin):

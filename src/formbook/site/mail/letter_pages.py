@@ -40,8 +40,8 @@ class LinesForm(forms.Form):
         widget=forms.Textarea({"rows": 3, "autocapitalize": "words"}),
         error_messages={"required": 'Write a result, such as "Ann beat Bob 7-3".'},
     )
-    club = forms.ChoiceField()
-    game = forms.ChoiceField()
+    club = forms.ChoiceField(error_messages={"required": "Say where it was played."})
+    game = forms.ChoiceField(error_messages={"required": "Say what was played."})
     date = date_field("Date, where a line gives none")
     add = forms.BooleanField(label="Add unknown names as new players", required=False)
     again = forms.BooleanField(label="Repeats are other matches", required=False)

@@ -1,5 +1,6 @@
 """A raw message, as far as it can be read. Nothing in it is believed yet."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -20,6 +21,8 @@ from formbook.site.mailbox.models import LONGEST_ADDRESS
 LARGEST_MESSAGE = 5_000_000
 LONGEST_TEXT = 300_000
 MOST_PARTS = 100
+# Of lines, and of HTML tags. The largest message, as one attachment, has 65,000 lines.
+MOST_PIECES = 100_000
 # Python's parser takes quadratic time over some long headers.
 _LONGEST_HEADER = 1000
 _LONGEST_HEAD = 200_000
@@ -33,6 +36,8 @@ _REPLY_PREFIX = re.compile(
 )
 # Logos, cards and seals, which come with a message and are no part of what it says.
 _TRIMMINGS = re.compile(r"image/|.*(signature|vcard|pgp-keys|ms-tnef)")
+# Python knows these names too, and takes quadratic time over some.
+_NOT_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 _UNSTORABLE = re.compile("[\0-\x08\x0b-\x1f\x7f\ud800-\udfff\ufeff]")
 
 
@@ -80,6 +85,10 @@ def parse(raw: bytes) -> Message:
         if len(raw) > LARGEST_MESSAGE:
             message = replace(message, text="")
             raise _UnreadableError(f"It is over {LARGEST_MESSAGE // 10**6} MB.")
+        if len(raw) > _LONGEST_HEAD and not re.search(rb"\n\r?\n", raw[:_LONGEST_HEAD]):
+            raise _UnreadableError("It is malformed: its headers have no end.")
+        if raw.count(b"\n") + raw.count(b"\r") - raw.count(b"\r\n") > MOST_PIECES:
+            raise _UnreadableError(f"It has more than {MOST_PIECES:,} lines.")
         return _with_body(message, _parser().parsebytes(raw))
     except _UnreadableError as error:
         return replace(message, fault=str(error))
@@ -210,6 +219,8 @@ def _leaves(part: Any) -> Iterator[EmailMessage]:
 def _text(part: Any) -> str:
     text = _clean(_decoded(part.get_payload(decode=True), part.get_content_charset()))
     if part.get_content_subtype() == "html":
+        if text.count("<") > MOST_PIECES:
+            raise _UnreadableError(f"It has more than {MOST_PIECES:,} HTML tags.")
         return _clean(text_of(text))
     if str(part.get_param("format")).lower() != "flowed":
         return text
@@ -221,7 +232,8 @@ def _text(part: Any) -> str:
 def _decoded(content: bytes, charset: str | None = None) -> str:
     for encoding in (charset or "utf-8", "utf-8"):
         with suppress(LookupError, ValueError):
-            return content.decode(encoding)
+            if codecs.lookup(encoding).name not in _NOT_CHARSETS:
+                return content.decode(encoding)
     return content.decode("cp1252", "replace")
 
 

@@ -19,7 +19,7 @@ _DIVIDER = re.compile(
 _POSTSCRIPT = re.compile(r"(?i)\s*p\.? ?(p\.? ?)*s\b[.:,]*\s*")
 _SIGNATURE = "-- "
 # The last line of everything that the site sends.
-_OUR_LAST_LINE = re.compile(r"https?://\S+/mail/stop/")
+_OUR_LAST_LINE = re.compile("/mail/stop/")
 _LONGEST_ATTRIBUTION = 300
 
 

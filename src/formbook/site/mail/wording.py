@@ -49,10 +49,13 @@ def _receipt(notice: Notice) -> Words | None:
     if items:
         if letter.why_club:
             paragraphs.append(f"The club is {letter.club}: {letter.why_club}.")
-        if any(item.entry and item.entry.is_echo for item in items):
-            paragraphs.append("If yours was a second match, say so at the link.")
+        echoes = [item.entry and item.entry.is_echo for item in items]
+        offers = (
+            not all(echoes) and "A slip? Undo it within a day.",
+            any(echoes) and "If yours was a second match, say so here.",
+        )
         page = link("mail-results", token_of(notice))
-        paragraphs.append(f"A slip? Undo it within a day:\n{page}")
+        paragraphs.append(f"{' '.join(offer for offer in offers if offer)}\n{page}")
     if letter.state in Letter.OPEN:
         paragraphs += _left_over(letter)
     if not paragraphs:

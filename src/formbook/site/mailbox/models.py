@@ -50,6 +50,13 @@ class Letter(models.Model):
     questions = models.JSONField(default=list)
 
     @property
+    def gist(self) -> str:
+        """What is most to the point, on one line."""
+        asked = [line for line, _ in self.questions]
+        lines = asked or (self.lines or f"{self.subject}\n{self.text}")[:300].split("\n")
+        return " · ".join(filter(str.strip, lines)) or "A message"
+
+    @property
     def game_and_club(self) -> tuple[Game, Club]:
         """Of a letter whose lines can be read."""
         assert self.game
