@@ -48,6 +48,7 @@ def with_body(kind, body, encoding="8bit"):
         "Hello all,\n\n- I beat Bob\n\nBest regards,\nAnn\n\nSent from my phone",
         "Lovely evening.\n\nThanks,\nAnn\n\nP.S. I beat Bob",
         "Lovely evening.\n-- \nAnn, who says: Ann beats Di\n\nPS: I beat Bob",
+        f"Ann Lee\nEmail: {ANN}\nOffice: upstairs\nWeb: one.example\n\nPS I beat Bob",
         "Winner: Ann\nLoser: Bob\nDate: 14 June 2025",
     ],
 )

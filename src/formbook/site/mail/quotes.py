@@ -82,7 +82,9 @@ def _is_header_block(lines: list[str]) -> bool:
     who, *others = fields
     # A result with a label, just above the block, has the block's first line as its second.
     is_timed = [bool(_YEAR.search(line) and _CLOCK.search(line)) for line in others]
-    return bool(_ADDRESS.search(who)) or (is_timed[0] and not _YEAR.search(who))
+    # A signature may have labels and an address too, but it has no date.
+    is_addressed = _ADDRESS.search(who) and any(map(_YEAR.search, lines))
+    return bool(is_addressed) or (is_timed[0] and not _YEAR.search(who))
 
 
 def _below_our_mail(lines: list[str]) -> list[str]:
