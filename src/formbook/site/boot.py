@@ -11,7 +11,6 @@ import django
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
-from django.db.migrations.executor import MigrationExecutor
 
 from formbook.errors import InputError
 from formbook.site.folder import DataFolder
@@ -22,22 +21,31 @@ _MIGRATION_LOCK = 0x466F726D
 
 @contextmanager
 def site(data: Path, *, create: bool) -> Iterator[None]:
-    """An open site, with its database brought up to date."""
+    """An open site, with its database brought up to date.
+
+    If the job that made its folder fails and leaves the site empty, the folder goes again.
+    """
     _check_database_url(os.environ.get("DATABASE_URL", ""))
     folder = DataFolder(data)
     os.environ["FORMBOOK_DATA"] = str(data.resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.settings"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(folder.cache.resolve()))
+    made, opened = folder.yet_to_make() if create else [], False
     try:
         with folder.opening(create=create):
             django.setup()
             _migrate()
+        opened = True
         yield
-    except DatabaseError as error:
-        raise InputError(f"The database can't be used: {error}") from None
+    except BaseException as error:
+        if made and (not opened or _is_empty()):
+            _close()
+            folder.unmake(made)
+        if isinstance(error, DatabaseError):
+            raise InputError(f"The database can't be used: {error}") from None
+        raise
     finally:
-        if settings.configured:
-            connection.close()
+        _close()
 
 
 def lab() -> None:
@@ -65,13 +73,34 @@ def _check_database_url(url: str) -> None:
 
 
 def _migrate() -> None:
+    from formbook.site.keeping.backup import back_up_before_upgrade
+    from formbook.site.keeping.schema import Schema
+
     if connection.vendor == "postgresql":
         # Held until the connection closes, so that processes which start together take turns.
         connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-    executor = MigrationExecutor(connection)
-    loader = executor.loader
-    if set(loader.applied_migrations) - set(loader.disk_migrations):
-        raise InputError("This site's data is from a newer Formbook. Upgrade to open it.")
-    if executor.migration_plan(loader.graph.leaf_nodes()):
+    schema = Schema.of_database()
+    if schema.is_newer:
+        raise InputError(
+            "This site's data is from a newer Formbook. Upgrade to open it, "
+            "or restore a backup from before then into a new data folder or database."
+        )
+    if schema.is_older:
+        if schema.migrations:
+            back_up_before_upgrade(schema)
         call_command("migrate", verbosity=0, skip_checks=True)
     connection.close()
+
+
+def _is_empty() -> bool:
+    from formbook.site.keeping.backup import holds_a_site
+
+    try:
+        return not holds_a_site()
+    except DatabaseError:
+        return False
+
+
+def _close() -> None:
+    if settings.configured:
+        connection.close()

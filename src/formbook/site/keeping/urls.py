@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from formbook.site.keeping import views
+
+urlpatterns = [
+    path("desk/site/backup", views.backup, name="backup"),
+    path("desk/site/export", views.export, name="export"),
+]

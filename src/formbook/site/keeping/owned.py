@@ -1,0 +1,107 @@
+"""Files that a command keeps up to date, in a folder that may hold other things too."""
+
+import filecmp
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from django.conf import settings
+
+from formbook.errors import InputError
+from formbook.site.folder import taking_turns
+
+
+def keep_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -> int:
+    """Puts these files in place of those that the command wrote last time, and counts them.
+
+    Nothing changes until all are ready, and any failure after that is taken back.
+    """
+    listing, draft = folder / f".formbook-{command}", folder / f".formbook-{command}-draft"
+    missing = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
+    try:
+        with taking_turns(settings.FOLDER.path / f"{command}-lock"):
+            # Left by a run that was killed.
+            shutil.rmtree(draft, ignore_errors=True)
+            try:
+                old = _listed(listing)
+                new = [_draft(folder, draft, old, name, content) for name, content in files]
+                _swap(folder, draft, listing, old, new)
+            finally:
+                shutil.rmtree(draft, ignore_errors=True)
+                _remove_if_empty(missing)
+    except (OSError, sqlite3.Error) as error:
+        raise InputError(
+            f"{folder} can't be written to: {getattr(error, 'strerror', None) or error}."
+        ) from None
+    return len(new)
+
+
+def _listed(listing: Path) -> set[str]:
+    if not listing.exists():
+        return set()
+    names = listing.read_text(encoding="utf-8", errors="replace").splitlines()
+    # These may be deleted, and the list is in a folder that others may edit.
+    root = listing.parent.resolve()
+    return {name for name in names if root in (root / name).resolve().parents}
+
+
+def _draft(folder: Path, draft: Path, old: set[str], name: str, content: bytes) -> str:
+    if name not in old and os.path.lexists(folder / name):
+        raise InputError(
+            f"{folder / name} is in the way, and Formbook didn't write it. "
+            "Move it, or choose another folder. Nothing was changed."
+        )
+    file = draft / "new" / name
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(content)
+    return name
+
+
+def _swap(folder: Path, draft: Path, listing: Path, old: set[str], new: list[str]) -> None:
+    """Added files come first and stale ones go last, so that no page leads to a missing one."""
+    moves: list[tuple[Path, Path]] = []
+
+    def move(source: Path, target: Path) -> None:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        moves.append((source, target))
+        source.rename(target)
+
+    def put(source: Path | None, target: Path) -> None:
+        if target.is_file():
+            if source and filecmp.cmp(source, target, shallow=False):
+                return
+            move(target, draft / "old" / str(len(moves)))
+        if source:
+            move(source, target)
+
+    def put_listing(names: Iterable[str]) -> None:
+        file = draft / f"listing-{len(moves)}"
+        file.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
+        put(file, listing)
+
+    stale = old - set(new)
+    try:
+        # If the process is killed from here on, the next run still knows its own files.
+        put_listing([*new, *stale])
+        for name in sorted(new, key=old.__contains__):
+            put(draft / "new" / name, folder / name)
+        for name in stale:
+            put(None, folder / name)
+        put_listing(new)
+    except BaseException:
+        for source, target in reversed(moves):
+            if not source.exists():
+                target.rename(source)
+        stale = set(new) - old
+        raise
+    finally:
+        _remove_if_empty(folder / parent for name in stale for parent in Path(name).parents[:-1])
+
+
+def _remove_if_empty(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        with suppress(OSError):
+            folder.rmdir()
