@@ -1,0 +1,52 @@
+"""A page of the live site, and the file that stands for it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from urllib.parse import quote, urlencode
+
+from django.conf import settings
+
+# File systems take names of 255 bytes.
+_LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Place:
+    path: str
+    # In order of name, and without whatever would leave the page the same.
+    query: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def address(self) -> str:
+        return quote(self.path) + (f"?{urlencode(self.query)}" if self.query else "")
+
+    @property
+    def is_asset(self) -> bool:
+        return self.path.startswith(settings.STATIC_URL)
+
+    @cached_property
+    def file(self) -> str:
+        """A page with no query is its folder's index, so its address is as on the live site."""
+        if self.is_asset:
+            return self.path.lstrip("/")
+        query = dict(self.query)
+        kind = query.pop("format", "html")
+        name = ".".join(f"{name}-{value}" for name, value in query.items())
+        parts = [*filter(None, self.path.split("/")), name or _PLAIN_NAMES[kind]]
+        return f"{'/'.join(map(_short, parts))}.{kind}"
+
+    def link_to(self, other: "Place") -> str:
+        """Relative, and naming the file, so that it works under any path and from a disk."""
+        return "../" * self.file.count("/") + other._quoted_file
+
+    @cached_property
+    def _quoted_file(self) -> str:
+        return quote(self.file)
+
+
+_PLAIN_NAMES = {"html": "index", "csv": "table"}
+
+
+def _short(name: str) -> str:
+    return name if len(name.encode()) <= _LONGEST_NAME else sha256(name.encode()).hexdigest()[:32]

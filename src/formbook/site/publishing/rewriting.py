@@ -1,0 +1,100 @@
+"""A page of the live site, made to stand without a server."""
+
+from collections.abc import Iterator
+from urllib.parse import urlencode, urljoin
+
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from formbook.site.publishing.places import Place
+from formbook.site.publishing.selection import LeftOut, Selection
+
+_OF_NO_USE = ", ".join(
+    (
+        "script, noscript, meta[name=htmx-config], input, [data-trouble]",
+        # A night's text for sharing, which has the server's address.
+        "meta[property='og:url'], h2:has(> [for=share]), #share, p:has(> [data-copies])",
+        # The explanation's tabs, its calculator, and how to report.
+        "nav.learn, #calculator, a[href='#calculator'], form[action='#calculator']",
+        ".prose > h3:has(+ p > a[href*='/report']), .prose > p:has(> a[href*='/report'])",
+    )
+)
+
+
+def rewrite(html: str, place: Place, selection: Selection) -> tuple[bytes, set[Place]]:
+    """The page, and the places that it leads to."""
+    page = LexborHTMLParser(html)
+    for button in page.css("form button.switch"):
+        _as_link(button)
+    _remove(page, _OF_NO_USE)
+    # Their charts stay, at the values shown.
+    for form in page.css("form.lesson, form:has(a.switch)"):
+        _as_block(form)
+    _remove(page, "form")
+    sheet = format_html('<link rel="stylesheet" href="{}">', static("formbook/published.css"))
+    page.css("head")[0].insert_child(_node(sheet))
+    found = set(_relink(page, place, selection))
+    _remove(page, "p:empty, li:empty")
+    return str(page.html).encode(), found
+
+
+def _relink(page: LexborHTMLParser, place: Place, selection: Selection) -> Iterator[Place]:
+    gone = []
+    for attribute in ("href", "src"):
+        for node in page.css(f"[{attribute}^='/'], [{attribute}^='?']"):
+            address = str(node.attrs[attribute])
+            if address.startswith("?"):
+                address = urljoin(Place(place.path).address, address)
+            target = selection.place_of(address)
+            if isinstance(target, Place):
+                _, mark, anchor = address.partition("#")
+                node.attrs[attribute] = place.link_to(target) + mark + anchor
+                yield target
+            elif _is_only_a_way_there(node, target):
+                gone.append(node)
+            else:
+                del node.attrs[attribute]
+    for node in gone:
+        node.decompose()
+
+
+def _is_only_a_way_there(link: LexborNode, why: LeftOut) -> bool:
+    """Such as "Report" or "Older", where a result or words within a sentence must stay."""
+    if why is LeftOut.OLD_MATCH:
+        return link.parent is not None and link.parent.attrs.get("class") == "heading"
+    return not link.text()[:1].islower()
+
+
+def _as_link(switch: LexborNode) -> None:
+    """To the page that its form would ask for."""
+    form = switch
+    while form.tag != "form" and form.parent:
+        form = form.parent
+    fields = [*form.css("input[type=hidden]"), switch]
+    query = urlencode({field.attrs.sget("name"): field.attrs.sget("value") for field in fields})
+    _, mark, anchor = str(form.attrs.get("action", "")).partition("#")
+    link = format_html(
+        '<a class="switch" role="switch" aria-checked="{}" href="?{}">{}</a>',
+        switch.attrs["aria-checked"],
+        query + mark + anchor,
+        switch.text(),
+    )
+    switch.replace_with(_node(link))
+
+
+def _as_block(form: LexborNode) -> None:
+    # The parser's own output is escaped already.
+    content = mark_safe(form.inner_html)
+    form.replace_with(_node(format_html('<div class="{}">{}</div>', form.attrs["class"], content)))
+
+
+def _node(html: str) -> LexborNode:
+    return LexborHTMLParser(html).css("head > *, body > *")[0]
+
+
+def _remove(page: LexborHTMLParser, selector: str) -> None:
+    # Innermost first, since a node goes with its parent.
+    for node in reversed(page.css(selector)):
+        node.decompose()

@@ -1,0 +1,115 @@
+"""Which of the site's links are published, and which of them lead to the same page."""
+
+from datetime import date
+from enum import Enum, auto
+from functools import lru_cache
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from django.urls import Resolver404, ResolverMatch, resolve
+
+from formbook.site.publishing.places import Place
+from formbook.site.standings.memory import standings_of
+from formbook.site.standings.played import results
+from formbook.site.web.scope import Scope
+
+# Of a list of matches, or of a table in another order. A table by rating is always whole.
+MOST_PAGES = 200
+_LINKS_REMEMBERED = 50_000
+
+_PUBLIC_VIEWS = ("formbook.site.pages.", "formbook.site.lab.explained")
+_SERVER_VIEWS = ("formbook.site.pages.report", "formbook.site.pages.health")
+# Each parameter that a published page may have, and the value that is the same as none.
+_PARAMETERS = {
+    "club": "",
+    "game": "",
+    "page": "1",
+    "sort": "rating",
+    "everyone": "false",
+    "elsewhere": "true",
+    "opponents": "",
+    "format": "",
+    "a": "",
+    "b": "",
+}
+_TABLES = ("table", "club-table")
+
+
+class LeftOut(Enum):
+    NEEDS_A_SERVER = auto()
+    # Past the limits of a large site.
+    OLD_MATCH = auto()
+    LONG_LIST = auto()
+
+
+class Selection:
+    def __init__(self, scope: Scope, latest: int) -> None:
+        """The `latest` matches of each game have pages of their own."""
+        self._everyone, self._first_game = scope.everyone, scope.games[0].slug
+        self._clubs = {club.slug: club.pk for club in scope.clubs}
+        self._matches: set[int] = set()
+        # By game, for those that have more matches: the first day that has any of its latest.
+        self._since: dict[str, date] = {}
+        for game in scope.games:
+            counted = results(standings_of(game))
+            newest = counted[:latest]
+            self._matches.update(match.id for match in newest)
+            if len(counted) > latest:
+                self._since[game.slug] = newest[-1].date if newest else date.max
+        self.left_out: set[LeftOut] = set()
+        self.place_of = lru_cache(_LINKS_REMEMBERED)(self._place_of)
+
+    def _place_of(self, address: str) -> Place | LeftOut:
+        """The address starts at the site's root."""
+        found = self._judge(urlsplit(address))
+        if isinstance(found, LeftOut):
+            self.left_out.add(found)
+        return found
+
+    def _judge(self, link: SplitResult) -> Place | LeftOut:
+        path, query = unquote(link.path), dict(parse_qsl(link.query))
+        if (asset := Place(path)).is_asset:
+            return asset
+        try:
+            route = resolve(path)
+        except Resolver404:
+            return LeftOut.NEEDS_A_SERVER
+        query = self._plainest(route, query, link.fragment)
+        view = route.func.__module__
+        if (
+            not view.startswith(_PUBLIC_VIEWS)
+            or view in _SERVER_VIEWS
+            or not query.keys() <= _PARAMETERS.keys()
+            or (route.url_name == "versus" and not query.keys() >= {"a", "b"})
+        ):
+            return LeftOut.NEEDS_A_SERVER
+        if self._is_old(route, query.get("game", self._first_game)):
+            return LeftOut.OLD_MATCH
+        is_whole = route.url_name in _TABLES and "sort" not in query
+        if int(query.get("page", 1)) > MOST_PAGES and not is_whole:
+            return LeftOut.LONG_LIST
+        return Place(path, tuple(sorted(query.items())))
+
+    def _plainest(self, route: ResolverMatch, query: dict[str, str], anchor: str) -> dict[str, str]:
+        """Links carry their page's parameters along, and each mixture would be another file."""
+        usual = _PARAMETERS | {"game": self._first_game}
+        needless = {name for name, value in query.items() if value == usual.get(name)}
+        if route.url_name == "player":
+            club, everyone = self._clubs.get(query.get("club", "")), self._everyone
+            player = everyone.directory.successor(route.kwargs["player"])
+            if club is None or not everyone.has_played(player, club):
+                needless |= {"club", "elsewhere"}
+            needless |= {"page", "elsewhere"} if anchor == "opponents" else {"opponents"}
+        elif route.url_name == "match":
+            needless.add("player")
+        elif route.url_name in ("versus", "explained"):
+            needless.add("club")
+        if "format" in query:
+            needless.add("sort")
+        return {name: value for name, value in query.items() if name not in needless}
+
+    def _is_old(self, route: ResolverMatch, game: str) -> bool:
+        if route.url_name == "match":
+            return route.kwargs["match"] not in self._matches
+        if route.url_name == "club-night":
+            return bool(route.kwargs["day"] < self._since.get(game, date.min))
+        return route.url_name == "versus" and game in self._since
