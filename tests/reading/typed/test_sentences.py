@@ -46,6 +46,7 @@ def test_ways_to_say_that_ann_beat_bob_at_7(text):
     ("text", "reading"),
     [
         ("Bob beat me 7-5", "Bob > Sam to 7"),
+        ("I've beaten Bob", "Sam > Bob"),
         ("Won 7-3 v Bob", "Sam > Bob to 7"),
         ("I played Bob and he beat me", "Bob > Sam"),
         ("Bob and I played and he won", "Bob > Sam"),
@@ -125,6 +126,7 @@ def test_a_game_without_lengths(text, reading):
         "Ann beat Bob but lost 3-7",
         "Ann beat Ann",
         "Ann was beaten Bob",
+        "Ann beaten by forfeit Bob",
         "Ann leads Bob 5-3",
         "Ann v Bob 19:30",
         "Ann v Bob won",

@@ -7,7 +7,8 @@ _WANTED = ("White", "Black", "Result", "Date", "UTCDate", "UTCTime", "Terminatio
 
 _OPENING = r'\[[ \t]*\w+[ \t]*"'
 # Programs often leave the quotes in a value unescaped, so it ends only at a quote and a bracket.
-_VALUE = r'[^"\n]*+(?:(?:(?<=[^\\]\\)"(?![ \t]*\][ \t\r]*\n)|"(?![ \t]*\]))[^"\n]*+)*'
+_VALUE = r'[^"\n]*+(?:(?:(?<=[^\\]\\)"(?![ \t]*\][ \t\r]*\n)|"(?![ \t]*\]))[^"\n]*+){0,30}'
+
 # A tag that the game already has begins the next game.
 _WANTED_TAG = "|".join(
     rf'{name}[ \t]*"(?({group})(?!))({_VALUE})"[ \t]*+\]' for group, name in enumerate(_WANTED, 1)

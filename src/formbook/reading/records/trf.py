@@ -92,7 +92,11 @@ def _players(lines: list[str], rows: Rows) -> dict[int, _Player]:
 def _player(number: int, line: str) -> _Player | None:
     # Some programs pad a name by its bytes, so that each accent moves the later columns.
     points = _POINTS.search(line, _NAME_END, _FIRST_ROUND + _ROUND_WIDTH)
-    shift = points.end() - _POINTS_END if points else 0
+    shifted = _in_columns(number, line, points.end() - _POINTS_END) if points else None
+    return shifted or _in_columns(number, line, 0)
+
+
+def _in_columns(number: int, line: str, shift: int) -> _Player | None:
     name, rank = line[_NAME_START : _NAME_END + shift].strip(), line[4:8].strip()
     rounds = []
     for start in range(_FIRST_ROUND + shift, len(line), _ROUND_WIDTH):
@@ -102,7 +106,7 @@ def _player(number: int, line: str) -> _Player | None:
             return None
         opponent = int(found[1].replace(" ", "") or 0)
         rounds.append(_Pairing(opponent, found[2], found[3].replace("½", "=")))
-    if not (name and rank.isdecimal() and (points or rounds)):
+    if not (name and rank.isdecimal() and len(line) >= _POINTS_END + shift):
         return None
     return _Player(
         number, int(rank), name, line[_FIDE_ID + shift :][:11].strip(" ").lstrip("0"), rounds

@@ -6,6 +6,7 @@ from formbook.reading.typed.words import Tag, shape
 _SALUTE = shape("^ GREETING+ [KNOWN WORD OTHER]{1,2} [COMMA DASH]")
 _SIGN_OFF = shape("GREETING COMMA? [KNOWN WORD]{1,2} $")
 _PASSIVE = {"was", "were", "is", "are", "got", "been"}
+_PERFECT = {"has", "have", "had"}
 # "Ann was drawn against Bob" and "Ann is tied with Bob" are no results.
 _IN_THE_PASSIVE = {Tag.BEAT: Tag.BEATEN, Tag.DREW: Tag.MENTION}
 
@@ -14,17 +15,19 @@ def without_chat(tokens: Tokens) -> Tokens:
     """Less fillers, an opening "Hi Tom," and a closing "cheers, Ann"."""
     is_question = Tag.QUERY in tags_of(tokens)
     kept: list[Token] = []
-    passive = False
+    # The last of the verbs that help another, since the last word that was kept.
+    helper = ""
     for token in tokens:
         if token.tag == Tag.FILLER:
-            passive = token.key in _PASSIVE or (passive and token.key.endswith("ly"))
+            helper = token.key if token.key in _PASSIVE | _PERFECT else helper
             continue
-        if passive and token.tag in _IN_THE_PASSIVE:
+        passive = helper in _PASSIVE or (token.key == "beaten" and helper not in _PERFECT)
+        if passive and token.tag in _IN_THE_PASSIVE and token.key != "draw":
             token = token._replace(tag=_IN_THE_PASSIVE[token.tag])
         elif token.tag == Tag.HEDGE and not is_question and _only_asks(token, is_first=not kept):
             token = token._replace(tag=Tag.OTHER)
         kept.append(token)
-        passive = False
+        helper = "have" if token.key in ("i've", "i have", "we've") else ""
     return _without_greetings(tuple(kept))
 
 
