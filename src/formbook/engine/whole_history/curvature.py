@@ -26,22 +26,25 @@ class Curvature:
     further than that.
     """
 
-    def __init__(self, model: Model, strengths: Array, reach: float = np.inf) -> None:
+    def __init__(
+        self, model: Model, strengths: Array, reach: float = np.inf, *, strung_out: bool = False
+    ) -> None:
         self.model = model
         self.strengths = strengths
         self.parts = [term.at(strengths) for term in model.terms]
         self.loss = sum(part.loss for part in self.parts)
         self.gradient: Array = reduce(np.add, (part.gradient for part in self.parts))
         self._damping = np.abs(model.timeline.by_player(self.gradient)) / reach
-        self._ladder: Ladder | None = None
+        # Whether solves have proved slow without a `Ladder`.
+        self.strung_out = strung_out
 
     def solve(self, target: Array, accuracy: float) -> tuple[Array, bool]:
         """The Hessian's inverse times `target`, and whether it is as accurate as was asked."""
-        if not self._ladder:
+        if not self.strung_out:
             solution, solved = self._conjugate_gradients(target, accuracy, _PATIENCE)
             if solved:
                 return solution, solved
-            self._ladder = self._build_ladder()
+            self.strung_out = True
         return self._conjugate_gradients(target, accuracy, _MOST_ITERATIONS)
 
     def solve_fully(self, target: Array, accuracy: float) -> Array:
@@ -96,9 +99,10 @@ class Curvature:
 
     def _guess(self, residual: Array) -> Array:
         guess = self.solve_blocks(residual)
-        return guess + self._ladder.solve(residual) if self._ladder else guess
+        return guess + self._ladder.solve(residual) if self.strung_out else guess
 
-    def _build_ladder(self) -> Ladder:
+    @cached_property
+    def _ladder(self) -> Ladder:
         model = self.model
         # Drift doesn't resist a move of a whole career.
         results = self.parts[:-1] if model.drift else self.parts

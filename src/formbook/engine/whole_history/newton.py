@@ -31,12 +31,16 @@ def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, 
             return here.strengths + step, count
         near = moved < _NEAR
         start, loss, slope = here.strengths, here.loss, dot(here.gradient, step)
+        # Without its ladder, a later solve could pass for accurate while a long line still sags.
+        strung_out = here.strung_out
         rounding = _ROUNDING * (loss + model.duels.games.sum())
         for share in 0.5 ** np.arange(_MOST_HALVINGS):
             reach = 2 * reach if share == 1 else max(reach / 4, 1)
             # Let go first, since two at once would double the memory.
             del here
-            here = Curvature(model, start + share * step, np.inf if near else reach)
+            here = Curvature(
+                model, start + share * step, np.inf if near else reach, strung_out=strung_out
+            )
             if here.loss - loss <= _ENOUGH_GAIN * share * slope + rounding:
                 break
     raise InputError(

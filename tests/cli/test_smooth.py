@@ -1,0 +1,76 @@
+from math import log10
+from xml.etree import ElementTree
+
+import pytest
+
+MATCHES = "date,home,away,result\n" + "".join(
+    f"2024-0{month}-01,{sides},{result}\n"
+    for month, result in enumerate([1, 1, 1, 0], 1)
+    for sides in ("=Ann,<Bob>", "=Ann,Cy")
+)
+
+
+@pytest.fixture
+def results(saved):
+    return saved(MATCHES)
+
+
+def test_bradley_terry_as_data(formbook, results):
+    done = formbook("smooth", results, "--drift=0", "--prior=0", "--neutral", "--format=json").json
+    first, second, _ = done["players"]
+    assert (done["system"], done["matches"], done["advantage"]) == ("bradley-terry", 8, 0)
+    assert first["rating"] - second["rating"] == pytest.approx(400 * log10(3), abs=0.01)
+
+
+def test_the_table_gives_bands_and_the_advantage(formbook, results):
+    out = formbook("smooth", results, "--top", 2).out
+    assert out.startswith("Whole-history ratings\n8 matches, 3 players, as of 2024-04-01")
+    assert all(text in out for text in ("95% band", "first side is worth", "The top 2 of 3"))
+    assert "±" not in formbook("smooth", results, "--no-errors").out
+
+
+def test_notes_and_skipped_rows_go_to_standard_error(formbook, club):
+    err = formbook("smooth", club).err
+    assert all(text in err for text in ("Skipped 1 row", "Ann and Cy have never lost", "2 groups"))
+
+
+def test_history_is_for_those_named_or_for_everyone(formbook, results):
+    lines = formbook("smooth", results, "=ann", "--format=csv").out.splitlines()
+    assert lines[0] == "player,date,rating,deviation,margin,matches"
+    assert [line.split(",")[:2] for line in lines[1:]] == [
+        ["'=Ann", f"2024-0{month}-01"] for month in (1, 2, 3, 4)
+    ]
+    assert len(formbook("smooth", results, "--history", "--format=json").json["history"]) == 12
+
+
+def test_a_prediction_for_a_team(formbook, results):
+    options = ("--drift=0", "--prior=0", "--neutral", "--no-errors", "--predict", "--format=json")
+    assert formbook("smooth", results, "=Ann", "<Bob>+cy", *options).json["sides"] == [
+        {"side": "=Ann", "chance": pytest.approx(0.75, abs=1e-5)},
+        {"side": "<Bob> & Cy", "chance": pytest.approx(0.25, abs=1e-5)},
+    ]
+
+
+def test_a_chart_has_a_band_and_a_name_for_each_player(formbook, results, tmp_path):
+    assert formbook("smooth", results, "<Bob>", "Cy", "--chart", tmp_path / "a.svg").code == 0
+    chart = ElementTree.parse(tmp_path / "a.svg")
+    assert len(chart.findall(".//{*}polygon")) == 2
+    assert {"<Bob>", "Cy"} <= {text.text for text in chart.findall(".//{*}text")}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--max-steps=1"], "did not converge"),
+        (["--drift=-5"], "drift must be a number"),
+        (["Cy", "--predict"], "two or more sides"),
+        (["--length=5"], "needs --predict"),
+        (["Cyy"], 'Did you mean "Cy"'),
+        (["--chart=a.svg"], "1 to 5 players"),
+        (["Cy", "--chart=a.svg", "--drift=0"], "two or more days"),
+    ],
+)
+def test_a_mistake_prints_no_ratings(formbook, results, arguments, message):
+    done = formbook("smooth", results, *arguments)
+    assert (done.code, done.out) == (1, "")
+    assert message in done.err
