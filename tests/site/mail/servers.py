@@ -1,6 +1,5 @@
 """Real mail servers, each on a loopback port of its own."""
 
-import getpass
 import grp
 import imaplib
 import os
@@ -154,7 +153,7 @@ class Dovecot(ExitStack):
         if not self._program:
             cannot_run("Dovecot is not installed.")
         # It won't keep mail as root, and another user may not be able to reach TMPDIR.
-        user = pwd.getpwnam("nobody" if os.getuid() == 0 else getpass.getuser())
+        user = pwd.getpwuid(os.getuid()) if os.getuid() else pwd.getpwnam("nobody")
         self._folder = folder = Path(self.enter_context(TemporaryDirectory(dir="/tmp")))
         shutil.chown(folder, user.pw_uid, user.pw_gid)
         self.authority = Authority(folder)
