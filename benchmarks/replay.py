@@ -68,6 +68,7 @@ def run() -> Iterator[Finding]:
     yield _race(
         "Weng-Lin", log, fb.WengLin(), _riix(WengLin, ("iterative",), model="bt") | openskill, 150
     )
+    yield _race("Form", log, fb.Form(), openskill, 30)
 
     log = logs.five_a_side(MATCHES)
     yield _race("Weng-Lin, 5 v 5", log, fb.WengLin(), openskill, 100)

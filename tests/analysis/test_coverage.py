@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 import formbook as fb
+from formbook.systems import all_systems
 
 
 def coverage(system, **league):
@@ -18,8 +19,10 @@ def coverage(system, **league):
         *((fb.Fibs(), length) for length in (1, 7)),
         (fb.Glicko(), 1),
         (fb.Glicko2(), 1),
+        (fb.Form(), 1),
+        (fb.Form(), 7),
     ],
-    ids=["elo 16", "elo 32", "elo 64", "fibs 1", "fibs 7", "glicko", "glicko2"],
+    ids=["elo 16", "elo 32", "elo 64", "fibs 1", "fibs 7", "glicko", "glicko2", "form 1", "form 7"],
 )
 def test_duels_on_the_1500_scale(system, length):
     for spread, rounds in product((50, 200), (5, 30, 150)):
@@ -33,10 +36,15 @@ def test_duels_on_the_25_scale(name, most):
         assert 0.90 <= coverage(name, spread=spread, rounds=rounds) <= most
 
 
-@pytest.mark.parametrize("name", ["elo", "fibs", "glicko", "glicko2", "trueskill", "weng-lin"])
+@pytest.mark.parametrize("name", all_systems())
 @pytest.mark.parametrize("shape", [{"team_size": 2}, {"sides": 4}], ids=["teams", "fields"])
 def test_teams_and_fields(name, shape):
     assert 0.90 <= fb.simulate(name, seasons=40, rounds=20, **shape).coverage < 1
+
+
+@pytest.mark.parametrize("rounds", [5, 30, 150])
+def test_form_as_it_comes(rounds):
+    assert 0.93 <= fb.simulate("form", seasons=50, rounds=rounds, tell=False).coverage < 1
 
 
 def test_a_spread_assumed_too_small_makes_the_band_too_narrow():

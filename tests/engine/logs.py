@@ -25,6 +25,16 @@ SYSTEMS = {
 }
 every_system = pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
 
+_FACTS = {
+    "line": pl.Int64,
+    "date": pl.Date,
+    "length": pl.Int64,
+    "advantage": pl.Boolean,
+    "context": pl.String,
+    "score_a": pl.Float64,
+    "score_b": pl.Float64,
+}
+
 DUELS = st.just([1, 1])
 ANY_SHAPE = st.one_of(
     DUELS,
@@ -36,7 +46,7 @@ ANY_SHAPE = st.one_of(
 
 @st.composite
 def logs(draw, shapes, *, partial_play=False):
-    """Dated matches with ties, lengths and neutral grounds."""
+    """Dated matches with ties, lengths, neutral grounds, contexts and scores."""
     starts, seats, facts, day = [0], [], [], date(2025, 1, 1)
     chance = draw(st.randoms(use_true_random=True))
     for line, sizes in enumerate(draw(st.lists(shapes, min_size=1, max_size=25)), 1):
@@ -48,13 +58,16 @@ def logs(draw, shapes, *, partial_play=False):
                 seats.append((player, place, seat == 0, weight))
         starts.append(len(seats))
         day += timedelta(chance.choice([0, 0, 1, 5, 40]))
-        facts.append((line, day, chance.choice([1, 7]), chance.random() < 0.5))
+        scored = len(sizes) == 2 and chance.random() < 0.7
+        scores = [chance.randrange(9) if scored else None for _ in "ab"]
+        context = chance.choice(["Clay", "Grass", None])
+        facts.append((line, day, chance.choice([1, 7]), chance.random() < 0.5, context, *scores))
     columns = zip(zip(*seats, strict=True), (np.int32, float, bool, float), strict=True)
     return fb.Matches(
         Names(pl.Series([f"P{number}" for number in range(PLAYERS)])),
         np.array(starts),
         *(np.array(column, dtype) for column, dtype in columns),
-        pl.DataFrame(facts, ["line", "date", "length", "advantage"], orient="row"),
+        pl.DataFrame(facts, _FACTS, orient="row"),
     )
 
 

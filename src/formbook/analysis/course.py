@@ -1,8 +1,8 @@
 """How near a system's ratings come to the truth, round by round."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -24,12 +24,15 @@ class Course:
     margins: Array
 
     @classmethod
-    def of(cls, games: Games, system: System, *, every_round: bool = True) -> Self:
+    def of(
+        cls, games: Games, system: System, *, every_round: bool = True, compile: bool | None = None
+    ) -> Self:
         """Row 0 is before any play. Without `every_round` there is only the last row."""
         league = games.league
-        replayed = replay(
-            Roster.opening(system, {}, exact=True), games.matches, history=every_round
-        )
+        # The seasons share one replay, so nothing may be learned from all players at once.
+        apart: dict[str, Any] = {"level_drift": 0} if "level_drift" in system.parameters() else {}
+        roster = Roster.opening(replace(system, **apart), {}, exact=True)
+        replayed = replay(roster, games.matches, history=every_round, compile=compile)
         states = states_on(replayed.roster, None)[None, :, :2]
         rows = np.arange(-1, league.rounds).clip(0) if every_round else [-1]
         if every_round:
@@ -44,7 +47,11 @@ class Course:
         states = states.reshape(len(states), len(games.seasons), league.players, 2)
         truth = np.stack([season.strengths[rows] for season in games.seasons], axis=1)
         strengths = system.start + games.points_for(system) * truth
-        return cls(system, strengths, states[..., 0], DEVIATIONS_IN_BAND * np.sqrt(states[..., 1]))
+        ratings = states[..., 0]
+        if getattr(system, "learning", 0):
+            # Form lifts everyone for practice, and strengths here are measured from their mean.
+            ratings = ratings - ratings.mean(axis=-1, keepdims=True) + system.start
+        return cls(system, strengths, ratings, DEVIATIONS_IN_BAND * np.sqrt(states[..., 1]))
 
     @cached_property
     def rho(self) -> Array:

@@ -1,5 +1,6 @@
 """`evaluate`: how well systems would have forecast a list of matches, and whether one is best."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -12,6 +13,7 @@ from formbook.analysis import tuning
 from formbook.analysis.space import Space, names_to_keep
 from formbook.analysis.trial import Trial, first_scored, log_losses
 from formbook.analysis.workers import workers
+from formbook.engine.replay import worth_compiling
 from formbook.errors import InputError, plural
 from formbook.matches import Array, Matches
 from formbook.systems import all_systems, as_system
@@ -132,12 +134,17 @@ def evaluate(
     if first == len(matches):
         raise InputError("There is no match to score. Score a share above 0, such as 0.3.")
     trial, kept = Trial.of(matches), names_to_keep(keep, chosen)
-    with workers(scheduler) as spread:
-        if tune:
-            practice = tuning.practice(matches, scored)
+    practice = tuning.practice(matches, scored) if tune else None
+    with workers(scheduler, *filter(None, (trial, practice))) as spread:
+        if practice:
             spaces = [Space.of(system, kept) for system in chosen]
             chosen = [tuning.Search(practice, space, spread).run(progress) for space in spaces]
-        forecasts = spread(trial.forecasts, chosen)
+        kinds = Counter(map(type, chosen))
+        jobs = (
+            (trial, each, worth_compiling(each, matches, kinds[type(each)]) or None)
+            for each in chosen
+        )
+        forecasts = spread(Trial.forecasts, jobs)
 
     losses = [trial.by_match(log_losses(each, trial.results))[first:] for each in forecasts]
     least = min(losses, key=np.mean)

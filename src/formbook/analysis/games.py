@@ -20,6 +20,13 @@ MOST_SEASONS = 100_000
 FIRST_DAY = date(2000, 1, 1)
 
 
+def check_seasons(league: League, seasons: int) -> int:
+    seasons = check_whole(seasons, "seasons", 1, MOST_SEASONS)
+    if league.players * league.rounds * seasons > MOST_GAMES:
+        raise InputError(f"players × rounds × seasons can be at most {MOST_GAMES:,}.")
+    return seasons
+
+
 @dataclass(frozen=True, eq=False)
 class Games:
     league: League
@@ -29,18 +36,20 @@ class Games:
 
     @classmethod
     def play(
-        cls, league: League, scale: System, seed: int, seasons: int, *, one_field: bool = False
+        cls,
+        league: League,
+        scale: System,
+        seed: int,
+        seasons: int,
+        *,
+        first: int = 0,
+        one_field: bool = False,
     ) -> Self:
         """With `one_field`, all seasons have the first one's strengths, and only luck differs."""
-        seed, seasons = (
-            check_whole(seed, "seed", 0, 2**53),
-            check_whole(seasons, "seasons", 1, MOST_SEASONS),
-        )
-        if league.players * league.rounds * seasons > MOST_GAMES:
-            raise InputError(f"players × rounds × seasons can be at most {MOST_GAMES:,}.")
+        seed, seasons = check_whole(seed, "seed", 0, 2**53), check_seasons(league, seasons)
         played = (
             league.play(scale, (seed, number), 0 if one_field else None)
-            for number in range(seasons)
+            for number in range(first, first + seasons)
         )
         return cls(league, scale, tuple(played))
 

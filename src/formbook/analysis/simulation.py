@@ -1,17 +1,21 @@
 """`simulate`: how near a system's ratings come to strengths that are known."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 
 from formbook.analysis.course import Course
-from formbook.analysis.games import Games
+from formbook.analysis.games import Games, check_seasons
 from formbook.analysis.seasons import League
-from formbook.matches import Matches
+from formbook.analysis.workers import workers
+from formbook.engine.replay import worth_compiling
+from formbook.matches import Array, Matches
 from formbook.systems import as_system
 from formbook.systems.system import System
+
+_GAMES_IN_A_JOB = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +31,7 @@ class Simulation:
     coverage: float
     # A row for each player in each season: `season`, `player`, `strength`, `rating`, `margin`.
     players: pl.DataFrame = field(repr=False)
-    _games: Games = field(repr=False)
+    _first_season: Games = field(repr=False)
 
     @property
     def matches(self) -> Matches:
@@ -38,10 +42,6 @@ class Simulation:
     def course(self) -> Course:
         """The first season, round by round."""
         return Course.of(self._first_season, self.system)
-
-    @cached_property
-    def _first_season(self) -> Games:
-        return replace(self._games, seasons=self._games.seasons[:1])
 
 
 def simulate(
@@ -60,6 +60,7 @@ def simulate(
     story: str | None = None,
     tell: bool = True,
     games_of: System | type[System] | str | None = None,
+    scheduler: str | None = None,
 ) -> Simulation:
     """Play seeded seasons, rate them, and compare the ratings with the truth.
 
@@ -70,14 +71,25 @@ def simulate(
 
     The games depend on the seed and the scale, and never on K. With `games_of`, they are those
     that this other system would get, and `spread` and `drift` are in its points.
+    `scheduler` is the address of a Dask cluster to share the seasons out on.
     """
     system = as_system(system)
     scale = system if games_of is None else as_system(games_of)
     spread = scale.deviation if spread is None else spread
     league = League(players, spread, rounds, length, draws, drift, sides, team_size, story)
-    games = Games.play(league, scale, seed, seasons)
-    end = Course.of(games, games.told(system) if tell else system, every_round=False)
-    count = len(games.seasons)
+    count = check_seasons(league, seasons)
+    games = Games.play(league, scale, seed, 1)
+    system = games.told(system) if tell else system
+    # Jobs are cut by the size of a season alone, so the number of workers changes nothing.
+    step = max(_GAMES_IN_A_JOB // (league.players * league.rounds), 1)
+    compile = worth_compiling(system, games.matches, count) or None
+    jobs = (
+        (league, scale, seed, range(count)[first : first + step], system, compile)
+        for first in range(0, count, step)
+    )
+    with workers(scheduler) as spread_out:
+        ends = spread_out(_ends, jobs)
+    end = Course(system, *(np.concatenate(parts, axis=1) for parts in zip(*ends, strict=True)))
     table = pl.DataFrame(
         {
             "season": np.repeat(np.arange(1, count + 1), league.players),
@@ -89,3 +101,12 @@ def simulate(
     )
     rho, margin, coverage = (float(figure.mean()) for figure in (end.rho, end.margins, end.held))
     return Simulation(end.system, rho, margin, coverage, table, games)
+
+
+def _ends(
+    league: League, scale: System, seed: int, seasons: range, system: System, compile: bool | None
+) -> tuple[Array, Array, Array]:
+    """The strengths, ratings and margins with which some of the seasons end."""
+    games = Games.play(league, scale, seed, len(seasons), first=seasons.start)
+    end = Course.of(games, system, every_round=False, compile=compile)
+    return end.strengths, end.ratings, end.margins

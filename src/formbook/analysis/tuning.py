@@ -7,14 +7,14 @@ are enough. A normal prior holds each parameter near its default until the resul
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
 from formbook.analysis.space import Space, names_to_keep
 from formbook.analysis.trial import Trial, first_scored, log_losses
 from formbook.analysis.workers import Spread, workers
-from formbook.engine.replay import plain_seconds
+from formbook.engine.replay import worth_compiling
 from formbook.errors import InputError, plural
 from formbook.matches import Array, Matches
 from formbook.systems.system import System
@@ -42,7 +42,7 @@ def tune(
 ) -> System:
     """See `formbook.tune`."""
     space, trial = Space.of(system, names_to_keep(keep, [system])), practice(matches, scored)
-    with workers(scheduler) as spread:
+    with workers(scheduler, trial) as spread:
         return Search(trial, space, spread).run(progress)
 
 
@@ -65,7 +65,7 @@ class Search:
 
     def run(self, progress: Progress | None) -> System:
         point = np.zeros(len(self.space.axes))
-        expected = self._forecasts(self.space.system)
+        (expected,) = self._forecasts(self.space.system)
         damping, moving = 1.0, np.arange(len(point))
         for step in range(_MOST_STEPS if len(point) else 0):
             slopes = self._slopes(point, expected, moving)
@@ -76,7 +76,7 @@ class Search:
             step_with = self._stepper(point, expected, moving, slopes)
             for tried in damping * _DAMPINGS:
                 there = step_with(tried)
-                forecasts = self._forecasts(self.space.system_at(there))
+                (forecasts,) = self._forecasts(self.space.system_at(there))
                 if (gain := cost - self._cost(there, forecasts)) > 0:
                     point, expected, damping = there, forecasts, tried / 3
                     break
@@ -87,12 +87,10 @@ class Search:
                 break
         return self.space.system_at(point, rounded=True)
 
-    @cached_property
-    def _forecasts(self) -> Callable[[System], Array]:
-        # Settled here, so that every worker runs the same code.
+    def _forecasts(self, *systems: System) -> list[Array]:
         replays = (len(self.space.axes) + 1) * _USUAL_STEPS
-        compile = replays * plain_seconds(self.space.system, self.trial.matches) > 1
-        return partial(self.trial.forecasts, compile=compile)
+        compile = worth_compiling(self.space.system, self.trial.matches, replays)
+        return self.spread(Trial.forecasts, ((self.trial, each, compile) for each in systems))
 
     @cached_property
     def _weights(self) -> Array:
@@ -109,7 +107,7 @@ class Search:
         """By axis and pair: how fast the forecast moves."""
         nudges = np.where(point + _NUDGE > self.space.bounds[1], -_NUDGE, _NUDGE)
         systems = map(self.space.system_at, (point + np.diag(nudges))[moving])
-        slopes = np.array(self.spread(self._forecasts, systems))
+        slopes = np.array(self._forecasts(*systems)).reshape(-1, len(expected))
         slopes -= expected
         slopes /= nudges[moving, None]
         return slopes

@@ -2,29 +2,44 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any
 
 from formbook.errors import InputError
 
-# Calls a function on each item, and gives the results in order.
-Spread = Callable[[Callable[[Any], Any], Iterable[Any]], list[Any]]
+# Calls a function with each tuple of arguments, and gives the results in order.
+Spread = Callable[[Callable[..., Any], Iterable[tuple[Any, ...]]], list[Any]]
 
 _SECONDS_TO_CONNECT = 10
 
 
 @contextmanager
-def workers(scheduler: str | None) -> Iterator[Spread]:
-    from joblib import Parallel, delayed, parallel_config
-
+def workers(scheduler: str | None, *shared: object) -> Iterator[Spread]:
+    """`shared` are large arguments that many jobs take. A cluster is sent each only once."""
     with ExitStack() as stack:
-        if scheduler is None:
-            # Compiled replays release the GIL, and threads share their code and their matches.
-            stack.enter_context(parallel_config("threading"))
-        else:
+        # Compiled replays release the GIL, and threads share their code and their matches.
+        config: dict[str, Any] = {"backend": "threading"}
+        if scheduler is not None:
             client = stack.enter_context(_client(scheduler))
-            stack.enter_context(parallel_config("dask", client=client))
-        parallel = stack.enter_context(Parallel(n_jobs=-1))
-        yield lambda job, items: parallel(delayed(job)(item) for item in items)
+            config = {"backend": "dask", "client": client, "scatter": shared}
+
+        @cache
+        def pool() -> Any:
+            from joblib import Parallel, parallel_config
+
+            stack.enter_context(parallel_config(**config))
+            return stack.enter_context(Parallel(n_jobs=-1))
+
+        def spread(job: Callable[..., Any], arguments: Iterable[tuple[Any, ...]]) -> list[Any]:
+            calls = list(arguments)
+            # Importing joblib takes longer than most lone jobs do.
+            if len(calls) == 1 and scheduler is None:
+                return [job(*calls[0])]
+            from joblib import delayed
+
+            return list(pool()(delayed(job)(*each) for each in calls))
+
+        yield spread
 
 
 def _client(address: str) -> Any:

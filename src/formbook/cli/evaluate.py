@@ -1,5 +1,6 @@
 """formbook evaluate"""
 
+from itertools import islice, product
 from pathlib import Path
 from typing import Annotated
 
@@ -29,6 +30,8 @@ from formbook.spreadsheet import guarded_csv
 from formbook.systems import system_named
 from formbook.systems.system import System
 
+_MOST_SYSTEMS = 200
+
 
 def evaluate(
     *files: str,
@@ -48,7 +51,8 @@ def evaluate(
     Args:
         files: The results.
         system: A system to score. Repeat it for several. The default is all of them.
-        set: Set a parameter, as in k=24, in each system that has it. Tuning leaves it alone.
+        set: Set a parameter, as in k=24, in each system that has it. k=16,24,32 tries each.
+            Tuning leaves it alone.
         tune: First tune each system on the matches before those scored.
         scored: The share of the matches to score, taken from the end.
         scheduler: Work on the Dask cluster at this address.
@@ -79,25 +83,38 @@ def evaluate(
     elif format == "csv":
         if found.verdict:
             say(found.verdict)
-        options = [as_options(score.system) for score in found.ranked]
-        print_data(guarded_csv(found.table.with_columns(options=pl.Series(options))))
+        typed = [" ".join(score.system.settings()) for score in found.ranked]
+        print_data(guarded_csv(found.table.with_columns(settings=pl.Series(typed))))
     else:
         _print(found, len(matches), tune)
 
 
 def _with_settings(kinds: list[type[System]], settings: list[str]) -> list[System]:
-    if len(kinds) == 1:
-        return [system_with(kinds[0], settings)]
+    """A system for each combination of the values that it takes."""
     known = {name for kind in kinds for name in kind.parameters()}
-    for name in map(name_set, settings):
-        if name not in known:
+    for setting in settings:
+        if (name := name_set(setting)) not in known:
+            if len(kinds) == 1 or "=" not in setting:
+                system_with(kinds[0], [setting])
             raise InputError(
                 f'None of the systems has a parameter "{name}".{did_you_mean(name, known)}'
             )
-    return [
-        system_with(kind, [each for each in settings if name_set(each) in kind.parameters()])
+    systems = (
+        system_with(kind, list(combination))
         for kind in kinds
-    ]
+        for combination in product(
+            *(_each_value(each) for each in settings if name_set(each) in kind.parameters())
+        )
+    )
+    chosen = list(islice(systems, _MOST_SYSTEMS + 1))
+    if len(chosen) > _MOST_SYSTEMS:
+        raise InputError(f"A sweep takes at most {_MOST_SYSTEMS} systems. Try formbook tune.")
+    return list(dict.fromkeys(chosen))
+
+
+def _each_value(setting: str) -> list[str]:
+    name, equals, values = setting.partition("=")
+    return [name + equals + value for value in values.split(",")]
 
 
 def _print(found: Evaluation, matches: int, tuned: bool) -> None:

@@ -41,6 +41,7 @@ def simulate(
     set: Annotated[list[str] | None, _RULES, Parameter(metavar="NAME=VALUE")] = None,
     untold: Annotated[bool, _RULES, Parameter(show_default=False)] = False,
     games_of: Annotated[str | None, _RULES, Parameter(metavar="SYSTEM")] = None,
+    scheduler: Annotated[str | None, _RULES, Parameter(metavar="ADDRESS")] = None,
     chart: Annotated[Path | None, _FILE] = None,
     output: Annotated[Path | None, _FILE, Parameter(alias="-o")] = None,
     format: Annotated[Format, Parameter(group=OUTPUT)] = "table",
@@ -65,6 +66,7 @@ def simulate(
         set: Set a parameter, as in k=24.
         untold: Don't tell the system the spread, the drift and the draws.
         games_of: Use the games that this system would get, with the spread in its points.
+        scheduler: Share the seasons out on the Dask cluster at this address.
         chart: Save the first season's chart, as SVG.
         output: Save the first season's results, to a .csv or .parquet file.
         format: A table to read, or unrounded data for a program.
@@ -88,11 +90,10 @@ def simulate(
             story=story,
             tell=not untold,
             games_of=games_of,
+            scheduler=scheduler,
         )
     if overruled := [
-        name
-        for name, parameter in chosen.parameters().items()
-        if parameter.default != getattr(chosen, name) != getattr(run.system, name)
+        name for name, value in chosen.changed().items() if value != getattr(run.system, name)
     ]:
         say(f"The season sets {', '.join(overruled)}. Pass --untold to use your own.", "yellow")
     if output:

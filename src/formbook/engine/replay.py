@@ -76,7 +76,7 @@ def replay(
     last_days = roster.idle_since() if _feels_time(system) else None
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
-    seconds, done = plain_seconds(system, matches), 0
+    seconds, done = _plain_seconds(system, matches), 0
     occasions = roster.surroundings and _occasions(roster.surroundings, matches)
     if progress:
         progress(done, len(matches))
@@ -130,8 +130,12 @@ def _feels_time(system: Arithmetic) -> bool:
     return type(system).age is not Arithmetic.age
 
 
-def plain_seconds(system: Arithmetic, matches: Matches) -> float:
-    """Roughly what an uncompiled replay takes."""
+def worth_compiling(system: Arithmetic, matches: Matches, replays: int = 1) -> bool:
+    """For work that is shared out, of which no one worker sees enough to judge."""
+    return replays * _plain_seconds(system, matches) > runner.SECONDS_TO_LOAD
+
+
+def _plain_seconds(system: Arithmetic, matches: Matches) -> float:
     pairs = 0 if matches.all_duels else int(matches.sizes @ matches.sizes)
     seconds = len(matches.players) * _SECONDS_A_SEAT + pairs * _SECONDS_A_PAIR
     return seconds * (_SLOWER_WITH_A_LEAGUE if system.new_league else 1)

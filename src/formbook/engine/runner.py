@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 # About what it costs to import numba and load compiled code from its cache.
-_SECONDS_TO_LOAD = 1.0
+SECONDS_TO_LOAD = 1.0
 # Work that is quicker than this never imports numba, however often it comes.
 _SMALL_SECONDS = 0.03
 # Nor is quicker work than this compiled once numba is there.
@@ -41,7 +41,7 @@ def choose(
     """
     key = (function, _kind(arguments))
     # Short work doesn't wait while another thread compiles.
-    waits = compile is not None or plain_seconds > _SECONDS_TO_LOAD
+    waits = compile is not None or plain_seconds > SECONDS_TO_LOAD
     if compile is None:
         compile = key in _compiled or _pays_to_compile(key, plain_seconds)
     if compile and key not in _compiled and _compiling.acquire(waits):
@@ -61,7 +61,7 @@ def _pays_to_compile(key: Hashable, plain_seconds: float) -> bool:
     if plain_seconds < (_TINY_SECONDS if numba_is_loaded() else _SMALL_SECONDS):
         return False
     _plain_seconds[key] += plain_seconds
-    return _plain_seconds[key] > (_SMALL_SECONDS if numba_is_loaded() else _SECONDS_TO_LOAD)
+    return _plain_seconds[key] > (_SMALL_SECONDS if numba_is_loaded() else SECONDS_TO_LOAD)
 
 
 def _run_plain(function: Callable[..., Any], *arguments: Any) -> Any:

@@ -182,20 +182,21 @@ class FormFilter(FormParameters):
         rating, variance, experience, form, covariance, form_variance, matches = state[:DUE]
         practice = self.learning * (self.greenness(matches) - self.greenness(matches + 1.0))
         offset, offset_variance, familiar = self.context_of(state)
+        kept = max(1.0 - variance * information, 0.0)
         own = (
             rating + state[DUE] + variance * pull,
-            variance * (1.0 - variance * information) + self.match_drift * self.match_drift,
+            variance * kept + self.match_drift * self.match_drift,
             experience + length,
             form + covariance * pull,
-            covariance * (1.0 - variance * information),
-            form_variance - covariance * covariance * information,
+            covariance * kept,
+            max(form_variance - covariance * covariance * information, 0.0),
             matches + 1.0,
             practice - self.company * gap / (matches + 2.0),
             state[HOME] + self.home * self.home * state[GROUND] * pull,
         )
         context = (
             offset + offset_variance * pull,
-            offset_variance * (1.0 - offset_variance * information),
+            offset_variance * max(1.0 - offset_variance * information, 0.0),
             familiar + (familiar >= 0),
         )
         return own + state[OCCASION:CONTEXT] + context + league

@@ -11,6 +11,9 @@ from formbook.systems.system import System
 
 Query = Mapping[str, Any]
 
+# Its other parameters are fine points, or need scores, contexts or grounds.
+_FORMS_SLIDERS = ("deviation", "drift", "match_drift", "form", "rust", "learning")
+
 
 @dataclass(frozen=True)
 class Slider:
@@ -44,7 +47,9 @@ def adjustable(kind: type[System]) -> dict[str, Parameter]:
     return {
         name: each
         for name, each in kind.parameters().items()
-        if each.usual and name not in ("advantage", "spread")
+        if each.usual
+        and name not in ("advantage", "spread")
+        and (kind.name != "form" or name in _FORMS_SLIDERS)
     }
 
 

@@ -101,11 +101,7 @@ class Experiment:
             system.name,
             *(f"--{name.replace('_', '-')} {_typed(value)}" for name, value in options.items()),
         ]
-        words += [
-            f"--set {name}={_typed(getattr(system, name))}"
-            for name, parameter in system.parameters().items()
-            if getattr(system, name) != parameter.default
-        ]
+        words += [f"--set {setting}" for setting in system.settings()]
         return " ".join([*words, *["--untold"] * (not self.tell)])
 
 

@@ -120,7 +120,7 @@ def _controls(experiment: Experiment) -> dict[str, object]:
                 1,
                 limits.LONGEST,
                 1,
-                "It matters when the first system is FIBS",
+                "It matters when the first system is FIBS or Form",
             ),
             Slider(
                 "drift",
