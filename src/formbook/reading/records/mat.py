@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 
 from formbook.reading.records.backgammon import Match, match_sheet
+from formbook.reading.records.lines import lines_of
 from formbook.reading.sheet import Sheet
 
 _LENGTH_LINE = (
@@ -30,13 +31,13 @@ _BETWEEN_COLUMNS = 15
 
 
 def mat_sheet(data: bytes, source: str) -> Sheet:
-    return match_sheet(_matches(data.decode(errors="replace")), source)
+    return match_sheet(_matches(lines_of(data)), source)
 
 
-def _matches(text: str) -> Iterator[Match]:
+def _matches(lines: list[str]) -> Iterator[Match]:
     record: _Record | None = None
     tags: dict[str, str] = {}
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(lines, 1):
         if tag := _TAG.match(line):
             # Tags belong to the match whose games come next.
             (record.tags if record and not record.games else tags)[tag[1].strip().lower()] = tag[2]
@@ -45,7 +46,7 @@ def _matches(text: str) -> Iterator[Match]:
                 yield record.finished()
             record, tags = _Record(Match(number, int(length[1] or 0)), tags), {}
         elif record and line.strip() and not line.lstrip().startswith(";"):
-            record.take(number, line.expandtabs())
+            record.take(number, line)
     if record:
         yield record.finished()
     else:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from formbook.reading.records.rows import Rows
+from formbook.reading.records.lines import lines_of
 from formbook.reading.sheet import Sheet
 
 SIGN = re.compile(rb"(?m)^001 [ \d]{3}\d [^\n]{60,}?\d[.,]\d\b|^012 [^\n]*\n(?:0[2-9]2|XX[A-Z])\s")
@@ -55,7 +56,7 @@ class _Player:
 
 def trf_sheet(data: bytes, source: str) -> Sheet:
     rows = Rows(source, ("white", "black", "result", "date", "neutral"))
-    lines = data.decode(errors="replace").split("\n")
+    lines = lines_of(data)
     players = _players(lines, rows)
     _tell_namesakes_apart(players, rows)
     dates = _round_dates(lines, rows)

@@ -18,7 +18,7 @@ _PLAIN_MARKS = str.maketrans(
     | {"—": " - ", "×": "x", "⁄": "/", "、": ",", "。": ". "}
 )
 _PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]\u200d?")
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
+_CONTROLS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 
 
 def plain(text: str) -> str:
