@@ -17,6 +17,7 @@ from formbook.site.folder import DataFolder
 
 # Any number, so long as every process uses the same.
 _MIGRATION_LOCK = 0x466F726D
+_IF_DAMAGED = ". If it is damaged, restore a backup into a new data folder or database."
 
 
 @contextmanager
@@ -30,9 +31,10 @@ def site(data: Path, *, create: bool) -> Iterator[None]:
     os.environ["FORMBOOK_DATA"] = str(data.resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.settings"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(folder.cache.resolve()))
-    made, opened = folder.yet_to_make() if create else [], False
+    made: list[Path] = []
+    opened = False
     try:
-        with folder.opening(create=create):
+        with folder.opening(create=create) as made:
             django.setup()
             _migrate()
         opened = True
@@ -42,7 +44,9 @@ def site(data: Path, *, create: bool) -> Iterator[None]:
             _close()
             folder.unmake(made)
         if isinstance(error, DatabaseError):
-            raise InputError(f"The database can't be used: {error}") from None
+            # Faults of the connection or of a statement each have a subclass.
+            advice = _IF_DAMAGED if type(error) is DatabaseError else ""
+            raise InputError(f"The database can't be used: {error}{advice}") from None
         raise
     finally:
         _close()

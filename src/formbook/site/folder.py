@@ -53,8 +53,12 @@ class DataFolder:
         return self.secret_file.read_text().strip() if self.secret_file.exists() else None
 
     @contextmanager
-    def opening(self, *, create: bool) -> Iterator[None]:
-        """Makes the folder ready. Processes that start together take turns at this block."""
+    def opening(self, *, create: bool) -> Iterator[list[Path]]:
+        """Makes the folder ready, and yields what `unmake` would take away.
+
+        Processes that start together take turns at this block.
+        """
+        made = self._yet_to_make()
         try:
             if create:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -71,12 +75,12 @@ class DataFolder:
                         file.touch(mode=0o600)
                 if not self.secret():
                     self.secret_file.write_text(secrets.token_urlsafe(50))
-                yield
+                yield made
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", error)
             raise InputError(f"The data folder {self.path} can't be used: {cause}.") from None
 
-    def yet_to_make(self) -> list[Path]:
+    def _yet_to_make(self) -> list[Path]:
         """What a first opening would add, innermost first. Nothing, if a site has been here."""
         if os.path.lexists(self.database) or os.path.lexists(self.secret_file):
             return []
@@ -84,7 +88,7 @@ class DataFolder:
         return [path for path in (*own, self.path, *self.path.parents) if not os.path.lexists(path)]
 
     def unmake(self, made: list[Path]) -> None:
-        """Takes that away again, unless another process has opened the folder meanwhile."""
+        """Takes a first opening back, unless another process has opened the folder meanwhile."""
         with suppress(OSError, sqlite3.Error):
             with taking_turns(self._lock) as lock:
                 if _openings(lock) > 1:

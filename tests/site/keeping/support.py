@@ -10,9 +10,9 @@ def files_in(folder):
     }
 
 
-def open_at(club, player, rating, deviation=80.0, experience=650):
+def open_at(club, player, rating, deviation=80.0, volatility=None):
     """Gives a player, by id, an opening rating in the first game."""
     game = Game.objects.earliest("pk")
-    figures = {"rating": rating, "deviation": deviation, "experience": experience}
+    figures = {"rating": rating, "deviation": deviation, "experience": 650, "volatility": volatility}
     Opening.objects.create(game=game, club=club, player=Player.objects.get(pk=player), **figures)
     forget_standings()

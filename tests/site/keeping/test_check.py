@@ -33,6 +33,11 @@ def test_a_site_with_nothing_passes(db, command):
     assert command("site", "check").code == 0
 
 
+def test_a_site_with_only_opening_ratings_passes(north, command):
+    open_at(north, Player.objects.create(name="Ann", key="ann").pk, 1720)
+    assert command("site", "check").code == 0
+
+
 def test_a_broken_revision_is_named(things, command):
     ann, bob = id_of("Ann"), id_of("Bob")
     for change, cause in (
@@ -111,3 +116,5 @@ def test_a_damaged_file(installation, tmp_path):
     assert done.code == 1
     assert "The database is damaged" in done.err
     assert "clubs_player" in done.err
+    file.write_bytes(b"Not a database at all. " * 100)
+    assert "restore a backup into a new" in installation.run("site", "check").err

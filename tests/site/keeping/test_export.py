@@ -36,6 +36,7 @@ SYSTEMS = [
     fb.Glicko2(advantage=30),
     fb.TrueSkill(),
     fb.WengLin(),
+    fb.Form(),
 ]
 FIGURES = ("rating", "deviation", "experience", "matches", "wins", "draws", "losses")
 
@@ -75,7 +76,8 @@ def write(ledger, game, club):
                 writer.revise(revision, Action.VOIDED, state)
     newcomer = game.system.rating()
     for seat, share in openings.items():
-        open_at(club, ids[seat], newcomer.rating * share, newcomer.deviation / 3)
+        volatility = newcomer.volatility and newcomer.volatility * share
+        open_at(club, ids[seat], newcomer.rating * share, newcomer.deviation / 3, volatility)
     forget_standings()
 
 

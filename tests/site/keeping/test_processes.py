@@ -104,9 +104,9 @@ def test_a_refused_first_job_leaves_no_folder(installation, on_sqlite, tmp_path)
 def test_unmaking_spares_what_was_there_and_a_folder_that_another_opened(openings, left, tmp_path):
     folder = DataFolder(tmp_path / "shared")
     folder.cache.mkdir(parents=True)
-    made = folder.yet_to_make()
+    made = []
     for _ in range(openings):
-        with folder.opening(create=True):
-            pass
+        with folder.opening(create=True) as paths:
+            made += paths
     folder.unmake(made)
     assert sorted(path.name for path in folder.path.iterdir()) == left
