@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCH := .venv-bench/bin
 
-.PHONY: run test browser lint bench pin
+.PHONY: run test soak browser lint bench pin
 
 run: .venv/run.done
 	$(BIN)/formbook serve --demo $(OPTIONS)
@@ -10,6 +10,11 @@ run: .venv/run.done
 test: .venv/dev.done browser
 	$(BIN)/pytest -n auto
 	bash tests/postgres.sh
+
+# The load and crash tests at full size, on both databases.
+soak: .venv/dev.done
+	FORMBOOK_SOAK=full $(BIN)/pytest -s tests/site/soak
+	FORMBOOK_SOAK=full bash tests/postgres.sh -s tests/site/soak
 
 # Without a browser its tests skip and say why.
 browser: .venv/dev.done

@@ -68,7 +68,11 @@ class Server:
         greeting = process.stdout.readline()
         found = re.search(r"http://127\.0\.0\.1:(\d+)", greeting)
         assert found, f"The server did not start: {greeting}"
-        self.port = int(found[1])
+        self.process, self.port = process, int(found[1])
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
 
     def call(self, method, path, body=None, headers=None):
         """The status, and the reply: parsed if it is JSON."""
