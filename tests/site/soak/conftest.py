@@ -17,7 +17,9 @@ def site(installation, tmp_path):
     rows = [f"2025-01-01,{a},{b},5" for a, b in zip(PLAYERS[::2], PLAYERS[1::2], strict=True)]
     (tmp_path / "first.csv").write_text("\n".join(["date,winner,loser,length", *rows]))
     assert installation.run("site", "import", tmp_path / "first.csv", "--club", "North").code == 0
-    installation.bearer = {"Authorization": f"Bearer {installation.run('site', 'token').out.strip()}"}
+    installation.bearer = {
+        "Authorization": f"Bearer {installation.run('site', 'token').out.strip()}"
+    }
     return installation
 
 
