@@ -100,7 +100,15 @@ class Smoothed:
         """A row for each player, best first, with the columns of `Ratings.table`."""
         names, states = self._model.timeline.names, self._latest
         # The table asks its system only who is provisional, and Glicko's rule suits this scale.
-        roster = Roster(Glicko(), names, states, self._tally, 0, self.matches.span)
+        roster = Roster(
+            Glicko(),
+            names,
+            states,
+            self._tally,
+            opened=0,
+            surroundings=None,
+            span=self.matches.span,
+        )
         return self._blanked(league_table(roster, states, np.ones(len(states), bool)))
 
     @cached_property
