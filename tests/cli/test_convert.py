@@ -41,3 +41,10 @@ def test_a_failed_save_leaves_the_old_file_and_no_draft(formbook, club, saved, m
 def test_a_source_is_never_overwritten(formbook, club):
     before = club.read_text()
     assert (formbook("convert", club, "-o", club).code, club.read_text()) == (1, before)
+
+
+def test_sheets_aliases_and_the_header_can_be_given(formbook, saved):
+    book = saved('{"old": [["Cy", "Di"]], "new": [["Ann", "Bob"], ["Ed", "Fay"]]}', "log.json")
+    options = ("--column=winner=1", "--column=loser=2", "--sheet", "new", "--no-header")
+    done = formbook("convert", book, *options, "--aliases", saved("Ed,Ann", "aliases.csv"))
+    assert done.out == "a,b,result\nAnn,Bob,1.0\nAnn,Fay,1.0\n"

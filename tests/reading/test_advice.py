@@ -26,7 +26,8 @@ LOGS = [
 def test_the_options_that_are_offered_read_the_file(header, row, story):
     rows = [row.format(i=i, n=i // 5, x=x, y=y) for i, (x, y) in enumerate(DUELS, 1)]
     lines = [header] * bool(header) + rows
-    offered = re.search(r"probably do it:\n(.*)", refusal(*lines))[1]
+    offered, first = re.search(r"probably do it:\n(.*)\n.*: (.*)", refusal(*lines)).groups()
+    assert first == story.replace(" >", ",").replace("+", " & ")
     columns = dict(option.split("=") for option in shlex.split(offered)[1::2])
     stories = told(read(*lines, columns=columns))
     assert (stories[0], len(stories)) == (story, len(DUELS))

@@ -64,6 +64,8 @@ def test_near_names_are_pointed_out_and_kept_apart(rare, usual):
     [
         ["Maria,X", "Marta,X"] * 3,
         ["Iran,Iraq", *["Iraq,X"] * 5],
+        ["Ann L,X", *["Ann M,X"] * 3],
+        ["Coria,X", *["Orvia,X"] * 3],
         ["Team 1,X", *["Team 2,X"] * 3],
         ["Ann Lee,X", *["Ann Ray,X"] * 3],
     ],

@@ -55,7 +55,7 @@ LOGS = {
     "Visitor/Neutral,PTS,Home/Neutral,PTS | Ann,107,Bob,119": "Bob > Ann",
     "Name,Pts.,Result,Pts.,Name | Ann,3,0 - 1,2,Bob | Cy,3,,1,Di": "Bob > Ann",
     "Black,White,Result | Ann,Bob,B+R | Ann,Bob,W+3.5": "Ann > Bob; Bob > Ann",
-    "P1,P2,Result | Ann,Bob,Bob wins": "Bob > Ann",
+    "P1,P2,Result | Ann,Bob,Bob wins | Ann,Lee Won,Lee Won": "Bob > Ann; Lee Won > Ann",
     "Player,Opponent,Result | Ann,Bob,L 3-1": "Bob > Ann",
     "Player A,Player B,G1,G2,G3 | Ann,Bob,11-5,5-11,9-11": "Bob > Ann",
     "Player A,Player B,Set 1,,Set 2,,Set 3, | Ann,Bob,6,1,3,6,4,6": "Bob > Ann",
@@ -169,6 +169,11 @@ def test_teams_in_a_cell_are_noted_and_can_be_kept_whole():
     assert "is read as a team" in notes(read(*lines))
     assert len(read(*lines, exact_names=True).names) == 4
     assert told(read(*lines, exact_names=True))[0] == "Ann & Bob > Cy & Di"
+
+
+def test_what_is_converted_is_never_split_again():
+    matches = read("Winner,Loser", "Ann & Bob,Cy & Di", "Ann & Cy,Bob & Di", exact_names=True)
+    assert told(read(matches.to_frame().write_csv())) == told(matches)
 
 
 def test_a_field_without_a_winner_or_with_a_player_twice_is_listed():

@@ -1,5 +1,7 @@
 """Paths, folders and several files at once."""
 
+import io
+
 import polars as pl
 import pytest
 
@@ -36,3 +38,19 @@ def test_a_missing_file_offers_a_near_name(folder):
 def test_an_unknown_option_is_refused(folder):
     with pytest.raises(fb.InputError, match='Did you mean "skip_bad"'):
         fb.read(folder, skipbad=True)
+
+
+PGN = '[White "Ann"]\n[Black "Bob"]\n[Result "1-0"]\n\n1. e4 1-0\n'
+
+
+def test_a_file_is_known_by_what_it_holds(tmp_path):
+    contents = [PGN, "Cy beat Di\n", '{"winner": "Ed", "loser": "Fay"}', "winner,loser\nGus,Hal"]
+    for number, content in enumerate(contents):
+        (tmp_path / f"{number}.txt").write_text(content)
+    assert told(fb.read(tmp_path)) == ["Ann > Bob", "Cy > Di", "Ed > Fay", "Gus > Hal"]
+
+
+def test_a_table_may_quote_a_record_and_its_columns_are_not_asked_of_one():
+    table = 'W,L,moves\nCy,Di,"' + ("\n" + PGN).replace('"', '""') + '"\n'
+    files = [io.StringIO(table), io.StringIO(PGN)]
+    assert told(fb.read(files, columns={"winner": "W", "loser": "L"})) == ["Cy > Di", "Ann > Bob"]

@@ -30,6 +30,13 @@ def test_the_way_of_saving_changes_nothing(way):
     assert told(fb.read(io.BytesIO(SAVED[way]))) == ["José > Zoë", "Zoë > Bob"]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("name", ["José", "O’Neil"])
+def test_a_first_accent_far_down_is_read(encoding, name):
+    data = ("winner,loser\n" + "Ann,Bob\n" * 20_000 + f"{name},Bob\n").encode(encoding)
+    assert name in fb.read(io.BytesIO(data)).names.shown
+
+
 def test_another_encoding_can_be_named():
     data = "winner,loser\nАня,Боря\n".encode("cp1251")
     assert told(fb.read(io.BytesIO(data), encoding="cp1251")) == ["Аня > Боря"]
@@ -67,11 +74,16 @@ def test_lines_are_counted_past_a_cell_of_several_lines():
         (b"\n \n", {}, "is empty"),
         (bytes(range(256)) * 4, {}, "is not text"),
         (b"PK\x03\x04\x14" + bytes(60), {}, "cut short or damaged"),
+        (b"%PDF-1.7", {}, "is a PDF document"),
+        (b"<html><table>", {}, "is a web page"),
+        ("winner,loser\nJosé,Zoë\nJosé,Zoë".encode()[:-1], {}, "line 3: it is cut short"),
+        (b"winner,loser\nAnn," + b"B" * 10_001, {}, "more than 10,000 characters"),
         (b"PAR1 cut short", {}, "damaged Parquet"),
         (b"a,b,score_a,score_b\nA,B,1,2\nA,B,1", {}, "line 3"),
         (TEXT.encode("cp1252"), {"encoding": "utf-8"}, "line 2: this is not utf-8"),
         (TEXT.encode(), {"encoding": "klingon"}, "no text encoding"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(data, options, cause):
     with pytest.raises(fb.InputError, match=cause):

@@ -7,6 +7,8 @@ from datetime import date, datetime, time, timedelta
 import pandas as pd
 import pytest
 import xlsxwriter
+from odf.opendocument import OpenDocumentSpreadsheet
+from odf.table import Table, TableCell, TableRow
 
 import formbook as fb
 from formbook.reading import workbooks
@@ -66,6 +68,29 @@ def test_a_score_taken_for_a_time_is_read_and_one_taken_for_a_date_is_refused():
     assert fb.read(workbook({"S": rows})).facts["score_a", "score_b"].rows() == [(3, 1), (25, 27)]
     with pytest.raises(fb.InputError, match=r"row 4: .* has made a date of it"):
         fb.read(workbook({"S": [*rows, ["A", "B", date(2026, 1, 3)]]}))
+
+
+def test_in_opendocument_a_score_past_24_hours_is_no_blank():
+    book, table = OpenDocumentSpreadsheet(), Table(name="S")
+    book.spreadsheet.addElement(table)
+    for texts in (["a", "b", "score"], ["A", "B"]):
+        table.addElement(row := TableRow())
+        for text in texts:
+            row.addElement(TableCell(valuetype="string", stringvalue=text))
+    row.addElement(TableCell(valuetype="time", timevalue="PT25H21M00S"))
+    book.write(file := io.BytesIO())
+    assert fb.read(io.BytesIO(file.getvalue())).facts["score_a", "score_b"].rows() == [(25, 21)]
+
+
+def test_a_league_table_that_fits_by_chance_is_passed_over_but_a_spoilt_season_is_not():
+    good, spoilt = ([["a", "b", "score"], ["A", "B", score]] for score in ("1-0", date(2026, 1, 3)))
+    others = {
+        "Table": [["Team", "Home", "Away", "Points"], ["A", "3-0", "1-2", 6]],
+        "Elo": [["Ranking", "Player"], [1, "Lee, A"]],
+    }
+    assert told(fb.read(workbook({"Games": good} | others))) == ["A > B"]
+    with pytest.raises(fb.InputError, match='sheet "2026", row 2'):
+        fb.read(workbook({"2025": good, "2026": spoilt}))
 
 
 def test_seasons_on_their_own_sheets_are_read_in_order():

@@ -6,7 +6,11 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
+import numpy as np
+import polars as pl
+
 from formbook.errors import InputError
+from formbook.matches import Matches
 from formbook.reading.guesses import Guess, guesses
 from formbook.reading.headers import role_of
 from formbook.reading.interpret import read_sheet
@@ -27,15 +31,15 @@ Name the columns with --column ROLE=NAME, by header or position
 
 def no_layout_message(sheet: Sheet, options: Options, error: InputError) -> str:
     lines = [f"{sheet.source}: {error}", "Its columns, and what they begin with:", *_listing(sheet)]
-    if guess := probable_columns(sheet, options):
+    guess, first = probable_columns(sheet, options)
+    if guess:
         lines += ["This will probably do it:", f"  {_as_options(guess, sheet.headers)}"]
-        if "loser" in guess or "ranking" in guess:
-            lines.append("That takes those on the left for the winners.")
+        lines.append(f"The first match is then, from first place to last: {first}")
     return "\n".join([*lines, _LAYOUTS])
 
 
-def probable_columns(sheet: Sheet, options: Options) -> Guess:
-    """The first guess under which nearly all of the first rows can be read, or nothing."""
+def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
+    """The first guess under which most of the top rows can be read, and its first match."""
     head = replace(sheet.head(_ROWS_TO_GUESS_FROM), doubtful_header=False)
     rows = [row for row in head.top(len(head)) if sum(map(bool, row)) > 1]
     for guess in islice(guesses(rows), _MOST_GUESSES_TRIED):
@@ -45,8 +49,15 @@ def probable_columns(sheet: Sheet, options: Options) -> Guess:
             with suppress(InputError):
                 matches = read_sheet(head, replace(trial, dates=options.dates or order))
                 if len(matches) and len(matches.skipped) - (len(head) - len(rows)) <= len(rows) / 4:
-                    return guess
-    return {}
+                    return guess, _first_match(matches)
+    return {}, ""
+
+
+def _first_match(matches: Matches) -> str:
+    seats = matches.take(np.zeros(1, int)).seats().sort("place", "side")
+    sides = seats.group_by("side", maintain_order=True).agg(pl.col("player").str.join(" & "))
+    drawn = " (a draw)" * (seats["place"].max() == 1)
+    return ", ".join(sides["player"].head(6))[:200] + drawn
 
 
 def _listing(sheet: Sheet) -> list[str]:

@@ -29,9 +29,7 @@ def read_aliases(source: Any, encoding: str | None) -> dict[str, str]:
     if isinstance(source, Mapping):
         entries = [*_of_mapping(source)]
     else:
-        sheets = open_sheets(
-            source, Options(encoding=encoding), _find_header, lambda sheet: _columns(sheet.headers)
-        )
+        sheets = open_sheets(source, Options(encoding=encoding), _find_header)
         entries = [entry for sheet in sheets for entry in _of_sheet(sheet)]
     aliases, players = (
         pl.Series([entry[at] for entry in entries], dtype=pl.String) for at in (1, 2)
@@ -100,7 +98,7 @@ def _of_sheet(sheet: Sheet) -> Iterator[Entry]:
         for faulty, cause in sheet.faults:
             if faulty[index]:
                 raise InputError(f"{place}: {cause}.")
-        if not cells or cells[0].startswith("# "):
+        if not cells or cells[0].startswith(("# ", "```")):
             continue
         if columns:
             spellings = (one for column in columns[0] for one in row[column].split(";"))

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from formbook.errors import InputError, did_you_mean
@@ -33,9 +33,9 @@ def named_tabs(sheets: Sequence[Sheet], wanted: Tabs) -> list[Sheet]:
     return [sheets[number - 1] for number in dict.fromkeys(numbers)]
 
 
-def fitting_tabs(sheets: Sequence[Sheet], fits: Callable[[Sheet], object]) -> list[Sheet]:
+def fitting_tabs(sheets: Sequence[Sheet]) -> list[Sheet]:
     """Those with the headers wanted. If none has them, the longest, to say why not."""
-    return [sheet for sheet in sheets if fits(sheet)] or [max(sheets, key=len)]
+    return [sheet for sheet in sheets if sheet.fits] or [max(sheets, key=len)]
 
 
 def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:

@@ -80,11 +80,10 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
     number = partial(number_players, exact=options.exact_names, aliases=options.aliases)
     numbers, names, notes = number([member for side in columns for member in side])
     tied, ranked = False, "ranking" in layout
-    if (
-        sheet.is_table
-        and not options.exact_names
-        and (joins := team_joins(names.shown, fewest=1 if ranked else 2))
-    ):
+    # Under the headers that we write ourselves, a cell is always one name.
+    ours = not sheet.is_table or [sheet.headers[at] for at in layout.named] == ["a", "b"]
+    whole = ours or options.exact_names
+    if not whole and (joins := team_joins(names.shown, fewest=1 if ranked else 2)):
         joined = np.append(names.shown.str.contains(f"(?i){joins}").to_numpy(), [False, False])
         shared = sum(np.count_nonzero(joined[seat]) for seat in numbers)
         tied = ranked and bool(2 * shared < sum(np.count_nonzero(seat >= 0) for seat in numbers))

@@ -72,6 +72,10 @@ def read_dates(
         return dates_and_times
 
     (codes,), values = number_values([column])
+    if values.str.contains(r"^[12]\d{3}-\d\d-\d\d$").all():
+        days = values.str.to_date("%F", strict=False)
+        if not days.has_nulls():
+            return Dates(days.gather(codes))
     text = values.str.replace_all(r"\s+", " ").str.strip_chars().str.to_lowercase()
     text = _spelled_out(text, serial_days)
     parts = text.str.extract_groups(_DATE).struct.unnest()
@@ -125,8 +129,6 @@ def _machine_times(column: pl.Series) -> Dates | None:
 
 def _spelled_out(text: pl.Series, serial_days: bool) -> pl.Series:
     """Rewrites rarer spellings, a spreadsheet's serial days, and Unix seconds or milliseconds."""
-    if text.str.contains(r"^\d{4}-\d\d-\d\d$").all():
-        return text
     for spelling, plain in _RESPELLINGS.items():
         text = text.str.replace(spelling, plain)
     if not text.str.contains(r"^\d{5}").any():

@@ -126,7 +126,11 @@ def _by_player_or_list(
         role, standing = ("place", places) if places else ("score", figures)
         for player in [at for at in texts if at != key][:2] if standing else []:
             yield {"match": [key], "player": [player], role: standing[:1]}
-    yield from ({"ranking": [at]} for at in lists[:1])
+    yield from ({"ranking": [at]} for at in lists[:1] if not _are_surnames_first(columns[at]))
+
+
+def _are_surnames_first(column: list[str]) -> bool:
+    return all(cell.count(",") == 1 for cell in column)
 
 
 def _runs(column: list[str]) -> list[int]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from formbook.reading.cells import is_result
 from formbook.reading.finding import layout_if_any
@@ -71,7 +72,7 @@ def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:
 def _readings(rows: Rows, index: int) -> Iterator[Header]:
     """A merged cell is saved as its text and then blanks, over more headers or over none."""
     row, under = rows[index], rows[index + 1] if index + 1 < len(rows) else []
-    if not any(row):
+    if len(row) < 2 or not any(row):
         return
     lower = [cell for cell in under if cell]
     if (
@@ -163,6 +164,7 @@ def _is_header(row: list[str], below: Rows, layout: Layout) -> bool | None:
     return None
 
 
+@lru_cache(maxsize=4096)
 def _is_header_word(cell: str) -> bool:
     return len(cell) > 1 and bool(meaning_of(cell) or rank_of(cell))
 

@@ -119,7 +119,10 @@ def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> It
         return
     records = [record if isinstance(record, dict) else {} for record in records]
     sheet = replace(_sheet(records, name), tab=path or "records")
-    fits = bool(sheet.headers) and find_header([list(sheet.headers), *sheet.top(5)]).fits
+    header = find_header([list(sheet.headers), *sheet.top(5)])
+    # Columns given by position fit any keys, even those of an object round the records.
+    fits = header.fits and (isinstance(value, list) or bool(header.rows))
+    sheet = replace(sheet, fits=fits)
     inner = [] if fits else [*_inner_tables(value, records, path, source, find_header)]
     yield from [sheet] * bool(sheet.headers and (isinstance(value, list) or not inner))
     yield from inner

@@ -27,8 +27,12 @@ def listed(column: pl.Series) -> list[pl.Series]:
     """A column for each position in the cells' lists."""
     if column.dtype not in (pl.List, pl.Array):
         column = _unwritten(as_text(column))
-        between = (one for one in _BETWEEN_PLAYERS if column.str.contains(one).any())
-        column = split(column, next(between, _MARK))
+        cell = pl.first()
+        marked = (
+            pl.when(cell.str.contains(between)).then(cell.str.replace_all(between, _MARK))
+            for between in _BETWEEN_PLAYERS
+        )
+        column = split(column.to_frame().select(pl.coalesce(*marked, cell)).to_series(), _MARK)
     return members(column)
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from formbook.reading.sheet import OVERLONG, Header, HeaderFinder, Sheet
 from formbook.reading.words import squashed
 
-_RULE = r"(?m)^ *\|? *:?-+:? *(\| *:?-+:? *)+\|? *\r?$"
+_RULE = r"(?m)^ *(\| *)?:?-+:? *(\| *:?-+:? *)+(\| *)?\r?$"
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _ESCAPED_BAR = "\0"
 _ROWS_TO_JUDGE_A_HEADER = 100

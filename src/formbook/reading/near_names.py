@@ -1,5 +1,8 @@
 """Names that may be one player's. They are pointed out, and never joined."""
 
+import re
+from unicodedata import normalize
+
 import numpy as np
 import polars as pl
 
@@ -24,7 +27,8 @@ def near_names(matches: Matches) -> list[tuple[str, str]]:
     counts = pl.Series(np.bincount(matches.players, minlength=len(matches.names)))
     played = pl.lit(counts).gather(pl.col("number"))
     pairs = (
-        pairs.with_columns(played=played)
+        pairs.lazy()
+        .with_columns(played=played)
         .sort("played", "number", descending=[True, False])
         .with_columns(
             pl.col("number", "played").first().over("key").name.prefix("usual_"),
@@ -37,10 +41,27 @@ def near_names(matches: Matches) -> list[tuple[str, str]]:
         .sort("kind", pl.col("played") / pl.col("usual_played"), "number", "usual_number")
         .unique(["number", "usual_number"], maintain_order=True, keep="first")
         .head(_MOST_PAIRS_CHECKED)
+        .collect()
     )
     shown = matches.names.shown
-    found = _who_never_met(matches, pairs.select("number", "usual_number").rows())
+    likely = [
+        (rare, usual)
+        for rare, usual, kind in pairs.select("number", "usual_number", "kind").rows()
+        if kind != 1 or _is_a_slip(shown[rare], shown[usual])
+    ]
+    found = _who_never_met(matches, likely) if likely else []
     return [(shown[rare], shown[usual]) for rare, usual in found]
+
+
+def _is_a_slip(one: str, other: str) -> bool:
+    """One letter is added, changed or moved by one. "Ann L" and "Ann M" are meant to differ."""
+    from rapidfuzz.distance import OSA
+
+    initials = [re.findall(r"\s(\w)\.?$", name.casefold()) for name in (one, other)]
+    if all(initials) and initials[0] != initials[1]:
+        return False
+    bare = (re.sub(r"\W", "", normalize("NFKD", name.casefold())) for name in (one, other))
+    return OSA.distance(*bare) <= 1
 
 
 def _sharing_a_key(shown: pl.Series) -> pl.DataFrame:
@@ -48,6 +69,7 @@ def _sharing_a_key(shown: pl.Series) -> pl.DataFrame:
     bare = pl.first().str.normalize("NFKD").str.replace_all(r"[\p{M}'’.]", "").str.to_lowercase()
     names = (
         shown.to_frame()
+        .lazy()
         .select(words=bare.str.extract_all(r"[\p{L}\p{N}]+"))
         .with_row_index("number")
         .with_columns(key=pl.col("words").list.join(""))
@@ -74,7 +96,7 @@ def _sharing_a_key(shown: pl.Series) -> pl.DataFrame:
             shorter.join(whole, on="key", how="semi"),
         ]
     ).unique(["number", "key"], keep="first", maintain_order=True)
-    return keys.filter(key.is_duplicated())
+    return keys.filter(key.is_duplicated()).collect()
 
 
 def _who_never_met(matches: Matches, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

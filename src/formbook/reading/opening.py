@@ -40,10 +40,7 @@ def read_opening(
         return {str(name): _from_value(name, value, system) for name, value in source.items()}
     ratings: dict[str, Rating] = {}
     for sheet in open_sheets(
-        source,
-        Options(encoding=encoding),
-        partial(first_header, fits=_columns),
-        lambda sheet: _columns(sheet.headers),
+        source, Options(encoding=encoding), partial(first_header, fits=_columns)
     ):
         _read_sheet(
             sheet, system, ratings, {} if experience is None else {"experience": experience}

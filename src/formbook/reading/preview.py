@@ -35,7 +35,7 @@ def preview(source: Any, **options: Unpack[ReadOptions]) -> Preview:
     chosen = Options.of(options | {"aliases": None})
     sheet = next(sheets_of(source, chosen))
     layout = layout_if_any(sheet.headers, chosen.columns)
-    roles, probable = (layout.roles, {}) if layout else ({}, probable_columns(sheet, chosen))
+    roles, probable = (layout.roles, {}) if layout else ({}, probable_columns(sheet, chosen)[0])
     tabs = sheet.book.tabs if sheet.book and len(sheet.book.tabs) > 1 else ()
     return Preview(
         tabs,

@@ -12,7 +12,7 @@ from formbook.matches import Matches
 from formbook.reading.advice import no_layout_message
 from formbook.reading.aliases import read_aliases
 from formbook.reading.books import quoted, seasons
-from formbook.reading.finding import layout_if_any
+from formbook.reading.finding import layout_of
 from formbook.reading.header_row import find_header
 from formbook.reading.interpret import read_sheet
 from formbook.reading.near_names import note_on_near_names
@@ -20,6 +20,7 @@ from formbook.reading.options import Options, ReadOptions
 from formbook.reading.roles import NoLayoutError, checked_roles
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
+from formbook.reading.verdicts import NothingReadError
 
 
 def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
@@ -60,32 +61,39 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
 def sheets_of(source: Any, options: Options) -> Iterator[Sheet]:
     """The sheets that are to be read as results."""
     checked_roles(options.columns or {})
-    return open_sheets(
-        source,
-        options,
-        partial(find_header, options=options),
-        lambda sheet: layout_if_any(sheet.headers, options.columns),
-    )
+    return open_sheets(source, options, partial(find_header, options=options))
 
 
 def _read_together(sheets: list[Sheet], options: Options) -> list[Matches]:
     """One sheet, or those of one workbook."""
     book = sheets[0].book
-    chooses = book is not None and len(book.tabs) > 1 and options.sheet is None
+    if book is None or len(book.tabs) == 1 or options.sheet is not None:
+        return [_read_or_advise(sheet, options) for sheet in sheets]
     try:
-        parts = [(sheet, _read_or_advise(sheet, options)) for sheet in sheets]
+        parts = _those_with_results(sheets, options)
     except InputError as error:
-        if not (book and chooses):
-            raise
         raise InputError(f"{error}\n--sheet chooses among {quoted(book.tabs)}.") from None
-    if not (book and chooses):
-        return [matches for _, matches in parts]
     parts = seasons(parts)
     taken = [sheet.tab for sheet, _ in parts]
     note = f"{book.source}: read {quoted(taken)}"
     if others := [tab for tab in book.tabs if tab not in taken]:
         note += f", and not {quoted(others)}"
     return [replace(matches, notes=(f"{note}.", *matches.notes)) for _, matches in parts]
+
+
+def _those_with_results(sheets: list[Sheet], options: Options) -> list[tuple[Sheet, Matches]]:
+    """A league table's headers may fit by chance. A season has those of the other seasons."""
+    parts, unread = [], []
+    for sheet in sheets:
+        try:
+            parts.append((sheet, _read_or_advise(sheet, options)))
+        except NothingReadError as error:
+            unread.append((layout_of(sheet, options.columns).roles.keys(), error))
+    good = [layout_of(sheet, options.columns).roles.keys() for sheet, part in parts if len(part)]
+    for roles, failure in unread:
+        if not good or "date" in roles or roles in good:
+            raise failure
+    return parts
 
 
 def _read_or_advise(sheet: Sheet, options: Options) -> Matches:

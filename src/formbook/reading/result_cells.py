@@ -22,7 +22,7 @@ from formbook.reading.numbering import number_values, per_value
 
 # Win, loss and draw by their initials, where those mean something else in English.
 _INITIALS = ("vdn", "vde", "snu", "snr", "gpe", "gpn", "vpn", "wvg", "wvr")
-_SCORE = r"(1/2|\d+(?:[.,]5)?½?|½)"
+_SCORE = r"(1/2|\d+(?:[.,]5|\.0)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
 # A spreadsheet that takes 25:21 for a time saves it as 25:21:00.
 _SET = re.compile(

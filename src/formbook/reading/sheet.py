@@ -61,6 +61,8 @@ class Sheet:
     # The source is of a kind that writes a decimal comma.
     continental: bool = False
     notes: tuple[str, ...] = ()
+    # As in `Header`.
+    fits: bool = True
     doubtful_header: bool = False
     from_file: bool = False
     # False where we made the columns ourselves, from games' records or from sentences.
@@ -117,6 +119,7 @@ class Sheet:
 
 def under_header(sheet: Sheet, header: Header, top: Rows, lines: Sequence[int]) -> Sheet:
     """Adds what is to be said of a sheet's first rows, which begin on those lines."""
+    sheet = replace(sheet, fits=header.fits)
     if not header.rows:
         line = lines[first_full_row(top)]
         note = f"{sheet.source} has no header: {sheet.unit} {line} is read as a result."

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -37,9 +37,7 @@ _OTHER_KINDS = {
 }
 
 
-def open_sheets(
-    source: Any, options: Options, find_header: HeaderFinder, fits: Callable[[Sheet], object]
-) -> Iterator[Sheet]:
+def open_sheets(source: Any, options: Options, find_header: HeaderFinder) -> Iterator[Sheet]:
     """Of a file's several tables: those that the options name, or else those that fit."""
     paths = source if isinstance(source, (list, tuple)) else [source]
     if not paths:
@@ -50,7 +48,7 @@ def open_sheets(
     for name, data in (content for path in paths for content in _contents(path)):
         sheets, tabs = _sheets(data, name, options, find_header), options.sheet
         if sheets[0].book:
-            sheets = fitting_tabs(sheets, fits) if tabs is None else named_tabs(sheets, tabs)
+            sheets = fitting_tabs(sheets) if tabs is None else named_tabs(sheets, tabs)
         yield from (replace(sheet, from_file=True) for sheet in sheets)
 
 

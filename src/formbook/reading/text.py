@@ -51,7 +51,8 @@ class Top(NamedTuple):
 def split_top(data: bytes, find_header: HeaderFinder) -> Top:
     """The first lines of UTF-8, split at the separator that suits them best."""
     sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
-    return max(_split(sample, separator, find_header) for separator in _SEPARATORS)
+    separators = [separator for separator in _SEPARATORS if separator in sample] or [","]
+    return max(_split(sample, separator, find_header) for separator in separators)
 
 
 def text_sheets(data: bytes, top: Top, source: str, find_header: HeaderFinder) -> list[Sheet]:

@@ -17,6 +17,10 @@ Reason = str | pl.Series | Callable[[int], str]
 _MOST_ROWS_EXPLAINED = 10_000
 
 
+class NothingReadError(InputError):
+    """Every row that might be a result is bad."""
+
+
 class Verdicts:
     """A row that is no result is skipped. One that can't be understood is bad, and stops the run.
 
@@ -62,7 +66,8 @@ class Verdicts:
         sheet = self.sheet
         if not matches_left:
             self.raise_for_bad_rows(
-                "No match is left to rate. If a column has the wrong role, set it with --column."
+                "No match is left to rate. If a column has the wrong role, set it with --column.",
+                NothingReadError,
             )
         elif not self.skip_bad:
             others = plural(matches_left, "match")
@@ -75,7 +80,7 @@ class Verdicts:
         listed.sort(key=itemgetter(0))
         return tuple(Skipped(sheet.source, line, reason) for line, reason in listed)
 
-    def raise_for_bad_rows(self, way_out: str = "") -> None:
+    def raise_for_bad_rows(self, way_out: str = "", error: type[InputError] = InputError) -> None:
         if not self._bad:
             return
         sheet = self.sheet
@@ -84,7 +89,7 @@ class Verdicts:
         cause += "" if cause[-1] in ".?" else "."
         if more := sum(len(rows) for rows, _ in self._bad) - 1:
             cause += f" {plural(more, 'later ' + sheet.unit)} can't be read either."
-        raise InputError(f"{sheet.place(rows[0])}: {cause}\n{way_out}".strip())
+        raise error(f"{sheet.place(rows[0])}: {cause}\n{way_out}".strip())
 
     def _words(self, reason: Reason, rows: Array) -> list[str]:
         if isinstance(reason, str):

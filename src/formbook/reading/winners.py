@@ -29,7 +29,9 @@ def results_from_winners(
 ) -> Array:
     """Results from a column that names the winner, or the winner's side."""
     codes, values = sheet.distinct(column)
-    values = values.str.replace(r"(?i)(\S) (?:wins|won)$", "$1")
+    # "Ann wins" names Ann, unless someone is called that.
+    is_player = names.keys_of(values).is_in(names.keys.implode())
+    values = values.zip_with(is_player, values.str.replace(r"(?i)(\S) (?:wins|won)$", "$1"))
     titles = [
         {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
     ]

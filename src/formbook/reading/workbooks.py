@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import zipfile
+import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,10 @@ _TOO_FAR = (
     "Delete any stray cell far from the table, or save the results as CSV."
 )
 # A score such as 25:21 is kept as a time: so many hours after the start of Excel's calendar.
-_TIME = re.compile(r"^(?:1899-12-3[01] |1900-01-0(\d) |PT)(\d+)[:H](\d+)[:M](\d+)[.\d]*S?$")
+_TIME = re.compile(
+    r"^(?:1899-12-3[01] |1904-01-01 |1900-01-0(\d) |PT)(\d+)[:H](\d+)[:M](\d+)[.\d]*S?$"
+)
+_LONG_TIME = re.compile(rb'office:time-value=("PT0*(?:2[4-9]|[3-9]\d|\d{3})H)')
 
 
 def is_workbook(data: bytes) -> bool:
@@ -39,7 +43,7 @@ def workbook_sheets(
     import fastexcel
 
     if data.startswith(_ZIP):
-        _check_archive(data, source)
+        data = _checked_archive(data, source)
     tabs = [name for name, visible in _probed(data, source) if hidden or visible]
     if not tabs:
         raise InputError(f"{source} is empty.")
@@ -57,11 +61,30 @@ def workbook_sheets(
     return sheets
 
 
-def _check_archive(data: bytes, source: str) -> None:
+def _checked_archive(data: bytes, source: str) -> bytes:
     try:
-        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
-    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        _check_parts(archive.infolist(), source)
+        return _with_long_times_as_text(archive) or data
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError):
         raise InputError(f"{source} is cut short or damaged. Save or copy it again.") from None
+
+
+def _with_long_times_as_text(archive: zipfile.ZipFile) -> bytes | None:
+    """In OpenDocument, the library reads a time of 24 hours or more as an empty cell."""
+    content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
+    content, found = _LONG_TIME.subn(rb"office:string-value=\1", content)
+    if not found:
+        return None
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
+        for name in dict.fromkeys(archive.namelist()):
+            copy.writestr(name, content if name == "content.xml" else archive.read(name))
+    return file.getvalue()
+
+
+def _check_parts(parts: list[zipfile.ZipInfo], source: str) -> None:
     if not _MAIN_PARTS.intersection(part.filename.lower().replace("\\", "/") for part in parts):
         raise InputError(
             f"{source} is an archive or a document, but no Excel or OpenDocument workbook. "
