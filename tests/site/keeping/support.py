@@ -13,6 +13,11 @@ def files_in(folder):
 def open_at(club, player, rating, deviation=80.0, volatility=None):
     """Gives a player, by id, an opening rating in the first game."""
     game = Game.objects.earliest("pk")
-    figures = {"rating": rating, "deviation": deviation, "experience": 650, "volatility": volatility}
+    figures = {
+        "rating": rating,
+        "deviation": deviation,
+        "experience": 650,
+        "volatility": volatility,
+    }
     Opening.objects.create(game=game, club=club, player=Player.objects.get(pk=player), **figures)
     forget_standings()

@@ -10,6 +10,7 @@ import pytest
 
 import formbook as fb
 from formbook.site.clubs.models import Club, Game, Player, Season, Site
+from formbook.site.mail_settings import mail_settings
 from formbook.site.publishing import publish, selection
 from tests.site.desk.steps import merge
 from tests.site.keeping.support import files_in
@@ -42,7 +43,9 @@ def published(command, *options):
     return files_in(OUT)
 
 
-def test_the_pages_are_the_sites_own_and_hold_nothing_private(things, api, north, visitor, command):
+def test_the_pages_are_the_sites_own_and_hold_nothing_private(
+    things, api, north, visitor, command, settings
+):
     Club.objects.create(name="Клуб")
     play(api, "<b>Zoë</b>", "Ann", club="клуб", date="2025-02-01")
     field = {"club": "south", "sides": [["Ann", "Bob"], ["Cy"]], "places": [1, 2]}
@@ -51,6 +54,9 @@ def test_the_pages_are_the_sites_own_and_hold_nothing_private(things, api, north
     Game(name="Chess").use(fb.Glicko2()).save()
     play(api, "Di", "Ann", game="chess")
     Player.objects.filter(name="Ann").update(email="ann@example.org", email_club=north)
+    mail = {"ADDRESS": "results@example.org", "SMTP": "smtp://127.0.0.1"}
+    settings.MAIL = mail_settings({f"FORMBOOK_MAIL_{name}": mail[name] for name in mail})
+    assert "@example.org" in visitor.get("/explained").text
     before, ann = database(), id_of("Ann")
 
     files = published(command)
@@ -75,7 +81,7 @@ def test_the_pages_are_the_sites_own_and_hold_nothing_private(things, api, north
     assert "2 matches played elsewhere" in here
 
     everything = b"".join(files.values()).decode()
-    private = ("Stranger", "Withdrawn", "Cheating", "ann@", north.member_key, things["secret"])
+    private = ("Stranger", "Withdrawn", "Cheating", "@example", north.member_key, things["secret"])
     for text in (*private, "csrf", "localhost", "Report", "in the lab", "calculator", "Officers"):
         assert text not in everything
 

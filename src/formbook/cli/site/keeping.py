@@ -12,7 +12,6 @@ from formbook.errors import InputError, plural
 from formbook.site import boot
 
 Switch = Annotated[bool, Parameter(show_default=False)]
-Folder = Annotated[Path, Parameter(metavar="DIR")]
 
 
 @site.command
@@ -74,7 +73,7 @@ def check(*, data: Data = DEFAULT_DATA) -> None:
 
 
 @site.command
-def export(folder: Folder = Path("formbook-export"), /, *, data: Data = DEFAULT_DATA) -> None:
+def export(folder: Path = Path("formbook-export"), /, *, data: Data = DEFAULT_DATA) -> None:
     """Save each game's matches and opening ratings as CSV, and print the commands that rate them.
 
     Args:
@@ -97,7 +96,7 @@ def export(folder: Folder = Path("formbook-export"), /, *, data: Data = DEFAULT_
 
 @site.command
 def publish(
-    folder: Folder,
+    folder: Path,
     /,
     *,
     latest: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=0))] = 10_000,

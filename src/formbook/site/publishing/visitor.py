@@ -16,6 +16,14 @@ from formbook.site.web.scope import Scope, scope_of
 _SHARED = ("site", "clubs", "clubs_by_id", "games", "everyone")
 
 
+class _WithoutMail(Scope):
+    """The address for results is for members, and published pages are for the world."""
+
+    @property
+    def has_mail(self) -> bool:
+        return False
+
+
 class Visitor:
     """It has no cookie and no account, so it sees nothing meant for members or officers."""
 
@@ -40,4 +48,5 @@ class Visitor:
     def _request(self, address: str) -> HttpRequest:
         request = self._requests.get(address)
         request.user = AnonymousUser()
+        vars(request)["scope"] = _WithoutMail(request)
         return request
