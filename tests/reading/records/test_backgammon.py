@@ -36,7 +36,7 @@ UNFINISHED = mat((0, 0, LEFT + "Wins 2 points"))
         (LEFT + "Wins 4 points", "Ann > Bob Ray"),
         ("Wins 3 points and the match", "Ann > Bob Ray"),
         ("\u00a0" * 34 + "\x1b[32mWins\u00a01\u00a0point\x1b[0m", "Bob Ray > Ann"),
-("  2)  Wins 3 point", "Ann > Bob Ray"),
+        ("  2)  Wins 3 point", "Ann > Bob Ray"),
         (RIGHT + "Wins 1 point", "Bob Ray > Ann"),
         ("\t\t\t\tWins 1 point", "Bob Ray > Ann"),
         ("  2)  Drops                       Wins 1 point", "Bob Ray > Ann"),

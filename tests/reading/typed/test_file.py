@@ -14,7 +14,7 @@ def test_a_notebook_with_a_title_headings_and_doubles():
     assert told(matches) == ["Ann > Bob", "Ann > cy", "Ann+cy > Bob+Di", "Bob = Di"]
     assert days(matches) == ["2024-03-05"] * 2 + ["2024-03-12"] * 2
     assert matches.facts["line"].to_list() == [4, 5, 8, 10]
-    assert skipped(matches)[9] == "not rated"
+    assert skipped(matches) == {1: 'not a result: "Club ladder, spring"', 9: "not rated"}
 
 
 def test_the_usual_length_is_the_commonest_given():
@@ -73,6 +73,13 @@ def test_quotes_once_make_a_longer_name_a_player_of_its_own():
 def test_names_that_are_also_words():
     matches = read("Will beat Hope", "May d. Drew", "Tom Day lost to Jim Close")
     assert told(matches) == ["Will > Hope", "May > Drew", "Jim Close > Tom Day"]
+
+
+@pytest.mark.parametrize(
+    "title", ["Division 1 Group 2", "Ladder - Season 25-26", "5 March 2024, Crown Inn, Leeds"]
+)
+def test_a_title_is_never_a_match(title):
+    assert told(read(title, "Ann beat Bob", skip_bad=True)) == ["Ann > Bob"]
 
 
 def test_what_is_no_result_is_listed():

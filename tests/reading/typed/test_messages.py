@@ -45,7 +45,7 @@ def test_chat_lists_and_headings(text, reading):
         ("I beat Bob\n(unrated)\nCy beat Di", "Sam > Bob unrated; Cy > Di"),
         ("I beat Bob.\nThat was on Monday.", "Sam > Bob on 03-09"),
         ("Winner: Ann\nLoser: Bob\nLength: 7", "Ann > Bob to 7"),
-        ("Ann 3\nBob 7", "Bob > Ann to 7"),
+        ("Ann 3\nBob 7", "ask; ask"),
         ("Ann beat Bob. Lost to Cy.", "Ann > Bob; ask"),
     ],
 )

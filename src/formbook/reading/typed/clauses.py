@@ -58,7 +58,9 @@ _BARE_OVER = shape("<a> VERSUS <b>")
 _LISTED = shape("<a> COMMA <b> (?: COMMA+ [NUMBER SCORE] )?")
 _ANOTHER_OPPONENT = shape("TO? <b> COMMA? SCORE+")
 _RANKED = shape(f"(?: PLACE {_GAP} SIDE {_GAP} ){{2,}} | (?: SIDE {_GAP} PLACE {_GAP} ){{2,}}")
-_ONE_SIDE = shape("MEMBER (?: AND MEMBER )*")
+# "Ann 20, Bob 19, Cy 25, Di 10" may be one game, two, or the standings.
+_TABLE = shape("(?: NUMBER COMMA [KNOWN WORD]+ ){3} NUMBER")
+_ONE_SIDE =  shape("MEMBER (?: AND MEMBER )*")
 # Where one result may end and another begin. A detail between commas belongs to the first.
 _CUT = shape(
     "[COMMA AND DASH] (?! [COMMA AND DASH SCORE NUMBER] | $"
@@ -90,6 +92,8 @@ class Clause:
 def parses(tokens: Tokens) -> list[tuple[Clause, ...]]:
     """Each way to read the whole sentence as results. Its chat is already left out."""
     tags = tags_of(tokens)
+    if _TABLE.search(tags):
+        return []
     cuts = [cut.end() for cut in _CUT.finditer(tags)]
     runs: dict[int, list[tuple[Clause, ...]]] = {0: [()]}
     for end in (*cuts, len(tags)):
@@ -123,10 +127,8 @@ def _with_figures(core: Tokens, tokens: Tokens, first: bool) -> Clause | None:
     over = any(token.key == "over" for token in core)
     if not over and (found := _first_scored(tags)):
         return Clause(_sides(found, core), None, tokens, numbers_are_scores=True)
-    # Two names alone may be anything, so a list needs a date or a figure as well.
-    has_more = any(token.tag in (Tag.DATE, Tag.LENGTH, *_FIGURES) for token in tokens)
-    if first and has_more and (found := _LISTED.fullmatch(tags)):
-        return Clause(_sides(found, core), WIN, tokens) if _is_list(core) else None
+    if first and (found := _LISTED.fullmatch(tags)):
+        return Clause(_sides(found, core), WIN, tokens) if _is_list(tokens) else None
     if not first and (found := _ANOTHER_OPPONENT.fullmatch(tags)):
         return Clause(((), _part(found, "b", core)), None, tokens, continues=True)
     if Tag.PLACE in tags and _RANKED.fullmatch(tags):
@@ -141,8 +143,12 @@ def _first_scored(tags: str) -> re.Match[str] | None:
     return next(filter(None, (pattern.fullmatch(tags) for pattern in _SCORED)), None)
 
 
-def _is_list(core: Tokens) -> bool:
-    return all(token.key in ",;|" for token in core if token.tag == Tag.COMMA)
+def _is_list(tokens: Tokens) -> bool:
+    """Two names alone may be anything, and after a date two strangers may be a place."""
+    tags = set(tags_of(tokens))
+    has_more = tags & {Tag.LENGTH, *_FIGURES} or (Tag.DATE in tags and Tag.WORD not in tags)
+    commas = [token.key for token in tokens if token.tag == Tag.COMMA]
+    return bool(has_more) and ":" not in commas[Tag.DATE in tags :] and set(commas) <= set(",;|:")
 
 
 def _in_words(core: Tokens, tokens: Tokens) -> Clause | None:

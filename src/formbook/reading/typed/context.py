@@ -79,7 +79,7 @@ class Context:
             sentence.line, sentence.text, sentence.kind, club=[*clubs, self.headings.club][0]
         )
         if verdict.kind == Kind.NOT_A_RESULT:
-            return verdict
+            return replace(verdict, is_heading=sentence.is_only_details)
         request = self._request
         if verdict.kind == Kind.FOR_OFFICER or (
             request and (request.last_line == sentence.line or _is_open_ended(request))

@@ -129,6 +129,8 @@ def _add(
         questions.append("This asks for a change. Make it in the file, and remove this line.")
     elif verdict.kind == Kind.ASKED:
         questions.append(verdict.question)
+    if verdict.is_heading:
+        return
     if verdict.text.startswith(_COMMENTED_OUT):
         rows.skip(verdict.line, "a comment")
     elif verdict.question == NAMED_TWICE:

@@ -59,7 +59,8 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
         if unwrapped.parses or not (first.parses or _is_title(first, second) or _heads(second)):
             return unwrapped
     adds = first.kind != Kind.NOT_A_RESULT and _adds_to(first, second, context)
-    if adds or kinds == (Kind.ASKED, Kind.ASKED):
+    # "Ann 12" above "Bob 9" is as likely to be the standings as a score.
+    if adds or (kinds == (Kind.ASKED, Kind.ASKED) and not second.has(Tag.NUMBER)):
         both = whole(", ")
         if both.parses and len(both.parses[0]) == max(map(len, first.parses), default=1):
             return both

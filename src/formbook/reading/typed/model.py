@@ -86,6 +86,8 @@ class Verdict:
     choices: tuple[str, ...] = ()
     # As spelled in `Setting.clubs`.
     club: str | None = None
+    # No result itself, but a date or the like for the results below it.
+    is_heading: bool = False
 
 
 class UnclearError(Exception):

@@ -25,7 +25,7 @@ _MEETING = shape(
     f" | PLAYED WITH? KNOWN | KNOWN PLAYED | {_PLAYER} WORD{{1,2}} [TO BY]? [KNOWN ME]"
     " | KNOWN [COMMA DASH]? KNOWN | KNOWN [COMMA DASH]? [NUMBER PLACE] | PLACE KNOWN"
     f" | {_PLAYER} .* KNOWN .* [NUMBER LENGTH UNRATED] | WORD COMMA WORD+ COMMA NUMBER"
-    " | ^ WORD{1,3} NUMBER WORD{1,3} NUMBER $"
+    " | ^ WORD{1,3} NUMBER COMMA? WORD{1,3} NUMBER | DATE COMMA [KNOWN WORD]+ COMMA [KNOWN WORD]"
 )
 _ONLY_WORDS = shape("[KNOWN WORD]+")
 # By the first letter of each word, as in "Zoe Hart annihilated Yan".

@@ -10,7 +10,7 @@ LONGEST_LINE = 2000
 
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029]")
 _BULLET = re.compile(
-    r"(?:[-*+] ?|#?\(?\d{1,4}[.):] |\d{1,4}\)|\(?[a-z]\) )"
+    r"(?:[-*+] ?|#?\(?\d{1,4}[.):] |\d{1,4}\)|\d{1,3}\.(?=[^\W\d])|\(?[a-z]\) )"
     # "5. March" and "7: 3" are not items of a list.
     r"(?!(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}|\d+\b(?![-/.]\d| \w))",
     re.IGNORECASE,

@@ -17,13 +17,15 @@ COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine"
 _COUNT = rf"(?:\d{{1,6}}|{'|'.join(COUNTS)})"
 POINTS = r"(?:1/2|\d{1,3}(?:\.5)?)"
 _NO_MORE = r"(?! ?[-:] ?\d)"
+# Or "Division 1 Group 2" would be a score.
+_LABEL = "(?:round|board|table|week|division|group|season|session|heat|court|page|leg)"
 # The first that fits is taken.
 _FIGURES = {
     Tag.SCORE: rf"(?:by )?(?!0\d){POINTS}(?: ?- ?|:| : | to ){POINTS}"
     r"(?![:/.]\d| ?[ap]\.?m\b|[- ](?:point|pt))(?: ?\(\d\d?\))?",
     Tag.DATE: DATE,
     Tag.FILLER: r"(?:at |@ ?)?\d\d?(?:[:.]\d\d)? ?[ap]\.?m|at \d\d?[:.][0-5][05]|0\d:\d\d"
-    rf"|(?:round|board|table|week) #?\d\d?{_NO_MORE}|(?:match|game) #?\d\d?(?=:\D)"
+    rf"|{_LABEL} #?\d\d?{_NO_MORE}|(?:match|game) #?\d\d?(?=:\D)|season \d{{2,4}}[-/]\d{{2,4}}"
     r"|[:;]-?[()dp](?= |$)",
     Tag.LENGTH: rf"{_COUNT}[- ]?(?:pointers?|points?|pts?|ptr|p)"
     rf"|(?:(?:first|race|played|up) to|(?:match )?length:?|to) {_COUNT}{_NO_MORE}(?: points| pts)?",
