@@ -38,6 +38,10 @@ def test_games_that_are_not_played_to_a_length(lines):
     assert "length" not in matches.facts
 
 
+def test_a_level_score_does_not_undo_a_stated_length():
+    assert read("Ann beat Bob, 7 points", "Cy 2-2 Di").facts["length"].to_list() == [7, 7]
+
+
 def test_a_question_stops_the_run_at_its_line():
     lines = "Ann beat Bob", "Ann v Cy", "Cy beat Bob"
     assert 'line 2: "Ann v Cy": Who won?' in refusal(*lines)

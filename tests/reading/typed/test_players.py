@@ -41,6 +41,7 @@ def test_names_that_are_words_or_are_spelled_unusually(text, reading):
         ("Hope Ann beats Bob", "ask"),
         ("Zoe beat ZOE", "ask"),
         ("Nobody beat Ann", "ask"),
+        ("He beat Ann", "ask"),
     ],
 )
 def test_new_players(text, reading):

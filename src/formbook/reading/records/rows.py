@@ -1,7 +1,6 @@
 """A sheet, built up a result at a time."""
 
 from collections.abc import Sequence
-from typing import cast
 
 import numpy as np
 import polars as pl
@@ -43,8 +42,7 @@ class Rows:
         causes = pl.repeat(None, len(self._lines), dtype=pl.String, eager=True)
         if self._faults:
             causes.scatter(list(self._faults), list(self._faults.values()))
-        # One mask serves, since a verdict can take each row's own cause.
-        faults = ((causes.is_not_null().to_numpy(), cast(str, causes)),) if self._faults else ()
+        faults = ((causes.is_not_null().to_numpy(), causes),) if self._faults else ()
         return Sheet(
             self.source,
             list(columns),

@@ -60,7 +60,7 @@ _ANOTHER_OPPONENT = shape("TO? <b> COMMA? SCORE+")
 _RANKED = shape(f"(?: PLACE {_GAP} SIDE {_GAP} ){{2,}} | (?: SIDE {_GAP} PLACE {_GAP} ){{2,}}")
 # "Ann 20, Bob 19, Cy 25, Di 10" may be one game, two, or the standings.
 _TABLE = shape("(?: NUMBER COMMA [KNOWN WORD]+ ){3} NUMBER")
-_ONE_SIDE =  shape("MEMBER (?: AND MEMBER )*")
+_ONE_SIDE = shape("MEMBER (?: AND MEMBER )*")
 # Where one result may end and another begin. A detail between commas belongs to the first.
 _CUT = shape(
     "[COMMA AND DASH] (?! [COMMA AND DASH SCORE NUMBER] | $"

@@ -28,6 +28,7 @@ _NUMERIC_DATE = re.compile(r"(?<![-\d/.])(\d\d?)([-/.])(\d\d?)\2\d\d")
 _LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, (\d{1,3})")
 _COMMENTED_OUT = ("# ", "//")
 _LEVEL_SCORE = re.compile(r"(?<![-\d/:.])([1-9]\d?) ?- ?\1(?![-\d])|½|1/2-1/2")
+_STATED_LENGTH = re.compile(r"\d[- ]?(?:point|pt)", re.IGNORECASE)
 _TWO_SIDES = shape("WORD (?: BEAT | VERSUS | LOST TO ) WORD")
 
 
@@ -78,18 +79,23 @@ def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> She
 
 
 def _setting(text: str, dates: DateOrder | None) -> Setting:
-    # A game of sets, or one whose scores can end level, is not played to a length.
-    with_sets = sum(1 for line in text.split("\n") if _SETS.search(line))
-    scored = sum(1 for line in text.split("\n") if re.search(_SCORE, line))
     return Setting(
         today=dt.date.today(),
-        has_lengths=2 * with_sets < max(scored, 1) and not _LEVEL_SCORE.search(text),
+        has_lengths=_has_lengths(text),
         has_draws=True,
         has_teams=True,
         new_players=True,
         dates=dates or _date_order(text),
         written_today=False,
     )
+
+
+def _has_lengths(text: str) -> bool:
+    """Unless it says so, a game of sets or of level scores is not played to a length."""
+    with_sets = sum(1 for line in text.split("\n") if _SETS.search(line))
+    scored = sum(1 for line in text.split("\n") if re.search(_SCORE, line))
+    plays_sets = 2 * with_sets >= max(scored, 1)
+    return bool(_STATED_LENGTH.search(text)) or not (plays_sets or _LEVEL_SCORE.search(text))
 
 
 def _date_order(text: str) -> DateOrder | None:

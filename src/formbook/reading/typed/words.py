@@ -82,24 +82,23 @@ _PHRASES = {
         at last, easily, narrowly, comfortably, convincingly, sadly, unfortunately, luckily, badly,
         alas, match, matches, game, games, those, rematch, result, results, score, scores, final,
         semi final, quarter final, ladder, league, tournament, rated, our, my, this, that, here,
-        here's, these, another,
-        her match, his match, her game, his game, their match, one more, great, good, nice, close, tough, tight, fun, lovely,
-        exciting, very, really, what a, night, evening, afternoon, morning, all, folks, ok, okay,
-        well, so, oh, fyi, btw, ps, p s, lol, yay, gg, well played, at the club, club night, from,
-        update, please record, please add, please log, please enter, please note, pls add,
-        reporting, to report, for the record, to let you know, letting you know, could you add,
-        can you add, could you record, can you record, please could you add, please can you add,
-        happy to report, pleased to report, by resignation, on time, by checkmate, subject, ), [, ],
-        *, !, ', ", #, _, @""",
+        here's, these, another, her match, his match, her game, his game, their match, one more,
+        great, good, nice, close, tough, tight, fun, lovely, exciting, very, really, what a, night,
+        evening, afternoon, morning, all, folks, ok, okay, well, so, oh, fyi, btw, ps, p s, lol,
+        yay, gg, well played, at the club, club night, from, update, please record, please add,
+        please log, please enter, please note, pls add, reporting, to report, for the record,
+        to let you know, letting you know, could you add, can you add, could you record,
+        can you record, please could you add, please can you add, happy to report,
+        pleased to report, by resignation, on time, by checkmate, subject, ), [, ], *, !, ', ", #,
+        _, @""",
     Tag.HEDGE: """not, never, didn't, didnt, doesn't, don't, dont, hasn't, haven't, can't, cant,
         cannot, couldn't, won't, wont, wouldn't, wasn't, did, does, do, can, could, will, i'll,
         we'll, he'll, she'll, shall, would, i'd, should, may, might, must, if, unless, when,
         whether, who, whoever, hope, hopes, hoping, hopefully, wish, i bet, want, wants, going to,
         gonna, about to, used to, almost, nearly, failed to, yet to, try, trying, tried, need,
         needs, plan, plans, expect, expects, predict, prediction, predictions, fixtures, pairings,
-        upcoming,
-        standings, tomorrow, next, usually, always, often, sometimes, ever, let's, suppose, imagine,
-        example, e g, see you""",
+        upcoming, standings, tomorrow, next, usually, always, often, sometimes, ever, let's,
+        suppose, imagine, example, e g, see you""",
     Tag.QUERY: "?",
     Tag.CORRECTION: """correct, correction, corrections, corrected, fix, amend, change, delete,
         remove, undo, cancel, void, ignore, disregard, dispute, wrong, wrongly, incorrect, mistake,
@@ -123,7 +122,7 @@ REACH = {words[0]: len(words) for words in sorted(map(str.split, VOCABULARY), ke
 
 # With a capital, these may be part of a name that the roster doesn't have.
 ALSO_NAMES = frozenset(
-    re.findall(r"\w+", "will hope may drew won beat fell a an d v i so he do to ta can wo sun")
+    re.findall(r"\w+", "will hope may drew won beat fell a an d v i so do ta can wo sun")
 )
 
 _SIDE = "(?: MEMBER (?: (?: COMMA MEMBER )* (?: AND MEMBER )+ )? )"
