@@ -49,9 +49,15 @@ def _reading(size: int, lines: int, members: frozenset[int] | None) -> partial[o
     return partial(read_typed, _text(players, lines), Roster(players), setting)
 
 
+def _in_turns(one: partial[object], other: partial[object]) -> tuple[float, float]:
+    """The best of five each, taken in turns so that a busy spell slows both."""
+    turns = [(seconds(one, 1), seconds(other, 1)) for _ in range(5)]
+    return min(first for first, _ in turns), min(second for _, second in turns)
+
+
 def run() -> Iterator[Finding]:
     for work, members in (("one club", None), ("a club of 100", frozenset(range(CLUB)))):
-        few, many = (seconds(_reading(size, LINES, members), 5) for size in (CLUB, SITE))
+        few, many = _in_turns(_reading(CLUB, LINES, members), _reading(SITE, LINES, members))
         yield Finding(
             f"Typed lines, 20,000 players, {work}",
             per_second(LINES / many),
@@ -59,6 +65,6 @@ def run() -> Iterator[Finding]:
             many / few,
             at_most=3,
         )
-    short, long = (seconds(_reading(CLUB, lines, None), 3) for lines in (LINES, 10 * LINES))
+    short, long = _in_turns(_reading(CLUB, LINES, None), _reading(CLUB, 10 * LINES, None))
     against = f"1,000 in {short * 1e3:.0f} ms"
     yield Finding("10,000 typed lines", f"{long * 1e3:.0f} ms", against, long / short, at_most=12)
