@@ -18,13 +18,14 @@ REPEATS = 3
 
 # A fresh process, less what it holds after reading a small file.
 _PEAK_MEMORY = """
-import resource, sys
+import re, sys
+from pathlib import Path
 import formbook as fb
 
 peaks = []
 for path in sys.argv[1:]:
     fb.read(path)
-    peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+    peaks.append(int(re.search(r"VmHWM:\\s+(\\d+)", Path("/proc/self/status").read_text())[1]))
 print(peaks[1] - peaks[0])
 """
 

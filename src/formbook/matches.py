@@ -92,7 +92,7 @@ class Matches:
         facts = facts.with_columns(
             pl.col(name).fill_null(value) for name, value in _ABSENT.items() if name in facts
         )
-        if any("time" not in part.facts for part in parts):
+        if any("time" not in part.facts for part in parts if len(part)):
             facts = facts.drop("time", strict=False)
         return cls(
             names,

@@ -164,6 +164,10 @@ def test_a_stray_space_or_a_note_is_no_split_name():
     assert told(matches) == ["Ann > Bob", "Bob > Cy", "Cy > Di"]
 
 
+def test_a_note_may_be_of_any_length():
+    assert told(read("Winner,Loser,Notes", "Ann,Bob," + "long " * 3000)) == ["Ann > Bob"]
+
+
 def test_teams_in_a_cell_are_noted_and_can_be_kept_whole():
     lines = ("Winner,Loser", "Ann & Bob,Cy & Di", "Ann & Cy,Bob & Di")
     assert "is read as a team" in notes(read(*lines))

@@ -7,10 +7,13 @@ from formbook.engine import runner
 from formbook.reading import numbering
 
 NAMES = [f"Игрок {number % 700}" for number in range(2000)] + [None, "", "a", "A"]
+RUNS = [name for name in NAMES[-60:] * 2 for _ in range(20)]
 
 
 @pytest.mark.parametrize("way", ["categories", "numpy", "numba"])
-@pytest.mark.parametrize("values", [NAMES, [*range(-5, 900), None, 0]], ids=["names", "ids"])
+@pytest.mark.parametrize(
+    "values", [NAMES, [*range(-5, 900), None, 0], RUNS], ids=["names", "ids", "runs"]
+)
 def test_equal_cells_and_only_those_share_a_number(monkeypatch, way, values):
     monkeypatch.setattr(runner, "numba_is_loaded", lambda: way == "numba")
     monkeypatch.setattr(numbering, "_FEWEST_CELLS_TO_HASH", 10**9 * (way == "categories"))

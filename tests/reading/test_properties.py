@@ -19,7 +19,8 @@ HEADERS = [
 ]  # fmt: skip
 CELLS = ["", "", "Ann", "Bob", "Cy", "Total", "BYE", "0", "1", "1", "2", "0.5", "3-1", "w/o", "x",
          "DNF", "inf", "nan", "1e999", "-", "2024-01-05", "03/04/24", "99999", "winner", '"',
-         "2024-01-05T10:00:00Z", "1/1/2024 99:99", "\r", "٣", "Ann & Bob", "Bob;Cy", " Jr"]  # fmt: skip
+         "2024-01-05T10:00:00Z", "1/1/2024 99:99", "\r", "٣",
+         "Ann & Bob", "Bob;Cy", " Jr"]  # fmt: skip
 ROWS = st.lists(st.lists(st.sampled_from(CELLS), min_size=3, max_size=6), max_size=6)
 
 

@@ -50,6 +50,17 @@ def test_a_file_is_known_by_what_it_holds(tmp_path):
     assert told(fb.read(tmp_path)) == ["Ann > Bob", "Cy > Di", "Ed > Fay", "Gus > Hal"]
 
 
+def test_notes_and_settings_in_a_folder_are_passed_over_and_listed(folder):
+    before = told(fb.read(folder))
+    (folder / "notes.txt").write_text("We meet on Tuesdays")
+    (folder / "settings.json").write_text('{"k": 32}')
+    matches = fb.read(folder)
+    assert told(matches) == before
+    assert [row.source[-5:] for row in matches.skipped] == ["s.txt", ".json"]
+    with pytest.raises(fb.InputError, match="who played"):
+        fb.read(folder / "notes.txt")
+
+
 def test_a_table_may_quote_a_record_and_its_columns_are_not_asked_of_one():
     table = 'W,L,moves\nCy,Di,"' + ("\n" + PGN).replace('"', '""') + '"\n'
     files = [io.StringIO(table), io.StringIO(PGN)]

@@ -9,10 +9,13 @@ from formbook.reading import cells
 from formbook.reading.dates import read_dates
 from formbook.reading.furniture import is_total
 from formbook.reading.layout import Layout
-from formbook.reading.numbering import number_values, per_value
+from formbook.reading.numbering import as_text, number_values, per_value
 from formbook.reading.options import Options
+from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import LONGEST_MATCH
+
+_LONGEST_STATUS = 30
 
 
 def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataFrame:
@@ -22,7 +25,7 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     if "rated" in layout:
         verdicts.skip(switch(verdicts, layout, "rated") == 0, "not rated")
     if "status" in layout:
-        said = per_value(sheet.column(layout["status"]), lambda text: _status(text.lower()), int)
+        said = per_value(status_words(sheet, layout), lambda text: _status(text.lower()), int)
         verdicts.skip(said == 1, "a walkover is not rated")
         verdicts.skip(said == 2, "not played to the end")
     if "length" in layout:
@@ -40,6 +43,12 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
         elif layout.pair == ("home", "away"):
             facts["advantage"] = np.ones(len(sheet), bool)
     return pl.DataFrame(facts)
+
+
+def status_words(sheet: Sheet, layout: Layout) -> pl.Series:
+    """Without the dates and long notes, which say nothing to us and are mostly different."""
+    text = as_text(sheet.column(layout["status"]))
+    return text.set((text.str.len_bytes() > _LONGEST_STATUS) | text.str.contains(r"\d{3}"), None)
 
 
 def _status(text: str) -> int:

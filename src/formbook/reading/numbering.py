@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -46,7 +47,8 @@ def number_values(columns: Sequence[pl.Series]) -> tuple[list[Array], pl.Series]
         columns = [as_text(column) for column in columns]
     frame = pl.DataFrame({str(index): column for index, column in enumerate(columns)})
     large = frame.height * frame.width >= _FEWEST_CELLS_TO_HASH
-    codes, values = _by_hash(frame) if large else _by_category(frame)
+    by_hash = _by_hash if runner.numba_is_loaded() else _by_column
+    codes, values = by_hash(frame) if large else _by_category(frame)
     if (sizes := values.str.len_chars().to_numpy()).max(initial=0) > MOST_CHARACTERS_IN_A_CELL:
         raise LongCellError(
             f'the cell that begins "{values[int(sizes.argmax())][:40]}" holds more than '
@@ -71,15 +73,12 @@ def per_value(column: pl.Series, convert: Callable[[str], Any], dtype: type = fl
 
 
 def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
-    """Several times as fast as a Categorical.
+    """Several times as fast as a Categorical, once numba is loaded anyway.
 
     Values are told apart by 64-bit hashes under a fresh seed. With a million distinct names the
     chance that two share one is 3 in 100 million.
     """
     hashes = frame.select(pl.all().hash(secrets.randbits(63)))
-    # Loading numba for this alone would cost more than it saves.
-    compiled = runner.numba_is_loaded()
-    number = partial(runner.run, _number_hashes, plain_seconds=np.inf) if compiled else _in_blocks
     size = _FIRST_TABLE_SIZE
     while True:
         keys, numbers = np.zeros(size, np.int64), np.empty(size, np.int32)
@@ -97,7 +96,7 @@ def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
                 count,
                 code,
             )
-            known, count = count, number(*arguments)
+            known, count = count, runner.run(_number_hashes, *arguments, plain_seconds=np.inf)
             if count < 0:
                 break
             codes.append(code)
@@ -133,35 +132,45 @@ def _number_hashes(
     return count
 
 
-def _in_blocks(
-    hashes: Array,
-    rows: int,
-    keys: Array,
-    numbers: Array,
-    size: int,
-    first_rows: Array,
-    count: int,
-    codes: Array,
-) -> int:
-    """The same in NumPy: each round settles the rows whose slot is theirs, or is free."""
-    for start in range(0, rows, _ROWS_AT_ONCE):
-        block = hashes[start : start + _ROWS_AT_ONCE] | np.int64(1 << 62)
+def _by_column(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
+    """Nearly as fast without numba, which would take longer to load than it saves."""
+    if frame.width == 1:
+        codes, values = _in_blocks(frame.to_series(), _FIRST_TABLE_SIZE)
+        return [codes], values
+    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
+        apart = [*pool.map(partial(_in_blocks, size=_FIRST_TABLE_SIZE), frame)]
+        (shared,), values = _by_category(pl.concat(own for _, own in apart).to_frame())
+        numbers = np.split(shared, np.cumsum([len(own) for _, own in apart])[:-1])
+        return [*pool.map(np.take, numbers, (codes for codes, _ in apart))], values
+
+
+def _in_blocks(column: pl.Series, size: int) -> tuple[Array, pl.Series]:
+    """`_number_hashes` in NumPy: each round settles the rows whose slot is theirs, or is free."""
+    if 8 * len(column.head(_ROWS_AT_ONCE).rle()) < min(len(column), _ROWS_AT_ONCE):
+        # As in a column of dates.
+        runs = column.rle().struct
+        codes, values = _in_blocks(runs["value"], size)
+        return codes.repeat(runs["len"].to_numpy()), values
+    keys, numbers = np.zeros(size, np.int64), np.empty(size, np.int32)
+    codes, count, first_rows = np.empty(len(column), np.int32), 0, []
+    hashes = column.hash(secrets.randbits(63))
+    for start in range(0, len(column), _ROWS_AT_ONCE):
+        block = hashes.slice(start, _ROWS_AT_ONCE).to_numpy().view(np.int64)
         slots = block & (size - 1)
         numbers.take(slots, out=codes[start : start + _ROWS_AT_ONCE], mode="clip")
         waiting = np.flatnonzero(keys.take(slots, mode="clip") != block)
         slots = slots[waiting]
         while len(waiting):
-            free = np.flatnonzero(keys[slots] == 0)
-            # Of the rows that write to one slot, one is left standing there.
-            numbers[slots[free]] = free
-            free = free[numbers[slots[free]] == free]
-            claimed, new = slots[free], waiting[free]
-            if 2 * (count + len(new)) > size:
-                return -1
-            keys[claimed], numbers[claimed] = block[new], np.arange(count, count + len(new))
-            first_rows[count : count + len(new)] = start + new
-            count += len(new)
+            if len(free := np.flatnonzero(keys[slots] == 0)):
+                # Of the rows that write to one slot, one is left standing there.
+                numbers[slots[free]] = free
+                free = free[numbers[slots[free]] == free]
+                if 2 * (count + len(free)) > size:
+                    return _in_blocks(column, 8 * size)
+                keys[slots[free]] = block[waiting[free]]
+                numbers[slots[free]] = np.arange(count, count := count + len(free))
+                first_rows.append(start + waiting[free])
             codes[start + waiting] = numbers[slots]
             unsettled = keys[slots] != block[waiting]
             waiting, slots = waiting[unsettled], (slots[unsettled] + 1) & (size - 1)
-    return count
+    return codes, column.gather(np.concatenate(first_rows)).cast(pl.String).fill_null("")

@@ -10,7 +10,7 @@ from formbook.errors import did_you_mean
 from formbook.matches import Array
 from formbook.names import Names, fold
 from formbook.reading import cells, result_cells
-from formbook.reading.facts import switch
+from formbook.reading.facts import status_words, switch
 from formbook.reading.layout import Layout
 from formbook.reading.numbering import as_text, per_value
 from formbook.reading.options import Options
@@ -47,7 +47,7 @@ def first_side_results(
         _reject_missed_deciders(layout, results, verdicts)
     if "status" in layout:
         # A fixture list may stand at 0-0. With another score, it was played after all.
-        status = sheet.column(layout["status"])
+        status = status_words(sheet, layout)
         off = np.isnan(per_value(status, _remark)) | (cells.switches(status) == 0)
         verdicts.skip(off & (results == 0.5), "not played")
     if results.min(initial=0) >= 0 and both_named.all() and "draw" not in layout:
@@ -98,7 +98,7 @@ def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
     said = [sheet.column(layout["result"])] if "result" in layout else []
     for column in said:
         results[result_cells.results(column) == 0.5] = 0.5
-    notes = [sheet.column(layout["status"])] if "status" in layout else []
+    notes = [status_words(sheet, layout)] if "status" in layout else []
     for column in said + scores + notes:
         remarks = per_value(column, _remark)
         results = np.where(remarks == 0, results, remarks)

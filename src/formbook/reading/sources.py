@@ -26,6 +26,7 @@ _SUFFIXES_IN_A_FOLDER = (
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     *records.SUFFIXES,
 )
+_OFTEN_SOMETHING_ELSE = (".txt", ".json")
 _PARQUET_MAGIC = b"PAR1"
 _OTHER_KINDS = {
     rb"%PDF": "a PDF document",
@@ -45,11 +46,23 @@ def open_sheets(source: Any, options: Options, find_header: HeaderFinder) -> Ite
     if not all(isinstance(path, (str, os.PathLike)) or _is_open_file(path) for path in paths):
         yield frame_sheet(source)
         return
-    for name, data in (content for path in paths for content in _contents(path)):
+    for name, data, in_folder in (content for path in paths for content in _contents(path)):
         sheets, tabs = _sheets(data, name, options, find_header), options.sheet
+        if (
+            in_folder
+            and name.lower().endswith(_OFTEN_SOMETHING_ELSE)
+            and not any(sheet.fits for sheet in sheets)
+        ):
+            sheets = [_passed_over(name)]
         if sheets[0].book:
             sheets = fitting_tabs(sheets) if tabs is None else named_tabs(sheets, tabs)
         yield from (replace(sheet, from_file=True) for sheet in sheets)
+
+
+def _passed_over(name: str) -> Sheet:
+    nothing = frame_sheet(pl.DataFrame(schema={"winner": pl.String, "loser": pl.String}), name)
+    reason = "no results were found in this file. Give its name to see why"
+    return replace(nothing, left_out=((1, reason),), is_table=False)
 
 
 def _is_open_file(source: object) -> bool:
@@ -87,13 +100,15 @@ def _of_text(data: bytes, name: str, options: Options, find_header: HeaderFinder
     return text_sheets(data, top, name, find_header)
 
 
-def _contents(source: Any) -> Iterator[tuple[str, bytes]]:
+def _contents(source: Any) -> Iterator[tuple[str, bytes, bool]]:
+    """Each file's name and bytes, and whether it was found in a folder."""
     if isinstance(source, (str, os.PathLike)):
-        yield from map(_bytes_of, _files(Path(os.path.expanduser(source))))
+        path = Path(os.path.expanduser(source))
+        yield from ((*_bytes_of(file), file != path) for file in _files(path))
     else:
         data = source.read()
         name = str(getattr(source, "name", "The file"))
-        yield name, data.encode() if isinstance(data, str) else data
+        yield name, data.encode() if isinstance(data, str) else data, False
 
 
 def _files(path: Path) -> list[Path]:

@@ -62,6 +62,8 @@ def results_from_winners(
     # Where a player is called "A" or "2", that is never a side. But "Draw" may still be a draw.
     text = fold(values)
     is_word = (players >= len(names)) | text.is_in(["draw", "tie"]).to_numpy()
+    # Nor is a pair of names a word, and there may be very many pairs.
+    is_word &= ~text.str.contains(r"\w\w ?[&+/,] ?\w\w").to_numpy()
     spoken = np.full(len(values), cells.UNREADABLE)
     spoken[is_word] = [by_word(word) for word in text.filter(is_word)]
     results = spoken[codes]
