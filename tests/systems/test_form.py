@@ -18,7 +18,7 @@ from tests.systems.cases import figures, near
 from tests.systems.test_contract_explanations import assert_adds_up
 
 C = log(10) / 400
-STEADY = fb.Form(learning=0, rust=0, early_drift=0, match_drift=0, level_drift=0)
+STEADY = fb.Form(form=50, learning=0, rust=0, early_drift=0, match_drift=0, level_drift=0)
 
 
 def log_loss(rows, system):
@@ -59,7 +59,7 @@ def test_a_step_is_close_to_bayes_rule(gap, own, other):
 
 
 def test_a_long_lay_off_leaves_class_less_rust():
-    form = fb.Form(form_days=10)
+    form = fb.Form(form=50, form_days=10)
     ann, _ = form.duel(form.rating(), form.rating())
     # Form took the share 50² / 140² of the gain.
     lasting = (ann.rating - 1500) * (1 - 50**2 / 140**2)

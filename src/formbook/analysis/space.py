@@ -25,7 +25,7 @@ def names_to_keep(keep: Iterable[str], systems: Sequence[System]) -> set[str]:
 
 @dataclass(frozen=True)
 class Axis:
-    """A parameter that can only be positive moves by factors, and any other by steps."""
+    """A positive parameter moves by factors, unless 0 is among its usual values."""
 
     parameter: Parameter
     by_factors: bool
@@ -37,8 +37,7 @@ class Axis:
         if parameter.usual is None:
             return cls(parameter, by_factors, 1 if by_factors else abs(parameter.default) or 1)
         low, high = parameter.usual
-        if by_factors and low <= 0:
-            return cls(parameter, by_factors, 1)
+        by_factors &= low > 0
         width = log(high / low) if by_factors else high - low
         return cls(parameter, by_factors, width / _UNITS_IN_THE_USUAL_RANGE)
 

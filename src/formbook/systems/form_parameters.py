@@ -15,7 +15,7 @@ class FormParameters(Pairwise):
     match_drift: float = parameter(
         3.0, "How far class wanders with each match", low=0, usual=(0, 20)
     )
-    form: float = parameter(50.0, "How far form strays from class", low=0, usual=(15, 150))
+    form: float = parameter(35.0, "How far form strays from class", low=0, usual=(0, 150))
     form_days: float = parameter(
         180.0, "The days in which half of form fades", low=0.01, usual=(20, 720)
     )
@@ -24,10 +24,10 @@ class FormParameters(Pairwise):
     )
 
     learning: float = parameter(
-        150.0, "What a newcomer will gain with practice", low=-_MOST, high=_MOST, usual=(0, 300)
+        200.0, "What a newcomer will gain with practice", low=-_MOST, high=_MOST, usual=(0, 300)
     )
     learning_matches: float = parameter(
-        20.0, "The matches in which they gain half of that", low=0.1, usual=(5, 80)
+        30.0, "The matches in which they gain half of that", low=0.1, usual=(5, 80)
     )
     early_drift: float = parameter(
         3.0,
@@ -71,7 +71,7 @@ class FormParameters(Pairwise):
     )
 
     margin_weight: float = parameter(
-        1.0, "The weight of the margin, where there are scores", low=0, high=100, usual=(0, 2)
+        1.0, "The weight of the margin, where there are scores", low=0, high=100, usual=(0.2, 4)
     )
     margin_slope: float = parameter(
         0.65,
