@@ -80,7 +80,7 @@ def test_a_small_club_is_told_that_there_is_no_clear_winner():
     close = fb.evaluate(sport(200)[0], [fb.Elo(k=31), fb.Elo(), fb.Elo(k=2000)])
     assert not close.clear
     assert close.verdict.startswith("No clear winner: 60 matches can't tell Elo")
-    assert "2000" not in close.verdict
+    assert [k for k in (31, 32, 2000) if f"Elo (k={k})" in close.verdict] == [31, 32]
 
     few = fb.evaluate(duels(*["Ann Bob"] * 10), ["elo", "glicko"])
     assert few.verdict == "No clear winner: with only 3 matches scored, the order is mostly luck."

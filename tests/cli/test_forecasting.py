@@ -77,3 +77,11 @@ def test_a_bad_option_names_its_cause(formbook, options, cause):
     done = formbook("evaluate", CLUB, *options.split())
     assert (done.code, done.out) == (1, "")
     assert cause in done.err
+
+
+def test_a_terminal_is_shown_the_search(formbook, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("sys.stderr.isatty", lambda: True)
+    done = formbook("tune", CLUB, "--system", "elo")
+    assert "Tuning Elo: step" in done.err
+    assert done.out.startswith("--system elo --set k=")

@@ -24,7 +24,7 @@ Choice = System | type[System] | str
 
 # With fewer matches, the spread of their losses is itself too unsure to make an interval from.
 FEWEST_TO_COMPARE = 30
-_MATCHES_IN_A_BIN = 40
+_MATCHES_IN_A_BIN = 100
 _MOST_BINS = 10
 # Forecasts nearer than this to a half pick neither side.
 _EVEN = 1e-9
@@ -35,7 +35,7 @@ class Score:
     """One system's record. Lower is better, but for `accuracy`."""
 
     system: System
-    # Its title, and its parameters too if another system has the same one.
+    # Its title, with the parameters that tell it from others of its kind.
     label: str
     log_loss: float
     brier: float
@@ -151,16 +151,14 @@ def evaluate(
     scores = tuple(
         Score(
             system,
-            label,
+            _label(system, chosen),
             float(loss.mean()),
             float(trial.by_match((expected - trial.results) ** 2)[first:].mean()),
             _accuracy(trial, expected, first),
             float(loss.mean() - least.mean()),
             None if loss is least else _margin(loss - least),
         )
-        for system, label, expected, loss in zip(
-            chosen, _labels(chosen), forecasts, losses, strict=True
-        )
+        for system, expected, loss in zip(chosen, forecasts, losses, strict=True)
     )
     return Evaluation(scores, len(matches) - first, trial, tuple(forecasts))
 
@@ -181,14 +179,13 @@ def _chosen(systems: Iterable[Choice] | Choice | None, matches: Matches) -> list
     return chosen
 
 
-def _labels(systems: Sequence[System]) -> list[str]:
-    titles = [system.title or type(system).__name__ for system in systems]
-    return [
-        f"{title} ({', '.join(system.settings())})"
-        if titles.count(title) > 1 and system.changed()
-        else title
-        for title, system in zip(titles, systems, strict=True)
+def _label(system: System, systems: Sequence[System]) -> str:
+    twins = [other for other in systems if type(other) is type(system)]
+    telling = [
+        name for name in system.parameters() if len({getattr(twin, name) for twin in twins}) > 1
     ]
+    title = system.title or type(system).__name__
+    return f"{title} ({', '.join(system.settings(telling))})" if telling else title
 
 
 def _margin(differences: Array) -> float | None:

@@ -44,5 +44,5 @@ def calibration_plot(calibration: pl.DataFrame) -> Plot:
         key = high - (high - low) * (0.13 + 0.06 * number)
         plot.note(50, key, system["system"][0], f"note p{number}")
     plot.note(50, high - (high - low) * 0.07, "Favourites scored, %")
-    plot.note(right, low, "They were expected to score")
+    plot.note(right, low, "They were expected to score. Honest forecasts stay in the grey.")
     return plot

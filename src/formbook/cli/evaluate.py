@@ -128,8 +128,8 @@ def _print(found: Evaluation, matches: int, tuned: bool) -> None:
     print_table("Forecasts", subtitle, _columns(found.table), footer)
     if found.verdict:
         print_text(f"\n{found.verdict}")
-    if options := [as_options(score.system) for score in found.ranked if score.system.changed()]:
-        print_text("\n".join(["", *options]))
+    if tuned:
+        print_text("\n".join(["", *(as_options(score.system) for score in found.ranked)]))
 
 
 def _columns(table: pl.DataFrame) -> list[Column]:

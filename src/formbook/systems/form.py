@@ -147,6 +147,7 @@ class Form(FormFilter):
         self, before: Lineup, after: Lineup, side: int, seat: int, length: float
     ) -> tuple[list[Step], str]:
         state = before.states[seat]
+        variance, pull = sum(before.variances), ""
         steps = [
             Step("F", "The part of R that is passing form", state[FORM]),
             Step("B", "Bonus for the ground, the context or a debut", self.bonus(state)),
@@ -154,14 +155,17 @@ class Form(FormFilter):
         ]
         if state[TOTAL] >= 0 and self.margin_weight:
             gap, sign = before.ratings[0] - before.ratings[1], 1 - 2 * side
-            margin, slope, _ = self.margins(before.states[0], gap, sum(before.variances), length)
+            margin, slope, _ = self.margins(before.states[0], gap, variance, length)
             steps += [
                 Step("M", "Margin, in standard deviations", sign * margin),
                 Step("M₀", "Expected margin", sign * slope * gap),
             ]
+        elif len(before.places) == 2:
+            slope, pull = self.log_odds_per_point(variance, 2, length), "g·(S − E)"
+            steps.append(Step("g", "Log-odds for each point, allowing for doubt", slope))
         return [
             *steps,
-            Step("Ω", "How hard the match pulls on this side", after.pulls[side]),
+            Step("Ω", "How hard the match pulls on this side", after.pulls[side], pull),
             Step("w", "This player's share of the side", 1 / heads(before, side)),
             Step("σ", "Deviation before", sqrt(state[VARIANCE])),
             Step("L", "Growth expected since the last match", state[DUE]),

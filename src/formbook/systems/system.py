@@ -93,10 +93,10 @@ class System(Arithmetic):
             if getattr(self, name) != parameter.default
         }
 
-    def settings(self) -> list[str]:
-        """Those parameters, as they would be typed after --set."""
-        changed = self.changed().items()
-        return [f"{name}={value}".lower().removesuffix(".0") for name, value in changed]
+    def settings(self, names: Sequence[str] = ()) -> list[str]:
+        """The changed parameters, or those named, as they would be typed after --set."""
+        values = {name: str(getattr(self, name)).lower() for name in names or self.changed()}
+        return [f"{name}={value.removesuffix('.0')}" for name, value in values.items()]
 
     @classmethod
     def summary(cls) -> str:
