@@ -192,7 +192,7 @@ def _entered(
     lead, total = occasions.leads[match], occasions.totals[match]
     occasion = occasion_of(batch.advantaged[match], first_side, lead, total)
     context = occasions.figures[player * occasions.width + occasions.contexts[match]]
-    return system.enter(state, occasion, context, occasions.league[0])
+    return system.arrive(state, occasion, context, occasions.league[0])
 
 
 def _remember(

@@ -28,11 +28,11 @@ class Roster:
     tally: Array
     # The first players came with opening ratings, and are listed even if they haven't played.
     opened: int
-    surroundings: Surroundings | None
     # The date of the first dated match, from which days are counted, and of the last.
     span: tuple[date, date] | None = None
     # The day number of the first match, on which the opening ratings stand.
     first_day: int = NEVER
+    surroundings: Surroundings | None = None
 
     @classmethod
     def opening(cls, system: System, ratings: Mapping[str, Rating], *, exact: bool) -> Self:
@@ -44,7 +44,7 @@ class Roster:
         states = np.array([to_state(rating) for rating in ratings.values()], float)
         around = Surroundings.opening(system, [*ratings.values()]) if system.new_league else None
         tally = _blank_tally(len(names))
-        return cls(system, names, states.reshape(-1, width), tally, len(names), around)
+        return cls(system, names, states.reshape(-1, width), tally, len(names), surroundings=around)
 
     def admitting(self, names: Names, contexts: Sequence[str] = ()) -> tuple[Self, Array | None]:
         """A copy that has these players too, and their numbers in it (None if unchanged)."""

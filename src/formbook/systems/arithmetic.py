@@ -18,7 +18,7 @@ class Arithmetic:
     """
 
     # The figures that all players share, at the start. The first counts matches, so that the later
-    # of two leagues is the greater. Only a system that has some is asked to `enter` a match.
+    # of two leagues is the greater. Only a system that has some is asked to `arrive` at a match.
     new_league: ClassVar[State] = ()
 
     if TYPE_CHECKING:
@@ -80,7 +80,7 @@ class Arithmetic:
         """A state after idle time. Days are counted from the first match of the replay."""
         return state
 
-    def enter(self, state: State, occasion: State, context: State, league: State) -> State:
+    def arrive(self, state: State, occasion: State, context: State, league: State) -> State:
         """The state that goes into a match. It ends with the league.
 
         The occasion holds the scores, which no forecast may read.

@@ -106,7 +106,7 @@ class Form(FormFilter):
         for seat, player in enumerate(_players(sides)):
             occasion = occasion_of(hosted, seat < lineup.bounds[1], lead, total)
             known = player.contexts.get(name, self.new_context(bool(name)))
-            lineup.states[seat] = self.enter(lineup.states[seat], occasion, known, league)
+            lineup.states[seat] = self.arrive(lineup.states[seat], occasion, known, league)
         return lineup
 
     def new_context(self, named: bool) -> State:

@@ -5,7 +5,7 @@ from formbook.systems.lineup import State
 # The player's own. The rating is class plus form. DUE is a change that their last match foretold
 # and that their next takes in. HOME is how much more than others they feel the ground.
 RATING, VARIANCE, EXPERIENCE, FORM, COVARIANCE, FORM_VARIANCE, MATCHES, DUE, HOME = range(9)
-# The match at hand, as in `Arithmetic.enter`.
+# The match at hand, as in `occasion_of`.
 OCCASION = 9
 GROUND, LEAD, TOTAL = range(9, 12)
 # The player in its context. FAMILIAR counts their matches there, and is below 0 if it has none.

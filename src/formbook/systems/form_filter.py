@@ -72,7 +72,7 @@ class FormFilter(FormParameters):
         )
         return aged + state[DUE:]
 
-    def enter(self, state: State, occasion: State, context: State, league: State) -> State:
+    def arrive(self, state: State, occasion: State, context: State, league: State) -> State:
         rating = state[RATING]
         if state[MATCHES] == 0 and rating == self.start:
             rating += league[LEVEL]
