@@ -1,0 +1,96 @@
+"""The site: its commands, and then its pages and routes, called in one process."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+import formbook as fb
+from benchmarks.sweep.files import Timing, command
+from formbook.site import boot
+
+_PAGES = """
+/ /?sort=name /?q=77 /?format=csv /?as_of=2020-01-01 /?page=99999 /results /results?page=99999
+/players/{a} /head-to-head?a={a}&b={b} /names?box=a&namea=Playr+77 /matches/{match}
+/clubs/{club} /clubs/{club}/results /clubs/{club}/nights/{day} /clubs/{club}/report
+/clubs/{club}/stakes?side0={a}&side1={b} /clubs/{club}/seasons/1 /explained /lab/replay?system=glicko
+/api/v1/ratings /api/v1/players/{a} /api/v1/players/{a}/matches /api/v1/head-to-head?a={a}&b={b}
+/api/v1/matches /api/v1/matches/{match} /api/v1/clubs/{club}/nights/{day}
+/desk /desk/log /desk/log/1 /desk/site /desk/clubs/{club} /desk/clubs/{club}/players
+/desk/clubs/{club}/forecasts /desk/players/{a} /desk/players/{a}/merge /desk/players/{a}/split
+/desk/matches/{match}/correct /desk/matches/{match}/move
+"""
+_JOBS = {
+    "/desk/matches/{match}/void": {"reason": "A trial", "preview": ""},
+    "/desk/players/{a}": {"name": "Renamed"},
+    "/desk/players/{a}/split": {"name": "Other", "last_day": "2016-01-01", "preview": ""},
+    "/desk/clubs/{club}/paste": {"text": "Xa beat Ya", "date": "2026-01-01", "preview": ""},
+    "/clubs/{club}/report": {"shape": "duel", "side0": "{a}", "side1": "{b}"},
+    "/desk/players/{a}/erase": {"name": "Renamed"},
+}
+
+
+def time_site(file: Path) -> Iterator[Timing]:
+    data, log = ("--data", file.with_name("site")), pl.read_csv(file)
+    yield command("site import", "site", "import", file, "--club=C", "--column=club=", *data)
+    if "club" in log:
+        data = ("--data", file.with_name("clubs"))
+    with boot.site(data[1], create=True):
+        if "club" in log:
+            yield _import_each_club(log)
+        yield from _time_requests()
+    backup = file.with_name("backup")
+    yield command("site backup", "site", "backup", backup, *data)
+    yield command("site restore", "site", "restore", backup, "--data", file.with_name("restored"))
+    yield command("site check", "site", "check", *data)
+    yield command("site export", "site", "export", file.with_name("export"), *data)
+
+
+def _import_each_club(log: pl.DataFrame) -> Timing:
+    from formbook.site.reporting.importing import import_matches
+
+    start = time.perf_counter()
+    for (club,), rows in log.partition_by("club", as_dict=True).items():
+        import_matches(fb.read(rows), club)
+    return "200 imports", time.perf_counter() - start, None
+
+
+def _time_requests() -> Iterator[Timing]:
+    from django.contrib.auth.models import User
+    from django.test import Client
+
+    admin = Client(headers={"Host": "localhost"})
+    admin.force_login(User.objects.create_superuser("admin"))
+
+    def timed(method: str, path: str, form: Any = None) -> float:
+        start = time.perf_counter()
+        reply = getattr(admin, method)(path, form)
+        if reply.status_code >= 400:
+            raise RuntimeError(f"{path} gave {reply.status_code}.")
+        return time.perf_counter() - start
+
+    yield "The first page", timed("get", "/"), None
+    things = _things()
+    for page in _PAGES.split():
+        first, *later = (timed("get", page.format(**things)) for _ in range(3))
+        yield f"GET {page}, at first", first, None
+        yield f"GET {page}", min(later), None
+    for job, form in _JOBS.items():
+        sent = {name: value.format(**things) for name, value in form.items()}
+        yield f"POST {job}", timed("post", job.format(**things), sent) + timed("get", "/"), None
+
+
+def _things() -> dict[str, object]:
+    """The two busiest players, the first match, and a season of one year."""
+    from formbook.site.clubs.models import Season
+    from formbook.site.ledger.models import Revision
+    from formbook.site.standings.memory import standings_of
+
+    first = Revision.objects.get(number=1)
+    Season.objects.create(
+        club=first.club, game=first.game, name="A", first_day="2018-01-01", last_day="2018-12-31"
+    )
+    a, b = standings_of(first.game).table().sort("matches", "id")["id"].reverse()[:2]
+    return {"a": a, "b": b, "match": 1, "club": first.club.slug, "day": first.date}

@@ -1,0 +1,17 @@
+"""One part of the product, on one shape at one size."""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.sweep.files import time_calls, time_commands
+from benchmarks.sweep.pages import time_site
+from benchmarks.sweep.shapes import SHAPES
+
+PARTS = {"library": time_calls, "commands": time_commands, "site": time_site}
+
+
+def measure(part: str, shape: str, size: int) -> list[tuple[object, ...]]:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "log.csv")
+        SHAPES[shape](size).write_csv(file)
+        return [(shape, str(size), *timing) for timing in PARTS[part](file)]
