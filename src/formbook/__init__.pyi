@@ -3,6 +3,7 @@ from .analysis.evaluation import Score as Score
 from .analysis.simulation import Simulation as Simulation
 from .analysis.simulation import simulate as simulate
 from .engine.ratings import Ratings as Ratings
+from .engine.whole_history.smoothed import Smoothed as Smoothed
 from .errors import InputError as InputError
 from .library import evaluate as evaluate
 from .library import rate as rate
@@ -10,6 +11,7 @@ from .library import tune as tune
 from .matches import Matches as Matches
 from .matches import Skipped as Skipped
 from .reading.read import read as read
+from .smoothing import smooth as smooth
 from .systems.elo import Elo as Elo
 from .systems.explanation import Explanation as Explanation
 from .systems.explanation import Step as Step

@@ -18,10 +18,11 @@ COMMANDS = {
     "convert": "Show or save the results as they were understood.",
     "evaluate": "Score how well each system would have forecast the results.",
     "tune": "Find the parameters that forecast best.",
+    "smooth": "Fit whole-history or Bradley-Terry ratings to all the results at once.",
     "simulate": "Rate simulated seasons, and compare the ratings with the truth.",
     "lab": "Open the lab and the explanation in a browser.",
     "serve": "Run the club site.",
-    "site": "Import results, or get an API token or an invitation.",
+    "site": "Look after a site's data: import, back up, publish and more.",
 }
 
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
