@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,19 +14,22 @@ from benchmarks.measure import seconds
 Timing = tuple[str, float, float | None]
 
 
+# A child's peak memory starts at its parent's, so a small parent stands in between.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
+"""
+
+
 def command(name: str, *arguments: object, **environment: str) -> Timing:
-    line = [sys.executable, "-m", "formbook", *map(str, arguments)]
-    start = time.perf_counter()
-    with tempfile.TemporaryFile() as errors:
-        process = subprocess.Popen(
-            line, stdout=subprocess.DEVNULL, stderr=errors, env=os.environ | environment
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        if status:
-            errors.seek(0)
-            raise RuntimeError(f"formbook {name} failed: {errors.read()[-500:].decode()}")
-    return f"formbook {name}", time.perf_counter() - start, usage.ru_maxrss / 1000
+    line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "formbook", *map(str, arguments)]
+    done = subprocess.run(line, capture_output=True, text=True, env=os.environ | environment)
+    if done.returncode:
+        raise RuntimeError(f"formbook {name} failed: {done.stderr}")
+    taken, megabytes = map(float, done.stdout.split())
+    return f"formbook {name}", taken, megabytes
 
 
 def time_commands(file: Path) -> Iterator[Timing]:

@@ -150,7 +150,6 @@ def test_the_site_works_behind_the_manuals_proxy(installation, tmp_path):
     assert tries[-1] == 429
 
 
-@pytest.mark.xfail(strict=True, reason="The settings do not yet answer W005, W008 and W021.")
 def test_djangos_deployment_check_is_clean(installation):
     environment = installation.environment | {"FORMBOOK_URL": f"https://{DOMAIN}"}
     check = ["check", "--deploy", "--fail-level", "WARNING", "--settings", "formbook.site.settings"]

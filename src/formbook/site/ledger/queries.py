@@ -1,13 +1,15 @@
 """Reading the ledger."""
 
 from collections.abc import Iterable
-from itertools import islice
+from typing import Any
 
 import polars as pl
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import IntegerField, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Concat, Replace
 
 from formbook.site.ledger.models import NEEDS_OFFICER, Revision, RevisionQuerySet, State
-from formbook.site.ledger.results import parse_sides
+from formbook.site.ledger.results import BETWEEN_MEMBERS, BETWEEN_SIDES, parse_sides
 
 _ROWS_AT_A_TIME = 50_000
 _TYPES = {
@@ -25,25 +27,45 @@ _TYPES = {
     "advantage": pl.Boolean,
 }
 _WHOLE = _TYPES | {"change": pl.Int32, "game": pl.Int32, "disputed": pl.Boolean}
+_AS_SQLITE_HAS_THEM: dict[Any, Any] = {
+    pl.Date: (TextField(), pl.String),
+    pl.Boolean: (IntegerField(), pl.Int8),
+}
 
 
 def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFrame:
     """In the ledger's order. With `whole`, it has all that `Writer.revise_rows` needs."""
     types = _WHOLE if whole else _TYPES
+    columns: dict[str, Any] = {name: name for name in types}
+    as_stored = dict(types)
+    if connection.vendor == "sqlite":
+        # Without a cast, its driver would call Python to convert each date and flag.
+        for name, kind in types.items():
+            if kind in _AS_SQLITE_HAS_THEM:
+                field, as_stored[name] = _AS_SQLITE_HAS_THEM[kind]
+                columns[name] = Cast(name, field)
+    pieces = [pl.DataFrame(schema=as_stored)]
+    query = revisions.order_by("number").values_list(*columns.values()).query
     # It is read in pieces, since Python's rows take far more memory.
-    rows = revisions.order_by("number").values_list(*types).iterator(_ROWS_AT_A_TIME)
-    pieces = [pl.DataFrame(schema=types)]
-    while piece := list(islice(rows, _ROWS_AT_A_TIME)):
-        pieces.append(pl.DataFrame(piece, types, orient="row"))
-    return pl.concat(pieces)
+    for rows in query.get_compiler(connection=connection).execute_sql(
+        chunked_fetch=True, chunk_size=_ROWS_AT_A_TIME
+    ):
+        pieces.append(pl.DataFrame(rows, as_stored, orient="row"))
+    frame = pl.concat(pieces)
+    if as_stored["date"] == pl.String:
+        frame = frame.with_columns(pl.col("date").str.to_date("%Y-%m-%d"))
+    return frame.cast(pl.Schema(types))
 
 
 def naming(player: int) -> RevisionQuerySet:
     """Every revision in which a player has a seat."""
-    # The plain search spares most rows the pattern.
-    return Revision.objects.filter(sides__contains=str(player)).filter(
-        sides__regex=rf"(^|\D){player}(\D|$)"
+    between = Value(BETWEEN_MEMBERS)
+    seats = Concat(
+        between, Replace("sides", Value(BETWEEN_SIDES), between), between, output_field=TextField()
     )
+    # The plain search spares most rows the other.
+    likely = Revision.objects.filter(sides__contains=str(player)).alias(seats=seats)
+    return likely.filter(seats__contains=f"{BETWEEN_MEMBERS}{player}{BETWEEN_MEMBERS}")
 
 
 def current(match: int) -> Revision | None:
