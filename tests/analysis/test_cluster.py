@@ -97,6 +97,12 @@ def test_an_address_with_no_scheduler_is_a_clear_error(monkeypatch):
             fb.simulate(scheduler=f"127.0.0.1:{deaf.getsockname()[1]}")
 
 
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:x", "tpc://127.0.0.1:1", "127.0.0.1", ""])
+def test_a_malformed_address_is_refused(address):
+    with pytest.raises(fb.InputError, match="not an address"):
+        fb.simulate(scheduler=address)
+
+
 def test_without_dask_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(fb.InputError, match=r"formbook\[dask\]"):

@@ -45,11 +45,17 @@ def workers(scheduler: str | None, *shared: object) -> Iterator[Spread]:
 def _client(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise InputError('A scheduler needs Dask: pip install "formbook[dask]"') from None
     try:
+        get_address_host_port(address)
+    # A client that is given a malformed address hangs as it closes.
+    except (NotImplementedError, ValueError):
+        raise InputError(f'"{address}" is not an address. Write it as tcp://HOST:8786.') from None
+    try:
         client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
-    except (OSError, ValueError) as error:
+    except (OSError, RuntimeError) as error:
         raise InputError(
             f'There is no Dask scheduler at "{address}": {error}. Start one with: dask scheduler'
         ) from None

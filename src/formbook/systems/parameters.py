@@ -1,11 +1,12 @@
 """A system's parameters: how they are declared, checked and read from text."""
 
 import dataclasses
+from collections.abc import Mapping, Sequence
 from numbers import Number
 from sys import float_info
-from typing import Any
+from typing import Any, Self
 
-from formbook.errors import InputError
+from formbook.errors import InputError, did_you_mean
 
 # Far above any rating scale, and low enough that squares and sums stay finite.
 LARGEST = 1e9
@@ -91,3 +92,54 @@ def parameters_of(kind: type) -> dict[str, Parameter]:
         field.name: Parameter(field.name, field.default, **field.metadata.get(Parameter, {}))  # type: ignore[arg-type]
         for field in dataclasses.fields(kind)
     }
+
+
+class Parameterised:
+    """A dataclass whose fields are checked parameters."""
+
+    def __new__(cls, *unnamed: object, **settings: object) -> Self:
+        if unnamed:
+            known = ", ".join(cls.parameters())
+            raise InputError(f"{cls.__name__} takes its parameters by name. It has {known}.")
+        for name in settings:
+            cls.parameter_named(name)
+        return super().__new__(cls)
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            object.__setattr__(self, name, parameter.check(getattr(self, name)))
+
+    @classmethod
+    def parameters(cls) -> dict[str, Parameter]:
+        """Each parameter's default, bounds and help."""
+        return parameters_of(cls)
+
+    def changed(self) -> dict[str, float | bool]:
+        """The parameters that are not at their defaults."""
+        return {
+            name: getattr(self, name)
+            for name, parameter in self.parameters().items()
+            if getattr(self, name) != parameter.default
+        }
+
+    def settings(self, names: Sequence[str] = ()) -> list[str]:
+        """The changed parameters, or those named, as they would be typed after --set."""
+        values = {name: str(getattr(self, name)).lower() for name in names or self.changed()}
+        return [f"{name}={value.removesuffix('.0')}" for name, value in values.items()]
+
+    @classmethod
+    def from_text(cls, settings: Mapping[str, str]) -> Self:
+        """The system with these parameters, as typed on a command line or in a form."""
+        return cls(
+            **{name: cls.parameter_named(name).parse(text) for name, text in settings.items()}
+        )
+
+    @classmethod
+    def parameter_named(cls, name: str) -> Parameter:
+        known = cls.parameters()
+        if name not in known:
+            raise InputError(
+                f'{cls.__name__} has no parameter "{name}".{did_you_mean(name, known)} '
+                f"It has {', '.join(known)}."
+            )
+        return known[name]

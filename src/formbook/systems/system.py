@@ -1,16 +1,16 @@
 """The verbs that every rating system offers to a program with its own storage."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.curves import softmax
 from formbook.systems.explanation import Explanation
 from formbook.systems.lineup import Lineup, result_of
 from formbook.systems.occasion import Points
-from formbook.systems.parameters import Parameter, check_number, check_whole, parameters_of
+from formbook.systems.parameters import Parameterised, check_number, check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.seating import (
     Side,
@@ -44,7 +44,7 @@ def draw_chance(expected: Any, draws: float) -> Any:
 
 
 @dataclass(frozen=True, kw_only=True)
-class System(Arithmetic):
+class System(Arithmetic, Parameterised):
     """A frozen set of parameters. No method changes anything: each returns new values.
 
     Where the system has an `advantage`, the first side gets it unless `neutral` is true.
@@ -68,57 +68,10 @@ class System(Arithmetic):
     def __init_subclass__(cls) -> None:
         cls.name = vars(cls).get("name", cls.__name__.lower())
 
-    def __new__(cls, *unnamed: object, **settings: object) -> Self:
-        if unnamed:
-            known = ", ".join(cls.parameters())
-            raise InputError(f"{cls.__name__} takes its parameters by name. It has {known}.")
-        for name in settings:
-            cls.parameter_named(name)
-        return super().__new__(cls)
-
-    def __post_init__(self) -> None:
-        for name, parameter in self.parameters().items():
-            object.__setattr__(self, name, parameter.check(getattr(self, name)))
-
-    @classmethod
-    def parameters(cls) -> dict[str, Parameter]:
-        """Each parameter's default, bounds and help."""
-        return parameters_of(cls)
-
-    def changed(self) -> dict[str, float | bool]:
-        """The parameters that are not at their defaults."""
-        return {
-            name: getattr(self, name)
-            for name, parameter in self.parameters().items()
-            if getattr(self, name) != parameter.default
-        }
-
-    def settings(self, names: Sequence[str] = ()) -> list[str]:
-        """The changed parameters, or those named, as they would be typed after --set."""
-        values = {name: str(getattr(self, name)).lower() for name in names or self.changed()}
-        return [f"{name}={value.removesuffix('.0')}" for name, value in values.items()]
-
     @classmethod
     def summary(cls) -> str:
         """A line for someone who is choosing a system."""
         return (cls.__doc__ or "").partition("\n")[0]
-
-    @classmethod
-    def from_text(cls, settings: Mapping[str, str]) -> Self:
-        """The system with these parameters, as typed on a command line or in a form."""
-        return cls(
-            **{name: cls.parameter_named(name).parse(text) for name, text in settings.items()}
-        )
-
-    @classmethod
-    def parameter_named(cls, name: str) -> Parameter:
-        known = cls.parameters()
-        if name not in known:
-            raise InputError(
-                f'{cls.__name__} has no parameter "{name}".{did_you_mean(name, known)} '
-                f"It has {', '.join(known)}."
-            )
-        return known[name]
 
     def rating(
         self, rating: float | None = None, deviation: float | None = None, *, experience: int = 0

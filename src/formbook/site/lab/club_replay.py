@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from django.http import HttpRequest, HttpResponse
 
+from formbook.analysis.trial import log_losses
 from formbook.site.lab.controls import adjustable, sliders_for, system_from
 from formbook.site.lab.turns import QUICK, lab_view
 from formbook.site.standings.log import Log
@@ -56,8 +57,4 @@ def _log_loss(standings: Standings) -> float | None:
     first, last = first[two_sided], (first + log.matches["size"] - 1)[two_sided]
     result = result_of(log.seats["place"][first], log.seats["place"][last])
     expected = log.seats["after"][first, 2].clip(1e-12, 1 - 1e-12)
-    return (
-        float(-np.mean(result * np.log(expected) + (1 - result) * np.log1p(-expected)))
-        if len(first)
-        else None
-    )
+    return float(log_losses(expected, result).mean()) if len(first) else None
