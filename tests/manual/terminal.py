@@ -1,0 +1,58 @@
+"""A reader's terminal: one folder, in which variables and servers last from line to line."""
+
+import os
+import re
+import subprocess
+import sysconfig
+from contextlib import ExitStack
+from urllib.parse import urljoin
+
+from tests.running import fetch, running, serving
+
+# Nothing else is run, so that a new sample can't install, need root, or call another machine.
+_HARMLESS = re.compile(r"(export )?\w+=|(formbook|curl|dask|git -C public|make --dry-run) ")
+_OUTSIDE_HOST = re.compile(r"(?<!--url https)://(?!127\.0\.0\.1[:/])")
+
+
+class Terminal(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder = folder
+        # What the manual says, and what stands for it here.
+        self.stand_ins = {}
+        self.variables = {
+            "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
+            "HOME": str(folder),
+            "LANG": "C.UTF-8",
+        }
+        (folder / ".curlrc").write_text("fail-with-body\n")
+
+    def type(self, line):
+        for written, here in self.stand_ins.items():
+            line = line.replace(written, here)
+        assert _HARMLESS.match(line), f"Give this a stand-in, or list it as not typed: {line}"
+        assert not _OUTSIDE_HOST.search(line), f"Give this host a stand-in: {line}"
+        if re.search(r"formbook (serve|lab)\b", line):
+            return self.serve(line)
+        if line.startswith("dask "):
+            return self.enter_context(running(["bash", "-c", f"exec {line}"], **self._place))
+        return self.run(line)
+
+    def serve(self, line):
+        command = ["bash", "-c", f"exec {line} --port 0"]
+        address = self.enter_context(serving(command, **self._place))
+        assert "</html>" in fetch(urljoin(address, "/explained"))
+        return address
+
+    def run(self, script):
+        """What it prints. It must succeed."""
+        command = ["bash", "-aec", f"{script}\nprintf '\\0'; env -0"]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **self._place)
+        assert done.returncode == 0, f"{script}\n{done.stdout}{done.stderr}"
+        printed, *variables, _ = done.stdout.split("\0")
+        self.variables = dict(variable.split("=", 1) for variable in variables)
+        return printed
+
+    @property
+    def _place(self):
+        return {"cwd": self.folder, "env": self.variables, "stdin": subprocess.DEVNULL}

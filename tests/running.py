@@ -1,0 +1,35 @@
+"""Programs that run until they are stopped."""
+
+import re
+import subprocess
+from contextlib import contextmanager
+from urllib.request import ProxyHandler, build_opener
+
+
+@contextmanager
+def running(command, **options):
+    with subprocess.Popen(command, encoding="utf-8", **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+            try:
+                process.wait(30)
+            finally:
+                process.kill()
+
+
+@contextmanager
+def serving(command, **options):
+    """The address that `formbook serve` or `formbook lab` prints. It must then stop cleanly."""
+    with running(command, stdout=subprocess.PIPE, **options) as process:
+        found = re.search(r"http://127\.0\.0\.1:\d+\S*", process.stdout.readline())
+        assert found, f"This did not start: {command}"
+        yield found[0]
+    assert process.returncode == 0
+
+
+def fetch(address):
+    """An error status raises."""
+    with build_opener(ProxyHandler({})).open(address, timeout=120) as reply:
+        return reply.read().decode(errors="replace")
