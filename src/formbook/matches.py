@@ -158,9 +158,7 @@ class Matches:
     def _with_seats(self, starts: Array, seats: Array | slice, facts: pl.DataFrame) -> Self:
         players = self.players[seats]
         leads, weights = (
-            column[seats]
-            if column.strides[0]
-            else constant(column[0], len(players), column.dtype.type)
+            column[seats] if column.strides[0] else np.broadcast_to(column[:1], len(players))
             for column in (self.leads, self.weights)
         )
         places = self.places[seats]

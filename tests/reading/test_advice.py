@@ -37,3 +37,21 @@ def test_the_columns_are_shown_with_their_first_values_and_nothing_is_made_up():
     message = refusal("Item,Price", *(f"Thing {letter},{ord(letter)}" for letter in "abcdefg"))
     assert "1 Item   Thing a | Thing b | Thing c\n   2 Price  97 | 98 | 99\n" in message
     assert "probably" not in message
+
+
+def test_a_time_of_day_is_not_offered_as_a_set():
+    rows = (f"20:30,{x},{y},0-1" for x, y in DUELS)
+    assert "'score=Mål'\n" in refusal("Klo,Koti,Vieras,Mål", *rows)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Fixture,Odds", "Hull vs York,1.5", "York vs Bath,2.5"),
+        ("Opponent,H/A,GF,GA", "Hull,H,1,3", "York,A,3,0"),
+        ("Night,Track,Ann,Bob,Cy", "1,Oval,10,20,30", "1,Loop,30,10,20"),
+        ("U,V,W,Loser", *(f"{x},{y},{z},{x}" for x, y, z in ("xyz", "yzx", "zxy"))),
+    ],
+)
+def test_no_options_are_offered_that_would_name_the_wrong_winner(lines):
+    assert not re.search(r"do it:\n.*(winner=Loser|=Fixture|=H/A|=Track)", refusal(*lines))

@@ -79,3 +79,8 @@ print(fb.read(frame).to_frame().write_csv(include_header=False))
 def test_what_holds_no_results_is_refused(source):
     with pytest.raises(fb.InputError):
         fb.read(source)
+
+
+def test_no_matches_can_be_taken_from_none():
+    nothing = np.zeros(0, int)
+    assert len(fb.read([{"winner": "Ann", "loser": "Bob"}]).take(nothing).take(nothing)) == 0

@@ -140,3 +140,13 @@ def test_any_json_gives_matches_or_an_input_error(start, changes, other):
     for value in ([start | change for change in changes], other):
         matches = read_or_refuse(json.dumps(value).encode(), skip_bad=True)
         assert matches is None or matches.sizes.min() > 1
+
+
+def test_scores_under_the_players_names():
+    text = '[{"scores": {"Ann": 7, "Bob": 10, "Cy": 5}}, {"scores": {"Ann": 3, "Di": 2}}]'
+    assert told(read(text)) == ["Bob > Ann > Cy", "Ann > Di"]
+
+
+def test_the_advice_to_read_lists_together_names_every_one():
+    lists = (f'"7_{day}": [{{"winner": "Ann", "loser": "Bob"}}]' for day in range(1, 21))
+    assert "--sheet 7_20 to read them together" in refusal("{" + ",".join(lists) + "}")

@@ -109,7 +109,39 @@ def test_a_length_that_is_no_whole_number_is_refused(length):
 
 
 def test_level_sets_beside_an_unknown_decider_are_not_called_a_draw():
-    lines = ("a,b,set1,set2,tiebreak", "Ann,Bob,6-1,6-1,", "Ann,Bob,6-1,1-6,8-10")
+    lines = ("a,b,set1,set2,extra", "Ann,Bob,6-1,6-1,", "Ann,Bob,6-1,1-6,8-10")
     assert "--column score=3,4,5" in refusal(*lines)
     assert told(read(*lines, columns={"score": "3,4,5"})) == [WON, LOST]
     assert told(read(*lines, columns={"score": "3,4"})) == [WON, DREW]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("a,b,set1,set2,Match Tiebreak", "Ann,Bob,7-6,6-1,7-5", "Ann,Bob,6-1,1-6,[8-10]"),
+        ("a,b,Game 1,Game 2,Decider", "Ann,Bob,11-6,11-1,", "Ann,Bob,11-1,9-11,8-11"),
+        (
+            "a,b,set 1 a,set 1 b,set 2 a,set 2 b,tiebreak a,tiebreak b",
+            *("Ann,Bob,6,1,6,1,,", "Ann,Bob,6,1,4,6,8,10"),
+        ),
+    ],
+)
+def test_a_tie_break_decides_between_level_sets(lines):
+    matches = read(*lines)
+    assert told(matches) == [WON, LOST]
+    assert "the tie-break decides: 1 line" in notes(matches)
+
+
+def test_a_tie_break_within_a_set_is_not_one_more_set():
+    assert told(read("a,b,set1,set2,set3,tb", "Ann,Bob,7-6,4-6,3-6,7-5")) == [LOST]
+
+
+@pytest.mark.parametrize("score", ["5:4 i.E.", "3:2 n.V.", "2-1 a.p.", "3-2 d.t.s.", "4-3 SO"])
+def test_a_score_after_extra_time(score):
+    assert told(read("a,b,score", f"Ann,Bob,{score}")) == [WON]
+
+
+def test_a_loser_named_beside_two_sides():
+    rows = ("Ann,Bob,Bob", "Ann,Bob,Ann", "Ann,Bob,draw")
+    assert told(read("player 1,player 2,loser", *rows)) == [WON, LOST, DREW]
+    assert 'the loser "Cy" is neither player' in refusal("a,b,loser", "Ann,Bob,Cy")

@@ -12,7 +12,7 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.reading.guesses import Guess, guesses
-from formbook.reading.headers import role_of
+from formbook.reading.headers import meaning_of, role_of
 from formbook.reading.interpret import read_sheet
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
@@ -43,6 +43,8 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
     head = replace(sheet.head(_ROWS_TO_GUESS_FROM), doubtful_header=False)
     rows = [row for row in head.top(len(head)) if sum(map(bool, row)) > 1]
     for guess in islice(guesses(rows), _MOST_GUESSES_TRIED):
+        if _reverses(guess, sheet.headers):
+            continue
         columns = {role: [at + 1 for at in found] for role, found in guess.items()}
         trial = replace(options, columns=columns, skip_bad=True)
         for order in ("dmy", "mdy") if "date" in guess else ("dmy",):
@@ -51,6 +53,11 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
                 if len(matches) and len(matches.skipped) - (len(head) - len(rows)) <= len(rows) / 4:
                     return guess, _first_match(matches)
     return {}, ""
+
+
+def _reverses(guess: Guess, headers: Sequence[str]) -> bool:
+    meanings = (meaning_of(headers[column]) for column in guess.get("winner", []))
+    return any(meaning and meaning.side == "loser" for meaning in meanings)
 
 
 def _first_match(matches: Matches) -> str:

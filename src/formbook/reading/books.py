@@ -58,7 +58,7 @@ def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
     raise InputError(
         f"{book.source if book else ''}: the sheets {quoted(tabs)} each hold results, and are not "
         f"plainly one season after another.\nPass {options[0]} to read one, or "
-        f"{' '.join(options[:12])} to read them together."
+        f"{' '.join(options)} to read them together."
     )
 
 

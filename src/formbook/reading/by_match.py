@@ -15,7 +15,7 @@ from formbook.reading.layout import Layout
 from formbook.reading.lists import listed, members, team_joins, teams
 from formbook.reading.options import Options
 from formbook.reading.outcomes import first_side_results
-from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides
+from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides, without_figures
 from formbook.reading.roles import NoLayoutError
 from formbook.reading.scores import scores_by_match
 from formbook.reading.verdicts import Verdicts
@@ -93,6 +93,13 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
         notes += (
             f'A cell such as "{example}" is read as {"a tie" if tied else "a team of players"}. '
             "Pass --exact-names to keep it as one name.",
+        )
+    if not whole and (bare := without_figures(names)):
+        seats = [member for side in columns for member in side]
+        numbers, names, _ = number(seats, aliases={**(options.aliases or {}), **bare})
+        notes += (
+            "A seed or a rating in brackets is not read as part of a name. "
+            "Pass --exact-names to keep it.",
         )
     verdicts.notes += notes
     remaining = iter(numbers)

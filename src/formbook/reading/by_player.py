@@ -1,11 +1,8 @@
 """A sheet with a row for each player in each match."""
 
-from dataclasses import dataclass
 from functools import partial
-from typing import Self
 
 import numpy as np
-import polars as pl
 
 from formbook.engine import runner
 from formbook.matches import Array, Matches, constant
@@ -17,6 +14,7 @@ from formbook.reading.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.players import number_players, on_both_sides
 from formbook.reading.scores import scores_by_player
+from formbook.reading.seating import Seating, seat_rows
 from formbook.reading.standings import Standings, read_standings
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
@@ -27,47 +25,6 @@ _KEY_ADVICE = (
     "If these are different matches, name the columns that tell them apart: "
     "--column match=NAME,NAME"
 )
-
-
-@dataclass(frozen=True)
-class _Seating:
-    """Rows of the sheet, arranged so that each match's are together, and each side's within it."""
-
-    # None when that is every row, in order.
-    rows: Array | None
-    starts: Array
-    leads: Array
-
-    def of(self, column: Array) -> Array:
-        return column if self.rows is None else column[self.rows]
-
-    def rows_of(self, seats: Array, count: int) -> Array:
-        """A mask over the sheet, from a mask over the seats."""
-        if self.rows is None:
-            return seats
-        mask = np.zeros(count, bool)
-        mask[self.rows[seats]] = True
-        return mask
-
-    def in_matches(self, chosen: Array) -> Array:
-        """A mask over the seats, from a mask over the matches."""
-        return np.repeat(chosen, np.diff(self.starts))
-
-    def rows_in(self, chosen: Array, count: int) -> Array:
-        """A mask over the sheet, from a mask over the matches."""
-        return self.rows_of(self.in_matches(chosen), count) if chosen.any() else chosen[:0]
-
-    def matches_with(self, rows: Array) -> Array:
-        """A mask over the matches, from a mask over the sheet."""
-        found: Array = np.logical_or.reduceat(self.of(rows), self.starts[:-1])
-        return found
-
-    def without(self, dropped: Array) -> Self:
-        """Leaves out every match that has a dropped row."""
-        gone = self.matches_with(dropped)
-        kept = self.in_matches(~gone)
-        starts = np.concatenate([[0], np.diff(self.starts)[~gone].cumsum()])
-        return type(self)(self.of(np.arange(len(dropped)))[kept], starts, self.leads[kept])
 
 
 def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
@@ -88,7 +45,10 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
 
-    seating = _seat(layout, facts, verdicts)
+    seating = seat_rows(layout, facts, verdicts)
+    if standings.winners and "team" in layout and seating.apart_from_teammates(places).any():
+        # Such scores are each player's own, and rank no team.
+        places = np.where(standings.winners.won, 0.0, 1.0)
     if len(seating.starts) > 1:
         _judge_winners(seating, standings, verdicts)
         _judge_matches(seating, players, places, weights, names, verdicts)
@@ -119,70 +79,7 @@ def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
     return np.where(np.isnan(weights), 1.0, weights)
 
 
-def _seat(layout: Layout, facts: pl.DataFrame, verdicts: Verdicts) -> _Seating:
-    """A match is the rows that share a key and a date, wherever they stand."""
-    sheet = verdicts.sheet
-    keys = [_key(sheet.column(column)) for column in layout.roles["match"]]
-    frame = pl.DataFrame(
-        {str(index): key for index, key in enumerate([*keys, *facts.select("^date$")])}
-    )
-    # Bad rows are seated too: the rest of their match would be wrong without them.
-    rows = np.flatnonzero(~verdicts.skipped_rows()) if verdicts.dropped.any() else None
-    order, begins = _grouped(frame if rows is None else frame[rows])
-    rows = _within(rows, order)
-    leads = constant(True, len(begins), bool)
-    if "team" in layout:
-        (teams,), _, _ = number_players([sheet.column(layout["team"])], exact=False)
-        # Someone without a team plays alone.
-        teams = np.where(teams < 0, -1 - np.arange(len(teams)), teams)
-        order, leads = _grouped(
-            pl.DataFrame({"match": begins.cumsum(), "team": teams if rows is None else teams[rows]})
-        )
-        rows = _within(rows, order)
-    return _Seating(rows, np.append(np.flatnonzero(begins), len(begins)), leads)
-
-
-def _key(column: pl.Series) -> pl.Series:
-    """People write a key once, on a match's first row, and not always in the same way."""
-    if column.dtype.is_integer():
-        return column.forward_fill() if column.has_nulls() else column
-    (codes,), _, _ = number_players([column], exact=False)
-    return (
-        pl.Series(codes).replace(-1, None).forward_fill()
-        if codes.min(initial=0) < 0
-        else pl.Series(codes)
-    )
-
-
-def _within(rows: Array | None, order: Array | None) -> Array | None:
-    return rows if order is None else order if rows is None else rows[order]
-
-
-def _grouped(keys: pl.DataFrame) -> tuple[Array | None, Array]:
-    """An order that brings equal rows together (None if they are), and where each group begins."""
-    changes = pl.any_horizontal(pl.all().ne_missing(pl.all().shift()))
-    begins = keys.select(changes).to_series().to_numpy(writable=True)
-    begins[:1] = True
-    heads = keys.filter(begins)
-    if any(_rises(column) for column in heads) or heads.n_unique() == len(heads):
-        return None, begins
-    first = (
-        keys.with_row_index("row")
-        .select(pl.col("row").min().over(keys.columns))
-        .to_series()
-        .to_numpy()
-    )
-    order = np.argsort(first, kind="stable")
-    return order, np.diff(first[order].astype(np.int64), prepend=-1) != 0
-
-
-def _rises(column: pl.Series) -> bool:
-    return not column.has_nulls() and bool(
-        (np.diff(column.to_physical().to_numpy().astype(np.int64)) > 0).all()
-    )
-
-
-def _judge_winners(seating: _Seating, standings: Standings, verdicts: Verdicts) -> None:
+def _judge_winners(seating: Seating, standings: Standings, verdicts: Verdicts) -> None:
     if standings.winners is None:
         return
     count, (won, names_another, says_anything) = len(verdicts.dropped), standings.winners
@@ -195,7 +92,7 @@ def _judge_winners(seating: _Seating, standings: Standings, verdicts: Verdicts) 
 
 
 def _judge_matches(
-    seating: _Seating,
+    seating: Seating,
     players: Array,
     places: Array,
     weights: Array | None,
@@ -230,7 +127,7 @@ def _judge_matches(
         )
     if has_teams:
         verdicts.reject(
-            seating.rows_of(~leads & (seating.of(places) != np.roll(seating.of(places), 1)), count),
+            seating.rows_of(seating.apart_from_teammates(places), count),
             "this player finished apart from a teammate. "
             "If they did not play as a team, pass --column team=",
         )

@@ -20,8 +20,12 @@ def _words(listed: str) -> set[str]:
     return set(listed.split(", "))
 
 
-CALLED_OFF = _words("unplayed, not played, postponed, p-p, cancelled, canceled, abandoned, void")
-CALLED_OFF |= _words("scheduled, pending, unfinished, in progress, abgesagt, verlegt, annulé")
+# Whatever score stands beside these, it is no final one.
+WITHOUT_A_RESULT = _words("void, voided, cancelled, canceled, abandoned, deleted, rejected")
+WITHOUT_A_RESULT |= _words("unfinished, in progress, in play, ongoing, live, bezig, en cours")
+CALLED_OFF = WITHOUT_A_RESULT | _words("unplayed, not played, not started, postponed, p-p")
+CALLED_OFF |= _words("scheduled, planned, upcoming, pending, abgesagt, verlegt, geplant, annulé")
+CALLED_OFF |= _words("à venir, a venir, programado, pendiente, programmata, gepland")
 CALLED_OFF |= _words("reporté, aplazado, suspendido, rinviata, annullata, afgelast, uitgesteld")
 _BLANKS = _words(", -, –, —, --, -:-, *, ?, na, n/a, #n/a, nan, null, none, tbd, v, vs, bye, dns")
 _BLANKS |= CALLED_OFF

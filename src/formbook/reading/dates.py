@@ -8,9 +8,10 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.matches import Array
-from formbook.reading.numbering import number_values
+from formbook.reading.numbering import as_text, number_values
 from formbook.reading.options import DateOrder
 from formbook.reading.sheet import Sheet
+from formbook.reading.words import words_of
 
 _ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # German, Dutch, French, Spanish and Italian, where they begin otherwise.
@@ -21,6 +22,8 @@ _MONTHS = {name: number for number, name in enumerate(_ENGLISH, 1)} | _OTHER_MON
 # Other spellings, as the pattern for dates takes them.
 _RESPELLINGS = {
     r"^(\d{4})(\d\d)(\d\d)$": "$1-$2-$3",
+    # As in a file's name.
+    r"^(\d{4})-?(\d\d)-?(\d\d)[_t -](\d\d)[-_:]?(\d\d)[-_:]?(\d\d)(z?)$": "$1-$2-$3 $4:$5:$6$7",
     r"^(\d{4}) ?[年년] ?(\d+) ?[月월] ?(\d+) ?[日일]": "$1-$2-$3",
     r"^(\d\d?)([a-z]{3})(\d+)$": "$1 $2 $3",
     r"^([a-z]{3} [a-z]{3} \d+) ([\d:]+)(?: [a-z]+)? (\d{4})$": "$3 $1 $2",
@@ -62,7 +65,7 @@ def read_dates(
     sheet: Sheet, index: int, order: DateOrder | None, ignored: Array, *, serial_days: bool
 ) -> Dates:
     """Rows in `ignored` have no say in the format. `serial_days` allows a spreadsheet's 45321."""
-    column = sheet.column(index)
+    column = _with_month_and_year(sheet, index)
     if column.dtype == pl.Date:
         return Dates(column)
     if column.dtype == pl.Datetime:
@@ -112,6 +115,16 @@ def read_dates(
         unreadable[codes] if unreadable.any() else None,
         note,
     )
+
+
+def _with_month_and_year(sheet: Sheet, index: int) -> pl.Series:
+    """A date may be spread over the columns year, month and day."""
+    column, headers = sheet.column(index), list(map(words_of, sheet.headers))
+    if headers[index] != ("day",) or not {("year",), ("month",)} <= set(headers):
+        return column
+    year, month = (as_text(sheet.column(headers.index((part,)))) for part in ("year", "month"))
+    day = as_text(column)
+    return year + "-" + month + "-" + day if day.str.contains(r"^\d\d?$").all() else column
 
 
 def _machine_times(column: pl.Series) -> Dates | None:

@@ -1,15 +1,18 @@
 """Signs that a sheet means something other than its layout says."""
 
 import re
-import shlex
 from functools import cache, partial
 
 import polars as pl
 
 from formbook.errors import InputError
 from formbook.names import fold
+from formbook.reading.finding import layout_if_any
 from formbook.reading.headers import meaning_of
 from formbook.reading.layout import Layout
+from formbook.reading.numbering import as_text
+from formbook.reading.roles import as_option
+from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 
 _ROWS_SAMPLED = 200
@@ -29,12 +32,34 @@ def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
         )
     if sheet.separator == ",":
         _reject_split_names(layout, verdicts)
-    if layout.sides and not (layout.roles.keys() - layout.detected) & {
-        *layout.pair,
-        "players",
-        "ranking",
-    }:
-        _check_for_more_players(layout, verdicts)
+    given = layout.roles.keys() - layout.detected
+    if layout.sides and given.isdisjoint((*layout.pair, "players", "ranking")):
+        _check_for_more_players(layout, sheet)
+        if layout.pair:
+            _check_for_names_elsewhere(layout, sheet)
+
+
+def _check_for_names_elsewhere(layout: Layout, sheet: Sheet) -> None:
+    """Beside "home", numbers under "home players" may be a count of them, or who they were."""
+
+    def has_letters(column: int) -> bool:
+        return as_text(sheet.column(column).head(_ROWS_SAMPLED)).str.contains(r"\p{L}").any()
+
+    if any(map(has_letters, layout.named)):
+        return
+    rest = ["" if at in layout.named else header for at, header in enumerate(sheet.headers)]
+    other = layout_if_any(rest, None)
+    if other and other.pair == layout.pair and all(map(has_letters, other.named)):
+        raise InputError(
+            f"{sheet.source}: {sheet.title(layout.named[0])} holds numbers, where "
+            f"{sheet.title(other.named[0])} holds names.\nPass {_sides_as_options(other)} to rate "
+            f"the names, or {_sides_as_options(layout)} if the numbers stand for players."
+        )
+
+
+def _sides_as_options(layout: Layout) -> str:
+    roles = layout.pair or (("ranking",) if "ranking" in layout else ("players",))
+    return " ".join(as_option(role, layout.roles[role]) for role in roles)
 
 
 def _reject_split_names(layout: Layout, verdicts: Verdicts) -> None:
@@ -74,9 +99,8 @@ def _reject_split_names(layout: Layout, verdicts: Verdicts) -> None:
         verdicts.reject(found.to_numpy(), partial(cause, column))
 
 
-def _check_for_more_players(layout: Layout, verdicts: Verdicts) -> None:
+def _check_for_more_players(layout: Layout, sheet: Sheet) -> None:
     """Columns of partners, or of more players, under headers that say nothing to us."""
-    sheet = verdicts.sheet
     unused = [
         column
         for column, header in enumerate(sheet.headers)
@@ -108,12 +132,7 @@ def _check_for_more_players(layout: Layout, verdicts: Verdicts) -> None:
 
     found = list(filter(holds_others, unused))
     if len(found) > 1:
-        roles = layout.pair or (("ranking",) if "ranking" in layout else ("players",))
-        options = " ".join(
-            "--column "
-            + shlex.quote(f"{role}={','.join(str(at + 1) for at in layout.roles[role])}")
-            for role in roles
-        )
+        options = _sides_as_options(layout)
         raise InputError(
             f"{sheet.source}: {' and '.join(map(sheet.title, found))} hold players too, and it "
             f"isn't plain whether they played.\nIf not, pass {options}. If so, add their positions "

@@ -24,6 +24,10 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
     if "rated" in layout:
         verdicts.skip(switch(verdicts, layout, "rated") == 0, "not rated")
+    if "void" in layout:
+        # It may say when, or who forfeited, in place of a yes.
+        marks = cells.switches(sheet.column(layout["void"]))
+        verdicts.skip((marks != 0) & ~np.isnan(marks), f"marked as {sheet.title(layout['void'])}")
     if "status" in layout:
         said = per_value(status_words(sheet, layout), lambda text: _status(text.lower()), int)
         verdicts.skip(said == 1, "a walkover is not rated")
@@ -48,11 +52,12 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
 def status_words(sheet: Sheet, layout: Layout) -> pl.Series:
     """Without the dates and long notes, which say nothing to us and are mostly different."""
     text = as_text(sheet.column(layout["status"]))
-    return text.set((text.str.len_bytes() > _LONGEST_STATUS) | text.str.contains(r"\d{3}"), None)
+    text = text.set((text.str.len_bytes() > _LONGEST_STATUS) | text.str.contains(r"\d{3}"), None)
+    return text.str.replace_all("_", " ", literal=True)
 
 
 def _status(text: str) -> int:
-    if text in ("void", "cancelled", "canceled", "unfinished", "in progress"):
+    if text in cells.WITHOUT_A_RESULT:
         return 2
     return cells.stand_in(text) == cells.FORFEIT
 
@@ -109,6 +114,7 @@ def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl
             if options.dates
             else " in the form of the others" * (not none_read)
         )
+        form += _way_round("date") * none_read
         verdicts.reject(
             dates.unreadable, lambda row: f'"{sheet.cell(row, column)}" is not a date{form}'
         )

@@ -218,8 +218,12 @@ class _Finder:
             and "white" not in words_of(self.headers[sides[0][0]])
         )
         outcome = self.scores_and_result(first, second, away_first)
-        if pair != ("winner", "loser") and (winner := self.columns("winner", ("side", "winner"))):
-            outcome["winner"] = winner[:1]
+        losers = self.columns("loser", ("side", "loser"))
+        if pair != ("winner", "loser"):
+            if winner := self.columns("winner", ("side", "winner")):
+                outcome["winner"] = winner[:1]
+            elif losers:
+                outcome["loser"] = losers[:1]
         outcome = self.preferring_given(outcome)
         if not outcome and pair != ("winner", "loser"):
             return None
@@ -234,6 +238,7 @@ class _Finder:
             scores=scores,
             away_first=away_first,
             may_be_standings=unsure,
+            losers=losers,
         )
 
     def repeat_in_turn(self, one: list[int], other: list[int]) -> bool:
@@ -265,5 +270,5 @@ class _Finder:
         return {
             role: columns
             for role, columns in outcome.items()
-            if role in named | {"winner"} or not named
+            if role in named | {"winner", "loser"} or not named
         }

@@ -13,8 +13,10 @@ Guess = dict[str, list[int]]
 
 # In fewer, a column of ones and twos may as well be scores.
 _FEWEST_ROWS_TO_TELL = 8
+_MOST_FIGURES_TO_CHOOSE_FROM = 2
 _KINDS = {
     "date": r"(?i)(\d{1,4}[-/. ]+(\d\d?|[a-z]{3,})|[a-z]{3,} \d\d?)[-/., ]+\d{2,4}\b.*",
+    "time": r"[012]?\d:[0-5][05]",
     "number": r"[-+]?[\d.,]*[\d½]",
     "scores": r"([\d½]+(\.5|/2)?(\(\d+\))? *[-–:] *[\d½]+(\.5|/2)?(\(\d+\))?[ ,;]*)+",
     "name": r"(?!\d+[-: ]).*[^\W\d_].*",
@@ -66,8 +68,11 @@ def _sharing_names(columns: list[list[str]], texts: list[int]) -> list[int]:
         and columns[pair[0]] != columns[pair[1]]
         for at in pair
     }
-    few_rows = len(columns[0]) < 6 if columns else False
-    return sorted(shared) or (texts if few_rows and len(texts) in (2, 4) else [])
+    if shared or len(texts) not in (2, 4) or len(columns[0]) > 5:
+        return sorted(shared)
+    # In a few rows nobody need play twice. But a place repeats, and a code is short.
+    varied = all(len(pool) > (len(columns[0]) > 1) for pool in pools.values())
+    return texts if varied and all(max(map(len, pool)) > 1 for pool in pools.values()) else []
 
 
 def _by_match(
@@ -124,13 +129,16 @@ def _by_player_or_list(
             at for at in figures if columns[at].count("1") >= max(len(_runs(columns[key])) - 1, 2)
         ]
         role, standing = ("place", places) if places else ("score", figures)
-        for player in [at for at in texts if at != key][:2] if standing else []:
+        players = [at for at in texts if at != key and len(set(columns[at])) < len(columns[at])]
+        # Among many columns of figures, any choice would be blind.
+        for player in players[:2] if 0 < len(standing) <= _MOST_FIGURES_TO_CHOOSE_FROM else []:
             yield {"match": [key], "player": [player], role: standing[:1]}
-    yield from ({"ranking": [at]} for at in lists[:1] if not _are_surnames_first(columns[at]))
+    yield from ({"ranking": [at]} for at in lists[:1] if _may_be_rankings(columns[at]))
 
 
-def _are_surnames_first(column: list[str]) -> bool:
-    return all(cell.count(",") == 1 for cell in column)
+def _may_be_rankings(column: list[str]) -> bool:
+    """ "Lee, Ann" is a name, and "Ann v Bob" a fixture."""
+    return not all(cell.count(",") == 1 or re.search(r" vs?\.? ", cell) for cell in column)
 
 
 def _runs(column: list[str]) -> list[int]:

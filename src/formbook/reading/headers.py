@@ -16,7 +16,9 @@ _ROLES = table(
     context="context",
     neutral="neutral, neutralsite, neutralvenue, isneutral",
     rated="rated, israted",
-    status="status, notes, completed, finished",
+    void="void, voided, isvoid, deleted, isdeleted, deletedat, cancelled, canceled, iscancelled, "
+    "forfeit, isforfeit, walkover, iswalkover",
+    status="status, matchstatus, gamestatus, notes, completed, finished",
     draw="draw, drawn, tie, isdraw",
     result="result, outcome, matchresult, gameresult, wl, wld, wdl, winloss, wonlost",
     score="score, points, goals, playerscore, teamscore, matchscore, sets, setscore, vp, ft",

@@ -30,9 +30,8 @@ def read_sheet(sheet: Sheet, options: Options) -> Matches:
     notes += (*sheet.notes, *verdicts.notes)
     if (
         sheet.is_table
-        and "winner" not in layout
         and {"score", "score-a"} & set(layout.roles)
-        and not {"result", "place"} & set(layout.roles)
+        and not {"winner", "loser", "result", "place"} & set(layout.roles)
     ):
         notes += ("The lower score wins." if options.lower_wins else "The higher score wins.",)
     if layout.away_first and not layout.scores and "winner" not in layout:

@@ -163,7 +163,8 @@ def _inner_tables(
         if isinstance(value, dict):
             # Round a list, that is more likely its count.
             shared.pop("length", None)
-        for key, one in record.items():
+        for key, given in record.items():
+            one = _by_name(key, given)
             if isinstance(one, list) and _are(one, dict):
                 own = {role_of(name) for name in one[0] or {}} - {"side"}
                 facts = {name: fact for name, fact in shared.items() if role_of(name) not in own}
@@ -176,6 +177,15 @@ def _inner_tables(
         raise InputError(f"{source} has more than {_MOST_TABLES} lists. Put the records in one.")
     for key, one in inner.items():
         yield from _tables(one, f"{path}.{key}" if path else key, source, find_header)
+
+
+def _by_name(key: str, value: Any) -> Any:
+    """Such as {"scores": {"Ann": 10, "Bob": 7}}, as a record for each player."""
+    if not (isinstance(value, dict) and role_of(key) == "score" and _are(value.values(), str)):
+        return value
+    if all(map(meaning_of, value)):
+        return value
+    return [{"player": name, "score": score} for name, score in value.items() if score is not None]
 
 
 def _is_handed_down(key: str, value: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from math import nan
 
 import numpy as np
@@ -14,6 +15,8 @@ from formbook.reading.facts import status_words, switch
 from formbook.reading.layout import Layout
 from formbook.reading.numbering import as_text, per_value
 from formbook.reading.options import Options
+from formbook.reading.roles import as_option
+from formbook.reading.sets import results_from_scores
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.winners import Sides, results_from_winners
@@ -21,7 +24,6 @@ from formbook.reading.winners import Sides, results_from_winners
 # Results with stand-ins, and what to say of one that is unreadable.
 Evidence = tuple[Array, Callable[[int], str]]
 
-_DECIDER = r"^\W*\d\d? *[-–:] *\d\d?\W*$"
 # What a spreadsheet makes of 3-1.
 _DATE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"
@@ -41,10 +43,8 @@ def first_side_results(
     if layout.pair == ("winner", "loser"):
         evidence = _beside_a_winner(verdicts, layout)
     else:
-        evidence = _between_sides(sheet, layout, sides, names, options)
+        evidence = _between_sides(verdicts, layout, sides, names, options)
     results, explain = next(evidence)
-    if len(layout.roles.get("score", [])) > 1 and "score" in layout.detected:
-        _reject_missed_deciders(layout, results, verdicts)
     if "status" in layout:
         # A fixture list may stand at 0-0. With another score, it was played after all.
         status = status_words(sheet, layout)
@@ -72,21 +72,6 @@ def first_side_results(
     for rows, reason in faults:
         verdicts.reject(rows & (results == cells.UNREADABLE), reason)
     return results
-
-
-def _reject_missed_deciders(layout: Layout, results: Array, verdicts: Verdicts) -> None:
-    """One set each is no draw if a column such as "tiebreak" holds a further score."""
-    sheet, level = verdicts.sheet, results == 0.5
-    if not level.any():
-        return
-    for column in sorted(set(range(len(sheet.headers))) - layout.used):
-        sets = ",".join(str(index + 1) for index in [*layout.roles["score"], column])
-        scored = as_text(sheet.column(column)).str.contains(_DECIDER).fill_null(False)
-        verdicts.reject(
-            level & scored.to_numpy(),
-            f"the sets are level, and {sheet.title(column)} may hold one more. Name the sets, "
-            f"with it or without: --column score={sets}",
-        )
 
 
 def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
@@ -119,34 +104,22 @@ def _remark(text: str) -> float:
 
 
 def _between_sides(
-    sheet: Sheet, layout: Layout, sides: Sides, names: Names, options: Options
+    verdicts: Verdicts, layout: Layout, sides: Sides, names: Names, options: Options
 ) -> Iterator[Evidence]:
-    if "winner" in layout:
-        column = layout["winner"]
-        yield (
-            results_from_winners(sheet, layout, column, sides, names),
-            lambda row: _no_such_winner(sheet, layout, row),
-        )
+    sheet = verdicts.sheet
+    if role := next((role for role in ("winner", "loser") if role in layout), None):
+        named = results_from_winners(sheet, layout, layout[role], sides, names)
+        yield named if role == "winner" else _turned(named), partial(_neither, sheet, layout, role)
     if "result" in layout:
         yield _results(sheet, layout, sides, names), lambda row: _no_such_result(sheet, layout, row)
-    sign = -1 if options.lower_wins else 1
-    if layout.scores:
-        leads = [_lead(sheet, *pair) for pair in zip(*layout.scores, strict=True)]
-        columns = [column for pair in zip(*layout.scores, strict=True) for column in pair]
-        yield (
-            _from_leads(leads, sign),
-            lambda row: f"the scores {_quoted(sheet, row, columns)} are not a number for each side",
-        )
-    elif "score" in layout:
-        columns = layout.roles["score"]
-        leads = [result_cells.leads_in_sets(sheet.column(column)) for column in columns]
-        yield (
-            _from_leads(leads, -sign if layout.away_first else sign),
-            lambda row: (
-                f"the score {_quoted(sheet, row, columns)} is not of the form 3-1"
-                + _if_a_date(sheet, row, columns)
-            ),
-        )
+    if layout.scores or "score" in layout:
+        results = results_from_scores(layout, verdicts, lower_wins=options.lower_wins)
+        yield results, partial(_no_such_score, sheet, layout)
+
+
+def _turned(results: Array) -> Array:
+    """As the other side saw them."""
+    return np.where(results >= 0, 1 - results, results)
 
 
 def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
@@ -157,7 +130,7 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
         codes, values = sheet.distinct(layout["result"])
         results = result_cells.results(values).take(codes)
     if layout.away_first:
-        results = np.where(results >= 0, 1 - results, results)
+        results = _turned(results)
     if column.dtype.is_numeric() or not (results == cells.UNREADABLE).any():
         return results
     # It may name the winner. But a 2 could be points for a win, except in the pools' 1, X and 2.
@@ -170,7 +143,8 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
 
 def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:
     result = sheet.cell(row, layout["result"])
-    advice = f". If it is the winning side's number, pass --column winner={layout['result'] + 1}"
+    option = as_option("winner", layout.roles["result"])
+    advice = f". If it is the winning side's number, pass {option}"
     return (
         f'the result "{result}" is not one of 1, 0.5, 0, W, D, L, a score such as 3-1, '
         f"or a player's name{advice * (result == '2')}"
@@ -186,37 +160,26 @@ def _if_a_date(sheet: Sheet, row: int, columns: list[int]) -> str:
     )
 
 
-def _lead(sheet: Sheet, column_a: int, column_b: int) -> Array:
-    a, b = (
-        cells.scores(sheet.column(column), sheet.numbers(column)) for column in (column_a, column_b)
-    )
-    lead: Array = (a > b).astype(float) - (a < b)
-    lowest = np.minimum(a, b)
-    if not (lowest > cells.FORFEIT).all():
-        lead[np.isnan(lowest)] = cells.UNREADABLE
-        lead[np.isnan(a) & np.isnan(b)] = nan
-        lead[lowest == cells.UNREADABLE] = cells.UNREADABLE
-        lead[(a == cells.FORFEIT) | (b == cells.FORFEIT)] = cells.FORFEIT
-    return lead
+def _no_such_score(sheet: Sheet, layout: Layout, row: int) -> str:
+    if layout.scores:
+        columns = [column for pair in zip(*layout.scores, strict=True) for column in pair]
+        return f"the scores {_quoted(sheet, row, columns)} are not a number for each side"
+    columns = layout.roles["score"]
+    cause = f"the score {_quoted(sheet, row, columns)} is not of the form 3-1"
+    return cause + _if_a_date(sheet, row, columns)
 
 
-def _from_leads(leads: list[Array], sign: int) -> Array:
-    """The side that took more sets wins. Blank sets were not needed."""
-    worst = np.fmin.reduce(leads)
-    total = leads[0] if len(leads) == 1 else np.nansum(np.clip(leads, -1e6, 1e6), axis=0)
-    return np.where(worst > cells.FORFEIT, 0.5 + 0.5 * sign * np.sign(total), worst)
-
-
-def _no_such_winner(sheet: Sheet, layout: Layout, row: int) -> str:
-    winner, columns = (
-        sheet.cell(row, layout["winner"]),
-        [column for side in layout.sides for column in side],
-    )
-    near = did_you_mean(winner, (sheet.cell(row, column) for column in columns))
-    if winner == "0":
-        near = f" If 1 is a win and 0 a loss, pass --column result={layout['winner'] + 1}."
+def _neither(sheet: Sheet, layout: Layout, role: str, row: int) -> str:
+    name, columns = sheet.cell(row, layout[role]), layout.named
+    advice = did_you_mean(name, (sheet.cell(row, column) for column in columns))
+    if name == "0" and role == "winner":
+        advice = f" If 1 is a win and 0 a loss, pass {as_option('result', layout.roles[role])}."
+    elif not advice and role == "winner" and layout.losers:
+        # In a league of teams, each row may be a game between two of their members.
+        pair = as_option(role, layout.roles[role]), as_option("loser", layout.losers)
+        advice = f" To rate the winners and losers as they are named, pass {' '.join(pair)}."
     who = "neither player" if len(columns) == 2 else "none of the players"
-    return f'the winner "{winner}" is {who} ({_quoted(sheet, row, columns)}).{near}'
+    return f'the {role} "{name}" is {who} ({_quoted(sheet, row, columns)}).{advice}'
 
 
 def _quoted(sheet: Sheet, row: int, columns: list[int]) -> str:

@@ -16,6 +16,8 @@ _BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijlotin
 _PLACEHOLDER = (
     r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
 )
+_SEED = r"(\S) ?\[\d\d?\]$"
+_RATING = r"(\S) ?[(\[]\d{3,4}\??[)\]]$"
 
 
 def number_players(
@@ -62,6 +64,22 @@ def _note(joined: pl.Series) -> tuple[str, ...]:
     )
     more = f", and {len(joined) - 3:,} more" if len(joined) > 3 else ""
     return (f"Read as one player: {examples}{more}. Pass --exact-names to keep them apart.",)
+
+
+def without_figures(names: Names) -> dict[str, str]:
+    """Aliases that drop a seed or a rating, if it would make one player into several.
+
+    A rating follows most names. After a few, a number in round brackets tells namesakes apart.
+    """
+    if not (names.shown.str.ends_with(")") | names.shown.str.ends_with("]")).any():
+        return {}
+    rated = 2 * names.shown.str.contains(_RATING).sum() > len(names)
+    bare = names.shown.str.replace(_RATING if rated else _SEED, "$1")
+    bare = unaliased(bare, names.aliases)
+    if fold(bare).n_unique() == len(names):
+        return {}
+    changed = bare != names.shown
+    return dict(zip(fold(names.shown.filter(changed)), bare.filter(changed), strict=True))
 
 
 def on_both_sides(names: Names, players: Array, row: int) -> str:

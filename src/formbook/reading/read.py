@@ -61,7 +61,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
 def sheets_of(source: Any, options: Options) -> Iterator[Sheet]:
     """The sheets that are to be read as results."""
     checked_roles(options.columns or {})
-    return open_sheets(source, options, partial(find_header, options=options))
+    return open_sheets(source, options, partial(find_header, options=options), of_results=True)
 
 
 def _read_together(sheets: list[Sheet], options: Options) -> list[Matches]:

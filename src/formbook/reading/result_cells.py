@@ -29,7 +29,10 @@ _SET = re.compile(
     rf"\[?{_SCORE}(?:\(\d+\))? *(?:[-–—−:x]|to) *{_SCORE}(?::00)?\]?(?: *\(\d+\))?(?:[ ,;/]+|$)"
 )
 # Extra time, and a half-time score or a shoot-out.
-_AFTERWORD = re.compile(r"(?:\(?(?:a\.?e\.?t\.?|ot|n\.v\.)\)? *)?(?P<aside>\(\d+ *[-–:] *\d+\))?")
+_AFTERWORD = re.compile(
+    r"(?:\(?(?:a\.?e\.?t|ot|so|n\.? ?v|[in]\.? ?e|a\.?p|d\.?t\.?s)\.?\)? *)?"
+    r"(?P<aside>\(\d+ *[-–:] *\d+\))?"
+)
 # Sets as 6/4, where 1/2 isn't half a point.
 _SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
 # The score of each set after the score in sets, as in 2-0 (11-5, 11-9).

@@ -21,12 +21,16 @@ SEVERAL_COLUMNS = (
     "place",
 )
 _ONE_COLUMN = ("result", "draw", "player", "team", "partial-play")
-FACTS = ("date", "length", "club", "context", "neutral", "rated", "status")
+FACTS = ("date", "length", "club", "context", "neutral", "rated", "void", "status")
 ROLES = (*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)
 
 
 class NoLayoutError(InputError):
     """The columns don't make any layout."""
+
+
+def as_option(role: str, columns: Iterable[int]) -> str:
+    return f"--column {role}={','.join(str(column + 1) for column in columns)}"
 
 
 def given_roles(headers: Sequence[str], columns: Columns) -> dict[str, list[int]]:

@@ -28,7 +28,7 @@ from formbook.spreadsheet import unguarded
 
 # A comma is last because it is also the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
-_SAMPLE_BYTES = 1 << 16
+SAMPLE_BYTES = 1 << 16
 _UNCLOSED = (
     "a quotation mark opens a cell and does not close at the end of it. "
     "Close it there, or remove it"
@@ -50,13 +50,13 @@ class Top(NamedTuple):
 
 def split_top(data: bytes, find_header: HeaderFinder) -> Top:
     """The first lines of UTF-8, split at the separator that suits them best."""
-    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    sample = data[:SAMPLE_BYTES].decode(errors="ignore")
     separators = [separator for separator in _SEPARATORS if separator in sample] or [","]
     return max(_split(sample, separator, find_header) for separator in separators)
 
 
 def text_sheets(data: bytes, top: Top, source: str, find_header: HeaderFinder) -> list[Sheet]:
-    sample = data[:_SAMPLE_BYTES].decode(errors="ignore")
+    sample = data[:SAMPLE_BYTES].decode(errors="ignore")
     sheets = markdown_sheets(data.decode(), source, find_header) if is_markdown(sample) else []
     return sheets or [_csv_sheet(data, top, source)]
 
@@ -112,8 +112,8 @@ def _has_pair(data: bytes, pair: bytes) -> bool:
     for shift in range(min(2, len(data))):
         pairs = np.frombuffer(data, np.uint16, (len(data) - shift) // 2, shift)
         if any(
-            wanted in pairs[at : at + _SAMPLE_BYTES * 2]
-            for at in range(0, len(pairs), _SAMPLE_BYTES * 2)
+            wanted in pairs[at : at + SAMPLE_BYTES * 2]
+            for at in range(0, len(pairs), SAMPLE_BYTES * 2)
         ):
             return True
     return False

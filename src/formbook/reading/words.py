@@ -20,7 +20,7 @@ _ENGLISH = table(
     day="tag, jour, dia, giorno, dag",
     player="spieler, spielerin, joueur, joueuse, jugador, jugadora, giocatore, giocatrice, "
     "speler, speelster, teilnehmer, participante, partecipante, deelnemer, fahrer, pilote, "
-    "piloto, pilota, coureur, plyr, pl",
+    "piloto, pilota, coureur, jogador, plyr, pl",
     players="joueurs, jugadores, giocatori, spelers, participants, participantes, partecipanti, "
     "deelnemers, mitspieler, members",
     name="nom, nombre, nome, naam, names, username",
@@ -60,6 +60,7 @@ _ENGLISH = table(
     "plaats, positie, pos, rank",
     length="lange, laenge, longueur, longitud, lunghezza, lengte",
     club="verein, circolo, vereniging",
+    status="statut, estado, stato",
     draw="unentschieden, remis, nul, empate, pareggio, gelijkspel, remise",
     notes="note, comment, comments, remark, remarks, bemerkung, anmerkung, kommentar, remarque, "
     "commentaire, notas, observaciones, opmerking, opmerkingen",

@@ -62,7 +62,6 @@ def test_a_question_stops_the_run_at_its_line():
         (["Ann beat Bob yesterday"], 'Which day was "yesterday"?'),
         (["Ann beat Bob 3-7"], "disagree"),
         (["Ann beat Bob", "Correct the Ann/Bob game"], "Make it in the file"),
-        (["Ann beat Bob", "1st Ann, 2nd Bob, 3rd Cy"], "needs a table"),
     ],
 )
 def test_lines_that_are_asked_about(lines, words):
@@ -111,3 +110,24 @@ def test_a_typed_list_has_the_winner_first():
 )
 def test_tables_and_letters_are_not_typed_results(text):
     assert not is_typed(text.encode())
+
+
+def test_fields_alone_and_among_duels():
+    field = "1st Ann, 2nd Bob, 3rd Cy"
+    assert told(read(field, "Cy 1st, Ann 2nd, Di 2nd")) == ["Ann > Bob > Cy", "Cy > Ann = Di"]
+    assert told(read("Di beat Bob", field)) == ["Di > Bob", "Ann > Bob > Cy"]
+
+
+@pytest.mark.parametrize(
+    ("headings", "dates"),
+    [
+        (["5 March 2019", "12 March"], ["2019-03-05", "2019-03-12"]),
+        (["20 Dec 2019", "Tue 7 Jan", "1 Sep"], ["2019-12-20", "2020-01-07", "2020-09-01"]),
+        (["20 Dec", "5 Jan 2019"], ["2018-12-20", "2019-01-05"]),
+        (["5 Jan 2019", "20 Dec"], ["2018-12-20", "2019-01-05"]),
+        (["Ladder 2019\n5 Feb", "1 Oct"], ["2019-02-05", "2019-10-01"]),
+        (["Winter league 2019/20\n5 Oct", "1 Feb"], ["2019-10-05", "2020-02-01"]),
+    ],
+)
+def test_a_date_without_a_year_takes_it_from_the_rest_of_the_file(headings, dates):
+    assert days(read(*(f"{heading}\nAnn beat Bob" for heading in headings))) == dates

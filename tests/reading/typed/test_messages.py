@@ -134,3 +134,25 @@ def test_an_overlong_line_is_asked_about_and_the_next_is_read():
     text = "Ann beat Bob" + "!" * LONGEST_LINE + "\nCy beat Di"
     assert told(text) == "ask; Cy > Di"
     assert "over 2,000 characters" in question(text).question
+
+
+@pytest.mark.parametrize(
+    "phone",
+    ["07700 900-123", "Ann Lee | +44 20 7946-0958", "(555) 010-4477", "M: 555-010-4477"],
+)
+def test_a_telephone_number_is_no_score(phone):
+    assert told(f"I beat Bob 7-3\n\nSam\n{phone}") == "Sam > Bob to 7"
+
+
+def test_a_club_in_brackets():
+    (verdict,) = verdicts("I beat Bob (South)", clubs=["North", "South"])
+    assert (verdict.kind, verdict.club) == (Kind.UNDERSTOOD, "South")
+    assert told("I beat Bob (Souht)", clubs=["North", "South"]) == "ask"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Predictions:\nDi beats Will", "Bob said:\nI beat Cy 7-3", "Bob and I split two matches"],
+)
+def test_what_may_not_have_happened_so_is_asked_about(text):
+    assert told(text) == "ask"

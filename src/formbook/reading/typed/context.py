@@ -9,7 +9,9 @@ from formbook.reading.typed.sentence import Sentence
 from formbook.reading.typed.words import Tag
 
 _TO_AN_OFFICER = "This asks for a change, so it goes to an officer."
-_SOMEONE_ELSE = re.compile(r"wrote:$|^from:.*@|forwarded message|original message", re.IGNORECASE)
+_SOMEONE_ELSE = re.compile(
+    r"(?:wrote|writes|said|says):$|^from:.*@|forwarded message|original message", re.IGNORECASE
+)
 
 
 class Context:
@@ -95,7 +97,8 @@ class Context:
     def _results(self, sentence: Sentence) -> tuple[Result, ...]:
         results = sentence.results(self.headings.current)
         for tag, doubt in self.headings.doubts.items():
-            if not sentence.has(tag):
+            # No result settles a hedge, though it may name a Will or a Hope.
+            if tag == Tag.HEDGE or not sentence.has(tag):
                 raise UnclearError(doubt.question, doubt.choices)
         if self._in_another_message:
             raise UnclearError(

@@ -108,15 +108,16 @@ def _calendar_days(text: str, setting: Setting) -> set[dt.date]:
         orders = {"dmy": (year, numbers[1], numbers[0]), "mdy": (year, numbers[0], numbers[1])}
         if setting.dates in orders:
             orders = {setting.dates: orders[setting.dates]}
-    return set(filter(None, (_day(*order, setting.today) for order in orders.values())))
+    latest = min(setting.horizon or setting.today, setting.today)
+    return set(filter(None, (_day(*order, latest) for order in orders.values())))
 
 
-def _day(year: int | None, month: int, day: int, today: dt.date) -> dt.date | None:
+def _day(year: int | None, month: int, day: int, latest: dt.date) -> dt.date | None:
     if year is not None and year < 100:
         # The POSIX rule for two digits, as in a column of dates.
         year += 2000 if year < 69 else 1900
-    for tried in [year] if year else range(today.year, today.year - _LEAP_YEARS_APART - 1, -1):
+    for tried in [year] if year else range(latest.year, latest.year - _LEAP_YEARS_APART - 1, -1):
         with suppress(ValueError):
-            if (found := dt.date(tried, month, day)) <= today or year:
+            if (found := dt.date(tried, month, day)) <= latest or year:
                 return found if tried > 999 else None
     return None

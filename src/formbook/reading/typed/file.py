@@ -7,10 +7,13 @@ UTF-8. A table can hold "Ann beat Bob" in a cell, so try a file as a table first
 import datetime as dt
 import re
 from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from formbook.reading.options import DateOrder
 from formbook.reading.records.rows import Rows
 from formbook.reading.sheet import Sheet
+from formbook.reading.typed import years
 from formbook.reading.typed.message import read_typed
 from formbook.reading.typed.model import Kind, Result, Setting, Verdict
 from formbook.reading.typed.newcomers import Newcomers
@@ -29,7 +32,25 @@ _LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, (\d{1,3})")
 _COMMENTED_OUT = ("# ", "//")
 _LEVEL_SCORE = re.compile(r"(?<![-\d/:.])([1-9]\d?) ?- ?\1(?![-\d])|½|1/2-1/2")
 _STATED_LENGTH = re.compile(r"\d[- ]?(?:point|pt)", re.IGNORECASE)
+_PLACES = re.compile(r"\b1st\b[: ]+[^\W\d].*\b2nd\b[: ]+[^\W\d]|\w 1st, .*\w 2nd\b", re.IGNORECASE)
 _TWO_SIDES = shape("WORD (?: BEAT | VERSUS | LOST TO ) WORD")
+
+
+class _Seating(NamedTuple):
+    """Columns enough for the largest field and the largest team."""
+
+    sides: int
+    members: int
+
+    def headers(self) -> Iterator[str]:
+        for side in range(1, self.sides + 1):
+            yield from (f"side {side} player {seat}" for seat in range(1, self.members + 1))
+            yield f"side {side} place"
+
+    def cells(self, sides: list[list[str]], places: tuple[int, ...]) -> Iterator[str | None]:
+        for side, place in zip(sides, places, strict=True):
+            yield from (*side, *[None] * (self.members - len(side)), str(place))
+        yield from [None] * ((self.sides - len(sides)) * (self.members + 1))
 
 
 def is_typed(data: bytes) -> bool:
@@ -44,7 +65,7 @@ def is_typed(data: bytes) -> bool:
     sentences = rows = 0
     for line in lines:
         cells = re.split(r"[,;\t|]", line)
-        if any(_is_a_sentence(cell, setting) for cell in cells[:4]):
+        if _PLACES.search(line) or any(_is_a_sentence(cell, setting) for cell in cells[:4]):
             sentences += 1
         elif len(cells) > 1 and not _LIST_LINE.fullmatch(line):
             rows += 1
@@ -61,7 +82,7 @@ def _is_a_sentence(text: str, setting: Setting) -> bool:
 
 def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> Sheet:
     text = data.decode(errors="replace")
-    setting = _setting(text, dates)
+    setting = years.at_the_top(text, _setting(text, dates))
     newcomers = Newcomers(read_typed(text, Roster(), setting), text)
     doubts = newcomers.doubts()
     # Once the players are known, "Ann annihilated Bob" is asked about, and not taken for chat.
@@ -69,12 +90,14 @@ def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> She
     roster = Roster(((number, name, ()) for number, name in enumerate(shown)), in_part=False)
     verdicts = read_typed(text, roster, setting)
     results = [result for verdict in verdicts for result in verdict.results]
-    size = max((len(result.sides[0]) for result in results), default=1)
-    seats = [f"{side}{seat + 1}" if size > 1 else side for side in "ab" for seat in range(size)]
-    rows = Rows(source, (*seats, "result", "date", "length", "rated"))
+    seating = _Seating(
+        max((len(result.sides) for result in results), default=2),
+        max((len(result.sides[0]) for result in results), default=1),
+    )
+    rows = Rows(source, (*seating.headers(), "date", "length", "rated"))
     usual = _usual_length(results, rows) if setting.has_lengths else None
     for verdict in verdicts:
-        _add(verdict, rows, shown, doubts, usual)
+        _add(verdict, rows, seating, shown, doubts, usual)
     return rows.sheet(optional=["date", "length", "rated"])
 
 
@@ -120,7 +143,12 @@ def _usual_length(results: list[Result], rows: Rows) -> int | None:
 
 
 def _add(
-    verdict: Verdict, rows: Rows, shown: list[str], doubts: dict[str, str], usual: int | None
+    verdict: Verdict,
+    rows: Rows,
+    seating: _Seating,
+    shown: list[str],
+    doubts: dict[str, str],
+    usual: int | None,
 ) -> None:
     named = [
         [[name if isinstance(name, str) else shown[name] for name in side] for side in result.sides]
@@ -129,8 +157,6 @@ def _add(
     questions = [
         doubts[name] for sides in named for side in sides for name in side if name in doubts
     ]
-    if any(len(sides) > 2 for sides in named):
-        questions.append("A field of more than two needs a table, with a row for each player.")
     if verdict.kind == Kind.FOR_OFFICER:
         questions.append("This asks for a change. Make it in the file, and remove this line.")
     elif verdict.kind == Kind.ASKED:
@@ -146,13 +172,11 @@ def _add(
     elif verdict.kind == Kind.NOT_A_RESULT:
         rows.skip(verdict.line, f'not a result: "{verdict.text[:60]}"')
     else:
-        size = rows.headers.index("result") // 2
         for result, sides in zip(verdict.results, named, strict=True):
             length = usual if result.length_assumed or usual is None else result.length
             rows.add(
                 verdict.line,
-                *(name for side in sides for name in [*side, *[None] * (size - len(side))]),
-                "draw" if len(set(result.places)) == 1 else "win",
+                *seating.cells(sides, result.places),
                 result.date.isoformat() if result.date else None,
                 str(length) if length else None,
                 None if result.rated else "no",

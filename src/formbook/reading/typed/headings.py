@@ -67,7 +67,7 @@ class Headings:
                 "Say so beside it, or send it on its own."
             )
         if tag == Tag.DATE:
-            self.current = replace(self.current, date=read_date(token.text, self.setting))
+            self.current = replace(self.current, date=read_date(token.text, sentence.words.setting))
         elif tag == Tag.LENGTH:
             self.current = replace(self.current, length=count_in(token))
         else:

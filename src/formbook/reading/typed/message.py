@@ -1,5 +1,6 @@
 """A whole text: which of its sentences belong together, and the verdict on each."""
 
+from formbook.reading.typed import years
 from formbook.reading.typed.context import Context
 from formbook.reading.typed.model import Kind, Setting, Verdict
 from formbook.reading.typed.roster import Roster
@@ -23,6 +24,8 @@ def read_typed(text: str, roster: Roster, setting: Setting) -> list[Verdict]:
         unread = piece.quoted or piece.overlong
         words = Words("" if unread else piece.text, roster, setting)
         sentence = Sentence(piece.line, piece.line, piece.text, words)
+        if not setting.written_today:
+            setting = years.below(sentence)
         if unread or piece.reply:
             context.take(waiting)
             context.pass_over(_aside(piece, sentence))
@@ -50,7 +53,8 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
         return None
 
     def whole(joint: str) -> Sentence:
-        words = Words(first.words.text + joint + second.text, first.words.roster, context.setting)
+        text = first.words.text + joint + second.text
+        words = Words(text, first.words.roster, first.words.setting)
         return Sentence(first.line, second.line, f"{first.text} {second.text}", words)
 
     kinds = first.kind, second.kind

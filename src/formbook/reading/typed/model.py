@@ -39,6 +39,8 @@ class Setting:
     dates: DateOrder | None = None
     # False where "yesterday" could be any day, as in a file.
     written_today: bool = True
+    # The latest day that a date without a year can be, if that is before today.
+    horizon: dt.date | None = None
 
     @cached_property
     def clubs_by_key(self) -> dict[str, str]:

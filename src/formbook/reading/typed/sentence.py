@@ -123,6 +123,8 @@ class Sentence:
         )
 
     def _is_signature(self) -> bool:
+        if self.has(Tag.PHONE) and not (_HAS_VERB.search(self.tags) or self.has(Tag.SCORE)):
+            return True
         return any(_SIGNATURE.fullmatch(tags_of(way)) for way in self.taggings)
 
     def _mentions_a_result(self, tags: str) -> bool:

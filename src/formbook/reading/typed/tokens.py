@@ -21,6 +21,8 @@ _NO_MORE = r"(?! ?[-:] ?\d)"
 _LABEL = "(?:round|board|table|week|division|group|season|session|heat|court|page|leg)"
 # The first that fits is taken.
 _FIGURES = {
+    Tag.PHONE: r"(?:\+\d{1,3}[- ]?|(?=[(0])|(?=\d{3}[-.]\d{3}[-.]\d{4}))"
+    r"(?=(?:[-(). ]{0,2}\d){8})(?=[-(). \d]{0,12}\d{3})(?!\(?\d\d?[-./])[-(). \d]{7,18}\d",
     Tag.SCORE: rf"(?:by )?(?!0\d){POINTS}(?: ?- ?|:| : | to ){POINTS}"
     r"(?![:/.]\d| ?[ap]\.?m\b|[- ](?:point|pt))(?: ?\(\d\d?\))?",
     Tag.DATE: DATE,
@@ -44,7 +46,7 @@ _FIGURE = re.compile(
     "|".join(f"(?P<{tag.name}>(?:{pattern}){WORD_END})" for tag, pattern in _FIGURES.items()),
     re.IGNORECASE | re.ASCII,
 )
-_BEFORE_A_CLUB = {"at", "@", "in", "for", "club"}
+_BEFORE_A_CLUB = {"at", "@", "in", "for", "club", "("}
 _LONGEST_CLUB = 8
 
 
@@ -123,6 +125,8 @@ class Words:
             key = " ".join(self.keys[start:end])
             # Without "at", a club's name must stand alone or before a colon.
             set_apart = start > index or self.keys[end : end + 1] in ([], [":"])
+            if self.keys[index] == "(":
+                set_apart = self.keys[end : end + 1] == [")"]
             if set_apart and (club := clubs.get(key) or clubs.get(key.removesuffix(" club"))):
                 return self._token(Tag.CLUB, index, end, club)
         return None

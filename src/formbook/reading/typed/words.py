@@ -37,6 +37,7 @@ class Tag(StrEnum):
     DATE = "T"
     CLUB = "C"
     UNRATED = "U"
+    PHONE = "k"
     GREETING = "g"
     FILLER = "o"  # can be left out without changing what happened
     HEDGE = "z"  # makes what follows a hope, a question or a denial
@@ -61,7 +62,7 @@ _PHRASES = {
     Tag.WINNER: "winner, winners, won by",
     Tag.LOSER: "loser, losers",
     Tag.MENTION: """beating, winning, losing, defeating, resigned, resigns, conceded, concedes,
-        forfeited, forfeits, retired, gammoned, checkmated, stalemate, runner up, <""",
+        forfeited, forfeits, retired, gammoned, checkmated, stalemate, runner up, split, <""",
     Tag.VERSUS: "v, vs, versus, against, over",
     Tag.WITH: "with",
     Tag.TO: "to",
@@ -73,7 +74,8 @@ _PHRASES = {
     Tag.LENGTH: "dmp",
     Tag.REPEAT: "twice, thrice",
     Tag.UNRATED: """w / o, w o, wo, walkover, walk over, by walkover, forfeit, by forfeit, ff,
-        by default, unrated, not rated, non rated, unranked, friendly, friendlies, casual""",
+        by default, unrated, not rated, non rated, not for rating, unranked, friendly, friendlies,
+        casual""",
     Tag.GREETING: """hi, hello, hey, dear, hiya, cheers, thanks, thank you, many thanks, thx, ta,
         regards, best regards, kind regards, best wishes, all the best, good morning, good evening,
         hi there""",

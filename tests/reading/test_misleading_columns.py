@@ -1,0 +1,83 @@
+"""Files whose headers fit a layout, and whose cells say something else."""
+
+import re
+import shlex
+
+import pytest
+
+from tests.reading.support import days, read, refusal, skipped, told
+
+
+def offered(message):
+    """The first run of options in a message."""
+    options = re.search(r"(?:--column [a-z-]+=[\d,]*\d ?)+", message)[0]
+    return dict(option.split("=") for option in shlex.split(options)[1::2])
+
+
+def test_counts_of_players_are_not_taken_for_the_sides():
+    lines = ("Home,Away,Score,Home players,Away players", "Hull,York,2-1,9,11")
+    assert told(read(*lines, columns=offered(refusal(*lines)))) == ["Hull > York"]
+    assert told(read(*lines, columns={"home": 4, "away": 5})) == ["9 > 11"]
+
+
+def test_numbers_with_no_names_beside_them_are_players():
+    assert told(read("Home players,Away players,Score,Venue", "9,11,2-1,Hull")) == ["9 > 11"]
+
+
+def test_games_between_members_of_two_teams():
+    lines = ("home team,away team,winner name,loser name", "Crown,Swan,Ann,Bob")
+    assert told(read(*lines, columns=offered(refusal(*lines)))) == ["Ann > Bob"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("Ann (1850),Bob (1700),Ann (1850)", "Bob (1692),Ann (1858),Bob"),
+        ("Ann [1],Bob,Ann [1]", "Bob [4],Ann,Bob"),
+    ],
+)
+def test_a_rating_or_a_seed_does_not_split_a_player(rows):
+    lines = ("player 1,player 2,winner", *rows)
+    assert told(read(*lines)) == ["Ann > Bob", "Bob > Ann"]
+    assert len(read("winner,loser,note", *rows, exact_names=True).names) == 4
+
+
+@pytest.mark.parametrize("namesake", ["Ann (2)", "Ann (1985)", "Ann (#123)"])
+def test_a_number_that_tells_namesakes_apart_is_kept(namesake):
+    assert told(read("winner,loser", "Ann,Bob", f"{namesake},Bob"))[1] == f"{namesake} > Bob"
+
+
+@pytest.mark.parametrize(
+    ("header", "counts", "does_not"),
+    [
+        ("deleted", "false", "0,2,true"),
+        ("deleted_at", "", "0,2,2026-01-31"),
+        ("Forfeit", "no", "0,2,Ann"),
+        ("status", "FINISHED", "0,0,NOT_STARTED"),
+        ("status", "final", "0,2,live"),
+        ("Match status", "ok", "0,2,rejected"),
+        ("Statut", "terminé", "0,0,à venir"),
+    ],
+)
+def test_a_match_marked_as_not_counting(header, counts, does_not):
+    matches = read(f"a,b,score a,score b,{header}", f"Ann,Bob,1,1,{counts}", f"Ann,Bob,{does_not}")
+    assert (told(matches), list(skipped(matches))) == (["Ann = Bob"], [3])
+
+
+def test_a_date_spread_over_three_columns():
+    matches = read("Year,Month,Day,Winner,Loser", "2024,2,3,Ann,Bob", "2023,Dec,4,Bob,Cy")
+    assert days(matches) == ["2023-12-04", "2024-02-03"]
+
+
+def test_timestamps_as_in_the_name_of_a_file():
+    rows = ("2020-10-26_22-24-26,Ann,Bob", "20201026_091500,Bob,Cy", "2020-10-27_01-00-00,Cy,Di")
+    assert told(read("date,winner,loser", *rows)) == ["Bob > Cy", "Ann > Bob", "Cy > Di"]
+
+
+def test_a_column_without_any_date_can_be_turned_off():
+    assert "--column date= " in refusal("date,winner,loser", "spring meeting,Ann,Bob")
+
+
+def test_each_players_own_goals_do_not_rank_the_teams():
+    rows = ("1,Ann,red,9,0", "1,Bob,red,0,0", "1,Cy,blue,4,1", "1,Di,blue,6,1")
+    assert told(read("game,player,team,goals,won", *rows)) == ["Cy+Di > Ann+Bob"]
