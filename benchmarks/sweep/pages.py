@@ -33,13 +33,11 @@ _JOBS = {
 
 
 def time_site(file: Path) -> Iterator[Timing]:
-    data, log = ("--data", file.with_name("site")), pl.read_csv(file)
+    data = ("--data", file.with_name("site"))
     yield command("site import", "site", "import", file, "--club=C", "--column=club=", *data)
-    if "club" in log:
-        data = ("--data", file.with_name("clubs"))
-    with boot.site(data[1], create=True):
-        if "club" in log:
-            yield _import_each_club(log)
+    with boot.site(data[1], create=False):
+        if clubs := fb.read(file).facts.get_column("club", default=pl.Series()).n_unique():
+            _share_out(clubs)
         yield from _time_requests()
     backup = file.with_name("backup")
     yield command("site backup", "site", "backup", backup, *data)
@@ -48,13 +46,16 @@ def time_site(file: Path) -> Iterator[Timing]:
     yield command("site export", "site", "export", file.with_name("export"), *data)
 
 
-def _import_each_club(log: pl.DataFrame) -> Timing:
-    from formbook.site.reporting.importing import import_matches
+def _share_out(clubs: int) -> None:
+    """Among this many clubs. An import for each would take a replay for each."""
+    from django.db.models import F
 
-    start = time.perf_counter()
-    for (club,), rows in log.partition_by("club", as_dict=True).items():
-        import_matches(fb.read(rows), club)
-    return "200 imports", time.perf_counter() - start, None
+    from formbook.site.clubs.models import Club
+    from formbook.site.ledger.models import Revision
+
+    for number in range(1, clubs):
+        Club.objects.create(name=f"Club {number}")
+    Revision.objects.update(club=(F("number") - 1) % clubs + 1)
 
 
 def _time_requests() -> Iterator[Timing]:

@@ -48,8 +48,8 @@ def _opponents(seats: pl.DataFrame, matches: Matches) -> pl.Series:
     return keys.join(others, on=["match", "side"], how="left", maintain_order="left")["opponent"]
 
 
-def explain_seat(matches: Matches, replayed: Replayed, match: int, seat: int) -> Explanation:
-    """The arithmetic of one change. Both `match` and `seat` count from 0 through all of them."""
+def explain_match(matches: Matches, replayed: Replayed, match: int) -> list[Explanation]:
+    """The arithmetic of each seat's change. `match` counts from 0."""
     start, end = matches.starts[match : match + 2].tolist()
     bounds = [*np.flatnonzero(matches.leads[start:end]).tolist(), end - start]
     lineup = Lineup.of(
@@ -61,4 +61,4 @@ def explain_seat(matches: Matches, replayed: Replayed, match: int, seat: int) ->
     system = replayed.roster.system
     edge = system.advantage * bool(matches.fact("advantage")[match])
     length = float(matches.fact("length")[match])
-    return system.for_replay().explain_seat(lineup, seat - start, length, edge)
+    return system.for_replay().explain_match(lineup, length, edge)

@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from formbook.engine.history import explain_seat, history_frame
+from formbook.engine.history import explain_match, history_frame
 from formbook.engine.loop import DRAWS
 from formbook.engine.replay import Progress, Replayed, replay, states_on
 from formbook.engine.roster import Roster
@@ -180,7 +180,7 @@ class Ratings:
         seats = np.flatnonzero(replayed.players[start:end] == replayed.roster.names.find(player))
         if not len(seats):
             raise InputError(f'"{player}" did not play in match {match}.')
-        return explain_seat(matches, replayed, index, int(start + seats[0]))
+        return explain_match(matches, replayed, index)[int(seats[0])]
 
     def name_of(self, player: str | int) -> str:
         """A player's name as the table spells it."""

@@ -26,8 +26,8 @@ class Roster:
     names: Names
     states: Array
     tally: Array
-    # The first players came with opening ratings, and are listed even if they haven't played.
-    opened: int
+    # Those, by number, who came with opening ratings. They are listed before they play.
+    opened: Array
     # The date of the first dated match, from which days are counted, and of the last.
     span: tuple[date, date] | None = None
     # The day number of the first match, on which the opening ratings stand.
@@ -43,25 +43,29 @@ class Roster:
         to_state, width = system.for_replay().to_state, _width_of_state(system)
         states = np.array([to_state(rating) for rating in ratings.values()], float)
         around = Surroundings.opening(system, [*ratings.values()]) if system.new_league else None
-        tally = _blank_tally(len(names))
-        return cls(system, names, states.reshape(-1, width), tally, len(names), surroundings=around)
+        tally, opened = _blank_tally(len(names)), np.arange(len(names))
+        return cls(system, names, states.reshape(-1, width), tally, opened, surroundings=around)
 
     def admitting(self, names: Names, contexts: Sequence[str] = ()) -> tuple[Self, Array | None]:
         """A copy that has these players too, and their numbers in it (None if unchanged)."""
-        everyone, numbers = self.names.joined(names) if len(self.names) else (names, None)
+        if names is self.names or not len(self.names):
+            return self.grown_to(names, contexts), None
+        everyone, numbers = self.names.joined(names)
+        return self.grown_to(everyone, contexts), numbers
+
+    def grown_to(self, everyone: Names, contexts: Sequence[str] = ()) -> Self:
+        """A copy for these players, of whom its own are the first."""
         count = len(everyone) - len(self.names)
         newcomer = self.system.for_replay().to_state(self.system.rating())
         states = np.concatenate([self.states, np.tile(newcomer, (count, 1))])
         tally = np.concatenate([self.tally, _blank_tally(count)])
         around = self.surroundings and self.surroundings.admitting(len(everyone), contexts)
-        grown = replace(self, names=everyone, states=states, tally=tally, surroundings=around)
-        return grown, numbers
+        return replace(self, names=everyone, states=states, tally=tally, surroundings=around)
 
     def idle_since(self) -> Array:
         """The day from which each player's state must be aged. A newcomer's is NEVER."""
         days = self.tally[:, LAST_DAY].copy()
-        opened = days[: self.opened]
-        opened[opened == NEVER] = self.first_day
+        days[self.opened[days[self.opened] == NEVER]] = self.first_day
         return days
 
     def day_number(self, day: date | None) -> int:

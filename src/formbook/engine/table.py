@@ -13,7 +13,7 @@ def listed(roster: Roster) -> Array:
     """Which players have played, or came with an opening rating."""
     tally = roster.tally
     shown: Array = (tally[:, WINS] | tally[:, DRAWS] | tally[:, LOSSES]) > 0
-    shown[: roster.opened] = True
+    shown[roster.opened] = True
     return shown
 
 

@@ -112,14 +112,23 @@ class Arithmetic:
         """The steps from R, R₁, R₂ and S to one seat's change, and the formula of that change."""
         return [], ""
 
-    def explain_seat(self, before: Lineup, seat: int, length: float, edge: float) -> Explanation:
+    def explain_match(self, before: Lineup, length: float, edge: float) -> list[Explanation]:
+        """For each seat."""
         sides = len(before.places)
-        side = next(side for side in range(sides) if seat < before.bounds[side + 1])
-        rivals = [rival for rival in range(sides) if rival != side]
         played = Lineup.of(before.states[:], before.weights, before.bounds, before.places)
         self.play(played, sides, length, edge)
         self.forecast(before, sides, length, edge)
+        return [
+            self._explain_seat(before, played, side, seat, length)
+            for side in range(sides)
+            for seat in range(before.bounds[side], before.bounds[side + 1])
+        ]
 
+    def _explain_seat(
+        self, before: Lineup, played: Lineup, side: int, seat: int, length: float
+    ) -> Explanation:
+        sides = len(before.places)
+        rivals = [rival for rival in range(sides) if rival != side]
         old, new = self.to_rating(before.states[seat]), self.to_rating(played.states[seat])
         result = sum(result_of(before.places[side], before.places[rival]) for rival in rivals)
         result /= len(rivals)

@@ -147,10 +147,7 @@ class System(Arithmetic, Parameterised):
     ) -> list[Explanation]:
         """The arithmetic of `update`, for each player in the order listed."""
         lineup = self._seat(sides, ranks, scores, weights, neutral, context, points)
-        return [
-            self.explain_seat(lineup, seat, check_length(length), self._edge(neutral))
-            for seat in range(len(lineup.states))
-        ]
+        return self.explain_match(lineup, check_length(length), self._edge(neutral))
 
     def predict(
         self,

@@ -105,7 +105,7 @@ class Smoothed:
             names,
             states,
             self._tally,
-            opened=0,
+            opened=np.arange(0),
             surroundings=None,
             span=self.matches.span,
         )

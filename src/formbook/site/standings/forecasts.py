@@ -6,12 +6,13 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from formbook.analysis.evaluation import Evaluation, evaluate, systems_for
+from formbook.reading.players import without_absentees
 from formbook.site.standings.log import Log
 from formbook.site.standings.standings import Standings
 
 FEWEST_MATCHES = 10
-# The latest. More would cost seconds, and settle nothing that these don't.
-MOST_MATCHES = 100_000
+# The latest. More would keep an officer waiting while every system is compiled.
+MOST_MATCHES = 20_000
 
 _known: WeakKeyDictionary[Log, Evaluation] = WeakKeyDictionary()
 _one_at_a_time = Lock()
@@ -27,7 +28,8 @@ def compare_systems(standings: Standings) -> Evaluation | None:
         return None
     with _one_at_a_time:
         if log not in _known:
-            matches = log.as_matches().take(np.arange(len(log))[-MOST_MATCHES:])
+            latest = np.arange(len(log))[-MOST_MATCHES:]
+            matches = without_absentees(log.as_matches().take(latest))
             others = [kind() for kind in systems_for(matches) if kind is not type(own)]
             _known[log] = evaluate(matches, [own, *others])
         return _known[log]

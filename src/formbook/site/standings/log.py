@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from formbook.engine import runner
-from formbook.engine.history import explain_seat
+from formbook.engine.history import explain_match
 from formbook.engine.replay import Replayed, replay
 from formbook.engine.roster import EPOCH, Roster
 from formbook.matches import Array, Matches, constant
@@ -81,7 +81,8 @@ class Log:
 
     @classmethod
     def _played(cls, roster: Roster, matches: Matches, latest: Array, first_seat: int) -> Self:
-        replayed = replay(roster, matches, history=True)
+        # Players are numbered by id in both, so their names need not be matched.
+        replayed = replay(roster.grown_to(matches.names), matches, history=True)
         players = np.ascontiguousarray(matches.players)
         latest = np.concatenate(
             [latest, np.full(len(matches.names) - len(latest), NO_SEAT, np.int32)]
@@ -162,7 +163,7 @@ class Log:
         seats = self.seats.head(int(self.matches["start"][count]))
         head = replace(self, matches=self.matches.head(count), seats=seats)
         # The seats are as they were, so only the roster is worked out again.
-        roster = replay(opening, head.as_matches()).roster
+        roster = replay(opening.grown_to(self.roster.names), head.as_matches()).roster
         latest = np.full(len(self.latest), NO_SEAT, np.int32)
         latest[seats["player"]] = np.arange(len(seats))
         return replace(head, roster=roster, latest=latest)
@@ -200,15 +201,14 @@ class Log:
             seat = previous[seat]
         return np.array(seats[::-1], np.int64)
 
-    def explain(self, index: int, seat: int) -> Explanation:
-        """`seat` counts within the match."""
+    def explain(self, index: int) -> list[Explanation]:
         start = int(self.matches["start"][index])
         seats = slice(start, start + int(self.matches["size"][index]))
         match = self._unplayed(slice(index, index + 1), seats).as_matches(self.roster.names)
         replayed = Replayed(
             self.roster, match.players, self.seats["before"][seats], self.seats["after"][seats]
         )
-        return explain_seat(match, replayed, 0, seat)
+        return explain_match(match, replayed, 0)
 
 
 def _link_seats(

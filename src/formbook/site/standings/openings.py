@@ -6,24 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from formbook.engine.loop import NEVER
 from formbook.engine.roster import Roster
-from formbook.matches import Array
 from formbook.site.clubs.models import Game, Opening
 from formbook.site.standings.directory import numbers_below
 from formbook.site.standings.scale import slope
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
-
-
-@dataclass(frozen=True, eq=False)
-class _RosterById(Roster):
-    opened_ids: tuple[int, ...] = ()
-
-    def idle_since(self) -> Array:
-        days, ids = super().idle_since(), np.array(self.opened_ids)
-        days[ids[days[ids] == NEVER]] = self.first_day
-        return days
 
 
 @dataclass(frozen=True)
@@ -46,10 +34,10 @@ class Openings:
         roster = Roster.opening(system, {}, exact=True)
         if not self.ratings:
             return roster
-        roster, _ = roster.admitting(numbers_below(max(self.ratings) + 1))
+        roster = roster.grown_to(numbers_below(max(self.ratings) + 1))
         to_state = system.for_replay().to_state
         roster.states[list(self.ratings)] = [to_state(each) for each in self.ratings.values()]
-        return _RosterById(**vars(roster), opened_ids=tuple(self.ratings))
+        return replace(roster, opened=np.array(list(self.ratings)))
 
     def converted(self, old: System, new: System, length: int) -> Self:
         """For another system: each keeps their chance against a newcomer, at this length."""

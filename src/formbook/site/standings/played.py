@@ -209,4 +209,4 @@ def explanations(standings: Standings, match: Played) -> list[tuple[Seat, Explan
     index = standings.log.index_of(match.id)
     if index is None:
         return []
-    return [(seat, standings.log.explain(index, number)) for number, seat in enumerate(match.seats)]
+    return list(zip(match.seats, standings.log.explain(index), strict=True))

@@ -21,11 +21,9 @@ def changes(
 ) -> list[list[float]]:
     """Each player's change, in the shape of `sides`. None is a newcomer."""
     before = [[standings.rating(player) for player in side] for side in sides]
-    after = standings.system.update(before, places, length=length, neutral=True)
-    return [
-        [new.rating - old.rating for old, new in zip(olds, news, strict=True)]
-        for olds, news in zip(before, after, strict=True)
-    ]
+    # Not from `update`, since a system may start a newcomer at a level that it has learned.
+    explained = iter(standings.system.explain(before, places, length=length, neutral=True))
+    return [[next(explained).change for _ in side] for side in before]
 
 
 def head_to_head(standings: Standings, a: int, b: int, length: int) -> tuple[Stake, Stake]:

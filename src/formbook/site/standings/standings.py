@@ -195,9 +195,7 @@ class Standings:
 
     @cached_property
     def _listed(self) -> Array:
-        shown = listed(self.log.roster)
-        shown[self.openings.at(None)] = True
-        return shown
+        return listed(self.log.roster)
 
 
 def _counted(revisions: pl.DataFrame) -> tuple[Unplayed, dict[int, Unrated]]:
