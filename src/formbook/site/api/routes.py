@@ -66,7 +66,8 @@ def _too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
 @api.exception_handler(ValidationError)
 def _invalid(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
     causes: dict[str, str] = {}
-    for error in invalid.errors:
+    # A player may be of several types, and the complaint that helps is from the type that was sent.
+    for error in sorted(invalid.errors, key=lambda error: error["type"].endswith("_type")):
         # A location is the part of the request, for a body the argument's name, then the field.
         field = error["loc"][2:3] if error["loc"][0] == "body" else error["loc"][1:2]
         causes.setdefault(
