@@ -58,7 +58,7 @@ class Server:
 
 
 @contextmanager
-def _serving(log: pl.DataFrame) -> Iterator[Server]:
+def serving(log: pl.DataFrame) -> Iterator[Server]:
     with tempfile.TemporaryDirectory() as folder:
         file, data = Path(folder, "log.parquet"), ("--data", Path(folder, "site"))
         log.write_parquet(file)
@@ -99,7 +99,7 @@ def run() -> Iterator[Finding]:
         log.with_columns(length=5) for log in (logs.duels(1_000_000), logs.duels(3000, players=70))
     )
     with ExitStack() as stack:
-        servers = [stack.enter_context(_serving(log)) for log in (large, small)]
+        servers = [stack.enter_context(serving(log)) for log in (large, small)]
         for title, work, goal in (
             ("A table page", Server.table, 2),
             ("A player's page", Server.player, 2),

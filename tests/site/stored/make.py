@@ -1,0 +1,99 @@
+"""Keeps a data folder and a backup, for later releases to open.
+
+Run it when a release changes what is stored: python -m tests.site.stored.make NAME
+Never make a kept one again, since it stands for what users have.
+"""
+
+import json
+import os
+import sys
+import tempfile
+from datetime import date
+from pathlib import Path
+from zipfile import ZIP_LZMA, ZipFile
+
+import formbook as fb
+from formbook.site import boot
+from tests.site.stored.reading import PASSWORD, what_is_there
+
+EXAMPLE = Path(__file__).parents[3] / "examples" / "club.csv"
+
+
+def fill():
+    """One of each kind of thing that a site keeps. It returns an API token."""
+    from django.contrib.auth.models import User
+
+    from formbook.site.clubs import keys
+    from formbook.site.clubs.models import Game, Player, Season, Site
+    from formbook.site.clubs.roles import Actor
+    from formbook.site.jobs import details, erasure, merging, openings, rules, seasons, undoing
+    from formbook.site.mail.intake import receive
+    from formbook.site.reporting import amend
+    from formbook.site.reporting.claims import Claim
+    from formbook.site.reporting.importing import import_matches
+    from formbook.site.reporting.report import report
+
+    Site(pk=1, name="Simulated clubs").save()
+    first = import_matches(fb.read(EXAMPLE), "Harbour")
+    game, club = first.game, first.club
+    Game(name="Darts", has_teams=True, has_fields=True, has_draws=True).use(fb.Form()).save()
+    field = [
+        {"match": 1, "date": "2025-05-01", "player": name, "place": place}
+        for name, place in (("Heron", 1), ("Grèbe", 2), ("Чайка", 2))
+    ]
+    import_matches(fb.read(field), "Old Town", "Darts")
+    user = User.objects.create_superuser("admin", password=PASSWORD)
+    club.officers.add(user)
+    admin, day = Actor(is_admin=True, user_id=user.pk), date(2025, 6, 1)
+
+    def id_of(name):
+        return Player.objects.get(name=name).pk
+
+    def play(actor, *sides, rated=True):
+        claim = Claim(day, tuple((who,) for who in sides), (1, 2), 7, rated)
+        return report(actor, game, club, claim).match
+
+    heron, ibis = id_of("Heron"), id_of("Ibis")
+    openings.set_openings(
+        admin, game, club, {"Stork": game.system.rating(1720, experience=650)}, {}
+    )
+    details.change_details(admin, heron, "Heron", ["Grey Heron"], "heron@example.org")
+    details.set_hidden(admin, club, ibis, True)
+    play(admin, "Herron", ibis)
+    merging.merge(admin, heron, id_of("Herron"), "A slip")
+    merging.split(admin, ibis, [play(admin, ibis, heron)], "Ibis", "Two birds")
+    play(admin, "Dodo", heron)
+    erasure.erase(admin, id_of("Dodo"))
+    play(admin, heron, ibis, rated=False)
+    play(Actor(device="a" * 24), "Stranger", heron)
+    amend.void(admin, 1, "Never played")
+    undoing.undo(admin, amend.void(admin, 2, "Never played").change_id)
+    amend.dispute(Actor(member_of=frozenset([club.pk]), device="b" * 24), 3, "I won")
+    season = Season(club=club, game=game)
+    seasons.save_season(admin, season, name="So far", first_day=date(2000, 1, 1), last_day=day)
+    seasons.set_frozen(admin, season, True)
+    rules.change_club(admin, club, idle_days=36_500, time_zone="Europe/Oslo")
+    receive(b"From: heron@example.org\nTo: results@example.org\n\nI beat Stork 7-3\n")
+    keys.invite(club)
+    return keys.issue_token("The scoreboard")
+
+
+def main(name):
+    kept = Path(__file__).with_name(name)
+    kept.mkdir()
+    os.environ.pop("DATABASE_URL", None)
+    with tempfile.TemporaryDirectory() as data:
+        with boot.site(Path(data), create=True):
+            from formbook.site.keeping.backup import back_up
+
+            token = fill()
+            back_up(kept / "site.backup")
+            expected = {"token": token, "site": what_is_there(token)}
+        (kept / "expected.json").write_text(json.dumps(expected, sort_keys=True) + "\n")
+        with ZipFile(kept / "folder.zip", "w", ZIP_LZMA) as folder:
+            for file in filter(Path.is_file, Path(data).iterdir()):
+                folder.write(file, file.name)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

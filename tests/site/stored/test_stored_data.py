@@ -1,0 +1,44 @@
+"""What users stored with each release opens, whole."""
+
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
+
+_COMPARE = """
+import json
+from tests.site.stored.reading import what_is_there
+expected = json.loads(pathlib.Path({expected!r}).read_text())
+found = what_is_there(expected["token"])
+# A later release may have more tables.
+found["rows"] = {{table: found["rows"].get(table) for table in expected["site"]["rows"]}}
+for part in found:
+    assert found[part] == expected["site"][part], (part, found[part])
+"""
+
+
+def assert_whole(installation, release):
+    installation.environment["PYTHONPATH"] = str(Path(__file__).parents[3])
+    installation.python(_COMPARE.format(expected=str(release / "expected.json")))
+    assert installation.run("site", "check").code == 0
+
+
+def test_a_release_is_kept():
+    assert RELEASES
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_a_data_folder(release, installation):
+    if "DATABASE_URL" in installation.environment:
+        pytest.skip("The folder holds a SQLite site.")
+    with ZipFile(release / "folder.zip") as folder:
+        folder.extractall(installation.data)
+    assert_whole(installation, release)
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+def test_a_backup(release, installation):
+    assert installation.run("site", "restore", release / "site.backup").code == 0
+    assert_whole(installation, release)
