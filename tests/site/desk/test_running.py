@@ -54,7 +54,9 @@ def test_a_change_of_system_shows_the_new_table_first(system, api, admin):
     before, expected = table(api), fresh_table(PLAYED, system)
     form = {name: getattr(system, name) for name in system.parameters()}
     page = preview(admin, f"/desk/site/games/backgammon/system?system={system.name}", **form)
-    assert {row["player"]: row["rating"] for row in page.context["rows"]} == pytest.approx(expected)
+    assert {
+        row["player"]: row["rating"] for row in page.context["effects"][0].top
+    } == pytest.approx(expected)
     assert table(api) == before
     change = confirm(admin, page)
     assert ratings(api) == pytest.approx(expected)

@@ -62,6 +62,8 @@ def test_a_newcomer_who_wins_three_of_three_is_shown_but_wins_no_prize(api, offi
     assert rows(officer, page)["Ann"].provisional
     assert next(iter(rows(officer, page))) == "Ann"
     assert "Ann" not in str(prizes(officer, page))
+    form = {"name": "Short", "first_day": "2024-06-01", "last_day": "2024-06-02"}
+    assert "equal to 4" in refusal(officer, f"/desk{page}", **form, fewest_matches=3)
 
 
 def test_performance_is_the_rating_that_expects_the_score(game, api, officer):
@@ -119,6 +121,7 @@ def test_a_removed_season_can_be_brought_back(north, officer):
     assert officer.get(page).status_code == 404
     undo(officer, last_change())
     assert list(Season.objects.values()) == stored
+    assert "Undid: Removed a season" in said(officer.get("/desk/log"))
 
 
 def test_another_clubs_season_is_not_reached_through_ones_own(officer, outsider):

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.contrib.auth.models import User
 
-from formbook.site.clubs.models import Alias, Player
+from formbook.site.clubs.models import Alias, Player, Upload
 from formbook.site.clubs.roles import Actor
 from formbook.site.jobs.erasure import erase
 from formbook.site.mail.intake import receive
@@ -160,6 +160,24 @@ def test_erasure_leaves_no_word_of_them(postbox, played):
     assert set(postbox.collect()) == {CY}
     assert receive(own).is_repeat
     assert played() == [("Former", "Bob")]
+
+
+def test_erasure_spares_a_relatives_report_and_another_clubs_ann(club, south):
+    Player.objects.filter(name="Di Fox").update(email=ANN)
+    receive(letter("Di beat Cy\nClub: North", ANN, dmarc=None))
+    receive(letter("Ann beat Zed\nClub: South", EVE))
+    erase(Actor(is_admin=True), id_of("Ann Lee"))
+    waiting = Letter.objects.filter(state__in=Letter.OPEN).order_by("pk")
+    assert [each.text.split("\n")[0] for each in waiting] == ["Di beat Cy", "Ann beat Zed"]
+
+
+def test_an_upload_that_is_left_is_tidied_away(club, postbox, clock):
+    Upload.objects.create(club=club, name="log.csv", content=b"Ann,Bob")
+    postbox.collect()
+    assert Upload.objects.exists()
+    clock.advance(days=1, minutes=1)
+    postbox.collect()
+    assert not Upload.objects.exists()
 
 
 def test_old_mail_is_forgotten_unless_it_waits(postbox, clock, client):

@@ -22,15 +22,12 @@ from formbook.site.desk.forms import (
     TokenForm,
     system_choices,
 )
-from formbook.site.desk.previews import finished, preview_page, wants_preview
+from formbook.site.desk.previews import previewed
 from formbook.site.jobs import rules
-from formbook.site.jobs.rehearsal import rehearse
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.forms import optional_reason_field
 from formbook.site.web.responses import form_page, form_view, posted
 from formbook.systems import all_systems
-
-_ROWS_PREVIEWED = 100
 
 
 @login_required
@@ -118,20 +115,19 @@ def game_system(request: HttpRequest, game: str) -> HttpResponse:
     job = partial(
         rules.change_system, scope.actor, chosen, form.system, form.cleaned_data["reason"]
     )
-    if not wants_preview(request):
-        return finished(request, job(), f"{chosen} is rated anew.", scope.link("table"))
-    rehearsal = rehearse(job, [chosen])
-    return preview_page(
+    return previewed(
         request,
-        rehearsal,
-        "desk/preview_system.html",
+        job,
+        games=[chosen],
+        template="desk/preview_system.html",
         heading=f"Rate {chosen} by {kind.title}?",
         summary="Every match is rated again. Frozen seasons stay as they are.",
         button="Change the system",
+        done=f"{chosen} is rated anew.",
+        onward=scope.link("table"),
         back=request.get_full_path(),
         game=chosen,
         system=form.system,
-        rows=rehearsal.effects[0].table.head(_ROWS_PREVIEWED).to_dicts(),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from formbook.errors import plural
+from formbook.site.clubs.models import Game
 from formbook.site.ledger.models import Change, Edit, Job, Revision
 from formbook.site.standings.played import Played
 from formbook.site.web.scope import Scope
@@ -24,8 +25,8 @@ _HEADLINES = {
     Job.ERASE: "Erased a player",
     Job.CLUB: "Changed the club's settings",
     Job.OFFICER: "Removed an officer",
-    Job.SYSTEM: "Changed a game's rating system",
-    Job.SEASON: "Changed a season",
+    Job.SYSTEM: "Changed how {game} is rated",
+    Job.SEASON: "{verb} a season",
 }
 # The fields that mean something to a reader. An address is for the club that recorded it.
 _SHOWN = (
@@ -48,10 +49,25 @@ def headline(scope: Scope, change: Change) -> str:
     if change.job:
         words = _HEADLINES[Job(change.job)]
         matches = plural(revisions.count(), "match") if "{matches}" in words else ""
-        return words.format(matches=matches, player=change.player, other=change.other)
+        about = {"player": change.player, "other": change.other, **_subject(change)}
+        return words.format(matches=matches, **about)
     first, *others = revisions[:2]
     more = f", and {revisions.count() - 1:,} more" if others else ""
     return f"{first.get_action_display()}: {scope.named(first).headline}{more}"
+
+
+def _subject(change: Change) -> dict[str, object]:
+    """What only its first edit can tell."""
+    if change.job not in (Job.SYSTEM, Job.SEASON):
+        return {}
+    edit = change.edits.earliest("pk")
+    if change.job == Job.SYSTEM:
+        return {"game": Game.objects.get(pk=edit.row)}
+    if edit.before is None or edit.after is None:
+        return {"verb": "Removed" if edit.before else "Added"}
+    if "final" in edit.after:
+        return {"verb": "Reopened" if edit.after["final"] is None else "Froze"}
+    return {"verb": "Changed"}
 
 
 def amendments(scope: Scope, change: Change) -> Iterator[Amendment]:
@@ -75,9 +91,9 @@ def _in_words(edit: Edit) -> str:
     else:
         verb = "changed"
         facts = [
-            f"{name} from {before.get(name, 'none')} to {after.get(name, 'none')}"
-            for name in dict.fromkeys([*before, *after])
-            if before.get(name) != after.get(name)
+            f"{name} from {before[name]} to {value}" if name in before else f"{name} {value}"
+            for name, value in after.items()
+            if before.get(name) != value
         ]
         facts += [words for field, words in _SAID_ONLY.items() if field in edit.after]
     kind = edit.table.partition(".")[2].capitalize()

@@ -12,9 +12,8 @@ from formbook.reading.typed import Kind
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import new_secret
 from formbook.site.desk.access import as_officer
-from formbook.site.desk.previews import finished, preview_page, wants_preview
+from formbook.site.desk.previews import previewed
 from formbook.site.jobs.pasting import add_claims
-from formbook.site.jobs.rehearsal import rehearse
 from formbook.site.reporting.claims import Claim
 from formbook.site.reporting.typed import Line, read_lines
 from formbook.site.web.forms import date_field, refusals_on
@@ -40,9 +39,10 @@ class PasteForm(forms.Form):
 def paste(request: HttpRequest, club: str) -> HttpResponse:
     own, scope = as_officer(request, club), scope_of(request)
     form = PasteForm(posted(request), initial={"date": own.today()})
+    is_sent = request.method == "POST" and "again" not in request.POST
     unclear: list[Line] = []
     with refusals_on(form):
-        if form.is_valid():
+        if is_sent and form.is_valid():
             text, day, key = (form.cleaned_data[name] for name in ("text", "date", "key"))
             lines = read_lines(text, scope.everyone, scope.game, own, may_add=True)
             unclear = [
@@ -56,21 +56,22 @@ def paste(request: HttpRequest, club: str) -> HttpResponse:
             identity = digest(own.pk, scope.game.pk, key, text, day) if key else None
             job = partial(add_claims, scope.actor, scope.game, own, claims, identity)
             matches = plural(len(claims), "match")
-            if not unclear and not wants_preview(request):
-                return finished(request, job(), f"{matches} added.", scope.link("results"))
             if not unclear:
-                return preview_page(
+                return previewed(
                     request,
-                    rehearse(job, [scope.game]),
-                    "desk/preview_paste.html",
+                    job,
+                    games=[scope.game],
+                    template="desk/preview_paste.html",
                     heading=f"Add {matches}?",
                     summary="They will count in this order.",
                     button="Add them",
-                    back=request.get_full_path(),
+                    done=f"{matches} added.",
+                    needless="These very lines have been added already, and are not added twice.",
+                    onward=scope.link("results"),
                     understood=[in_words(scope, claim) for _, claim in claims],
                     remarks=_remarks(scope, lines, [claim for _, claim in claims]),
                 )
-    status = 422 if request.method == "POST" else 200
+    status = 422 if is_sent else 200
     return game_page(request, "desk/paste.html", status, form=form, unclear=unclear)
 
 

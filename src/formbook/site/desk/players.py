@@ -52,7 +52,7 @@ def players(request: HttpRequest, club: str) -> HttpResponse:
 
 
 class DetailsForm(forms.Form):
-    name = NameField()
+    name = NameField(help_text="If you change it, the old one is kept among their other names.")
     aliases = forms.CharField(
         label="Other names",
         required=False,
@@ -65,6 +65,7 @@ class DetailsForm(forms.Form):
         max_length=254,
         help_text="They can report results from it, and their receipts go to it.",
     )
+    last_alias = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def clean_aliases(self) -> list[str]:
         lines = [line for line in self.cleaned_data["aliases"].splitlines() if line.strip()]
@@ -78,8 +79,9 @@ class DetailsForm(forms.Form):
 @form_view
 def player(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
-    aliases = "\n".join(record.aliases.order_by("pk").values_list("name", flat=True))
-    form = DetailsForm(posted(request), initial=vars(record) | {"aliases": aliases})
+    aliases = dict(record.aliases.order_by("pk").values_list("pk", "name"))
+    shown = {"aliases": "\n".join(aliases.values()), "last_alias": max(aliases, default=0)}
+    form = DetailsForm(posted(request), initial=vars(record) | shown)
     if not (scope.has_mail and details.may_see_address(scope.actor, record)):
         del form.fields["email"]
     if request.method == "POST":

@@ -15,6 +15,7 @@ from formbook.site.web.scope import scope_of
 
 MOST_MOVERS = 25
 _NOT_SENT_ON = ("csrfmiddlewaretoken", "preview")
+_NEEDLESS = "Nothing needs changing."
 
 
 def wants_preview(request: HttpRequest) -> bool:
@@ -28,23 +29,29 @@ def previewed(
     games: Sequence[Game] | None = None,
     done: str,
     onward: str,
+    needless: str = _NEEDLESS,
     may_be_undone: bool = True,
     **words: Any,
 ) -> HttpResponse:
     """Shows what the job would do if the form asks for that, and otherwise does it.
 
-    `words` are the preview's `heading`, `summary` and `button`.
+    `words` are the preview's `heading`, `summary` and `button`, and any `template` with its needs.
     """
+    began = timezone.now()
+
+    def is_new(change: Change | None) -> bool:
+        """A job that finds nothing to do may hand back the change that did it earlier."""
+        return change is not None and change.at >= began
+
     if wants_preview(request):
         rehearsal = rehearse(job, games or scope_of(request).games)
-        return preview_page(request, rehearsal, **{"back": onward} | words)
-    began = timezone.now()
+        remark = {} if is_new(rehearsal.outcome) else {"summary": needless}
+        return preview_page(request, rehearsal, **{"back": onward} | words | remark)
     change = job()
-    if not may_be_undone:
-        messages.success(request, done)
-        return redirect(onward)
-    # A job that finds nothing to do may hand back the change that did it earlier.
-    return finished(request, change if change and change.at >= began else None, done, onward)
+    if is_new(change) and may_be_undone:
+        return finished(request, change, done, onward)
+    messages.success(request, done if is_new(change) else needless)
+    return redirect(onward)
 
 
 def preview_page(
@@ -65,7 +72,8 @@ def preview_page(
         for effect in rehearsal.effects
         if len(movers := effect.movers)
     ]
-    return render(request, template, {"answers": answers, "moves": moves} | context)
+    shown = {"answers": answers, "moves": moves, "effects": rehearsal.effects}
+    return render(request, template, shown | context)
 
 
 def finished(request: HttpRequest, change: Change | None, done: str, onward: str) -> HttpResponse:
@@ -73,5 +81,5 @@ def finished(request: HttpRequest, change: Change | None, done: str, onward: str
         # The base template turns the tag into a link.
         messages.success(request, done, extra_tags=str(change.pk))
     else:
-        messages.success(request, "Nothing needed changing.")
+        messages.success(request, _NEEDLESS)
     return redirect(onward)

@@ -39,6 +39,7 @@ _ROLE_NAMES = {
 _ROLE_CHOICES = _ROLE_NAMES | {
     role: role.replace("-", " ").capitalize() for role in ROLES if role not in _ROLE_NAMES
 }
+_DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 # The reader's advice names the command line's options. These are the same things on this page.
 _ADVICE = {
     "--column": "Say below what each column holds.",
@@ -63,6 +64,8 @@ def for_a_page(message: str) -> str:
     def reworded(sentence: re.Match[str]) -> str:
         return " " + next((new for old, new in _ADVICE.items() if old in sentence[0]), "")
 
+    for order, words in _DATE_ORDERS.items():
+        message = message.replace(f"read as {order}", f"read {words.lower()}")
     lines = (re.sub(r" \(--[^)]*\)", "", line) for line in message.split("\n"))
     sentences = r"(?:^|(?<=\.) )(?:(?!\. ).)*?(?<!\S)--[a-z](?:(?!\. ).)*\.?"
     return "\n".join(re.sub(sentences, reworded, line).strip() for line in lines).strip()
@@ -73,7 +76,7 @@ class ReadingForm(forms.Form):
     dates = forms.ChoiceField(
         label="Order of dates",
         required=False,
-        choices={"": "As they show", "dmy": "Day first", "mdy": "Month first", "ymd": "Year first"},
+        choices={"": "As they show"} | _DATE_ORDERS,
     )
     header = forms.ChoiceField(
         label="The first row",

@@ -18,12 +18,13 @@ from formbook.reading.opening import read_opening
 from formbook.site.clubs.models import Upload
 from formbook.site.desk.access import as_officer
 from formbook.site.desk.name_choices import NamesForm
-from formbook.site.desk.previews import finished, preview_page, wants_preview
+from formbook.site.desk.previews import finished, preview_page, previewed, wants_preview
 from formbook.site.desk.reading_form import ReadingForm, for_a_page, opened
 from formbook.site.jobs.openings import set_openings
 from formbook.site.jobs.rehearsal import rehearse
+from formbook.site.ledger.models import Change
 from formbook.site.reporting.claims import Claim
-from formbook.site.reporting.import_rows import day_for_undated
+from formbook.site.reporting.import_rows import check_rows, day_for_undated
 from formbook.site.reporting.importing import add_batch
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.responses import form_view, game_page, posted
@@ -70,7 +71,6 @@ def upload(request: HttpRequest, club: str) -> HttpResponse:
     form = UploadForm(posted(request), request.FILES or None)
     if not form.is_valid():
         return game_page(request, "desk/upload.html", 422 if form.errors else 200, form=form)
-    Upload.forget_old()
     file = form.cleaned_data["file"]
     kept = Upload.objects.create(club=own, name=file.name, content=file.read())
     older = Upload.objects.filter(club=own).order_by("-pk")[_MOST_KEPT_FOR_A_CLUB:]
@@ -99,6 +99,8 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
         matches = form.matches()
         names = context["names"] = NamesForm(scope, matches.names.shown, posted(request))
         context |= _as_read(request, matches)
+        # Before any names have been matched in vain.
+        check_rows(matches, scope.game)
         if names.is_valid() and "again" not in request.POST:
             return _import(request, file, matches, names)
     except InputError as error:
@@ -192,19 +194,23 @@ def uploaded_table(request: HttpRequest, club: str, upload: int) -> HttpResponse
         ratings = read_opening(opened(file), scope.game.system, experience=experience)
         names = NamesForm(scope, pl.Series(list(ratings), dtype=pl.String), posted(request))
         context |= {"names": names, "ratings": list(ratings.items())[:5], "count": len(ratings)}
-        job = partial(set_openings, scope.actor, scope.game, file.club, ratings)
+
+        def job() -> Change | None:
+            change = set_openings(scope.actor, scope.game, file.club, ratings, names.choices)
+            Upload.objects.filter(pk=file.pk).delete()
+            return change
+
         if form.is_valid() and names.is_valid() and "again" not in request.POST:
             players = plural(len(ratings), "player")
-            if not wants_preview(request):
-                change = job(names.choices)
-                file.delete()
-                return finished(request, change, f"{players} brought in.", scope.link("table"))
-            return preview_page(
+            return previewed(
                 request,
-                rehearse(partial(job, names.choices), [scope.game]),
+                job,
+                games=[scope.game],
                 heading=f"Start {players} from this table?",
                 summary="These ratings will stand before every match on the site.",
                 button="Bring them in",
+                done=f"{players} brought in.",
+                onward=scope.link("table"),
                 back=request.get_full_path(),
             )
     except InputError as error:

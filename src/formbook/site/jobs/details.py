@@ -19,9 +19,17 @@ def may_see_address(actor: Actor, player: Player) -> bool:
 
 
 def change_details(
-    actor: Actor, player: int, name: str, aliases: Sequence[str], email: str | None = None
+    actor: Actor,
+    player: int,
+    name: str,
+    aliases: Sequence[str],
+    email: str | None = None,
+    last_alias: int | None = None,
 ) -> Change | None:
-    """With `email` None, the address is left as it is."""
+    """With `email` None, the address is left as it is. Aliases newer than `last_alias` stay.
+
+    An old name becomes an alias, since the club's files go on using it.
+    """
     name, aliases = tidy_name(name, "name"), [tidy_name(alias, "aliases") for alias in aliases]
     with locked_with_players() as (counter, everyone):
         club = own_club(actor, [player], everyone)
@@ -36,9 +44,11 @@ def change_details(
                     "If they are one person, merge them.",
                     "aliases",
                 )
+        old_name = record.name
         edits.update(writer, record, name=name, key=name_keys([name])[0])
-        edits.delete(writer, [each for each in old if each.name not in aliases])
-        add_aliases(writer, [(player, alias) for alias in new])
+        seen = [each for each in old if last_alias is None or each.pk <= last_alias]
+        edits.delete(writer, [each for each in seen if each.name not in aliases])
+        add_aliases(writer, [(player, alias) for alias in (*new, old_name)])
         if email is not None and email.lower() != record.email and may_see_address(actor, record):
             recorder = club.pk if club and email else None
             edits.update(writer, record, email=email.lower(), email_club_id=recorder)

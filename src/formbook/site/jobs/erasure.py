@@ -7,16 +7,18 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Q
 
-from formbook.site.clubs.models import Alias, Player, Upload
+from formbook.site.clubs.models import Alias, Player, Upload, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.jobs.rights import living, own_club
 from formbook.site.ledger import queries
-from formbook.site.ledger.models import Change, Edit, Job, Revision
+from formbook.site.ledger.models import LONGEST_REASON, Change, Edit, Job, Revision
 from formbook.site.ledger.writer import Writer
-from formbook.site.mailbox.erasure import erase_mail
+from formbook.site.mailbox.erasure import GONE, Scrubber, erase_mail
+from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.report import locked_with_players
 
-_BLANK = "[erased]"
+# Their other edits hold figures only, which an undo may yet need.
+_TABLES_WITH_NAMES = (Player._meta.label_lower, Alias._meta.label_lower)
 
 
 def erase(actor: Actor, player: int) -> Change:
@@ -28,12 +30,12 @@ def erase(actor: Actor, player: int) -> Change:
             player,
             *(old for old in directory.merged_into if directory.successor(old) == player),
         ]
+        clubs = everyone.clubs_of(player)
+        ids += _leftovers(_on_record(ids)[0], clubs, everyone)
         names, addresses = _on_record(ids)
-        for record in ids:
-            for address in addresses or [""]:
-                erase_mail(record, names, address)
-        _clear_reasons(ids, [*names, *addresses])
-        Edit.objects.filter(player__in=ids).delete()
+        erase_mail(ids, names, addresses, clubs)
+        _clear_reasons(ids, names, addresses, clubs)
+        Edit.objects.filter(player__in=ids, table__in=_TABLES_WITH_NAMES).delete()
         Alias.objects.filter(player__in=ids).delete()
         # There is no telling whom a file names without reading it.
         Upload.objects.all().delete()
@@ -44,6 +46,20 @@ def erase(actor: Actor, player: int) -> Change:
         writer.count_edit()
         transaction.on_commit(_empty_write_ahead_log)
         return writer.change
+
+
+def _leftovers(names: Sequence[str], clubs: set[int], everyone: Everyone) -> list[int]:
+    """Records of their name that only void matches at their clubs, or an undone split, made."""
+    waiting = queries.waiting_players()
+    found = [
+        each
+        for each in Player.objects.filter(key__in=name_keys(names)).values_list("pk", flat=True)
+        if not (everyone.has_played(each) or each in waiting)
+        and not queries.naming(each).exclude(club__in=clubs).exists()
+    ]
+    # Or a file's rows could be taken for the leftover's.
+    Player.objects.filter(pk__in=found).update(split_from=None)
+    return found
 
 
 def _on_record(ids: Sequence[int]) -> tuple[list[str], list[str]]:
@@ -58,19 +74,23 @@ def _on_record(ids: Sequence[int]) -> tuple[list[str], list[str]]:
     return sorted(filter(None, names)), sorted(filter(None, addresses))
 
 
-def _clear_reasons(ids: Sequence[int], words: Sequence[str]) -> None:
+def _clear_reasons(
+    ids: Sequence[int], names: Sequence[str], addresses: Sequence[str], clubs: set[int]
+) -> None:
     """Those that name them, and those about them or their matches, which may use a nickname."""
     about = Q(player__in=ids) | Q(other__in=ids) | Q(sender__in=ids)
     for player in ids:
         theirs = Revision.objects.filter(match__in=queries.naming(player).values("match"))
         about |= Q(pk__in=theirs.values("change"))
     with_reasons = Change.objects.exclude(reason="")
-    with_reasons.filter(about).update(reason=_BLANK)
-    spellings = (r"\s+".join(map(re.escape, word.split())) for word in words)
+    with_reasons.filter(about).update(reason=GONE)
+    spellings = (r"\s+".join(map(re.escape, word.split())) for word in (*names, *addresses))
     mention = re.compile(rf"(?<!\w)({'|'.join(spellings)})(?!\w)", re.I)
-    for change, reason in list(with_reasons.values_list("pk", "reason")):
-        if mention.search(reason):
-            Change.objects.filter(pk=change).update(reason=_BLANK)
+    scrub = Scrubber(names, addresses, clubs)
+    for reason, club in set(with_reasons.exclude(reason=GONE).values_list("reason", "club")):
+        left = GONE if mention.search(reason) else scrub(reason, club)[:LONGEST_REASON]
+        if left != reason:
+            Change.objects.filter(reason=reason, club=club).update(reason=left)
 
 
 def _empty_write_ahead_log() -> None:

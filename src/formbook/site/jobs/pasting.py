@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, Game, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.jobs.rights import check_runs
@@ -18,13 +19,15 @@ MOST_PASTED = 1000
 def add_claims(
     actor: Actor, game: Game, club: Club, claims: Sequence[tuple[int, Claim]], key: str | None
 ) -> Change:
-    """Each claim comes with its line. The same `key` again changes nothing."""
+    """Each claim comes with its line. The same `key` again changes nothing, until an undo."""
     check_runs(actor, club)
     if not 1 <= len(claims) <= MOST_PASTED:
         raise RefusalError(f"Paste from 1 to {MOST_PASTED:,} results at a time.")
     with locked_with_players() as (counter, everyone):
-        if key and (earlier := Change.objects.filter(request_key=key).first()):
-            return earlier
+        while key and (earlier := Change.objects.filter(request_key=key).first()):
+            if not hasattr(earlier, "undone_by"):
+                return earlier
+            key = digest(key)
         for line, claim in claims:
             try:
                 claim.check(game, club, everyone)
@@ -35,7 +38,9 @@ def add_claims(
         added: dict[Who, int] = {}
         for _, claim in claims:
             sides = tuple(tuple(added.get(_key(who), who) for who in side) for side in claim.sides)
-            known = replace(claim, sides=sides).with_ids(everyone, writer)
+            rest = replace(claim, sides=sides)
+            rest.spell_newcomers(everyone, writer)
+            known = rest.with_ids(everyone, writer)
             added |= dict(zip(map(_key, claim.players), known.players, strict=True))
             writer.add(game, known, State.COUNTED)
         return writer.change

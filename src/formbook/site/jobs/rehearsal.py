@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import polars as pl
 from django.db import transaction
@@ -16,6 +16,7 @@ Outcome = TypeVar("Outcome")
 
 # A replay in another order can differ by rounding alone.
 _LEAST_MOVE = 1e-9
+_ROWS_AT_THE_TOP = 100
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,10 @@ class Effect:
         return both.with_columns(
             player=pl.coalesce("player", "player_was"), move=pl.col("rating") - pl.col("rating_was")
         )
+
+    @property
+    def top(self) -> list[dict[str, Any]]:
+        return self.table.head(_ROWS_AT_THE_TOP).to_dicts()
 
     @property
     def movers(self) -> pl.DataFrame:

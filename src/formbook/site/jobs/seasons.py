@@ -20,6 +20,11 @@ def save_season(actor: Actor, season: Season, **fields: Any) -> Change | None:
     with locked() as counter:
         writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
         if season.pk is None:
+            # The form may have been sent twice.
+            same = Season.objects.filter(club=season.club, game=season.game, **fields).first()
+            if same:
+                season.pk = same.pk
+                return None
             vars(season).update(fields)
             edits.create(writer, [season])
         else:
@@ -42,9 +47,9 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
         return writer.written
 
 
-def delete_season(actor: Actor, season: Season) -> Change:
+def delete_season(actor: Actor, season: Season) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
         writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
         edits.delete(writer, Season.objects.filter(pk=season.pk))
-        return writer.change
+        return writer.written

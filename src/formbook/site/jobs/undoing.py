@@ -1,8 +1,10 @@
 """Undoing a change. The undoing is itself a change, so the ledger still only grows."""
 
 import polars as pl
+from django.db import IntegrityError
+from django.db.models import QuerySet
 
-from formbook.site.clubs.models import Player
+from formbook.site.clubs.models import Game, Opening, Player, Season
 from formbook.site.clubs.roles import Actor
 from formbook.site.jobs.rights import check_only_at, check_runs, living
 from formbook.site.ledger import edits, queries
@@ -40,8 +42,7 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
             raise ConflictError(cause)
         about = {"undoes_id": change.pk, "player_id": change.player_id, "other_id": change.other_id}
         writer = Writer(counter, actor, change.club, reason, job=Job.UNDO, **about)  # type: ignore[arg-type]
-        if not edits.put_back(writer, change):
-            raise ConflictError(f"Something that this changed {_MOVED_ON}")
+        _put_back_edits(writer, change)
         theirs = Revision.objects.filter(match__in=change.revision_set.values("match"))
         history = queries.as_frame(theirs, whole=True)
         own = pl.col("change") == change.pk
@@ -70,6 +71,46 @@ def _check_rights(actor: Actor, change: Change, everyone: Everyone) -> None:
     check_only_at(
         actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), everyone
     )
+
+
+def _put_back_edits(writer: Writer, change: Change) -> None:
+    if change.job == Job.DETAILS and change.player_id:
+        living(change.player_id)
+    for edit in change.edits.filter(table=Season._meta.label_lower):
+        frozen = Season.objects.filter(pk=edit.row, final__isnull=False)
+        if "final" not in (edit.after or {}) and frozen.exists():
+            raise ConflictError("This season has since been frozen. Reopen it first.")
+    _check_scales(change)
+    try:
+        is_back = edits.put_back(writer, change)
+    except IntegrityError:
+        # What it removed has been added again.
+        is_back = False
+    if not is_back:
+        raise ConflictError(f"Something that this changed {_MOVED_ON}")
+
+
+def _check_scales(change: Change) -> None:
+    """An opening rating means something only under the system that it was set for."""
+    own = change.edits.all()
+    later = Edit.objects.filter(change__gt=change.pk, change__undone_by=None)
+    for one, other in ((own, later), (later, own)):
+        switches = one.filter(table=Game._meta.label_lower, after__has_key="system_name")
+        if (games := {edit.row for edit in switches}) and games & _games_opened(other):
+            raise ConflictError(
+                "This would leave opening ratings on another system's scale. Undo the later change "
+                "of system or of opening ratings first."
+            )
+
+
+def _games_opened(among: QuerySet[Edit]) -> set[int | None]:
+    """Those in which these edits set or removed an opening rating, and did not just hand it on."""
+    game_of = dict(Opening.objects.values_list("pk", "game"))
+    return {
+        values.get("game_id") or game_of.get(edit.row)
+        for edit in among.filter(table=Opening._meta.label_lower)
+        if set(values := edit.before or edit.after or {}) != {"player_id"}
+    }
 
 
 def _given_back(change: Change, now: pl.DataFrame) -> pl.DataFrame:

@@ -1,4 +1,4 @@
-"""Reminding officers of what waits, and forgetting old mail."""
+"""Reminding officers of what waits, and forgetting old mail and uploads."""
 
 from collections.abc import Iterator
 from datetime import timedelta
@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from formbook.site.clubs.models import Club
+from formbook.site.clubs.models import Club, Upload
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
@@ -33,6 +33,7 @@ def tidy() -> Iterator[None]:
         closed = erasure.worded().exclude(state__in=Letter.OPEN)
         erasure.blank(closed.filter(received__lt=timezone.now() - WORDS_KEPT))
         Notice.objects.filter(queued__lt=timezone.now() - LINKS_LAST).delete()
+        Upload.forget_old()
         if settings.MAIL:
             _remind_officers()
     yield

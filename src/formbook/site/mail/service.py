@@ -20,7 +20,7 @@ _log = logging.getLogger(__name__)
 
 
 def handle_mail(stop: Event) -> None:
-    # Without settings there is only stored mail to tidy.
+    # Without settings there is only tidying to do.
     usual = _SECONDS_A_ROUND if settings.MAIL else _BETWEEN_TIDYINGS.total_seconds()
     pause = usual
     while not stop.wait(pause):

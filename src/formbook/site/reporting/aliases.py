@@ -1,10 +1,19 @@
-"""Other names for a player."""
+"""Other names for a player, and other spellings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from formbook.site.clubs.models import Alias, Player, name_keys
 from formbook.site.ledger import edits
 from formbook.site.ledger.writer import Writer
+from formbook.site.reporting.players import Everyone
+
+
+def respell(writer: Writer, everyone: Everyone, named: Iterable[tuple[int, str]]) -> None:
+    """A name is shown as in the first result that counts, not as in one that waits or is void."""
+    for player, name in named:
+        if not everyone.has_played(player) and everyone.directory.name(player) != name:
+            Player.objects.filter(pk=player, key=name_keys([name])[0]).update(name=name)
+            writer.count_edit()
 
 
 def add_aliases(writer: Writer, named: Sequence[tuple[int, str]]) -> None:

@@ -105,6 +105,7 @@ def correct(
         result = claim.as_result(everyone, writer)
         if result == current.result and current.state == State.COUNTED and not current.disputed:
             return current
+        claim.spell_newcomers(everyone, writer)
         return _counted(actor, writer, current, Action.CORRECTED, result)
 
 

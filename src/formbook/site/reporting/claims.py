@@ -12,8 +12,9 @@ from formbook.names import tidy
 from formbook.site.clubs.models import LONGEST_NAME, Club, Game, name_keys
 from formbook.site.ledger.results import Result
 from formbook.site.ledger.writer import Writer
+from formbook.site.reporting.aliases import respell
 from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.reporting.refusals import ConflictError, RefusalError
 
 EARLIEST_DATE = date(1800, 1, 1)
 LONGEST_LENGTH = 999
@@ -45,6 +46,8 @@ class Claim:
     length: int = 1
     rated: bool = True
     advantage: bool = False
+    # Whether a new name is meant as a new player even if someone known has it.
+    adds_namesakes: bool = True
 
     @property
     def players(self) -> list[Who]:
@@ -89,6 +92,10 @@ class Claim:
                 and not (already and who in already.players)
             ):
                 raise RefusalError(f"There is no player {who}.", "sides")
+            if isinstance(who, str) and not self.adds_namesakes and everyone.called(who):
+                raise ConflictError(
+                    f"{who} has just been added by someone else. Send this again.", "sides"
+                )
         ((most_named, times),) = Counter(self._identities(everyone)).most_common(1)
         if times > 1:
             name = (
@@ -119,6 +126,19 @@ class Claim:
             else everyone.unknown_called(tidy_name(who, "sides")) or name_keys([who])[0]
             for who in self.players
         ]
+
+    def spell_newcomers(self, everyone: Everyone, writer: Writer) -> None:
+        """For a claim that now counts."""
+        named = zip(self._identities(everyone), self.players, strict=True)
+        respell(
+            writer,
+            everyone,
+            [
+                (player, tidy_name(name))
+                for player, name in named
+                if isinstance(player, int) and isinstance(name, str)
+            ],
+        )
 
     def as_result(self, everyone: Everyone, writer: Writer) -> Result:
         return self.with_ids(everyone, writer).in_order()

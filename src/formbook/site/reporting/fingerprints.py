@@ -96,11 +96,12 @@ def _imports(game: Game, club: Club) -> QuerySet[Revision]:
     imports = Revision.objects.filter(
         game=game, club=club, action__in=(Action.IMPORTED, Action.IMPORTED_UNDATED)
     )
-    undone = Change.objects.filter(club=club, job=Job.UNDO).values_list("undoes", flat=True)
-    if not undone:
-        return imports
-    restored = Revision.objects.filter(action=Action.RESTORED).values("match")
-    return imports.filter(~Q(change__in=list(undone)) | Q(match__in=restored))
+    for undo in Change.objects.filter(club=club, undoes__job=Job.IMPORT):
+        restored = Revision.objects.filter(
+            change__gt=undo.pk, action__in=(Action.RESTORED, Action.PUT_BACK)
+        ).exclude(state=State.VOID)
+        imports = imports.filter(~Q(change=undo.undoes_id) | Q(match__in=restored.values("match")))
+    return imports
 
 
 def _lineage() -> dict[int, int]:
@@ -114,14 +115,33 @@ def _lineage() -> dict[int, int]:
 
 
 def _were_reported(new: pl.DataFrame, game: Game, club: Club, lineage: dict[int, int]) -> pl.Series:
-    """A club may keep its spreadsheet while members also report on the site."""
+    """A club may keep its spreadsheet while members also report on the site.
+
+    The file may have a report as it now stands, or as it stood before a correction.
+    """
+    history, left = _reports(game, club), new.with_row_index("row")
+    for keep in () if history.is_empty() else ("last", "first"):
+        reports = _fingerprinted(history.unique("match", keep=keep, maintain_order=True), lineage)
+        left = left.with_columns(repeat=_REPEAT)
+        found = reports.join(left, _FINGERPRINT, "semi")
+        history = history.join(found, "match", "anti", maintain_order="left")
+        left = left.join(found, _FINGERPRINT, "anti", maintain_order="left")
+    return pl.repeat(True, len(new), eager=True).scatter(left["row"], False)
+
+
+def _reports(game: Game, club: Club) -> pl.DataFrame:
+    """The revisions in which a report counted, if it still does or did during an import."""
     first = Revision.objects.filter(game=game, club=club, action=Action.REPORTED)
-    standing = Revision.objects.filter(match__in=first.values("match"), state=State.COUNTED)
-    reports = _fingerprinted(as_frame(standing.current()), lineage)
-    if reports.is_empty():
-        return pl.repeat(False, len(new), eager=True)
-    numbered = new.with_row_index("row").with_columns(repeat=_REPEAT)
-    return numbered["row"].is_in(numbered.join(reports, _FINGERPRINT, "semi")["row"].implode())
+    history = as_frame(Revision.objects.filter(match__in=first.values("match")), whole=True)
+    imports = Change.objects.filter(club=club, job=Job.IMPORT, undone_by=None).order_by("pk")
+    imports_before = pl.lit(
+        pl.Series(list(imports.values_list("pk", flat=True)), dtype=pl.Int32)
+    ).search_sorted(pl.col("change"))
+    history = history.with_columns(imports=imports_before)
+    counted = pl.col("state") == State.COUNTED.value
+    lasted = (pl.col("imports").shift(-1) > pl.col("imports")).fill_null(True)
+    history = history.with_columns(stood=counted & lasted.over("match"))
+    return history.filter(counted, pl.col("stood").any().over("match"))
 
 
 def _without_earlier_files(

@@ -9,7 +9,7 @@ from formbook.names import fold
 from formbook.site.clubs.models import LONGEST_NAME, Club
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.writer import Writer
-from formbook.site.reporting.aliases import add_aliases
+from formbook.site.reporting.aliases import add_aliases, respell
 from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.refusals import RefusalError
 
@@ -62,8 +62,9 @@ def identify(
     _check_spelling(names)
     found = candidates(names, everyone).with_columns(chosen=pl.col("name").is_in(list(choices)))
     _check_certain(found.filter(~pl.col("chosen")))
+    erased = everyone.directory.erased
     for player in choices.values():
-        if player is not None and not everyone.has_played(player):
+        if not (player is None or player in erased or everyone.has_played(player)):
             raise RefusalError(f"There is no player {player}.")
     answer = pl.col("name").replace_strict(dict(choices), default=None, return_dtype=pl.UInt32)
     found = found.with_row_index("row").with_columns(
@@ -71,13 +72,15 @@ def identify(
     )
     joined = found.drop_nulls("id")
     visiting = (everyone.at(None) & ~everyone.at(club.pk))[joined["id"].to_numpy()]
+    unseen = joined.filter(~everyone.at(None)[joined["id"].to_numpy()], ~pl.col("chosen"))
+    respell(writer, everyone, unseen.select("id", "name").rows())
     # The reader numbers names in no fixed order, and ids should not depend on that.
     new = found.filter(pl.col("id").is_null()).sort("name")
     ids = found["id"].fill_null(0).to_numpy(writable=True)
     ids[new["row"].to_numpy()] = writer.add_players(new["name"].to_list())
 
     # The next copy of the file should need no answers.
-    shared, erased = everyone.beyond(club.pk), everyone.directory.erased
+    shared = everyone.beyond(club.pk)
     matched = joined.filter("chosen", pl.col("ids").list.len() == 0).select("id", "name").rows()
     add_aliases(
         writer,

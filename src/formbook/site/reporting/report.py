@@ -94,11 +94,14 @@ def record(
     writer = Writer(counter, actor, club, why_wait, request)
     result = claim.as_result(everyone, writer)
     earlier = same_as(result)
-    if not earlier:
-        return writer.add(game, result, State.WAITING if why_wait else State.COUNTED)
-    if earlier.state == State.WAITING and earlier.club_id == club.pk and not why_wait:
+    if why_wait:
+        return earlier or writer.add(game, result, State.WAITING)
+    if earlier and (earlier.state, earlier.club_id) != (State.WAITING, club.pk):
+        return earlier
+    claim.spell_newcomers(everyone, writer)
+    if earlier:
         return writer.revise(earlier, Action.APPROVED, State.COUNTED, result)
-    return earlier
+    return writer.add(game, result, State.COUNTED)
 
 
 def announce(actor: Actor, match: Revision) -> None:

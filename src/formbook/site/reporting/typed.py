@@ -54,7 +54,14 @@ def read_lines(
         Line(
             verdict,
             tuple(
-                Claim(each.date or today, each.sides, each.places, each.length, each.rated)
+                Claim(
+                    each.date or today,
+                    each.sides,
+                    each.places,
+                    each.length,
+                    each.rated,
+                    adds_namesakes=False,
+                )
                 for each in verdict.results
             ),
         )

@@ -81,6 +81,10 @@ class Typed:
     def __post_init__(self) -> None:
         self.text = " ".join(self.text.split())[: LONGEST_NAME + 1]
 
+    @property
+    def is_namesake(self) -> bool:
+        return self.answer.startswith(f"{_NAMESAKE}|")
+
     @classmethod
     def holding(cls, field_name: str, player: int, scope: Scope) -> Self:
         """A box with a known player in it. It offers a choice only if they have a namesake."""

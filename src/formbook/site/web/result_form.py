@@ -205,6 +205,7 @@ class ResultForm(forms.Form):
             or self.cleaned_data["length"]
             or self._usual_length(),
             not self.cleaned_data["unrated"],
+            adds_namesakes=any(box.is_namesake for side in sides for box in side.typed),
         )
         return claim.keeping_advantage_of(self.already) if self.already else claim
 

@@ -70,6 +70,17 @@ if (result) {
   });
 }
 
+// The second press of a double-click would find its job done, and the page would show that refusal.
+const DOUBLE_PRESS_MS = 1000;
+for (const form of document.querySelectorAll("form[method=post]")) {
+  let sent = -Infinity;
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - sent < DOUBLE_PRESS_MS) event.preventDefault();
+    else sent = event.timeStamp;
+  });
+  window.addEventListener("pageshow", () => (sent = -Infinity));
+}
+
 // A long job shows how far it has got, and is not sent twice.
 for (const form of document.querySelectorAll("form[data-progress]")) {
   const notice = form.querySelector(".progress");
