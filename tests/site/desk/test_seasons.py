@@ -62,8 +62,9 @@ def test_a_newcomer_who_wins_three_of_three_is_shown_but_wins_no_prize(api, offi
     assert rows(officer, page)["Ann"].provisional
     assert next(iter(rows(officer, page))) == "Ann"
     assert "Ann" not in str(prizes(officer, page))
-    form = {"name": "Short", "first_day": "2024-06-01", "last_day": "2024-06-02"}
-    assert "equal to 4" in refusal(officer, f"/desk{page}", **form, fewest_matches=3)
+    page = add_season(officer, fewest=1)
+    assert "Ann" not in str(prizes(officer, page))
+    assert "Ann too few for a prize" in said(officer.get(page))
 
 
 def test_performance_is_the_rating_that_expects_the_score(game, api, officer):

@@ -21,10 +21,7 @@ class SeasonForm(forms.Form):
     first_day = date_field("First day")
     last_day = date_field("Last day")
     fewest_matches = forms.IntegerField(
-        label="Matches needed for a prize",
-        min_value=4,
-        max_value=9999,
-        help_text="At least 4, so that a newcomer's three lucky wins take none.",
+        label="Matches needed for a prize", min_value=1, max_value=9999
     )
 
     def clean(self) -> None:
