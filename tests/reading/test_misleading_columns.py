@@ -81,3 +81,29 @@ def test_a_column_without_any_date_can_be_turned_off():
 def test_each_players_own_goals_do_not_rank_the_teams():
     rows = ("1,Ann,red,9,0", "1,Bob,red,0,0", "1,Cy,blue,4,1", "1,Di,blue,6,1")
     assert told(read("game,player,team,goals,won", *rows)) == ["Cy+Di > Ann+Bob"]
+
+
+def test_a_cross_under_won_is_a_win():
+    assert told(read("player,opponent,won", "Ann,Bob,x", "Ann,Cy,")) == ["Ann > Bob", "Cy > Ann"]
+    scored = read("player,opponent,score,won", "Ann,Bob,3-1,X", "Ann,Cy,1-3,", "Ann,Di,,")
+    assert told(scored) == ["Ann > Bob", "Cy > Ann"]
+
+
+@pytest.mark.parametrize(
+    ("played", "fixture", "is_a_draw"),
+    [
+        ("2,1", "2024-01-20,Ann,Cy,0,0", True),
+        ("2,1", "2999-01-20,Ann,Cy,0,0", False),
+        ("11,5", "2024-01-20,Ann,Cy,0,0", False),
+        ("11,5", "2024-01-20,Ann,Cy,-1,-1", False),
+        ("11,11", "2024-01-20,Ann,Cy,0,0", True),
+    ],
+)
+def test_a_fixture_that_stands_at_nil_nil(played, fixture, is_a_draw):
+    matches = read("date,a,b,score a,score b", f"2024-01-13,Ann,Bob,{played}", fixture)
+    assert told(matches)[1:] == ["Ann = Cy"] * is_a_draw
+
+
+def test_matches_listed_from_both_sides_count_once_beside_a_visitors():
+    rows = ("Ann,Bob,W", "Bob,Ann,L", "Ann,Cy,L", "Cy,Ann,W", "Cy,Guest,W")
+    assert told(read("player,opponent,result", *rows)) == ["Ann > Bob", "Cy > Ann", "Cy > Guest"]

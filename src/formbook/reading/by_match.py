@@ -4,7 +4,6 @@ from functools import partial, reduce
 from itertools import combinations
 
 import numpy as np
-import polars as pl
 
 from formbook.matches import Array, Matches
 from formbook.names import Names
@@ -15,6 +14,7 @@ from formbook.reading.layout import Layout
 from formbook.reading.lists import listed, members, team_joins, teams
 from formbook.reading.options import Options
 from formbook.reading.outcomes import first_side_results
+from formbook.reading.phantoms import skip_mirror_images, skip_placeholders
 from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides, without_figures
 from formbook.reading.roles import NoLayoutError
 from formbook.reading.scores import scores_by_match
@@ -50,8 +50,10 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
         tied = True
     elif layout.pair:
         facts = facts.hstack(scores_by_match(sheet, layout, options, results))
+    if "score_a" in facts and not {"winner", "loser", "result", "draw"} & layout.roles.keys():
+        skip_placeholders(results, facts, verdicts)
     if layout.pair and "opponent" in words_of(titles[1]):
-        _skip_mirror_images(sides, results, facts, verdicts)
+        skip_mirror_images(sides, results, facts, verdicts)
 
     players = np.stack([member for side in sides for member in side], axis=1)
     seat_places = np.stack(
@@ -135,26 +137,6 @@ def _two_teams(sides: Sides, won: list[Array]) -> tuple[Sides, list[Array]]:
         [np.where(first == wins, seat, np.int32(NOBODY)) for seat, first in seats]
         for wins in (True, False)
     ], [np.full(len(won[0]), place) for place in (0, 1)]
-
-
-def _skip_mirror_images(
-    sides: Sides, results: Array, facts: pl.DataFrame, verdicts: Verdicts
-) -> None:
-    """A log of "player" and "opponent" may hold every match twice, once for each of them."""
-    a, b = sides[0][0], sides[1][0]
-    rows = pl.DataFrame(
-        {"low": np.minimum(a, b), "high": np.maximum(a, b), "turned": a > b}
-        | {"result": np.where(a > b, 1 - results, results)}
-    ).hstack(facts.select("^date$").get_columns())
-    kept = ~verdicts.dropped
-    turned, match = pl.col("turned"), [name for name in rows.columns if name != "turned"]
-    rows = rows.filter(kept).select(
-        paired=(2 * turned.sum() == pl.len()).over(match),
-        second=(turned != turned.first()).over(match),
-    )
-    if rows["paired"].all():
-        kept[kept] = rows["second"].to_numpy()
-        verdicts.skip(kept, "the same match, as the opponent saw it")
 
 
 def _drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:

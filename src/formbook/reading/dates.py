@@ -13,12 +13,12 @@ from formbook.reading.options import DateOrder
 from formbook.reading.sheet import Sheet
 from formbook.reading.words import words_of
 
-_ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # German, Dutch, French, Spanish and Italian, where they begin otherwise.
 _OTHER_MONTHS = {"ene": 1, "gen": 1, "fév": 2, "mär": 3, "mrt": 3, "maa": 3, "avr": 4, "abr": 4}
 _OTHER_MONTHS |= {"mai": 5, "mei": 5, "mag": 5, "giu": 6, "lug": 7, "aoû": 8, "ago": 8, "set": 9}
 _OTHER_MONTHS |= {"okt": 10, "ott": 10, "dez": 12, "déc": 12, "dic": 12}
-_MONTHS = {name: number for number, name in enumerate(_ENGLISH, 1)} | _OTHER_MONTHS
+_MONTHS = {name: number for number, name in enumerate(MONTHS, 1)} | _OTHER_MONTHS
 # Other spellings, as the pattern for dates takes them.
 _RESPELLINGS = {
     r"^(\d{4})(\d\d)(\d\d)$": "$1-$2-$3",

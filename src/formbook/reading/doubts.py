@@ -10,7 +10,6 @@ from formbook.names import fold
 from formbook.reading.finding import layout_if_any
 from formbook.reading.headers import meaning_of
 from formbook.reading.layout import Layout
-from formbook.reading.numbering import as_text
 from formbook.reading.roles import as_option
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
@@ -43,7 +42,8 @@ def _check_for_names_elsewhere(layout: Layout, sheet: Sheet) -> None:
     """Beside "home", numbers under "home players" may be a count of them, or who they were."""
 
     def has_letters(column: int) -> bool:
-        return as_text(sheet.column(column).head(_ROWS_SAMPLED)).str.contains(r"\p{L}").any()
+        top = sheet.column(column).head(_ROWS_SAMPLED).drop_nulls()
+        return not top.dtype.is_numeric() and any(map(str.isalpha, "".join(map(str, top))))
 
     if any(map(has_letters, layout.named)):
         return

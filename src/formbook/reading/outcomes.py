@@ -6,6 +6,7 @@ from functools import partial
 from math import nan
 
 import numpy as np
+import polars as pl
 
 from formbook.errors import did_you_mean
 from formbook.matches import Array
@@ -20,6 +21,7 @@ from formbook.reading.sets import results_from_scores
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.winners import Sides, results_from_winners
+from formbook.reading.words import words_of
 
 # Results with stand-ins, and what to say of one that is unreadable.
 Evidence = tuple[Array, Callable[[int], str]]
@@ -128,6 +130,9 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
         results = result_cells.results(column)
     else:
         codes, values = sheet.distinct(layout["result"])
+        if _are_ticks(sheet.headers[layout["result"]], values):
+            blank = nan if layout.scores or "score" in layout else 0.0
+            return np.where((fold(values) == "").to_numpy(), blank, 1.0).take(codes)
         results = result_cells.results(values).take(codes)
     if layout.away_first:
         results = _turned(results)
@@ -139,6 +144,14 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     named = results_from_winners(sheet, layout, layout["result"], sides, names, numbered=pools)
     names_winners = ((results == cells.UNREADABLE) & (named >= 0)).any()
     return np.where(named >= 0, named, results) if names_winners else results
+
+
+def _are_ticks(header: str, values: pl.Series) -> bool:
+    """Under "won", an x is no draw."""
+    if not {"won", "win"} & set(words_of(header)):
+        return False
+    marks = set(fold(values)) - {""}
+    return bool(marks) and marks <= {"x", "✓", "✔", "✅"}
 
 
 def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:

@@ -4,9 +4,9 @@ import datetime as dt
 import re
 from contextlib import suppress
 
+from formbook.reading.dates import MONTHS
 from formbook.reading.typed.model import Setting, UnclearError, either
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -73,7 +73,7 @@ def is_mere_title(written: str, setting: Setting) -> bool:
     text = written.lower()
     if not setting.written_today:
         return not _CALENDAR_AT_END.search(text)
-    now = ("this ", _MONTHS[setting.today.month - 1])
+    now = ("this ", MONTHS[setting.today.month - 1])
     return bool(re.fullmatch(_VAGUE, text)) and text.removeprefix("in ").startswith(now)
 
 
@@ -100,7 +100,7 @@ def _calendar_days(text: str, setting: Setting) -> set[dt.date]:
     orders: dict[str, tuple[int | None, int, int]]
     if month := re.search(_MONTH, text):
         year = numbers[1] if numbers[1:] else None
-        orders = {"named": (year, _MONTHS.index(month[0][:3]) + 1, numbers[0])}
+        orders = {"named": (year, MONTHS.index(month[0][:3]) + 1, numbers[0])}
     elif len(parts[0]) == 4 or (setting.dates == "ymd" and len(parts) == 3 and len(parts[2]) < 4):
         orders = {"ymd": (numbers[0], numbers[1], numbers[2])}
     else:

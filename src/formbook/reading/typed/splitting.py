@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from formbook.reading.dates import MONTHS
 from formbook.reading.typed.spelling import plain
 
 LONGEST_LINE = 2000
 
+_MONTH_AND_YEAR = rf"(?:{'|'.join(MONTHS)})[a-z]* \d{{4}}"
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028\u2029]")
 _BULLET = re.compile(
     r"(?:[-*+] ?|#?\(?\d{1,4}[.):] |\d{1,4}\)|\d{1,3}\.(?=[^\W\d])|\(?[a-z]\) )"
     # "5. March" and "7: 3" are not items of a list.
-    r"(?!(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}|\d+\b(?![-/.]\d| \w))",
+    rf"(?!{_MONTH_AND_YEAR}|\d+\b(?![-/.]\d| \w))",
     re.IGNORECASE,
 )
 _STOP = re.compile(r"(?<![.!?])[.!?]+[)\"']*(?: |$)")
@@ -21,7 +23,7 @@ _ABBREVIATION = re.compile(
     r"|oct|nov|dec|mon|tues?|wed|thu|thurs|fri)|\d\.\d\d?)$",
     re.IGNORECASE,
 )
-_GOES_ON = re.compile(r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* \d{4}", re.I)
+_GOES_ON = re.compile(_MONTH_AND_YEAR, re.I)
 _REPLY = re.compile(r"(?:subject: ?)?(?:\[[^]]{1,40}\] ?)?(?:re|fwd?|aw|wg|tr|sv) ?:", re.I)
 # Mail programs break lines at 72 to 78 characters.
 _WRAPPED_AT = range(68, 200)
