@@ -244,3 +244,10 @@ def test_a_merge_carries_an_opening_rating_over(api, officer):
     ]
     undo(officer, change)
     assert table(api) == before
+
+
+def test_a_file_is_told_its_club_and_what_the_game_lacks_before_any_answers(south, officer):
+    page = said(officer.get(upload(officer, "date,a,b,result\n25/03/2025,Ann,Bob,draw\n")))
+    assert "among 2 players. For North. Nothing is saved yet." in page
+    assert "Backgammon has no draws" in page
+    assert "Dates are read day first" in page
