@@ -1,7 +1,5 @@
 """JSON and JSON Lines, as sheets."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,36 +12,20 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.reading.headers import meaning_of, role_of
+from formbook.reading.json_syntax import json_values
 from formbook.reading.roles import FACTS
 from formbook.reading.sheet import MOST_COLUMNS, Book, HeaderFinder, Sheet, grid_sheet
 from formbook.reading.words import words_of
 
-MOST_NESTING = 32
-
-# Comments and a Markdown fence may stand round the records.
-_BETWEEN = re.compile(r"(?:[\s,]+|(?://|#|```).*)*+")
-_START = re.compile(_BETWEEN.pattern.encode() + rb'(?:\{|\[\s*[\[\]{"\d])')
-_STRING = r'"(?:[^"\\]|\\.)*"'
 _OF_PEOPLE = ("side", "team", "players")
 _MOST_TABLES = 200
 _MOST_CELLS = 20_000_000
-# Numbers stay as they were written, like the cells of any other file.
-_DECODER = json.JSONDecoder(
-    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
-)
-
 Record = dict[str, Any]
-
-
-def is_json(data: bytes) -> bool:
-    return _START.match(data) is not None
 
 
 def json_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[Sheet]:
     """A sheet for each list of records, named by the keys that lead to it."""
-    text = data.decode()
-    _check_nesting(text, source)
-    values = _values(text, source)
+    values = json_values(data.decode(), source)
     top = values[0] if len(values) == 1 else values
     if len(values) > 1 and all(isinstance(one, list) and _are(one, dict) for one in values):
         top = list(chain.from_iterable(values))
@@ -56,31 +38,6 @@ def json_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[She
         return [replace(found[0], source=source)]
     book = Book(source, tuple(sheet.tab for sheet in found))
     return [replace(sheet, book=book) for sheet in found]
-
-
-def _check_nesting(text: str, source: str) -> None:
-    brackets = pl.Series([text]).str.replace_all(_STRING, "").item().encode()
-    codes = np.frombuffer(brackets.translate(None, bytes(set(range(256)) - set(b"[]{}"))), np.uint8)
-    # The codes of [ and { have this bit, and those of ] and } don't.
-    if np.where(codes & 2, 1, -1).cumsum().max(initial=0) > MOST_NESTING:
-        raise InputError(f"{source} is nested more than {MOST_NESTING} deep. Save plain records.")
-
-
-def _values(text: str, source: str) -> list[Any]:
-    """One value, or one after another as in JSON Lines."""
-    values, position = [], 0
-    try:
-        while (position := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
-            value, position = _DECODER.raw_decode(text, position)
-            values.append(value)
-    except json.JSONDecodeError as error:
-        ends = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
-        cause = "the JSON is cut short" if ends else f"this is not JSON ({error.msg.lower()})"
-        raise InputError(
-            f"{source}, line {error.lineno}, character {error.colno}: {cause}. "
-            "Mend it there, or export it again."
-        ) from None
-    return values
 
 
 def _are(values: Any, kind: type) -> bool:

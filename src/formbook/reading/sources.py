@@ -14,7 +14,8 @@ from formbook.reading.books import fitting_tabs, named_tabs
 from formbook.reading.decoding import as_utf8
 from formbook.reading.files import contents, is_file
 from formbook.reading.frames import frame_sheet
-from formbook.reading.json_files import is_json, json_sheets
+from formbook.reading.json_files import json_sheets
+from formbook.reading.json_syntax import is_json
 from formbook.reading.options import Options
 from formbook.reading.sheet import HeaderFinder, Sheet
 from formbook.reading.text import SAMPLE_BYTES, split_top, text_sheets

@@ -156,3 +156,24 @@ def test_a_club_in_brackets():
 )
 def test_what_may_not_have_happened_so_is_asked_about(text):
     assert told(text) == "ask"
+
+
+def test_a_date_in_brackets_is_no_telephone_number():
+    assert told("Ann beat Bob (2026-03-05)") == "Ann > Bob on 03-05"
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        ("From Bob:\nI beat Cy", "ask"),
+        ("Message from Bob:\nlost to Cy", "ask"),
+        ("From Bob:\nBob beat Cy\n\nI beat Di", "Bob > Cy; Sam > Di"),
+        ("From Sam:\nI beat Cy", "Sam > Cy"),
+        ("Hi Bob:\nI beat Cy", "Sam > Cy"),
+        ("Next week's fixtures\nBob beats Cy", "ask"),
+        ("Already entered:\nBob beat Cy", "ask"),
+        ("Ann v Bob 5-3\nWe'll finish it tomorrow", "ask"),
+    ],
+)
+def test_lines_that_put_a_result_beside_them_in_doubt(text, reading):
+    assert told(text) == reading

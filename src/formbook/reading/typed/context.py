@@ -29,18 +29,23 @@ class Context:
         # A request for a change, which may take in the results after it.
         self._request: Sentence | None = None
         self._in_another_message = False
+        # Below "From Bob:", the writer may be passing on Bob's words.
+        self._under_a_name = False
 
     def pass_over(self, verdict: Verdict) -> None:
         self._verdicts.append(verdict)
         # Where a quotation is marked, what is unmarked is the writer's own.
-        self._in_another_message &= not verdict.text.startswith(">")
+        if verdict.text.startswith(">"):
+            self._in_another_message = self._under_a_name = False
 
     def take(self, sentence: Sentence | None) -> None:
         if sentence is None:
             return
         if self._ends_a_block(sentence):
             self.headings.end_block()
-            self._request = None
+            self._request, self._under_a_name = None, False
+        if sentence.text.endswith(":") and not sentence.parses:
+            self._under_a_name = self._names_another(sentence)
         if _SOMEONE_ELSE.search(sentence.text):
             self._in_another_message = True
         elif not sentence.parses:
@@ -104,9 +109,17 @@ class Context:
             raise UnclearError(
                 "This seems to be from another message. If it is new, write it above."
             )
-        if not sentence.parses[0][0].sides[0] and self._follows_others(sentence):
+        unnamed = not sentence.parses[0][0].sides[0]
+        if (unnamed and self._follows_others(sentence)) or (
+            self._under_a_name and (unnamed or sentence.has(Tag.ME))
+        ):
             raise UnclearError("Whose result is this? Give both players by name.")
         return results
+
+    def _names_another(self, sentence: Sentence) -> bool:
+        find, setting = sentence.words.roster.find, self.setting
+        names = sentence.all(Tag.KNOWN)
+        return any(setting.sender not in find(name.key, setting.members) for name in names)
 
     def _follows_others(self, sentence: Sentence) -> bool:
         """In "Ann beat Bob. Lost to Cy." it may be Ann who lost, and not the writer."""

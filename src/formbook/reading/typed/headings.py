@@ -12,6 +12,7 @@ from formbook.reading.typed.words import Tag
 
 DETAILS = (Tag.DATE, Tag.LENGTH, Tag.UNRATED)
 _MOST_WORDS_IN_A_TITLE = 12
+_NOT_YET_PLAYED = ("fixtures", "predictions", "pairings")
 
 
 class Headings:
@@ -28,6 +29,7 @@ class Headings:
         if sentence.has(Tag.HEDGE, Tag.QUERY, Tag.SECOND_THOUGHT):
             # "Predictions:" heads what follows, where "See you on Tuesday" says nothing of it.
             introduces = sentence.text.endswith(":") or sentence.tags == Tag.HEDGE
+            introduces |= _is_title(sentence) and sentence.words.keys[-1] in _NOT_YET_PLAYED
             if introduces or sentence.has(Tag.SECOND_THOUGHT):
                 self.doubts[Tag.HEDGE] = UnclearError(
                     f"This follows {sentence.quoted}. If it is a result, send it on its own."
@@ -54,13 +56,8 @@ class Headings:
         if tag == Tag.DATE and not others and is_mere_title(token.text, self.setting):
             self.current = replace(self.current, date=None)
             return
-        is_title = (
-            len(sentence.tokens) <= _MOST_WORDS_IN_A_TITLE
-            and sentence.text[-1] not in ".!"
-            and not (sentence.has(Tag.ME) or sentence.says("since", "until", "to"))
-        )
         if any(other.key != token.key for other in others) or not (
-            sentence.is_only_details or (is_title and tag != Tag.UNRATED)
+            sentence.is_only_details or (_is_title(sentence) and tag != Tag.UNRATED)
         ):
             raise UnclearError(
                 f'Does "{token.text}" in {sentence.quoted} apply to this result? '
@@ -82,3 +79,11 @@ class Headings:
                 f"{sentence.quoted} names no club here. Which club was it?",
                 sorted(self.setting.clubs)[:MOST_CHOICES],
             )
+
+
+def _is_title(sentence: Sentence) -> bool:
+    return (
+        len(sentence.tokens) <= _MOST_WORDS_IN_A_TITLE
+        and sentence.text[-1] not in ".!?"
+        and not (sentence.has(Tag.ME) or sentence.says("since", "until", "to"))
+    )

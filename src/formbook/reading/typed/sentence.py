@@ -15,7 +15,6 @@ _VERB = "[BEAT BEATEN WON LOST DREW WINNER LOSER MENTION]"
 _PLAYER = "[KNOWN ME WE]"
 _WHO = f"(?: (?: {_PLAYER} | [HE OTHER] ) (?: AND {_PLAYER} )? )"
 _HAS_VERB = shape(_VERB)
-_HAS_PLAYER = shape(_PLAYER)
 # A verb that a hedge governs: "didn't beat", "hope Ann beats", "did Ann beat".
 _HEDGED = shape(f"HEDGE [TO OTHER]? {_WHO}? TO? {_VERB}")
 _HEDGED_STRANGER = shape(f"HEDGE [TO OTHER]? (?: {_WHO} | WORD{{1,2}} )? TO? {_VERB}")

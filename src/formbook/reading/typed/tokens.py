@@ -21,8 +21,9 @@ _NO_MORE = r"(?! ?[-:] ?\d)"
 _LABEL = "(?:round|board|table|week|division|group|season|session|heat|court|page|leg)"
 # The first that fits is taken.
 _FIGURES = {
-    Tag.PHONE: r"(?:\+\d{1,3}[- ]?|(?=[(0])|(?=\d{3}[-.]\d{3}[-.]\d{4}))"
-    r"(?=(?:[-(). ]{0,2}\d){8})(?=[-(). \d]{0,12}\d{3})(?!\(?\d\d?[-./])[-(). \d]{7,18}\d",
+    # It begins with a country, an area or a 0, or is grouped as in America, and has eight digits.
+    Tag.PHONE: r"(?=\+\d|\(\d{3,5}\)|0\d(?:\d| \d\d \d\d )|\d{3}[-.]\d{3}[-.]\d{4})"
+    r"[+(]?\d(?:[-(). ]{0,2}\d){7,14}",
     Tag.SCORE: rf"(?:by )?(?!0\d){POINTS}(?: ?- ?|:| : | to ){POINTS}"
     r"(?![:/.]\d| ?[ap]\.?m\b|[- ](?:point|pt))(?: ?\(\d\d?\))?",
     Tag.DATE: DATE,
