@@ -15,7 +15,8 @@ _PAGES = """
 / /?sort=name /?q=77 /?format=csv /?as_of=2020-01-01 /?page=99999 /results /results?page=99999
 /players/{a} /head-to-head?a={a}&b={b} /names?box=a&namea=Playr+77 /matches/{match}
 /clubs/{club} /clubs/{club}/results /clubs/{club}/nights/{day} /clubs/{club}/report
-/clubs/{club}/stakes?side0={a}&side1={b} /clubs/{club}/seasons/1 /explained /lab/replay?system=glicko
+/clubs/{club}/stakes?side0={a}&side1={b} /clubs/{club}/seasons/1
+/explained /lab/replay?system=glicko
 /api/v1/ratings /api/v1/players/{a} /api/v1/players/{a}/matches /api/v1/head-to-head?a={a}&b={b}
 /api/v1/matches /api/v1/matches/{match} /api/v1/clubs/{club}/nights/{day}
 /desk /desk/log /desk/log/1 /desk/site /desk/clubs/{club} /desk/clubs/{club}/players

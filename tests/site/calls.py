@@ -54,7 +54,9 @@ class Call:
         if self.is_api:
             return getattr(client, self.method.lower())(path, data, JSON)
         if self.file:
-            fields = {name: str(text).encode(errors="replace").decode() for name, text in data.items()}
+            fields = {
+                name: str(text).encode(errors="replace").decode() for name, text in data.items()
+            }
             return client.post(path, fields | {"file": SimpleUploadedFile("log.csv", self.file)})
         form = urlencode(data, errors="surrogatepass")
         return client.post(path, form, "application/x-www-form-urlencoded")

@@ -26,6 +26,8 @@ COMMANDS = {
 }
 
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
+# EX_TEMPFAIL in sysexits.h. After any other failure a mail server returns the message.
+TRY_LATER = 75
 
 
 def build_app(chosen: str = "") -> App:
@@ -51,7 +53,7 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except CycloptsError as error:
         complain(f"{error}\nSee {f'formbook {chosen}'.strip()} --help.")
-        return _BAD_USAGE
+        return TRY_LATER if list(arguments[:2]) == ["site", "mail"] else _BAD_USAGE
     except InputError as error:
         complain(str(error))
         return _BAD_INPUT

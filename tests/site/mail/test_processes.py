@@ -139,6 +139,10 @@ def test_with_a_mistyped_folder_the_mail_server_keeps_the_message(installation):
     assert b"There is no site in" in done.stderr
 
 
+def test_so_it_does_with_a_mistyped_option(installation):
+    assert pipe(installation, letter("I beat Bob"), "--authserv").returncode == 75
+
+
 def test_so_it_does_while_the_database_cant_be_used(tmp_path, installation):
     installation.environment.pop("DATABASE_URL", None)
     installation.data.mkdir()

@@ -31,7 +31,8 @@ from formbook.reading.read import read
 from formbook.site.reporting.importing import import_matches
 user = User.objects.create_superuser("admin", "{OFFICER}")
 for club in ("Files", "Post"):
-    import_matches(read([dict(date="2020-01-01", winner="Ann", loser="Bob")]), club).club.officers.add(user)
+    first = read([dict(date="2020-01-01", winner="Ann", loser="Bob")])
+    import_matches(first, club).club.officers.add(user)
 browser = Client()
 browser.force_login(user, "django.contrib.auth.backends.ModelBackend")
 Path(sys.argv[1], "session").write_text(browser.cookies["sessionid"].value)

@@ -4,15 +4,13 @@ import os
 import sys
 import traceback
 
+from formbook.cli import TRY_LATER
 from formbook.cli.console import complain
 from formbook.cli.output import print_text
 from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.errors import InputError
 from formbook.site import boot
 from formbook.site.mail_settings import AUTHSERV_ID
-
-# EX_TEMPFAIL in sysexits.h. After any other failure a mail server returns the message.
-_TRY_LATER = 75
 
 
 @site.command
@@ -40,8 +38,8 @@ def mail(*, authserv_id: str | None = None, data: Data = DEFAULT_DATA) -> None:
             outcome = receive(raw)
     except InputError as error:
         complain(str(error))
-        sys.exit(_TRY_LATER)
+        sys.exit(TRY_LATER)
     except Exception:
         traceback.print_exc()
-        sys.exit(_TRY_LATER)
+        sys.exit(TRY_LATER)
     print_text(str(outcome))

@@ -33,7 +33,9 @@ def report_match(
     assert club
     if scope.has_games and not body.game:
         raise RefusalError("This site has several games. Give the game's slug.")
-    identity = (digest(scope.actor.token_id, key), digest(body.model_dump_json())) if key else None
+    identity = (
+        (digest(scope.actor.token_id, key), digest(key, body.model_dump_json())) if key else None
+    )
     # A retry is answered before its names are looked up, since they may since have got namesakes.
     revision = report.repeated(identity)
     if revision is None:

@@ -1,7 +1,9 @@
 """Forgetting a player who asks. Their matches stay, without a name, so that no rating moves."""
 
 import re
+import sqlite3
 from collections.abc import Sequence
+from contextlib import closing
 from typing import Any
 
 from django.db import connection, transaction
@@ -44,7 +46,7 @@ def erase(actor: Actor, player: int) -> Change:
         )
         writer = Writer(counter, actor, club, job=Job.ERASE, player_id=player)
         writer.count_edit()
-        transaction.on_commit(_empty_write_ahead_log)
+        transaction.on_commit(empty_write_ahead_log)
         return writer.change
 
 
@@ -93,7 +95,12 @@ def _clear_reasons(
             Change.objects.filter(reason=reason, club=club).update(reason=left)
 
 
-def _empty_write_ahead_log() -> None:
-    """SQLite blanks what is deleted, but its log has the pages as they were."""
-    if connection.vendor == "sqlite":
-        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def empty_write_ahead_log() -> None:
+    """SQLite blanks what is deleted, but its log has the pages as they were.
+
+    A long reader such as a backup prevents this, so the server also does it every few minutes.
+    """
+    if connection.vendor == "sqlite" and not connection.is_in_memory_db():  # type: ignore[attr-defined]
+        # A connection of its own, which won't keep writers waiting for that reader.
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as own:
+            own.execute("PRAGMA wal_checkpoint(TRUNCATE)")

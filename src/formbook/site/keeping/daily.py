@@ -9,6 +9,7 @@ from django.db import connection
 from django.utils import timezone
 
 from formbook.site.folder import taking_turns
+from formbook.site.jobs.erasure import empty_write_ahead_log
 from formbook.site.keeping.backup import SUFFIX, back_up_in_folder, holds_a_site
 from formbook.site.keeping.files import DRAFT_SUFFIX
 
@@ -21,6 +22,7 @@ def back_up_daily(stop: Event) -> None:
     while not stop.is_set():
         try:
             back_up_if_due()
+            empty_write_ahead_log()
         except Exception:
             # A disk that is full today must not end the backups for good.
             logging.getLogger(__name__).exception("The daily backup failed.")

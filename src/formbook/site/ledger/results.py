@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -13,11 +13,14 @@ from formbook.matches import Array
 BETWEEN_SIDES, BETWEEN_MEMBERS = ";", ","
 
 
+Player = TypeVar("Player")
+
+
 @dataclass(frozen=True)
-class Result:
+class Facts(Generic[Player]):
     date: date
-    # Players by id, and each side's place.
-    sides: tuple[tuple[int, ...], ...]
+    # The players on each side, and each side's place.
+    sides: tuple[tuple[Player, ...], ...]
     places: tuple[int, ...]
     length: int = 1
     rated: bool = True
@@ -25,8 +28,13 @@ class Result:
     advantage: bool = False
 
     @property
-    def players(self) -> list[int]:
+    def players(self) -> list[Player]:
         return [player for side in self.sides for player in side]
+
+
+@dataclass(frozen=True)
+class Result(Facts[int]):
+    """With players by id."""
 
     @property
     def outcome(self) -> frozenset[tuple[frozenset[int], int]]:

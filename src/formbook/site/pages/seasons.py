@@ -3,12 +3,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.season import Placing, placings, prize_winners
+from formbook.site.standings.season import Placing, is_eligible, placings, prize_winners
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
-
-# However short the season, a newcomer's three lucky wins take no prize.
-_FEWEST_WHILE_PROVISIONAL = 4
 
 
 @require_safe
@@ -29,18 +26,13 @@ def season(request: HttpRequest, club: str, season: int) -> HttpResponse:
         return directory.name(player), scope.everyone.has_played(player), row
 
     page = page_of(request, rows, 100)
-    eligible = {
-        row.id: row
-        for row in rows
-        if row.matches >= max(found.fewest_matches, _FEWEST_WHILE_PROVISIONAL * row.provisional)
-    }
-    winners = prize_winners(list(eligible.values()), found).items()
+    winners = prize_winners(rows, found).items()
     return game_page(
         request,
         "pages/season.html",
         season=found,
         prizes=[(prize, list(map(named, level))) for prize, level in winners if level],
-        eligible=eligible,
+        eligible={row.id for row in page if is_eligible(row, found)},
         page=page,
         rows=list(map(named, page)),
         runs=scope.club in scope.clubs_run,

@@ -10,7 +10,7 @@ import polars as pl
 
 from formbook.names import tidy
 from formbook.site.clubs.models import LONGEST_NAME, Club, Game, name_keys
-from formbook.site.ledger.results import Result
+from formbook.site.ledger.results import Facts, Result
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.aliases import respell
 from formbook.site.reporting.players import Everyone
@@ -39,19 +39,9 @@ def tidy_name(text: str, field: str = "") -> str:
 
 
 @dataclass(frozen=True)
-class Claim:
-    date: date
-    sides: tuple[tuple[Who, ...], ...]
-    places: tuple[int, ...]
-    length: int = 1
-    rated: bool = True
-    advantage: bool = False
+class Claim(Facts[Who]):
     # Whether a new name is meant as a new player even if someone known has it.
     adds_namesakes: bool = True
-
-    @property
-    def players(self) -> list[Who]:
-        return [who for side in self.sides for who in side]
 
     def keeping_advantage_of(self, earlier: Result) -> Self:
         """A correction lists the winner first, but whoever was at home still was."""

@@ -15,6 +15,8 @@ from formbook.site.standings.standings import Standings
 # Each prize, and the figure that wins it.
 PRIZES = {"Most improved": "change", "Best performance": "performance", "Most active": "matches"}
 
+# However short the season, a newcomer's three lucky wins take no prize.
+_FEWEST_WHILE_PROVISIONAL = 4
 _HALVINGS = 40
 # In log-odds, beyond the weakest and strongest opponents.
 _WIDEST_LEAD = 20
@@ -73,9 +75,13 @@ def placings(standings: Standings, season: Season) -> list[Placing]:
     return [Placing(**row) for row in listed.sort(-pl.col("change"), "id").iter_rows(named=True)]
 
 
+def is_eligible(row: Placing, season: Season) -> bool:
+    return row.matches >= max(season.fewest_matches, _FEWEST_WHILE_PROVISIONAL * row.provisional)
+
+
 def prize_winners(rows: list[Placing], season: Season) -> dict[str, list[Placing]]:
     """Among those with enough matches. Level players share a prize."""
-    eligible = [row for row in rows if row.matches >= season.fewest_matches]
+    eligible = [row for row in rows if is_eligible(row, season)]
     winners = {}
     for prize, figure in PRIZES.items():
         best = max((getattr(row, figure) for row in eligible), default=0)
