@@ -1,6 +1,6 @@
 """Players' names, and when two spellings are one player."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -25,18 +25,28 @@ def is_plain(text: pl.Series) -> bool:
 
 def tidy(text: pl.Series) -> pl.Series:
     """Text with single spaces, none at the ends, and accents composed."""
-    if is_plain(text):
-        return text
-    text = text.str.replace_all(_INVISIBLE, "").str.normalize("NFC")
-    return text.str.replace_all(r"\s+", " ").str.strip_chars()
+    return _where_untidy(text, _tidied)
 
 
 def fold(text: pl.Series) -> pl.Series:
     """The form in which text is compared: tidy, and free of case and Unicode variants."""
-    if not is_plain(text):
-        # By way of capitals, so that ß meets ss.
-        text = tidy(text.str.normalize("NFKC")).str.replace_all("’", "'").str.to_uppercase()
-    return text.str.to_lowercase()
+    return _where_untidy(text, _in_capitals).str.to_lowercase()
+
+
+def _where_untidy(text: pl.Series, mend: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Mending is slow, and most names need none."""
+    untidy = text.str.contains(_UNTIDY).arg_true()
+    return text.clone().scatter(untidy, mend(text.gather(untidy))) if len(untidy) else text
+
+
+def _tidied(text: pl.Series) -> pl.Series:
+    text = text.str.replace_all(_INVISIBLE, "").str.normalize("NFC")
+    return text.str.replace_all(r"\s+", " ").str.strip_chars()
+
+
+def _in_capitals(text: pl.Series) -> pl.Series:
+    """So that ß meets ss."""
+    return _tidied(text.str.normalize("NFKC")).str.replace_all("’", "'").str.to_uppercase()
 
 
 def unaliased(text: pl.Series, aliases: Mapping[str, str] | None) -> pl.Series:

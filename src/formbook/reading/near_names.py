@@ -74,6 +74,9 @@ def _sharing_a_key(shown: pl.Series) -> pl.DataFrame:
         .with_row_index("number")
         .with_columns(key=pl.col("words").list.join(""))
         .filter(pl.col("key").str.contains(r"\p{L}"))
+        # Or it would be worked out again for each kind of key.
+        .collect()
+        .lazy()
     )
     key, words, size = pl.col("key"), pl.col("words"), pl.col("key").str.len_chars()
     several = names.filter(words.list.len() > 1)
