@@ -1,12 +1,12 @@
-"""Saving a file whole or not at all."""
+"""Saving what a command has made."""
 
 import io
-import os
 from pathlib import Path
 
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.files import whole_file
 from formbook.spreadsheet import guarded_csv
 
 
@@ -24,16 +24,5 @@ def save_results(frame: pl.DataFrame, output: Path) -> None:
 
 
 def save(content: bytes, output: Path) -> None:
-    """A failure leaves any older file as it was."""
-    draft = output.with_name(f".{output.name}.{os.getpid()}")
-    try:
-        with draft.open("xb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(output)
-    except OSError as error:
-        raise InputError(f"{output} can't be saved: {error.strerror or error}.") from None
-    finally:
-        if os.path.exists(draft):
-            draft.unlink()
+    with whole_file(output) as file:
+        file.write(content)

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
+from formbook.engine.draws import draw_share, two_sided
 from formbook.engine.history import explain_match, history_frame
 from formbook.engine.loop import DRAWS
 from formbook.engine.replay import Progress, Replayed, replay, states_on
@@ -22,7 +23,7 @@ from formbook.systems.explanation import Explanation
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.seating import members
-from formbook.systems.system import Chances, System, draw_chance
+from formbook.systems.system import Chances, System
 
 # A name, or a rating for someone who isn't in the results.
 Player = str | int | Rating
@@ -239,21 +240,10 @@ class Ratings:
 
     @cached_property
     def _draws(self) -> float:
-        """The share of draws between equals that would have given as many draws as there were."""
-        matches = self.matches
         if not self._roster.tally[:, DRAWS].any():
             return 0.0
-        first, last = matches.starts[:-1], matches.starts[1:] - 1
-        two_sided = np.add.reduceat(matches.leads.astype(np.int32), first) == 2
-        drawn = (matches.places[first] == matches.places[last])[two_sided].sum()
-        expected = self._replayed.after[first[two_sided], 2]
-        low, high = 0.0, 0.999
-        for _ in range(20):
-            middle = (low + high) / 2
-            low, high = (
-                (middle, high) if draw_chance(expected, middle).sum() < drawn else (low, middle)
-            )
-        return low
+        firsts = self.matches.starts[:-1][two_sided(self.matches)]
+        return draw_share(self.matches, self._replayed.after[firsts, 2])
 
     def _level(self, neutral: bool) -> bool:
         heeds = self.system.advantage or self._roster.surroundings

@@ -33,6 +33,12 @@ class Chances(NamedTuple):
     draw: float
     loss: float
 
+    @classmethod
+    def of(cls, expected: float, draws: float) -> "Chances":
+        """At an expected score, where equals draw the share `draws`."""
+        draw = draw_chance(expected, draws) if draws else 0.0
+        return cls(max(expected - draw / 2, 0.0), draw, max(1 - expected - draw / 2, 0.0))
+
 
 def draw_chance(expected: Any, draws: float) -> Any:
     """The chance of a draw at an expected score (or an array of them), if equals draw `draws`.
@@ -175,9 +181,7 @@ class System(Arithmetic, Parameterised):
     ) -> Chances:
         """The chances that `a` wins, draws and loses, where equals draw the share `draws`."""
         expected = self.predict(a, b, length=length, neutral=neutral, context=context)
-        draws = check_draws(draws)
-        draw = draw_chance(expected, draws) if draws else 0.0
-        return Chances(max(expected - draw / 2, 0.0), draw, max(1 - expected - draw / 2, 0.0))
+        return Chances.of(expected, check_draws(draws))
 
     def first_place(
         self,

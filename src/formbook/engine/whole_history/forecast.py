@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from formbook.engine.draws import draw_share
 from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.terms import dot
 from formbook.matches import Array, Matches
 from formbook.systems.curves import softmax
-from formbook.systems.system import draw_chance
 
 _ACCURACY = 1e-3
-_MOST_DRAWS = 0.999
 
 
 def first_place(
@@ -45,20 +44,9 @@ def _variance_from_mean(peak: Curvature, side: Array, sides: Sequence[Array]) ->
     return dot(gap, peak.solve_fully(gap, _ACCURACY))
 
 
-def draw_share(peak: Curvature, matches: Matches) -> float:
-    """The share of draws between equals that would have given as many draws as there were."""
-    from scipy.optimize import brentq
+def fitted_draws(peak: Curvature, matches: Matches) -> float:
     from scipy.special import expit
 
-    first, last = matches.starts[:-1], matches.starts[1:] - 1
-    two_sided = np.add.reduceat(matches.leads.astype(np.int32), first) == 2
-    drawn = (matches.places[first] == matches.places[last])[two_sided].sum()
     duels, played = peak.model.duels, slice(peak.model.played)
     expected = expit(duels.matrix.times(peak.strengths))[played]
-
-    def excess(share: float) -> float:
-        return float(dot(duels.games[played], draw_chance(expected, share)) - drawn)
-
-    if not drawn:
-        return 0.0
-    return _MOST_DRAWS if excess(_MOST_DRAWS) < 0 else brentq(excess, 1e-12, _MOST_DRAWS)
+    return draw_share(matches, expected, duels.games[played])

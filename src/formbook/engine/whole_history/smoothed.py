@@ -24,7 +24,7 @@ from formbook.systems.curves import ELO_SLOPE
 from formbook.systems.glicko import Glicko
 from formbook.systems.rating import DEVIATIONS_IN_BAND, Rating
 from formbook.systems.seating import check_length, members
-from formbook.systems.system import Chances, draw_chance
+from formbook.systems.system import Chances
 
 AVERAGE = 1500.0
 
@@ -140,9 +140,7 @@ class Smoothed:
 
     def chances(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> Chances:
         """The chances that `a` wins, draws and loses. Draws are as common as in the results."""
-        expected = self.predict(a, b, length=length, neutral=neutral)
-        draw = draw_chance(expected, self._draws) if self._draws else 0.0
-        return Chances(max(expected - draw / 2, 0.0), draw, max(1 - expected - draw / 2, 0.0))
+        return Chances.of(self.predict(a, b, length=length, neutral=neutral), self._draws)
 
     def first_place(
         self, sides: Sequence[Side], *, length: int = 1, neutral: bool = False
@@ -196,7 +194,7 @@ class Smoothed:
 
     @cached_property
     def _draws(self) -> float:
-        return forecast.draw_share(self._peak, self.matches)
+        return forecast.fitted_draws(self._peak, self.matches)
 
     @cached_property
     def _ratings(self) -> Array:

@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from formbook import __version__
 from formbook.errors import InputError
+from formbook.files import whole_file
 from formbook.site.clubs.models import Club, Game
 from formbook.site.keeping.archive import Note, begins_as_a_backup, pack
 from formbook.site.keeping.database import vendor
-from formbook.site.keeping.files import private_file
 from formbook.site.keeping.schema import Schema, Table
 
 SUFFIX = ".backup"
@@ -53,7 +53,7 @@ def write_backup(into: IO[bytes]) -> None:
 
 def back_up(file: Path) -> None:
     """It replaces an older backup, and no other file."""
-    with private_file(Path(os.path.realpath(file))) as draft:
+    with whole_file(Path(os.path.realpath(file)), private=True) as draft:
         if file.is_dir():
             raise InputError(f"{file} is a folder. Name a file, such as {file / 'site'}{SUFFIX}.")
         if file.exists() and not (

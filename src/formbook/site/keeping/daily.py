@@ -8,10 +8,10 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
+from formbook.files import DRAFT_SUFFIX
 from formbook.site.folder import taking_turns
 from formbook.site.jobs.erasure import empty_write_ahead_log
 from formbook.site.keeping.backup import SUFFIX, back_up_in_folder, holds_a_site
-from formbook.site.keeping.files import DRAFT_SUFFIX
 
 DAYS_KEPT = 7
 _SECONDS_BETWEEN_LOOKS = 600

@@ -12,10 +12,10 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from formbook.errors import InputError
+from formbook.files import whole_file
 from formbook.site.keeping.archive import Note, from_a_newer_release
 from formbook.site.keeping.backup import back_up_in_folder, holds_a_site, kept_tables
 from formbook.site.keeping.database import vendor
-from formbook.site.keeping.files import private_file
 from formbook.site.keeping.schema import Schema, Table
 from formbook.site.ledger.models import Counter
 
@@ -93,6 +93,6 @@ def _take_key(key: str | None) -> bool:
     """Members' phones are known by cookies that were signed with it."""
     if not key or key == settings.FOLDER.secret():
         return False
-    with private_file(settings.FOLDER.secret_file) as file:
+    with whole_file(settings.FOLDER.secret_file, private=True) as file:
         file.write(key.encode())
     return True

@@ -36,10 +36,6 @@ class Schema:
     def of_database(cls) -> Self:
         return cls(frozenset(MigrationRecorder(connection).applied_migrations()))
 
-    @classmethod
-    def of_this_release(cls) -> Self:
-        return cls(frozenset(MigrationLoader(None).graph.nodes))
-
     @cached_property
     def _loader(self) -> MigrationLoader:
         return MigrationLoader(None)

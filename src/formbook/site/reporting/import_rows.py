@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 from django.utils import timezone
 
+from formbook.engine.draws import drawn
 from formbook.matches import Matches
 from formbook.site.clubs.models import Club, Game
 from formbook.site.ledger.models import Action
@@ -18,10 +19,9 @@ def shapes_of(matches: Matches) -> pl.DataFrame:
     """For each match, which of a game's features it uses."""
     first = matches.starts[:-1]
     sides = np.add.reduceat(matches.leads, first, dtype=np.int64)
-    drawn = matches.places[first] == matches.places[matches.starts[1:] - 1]
     return pl.DataFrame(
         {
-            "has_draws": (sides == 2) & drawn,
+            "has_draws": drawn(matches),
             "has_teams": matches.sizes > sides,
             "has_fields": sides > 2,
         }

@@ -1,0 +1,30 @@
+"""Writing a file whole or not at all."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from formbook.errors import InputError
+
+DRAFT_SUFFIX = ".draft"
+
+
+@contextmanager
+def whole_file(path: Path, *, private: bool = False) -> Iterator[BinaryIO]:
+    """A failure leaves any older file as it was. Only its owner can read a private one."""
+    draft = path.parent / f".{token_hex(8)}{DRAFT_SUFFIX}"
+    try:
+        with open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666)) as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"{path} can't be saved: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
