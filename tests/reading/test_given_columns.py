@@ -16,7 +16,6 @@ LAYOUTS = [
     ("a b score score score", ["Ann,Bob,6:0,3:4,3:4"], ["Bob > Ann"]),
     ("winner loser draw", ["Ann,Bob,yes", "Ann,Bob,"], ["Ann = Bob", "Ann > Bob"]),
     ("winner loser rated", ["Ann,Bob,no", "Bob,Ann,yes"], ["Bob > Ann"]),
-    ("winner loser void", ["Ann,Bob,yes", "Bob,Ann,no"], ["Bob > Ann"]),
     ("ranking ranking ranking", ["Ann,Bob,Cy"], ["Ann > Bob > Cy"]),
     ("players players players winner", ["Ann,Bob,Cy,Bob"], ["Bob > Ann = Cy"]),
     ("players score players score players score", ["Ann,1,Bob,3,Cy,2"], ["Bob > Cy > Ann"]),

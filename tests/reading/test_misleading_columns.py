@@ -107,3 +107,9 @@ def test_a_fixture_that_stands_at_nil_nil(played, fixture, is_a_draw):
 def test_matches_listed_from_both_sides_count_once_beside_a_visitors():
     rows = ("Ann,Bob,W", "Bob,Ann,L", "Ann,Cy,L", "Cy,Ann,W", "Cy,Guest,W")
     assert told(read("player,opponent,result", *rows)) == ["Ann > Bob", "Cy > Ann", "Cy > Guest"]
+
+
+def test_rated_and_deleted_side_by_side():
+    lines = ("winner,loser,rated,deleted", "Ann,Bob,yes,no", "Ann,Cy,no,no", "Ann,Di,yes,yes")
+    assert told(read(*lines)) == ["Ann > Bob"]
+    assert len(read(*lines, columns={"rated": None})) == 3

@@ -8,6 +8,7 @@ from formbook.names import tidy
 from formbook.reading import cells
 from formbook.reading.dates import read_dates
 from formbook.reading.furniture import is_total
+from formbook.reading.headers import marks_void
 from formbook.reading.layout import Layout
 from formbook.reading.numbering import as_text, number_values, per_value
 from formbook.reading.options import Options
@@ -22,12 +23,8 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     """The facts on every row of the sheet."""
     sheet = verdicts.sheet
     facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
-    if "rated" in layout:
-        verdicts.skip(switch(verdicts, layout, "rated") == 0, "not rated")
-    if "void" in layout:
-        # It may say when, or who forfeited, in place of a yes.
-        marks = cells.switches(sheet.column(layout["void"]))
-        verdicts.skip((marks != 0) & ~np.isnan(marks), f"marked as {sheet.title(layout['void'])}")
+    for column in layout.roles.get("rated", []):
+        _skip_unrated(verdicts, column)
     if "status" in layout:
         said = per_value(status_words(sheet, layout), lambda text: _status(text.lower()), int)
         verdicts.skip(said == 1, "a walkover is not rated")
@@ -43,10 +40,20 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     # Where the winner is listed first, the first side says nothing of who was at home.
     if layout.pair != ("winner", "loser"):
         if "neutral" in layout:
-            facts["advantage"] = switch(verdicts, layout, "neutral") != 1
+            facts["advantage"] = switch(verdicts, layout["neutral"], "neutral") != 1
         elif layout.pair == ("home", "away"):
             facts["advantage"] = np.ones(len(sheet), bool)
     return pl.DataFrame(facts)
+
+
+def _skip_unrated(verdicts: Verdicts, column: int) -> None:
+    sheet = verdicts.sheet
+    if marks_void(sheet.headers[column]):
+        # It may say when, or who forfeited, in place of a yes.
+        marks = cells.switches(sheet.column(column))
+        verdicts.skip((marks != 0) & ~np.isnan(marks), f"marked as {sheet.title(column)}")
+    else:
+        verdicts.skip(switch(verdicts, column, "rated") == 0, "not rated")
 
 
 def status_words(sheet: Sheet, layout: Layout) -> pl.Series:
@@ -62,9 +69,9 @@ def _status(text: str) -> int:
     return cells.stand_in(text) == cells.FORFEIT
 
 
-def switch(verdicts: Verdicts, layout: Layout, role: str) -> Array:
+def switch(verdicts: Verdicts, column: int, role: str) -> Array:
     """A yes-or-no column as 1, 0 or NaN."""
-    sheet, column = verdicts.sheet, layout[role]
+    sheet = verdicts.sheet
     values = cells.switches(sheet.column(column))
     verdicts.reject(
         values < 0,

@@ -6,6 +6,11 @@ from typing import NamedTuple
 
 from formbook.reading.words import squashed, table, words_of
 
+# These say the opposite of "rated".
+_VOID = (
+    "void, voided, isvoid, deleted, isdeleted, deletedat, cancelled, canceled, iscancelled, "
+    "forfeit, isforfeit, walkover, iswalkover"
+)
 # Whole headers, with their words run together.
 _ROLES = table(
     date="date, matchdate, gamedate, racedate, eventdate, dateplayed, playedon, playedat, "
@@ -15,9 +20,7 @@ _ROLES = table(
     club="club, clubname",
     context="context",
     neutral="neutral, neutralsite, neutralvenue, isneutral",
-    rated="rated, israted",
-    void="void, voided, isvoid, deleted, isdeleted, deletedat, cancelled, canceled, iscancelled, "
-    "forfeit, isforfeit, walkover, iswalkover",
+    rated=f"rated, israted, {_VOID}",
     status="status, matchstatus, gamestatus, notes, completed, finished",
     draw="draw, drawn, tie, isdraw",
     result="result, outcome, matchresult, gameresult, wl, wld, wdl, winloss, wonlost",
@@ -78,6 +81,10 @@ class Meaning(NamedTuple):
     doubt: int = 0
     # Which of the side's members or sets it is, if it says.
     part: str = ""
+
+
+def marks_void(header: str) -> bool:
+    return not {squashed(header), "".join(words_of(header))}.isdisjoint(_VOID.split(", "))
 
 
 def role_of(header: str) -> str:

@@ -62,7 +62,7 @@ def first_side_results(
         results = np.where(blank, further[0], results)
         faults.append((blank & (results == cells.UNREADABLE), further[1]))
     if "draw" in layout:
-        results = np.where(switch(verdicts, layout, "draw") == 1, 0.5, results)
+        results = np.where(switch(verdicts, layout["draw"], "draw") == 1, 0.5, results)
 
     verdicts.skip(results == cells.FORFEIT, "a walkover is not rated")
     verdicts.skip(np.isnan(results), "not played")

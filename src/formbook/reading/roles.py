@@ -19,10 +19,11 @@ SEVERAL_COLUMNS = (
     "ranking",
     "players",
     "place",
+    "rated",
 )
 _ONE_COLUMN = ("result", "draw", "player", "team", "partial-play")
-FACTS = ("date", "length", "club", "context", "neutral", "rated", "void", "status")
-ROLES = (*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)
+FACTS = ("date", "length", "club", "context", "neutral", "rated", "status")
+ROLES = tuple(dict.fromkeys((*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)))
 
 
 class NoLayoutError(InputError):
