@@ -148,8 +148,7 @@ class Log:
             both.facts["day"].astype(np.int64) << 32 | both.facts["position"], kind="stable"
         )
         order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
-        matches = both.as_matches(names)
-        return matches.take(order) if len(matches) else matches
+        return both.as_matches(names).take(order)
 
     @heavy
     def replayed_from(self, opening: Roster) -> Self:
