@@ -54,5 +54,5 @@ as_owner "$bin/pg_ctl" start --silent --wait --pgdata "$work/data" --log "$work/
     exit 1
 }
 
-[ $# -gt 0 ] || set -- tests/site
+[ $# -gt 0 ] || set -- -n auto tests/site
 DATABASE_URL="postgresql://formbook:$password@127.0.0.1:$port/postgres" .venv/bin/pytest "$@"

@@ -12,6 +12,7 @@ def open_form(admin, kind):
 
 def save_correction(admin):
     admin.get_by_label("Reason for the correction").fill("The sheet was misread")
+    press(admin, "See who moves")
     press(admin, "Save the correction")
 
 

@@ -17,7 +17,6 @@ from tests.running import fetch, serving
 
 ROOT = Path(__file__).parents[2]
 CLUB = ROOT / "examples" / "club.csv"
-LEAVES_JOURNALS = pytest.mark.xfail(strict=True, reason="SQLite's -wal and -shm stay read-only.")
 from_either = pytest.mark.parametrize("installed", ["wheel", "git_url"], indirect=True)
 from_the_wheel = pytest.mark.parametrize("installed", ["wheel"], indirect=True)
 
@@ -125,7 +124,7 @@ def test_a_data_folder_that_cannot_be_made_is_explained(installed):
 
 
 @from_the_wheel
-@pytest.mark.parametrize("locked", [".", pytest.param("site.sqlite3", marks=LEAVES_JOURNALS)])
+@pytest.mark.parametrize("locked", [".", "site.sqlite3"])
 def test_a_read_only_site_is_explained_and_left_whole(locked, installed, tmp_path):
     data = ("--data", tmp_path / "data")
     assert installed.run("site", "import", CLUB, "--club", "North", *data).returncode == 0

@@ -35,6 +35,7 @@ _SEATS_IN_A_BATCH = 1 << 17
 _SECONDS_A_SEAT = 1.8e-6
 _SECONDS_A_PAIR = 0.3e-6
 _SECONDS_TO_AGE = 1e-6
+_SECONDS_A_FIGURE = 2.5e-7
 _SLOWER_WITH_A_LEAGUE = 3
 
 
@@ -78,6 +79,9 @@ def replay(
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
     seconds, done = _plain_seconds(system, matches), 0
     occasions = roster.surroundings and _occasions(roster.surroundings, matches)
+    if roster.surroundings:
+        # The plain path makes a Python float of every figure, used or not.
+        seconds += _SECONDS_A_FIGURE * roster.surroundings.figures.size
     if progress:
         progress(done, len(matches))
 

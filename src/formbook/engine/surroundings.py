@@ -41,7 +41,7 @@ class Surroundings:
     def admitting(self, players: int, contexts: Sequence[str]) -> Self:
         """A copy with room for this many players in all, and for these contexts too."""
         names = tuple(dict.fromkeys([*self.contexts, *map(check_context, contexts)]))
-        if players * len(names) > MOST_PLAYERS_TIMES_CONTEXTS:
+        if players * (len(names) - 1) > MOST_PLAYERS_TIMES_CONTEXTS:
             raise InputError(
                 f"{players:,} players in {len(names) - 1:,} contexts are too many: their product "
                 f"can be {MOST_PLAYERS_TIMES_CONTEXTS:,}. Group the contexts, or pass "

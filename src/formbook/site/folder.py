@@ -17,7 +17,7 @@ _SECONDS_TO_WAIT = 600
 @contextmanager
 def taking_turns(lock_file: Path) -> Iterator[sqlite3.Connection]:
     """SQLite's file lock works on every platform, and goes when its process does."""
-    with closing(sqlite3.connect(lock_file, _SECONDS_TO_WAIT)) as lock:
+    with closing(sqlite3.connect(lock_file, timeout=_SECONDS_TO_WAIT)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         try:
             yield lock
@@ -73,6 +73,9 @@ class DataFolder:
                 for file in (self.database, self.secret_file):
                     if not file.exists():
                         file.touch(mode=0o600)
+                # SQLite would open it, and leave journals that stay read-only once it is put right.
+                if not os.access(self.database, os.W_OK):
+                    raise InputError(f"{self.database} can't be used: writing to it is denied.")
                 if not self.secret():
                     self.secret_file.write_text(secrets.token_urlsafe(50))
                 yield made

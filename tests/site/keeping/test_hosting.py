@@ -1,5 +1,6 @@
 """The manual's service and proxy, run as they are written there."""
 
+import os
 import re
 import shlex
 import shutil
@@ -47,7 +48,9 @@ def start_service(installation, host):
 
 
 def start_nginx(stack, authority, plain, secure, upstream):
-    program = shutil.which("nginx") or cannot_run("nginx is not installed.")
+    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+    if not program:
+        cannot_run("nginx is not installed.")
     # Started by root, its workers run as another user, who must reach its temporary files.
     work = Path(stack.enter_context(TemporaryDirectory()))
     work.chmod(0o711)

@@ -15,10 +15,7 @@ pytestmark = [on_linux, pytest.mark.skipif(not IS_FULL, reason="`make soak` runs
 LIMITS = [
     (inputs.rows_of_20_cells, 1_000_000, "more than 20,000,000 cells"),
     (inputs.unpacked_bytes, 500_000_000, "more than 500 MB"),
-    pytest.param(
-        (inputs.players_in_5000_contexts, 10_000, "their product can be 50,000,000"),
-        marks=pytest.mark.xfail(strict=True, reason="Having no context is counted as one."),
-    ),
+    (inputs.players_in_5000_contexts, 10_000, "their product can be 50,000,000"),
     (inputs.seasons_of_1000_players_and_rounds, 100, "at most 100,000,000"),
 ]
 

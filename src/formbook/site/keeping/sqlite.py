@@ -24,7 +24,7 @@ def at_one_moment(tables: list[Table]) -> Iterator[None]:
 
 def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
     """Copies the rows as they stood at one moment, and returns each table's last id."""
-    with closing(sqlite3.connect(file, 30, isolation_level=None, uri=True)) as copy:
+    with closing(sqlite3.connect(file, timeout=30, isolation_level=None, uri=True)) as copy:
         copy.execute("ATTACH ? AS site", [str(connection.settings_dict["NAME"])])
         # A database in memory has no snapshots, and would be locked by its own transaction.
         copy.executescript("PRAGMA read_uncommitted = ON; PRAGMA main.synchronous = OFF; BEGIN")
