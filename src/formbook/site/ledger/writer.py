@@ -6,6 +6,7 @@ from copy import copy
 
 import polars as pl
 from django.db import connection, transaction
+from django.db.models import Max, Model
 
 from formbook.site.clubs.models import Club, Game, Player, name_keys
 from formbook.site.clubs.roles import Actor, Role
@@ -80,10 +81,14 @@ class Writer:
         return range(self._counter.value - count + 1, self._counter.value + 1)
 
     def add_players(self, names: Sequence[str]) -> list[int]:
-        players = [
-            Player(name=name, key=key) for name, key in zip(names, name_keys(names), strict=True)
-        ]
-        return [player.pk for player in Player.objects.bulk_create(players, batch_size=5000)]
+        """Their ids, in order."""
+        if not names:
+            return []
+        last = Player.objects.aggregate(last=Max("pk", default=0))["last"]
+        players = pl.DataFrame({"name": names, "key": name_keys(names)})
+        _insert(Player, players.with_columns(email=pl.lit(""), erased=False))
+        # Nobody else can have added any, since the ledger is locked.
+        return list(Player.objects.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
 
     def add(self, game: Game, result: Result, state: State) -> Revision:
         assert self._change.club
@@ -120,14 +125,13 @@ class Writer:
         rows = rows.with_columns(
             match=number, position=number, disputed=False, game=game.pk, club=self._change.club_id
         )
-        self._insert(rows, progress)
+        self._append(rows, progress)
 
     def revise_rows(self, rows: pl.DataFrame, action: Action) -> None:
         """Many matches as they are now to stand, in the form that `queries.as_frame` gives."""
-        self._insert(rows.with_columns(action=pl.lit(action.value)))
+        self._append(rows.with_columns(action=pl.lit(action.value)))
 
-    def _insert(self, rows: pl.DataFrame, progress: Progress | None = None) -> None:
-        """Models would be too slow."""
+    def _append(self, rows: pl.DataFrame, progress: Progress | None = None) -> None:
         if rows.is_empty():
             return
         numbers = self._next_numbers(len(rows))
@@ -138,12 +142,16 @@ class Writer:
             game_id="game",
             club_id="club",
         )
-        columns = [field.attname for field in Revision._meta.fields]
-        names = ", ".join(map(connection.ops.quote_name, columns))
-        slots = ", ".join(["%s"] * len(columns))
-        insert = f"INSERT INTO {Revision._meta.db_table} ({names}) VALUES ({slots})"
-        with connection.cursor() as cursor:
-            for done in range(0, len(rows), _ROWS_AT_A_TIME):
-                if progress:
-                    progress(done, len(rows))
-                cursor.executemany(insert, rows.slice(done, _ROWS_AT_A_TIME).select(columns).rows())
+        _insert(Revision, rows.select(field.attname for field in Revision._meta.fields), progress)
+
+
+def _insert(model: type[Model], rows: pl.DataFrame, progress: Progress | None = None) -> None:
+    """Making a model of each row would take several times as long."""
+    names = ", ".join(map(connection.ops.quote_name, rows.columns))
+    slots = ", ".join(["%s"] * rows.width)
+    insert = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})"
+    with connection.cursor() as cursor:
+        for done in range(0, len(rows), _ROWS_AT_A_TIME):
+            if progress:
+                progress(done, len(rows))
+            cursor.executemany(insert, rows.slice(done, _ROWS_AT_A_TIME).rows())
