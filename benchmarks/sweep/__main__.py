@@ -25,8 +25,10 @@ def main(chosen: list[str]) -> None:
     # Each in a fresh process, since Django opens one site and numba stays loaded.
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         for task in ((part, shape, size) for part in parts for shape in shapes for size in SIZES):
-            print(*task, file=sys.stderr)
-            rows += pool.apply(measure, task)
+            timings = pool.apply(measure, task)
+            rows += timings
+            _, _, work, taken, _ = max(timings, key=lambda timing: timing[3])
+            print(*task, f"{work}: {taken:.1f} s", sep=", ", file=sys.stderr)
     found = pl.DataFrame(
         rows, ["shape", "size", "work", "s", "MB"], orient="row", infer_schema_length=None
     )

@@ -26,7 +26,7 @@ _PAGES = """
 _JOBS = {
     "/desk/matches/{match}/void": {"reason": "A trial", "preview": ""},
     "/desk/players/{a}": {"name": "Renamed"},
-    "/desk/players/{a}/split": {"name": "Other", "last_day": "2016-01-01", "preview": ""},
+    "/desk/players/{a}/split": {"name": "Other", "last_day": "2020-01-01", "preview": ""},
     "/desk/clubs/{club}/paste": {"text": "Xa beat Ya", "date": "2026-01-01", "preview": ""},
     "/clubs/{club}/report": {"shape": "duel", "side0": "{a}", "side1": "{b}"},
     "/desk/players/{a}/erase": {"name": "Renamed"},

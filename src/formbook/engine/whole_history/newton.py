@@ -14,6 +14,8 @@ from formbook.systems.curves import ELO_SLOPE
 _NEAR = 0.3
 _ROUGH, _FINE = 0.1, 0.01
 _FIRST_REACH = 4.0
+# A leap is a move of over this many log-odds, and this many times the typical move.
+_LEAP, _TIMES_TYPICAL = 2.0, 4.0
 # Armijo's rule: a step must gain this share of what the slope promised, give or take rounding.
 _ENOUGH_GAIN, _ROUNDING = 0.1, 1e-12
 _MOST_HALVINGS = 50
@@ -30,6 +32,7 @@ def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, 
         if near and solved and moved <= settings.tolerance * ELO_SLOPE:
             return here.strengths + step, count
         near = moved < _NEAR
+        step = step if near else _without_leaps(step, here.gradient)
         start, loss, slope = here.strengths, here.loss, dot(here.gradient, step)
         # Without its ladder, a later solve could pass for accurate while a long line still sags.
         strung_out = here.strung_out
@@ -48,3 +51,10 @@ def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, 
         f"{moved / ELO_SLOPE:.3g} points. Allow more steps, or steady the ratings with a larger "
         "prior or a smaller drift."
     )
+
+
+def _without_leaps(step: Array, gradient: Array) -> Array:
+    """One player who overshoots would otherwise have everyone's step halved."""
+    most = max(_LEAP, _TIMES_TYPICAL * float(np.abs(step).mean()))
+    clipped: Array = step.clip(-most, most)
+    return clipped if dot(clipped, gradient) < 0 else step
