@@ -47,7 +47,9 @@ def _client(address: str) -> Any:
         from distributed import Client
         from distributed.comm import get_address_host_port
     except ImportError:
-        raise InputError('A scheduler needs Dask: pip install "formbook[dask]"') from None
+        raise InputError(
+            'A scheduler needs Dask. In Formbook\'s folder: pip install ".[dask]"'
+        ) from None
     try:
         get_address_host_port(address)
     # A client that is given a malformed address hangs as it closes.
