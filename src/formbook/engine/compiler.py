@@ -38,6 +38,7 @@ from numba.extending import (
 
 from formbook.engine.hints import fetch_early
 
+_CACHE_LINE = 64
 _OPTIONS = {"error_model": "numpy", "forceinline": True}
 _PACKAGE = Path(__file__).parent.parent
 
@@ -209,10 +210,11 @@ def _prefetch(typing_context: Any, cells: Any, index: Any) -> Any:
         # To read, keep in every level of cache, as data.
         flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        builder.call(
-            cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
-            [address, *flags],
-        )
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        size = context.get_abi_sizeof(context.get_data_type(cells.dtype))
+        # A wide cell lies across several lines of the cache.
+        for offset in [*range(0, size, _CACHE_LINE), *[size - 1] * (size > _CACHE_LINE)]:
+            builder.call(prefetch, [builder.gep(address, [cgutils.intp_t(offset)]), *flags])
         return context.get_dummy_value()
 
     return types.none(cells, types.intp), generate

@@ -99,8 +99,8 @@ def play_matches(
                 )
                 continue
         if seat < last_to_fetch:
-            fetch_early(states, players[seat + _SEATS_AHEAD])
-            fetch_early(states, players[seat + _SEATS_AHEAD + 1])
+            _fetch_player(players[seat + _SEATS_AHEAD], states, last_days, occasions)
+            _fetch_player(players[seat + _SEATS_AHEAD + 1], states, last_days, occasions)
         first, second = players[seat], players[seat + 1]
         a, b = states[first], states[second]
         if last_days is not None:
@@ -178,6 +178,16 @@ def _forecast_pairs(
     for pair in range(pairs.starts[match], pairs.starts[match + 1]):
         side, rival = pairs.sides[pair], pairs.rivals[pair]
         pairs.expected[pair] = system.expect_pair(lineup, side, rival, whole_field, length)
+
+
+def _fetch_player(
+    player: int, states: list[State], last_days: list[int] | None, occasions: Occasions | None
+) -> None:
+    fetch_early(states, player)
+    if last_days is not None:
+        fetch_early(last_days, player)
+    if occasions is not None:
+        fetch_early(occasions.figures, player * occasions.width)
 
 
 def _entered(

@@ -37,8 +37,9 @@ def players(request: HttpRequest, club: str) -> HttpResponse:
     if search:
         # The admin must be able to find anyone, even a name from a report that never counted.
         shown = directory.containing(search) & (shown | scope.actor.is_admin)
-    ids = np.setdiff1d(np.flatnonzero(shown), [0, *directory.erased, *directory.merged_into])
-    page = page_of(request, ids[directory.keys.gather(ids).arg_sort().to_numpy()].tolist())
+    # A merged or erased record has no key.
+    ids = np.flatnonzero(shown & (directory.keys != "").to_numpy())
+    page = page_of(request, ids[directory.keys.gather(ids).arg_sort().to_numpy()].data)
     records = Player.objects.prefetch_related("aliases").in_bulk(list(page))
     rows = [
         {

@@ -13,6 +13,8 @@ from formbook.site.standings.standings import Standings
 FEWEST_MATCHES = 10
 # The latest. More would keep an officer waiting while every system is compiled.
 MOST_MATCHES = 20_000
+# A match costs about the square of its number of players, so large fields reach this sooner.
+_MOST_WORK = 500_000
 
 _known: WeakKeyDictionary[Log, Evaluation] = WeakKeyDictionary()
 _one_at_a_time = Lock()
@@ -28,7 +30,8 @@ def compare_systems(standings: Standings) -> Evaluation | None:
         return None
     with _one_at_a_time:
         if log not in _known:
-            latest = np.arange(len(log))[-MOST_MATCHES:]
+            work = np.cumsum(log.matches["size"][::-1][:MOST_MATCHES].astype(int) ** 2)
+            latest = np.arange(len(log))[-int(work.searchsorted(_MOST_WORK)) :]
             matches = without_absentees(log.as_matches().take(latest))
             others = [kind() for kind in systems_for(matches) if kind is not type(own)]
             _known[log] = evaluate(matches, [own, *others])
