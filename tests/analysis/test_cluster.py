@@ -105,5 +105,5 @@ def test_a_malformed_address_is_refused(address):
 
 def test_without_dask_the_error_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(fb.InputError, match=r"formbook\[dask\]"):
+    with pytest.raises(fb.InputError, match=r"\.\[dask\]"):
         fb.simulate(scheduler="unused")
