@@ -147,7 +147,7 @@ def import_text(db, tmp_path, capsys, monkeypatch):
 
 
 @pytest.fixture
-def installation(transactional_db, tmp_path):
+def installation(transactional_db, django_db_reset_sequences, tmp_path):
     """For real processes. On PostgreSQL they share the test's database, which is then emptied."""
     with Installation(tmp_path / "data") as installation:
         yield installation

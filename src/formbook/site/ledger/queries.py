@@ -59,10 +59,8 @@ def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFr
 
 def naming(player: int) -> RevisionQuerySet:
     """Every revision in which a player has a seat."""
-    between = Value(BETWEEN_MEMBERS)
-    seats = Concat(
-        between, Replace("sides", Value(BETWEEN_SIDES), between), between, output_field=TextField()
-    )
+    between, apart = (Value(mark, TextField()) for mark in (BETWEEN_MEMBERS, BETWEEN_SIDES))
+    seats = Concat(between, Replace("sides", apart, between), between, output_field=TextField())
     # The plain search spares most rows the other.
     likely = Revision.objects.filter(sides__contains=str(player)).alias(seats=seats)
     return likely.filter(seats__contains=f"{BETWEEN_MEMBERS}{player}{BETWEEN_MEMBERS}")
