@@ -118,6 +118,10 @@ class Matches:
         return np.diff(self.starts)
 
     @property
+    def side_counts(self) -> Array:
+        return np.add.reduceat(self.leads, self.starts[:-1], dtype=np.int64)
+
+    @property
     def all_duels(self) -> bool:
         return len(self.players) == 2 * len(self)
 

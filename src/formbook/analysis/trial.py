@@ -42,7 +42,7 @@ class Trial:
 
     @classmethod
     def of(cls, matches: Matches) -> Self:
-        counts = _sides_by_match(matches)
+        counts = matches.side_counts
         starts = np.concatenate([[0], np.minimum(counts * (counts - 1) // 2, MOST_PAIRS).cumsum()])
         sides, rivals = np.zeros(starts[-1], np.int32), np.ones(starts[-1], np.int32)
         for count in np.unique(counts[counts > 2]).tolist():
@@ -63,7 +63,7 @@ class Trial:
     @property
     def duels_a_match(self) -> float:
         """How much a match says, roughly: it takes n − 1 duels to put n sides in order."""
-        return float(_sides_by_match(self.matches).mean()) - 1
+        return float(self.matches.side_counts.mean()) - 1
 
     def forecasts(self, system: System, compile: bool | None = None) -> Array:
         """By pair, the first side's expected score, from the matches before its own."""
@@ -83,10 +83,6 @@ class Trial:
 def log_losses(expected: Array, results: Array) -> Array:
     losses: Array = -results * np.log(expected) - (1 - results) * np.log1p(-expected)
     return losses
-
-
-def _sides_by_match(matches: Matches) -> Array:
-    return np.add.reduceat(matches.leads, matches.starts[:-1], dtype=np.int64)
 
 
 def _pairs_among(count: int) -> tuple[Array, Array]:

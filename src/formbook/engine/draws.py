@@ -1,7 +1,5 @@
 """How common draws are."""
 
-import numpy as np
-
 from formbook.matches import Array, Matches
 from formbook.systems.system import draw_chance
 
@@ -9,7 +7,7 @@ _MOST, _HALVINGS = 0.999, 30
 
 
 def two_sided(matches: Matches) -> Array:
-    has_two: Array = np.add.reduceat(matches.leads, matches.starts[:-1], dtype=np.int32) == 2
+    has_two: Array = matches.side_counts == 2
     return has_two
 
 

@@ -17,8 +17,7 @@ from formbook.site.reporting.refusals import RefusalError
 
 def shapes_of(matches: Matches) -> pl.DataFrame:
     """For each match, which of a game's features it uses."""
-    first = matches.starts[:-1]
-    sides = np.add.reduceat(matches.leads, first, dtype=np.int64)
+    sides = matches.side_counts
     return pl.DataFrame(
         {
             "has_draws": drawn(matches),

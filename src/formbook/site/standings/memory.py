@@ -73,8 +73,11 @@ def _is_stale(standings: Standings, game: Game) -> bool:
 
 def _caught_up(kept: _Kept | None, game: Game, position: _Position) -> _Kept:
     today = timezone.localdate()
-    was = kept.position if kept else None
-    if not (kept and was) or was.ledger != position.ledger or was.revision > position.revision:
+    if (
+        not kept
+        or kept.position.ledger != position.ledger
+        or kept.position.revision > position.revision
+    ):
         return _Kept(position, Standings.of(_news(None, game, position), today))
     return _Kept(position, kept.standings.on(today).revised(_news(kept, game, position)))
 
