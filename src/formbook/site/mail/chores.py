@@ -1,4 +1,4 @@
-"""Jobs that come round. The database says whose turn it is, so processes never do one twice."""
+"""Jobs that come round. The database says whose turn it is, so that processes share the work."""
 
 import logging
 from collections.abc import Iterable
@@ -20,6 +20,14 @@ _log = logging.getLogger(__name__)
 
 def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
     return min(first * (1 << min(failures - 1, 20)), longest)
+
+
+def make_all_due() -> None:
+    """For a process that starts: a turn may be its own from before a crash, or a fault mended.
+
+    If the turn's holder is alive, no harm is done: a letter is stored once, a notice taken once.
+    """
+    Chore.objects.update(due=timezone.now())
 
 
 def take_turn(name: str, steps: Iterable[None], rest: timedelta, stop: Event) -> None:

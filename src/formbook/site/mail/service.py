@@ -22,9 +22,12 @@ _log = logging.getLogger(__name__)
 def handle_mail(stop: Event) -> None:
     # Without settings there is only tidying to do.
     usual = _SECONDS_A_ROUND if settings.MAIL else _BETWEEN_TIDYINGS.total_seconds()
-    pause = usual
+    pause, is_starting = usual, True
     while not stop.wait(pause):
         try:
+            if is_starting:
+                chores.make_all_due()
+                is_starting = False
             do_what_is_due(stop)
             pause = usual
         except (DatabaseError, InterfaceError) as error:
