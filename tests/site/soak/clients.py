@@ -10,13 +10,15 @@ _PATIENCE = 300
 
 
 class Writer:
-    """It reports, corrects and voids its own matches. `servers` may be replaced as it goes."""
+    """It reports, corrects and voids its own matches. `servers` may be emptied and refilled."""
 
     def __init__(self, number, servers, bearer, *, outages=False):
         self._number, self._random = number, Random(number)
         self._servers, self._bearer, self._outages = servers, bearer, outages
         # By match: its winner, loser and length; or None once it is void.
         self.matches, self.writes = {}, 0
+        # Writes that a server took and never answered.
+        self.cut_off = 0
 
     def write(self):
         live = [match for match, facts in self.matches.items() if facts]
@@ -67,10 +69,12 @@ class Writer:
             try:
                 server = self._random.choice(self._servers)
                 status, reply = server.call(method, path, body, self._bearer | (headers or {}))
-            except (OSError, HTTPException):
+            except (IndexError, OSError, HTTPException) as error:
                 if not self._outages or time.monotonic() > deadline:
                     raise
-                time.sleep(0.2)
+                was_taken = not isinstance(error, (IndexError, ConnectionRefusedError))
+                self.cut_off += was_taken and method != "GET"
+                time.sleep(0.05)
             else:
                 assert status < 300, (method, path, status, reply)
                 return reply

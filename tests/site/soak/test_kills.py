@@ -1,8 +1,10 @@
 """Both servers are killed outright, again and again, amid writes, an import and mail."""
 
+import fcntl
+import socket
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import date, timedelta
 from http.client import HTTPConnection, HTTPException
@@ -11,6 +13,7 @@ from random import Random
 from threading import Event
 
 import pytest
+from django.db import connection
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.site.mail.letters import ADDRESS, SERVER, letter
@@ -18,9 +21,14 @@ from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually
 from tests.site.soak.clients import Writer, assert_has_just_these, counted
 from tests.site.soak.conftest import IS_FULL, assert_sound, ratings_at, replay_of_export
 
-KILLS = 50 if IS_FULL else 2
-WRITERS, ROWS, LETTERS = 4, 2000, 12
-OFFICER = "officer@one.example"
+KILLS, WRITES_BETWEEN = (50, 60) if IS_FULL else (2, 12)
+# What goes on beside the API's writes, kill by kill.
+BESIDE = ("import", "mail", "nothing")
+WRITERS, ROWS, LETTERS = 4, 5000 if IS_FULL else 2000, 12
+OFFICER, POST = "officer@one.example", ADDRESS.replace("@", "+post@")
+IMPORT = "/desk/clubs/files/import"
+# Less than the 3 minutes in which a dead process's turn at the mailbox would lapse.
+_PATIENCE = 120
 
 _SET_UP = f"""
 import sys
@@ -37,8 +45,12 @@ browser = Client()
 browser.force_login(user, "django.contrib.auth.backends.ModelBackend")
 Path(sys.argv[1], "session").write_text(browser.cookies["sessionid"].value)
 """
-# A dead process's turn at the mailbox would otherwise take minutes to lapse.
-_LAPSE = "from formbook.site.mailbox.models import Chore; Chore.objects.all().delete()"
+_OPEN_WRITES = """
+SELECT 1 FROM pg_stat_activity
+WHERE datname = current_database() AND state = 'idle in transaction' AND backend_xid IS NOT NULL
+"""
+# The byte that SQLite's writer locks: WALINDEX_LOCK_OFFSET, in its wal.c.
+_WRITE_LOCK = 120
 
 
 @pytest.fixture
@@ -51,62 +63,128 @@ def mailbox(site):
         yield dovecot
 
 
-def import_day(site, server, day):
-    """Uploads and imports a day's matches as an officer does. It says if that was acknowledged."""
+def submit(site, server, path, **form):
+    """Sends a form as the officer, and says where it leads. None if it was never answered."""
     token = "x" * 32
     headers = {
         "Cookie": f"sessionid={(site.data / 'session').read_text()}; csrftoken={token}",
         "X-CSRFToken": token,
         "Content-Type": MULTIPART_CONTENT,
     }
-    file = BytesIO(b"date,winner,loser\n" + f"{day},Ann,Bob\n".encode() * ROWS)
-    path = "/desk/clubs/files/import"
-    with suppress(OSError, HTTPException):
-        for form in ({"file": file, "holds": "matches"}, {"dates": ""}):
-            with closing(HTTPConnection("127.0.0.1", server.port, timeout=120)) as link:
-                link.request("POST", path, encode_multipart(BOUNDARY, form), headers)
-                reply = link.getresponse()
-                assert reply.status == 302, reply.read()
-                path = reply.headers["Location"]
-        return True
+    link = HTTPConnection("127.0.0.1", server.port, timeout=120)
+    with suppress(OSError, HTTPException), closing(link):
+        link.request("POST", path, encode_multipart(BOUNDARY, form), headers)
+        reply = link.getresponse()
+        assert reply.status == 302, reply.read()
+        return reply.headers["Location"]
+    return None
+
+
+def is_amid_a_write(site):
+    """Whether a frozen server has a transaction open that writes. No data is read or changed."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(_OPEN_WRITES)
+            return bool(cursor.fetchall())
+    with open(site.data / "site.sqlite3-shm", "rb") as index:
+        try:
+            fcntl.lockf(index, fcntl.LOCK_SH | fcntl.LOCK_NB, 1, _WRITE_LOCK)
+        except (BlockingIOError, PermissionError):
+            return True
     return False
+
+
+def kill(site, servers, *, aimed):
+    """It says if that was amid a write. An aimed kill waits for such a moment."""
+
+    def is_the_moment():
+        for server in servers:
+            server.freeze()
+        if not aimed or is_amid_a_write(site):
+            return True
+        for server in servers:
+            server.thaw()
+        return False
+
+    eventually(is_the_moment)
+    # Their ports are about to be anyone's.
+    doomed, servers[:] = servers[:], []
+    was_writing = aimed or is_amid_a_write(site)
+    for server in doomed:
+        server.kill()
+    return was_writing
 
 
 def test_nothing_acknowledged_is_lost_and_nothing_is_half_done(site, mailbox, tmp_path):
     random, servers, done = Random(1), site.serve(2), Event()
     writers = [Writer(number, servers, site.bearer, outages=True) for number in range(WRITERS)]
-    imports, amid_mail = {}, 0
-    to = ADDRESS.replace("@", "+post@")
+    imports, letters, kills = {}, 0, Counter()
 
     def write(writer):
         while not done.is_set():
             writer.write()
 
+    def written():
+        for failed in filter(Future.done, writing):
+            failed.result()
+        return sum(writer.writes for writer in writers)
+
+    def await_a_steady_stream():
+        enough = written() + WRITES_BETWEEN
+        eventually(lambda: written() >= enough, _PATIENCE)
+
+    def await_mail(unread):
+        eventually(lambda: mailbox.unread() <= unread, _PATIENCE)
+
     with ThreadPoolExecutor(WRITERS + 1) as pool:
-        writing = pool.map(write, writers)
+        writing = [pool.submit(write, writer) for writer in writers]
         try:
-            for kill in range(KILLS):
-                mailbox.deliver(*(letter("Ann beat Bob", OFFICER, to=to) for _ in range(LETTERS)))
-                day = str(date(2021, 1, 1) + timedelta(kill))
-                importing = pool.submit(import_day, site, servers[kill % 2], day)
-                time.sleep(random.uniform(0.2, 2.5))
-                for server in servers:
-                    server.kill()
-                imports[day], amid_mail = importing.result(), amid_mail + bool(mailbox.unread())
-                assert_sound(site)
-                site.python(_LAPSE)
+            for number in range(KILLS):
+                lap, turn = divmod(number, len(BESIDE))
+                await_a_steady_stream()
+                if BESIDE[turn] == "import":
+                    day, server = str(date(2021, 1, 1) + timedelta(number)), servers[number % 2]
+                    file = BytesIO(b"date,winner,loser\n" + f"{day},Ann,Bob\n".encode() * ROWS)
+                    path = submit(site, server, IMPORT, file=file, holds="matches")
+                    imports[day] = pool.submit(submit, site, server, path, dates="")
+                elif BESIDE[turn] == "mail":
+                    post = [letter("Ann beat Bob", OFFICER, to=POST) for _ in range(LETTERS)]
+                    mailbox.deliver(*post)
+                    letters += LETTERS
+                    await_mail(LETTERS - 1)
+                time.sleep(random.uniform(0, 0.3))
+                # Those that are not aimed can fall between a commit and its reply.
+                kills["in a transaction"] += kill(site, servers, aimed=lap % 2 == 0)
+                kills["amid mail"] += bool(mailbox.unread())
                 servers[:] = site.serve(2)
+                assert_sound(site)
+                await_mail(0)
         finally:
             done.set()
-        list(writing)
-    eventually(lambda: not mailbox.unread(), 300)
 
-    writes, cut_short = sum(each.writes for each in writers), KILLS - sum(imports.values())
-    print(f"{KILLS} kills, {writes:,} writes; {cut_short} amid an import, {amid_mail} amid mail")
+    kills["amid an import"] = sum(not reply.result() for reply in imports.values())
+    cut_off = sum(writer.cut_off for writer in writers)
+    print(f"{KILLS} kills: {dict(kills)}. {written():,} writes, of which {cut_off} were cut off.")
     assert_has_just_these(site, servers[0], writers)
-    assert len(counted(servers[1], "post")) == 1 + KILLS * LETTERS
+    assert len(counted(servers[1], "post")) == 1 + letters
     by_day = Counter(match["date"] for match in counted(servers[0], "files").values())
-    for day, acknowledged in imports.items():
-        assert by_day[day] in ({ROWS} if acknowledged else {0, ROWS}), day
+    for day, reply in imports.items():
+        assert by_day[day] in ({ROWS} if reply.result() else {0, ROWS}), day
     assert ratings_at(servers[1]) == pytest.approx(replay_of_export(site, tmp_path / "export"))
     assert_sound(site)
+
+
+def test_a_server_that_is_killed_in_its_turn_at_the_mailbox_resumes_at_once(site, mailbox):
+    imap = site.environment["FORMBOOK_MAIL_IMAP"]
+    # A mailbox that never greets keeps the server in its turn.
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        silent.settimeout(_PATIENCE)
+        site.environment["FORMBOOK_MAIL_IMAP"] = f"imap+plain://127.0.0.1:{silent.getsockname()[1]}"
+        (server,) = site.serve()
+        with silent.accept()[0]:
+            server.kill()
+    site.environment["FORMBOOK_MAIL_IMAP"] = imap
+    mailbox.deliver(letter("Ann beat Bob", OFFICER, to=POST))
+    (server,) = site.serve()
+    eventually(lambda: not mailbox.unread(), _PATIENCE)
+    assert len(counted(server, "post")) == 2
