@@ -20,13 +20,13 @@ def running(command, **options):
 
 
 @contextmanager
-def serving(command, **options):
+def serving(command, exit_code=0, **options):
     """The address that `formbook serve` or `formbook lab` prints. It must then stop cleanly."""
     with running(command, stdout=subprocess.PIPE, **options) as process:
         found = re.search(r"http://127\.0\.0\.1:\d+\S*", process.stdout.readline())
         assert found, f"This did not start: {command}"
         yield found[0]
-    assert process.returncode == 0
+    assert process.returncode == exit_code
 
 
 def fetch(address):

@@ -2,11 +2,13 @@
 
 import os
 import re
+import signal
 import subprocess
 import sysconfig
 from contextlib import ExitStack
 from urllib.parse import urljoin
 
+from tests.manual.samples import ROOT
 from tests.running import fetch, running, serving
 
 # Nothing else is run, so that a new sample can't install, need root, or call another machine.
@@ -30,6 +32,8 @@ class Terminal(ExitStack):
     def type(self, line):
         for written, here in self.stand_ins.items():
             line = line.replace(written, here)
+        if line == "make run":
+            return self.make_run()
         assert _HARMLESS.match(line), f"Give this a stand-in, or list it as not typed: {line}"
         assert not _OUTSIDE_HOST.search(line), f"Give this host a stand-in: {line}"
         if re.search(r"formbook (serve|lab)\b", line):
@@ -39,8 +43,17 @@ class Terminal(ExitStack):
         return self.run(line)
 
     def serve(self, line):
-        command = ["bash", "-c", f"exec {line} --port 0"]
-        address = self.enter_context(serving(command, **self._place))
+        return self._serve(["bash", "-c", f"exec {line} --port 0"])
+
+    def make_run(self):
+        """With this environment in place of the one that it would install."""
+        make = ["make", "--silent", f"--file={ROOT / 'Makefile'}", "--assume-old=.venv/run.done"]
+        variables = [f"BIN={sysconfig.get_path('scripts')}", "OPTIONS=--port 0"]
+        # make passes the signal on, waits for the server, and then dies of it.
+        return self._serve([*make, "run", *variables], exit_code=-signal.SIGTERM)
+
+    def _serve(self, command, **options):
+        address = self.enter_context(serving(command, **options, **self._place))
         assert "</html>" in fetch(urljoin(address, "/explained"))
         return address
 

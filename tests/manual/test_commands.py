@@ -37,8 +37,9 @@ NOT_TYPED = {
     "Johnny,Jon Doe": None,
 }
 STAND_INS = {
-    # The real ones install packages and run this very suite.
-    "make ": f"make --dry-run --directory '{ROOT}' ",
+    # One runs this very suite. The other installs its peers, and takes minutes.
+    "make test": f"make --dry-run --directory '{ROOT}' test",
+    "make bench": f"make --dry-run --directory '{ROOT}' bench",
     " results.csv": " examples/club.csv",
     "runuser -u formbook -- /opt/formbook/bin/": "",
     "/var/lib/formbook": "formbook-data",
