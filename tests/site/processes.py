@@ -21,6 +21,8 @@ class Installation(ExitStack):
     def __init__(self, data):
         super().__init__()
         self.data = data
+        # What starts Python.
+        self.launcher = [sys.executable]
         self.environment = {
             name: value
             for name, value in os.environ.items()
@@ -33,7 +35,7 @@ class Installation(ExitStack):
             self.environment["DATABASE_URL"] = f"{url.scheme}://{url.netloc}/{name}?{url.query}"
 
     def start(self, *arguments, stderr=subprocess.PIPE):
-        command = [sys.executable, "-m", "formbook", *map(str, arguments), "--data", self.data]
+        command = [*self.launcher, "-m", "formbook", *map(str, arguments), "--data", self.data]
         process = subprocess.Popen(
             command, env=self.environment, stdout=subprocess.PIPE, stderr=stderr, encoding="utf-8"
         )
@@ -50,7 +52,7 @@ class Installation(ExitStack):
             "import sys, pathlib\nfrom formbook.site import boot\n"
             "with boot.site(pathlib.Path(sys.argv[1]), create=False): exec(sys.argv[2])"
         )
-        command = [sys.executable, "-c", opening, self.data, code]
+        command = [*self.launcher, "-c", opening, self.data, code]
         subprocess.run(command, env=self.environment, check=True, timeout=_PATIENCE)
 
     def serve(self, count=1):

@@ -8,6 +8,7 @@ import sys
 import pytest
 
 IS_FULL = bool(os.environ.get("FORMBOOK_SOAK"))
+in_full = pytest.mark.skipif(not IS_FULL, reason="`make soak` runs this.")
 PLAYERS = [f"Player {number}" for number in range(40)]
 
 

@@ -1,6 +1,6 @@
 """The site's stated limits, from both sides, on processes whose memory and time are capped.
 
-Limits of age, and mail's limits of rate, need a clock that can be moved: see their features' tests.
+Limits of age, and mail's limits of rate, need a clock that can be moved: see test_timed_limits.
 """
 
 import json
@@ -18,11 +18,10 @@ from tests.limits.cap import FEW_THREADS, GIBIBYTE, on_linux
 from tests.site.keeping.test_hosting import MEBIBYTE, Browser
 from tests.site.mail.letters import ANN, SERVER, letter, message
 from tests.site.routes import PASSWORD
-from tests.site.soak.conftest import IS_FULL
+from tests.site.soak.conftest import in_full
 from tests.site.support import filled_in
 
 pytestmark = on_linux
-in_full = pytest.mark.skipif(not IS_FULL, reason="`make soak` runs this.")
 DUEL = {"club": "north", "winner": "Player 0", "loser": "Player 1"}
 
 
