@@ -1,11 +1,14 @@
 """Trying a limit from both sides, in a process that is ended if it takes too much."""
 
 import os
+import re
 import resource
 import signal
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from multiprocessing import get_context
+from pathlib import Path
 
 import pytest
 
@@ -36,6 +39,22 @@ def _attempt(prepare, size, seconds):
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.alarm(0)
+
+
+@contextmanager
+def capped(seconds, memory=GIBIBYTE):
+    """For work that must stay in this process. It fails if it takes this much more of either."""
+    held = int(re.search(r"VmData:\s*(\d+) kB", Path("/proc/self/status").read_text())[1]) << 10
+    limits = resource.getrlimit(resource.RLIMIT_DATA)
+    handler = signal.signal(signal.SIGPROF, lambda *_: pytest.fail(f"It took over {seconds} s."))
+    resource.setrlimit(resource.RLIMIT_DATA, (held + memory, limits[1]))
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        resource.setrlimit(resource.RLIMIT_DATA, limits)
+        signal.signal(signal.SIGPROF, handler)
 
 
 @pytest.fixture

@@ -132,16 +132,31 @@ def words_in_a_result(count):
     return _typed(" ".join([line, *["yesterday", "unrated"][: count - 39]]), count, others=names)
 
 
+def _command(*arguments, taken):
+    def job():
+        with open("out", "w") as out, redirect_stdout(out), redirect_stderr(StringIO()) as err:
+            code = run(list(arguments))
+        return err.getvalue() if code else taken()
+
+    return job
+
+
 def systems_in_a_sweep(count):
     file = _saved("winner,loser", *["Ann,Bob", "Bob,Cy", "Ann,Cy"] * 10)
     sweep = "k=" + ",".join(map(str, range(1, count + 1)))
+    return _command(
+        *("evaluate", file, "--system", "elo", "--set", sweep, "--format", "json"),
+        taken=lambda: len(json.loads(Path("out").read_text())["systems"]),
+    )
 
-    def job():
-        with open("out", "w") as out, redirect_stdout(out), redirect_stderr(StringIO()) as err:
-            code = run(["evaluate", file, "--system", "elo", "--set", sweep, "--format", "json"])
-        return err.getvalue() if code else len(json.loads(Path("out").read_text())["systems"])
 
-    return job
+def players_in_a_chart(count):
+    names = _names(count)
+    rows = (f"2025-0{month}-01,{name},Bob" for month in (1, 2) for name in names)
+    return _command(
+        *("smooth", _saved("date,winner,loser", *rows), *names, "--chart", "chart.svg"),
+        taken=lambda: Path("chart.svg").read_text(encoding="utf-8").count("<polygon"),
+    )
 
 
 def repeats(count):
