@@ -24,7 +24,7 @@ TOLERANCE = 0.05
 
 
 def _table(log: pl.DataFrame, **settings: object) -> pl.DataFrame:
-    return smooth(log, **{"errors": False, **settings}).table
+    return smooth(log, **{"deviations": False, **settings}).table
 
 
 def _ms(time: float) -> str:
@@ -36,7 +36,7 @@ def _against_whr(log: pl.DataFrame, variance: float) -> Iterator[Finding]:
     peer = WHR({"w2": variance, "initial_prior_wins": 1})
     for day, winner, loser in log.select(pl.col("date").to_physical(), "winner", "loser").rows():
         peer.create_game(winner, loser, "B", day, 0)
-    fit = partial(smooth, log, drift=(variance * 365.25) ** 0.5, errors=False)
+    fit = partial(smooth, log, drift=(variance * 365.25) ** 0.5, deviations=False)
     theirs = seconds(peer._run_one_iteration, 3)
     ours = seconds(lambda: fit(tolerance=TOLERANCE).table, 5)
     work, against = f"Whole-history, ATP, w² {variance}", "one whole-history-rating iteration"
@@ -49,7 +49,7 @@ def _against_whr(log: pl.DataFrame, variance: float) -> Iterator[Finding]:
 
 
 def _warm_start(log: pl.DataFrame) -> Finding:
-    earlier = smooth(log.head(-100), errors=False)
+    earlier = smooth(log.head(-100), deviations=False)
     warm = seconds(lambda: earlier.add(log.tail(100)).table, 5)
     cold = seconds(partial(_table, log), 5)
     work = "Whole-history, ATP, 100 matches added"
@@ -130,7 +130,9 @@ def run() -> Iterator[Finding]:
         return lambda matches: logs.duels(matches, 2 * matches // each)
 
     yield from _growth("Whole-history, 1M duels", duels(100), 1_000_000)
-    yield from _growth("Whole-history with bands, 200,000 duels", duels(100), 200_000, errors=True)
+    yield from _growth(
+        "Whole-history with bands, 200,000 duels", duels(100), 200_000, deviations=True
+    )
     yield from _growth("Whole-history, 500,000 players", duels(4), 1_000_000)
     yield from _growth("Whole-history, one player's 100,000 duels", _one_against_all, 100_000)
     yield from _growth(

@@ -10,8 +10,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from formbook.errors import plural
 from formbook.names import Names
+from formbook.systems.lineup import result_of
+from formbook.wording import plural
 
 Array = NDArray[Any]
 
@@ -202,7 +203,7 @@ class Matches:
         if self.all_duels:
             own = self.places.reshape(-1, 2)
             place = 1 + (own > own[:, ::-1]).ravel()
-            result = ((own < own[:, ::-1]) + 0.5 * (own == own[:, ::-1])).ravel()
+            result = result_of(own, own[:, ::-1]).ravel()
         else:
             rank, sides = pl.col("place").rank, pl.len().over("match")
             ranked = pl.DataFrame({"match": match[leads], "place": self.places[leads]}).select(
@@ -236,7 +237,7 @@ class Matches:
                 *dates,
                 self.names.shown.gather(self.players[::2]).alias("a"),
                 self.names.shown.gather(self.players[1::2]).alias("b"),
-                pl.Series("result", (first < second) + 0.5 * (first == second)),
+                pl.Series("result", result_of(first, second)),
                 *(name for name in _SCORES if name in self.facts),
                 *facts,
             )

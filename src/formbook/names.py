@@ -9,7 +9,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
+from formbook.wording import did_you_mean
 
 _UNTIDY = r"[^!-~ ]|^ | $|  "
 # Zero-width marks, the NULs that pad fixed-width exports, and a terminal's colour codes.

@@ -16,7 +16,7 @@ def smooth(
     drift: float = Settings.drift,
     prior: float = Settings.prior,
     neutral: bool = False,
-    errors: bool = True,
+    deviations: bool = True,
     tolerance: float = Settings.tolerance,
     max_steps: float = Settings.max_steps,
     warm_start: Smoothed | None = None,
@@ -28,7 +28,7 @@ def smooth(
         drift: how far a strength typically moves in a year, in points. 0 is Bradley-Terry.
         prior: each player starts with this many imaginary wins, and as many losses.
         neutral: fit no first-side advantage, even if the results name a home side.
-        errors: work out deviations and bands, which can take longer than the fit.
+        deviations: work out the ± of each rating, which can take longer than the fit.
         tolerance: the fit ends when a step moves no rating by more points than this.
         max_steps: a fit that needs more steps than this raises `InputError`.
         warm_start: an earlier fit to start from. It changes only how long this one takes.
@@ -37,7 +37,7 @@ def smooth(
         drift=drift,
         prior=prior,
         neutral=neutral,
-        errors=errors,
+        deviations=deviations,
         tolerance=tolerance,
         max_steps=max_steps,
     )

@@ -11,6 +11,11 @@ def guarded_csv(frame: pl.DataFrame) -> str:
     return frame.with_columns(text.cast(pl.String).str.replace(f"^({_FORMULA})", "'$1")).write_csv()
 
 
+def for_excel(frame: pl.DataFrame) -> bytes:
+    """Without the byte-order mark, Excel misreads accents."""
+    return guarded_csv(frame).encode("utf-8-sig")
+
+
 def unguarded(column: pl.Series) -> pl.Series:
     """Takes those apostrophes off again."""
     if not column.str.starts_with("'").any():

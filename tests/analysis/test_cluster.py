@@ -66,7 +66,7 @@ def test_tuning_and_scoring(scheduler):
 def test_many_seasons_however_they_are_cut(scheduler, monkeypatch):
     season = {"seasons": 30, "rounds": 10, "story": "newcomer", "tell": False}
     whole = fb.simulate("form", **season).players
-    monkeypatch.setattr("formbook.analysis.simulation._GAMES_IN_A_JOB", 16 * 10 * 7)
+    monkeypatch.setattr("formbook.analysis.simulation._SEATS_IN_A_JOB", 16 * 10 * 7)
     for where in (None, scheduler):
         cut = fb.simulate("form", scheduler=where, **season).players
         assert_frame_equal(cut, whole, rel_tol=1e-11, abs_tol=1e-11)

@@ -9,8 +9,8 @@ from scipy import stats
 
 import formbook as fb
 from formbook.analysis.course import ranks
-from formbook.analysis.games import Games
-from formbook.analysis.seasons import League
+from formbook.analysis.league import League
+from formbook.analysis.seasons import Seasons
 from formbook.analysis.tradeoff import KS, Tradeoff
 
 
@@ -70,7 +70,7 @@ def test_two_clubs_meet_only_every_fifteenth_round(players):
 
 def test_another_system_can_be_tried_on_the_same_games():
     elo = fb.simulate("elo", spread=150, seed=2)
-    other = fb.simulate("fibs", games_of="elo", spread=150, seed=2)
+    other = fb.simulate("fibs", matches_of="elo", spread=150, seed=2)
     assert other.matches.to_frame().equals(elo.matches.to_frame())
     # FIBS needs 2000 points for the odds that Elo gives 400.
     assert (other.players["strength"] - 1500).to_list() == pytest.approx(
@@ -81,7 +81,7 @@ def test_another_system_can_be_tried_on_the_same_games():
 
 def _tradeoff(spread, rounds):
     league = League(16, spread, rounds, 1, 0, 0, 2, 1)
-    return Tradeoff.of(Games.play(league, fb.Elo(), 0, 12, one_field=True), fb.Elo())
+    return Tradeoff.of(Seasons.play(league, fb.Elo(), 0, 12, one_field=True), fb.Elo())
 
 
 def test_wobble_rises_with_k_and_lag_falls():

@@ -26,7 +26,7 @@ def test_the_table_gives_bands_and_the_advantage(formbook, results):
     out = formbook("smooth", results, "--top", 2).out
     assert out.startswith("Whole-history ratings\n8 matches, 3 players, as of 2024-04-01")
     assert all(text in out for text in ("95% band", "first side is worth", "The top 2 of 3"))
-    assert "±" not in formbook("smooth", results, "--no-errors").out
+    assert "±" not in formbook("smooth", results, "--no-deviations").out
 
 
 def test_notes_and_skipped_rows_go_to_standard_error(formbook, club):
@@ -44,11 +44,21 @@ def test_history_is_for_those_named_or_for_everyone(formbook, results):
 
 
 def test_a_prediction_for_a_team(formbook, results):
-    options = ("--drift=0", "--prior=0", "--neutral", "--no-errors", "--predict", "--format=json")
-    assert formbook("smooth", results, "=Ann", "<Bob>+cy", *options).json["sides"] == [
-        {"side": "=Ann", "chance": pytest.approx(0.75, abs=1e-5)},
-        {"side": "<Bob> & Cy", "chance": pytest.approx(0.25, abs=1e-5)},
+    options = (
+        "--drift=0",
+        "--prior=0",
+        "--neutral",
+        "--no-deviations",
+        "--predict",
+        "--format=json",
+    )
+    sides = formbook("smooth", results, "=Ann", "<Bob>+cy", *options).json["sides"]
+    assert [(side["side"], side["expected"]) for side in sides] == [
+        ("=Ann", pytest.approx(0.75, abs=1e-5)),
+        ("<Bob> & Cy", pytest.approx(0.25, abs=1e-5)),
     ]
+    online = formbook("predict", results, "=Ann", "Cy", "--format=json").json["sides"]
+    assert sides[0].keys() == online[0].keys()
 
 
 def test_a_chart_has_a_band_and_a_name_for_each_player(formbook, results, tmp_path):

@@ -144,3 +144,8 @@ def test_a_bad_request_says_why_in_json(path, status, league, visitor):
     reply = visitor.get(f"/api/v1/{path}")
     assert reply.status_code == status
     assert isinstance(reply.json()["detail"], str)
+
+
+def test_head_answers_as_get_does(league, visitor):
+    assert visitor.head("/api/v1/ratings").status_code == 200
+    assert visitor.head("/api/v1/matches/999").status_code == 404

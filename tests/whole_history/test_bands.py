@@ -61,7 +61,7 @@ def test_an_idle_players_band_widens_until_the_tables_day():
 
 def test_without_errors_the_ratings_are_the_same_and_the_bands_are_empty():
     rows, _ = season(5, 8, 40, days=100)
-    bare, full = smooth(rows, errors=False), smooth(rows)
+    bare, full = smooth(rows, deviations=False), smooth(rows)
     unknown = pl.col("deviation", "margin")
     assert bare.history.drop(unknown).equals(full.history.drop(unknown))
     assert bare.table.schema == full.table.schema

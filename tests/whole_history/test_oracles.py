@@ -91,7 +91,7 @@ def plain_loss(matches, rating, advantage, drift):
 
 @given(ANY_LOG)
 def test_no_nudge_improves_the_model_written_plainly(matches):
-    fit = smooth(matches, drift=300, tolerance=1e-5, errors=False)
+    fit = smooth(matches, drift=300, tolerance=1e-5, deviations=False)
     keys = fit.history.select("player", "date").rows()
     best = np.append(fit._strengths[: len(keys)] * POINTS, fit.advantage)
     nudge = np.random.default_rng(0).normal(0, 0.01, len(best))

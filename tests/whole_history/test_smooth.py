@@ -99,7 +99,7 @@ def test_undated_results_at_the_start_take_the_first_date():
 
 
 def test_lengths_follow_the_fibs_curve():
-    fit = smooth([row | {"length": 9} for row in THREE_TO_ONE], prior=0, errors=False)
+    fit = smooth([row | {"length": 9} for row in THREE_TO_ONE], prior=0, deviations=False)
     assert fit["Ann"].rating - fit["Bob"].rating == pytest.approx(2000 / 3 * np.log10(3), abs=0.01)
     assert fit.predict("Ann", "Bob", length=9) == pytest.approx(0.75, abs=1e-5)
     assert fit.predict("Ann", "Bob", length=36) == pytest.approx(0.9, abs=1e-5)
@@ -110,7 +110,7 @@ def test_an_advantage_is_fitted_only_where_the_source_names_one():
     home, plain = (
         pl.DataFrame(rows, [*sides, "result"], orient="row") for sides in (["home", "away"], "ab")
     )
-    fit = smooth(home, errors=False)
+    fit = smooth(home, deviations=False)
     # 14 home wins to 4, and an imaginary one each way.
     assert fit.advantage == pytest.approx(400 * np.log10(15 / 5), abs=0.01)
     assert fit.predict("A", "B") == pytest.approx(0.75)
@@ -125,7 +125,7 @@ def test_a_forecast_allows_for_doubt_about_the_gap():
 
 
 def test_first_place_shares_out_the_odds_and_a_team_is_its_mean():
-    fit = smooth(season(6, 6, 50)[0], errors=False)
+    fit = smooth(season(6, 6, 50)[0], deviations=False)
     ratings = by_number(fit)
     odds = 10 ** (np.array([ratings[0], ratings[1:3].mean(), ratings[3]]) / 400)
     assert fit.first_place([0, [1, 2], "3"]) == pytest.approx(odds / odds.sum())
@@ -143,8 +143,11 @@ def test_a_warm_start_gives_the_same_ratings_in_fewer_steps():
         player=pl.when(match=1999, place=1).then(pl.lit("New")).otherwise("player")
     )
     late = pl.col("match").is_in([0, 500, 1999])
-    cold, earlier = smooth(rows, errors=False), smooth(rows.filter(~late), errors=False)
-    for warm in (earlier.add(rows.filter(late)), smooth(rows, warm_start=earlier, errors=False)):
+    cold, earlier = smooth(rows, deviations=False), smooth(rows.filter(~late), deviations=False)
+    for warm in (
+        earlier.add(rows.filter(late)),
+        smooth(rows, warm_start=earlier, deviations=False),
+    ):
         assert warm.steps < cold.steps
         ours, theirs = (fit.history.sort("player", "date")["rating"] for fit in (warm, cold))
         assert ours.to_list() == pytest.approx(theirs.to_list(), abs=0.01)
@@ -160,7 +163,7 @@ def test_a_long_chain_converges_with_no_prior_to_steady_it(monkeypatch):
 
 def test_a_field_that_always_finishes_in_one_order_does_not_overflow():
     rows = pl.DataFrame(field(*range(1, 101)))
-    table = smooth(rows, prior=0, errors=False).table
+    table = smooth(rows, prior=0, deviations=False).table
     assert table["player"].cast(int).to_list() == list(range(100))
     assert np.ptp(table["rating"].to_numpy()) > 750 * POINTS
 
@@ -198,7 +201,7 @@ def test_a_mistake_is_named(mistake, message):
 
 
 def test_tennis_in_hindsight_peaks_when_the_record_says(real_data):
-    history = smooth(real_data / "sport" / "atp.csv", errors=False).history
+    history = smooth(real_data / "sport" / "atp.csv", deviations=False).history
     peaks = history.sort("rating").unique("player", keep="last")
     year = dict(peaks.select("player", pl.col("date").dt.year()).rows())
     assert 2005 <= year["Roger Federer"] <= 2007

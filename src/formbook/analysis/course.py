@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from formbook.analysis.games import Games
+from formbook.analysis.seasons import Seasons
 from formbook.engine.replay import replay, states_on
 from formbook.engine.roster import Roster
 from formbook.matches import Array
@@ -25,28 +25,33 @@ class Course:
 
     @classmethod
     def of(
-        cls, games: Games, system: System, *, every_round: bool = True, compile: bool | None = None
+        cls,
+        played: Seasons,
+        system: System,
+        *,
+        every_round: bool = True,
+        compile: bool | None = None,
     ) -> Self:
         """Row 0 is before any play. Without `every_round` there is only the last row."""
-        league = games.league
+        league = played.league
         # The seasons share one replay, so nothing may be learned from all players at once.
         apart: dict[str, Any] = {"level_drift": 0} if "level_drift" in system.parameters() else {}
         roster = Roster.opening(replace(system, **apart), {}, exact=True)
-        replayed = replay(roster, games.matches, history=every_round, compile=compile)
+        replayed = replay(roster, played.matches, history=every_round, compile=compile)
         states = states_on(replayed.roster, None)[None, :, :2]
         rows = np.arange(-1, league.rounds).clip(0) if every_round else [-1]
         if every_round:
             newcomer = np.array([system.for_replay().to_state(system.rating())[:2]])
             # Each player's latest seat by the end of each round, where 0 stands for none yet.
             latest = np.zeros((league.rounds + 1, states.shape[1]), np.int64)
-            latest[np.repeat(games.rounds + 1, league.seats), replayed.players] = np.arange(
+            latest[np.repeat(played.rounds + 1, league.seats), replayed.players] = np.arange(
                 1, len(replayed.players) + 1
             )
             known = np.vstack([newcomer, replayed.after[:, :2]])
             states = np.vstack([known[np.maximum.accumulate(latest[:-1])], states])
-        states = states.reshape(len(states), len(games.seasons), league.players, 2)
-        truth = np.stack([season.strengths[rows] for season in games.seasons], axis=1)
-        strengths = system.start + games.points_for(system) * truth
+        states = states.reshape(len(states), len(played.each), league.players, 2)
+        truth = np.stack([season.strengths[rows] for season in played.each], axis=1)
+        strengths = system.start + played.points_for(system) * truth
         ratings = states[..., 0]
         if getattr(system, "learning", 0):
             # Form lifts everyone for practice, and strengths here are measured from their mean.

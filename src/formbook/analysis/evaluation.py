@@ -1,7 +1,7 @@
 """`evaluate`: how well systems would have forecast a list of matches, and whether one is best."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import sqrt
@@ -14,11 +14,12 @@ from formbook.analysis.space import Space, names_to_keep
 from formbook.analysis.trial import Trial, first_scored, log_losses
 from formbook.analysis.workers import workers
 from formbook.engine.replay import worth_compiling
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.matches import Array, Matches
 from formbook.systems import all_systems, as_system
 from formbook.systems.rating import DEVIATIONS_IN_BAND
 from formbook.systems.system import System
+from formbook.wording import either, plural
 
 Choice = System | type[System] | str
 
@@ -85,8 +86,7 @@ class Evaluation:
         scored = plural(self.scored, "match")
         if self.scored < FEWEST_TO_COMPARE:
             return f"No clear winner: with only {scored} scored, the order is mostly luck."
-        *most, last = (score.label for score in others if not score.beaten)
-        close = f"{', '.join(most)} or {last}" if most else last
+        close = either([score.label for score in others if not score.beaten])
         return f"No clear winner: {scored} can't tell {best.label} from {close}."
 
     @cached_property
@@ -135,23 +135,23 @@ def evaluate(
         raise InputError("There is no match to score. Score a share above 0, such as 0.3.")
     trial, kept = Trial.of(matches), names_to_keep(keep, chosen)
     practice = tuning.practice(matches, scored) if tune else None
-    with workers(scheduler, *filter(None, (trial, practice))) as spread:
+    with workers(scheduler, *filter(None, (trial, practice))) as share_out:
         if practice:
             spaces = [Space.of(system, kept) for system in chosen]
-            chosen = [tuning.Search(practice, space, spread).run(progress) for space in spaces]
+            chosen = [tuning.Search(practice, space, share_out).run(progress) for space in spaces]
         kinds = Counter(map(type, chosen))
         jobs = (
             (trial, each, worth_compiling(each, matches, kinds[type(each)]) or None)
             for each in chosen
         )
-        forecasts = spread(Trial.forecasts, jobs)
+        forecasts = share_out(Trial.forecasts, jobs)
 
     losses = [trial.by_match(log_losses(each, trial.results))[first:] for each in forecasts]
     least = min(losses, key=np.mean)
     scores = tuple(
         Score(
             system,
-            _label(system, chosen),
+            system.label(chosen),
             float(loss.mean()),
             float(trial.by_match((expected - trial.results) ** 2)[first:].mean()),
             _accuracy(trial, expected, first),
@@ -177,15 +177,6 @@ def _chosen(systems: Iterable[Choice] | Choice | None, matches: Matches) -> list
     if not chosen:
         raise InputError("Name at least one system, or pass None to compare them all.")
     return chosen
-
-
-def _label(system: System, systems: Sequence[System]) -> str:
-    twins = [other for other in systems if type(other) is type(system)]
-    telling = [
-        name for name in system.parameters() if len({getattr(twin, name) for twin in twins}) > 1
-    ]
-    title = system.title or type(system).__name__
-    return f"{title} ({', '.join(system.settings(telling))})" if telling else title
 
 
 def _margin(differences: Array) -> float | None:

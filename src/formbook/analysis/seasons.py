@@ -1,126 +1,103 @@
-"""Seeded seasons of play among players whose true strengths are known."""
+"""Simulated seasons as one list of matches, which any system can then be tried on."""
 
 from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Self
 
 import numpy as np
+import polars as pl
 
-from formbook.analysis.stories import STORIES, Story
+from formbook.analysis.league import League, Season
 from formbook.errors import InputError
-from formbook.matches import Array
-from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH, Lineup
-from formbook.systems.parameters import check_number, check_whole
-from formbook.systems.seating import check_draws, check_length
-from formbook.systems.system import System, draw_chance
+from formbook.matches import Array, Matches
+from formbook.names import Names
+from formbook.systems.parameters import check_whole
+from formbook.systems.system import System
 
-MOST_ROUNDS = 1_000_000
-
-
-@dataclass(frozen=True)
-class Season:
-    # By round and player, in points above the mean.
-    strengths: Array
-    # By round, match and seat.
-    players: Array
-    places: Array
-    # By round and match: whether it took place.
-    played: Array
+MOST_SEATS = 100_000_000
+MOST_SEASONS = 100_000
+FIRST_DAY = date(2000, 1, 1)
 
 
-@dataclass(frozen=True)
-class League:
-    """Each round everyone plays once, drawn at random. Those left over sit the round out."""
+def check_seasons(league: League, seasons: int) -> int:
+    seasons = check_whole(seasons, "seasons", 1, MOST_SEASONS)
+    if league.players * league.rounds * seasons > MOST_SEATS:
+        raise InputError(f"players × rounds × seasons can be at most {MOST_SEATS:,}.")
+    return seasons
 
-    players: int
-    spread: float
-    rounds: int
-    length: int
-    draws: float
-    drift: float
-    sides: int
-    team_size: int
-    story: str | None = None
 
-    def __post_init__(self) -> None:
-        for name, least, most in (
-            ("players", 2, 10_000_000),
-            ("rounds", 1, MOST_ROUNDS),
-            ("sides", 2, MOST_PLAYERS_IN_A_MATCH),
-            ("team_size", 1, MOST_PLAYERS_IN_A_MATCH),
-        ):
-            object.__setattr__(self, name, check_whole(getattr(self, name), name, least, most))
-        object.__setattr__(self, "spread", check_number(self.spread, "spread", 1e-6, 1e6))
-        object.__setattr__(self, "drift", check_number(self.drift, "drift", 0, 1e6))
-        object.__setattr__(self, "draws", check_draws(self.draws))
-        object.__setattr__(self, "length", int(check_length(self.length)))
-        if self.seats > self.players:
-            raise InputError(
-                f"{self.sides} sides of {self.team_size} need {self.seats:,} players, "
-                f"and there are {self.players:,}."
-            )
-        check_whole(self.seats, "sides times team_size", 2, MOST_PLAYERS_IN_A_MATCH)
-        if self.story not in (None, *STORIES):
-            raise InputError(f'There is no story "{self.story}". They are {", ".join(STORIES)}.')
-        if self.draws and self.sides > 2:
-            raise InputError("Draws are simulated only between two sides.")
+@dataclass(frozen=True, eq=False)
+class Seasons:
+    league: League
+    # The system in whose points the league's spread and drift are given.
+    scale: System
+    each: tuple[Season, ...]
 
-    @property
-    def seats(self) -> int:
-        """The players in one match."""
-        return self.sides * self.team_size
-
-    def play(self, scale: System, seed: tuple[int, int], field_of: int | None = None) -> Season:
-        """One season, from a seed and its number. `scale` sets only what a point is worth.
-
-        With `field_of`, the strengths are those of the season of that number.
-        """
-        entropy, number = seed
-        # A stream for each purpose, so that a longer season begins with the same games.
-        numbers = (number if field_of is None else field_of,) * 2 + (number,) * 2
-        field, walk, draw, luck = (
-            np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(season, purpose)))
-            for purpose, season in enumerate(numbers)
+    @classmethod
+    def play(
+        cls,
+        league: League,
+        scale: System,
+        seed: int,
+        seasons: int,
+        *,
+        first: int = 0,
+        one_field: bool = False,
+    ) -> Self:
+        """With `one_field`, all seasons have the first one's strengths, and only luck differs."""
+        seed, seasons = check_whole(seed, "seed", 0, 2**53), check_seasons(league, seasons)
+        played = (
+            league.play(scale, (seed, number), 0 if one_field else None)
+            for number in range(first, first + seasons)
         )
-        story = STORIES.get(self.story or "", Story)(self.players, self.rounds, self.spread)
-        strengths = field.normal(0, self.spread, (1, self.players))
-        if self.drift:
-            steps = walk.normal(0, self.drift, (self.rounds - 1, self.players))
-            strengths = np.vstack([strengths, steps]).cumsum(axis=0)
-        strengths = story.strengths(strengths)
-        strengths -= strengths.mean(axis=1, keepdims=True)
-        strengths = np.broadcast_to(strengths, (self.rounds, self.players))
+        return cls(league, scale, tuple(played))
 
-        everyone = np.tile(np.arange(self.players, dtype=np.int32), (self.rounds, 1))
-        players = story.arranged(draw.permuted(everyone, axis=1), self.seats)
-        players = players[:, : self.players // self.seats * self.seats]
-        teams = np.take_along_axis(strengths, players, axis=1).reshape(
-            -1, self.sides, self.team_size
-        )
-        places = self._places(teams.mean(axis=2) * self.log_odds_per_point(scale), luck)
-        shape = (self.rounds, -1, self.seats)
-        players, places = (
-            players.reshape(shape),
-            np.repeat(places, self.team_size, axis=1).reshape(shape),
-        )
-        return Season(strengths, players, places, story.played(players))
+    def points_for(self, system: System) -> float:
+        """How many of a system's points are worth one of the scale's."""
+        return self.league.log_odds_per_point(self.scale) / self.league.log_odds_per_point(system)
 
-    def log_odds_per_point(self, system: System) -> float:
-        """For a point of a side's mean strength, when all strengths are known."""
-        one_point = system.to_state(system.rating(1, 0))
-        bounds = list(range(0, self.seats + 1, self.team_size))
-        lineup = Lineup.of([one_point] * self.seats, [1.0] * self.seats, bounds, [0.0] * self.sides)
-        system.gather(lineup, self.sides, 0.0)
-        slope = system.log_odds_per_point(sum(lineup.variances), self.sides, self.length)
-        return slope * lineup.ratings[0]
-
-    def _places(self, log_odds: Array, luck: np.random.Generator) -> Array:
-        if self.sides > 2:
-            # With Gumbel luck, every pair in the field follows the same logistic curve as a duel.
-            return (
-                (-log_odds - luck.gumbel(size=log_odds.shape)).argsort().argsort().astype(np.int16)
-            )
-        expected = 0.5 + 0.5 * np.tanh((log_odds[:, 0] - log_odds[:, 1]) / 2)
-        half_draw = draw_chance(expected, self.draws) / 2 if self.draws else 0
-        roll = luck.random(len(expected))
-        return np.stack([roll >= expected + half_draw, roll < expected - half_draw], axis=1).view(
-            np.int8
+    def told(self, system: System) -> System:
+        """The system, told the spread, the drift and the draws."""
+        points = self.points_for(system)
+        return system.suited_to(
+            self.league.spread * points, self.league.drift * points, self.league.draws
         )
+
+    @cached_property
+    def names(self) -> pl.Series:
+        """The players of any one season."""
+        numbers = pl.int_range(1, self.league.players + 1, eager=True).cast(pl.String)
+        return "Player " + numbers.str.zfill(len(str(self.league.players)))
+
+    @cached_property
+    def rounds(self) -> Array:
+        """By match, from 0."""
+        return np.nonzero(self._played)[0]
+
+    @cached_property
+    def matches(self) -> Matches:
+        """A round a day. Seasons share no player, so one replay rates them all."""
+        league, count = self.league, len(self.each)
+        players = np.hstack(
+            [season.players + index * league.players for index, season in enumerate(self.each)]
+        )
+        places = np.hstack([season.places for season in self.each])
+        facts = pl.DataFrame({"date": np.datetime64(FIRST_DAY) + self.rounds}).with_row_index(
+            "line", 1
+        )
+        if league.length != 1:
+            facts = facts.with_columns(length=pl.lit(league.length, pl.Int32))
+        names = (
+            self.names
+            if count == 1
+            else pl.int_range(league.players * count, eager=True).cast(pl.String)
+        )
+        leads = np.arange(league.seats) % league.team_size == 0
+        return Matches.of_sides(
+            Names(names), players[self._played], places[self._played], leads, facts
+        )
+
+    @cached_property
+    def _played(self) -> Array:
+        return np.hstack([season.played for season in self.each])

@@ -7,15 +7,15 @@ import numpy as np
 import polars as pl
 
 from formbook.analysis.course import Course
-from formbook.analysis.games import Games, check_seasons
-from formbook.analysis.seasons import League
+from formbook.analysis.league import League
+from formbook.analysis.seasons import Seasons, check_seasons
 from formbook.analysis.workers import workers
 from formbook.engine.replay import worth_compiling
 from formbook.matches import Array, Matches
 from formbook.systems import as_system
 from formbook.systems.system import System
 
-_GAMES_IN_A_JOB = 500_000
+_SEATS_IN_A_JOB = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class Simulation:
     coverage: float
     # A row for each player in each season: `season`, `player`, `strength`, `rating`, `margin`.
     players: pl.DataFrame = field(repr=False)
-    _first_season: Games = field(repr=False)
+    _first_season: Seasons = field(repr=False)
 
     @property
     def matches(self) -> Matches:
@@ -59,7 +59,7 @@ def simulate(
     team_size: int = 1,
     story: str | None = None,
     tell: bool = True,
-    games_of: System | type[System] | str | None = None,
+    matches_of: System | type[System] | str | None = None,
     scheduler: str | None = None,
 ) -> Simulation:
     """Play seeded seasons, rate them, and compare the ratings with the truth.
@@ -69,44 +69,44 @@ def simulate(
     round, and `draws` how often equals draw. The system is told all three, unless `tell` is false.
     `story` is "improver", "newcomer" or "two-clubs".
 
-    The games depend on the seed and the scale, and never on K. With `games_of`, they are those
+    The matches depend on the seed and the scale, and never on K. With `matches_of`, they are those
     that this other system would get, and `spread` and `drift` are in its points.
     `scheduler` is the address of a Dask cluster to share the seasons out on.
     """
     system = as_system(system)
-    scale = system if games_of is None else as_system(games_of)
+    scale = system if matches_of is None else as_system(matches_of)
     spread = scale.deviation if spread is None else spread
     league = League(players, spread, rounds, length, draws, drift, sides, team_size, story)
     count = check_seasons(league, seasons)
-    games = Games.play(league, scale, seed, 1)
-    system = games.told(system) if tell else system
+    played = Seasons.play(league, scale, seed, 1)
+    system = played.told(system) if tell else system
     # Jobs are cut by the size of a season alone, so the number of workers changes nothing.
-    step = max(_GAMES_IN_A_JOB // (league.players * league.rounds), 1)
-    compile = worth_compiling(system, games.matches, count) or None
+    step = max(_SEATS_IN_A_JOB // (league.players * league.rounds), 1)
+    compile = worth_compiling(system, played.matches, count) or None
     jobs = (
         (league, scale, seed, range(count)[first : first + step], system, compile)
         for first in range(0, count, step)
     )
-    with workers(scheduler) as spread_out:
-        ends = spread_out(_ends, jobs)
+    with workers(scheduler) as share_out:
+        ends = share_out(_ends, jobs)
     end = Course(system, *(np.concatenate(parts, axis=1) for parts in zip(*ends, strict=True)))
     table = pl.DataFrame(
         {
             "season": np.repeat(np.arange(1, count + 1), league.players),
-            "player": games.names.gather(np.tile(np.arange(league.players), count)),
+            "player": played.names.gather(np.tile(np.arange(league.players), count)),
             "strength": end.strengths.ravel(),
             "rating": end.ratings.ravel(),
             "margin": end.margins.ravel(),
         }
     )
     rho, margin, coverage = (float(figure.mean()) for figure in (end.rho, end.margins, end.held))
-    return Simulation(end.system, rho, margin, coverage, table, games)
+    return Simulation(end.system, rho, margin, coverage, table, played)
 
 
 def _ends(
     league: League, scale: System, seed: int, seasons: range, system: System, compile: bool | None
 ) -> tuple[Array, Array, Array]:
     """The strengths, ratings and margins with which some of the seasons end."""
-    games = Games.play(league, scale, seed, len(seasons), first=seasons.start)
-    end = Course.of(games, system, every_round=False, compile=compile)
+    played = Seasons.play(league, scale, seed, len(seasons), first=seasons.start)
+    end = Course.of(played, system, every_round=False, compile=compile)
     return end.strengths, end.ratings, end.margins

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from formbook.analysis.course import Course
-from formbook.analysis.games import Games
+from formbook.analysis.seasons import Seasons
 from formbook.matches import Array
 from formbook.systems.elo import Elo
 
@@ -25,7 +25,7 @@ class Tradeoff:
     lag: Array
 
     @classmethod
-    def of(cls, replays: Games, elo: Elo) -> Self:
+    def of(cls, replays: Seasons, elo: Elo) -> Self:
         """`replays` are seasons of one field."""
         wobble, lag = [], []
         for k in KS:

@@ -73,11 +73,16 @@ class Trial:
         replay(roster, self.matches, pairs=Pairs(*arrays), compile=compile)
         if np.isnan(expected).any():
             raise InputError(f"{system!r} gave a forecast that is not a number.")
-        return expected.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE, out=expected)
+        return bounded(expected)
 
     def by_match(self, by_pair: Array) -> Array:
         means: Array = np.add.reduceat(by_pair * self.weights, self.starts[:-1])
         return means
+
+
+def bounded(expected: Array) -> Array:
+    """It changes them in place."""
+    return expected.clip(_LEAST_CHANCE, 1 - _LEAST_CHANCE, out=expected)
 
 
 def log_losses(expected: Array, results: Array) -> Array:

@@ -13,11 +13,12 @@ import numpy as np
 
 from formbook.analysis.space import Space, names_to_keep
 from formbook.analysis.trial import Trial, first_scored, log_losses
-from formbook.analysis.workers import Spread, workers
+from formbook.analysis.workers import ShareOut, workers
 from formbook.engine.replay import worth_compiling
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.matches import Array, Matches
 from formbook.systems.system import System
+from formbook.wording import plural
 
 # Called with the system so far, and its log-loss on the matches that it is tuned on.
 Progress = Callable[[System, float], None]
@@ -42,8 +43,8 @@ def tune(
 ) -> System:
     """See `formbook.tune`."""
     space, trial = Space.of(system, names_to_keep(keep, [system])), practice(matches, scored)
-    with workers(scheduler, trial) as spread:
-        return Search(trial, space, spread).run(progress)
+    with workers(scheduler, trial) as share_out:
+        return Search(trial, space, share_out).run(progress)
 
 
 def practice(matches: Matches, scored: float) -> Trial:
@@ -61,7 +62,7 @@ def practice(matches: Matches, scored: float) -> Trial:
 class Search:
     trial: Trial
     space: Space
-    spread: Spread
+    share_out: ShareOut
 
     def run(self, progress: Progress | None) -> System:
         point = np.zeros(len(self.space.axes))
@@ -90,7 +91,7 @@ class Search:
     def _forecasts(self, *systems: System) -> list[Array]:
         replays = (len(self.space.axes) + 1) * _USUAL_STEPS
         compile = worth_compiling(self.space.system, self.trial.matches, replays)
-        return self.spread(Trial.forecasts, ((self.trial, each, compile) for each in systems))
+        return self.share_out(Trial.forecasts, ((self.trial, each, compile) for each in systems))
 
     @cached_property
     def _weights(self) -> Array:

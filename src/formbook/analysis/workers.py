@@ -8,13 +8,13 @@ from typing import Any
 from formbook.errors import InputError
 
 # Calls a function with each tuple of arguments, and gives the results in order.
-Spread = Callable[[Callable[..., Any], Iterable[tuple[Any, ...]]], list[Any]]
+ShareOut = Callable[[Callable[..., Any], Iterable[tuple[Any, ...]]], list[Any]]
 
 _SECONDS_TO_CONNECT = 10
 
 
 @contextmanager
-def workers(scheduler: str | None, *shared: object) -> Iterator[Spread]:
+def workers(scheduler: str | None, *shared: object) -> Iterator[ShareOut]:
     """`shared` are large arguments that many jobs take. A cluster is sent each only once."""
     with ExitStack() as stack:
         # Compiled replays release the GIL, and threads share their code and their matches.
@@ -30,7 +30,7 @@ def workers(scheduler: str | None, *shared: object) -> Iterator[Spread]:
             stack.enter_context(parallel_config(**config))
             return stack.enter_context(Parallel(n_jobs=-1))
 
-        def spread(job: Callable[..., Any], arguments: Iterable[tuple[Any, ...]]) -> list[Any]:
+        def share_out(job: Callable[..., Any], arguments: Iterable[tuple[Any, ...]]) -> list[Any]:
             calls = list(arguments)
             # Importing joblib takes longer than most lone jobs do.
             if len(calls) == 1 and scheduler is None:
@@ -39,7 +39,7 @@ def workers(scheduler: str | None, *shared: object) -> Iterator[Spread]:
 
             return list(pool()(delayed(job)(*each) for each in calls))
 
-        yield spread
+        yield share_out
 
 
 def _client(address: str) -> Any:

@@ -13,8 +13,9 @@ from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, as_json, figures, print_data, print_table
 from formbook.cli.saving import check_results_name, save_results
 from formbook.cli.work import read_files
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
+from formbook.wording import plural
 
 _ROWS_IN_A_TERMINAL = 40
 

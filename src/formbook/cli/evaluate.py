@@ -25,10 +25,11 @@ from formbook.cli.options import OUTPUT, Format, Reading, system_with
 from formbook.cli.output import Column, as_json, figures, print_data, print_table, print_text
 from formbook.cli.saving import save
 from formbook.cli.work import read_files
-from formbook.errors import InputError, did_you_mean, plural
+from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
 from formbook.systems import system_named
 from formbook.systems.system import System
+from formbook.wording import did_you_mean, plural
 
 _MOST_SYSTEMS = 200
 

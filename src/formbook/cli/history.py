@@ -7,11 +7,12 @@ from cyclopts import Parameter
 
 from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, Rules, rows_to_show
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
-from formbook.cli.work import describe, rate_files, split_files
+from formbook.cli.work import rate_files, split_files
 from formbook.engine.ratings import Ratings
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
 from formbook.systems.rating import DEVIATIONS_IN_BAND
+from formbook.wording import plural
 
 _RESULTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
 
@@ -50,7 +51,7 @@ def history(
     elif format == "csv":
         print_data(guarded_csv(rows))
     else:
-        subtitle = f"{describe(ratings.system)}, {plural(played, 'match')}"
+        subtitle = f"{ratings.system.label()}, {plural(played, 'match')}"
         columns = _columns(rows, ratings.system.decimals + 1, one_player=len(players) == 1)
         footer = ["--explain MATCH shows the arithmetic of a change."]
         if len(rows) < count:
@@ -119,4 +120,4 @@ def _print_arithmetic(ratings: Ratings, match: int, player: str, format: Format)
             Column("Value", figures(steps["value"], ".6g"), style="bold"),
             Column("Working", working, left=True, wraps=True),
         ]
-        print_table(f"{player}, match {match}", describe(ratings.system), columns)
+        print_table(f"{player}, match {match}", ratings.system.label(), columns)

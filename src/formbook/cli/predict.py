@@ -1,27 +1,19 @@
 """formbook predict"""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import polars as pl
 from cyclopts import Group, Parameter
 
+from formbook.cli import chances
 from formbook.cli.console import say
 from formbook.cli.options import OUTPUT, Format, Reading, Rules
-from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
-from formbook.cli.work import describe, rate_files, split_files
-from formbook.engine.ratings import Ratings
+from formbook.cli.output import about, as_json, print_data, print_table
+from formbook.cli.work import rate_files, split_files
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
 from formbook.systems.additive import Additive
 
 _MATCH = Group("The match", sort_key=0)
-_TITLES = {
-    "win": "Win",
-    "draw": "Draw",
-    "loss": "Lose",
-    "first": "First",
-    "expected": "Expected score",
-}
 
 
 def predict(
@@ -53,11 +45,8 @@ def predict(
     is_form = ratings.system.name == "form"
     if context and not is_form:
         say(f"{ratings.system.title} takes no account of contexts. Try --system form.", "yellow")
-    sides = [_team(ratings, side) for side in typed]
-    occasion = {"length": length, "neutral": neutral, "context": context}
-    frame = pl.DataFrame(
-        {"side": [" & ".join(side) for side in sides], **_chances(ratings, sides, occasion)}
-    )
+    sides = chances.sides_of(ratings, typed)
+    frame = chances.frame(ratings, sides, length=length, neutral=neutral, context=context)
     quality = (
         {"quality": ratings.quality(sides, neutral=neutral)}
         if isinstance(ratings.system, Additive)
@@ -69,47 +58,11 @@ def predict(
     elif format == "csv":
         print_data(guarded_csv(frame))
     else:
-        points = f".{ratings.system.decimals}f"
-        strengths = [
-            " & ".join(f"{ratings[name].rating:{points}}" for name in side) for side in sides
-        ]
-        columns = [
-            Column("Side", frame["side"].to_list(), left=True, wraps=True),
-            Column("Rating", strengths, dispensable=1),
-        ]
-        unwanted = ["side"] + ["draw", "expected"] * ("draw" in frame and not frame["draw"].sum())
-        columns += [
-            Column(
-                _TITLES[column.name],
-                figures(column, ".1%"),
-                dispensable=2 * (column.name == "expected"),
-            )
-            for column in frame.drop(unwanted)
-        ]
-        subtitle = describe(ratings.system)
+        columns = chances.columns(ratings, sides, frame, ratings.system.decimals)
+        subtitle = ratings.system.label()
         if ratings.system.name == "fibs" or (is_form and length > 1):
             subtitle += f", length {length}"
         if is_form and context:
             subtitle += f", {context}"
         footer = [f"Match quality: {value:.2f}" for value in quality.values()]
         print_table("Chances", subtitle, columns, footer)
-
-
-def _team(ratings: Ratings, typed: str) -> list[str]:
-    names = [typed] if typed in ratings else typed.split("+")
-    return [ratings.name_of(name.strip()) for name in names]
-
-
-def _chances(
-    ratings: Ratings, sides: list[list[str]], occasion: dict[str, Any]
-) -> dict[str, list[float]]:
-    if len(sides) > 2:
-        return {"first": ratings.first_place(sides, **occasion)}
-    win, draw, loss = ratings.chances(*sides, **occasion)
-    expected = ratings.predict(*sides, **occasion)
-    return {
-        "win": [win, loss],
-        "draw": [draw, draw],
-        "loss": [loss, win],
-        "expected": [expected, 1 - expected],
-    }

@@ -11,10 +11,9 @@ from formbook.cli.console import progress_bar, say
 from formbook.cli.options import OUTPUT, Format, system_with
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
 from formbook.cli.saving import check_results_name, save, save_results
-from formbook.cli.work import describe
-from formbook.errors import plural
 from formbook.spreadsheet import guarded_csv
 from formbook.systems import system_named
+from formbook.wording import plural
 
 _SEASON, _RULES = (
     Parameter(group=Group("The season", sort_key=0)),
@@ -40,7 +39,7 @@ def simulate(
     system: Annotated[str, _RULES] = "elo",
     set: Annotated[list[str] | None, _RULES, Parameter(metavar="NAME=VALUE")] = None,
     untold: Annotated[bool, _RULES, Parameter(show_default=False)] = False,
-    games_of: Annotated[str | None, _RULES, Parameter(metavar="SYSTEM")] = None,
+    matches_of: Annotated[str | None, _RULES, Parameter(metavar="SYSTEM")] = None,
     scheduler: Annotated[str | None, _RULES, Parameter(metavar="ADDRESS")] = None,
     chart: Annotated[Path | None, _FILE] = None,
     output: Annotated[Path | None, _FILE, Parameter(alias="-o")] = None,
@@ -55,7 +54,7 @@ def simulate(
         spread: How widely true strengths differ. The default is a newcomer's deviation.
         rounds: Everyone plays once in each.
         seasons: The figures are means over this many.
-        seed: The same seed gives the same games.
+        seed: The same seed gives the same matches.
         length: Of every match.
         draws: How often equals draw, from 0 to 1.
         drift: How far a strength wanders in a round.
@@ -65,7 +64,7 @@ def simulate(
         system: The rating system.
         set: Set a parameter, as in k=24.
         untold: Don't tell the system the spread, the drift and the draws.
-        games_of: Use the games that this system would get, with the spread in its points.
+        matches_of: Use the matches that this system would get, with the spread in its points.
         scheduler: Share the seasons out on the Dask cluster at this address.
         chart: Save the first season's chart, as SVG.
         output: Save the first season's results, to a .csv or .parquet file.
@@ -89,7 +88,7 @@ def simulate(
             team_size=team_size,
             story=story,
             tell=not untold,
-            games_of=games_of,
+            matches_of=matches_of,
             scheduler=scheduler,
         )
     if overruled := [
@@ -147,4 +146,4 @@ def _print(run: simulation.Simulation, players: int, subtitle: str, seasons: int
         f"{over}: ρ {run.rho:.2f}, ± {run.margin:{points}}, "
         f"and {run.coverage:.0%} of bands held the truth."
     ]
-    print_table(f"{describe(run.system)}, first season", subtitle, columns, footer)
+    print_table(f"{run.system.label()}, first season", subtitle, columns, footer)

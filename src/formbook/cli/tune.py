@@ -21,8 +21,8 @@ from formbook.cli.forecasting import (
 from formbook.cli.options import OUTPUT, Reading, system_with
 from formbook.cli.output import about, as_json, print_data, print_text
 from formbook.cli.work import read_files
-from formbook.errors import plural
 from formbook.systems import system_named
+from formbook.wording import plural
 
 
 def tune(

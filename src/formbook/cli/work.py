@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading, Rules
 from formbook.engine.ratings import Ratings
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.library import default_system, rate
 from formbook.matches import Matches, Skipped
 from formbook.reading.read import read
-from formbook.systems.system import System
+from formbook.wording import listing, plural
 
 _MOST_REASONS_LISTED = 20
 _MOST_LINES_LISTED = 8
@@ -67,29 +67,16 @@ def rate_files(
     return ratings
 
 
-def describe(system: System) -> str:
-    """The system's title, and any parameter that is not its default."""
-    changed = [
-        f"{name}={getattr(system, name):g}"
-        for name, parameter in system.parameters().items()
-        if getattr(system, name) != parameter.default
-    ]
-    return f"{system.title} ({', '.join(changed)})" if changed else system.title
-
-
 def _list_skipped(skipped: Sequence[Skipped]) -> None:
     if not skipped:
         return
     lines: dict[tuple[str, str], list[int]] = defaultdict(list)
     for row in skipped:
         lines[row.source, row.reason].append(row.line)
-    listing = [f"Skipped {plural(len(skipped), 'row')}:"]
+    report = [f"Skipped {plural(len(skipped), 'row')}:"]
     for (source, reason), numbers in list(lines.items())[:_MOST_REASONS_LISTED]:
-        shown = ", ".join(map(str, numbers[:_MOST_LINES_LISTED]))
-        more = f" and {len(numbers) - _MOST_LINES_LISTED:,} more" * (
-            len(numbers) > _MOST_LINES_LISTED
-        )
-        listing.append(f"  {source}, line{'s' * (len(numbers) > 1)} {shown}{more}: {reason}")
+        where = f"line{'s' * (len(numbers) > 1)} {listing(numbers, _MOST_LINES_LISTED)}"
+        report.append(f"  {source}, {where}: {reason}")
     if len(lines) > _MOST_REASONS_LISTED:
-        listing.append("  formbook rate --format json lists them all.")
-    say("\n".join(listing), "yellow")
+        report.append("  formbook rate --format json lists them all.")
+    say("\n".join(report), "yellow")

@@ -18,14 +18,14 @@ def drawn(matches: Matches) -> Array:
     return is_draw
 
 
-def draw_share(matches: Matches, expected: Array, games: Array | int = 1) -> float:
+def draw_share(matches: Matches, expected: Array, counts: Array | int = 1) -> float:
     """The share of draws between equals that would have given as many draws as there were.
 
-    `expected` has the two-sided matches' expected scores, each standing for `games` of them.
+    `expected` has the two-sided matches' expected scores, each standing for `counts` of them.
     """
     draws, low, high = drawn(matches).sum(), 0.0, _MOST
     for _ in range(_HALVINGS if draws else 0):
         middle = (low + high) / 2
-        too_few = (games * draw_chance(expected, middle)).sum() < draws
+        too_few = (counts * draw_chance(expected, middle)).sum() < draws
         low, high = (middle, high) if too_few else (low, middle)
     return low

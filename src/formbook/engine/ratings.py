@@ -1,6 +1,6 @@
 """Ratings: what `formbook.rate` returns."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -12,10 +12,11 @@ import polars as pl
 from formbook.engine.draws import draw_share, two_sided
 from formbook.engine.history import explain_match, history_frame
 from formbook.engine.loop import DRAWS
+from formbook.engine.rated import Rated
 from formbook.engine.replay import Progress, Replayed, replay, states_on
 from formbook.engine.roster import Roster
 from formbook.engine.table import league_table, listed
-from formbook.errors import InputError, did_you_mean, plural
+from formbook.errors import InputError
 from formbook.matches import Array, Matches, Skipped
 from formbook.names import fold
 from formbook.systems.additive import Additive
@@ -24,6 +25,7 @@ from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.seating import members
 from formbook.systems.system import Chances, System
+from formbook.wording import did_you_mean, plural
 
 # A name, or a rating for someone who isn't in the results.
 Player = str | int | Rating
@@ -32,7 +34,7 @@ Day = date | str
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ratings:
+class Ratings(Rated):
     """A list of matches, replayed. It never changes: `add` and `as_of` return another.
 
     Each view is worked out when it is first read.
@@ -184,12 +186,7 @@ class Ratings:
         return explain_match(matches, replayed, index)[int(seats[0])]
 
     def name_of(self, player: str | int) -> str:
-        """A player's name as the table spells it."""
         return str(self._roster.names.shown[self._number(player)])
-
-    def keys(self) -> list[str]:
-        """The players' names, best first. So `dict(ratings)` holds each one's `Rating`."""
-        return self.table["player"].to_list()
 
     def __getitem__(self, player: str | int) -> Rating:
         number, around = self._number(player), self._roster.surroundings
@@ -199,9 +196,6 @@ class Ratings:
     def __contains__(self, player: str | int) -> bool:
         number = self._roster.names.number_of(player)
         return number is not None and bool(self._listed[number])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.keys())
 
     def __len__(self) -> int:
         return int(self._listed.sum())
@@ -264,9 +258,7 @@ class Ratings:
 
     def _sides(self, sides: Sequence[Side]) -> list[list[Rating]]:
         teams = [members(side) for side in sides]
-        named = [self.name_of(one) for team in teams for one in team if not isinstance(one, Rating)]
-        if len(set(named)) < len(named):
-            raise InputError(f'"{max(named, key=named.count)}" is named twice.')
+        self._check_distinct(one for team in teams for one in team if not isinstance(one, Rating))
         return [[one if isinstance(one, Rating) else self[one] for one in team] for team in teams]
 
 

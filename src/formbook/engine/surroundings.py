@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.occasion import UNSCORED, check_context
 from formbook.systems.parameters import LARGEST
 from formbook.systems.rating import Rating
+from formbook.wording import did_you_mean
 
 MOST_PLAYERS_TIMES_CONTEXTS = 50_000_000
 

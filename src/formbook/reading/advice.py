@@ -15,7 +15,7 @@ from formbook.reading.guesses import Guess, guesses
 from formbook.reading.headers import meaning_of, role_of
 from formbook.reading.interpret import read_sheet
 from formbook.reading.options import Options
-from formbook.reading.sheet import Sheet
+from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet
 
 _ROWS_TO_GUESS_FROM = 200
 _MOST_GUESSES_TRIED = 16
@@ -35,6 +35,8 @@ def no_layout_message(sheet: Sheet, options: Options, error: InputError) -> str:
     if guess:
         lines += ["This will probably do it:", f"  {_as_options(guess, sheet.headers)}"]
         lines.append(f"The first match is then, from first place to last: {first}")
+    if not guess and len(sheet) >= MOST_LINES_ABOVE_HEADER:
+        lines.append(HEADER_LIMIT)
     return "\n".join([*lines, _LAYOUTS])
 
 

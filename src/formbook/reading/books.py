@@ -5,10 +5,11 @@ import shlex
 from collections.abc import Sequence
 from itertools import pairwise
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.reading.options import Tabs
 from formbook.reading.sheet import Sheet
+from formbook.wording import did_you_mean
 
 _PERIOD = re.compile(
     r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|^\d\d[-_ ]\d\d$"

@@ -4,7 +4,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.names import Names
 from formbook.reading import cells, result_cells
@@ -14,6 +14,7 @@ from formbook.reading.options import Options
 from formbook.reading.roles import NoLayoutError
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.winners import Sides, named_players
+from formbook.wording import did_you_mean
 
 
 def field_places(

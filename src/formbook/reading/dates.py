@@ -12,6 +12,7 @@ from formbook.reading.numbering import as_text, number_values
 from formbook.reading.options import DateOrder
 from formbook.reading.sheet import Sheet
 from formbook.reading.words import words_of
+from formbook.wording import long_date
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # German, Dutch, French, Spanish and Italian, where they begin otherwise.
@@ -94,8 +95,7 @@ def read_dates(
             one, other = (readings[name][int(codes[row])] for name in (order, rival))
             raise InputError(
                 f'{sheet.place(row)}: the date "{sheet.cell(row, index)}" could be '
-                f"{one.day} {one:%B %Y} "
-                f"or {other.day} {other:%B %Y}, and the other dates don't settle it.\n"
+                f"{long_date(one)} or {long_date(other)}, and the other dates don't settle it.\n"
                 f"Pass --dates {order} or --dates {rival}."
             )
         if not readings["dmy"].equals(readings["mdy"]):

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.reading import records
+from formbook.wording import did_you_mean
 
 _SUFFIXES_IN_A_FOLDER = (
     *(".csv", ".tsv", ".md", ".parquet", ".json", ".jsonl", ".ndjson"),

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, Self, TypedDict, get_args
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
+from formbook.wording import did_you_mean
 
 # For each role: a header or a position counted from 1, several of them, or None for no column.
 Columns = Mapping[str, str | int | Sequence[str | int] | None]

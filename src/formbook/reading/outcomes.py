@@ -8,7 +8,6 @@ from math import nan
 import numpy as np
 import polars as pl
 
-from formbook.errors import did_you_mean
 from formbook.matches import Array
 from formbook.names import Names, fold
 from formbook.reading import cells, result_cells
@@ -22,6 +21,7 @@ from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.winners import Sides, results_from_winners
 from formbook.reading.words import words_of
+from formbook.wording import did_you_mean
 
 # Results with stand-ins, and what to say of one that is unreadable.
 Evidence = tuple[Array, Callable[[int], str]]

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import groupby
 from typing import Any, Unpack
 
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.reading.advice import no_layout_message
 from formbook.reading.aliases import read_aliases
@@ -21,6 +21,7 @@ from formbook.reading.roles import NoLayoutError, checked_roles
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.verdicts import NothingReadError
+from formbook.wording import plural
 
 
 def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.reading.headers import meaning_of
 from formbook.reading.options import Columns
 from formbook.reading.words import squashed
+from formbook.wording import did_you_mean
 
 PAIRS = (("home", "away"), ("a", "b"), ("winner", "loser"))
 SEVERAL_COLUMNS = (

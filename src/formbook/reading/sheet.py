@@ -15,6 +15,7 @@ from formbook.reading.numbering import as_text, number_values
 
 MOST_LINES_ABOVE_HEADER = 100
 MOST_COLUMNS = 2000
+HEADER_LIMIT = f"A header can have at most {MOST_LINES_ABOVE_HEADER} lines above it."
 OVERLONG = "it has more cells than the header"
 
 Rows = list[list[str]]

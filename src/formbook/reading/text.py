@@ -15,6 +15,7 @@ from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.reading.markdown import is_markdown, markdown_sheets
 from formbook.reading.sheet import (
+    HEADER_LIMIT,
     MOST_COLUMNS,
     MOST_LINES_ABOVE_HEADER,
     OVERLONG,
@@ -64,7 +65,9 @@ def text_sheets(data: bytes, top: Top, source: str, find_header: HeaderFinder) -
 def _csv_sheet(data: bytes, top: Top, source: str) -> Sheet:
     widths = [len(row) for row in top.rows if any(row)]
     if not widths:
-        raise InputError(f"{source} is empty.")
+        is_blank = not data.strip(f" \r\n{top.separator}".encode())
+        cause = "is empty." if is_blank else f"begins with blank lines. {HEADER_LIMIT}"
+        raise InputError(f"{source} {cause}")
     if max(widths) > MOST_COLUMNS:
         raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
     headers, first = top.header.titles, top.lines[top.header.rows.stop]

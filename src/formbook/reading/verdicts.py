@@ -6,9 +6,10 @@ from operator import itemgetter
 import numpy as np
 import polars as pl
 
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.matches import Array, Skipped
 from formbook.reading.sheet import Sheet
+from formbook.wording import plural
 
 # One reason for all the rows, one for each row of the sheet, or a function from a row to its own.
 Reason = str | pl.Series | Callable[[int], str]

@@ -5,7 +5,7 @@ from formbook.site.api.routes import api
 from formbook.site.desk import accounts
 from formbook.site.desk import matches as desk_matches
 from formbook.site.lab.club_replay import club_replay
-from formbook.site.pages import health, matches, players, report, results, seasons, tables
+from formbook.site.pages import health, matches, players, report, results, seasons, tables, versus
 from formbook.site.web import converters, errors
 
 converters.register()
@@ -14,7 +14,7 @@ urlpatterns = [
     path("", tables.table, name="table"),
     path("results", results.results, name="results"),
     path("report", report.choose_club, name="report"),
-    path("head-to-head", players.versus, name="versus"),
+    path("head-to-head", versus.versus, name="versus"),
     path("names", report.suggestions, name="suggestions"),
     path("players/<id:player>", players.player, name="player"),
     path("clubs/<str:club>", tables.table, name="club-table"),

@@ -4,8 +4,9 @@ import pkgutil
 from functools import cache
 from importlib import import_module
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
 from formbook.systems.system import System
+from formbook.wording import did_you_mean
 
 
 @cache

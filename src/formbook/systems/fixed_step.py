@@ -16,7 +16,7 @@ from formbook.systems.pairwise import Pairwise, Part
 from formbook.systems.parameters import parameter
 
 # By then the variance has reached the floor that K sets.
-_GAMES_TO_SETTLE = 4000
+_MATCHES_TO_SETTLE = 4000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,13 +74,13 @@ class FixedStep(Pairwise):
         return self.spread
 
     def usual_deviation(self, experience: int) -> float:
-        return self._deviations[min(experience, _GAMES_TO_SETTLE)] if experience else self.spread
+        return self._deviations[min(experience, _MATCHES_TO_SETTLE)] if experience else self.spread
 
     @cached_property
     def _deviations(self) -> list[float]:
-        """The deviation after each number of one-point games between equals."""
+        """The deviation after each number of one-point matches between equals."""
         states: list[State] = [(0.0, self.spread * self.spread, 0.0)]
-        for _ in range(_GAMES_TO_SETTLE):
+        for _ in range(_MATCHES_TO_SETTLE):
             states.append(self.play_duel(states[-1], states[-1], 0.5, 1.0, 0.0)[0])
         return [sqrt(state[1]) for state in states]
 

@@ -48,7 +48,7 @@ class GlickoFamily(Pairwise):
         raise NotImplementedError
 
     def sit_out(self, state: State) -> State:
-        """The state that leaves a period without games, from the one that entered it."""
+        """The state that leaves a period without matches, from the one that entered it."""
         return state
 
     def discount(self, variance: float) -> float:
@@ -84,14 +84,14 @@ class GlickoFamily(Pairwise):
     def for_replay(self) -> Arithmetic:
         return ByPeriod(system=self, advantage=self.advantage) if self.period else self
 
-    def rate_period(self, player: Rating, games: Iterable[tuple[Rating, float]]) -> Rating:
-        """A player's rating after one rating period of `(opponent, result)` games, or of none.
+    def rate_period(self, player: Rating, matches: Iterable[tuple[Rating, float]]) -> Rating:
+        """A player's rating after one rating period of `(opponent, result)` matches, or of none.
 
         Ratings are taken as they enter the period. Glicko's growth between periods is `idle`.
         """
         by_period = ByPeriod(system=self)
         state = by_period.to_state(check_rating(player))
-        for opponent, result in games:
+        for opponent, result in matches:
             rival = by_period.to_state(check_rating(opponent))
             state, _ = by_period.play_duel(state, rival, check_result(result), 1.0, 0.0)
         return by_period.to_rating(state)

@@ -6,7 +6,8 @@ from numbers import Number
 from sys import float_info
 from typing import Any, Self
 
-from formbook.errors import InputError, did_you_mean
+from formbook.errors import InputError
+from formbook.wording import did_you_mean
 
 # Far above any rating scale, and low enough that squares and sums stay finite.
 LARGEST = 1e9

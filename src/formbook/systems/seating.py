@@ -5,10 +5,11 @@ from itertools import pairwise
 from sys import float_info
 from typing import Any
 
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.systems.lineup import LONGEST_MATCH, MOST_PLAYERS_IN_A_MATCH, Lineup, State
 from formbook.systems.parameters import check_number, check_whole
 from formbook.systems.rating import Rating
+from formbook.wording import plural
 
 # One player, or a team.
 Side = Rating | Sequence[Rating]

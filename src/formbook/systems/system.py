@@ -79,6 +79,16 @@ class System(Arithmetic, Parameterised):
         """A line for someone who is choosing a system."""
         return (cls.__doc__ or "").partition("\n")[0]
 
+    def label(self, among: "Sequence[System] | None" = None) -> str:
+        """Its title, with the parameters that tell it from others, or else from the default."""
+        twins = [each for each in among or () if type(each) is type(self)]
+        telling = [
+            name for name in self.parameters() if len({getattr(twin, name) for twin in twins}) > 1
+        ]
+        shown = self.settings(telling) if telling or among is None else []
+        title = self.title or type(self).__name__
+        return f"{title} ({', '.join(shown)})" if shown else title
+
     def rating(
         self, rating: float | None = None, deviation: float | None = None, *, experience: int = 0
     ) -> Rating:

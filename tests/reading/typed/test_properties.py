@@ -18,7 +18,7 @@ WORDS = st.one_of(
     st.text(max_size=3),
 )
 TEXTS = st.lists(WORDS, max_size=14).map(" ".join)
-SWITCHES = ("has_lengths", "has_draws", "has_teams", "new_players", "written_today")
+SWITCHES = ("has_lengths", "has_draws", "has_teams", "has_fields", "new_players", "written_today")
 SETTINGS = st.fixed_dictionaries(
     {"sender": st.sampled_from([0, None]), "clubs": st.just(["North"])}
     | dict.fromkeys(SWITCHES, st.booleans())

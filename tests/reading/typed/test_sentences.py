@@ -89,7 +89,7 @@ def test_the_writer_and_several_results(text, reading):
     ],
 )
 def test_teams_draws_and_fields(text, reading):
-    assert told(text, has_teams=True, has_draws=True) == reading
+    assert told(text, has_teams=True, has_fields=True, has_draws=True) == reading
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from itertools import cycle, islice, permutations
 
-from formbook.site.clubs.models import Player
+from formbook.site.clubs.models import Game, Player
 from tests.site.desk.steps import confirm, do, preview, refusal, said, undo
 from tests.site.support import get, play, results, table
 
@@ -29,6 +29,15 @@ def test_a_line_keeps_its_own_date_and_length(api, officer):
     do(officer, PASTE, text="Ann beat Bob\n2025-02-21, Bob, Ann, 7", date=DAY)
     found = [(match["date"], match["length"]) for match in get(api, "matches")["matches"]]
     assert found == [(DAY, 5), ("2025-02-21", 7)]
+
+
+def test_a_ranked_field_needs_a_game_with_fields_and_no_teams(api, officer, game):
+    field = {"text": "2nd Bob, 1st Ann, 3rd Cy", "date": DAY}
+    Game.objects.update(has_teams=True)
+    assert "has two sides" in refusal(officer, PASTE, **field)
+    Game.objects.update(has_teams=False, has_fields=True)
+    do(officer, PASTE, **field)
+    assert [row["player"] for row in table(api)] == ["Ann", "Bob", "Cy"]
 
 
 def test_one_unclear_line_holds_back_them_all(api, officer):

@@ -1,17 +1,13 @@
-"""The commands that keep a site safe, and the one that publishes it."""
+"""The commands that keep a site safe."""
 
 from pathlib import Path
-from typing import Annotated
-
-from cyclopts import Parameter, validators
 
 from formbook.cli.console import progress_bar, say
 from formbook.cli.output import print_text
-from formbook.cli.site.app import DEFAULT_DATA, Data, site
-from formbook.errors import InputError, plural
+from formbook.cli.site.app import DEFAULT_DATA, Data, Switch, site
+from formbook.errors import InputError
 from formbook.site import boot
-
-Switch = Annotated[bool, Parameter(show_default=False)]
+from formbook.wording import plural
 
 
 @site.command
@@ -92,32 +88,6 @@ def export(folder: Path = Path("formbook-export"), /, *, data: Data = DEFAULT_DA
             count = keep_files(folder, export_files(exports), "export")
         say(f"Saved {plural(count, 'file')} in {folder}. For the site's tables, run:", "bold")
         print_text("\n".join(each.command(folder) for each in exports))
-
-
-@site.command
-def publish(
-    folder: Path,
-    /,
-    *,
-    latest: Annotated[int, Parameter(metavar="N", validator=validators.Number(gte=0))] = 10_000,
-    even_if_private: Switch = False,
-    data: Data = DEFAULT_DATA,
-) -> None:
-    """Write the public pages as a static site, for any web host.
-
-    Args:
-        folder: Where to write. Earlier pages there are replaced, and other files are left alone.
-        latest: How many of each game's matches get a page of their own.
-        even_if_private: Publish a private site, whose pages anyone may then read.
-    """
-    with boot.site(data, create=False):
-        from formbook.site.publishing.publish import publish
-
-        with progress_bar("Publishing"):
-            done = publish(folder, latest=latest, even_if_private=even_if_private)
-        say(f"Published {plural(done.files, 'file')}. Open {folder / 'index.html'}", "bold")
-        for note in done.left_out:
-            say(note, "yellow")
 
 
 def _contents() -> str:

@@ -52,7 +52,7 @@ class Curvature:
         if not solved:
             raise InputError(
                 "The deviations did not converge, since these players are so loosely linked. "
-                "Use a larger prior, or turn errors off."
+                "Use a larger prior, or turn deviations off."
             )
         return solution
 

@@ -49,4 +49,4 @@ def fitted_draws(peak: Curvature, matches: Matches) -> float:
 
     duels, played = peak.model.duels, slice(peak.model.played)
     expected = expit(duels.matrix.times(peak.strengths))[played]
-    return draw_share(matches, expected, duels.games[played])
+    return draw_share(matches, expected, duels.counts[played])

@@ -25,7 +25,7 @@ class _Rows(NamedTuple):
     """Some of the rows of `Duels`."""
 
     matrix: csr_array
-    games: Array
+    counts: Array
     wins: Array
 
 
@@ -52,7 +52,7 @@ class Model:
         imagined = _prior(timeline, settings.prior, has_advantage)
         duels = Duels(
             Sparse(vstack([played.matrix, imagined.matrix], format="csr")),
-            np.append(played.games, imagined.games),
+            np.append(played.counts, imagined.counts),
             np.append(played.wins, imagined.wins),
         )
         drift = None
@@ -61,7 +61,7 @@ class Model:
             stiffness = np.zeros(len(timeline) + has_advantage - 1)
             stiffness[linked] = 1 / (np.diff(timeline.days)[linked] * settings.daily_variance)
             drift = Drift(stiffness)
-        return cls(timeline, has_advantage, duels, len(played.games), fields, drift)
+        return cls(timeline, has_advantage, duels, len(played.counts), fields, drift)
 
     @property
     def size(self) -> int:
@@ -106,17 +106,17 @@ def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) ->
     halves = half_points(matches.places[::2], matches.places[1::2])
     columns, shape = zip(*parts.values(), strict=True)
     if prod(shape) < 2 * len(matches):
-        columns, games, wins = _merged(columns, shape, halves)
+        columns, counts, wins = _merged(columns, shape, halves)
     else:
-        games, wins = np.ones(len(matches)), halves / 2
+        counts, wins = np.ones(len(matches)), halves / 2
     rows = dict(zip(parts, columns, strict=True))
 
-    slopes = np.ones(len(games)) * steepness(matches, rows.get("length"))
+    slopes = np.ones(len(counts)) * steepness(matches, rows.get("length"))
     signed, knots = np.column_stack([slopes, -slopes]), np.column_stack([rows["a"], rows["b"]])
     matrix = _matrix(signed.ravel(), knots.ravel(), np.arange(0, knots.size + 1, 2), size)
     if has_advantage:
         matrix = _with_advantage(matrix, slopes * rows["advantage"])
-    return _Rows(matrix, games, wins)
+    return _Rows(matrix, counts, wins)
 
 
 def _merged(
@@ -128,9 +128,9 @@ def _merged(
         cells *= values
         cells += column
     lost, drawn, won = np.bincount(cells, minlength=3 * prod(shape)).reshape(-1, 3).T
-    games = (lost + drawn + won).astype(float)
-    met = np.flatnonzero(games)
-    return np.unravel_index(met, shape), games[met], (won + drawn / 2)[met]
+    counts = (lost + drawn + won).astype(float)
+    met = np.flatnonzero(counts)
+    return np.unravel_index(met, shape), counts[met], (won + drawn / 2)[met]
 
 
 def _any_shape(
@@ -140,8 +140,8 @@ def _any_shape(
     leads = np.flatnonzero(matches.leads)
     bounds = np.append(leads, len(matches.players))
     firsts = leads.searchsorted(matches.starts)
-    counts, firsts = np.diff(firsts), firsts[:-1]
-    match = np.repeat(np.arange(len(matches)), counts)
+    sizes, firsts = np.diff(firsts), firsts[:-1]
+    match = np.repeat(np.arange(len(matches)), sizes)
     slopes = np.ones(len(matches)) * steepness(matches, matches.fact("length"))
     scales = slopes[match] / np.add.reduceat(matches.weights, leads)
     shares = matches.weights * np.repeat(scales, np.diff(bounds))
@@ -151,10 +151,10 @@ def _any_shape(
         edges[firsts] = slopes * matches.fact("advantage")
         sides = _with_advantage(sides, edges)
 
-    places, a = matches.places[leads], firsts[counts == 2]
+    places, a = matches.places[leads], firsts[sizes == 2]
     wins = half_points(places[a], places[a + 1]) / 2
     duels = _Rows(sides[a] - sides[a + 1], np.ones(len(a)), wins)
-    ranked = np.flatnonzero(counts[match] > 2)
+    ranked = np.flatnonzero(sizes[match] > 2)
     return duels, Fields.of(sides[ranked], match[ranked], places[ranked]) if len(ranked) else None
 
 

@@ -6,9 +6,10 @@ from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model
 from formbook.engine.whole_history.settings import Settings
 from formbook.engine.whole_history.terms import dot
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.systems.curves import ELO_SLOPE
+from formbook.wording import plural
 
 # Until a step is this small, in log-odds, the next is damped and only roughly solved.
 _NEAR = 0.3
@@ -36,7 +37,7 @@ def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, 
         start, loss, slope = here.strengths, here.loss, dot(here.gradient, step)
         # Without its ladder, a later solve could pass for accurate while a long line still sags.
         strung_out = here.strung_out
-        rounding = _ROUNDING * (loss + model.duels.games.sum())
+        rounding = _ROUNDING * (loss + model.duels.counts.sum())
         for share in 0.5 ** np.arange(_MOST_HALVINGS):
             reach = 2 * reach if share == 1 else max(reach / 4, 1)
             # Let go first, since two at once would double the memory.

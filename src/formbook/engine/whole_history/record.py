@@ -7,8 +7,8 @@ from scipy.sparse.csgraph import connected_components
 
 from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, TALLY_CELLS, UNDATED, WINS
 from formbook.engine.whole_history.timeline import Timeline, days_of
-from formbook.errors import plural
 from formbook.matches import Array, Matches
+from formbook.wording import listing, plural
 
 _MOST_NAMED = 3
 
@@ -54,7 +54,7 @@ def gaps_in(matches: Matches, timeline: Timeline) -> list[str]:
     for place, what in ((best, "never lost"), (worst, "only ever lost")):
         spoiled = np.bincount(players[(matches.places != place) | drawn], minlength=len(names))
         if not spoiled.all():
-            notes.append(f"{_listing(names.filter(spoiled == 0))} {what}.")
+            notes.append(f"{_have(names.filter(spoiled == 0))} {what}.")
 
     beaten = _beaten(matches, players, len(names))
     count, groups = connected_components(beaten, connection="weak")
@@ -69,7 +69,7 @@ def gaps_in(matches: Matches, timeline: Timeline) -> list[str]:
         apart = names.filter(groups != np.bincount(groups).argmax())
         notes.append(
             f"The players form {plural(count, 'group')} that never met, so ratings compare only "
-            f"within a group. {_listing(apart)} no link to the largest."
+            f"within a group. {_have(apart)} no link to the largest."
         )
     return notes
 
@@ -94,9 +94,5 @@ def _beaten(matches: Matches, players: Array, count: int) -> coo_array:
     return coo_array((np.ones(len(ends[0]), bool), ends), (count, count))
 
 
-def _listing(names: pl.Series) -> str:
-    """Such as "Ann has" or "Ann, Bob, Cy and 4 more have"."""
-    *others, last = names.head(_MOST_NAMED).to_list()
-    if len(names) > _MOST_NAMED:
-        others, last = [*others, last], f"{len(names) - _MOST_NAMED:,} more"
-    return f"{', '.join(others)} and {last} have" if others else f"{last} has"
+def _have(names: pl.Series) -> str:
+    return f"{listing(names, _MOST_NAMED)} {'has' if len(names) == 1 else 'have'}"

@@ -15,7 +15,7 @@ class Settings:
     drift: float = parameter(70.0, "Points that a strength moves in a year", low=0, high=10_000)
     prior: float = parameter(1.0, "Imaginary wins, and losses, for each newcomer", low=0, high=1e4)
     neutral: bool = parameter(False, "No side has an advantage, whatever the results say")
-    errors: bool = parameter(True, "Work out deviations")
+    deviations: bool = parameter(True, "Work out deviations")
     tolerance: float = parameter(0.01, "The fit ends at a step this small", low=1e-6, high=10)
     max_steps: float = parameter(100, "The fit gives up after this many steps", low=1, high=10_000)
 

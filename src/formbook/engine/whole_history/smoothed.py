@@ -1,7 +1,6 @@
 """Smoothed: what `formbook.smooth` returns."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -11,6 +10,7 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
+from formbook.engine.rated import Rated
 from formbook.engine.roster import Roster
 from formbook.engine.table import league_table
 from formbook.engine.whole_history import bands, forecast, record
@@ -18,13 +18,14 @@ from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model, steepness
 from formbook.engine.whole_history.newton import most_likely
 from formbook.engine.whole_history.settings import Settings
-from formbook.errors import InputError, plural
+from formbook.errors import InputError
 from formbook.matches import Array, Matches, Skipped
 from formbook.systems.curves import ELO_SLOPE
 from formbook.systems.glicko import Glicko
 from formbook.systems.rating import DEVIATIONS_IN_BAND, Rating
 from formbook.systems.seating import check_length, members
 from formbook.systems.system import Chances
+from formbook.wording import plural
 
 AVERAGE = 1500.0
 
@@ -33,7 +34,7 @@ Side = Player | Sequence[Player]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Smoothed:
+class Smoothed(Rated):
     """Ratings fitted to all the matches at once. It never changes: `add` returns another.
 
     Each view, and the bands, are worked out when first read.
@@ -150,22 +151,15 @@ class Smoothed:
         teams = [[names.find(player) for player in members(side)] for side in sides]
         if len(teams) < 2 or not all(teams):
             raise InputError("A match needs at least two sides, with a player in each.")
-        [(number, times)] = Counter(chain(*teams)).most_common(1)
-        if times > 1:
-            raise InputError(f'"{names.shown[number]}" is named twice.')
+        self._check_distinct(chain.from_iterable(map(members, sides)))
         slope = steepness(self.matches, check_length(length))
         edge = 0.0 if neutral else self.advantage * ELO_SLOPE
-        doubt = forecast.gap_variance(peak, teams, self._idle) if self.settings.errors else 0.0
+        doubt = forecast.gap_variance(peak, teams, self._idle) if self.settings.deviations else 0.0
         return forecast.first_place(peak, teams, slope, edge, doubt)
 
     def name_of(self, player: Player) -> str:
-        """A player's name as the table spells it."""
         names = self._model.timeline.names
         return str(names.shown[names.find(player)])
-
-    def keys(self) -> list[str]:
-        """The players' names, best first. So `dict(smoothed)` holds each one's `Rating`."""
-        return self.table["player"].to_list()
 
     def __getitem__(self, player: Player) -> Rating:
         rating, variance, experience = self._latest[self._model.timeline.names.find(player)]
@@ -173,9 +167,6 @@ class Smoothed:
 
     def __contains__(self, player: Player) -> bool:
         return self._model.timeline.names.number_of(player) is not None
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.keys())
 
     def __len__(self) -> int:
         return len(self._model.timeline.names)
@@ -206,7 +197,7 @@ class Smoothed:
 
     @cached_property
     def _variances(self) -> Array:
-        if not self.settings.errors:
+        if not self.settings.deviations:
             return np.zeros(len(self._model.timeline))
         find = bands.exact_variances if bands.fits_dense(self._model) else bands.sampled_variances
         return find(self._peak) / ELO_SLOPE**2
@@ -225,11 +216,11 @@ class Smoothed:
         variances = self._variances[timeline.lasts] + self._idle / ELO_SLOPE**2
         experience = record.experience(self.matches, timeline, self._tally)
         ratings = self._ratings[timeline.lasts]
-        return np.column_stack([ratings, variances * self.settings.errors, experience])
+        return np.column_stack([ratings, variances * self.settings.deviations, experience])
 
     def _blanked(self, frame: pl.DataFrame) -> pl.DataFrame:
-        """Without errors, the columns that need them are empty."""
-        unknown = () if self.settings.errors else ("deviation", "margin", "provisional")
+        """Without deviations, the columns that need them are empty."""
+        unknown = () if self.settings.deviations else ("deviation", "margin", "provisional")
         return frame.with_columns(
             pl.lit(None, frame[name].dtype).alias(name) for name in unknown if name in frame
         )

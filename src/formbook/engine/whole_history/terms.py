@@ -59,19 +59,19 @@ class Duels:
 
     matrix: Sparse
     # By row: how often it was played, and the first side's wins, a draw counting half.
-    games: Array
+    counts: Array
     wins: Array
 
     def at(self, strengths: Array) -> Expansion:
-        matrix, games = self.matrix, self.games
+        matrix, counts = self.matrix, self.counts
         odds = matrix.times(strengths)
         # From the underdog's side, so that no exponent overflows and a long shot keeps its digits.
         lead, side = np.abs(odds), np.copysign(1, odds)
-        upsets = games / 2 + side * (games / 2 - self.wins)
+        upsets = counts / 2 + side * (counts / 2 - self.wins)
         long_odds = np.exp(-lead)
         favourite = 1 / (1 + long_odds)
-        loss = dot(upsets, lead) - dot(games, np.log(favourite))
-        expected = games * long_odds * favourite
+        loss = dot(upsets, lead) - dot(counts, np.log(favourite))
+        expected = counts * long_odds * favourite
         gradient = matrix.transposed_times(side * (upsets - expected))
         weights = expected * favourite
         gaps = (matrix.times, matrix.transposed_times, matrix.rows)

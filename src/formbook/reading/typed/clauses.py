@@ -9,7 +9,7 @@ from formbook.reading.typed.words import Tag, shape
 
 MOST_PARSES = 16
 # With this limit, splitting a sentence takes time in proportion to its length.
-_LONGEST_CLAUSE = 40
+LONGEST_CLAUSE = 40
 WIN, DRAW, LOSS = 1.0, 0.5, 0.0
 
 _DETAILS = {Tag.LENGTH, Tag.REPEAT, Tag.DATE, Tag.CLUB, Tag.UNRATED}
@@ -99,7 +99,7 @@ def parses(tokens: Tokens) -> list[tuple[Clause, ...]]:
     for end in (*cuts, len(tags)):
         found = [
             (*run, clause)
-            for start in range(max(end - _LONGEST_CLAUSE, 0), end)
+            for start in range(max(end - LONGEST_CLAUSE, 0), end)
             if start in runs and (clause := _clause(tokens[start:end], first=not start))
             for run in runs[start]
         ]

@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 
 from formbook.reading.dates import MONTHS
-from formbook.reading.typed.model import Setting, UnclearError, either
+from formbook.reading.typed.model import Setting, UnclearError
+from formbook.wording import either, long_date
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTH = (
@@ -57,13 +58,13 @@ def read_date(written: str, setting: Setting) -> dt.date:
     if weekday:
         named = {day for day in days if _WEEKDAYS[day.weekday()] == weekday[0][:3]}
         if not named:
-            raise UnclearError(f"{_spelled(max(days))} is a {max(days):%A}. Which day was it?")
+            raise UnclearError(f"{long_date(max(days))} is a {max(days):%A}. Which day was it?")
         days = named
     past = sorted(day for day in days if day <= setting.today)
     if not past:
-        raise UnclearError(f"{_spelled(min(days))} is still to come. Which day was it?")
+        raise UnclearError(f"{long_date(min(days))} is still to come. Which day was it?")
     if len(past) > 1:
-        choices = list(map(_spelled, past))
+        choices = list(map(long_date, past))
         raise UnclearError(f'Is "{written}" {either(choices)}? Write the month in words.', choices)
     return past[0]
 
@@ -75,10 +76,6 @@ def is_mere_title(written: str, setting: Setting) -> bool:
         return not _CALENDAR_AT_END.search(text)
     now = ("this ", MONTHS[setting.today.month - 1])
     return bool(re.fullmatch(_VAGUE, text)) and text.removeprefix("in ").startswith(now)
-
-
-def _spelled(day: dt.date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def _recent_days(text: str, today: dt.date) -> set[dt.date]:

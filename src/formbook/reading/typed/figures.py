@@ -3,10 +3,11 @@
 import re
 
 from formbook.reading.typed.clauses import DRAW, LOSS, WIN, Clause
-from formbook.reading.typed.model import MOST_REPEATS, Setting, UnclearError, either
+from formbook.reading.typed.model import MOST_REPEATS, Setting, UnclearError
 from formbook.reading.typed.tokens import COUNTS, POINTS, Token
 from formbook.reading.typed.words import Tag
 from formbook.systems.lineup import LONGEST_MATCH
+from formbook.wording import either
 
 Score = tuple[float, float]
 

@@ -107,6 +107,7 @@ def _setting(text: str, dates: DateOrder | None) -> Setting:
         has_lengths=_has_lengths(text),
         has_draws=True,
         has_teams=True,
+        has_fields=True,
         new_players=True,
         dates=dates or _date_order(text),
         written_today=False,

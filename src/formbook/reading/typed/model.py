@@ -29,6 +29,7 @@ class Setting:
     has_lengths: bool = True
     has_draws: bool = False
     has_teams: bool = False
+    has_fields: bool = False
     # The club's own players, whom part of a name is enough to find. None stands for everyone.
     members: Set[int] | None = None
     # An unknown name is a new player. Otherwise it is asked about.
@@ -98,9 +99,3 @@ class UnclearError(Exception):
     def __init__(self, question: str, choices: Iterable[object] = ()) -> None:
         super().__init__(question)
         self.question, self.choices = question, tuple(map(str, choices))
-
-
-def either(choices: Iterable[object]) -> str:
-    """Such as "5, 7 or 9"."""
-    *others, last = map(str, choices)
-    return f"{', '.join(others)} or {last}" if others else last

@@ -75,8 +75,8 @@ def _check_sides(sides: list[Side]) -> None:
 def _places(ranks: list[Token], words: Words) -> list[int]:
     places = list(map(figures.count_in, ranks))
     ordered = sorted(places)
-    if len(places) > 2 and not words.setting.has_teams:
-        raise UnclearError("This game is one against one. Write each match on its own line.")
+    if len(places) > 2 and not words.setting.has_fields:
+        raise UnclearError("A match of this game has two sides. Write each match on its own line.")
     if any(
         place not in (rank, *ordered[rank - 2 : rank - 1]) for rank, place in enumerate(ordered, 1)
     ):

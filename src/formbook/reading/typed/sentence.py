@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from formbook.reading.typed.chat import without_chat
-from formbook.reading.typed.clauses import MOST_PARSES, Clause, parses
+from formbook.reading.typed.clauses import LONGEST_CLAUSE, MOST_PARSES, Clause, parses
 from formbook.reading.typed.model import Kind, Result, UnclearError
 from formbook.reading.typed.results import Heading, read_clauses, unevenness
 from formbook.reading.typed.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
@@ -152,6 +152,8 @@ class Sentence:
         if self.has(Tag.HEDGE, Tag.QUERY):
             return f"Is this a result to record? If so, give it a line of its own. {_EXAMPLE}"
         hint = " Put an unusual name in double quotes." * self.words.setting.new_players
+        if len(self.tokens) > LONGEST_CLAUSE:
+            hint = f" One result can have {LONGEST_CLAUSE} words and marks."
         return f"This seems to be about a result, but not all of it is understood. {_EXAMPLE}{hint}"
 
 

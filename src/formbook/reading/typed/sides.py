@@ -3,10 +3,11 @@
 import re
 from itertools import groupby
 
-from formbook.reading.typed.model import Player, Side, UnclearError, either
+from formbook.reading.typed.model import Player, Side, UnclearError
 from formbook.reading.typed.spelling import key_of
 from formbook.reading.typed.tokens import Tokens, Words
 from formbook.reading.typed.words import VOCABULARY, Tag
+from formbook.wording import either
 
 _MOST_WORDS_IN_A_NEW_NAME = 5
 _LONGEST_NEW_NAME = 60

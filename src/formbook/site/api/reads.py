@@ -12,7 +12,7 @@ from formbook.site.api.replies import Reply, match_detail, match_out, matches_ou
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.reporting.refusals import NotFoundError, RefusalError
-from formbook.site.standings import league, night, played, stakes
+from formbook.site.standings import lists, night, played, stakes, tables
 from formbook.site.web.scope import scope_of
 
 MOST_ROWS = 25_000
@@ -50,12 +50,12 @@ def ratings(
     sort: str = "rating",
 ) -> Reply:
     """The table. `q` is part of a name. `sort` is rating, name, margin, experience or change."""
-    if sort not in league.SORTS:
-        raise RefusalError(f"sort must be one of {', '.join(league.SORTS)}.")
+    if sort not in tables.SORTS:
+        raise RefusalError(f"sort must be one of {', '.join(tables.SORTS)}.")
     scope = scope_of(request).choose()
     standings = scope.standings.as_of(as_of) if as_of else scope.standings
-    table = league.league(standings, standings.table(scope.club_id), q, sort)
-    players = league.with_recent_play(standings, table[rows.wanted])
+    table = tables.arranged(standings, standings.table(scope.club_id), q, sort)
+    players = tables.with_recent_play(standings, table[rows.wanted])
     return {
         "system": standings.system.name,
         "as_of": standings.day,
@@ -131,7 +131,7 @@ def head_to_head(
 def matches(request: HttpRequest, rows: Query[Rows], date: dt.date | None = None) -> Reply:
     """Results that count, newest first."""
     scope = scope_of(request).choose()
-    return matches_out(scope, played.results(scope.standings, scope.club_id, date), rows.wanted)
+    return matches_out(scope, lists.results(scope.standings, scope.club_id, date), rows.wanted)
 
 
 def match(request: HttpRequest, id: int) -> Reply:
@@ -146,6 +146,6 @@ def recap(request: HttpRequest, slug: str, date: dt.date, game: str | None = Non
     """One day's play at a club, with who rose and fell."""
     scope = scope_of(request).choose(slug)
     assert scope.club
-    evening = night.night(scope.standings, scope.club.pk, date)
-    upset = evening.upset and match_out(scope, evening.upset)
-    return vars(evening) | matches_out(scope, evening.matches, slice(MOST_ROWS)) | {"upset": upset}
+    found = night.night(scope.standings, scope.club.pk, date)
+    upset = found.upset and match_out(scope, found.upset)
+    return vars(found) | matches_out(scope, found.matches, slice(MOST_ROWS)) | {"upset": upset}

@@ -3,7 +3,8 @@
 from typing import Any
 
 from formbook.site.ledger.models import Revision
-from formbook.site.standings.played import NewestFirst, Outing, Played, explanations, find_match
+from formbook.site.standings.lists import NewestFirst
+from formbook.site.standings.played import Outing, Played, explanations, find_match
 from formbook.site.web.scope import Scope
 
 Reply = dict[str, Any]

@@ -26,17 +26,19 @@ def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status:
     """All share one router, since of two that have the same path only the first is ever asked."""
     is_read = method == "GET"
     problems = frozenset({401, 404, 422} if is_read else {400, 401, 404, 409, 422})
-    api.default_router.add_api_operation(
-        path,
-        [method],
-        view,
-        auth=[BearerToken(), reader] if is_read else BearerToken(),
-        response={status: reply, problems: schemas.Problem},
-        operation_id=view.__name__,
-        # An empty requirement says that a read may go without a token.
-        openapi_extra={"security": [{}]} if is_read else None,
-        tags=["Reading" if is_read else "Writing"],
-    )
+    for each in (method, "HEAD") if is_read else (method,):
+        api.default_router.add_api_operation(
+            path,
+            [each],
+            view,
+            auth=[BearerToken(), reader] if is_read else BearerToken(),
+            response={status: reply, problems: schemas.Problem},
+            operation_id=view.__name__,
+            # An empty requirement says that a read may go without a token.
+            openapi_extra={"security": [{}]} if is_read else None,
+            tags=["Reading" if is_read else "Writing"],
+            include_in_schema=each == method,
+        )
 
 
 _route("GET", "/clubs", reads.clubs, list[schemas.ClubOut])

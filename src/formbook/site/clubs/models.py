@@ -38,6 +38,9 @@ class Site(models.Model):
     def load(cls) -> Self:
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
+    def title(self, clubs: Sequence["Club"]) -> str:
+        return self.name or (clubs[0].name if len(clubs) == 1 else "Club ratings")
+
 
 class Named(models.Model):
     """The slug is set from the first name and then kept, so that links go on working."""

@@ -4,14 +4,13 @@ from django.http import HttpRequest
 
 from formbook.site.clubs.models import Club, Player
 from formbook.site.jobs.rights import living
-from formbook.site.reporting.refusals import NotAllowedError
+from formbook.site.reporting.refusals import NotAllowedError, check_runs
 from formbook.site.web.scope import Scope, scope_of
 
 
 def as_admin(request: HttpRequest) -> Scope:
     scope = scope_of(request)
-    if not scope.actor.is_admin:
-        raise NotAllowedError("Only the site's admin can do this.")
+    check_runs(scope.actor, None)
     return scope
 
 
@@ -24,6 +23,6 @@ def as_officer_of_player(request: HttpRequest, player: int) -> tuple[Scope, Play
 
 def as_officer(request: HttpRequest, slug: str) -> Club:
     scope = scope_of(request).choose(slug)
-    if not scope.club or not scope.actor.runs(scope.club.pk):
-        raise NotAllowedError(f"Only an officer of {scope.club} can do this.")
+    assert scope.club
+    check_runs(scope.actor, scope.club)
     return scope.club

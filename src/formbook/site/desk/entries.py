@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from formbook.errors import plural
 from formbook.site.clubs.models import Game
 from formbook.site.ledger.models import Change, Edit, Job, Revision
 from formbook.site.standings.played import Played
 from formbook.site.web.scope import Scope
+from formbook.wording import plural
 
 MOST_SHOWN = 30
 

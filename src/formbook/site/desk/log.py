@@ -6,17 +6,16 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from formbook.errors import plural
 from formbook.site.clubs.roles import Role
 from formbook.site.desk import entries
 from formbook.site.desk.previews import previewed
 from formbook.site.jobs import devices, undoing
-from formbook.site.jobs.rights import check_runs
 from formbook.site.ledger.models import Change
-from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.reporting.refusals import NotFoundError, check_runs
 from formbook.site.web.forms import optional_reason
 from formbook.site.web.responses import page_of
 from formbook.site.web.scope import scope_of
+from formbook.wording import plural
 
 _RELATED = ("club", "user", "sender", "player", "other", "undoes", "undone_by")
 

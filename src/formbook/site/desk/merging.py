@@ -6,7 +6,6 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from formbook.errors import plural
 from formbook.site.desk.access import as_officer_of_player
 from formbook.site.desk.previews import previewed
 from formbook.site.jobs import merging
@@ -17,6 +16,7 @@ from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
 from formbook.site.web.picker import Typed, whereabouts
 from formbook.site.web.responses import form_page, form_view, page_of, posted
+from formbook.wording import plural
 
 _MATCHES_TO_TICK = 200
 

@@ -7,7 +7,6 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
-from formbook.errors import plural
 from formbook.reading.typed import Kind
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import new_secret
@@ -20,6 +19,7 @@ from formbook.site.web.forms import date_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope, scope_of
+from formbook.wording import plural
 
 _LONGEST_TEXT = 100_000
 

@@ -4,9 +4,11 @@ from formbook.site.desk import (
     admin,
     club,
     forecasts,
+    importing,
     log,
     matches,
     merging,
+    old_table,
     paste,
     players,
     seasons,
@@ -33,14 +35,18 @@ urlpatterns = [
     path("clubs/<str:club>/sheet", club.sheet, name="club-sheet"),
     path("clubs/<str:club>/import", uploads.upload, name="club-upload"),
     path(
-        "clubs/<str:club>/import/<id:upload>", uploads.uploaded_matches, name="club-upload-matches"
+        "clubs/<str:club>/import/<id:upload>",
+        importing.uploaded_matches,
+        name="club-upload-matches",
     ),
     path(
         "clubs/<str:club>/import/<id:upload>/table",
-        uploads.uploaded_table,
+        old_table.uploaded_table,
         name="club-upload-table",
     ),
-    path("clubs/<str:club>/import/<id:upload>/progress", uploads.progress, name="upload-progress"),
+    path(
+        "clubs/<str:club>/import/<id:upload>/progress", importing.progress, name="upload-progress"
+    ),
     path("clubs/<str:club>/paste", paste.paste, name="club-paste"),
     path("clubs/<str:club>/forecasts", forecasts.forecasts, name="club-forecasts"),
     path("clubs/<str:club>/players", players.players, name="club-players"),

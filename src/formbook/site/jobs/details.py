@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from formbook.site.clubs.models import Alias, Club, Hidden, Player, name_keys
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_runs, living, own_club
+from formbook.site.jobs.rights import living, own_club
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer, locked
 from formbook.site.reporting.aliases import add_aliases
 from formbook.site.reporting.claims import tidy_name
-from formbook.site.reporting.refusals import RefusalError
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import locked_with_players
+from formbook.site.reporting.refusals import RefusalError, check_runs
 
 
 def may_see_address(actor: Actor, player: Player) -> bool:

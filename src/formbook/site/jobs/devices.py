@@ -4,10 +4,10 @@ import polars as pl
 from django.db.models import QuerySet
 
 from formbook.site.clubs.roles import Actor, Role
-from formbook.site.jobs.rights import check_runs
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Action, Change, Job, Revision, State
 from formbook.site.ledger.writer import Writer, locked
+from formbook.site.reporting.refusals import check_runs
 
 
 def is_from_a_device(change: Change) -> bool:

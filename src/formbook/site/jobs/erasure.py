@@ -16,8 +16,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import LONGEST_REASON, Change, Edit, Job, Revision
 from formbook.site.ledger.writer import Writer
 from formbook.site.mailbox.erasure import GONE, Scrubber, erase_mail
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import Everyone, locked_with_players
 
 # Their other edits hold figures only, which an undo may yet need.
 _TABLES_WITH_NAMES = (Player._meta.label_lower, Alias._meta.label_lower)

@@ -13,8 +13,8 @@ from formbook.site.ledger.results import has_player, with_players_replaced
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.aliases import add_aliases
 from formbook.site.reporting.claims import tidy_name
+from formbook.site.reporting.players import locked_with_players
 from formbook.site.reporting.refusals import ConflictError, RefusalError
-from formbook.site.reporting.report import locked_with_players
 
 
 def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:

@@ -6,13 +6,13 @@ import polars as pl
 
 from formbook.site.clubs.models import Club, Game, Opening
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_only_at, check_runs
+from formbook.site.jobs.rights import check_only_at
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.naming import Choices, identify
-from formbook.site.reporting.refusals import RefusalError
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import locked_with_players
+from formbook.site.reporting.refusals import RefusalError, check_runs
 from formbook.systems.rating import Rating
 
 

@@ -4,12 +4,11 @@ import polars as pl
 from django.db.models import QuerySet
 
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_runs
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Action, Change, Revision, State
 from formbook.site.ledger.writer import Writer, locked
 from formbook.site.reporting.amend import existing
-from formbook.site.reporting.refusals import ConflictError
+from formbook.site.reporting.refusals import ConflictError, check_runs
 
 
 def same_day(match: Revision) -> QuerySet[Revision]:

@@ -6,12 +6,11 @@ from dataclasses import replace
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, Game, name_keys
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_runs
 from formbook.site.ledger.models import Change, Job, State
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.claims import Claim, Who
-from formbook.site.reporting.refusals import RefusalError
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import locked_with_players
+from formbook.site.reporting.refusals import RefusalError, check_runs
 
 MOST_PASTED = 1000
 

@@ -8,8 +8,8 @@ import polars as pl
 from django.db import transaction
 
 from formbook.site.clubs.models import Game
-from formbook.site.reporting.report import locked_with_players
-from formbook.site.standings.memory import before_and_after
+from formbook.site.reporting.players import locked_with_players
+from formbook.site.standings.memory import Tryout
 from formbook.site.standings.standings import Standings
 
 Outcome = TypeVar("Outcome")
@@ -58,13 +58,11 @@ class Rehearsal(Generic[Outcome]):
 def rehearse(job: Callable[[], Outcome], games: Sequence[Game]) -> Rehearsal[Outcome]:
     with transaction.atomic():
         with locked_with_players():
-            views = [before_and_after(game) for game in games]
+            tryouts = [Tryout(game) for game in games]
         outcome = job()
-        replays = [read() for _, read in views]
+        for tryout in tryouts:
+            tryout.note()
         transaction.set_rollback(True)
     # The replays wait until now, so that other writers don't wait for them.
-    effects = [
-        Effect(game, before, replay())
-        for game, (before, _), replay in zip(games, views, replays, strict=True)
-    ]
+    effects = [Effect(each.game, each.before, each.after()) for each in tryouts]
     return Rehearsal(outcome, effects)

@@ -11,15 +11,18 @@ _SHARED = "plays at another club, so only the site's admin can do this."
 
 
 def may_change(actor: Actor, player: int, everyone: Everyone) -> bool:
-    clubs = everyone.clubs_of(player)
+    return _has_say(actor, everyone.clubs_of(player))
+
+
+def _has_say(actor: Actor, clubs: set[int]) -> bool:
     return actor.is_admin or (len(clubs) == 1 and clubs <= actor.officer_of)
 
 
 def own_club(actor: Actor, players: Sequence[int], everyone: Everyone) -> Club | None:
     """The one club at which these players play. With several or none, it takes the admin."""
-    clubs = {club for player in players for club in everyone.clubs_of(player)}
-    allowed = all(may_change(actor, player, everyone) for player in players)
-    if not actor.is_admin and not (allowed and len(clubs) == 1):
+    each = [everyone.clubs_of(player) for player in players]
+    clubs: set[int] = set().union(*each)
+    if not (all(each) and _has_say(actor, clubs)) and not actor.is_admin:
         raise NotAllowedError(f"This concerns a player who {_SHARED}")
     return Club.objects.get(pk=min(clubs)) if len(clubs) == 1 else None
 
@@ -30,12 +33,6 @@ def check_only_at(actor: Actor, club: Club, players: Iterable[int], everyone: Ev
     for player in () if actor.is_admin else players:
         if player < len(elsewhere) and elsewhere[player]:
             raise NotAllowedError(f"{everyone.directory.name(player)} {_SHARED}")
-
-
-def check_runs(actor: Actor, club: Club | None) -> None:
-    if not (actor.runs(club.pk) if club else actor.is_admin):
-        who = f"an officer of {club}" if club else "the site's admin"
-        raise NotAllowedError(f"Only {who} can do this.")
 
 
 def living(player: int) -> Player:

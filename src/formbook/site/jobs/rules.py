@@ -6,11 +6,11 @@ from django.contrib.auth.models import User
 
 from formbook.site.clubs.models import Club, Game, Invitation, Opening
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_runs
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer, locked
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import locked_with_players
+from formbook.site.reporting.refusals import check_runs
 from formbook.site.standings.memory import standings_of
 from formbook.systems.system import System
 

@@ -5,12 +5,11 @@ from typing import Any
 
 from formbook.site.clubs.models import Season
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_runs
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer, locked
-from formbook.site.reporting.refusals import ConflictError
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import locked_with_players
+from formbook.site.reporting.refusals import ConflictError, check_runs
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.season import placings
 

@@ -6,14 +6,13 @@ from django.db.models import QuerySet
 
 from formbook.site.clubs.models import Game, Opening, Player, Season
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.rights import check_only_at, check_runs, living
+from formbook.site.jobs.rights import check_only_at, living
 from formbook.site.ledger import edits, queries
 from formbook.site.ledger.models import REMARKS, Action, Change, Edit, Job, Revision, State
 from formbook.site.ledger.results import has_player, with_players_replaced
 from formbook.site.ledger.writer import Writer
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.refusals import ConflictError
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import Everyone, locked_with_players
+from formbook.site.reporting.refusals import ConflictError, check_runs
 
 _FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage"]
 _MOVED_ON = "has been changed again since. Undo the later change first."

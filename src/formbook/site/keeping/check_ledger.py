@@ -7,7 +7,7 @@ from django.db.models import Max, Min
 
 from formbook.site.clubs.models import Opening, Player
 from formbook.site.ledger.models import Action, Counter, Revision, State
-from formbook.site.ledger.queries import as_frame
+from formbook.site.ledger.queries import as_frame, counts_now
 from formbook.site.ledger.results import BETWEEN_MEMBERS, BETWEEN_SIDES
 
 _SIDE = rf"[0-9]{{1,9}}({BETWEEN_MEMBERS}[0-9]{{1,9}})*"
@@ -96,7 +96,7 @@ def _player_faults(revisions: pl.DataFrame) -> Iterator[str]:
     seats = revisions.select(
         "number",
         "match",
-        counts=pl.col("match").is_last_distinct() & (pl.col("state") == State.COUNTED.value),
+        counts=counts_now(),
         player=listed.str.split(BETWEEN_MEMBERS).cast(pl.List(pl.Int32)),
     ).explode("player")
     player, moot = pl.col("player"), ~pl.col("counts")

@@ -15,10 +15,10 @@ from formbook.matches import Matches, constant
 from formbook.names import Names
 from formbook.reading.players import number_players
 from formbook.site.clubs.models import Club, Game, Opening, Player
-from formbook.site.ledger.models import Revision, State
-from formbook.site.ledger.queries import as_frame
+from formbook.site.ledger.models import Revision
+from formbook.site.ledger.queries import as_frame, counts_now
 from formbook.site.ledger.results import seats_of
-from formbook.spreadsheet import guarded_csv
+from formbook.spreadsheet import for_excel
 
 _COMMANDS = "commands.txt"
 _OPENING = {
@@ -47,7 +47,7 @@ class Export:
     def of(cls, game: Game) -> Self:
         counted = (
             as_frame(Revision.objects.filter(game=game))
-            .filter(pl.col("match").is_last_distinct(), pl.col("state") == State.COUNTED.value)
+            .filter(counts_now())
             .sort("date", "position")
         )
         opened = Opening.objects.filter(game=game).order_by("player").values_list(*_OPENING)
@@ -96,9 +96,9 @@ class Export:
         return slug if len(slug) <= _LONGEST_STEM else f"{slug[:_LONGEST_STEM]}-{self.game.pk}"
 
     def files(self) -> Iterator[tuple[str, bytes]]:
-        yield self.matches_file, _as_csv(self.matches)
+        yield self.matches_file, for_excel(self.matches)
         if len(self.openings):
-            yield self.opening_file, _as_csv(self.openings)
+            yield self.opening_file, for_excel(self.openings)
 
     def command(self, folder: PurePath) -> str:
         """It sets every parameter, since a later release may have other defaults."""
@@ -144,8 +144,3 @@ def _with_ids(rows: pl.DataFrame, counted: pl.DataFrame) -> pl.DataFrame:
     return (
         matches.select("match").hstack(rows.drop("match", strict=False)).hstack(matches[["rated"]])
     )
-
-
-def _as_csv(frame: pl.DataFrame) -> bytes:
-    # Without the byte-order mark, Excel misreads accents.
-    return guarded_csv(frame).encode("utf-8-sig")

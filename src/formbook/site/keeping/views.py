@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from formbook.site.keeping.backup import SUFFIX, write_backup
 from formbook.site.keeping.database import at_one_moment
 from formbook.site.keeping.export import export_every_game, export_files
-from formbook.site.reporting.refusals import NotAllowedError
+from formbook.site.reporting.refusals import check_runs
 from formbook.site.web.scope import scope_of
 
 
@@ -44,8 +44,7 @@ def _write_export(into: IO[bytes]) -> None:
 def _download(
     request: HttpRequest, write: Callable[[IO[bytes]], None], ending: str, kind: str
 ) -> HttpResponse:
-    if not scope_of(request).actor.is_admin:
-        raise NotAllowedError("Only the site's admin can download its data.")
+    check_runs(scope_of(request).actor, None)
     # Packed, a million matches take about 20 MB.
     write(file := BytesIO())
     name = content_disposition_header(True, f"formbook-{timezone.localdate()}{ending}")

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 from django.http import HttpRequest, HttpResponse
 
-from formbook.analysis.trial import log_losses
+from formbook.analysis.trial import bounded, log_losses
+from formbook.engine.draws import two_sided
 from formbook.site.lab.controls import adjustable, sliders_for, system_from
 from formbook.site.lab.turns import QUICK, lab_view
-from formbook.site.standings.log import Log
 from formbook.site.standings.standings import Standings
 from formbook.site.web.responses import game_page
 from formbook.site.web.scope import scope_of
@@ -49,12 +49,10 @@ def club_replay(request: HttpRequest) -> HttpResponse:
 
 def _log_loss(standings: Standings) -> float | None:
     """Of the forecasts made before each two-sided match."""
-    log: Log = standings.log
-    first = log.matches["start"]
-    if not len(first):
-        return None
-    two_sided = np.add.reduceat(log.seats["lead"], first, dtype=np.int32) == 2
-    first, last = first[two_sided], (first + log.matches["size"] - 1)[two_sided]
-    result = result_of(log.seats["place"][first], log.seats["place"][last])
-    expected = log.seats["after"][first, 2].clip(1e-12, 1 - 1e-12)
-    return float(log_losses(expected, result).mean()) if len(first) else None
+    log = standings.log
+    matches = log.as_matches()
+    paired = two_sided(matches) if len(log) else np.zeros(0, bool)
+    first, last = matches.starts[:-1][paired], matches.starts[1:][paired] - 1
+    results = result_of(matches.places[first], matches.places[last])
+    expected = bounded(log.seats["after"][first, 2])
+    return float(log_losses(expected, results).mean()) if len(first) else None

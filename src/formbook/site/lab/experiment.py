@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
-from formbook.analysis.games import Games
-from formbook.analysis.seasons import League
+from formbook.analysis.league import League
+from formbook.analysis.seasons import Seasons
 from formbook.site.lab.controls import Query, number, system_from, whole
 from formbook.systems.system import System
 
@@ -18,8 +18,8 @@ MOST_DRAWS = 0.6
 SECOND = "vs-"
 
 _MOST_SEASONS = 200
-# Many seasons are cut to about this many games in all.
-_GAMES_IN_MANY_SEASONS = 200_000
+# Many seasons are cut to about this many seats in all.
+_SEATS_IN_MANY_SEASONS = 200_000
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,16 @@ class Experiment:
     def seasons(self) -> int:
         """How many are played for the bands."""
         return min(
-            _GAMES_IN_MANY_SEASONS // (self.league.players * self.league.rounds), _MOST_SEASONS
+            _SEATS_IN_MANY_SEASONS // (self.league.players * self.league.rounds), _MOST_SEASONS
         )
 
-    def games(self, seasons: int = 1, *, one_field: bool = False) -> Games:
-        # The first system's defaults set the scale, so that no parameter changes the games.
-        return _games(self.league, type(self.systems[0])(), self.seed, seasons, one_field)
+    def played(self, seasons: int = 1, *, one_field: bool = False) -> Seasons:
+        # The first system's defaults set the scale, so that no parameter changes the matches.
+        return _played(self.league, type(self.systems[0])(), self.seed, seasons, one_field)
 
     def as_run(self) -> list[System]:
-        games = self.games()
-        return [games.told(system) if self.tell else system for system in self.systems]
+        played = self.played()
+        return [played.told(system) if self.tell else system for system in self.systems]
 
     def command(self) -> str:
         """The command that gives the first system's figures."""
@@ -94,8 +94,8 @@ class Experiment:
             name: value for name, value in vars(league).items() if value != getattr(usual, name)
         }
         options |= {"spread": league.spread} | ({"seed": self.seed} if self.seed else {})
-        if self.games().points_for(system) != 1:
-            options["games_of"] = system.name
+        if self.played().points_for(system) != 1:
+            options["matches_of"] = system.name
         words = [
             "formbook simulate --system",
             system.name,
@@ -115,5 +115,5 @@ def usual_spread(system: System) -> float:
 
 
 @lru_cache(maxsize=8)
-def _games(league: League, scale: System, seed: int, seasons: int, one_field: bool) -> Games:
-    return Games.play(league, scale, seed, seasons, one_field=one_field)
+def _played(league: League, scale: System, seed: int, seasons: int, one_field: bool) -> Seasons:
+    return Seasons.play(league, scale, seed, seasons, one_field=one_field)

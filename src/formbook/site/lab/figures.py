@@ -9,7 +9,7 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from formbook.analysis.course import Course
-from formbook.analysis.games import Games
+from formbook.analysis.seasons import Seasons
 from formbook.analysis.tradeoff import KS, Tradeoff
 from formbook.charts.plot import Plot
 from formbook.charts.season import DESCRIPTION, label_rounds, notable_players, season_plot
@@ -52,23 +52,9 @@ def svg(plot: Plot, description: str | None) -> SafeString:
     return mark_safe(plot.svg(description))
 
 
-def title_of(system: System, others: tuple[System, ...]) -> str:
-    """Two settings of one system are told apart by what differs."""
-    twins = [other for other in others if type(other) is type(system)]
-    differing = [
-        name for name in system.parameters() if len({getattr(twin, name) for twin in twins}) > 1
-    ]
-    return ", ".join(
-        [
-            system.title,
-            *(f"{name.replace('_', ' ')} {getattr(system, name):g}" for name in differing),
-        ]
-    )
-
-
 def one_season(experiment: Experiment) -> dict[str, object]:
-    games = experiment.games()
-    courses = [Course.of(games, system) for system in experiment.as_run()]
+    played = experiment.played()
+    courses = [Course.of(played, system) for system in experiment.as_run()]
     rho = Plot((0, experiment.league.rounds), _RHO_RANGE)
     rounds = np.arange(experiment.at + 1)
     for number, course in enumerate(courses):
@@ -80,7 +66,7 @@ def one_season(experiment: Experiment) -> dict[str, object]:
         cursor.upright(log(min(max(elo.k, KS[0]), KS[-1])))
     return {
         "panels": [
-            _panel(experiment, games, course, system)
+            _panel(experiment, played, course, system)
             for course, system in zip(courses, experiment.systems, strict=True)
         ],
         "rho_chart": svg(rho, "Spearman's ρ round by round in this season"),
@@ -88,10 +74,10 @@ def one_season(experiment: Experiment) -> dict[str, object]:
     }
 
 
-def _panel(experiment: Experiment, games: Games, course: Course, as_set: System) -> Panel:
+def _panel(experiment: Experiment, played: Seasons, course: Course, as_set: System) -> Panel:
     strengths, ratings, margins = course.strengths[:, 0], course.ratings[:, 0], course.margins[:, 0]
     at, story, places = experiment.at, experiment.league.story, course.system.decimals
-    picked, names = notable_players(strengths, story, experiment.follow), games.names.to_list()
+    picked, names = notable_players(strengths, story, experiment.follow), played.names.to_list()
     now, truth, reach, held = ratings[at], strengths[at], margins[at], course.held[at, 0]
     rank, true_rank = (
         (1 + (values[None, :] > values[:, None]).sum(axis=1)).tolist() for values in (now, truth)
@@ -110,7 +96,7 @@ def _panel(experiment: Experiment, games: Games, course: Course, as_set: System)
     ]
     grew = at and reach.mean() > margins[0].mean() * 1.02 and not experiment.league.drift
     return Panel(
-        title_of(as_set, experiment.systems),
+        as_set.label(experiment.systems),
         svg(season_plot(strengths, ratings, margins, picked, at, story), DESCRIPTION),
         format_html_join("", _ROW, rows),
         f"{course.rho[at, 0]:.2f}".replace("-", "−"),
@@ -123,17 +109,17 @@ def _panel(experiment: Experiment, games: Games, course: Course, as_set: System)
 
 def many_seasons(experiment: Experiment) -> dict[str, object]:
     """The slower figures. None depends on the round on show."""
-    games = experiment.games(experiment.seasons)
+    played = experiment.played(experiment.seasons)
     bands, summaries = Plot((0, experiment.league.rounds), _RHO_RANGE), []
     for number, (system, as_set) in enumerate(
         zip(experiment.as_run(), experiment.systems, strict=True)
     ):
-        course = Course.of(games, system)
+        course = Course.of(played, system)
         low, high = np.percentile(course.rho, _BAND, axis=1)
         bands.band(np.arange(len(low)), low, high, f"band b{number}")
         summaries.append(
             {
-                "title": title_of(as_set, experiment.systems),
+                "title": as_set.label(experiment.systems),
                 "rho": f"{course.rho[-1].mean():.2f}",
                 "range": f"{low[-1]:.2f} to {high[-1]:.2f}",
                 "coverage": f"{course.held[-1].mean():.1%}",
@@ -145,7 +131,7 @@ def many_seasons(experiment: Experiment) -> dict[str, object]:
         "seasons": experiment.seasons,
     }
     if elo := _elo(experiment):
-        replays = experiment.games(min(experiment.seasons, _REPLAYS), one_field=True)
+        replays = experiment.played(min(experiment.seasons, _REPLAYS), one_field=True)
         figures |= _tradeoff(replays, replace(elo, k=0))
     return figures
 
@@ -155,7 +141,7 @@ def _elo(experiment: Experiment) -> Elo | None:
 
 
 @lru_cache(maxsize=4)
-def _tradeoff(replays: Games, elo: Elo) -> dict[str, object]:
+def _tradeoff(replays: Seasons, elo: Elo) -> dict[str, object]:
     tradeoff, xs = Tradeoff.of(replays, elo), np.log(KS)
     plot = Plot(_K_RANGE, (0, 1.15 * tradeoff.error.max()))
     plot.lines(xs, np.stack([tradeoff.lag, tradeoff.wobble, tradeoff.error]), ["p2", "p1", "p0"])

@@ -3,8 +3,8 @@
 import numpy as np
 
 from formbook.analysis.course import Course
-from formbook.analysis.games import Games
-from formbook.analysis.seasons import League
+from formbook.analysis.league import League
+from formbook.analysis.seasons import Seasons
 from formbook.charts.plot import Plot
 from formbook.charts.season import label_rounds
 from formbook.site.lab.controls import Query, Slider, number, whole
@@ -68,7 +68,7 @@ def update(query: Query, system: System) -> dict[str, object]:
 
 def pace(query: Query, system: System) -> dict[str, object]:
     k = _k(query, "pace", 8)
-    course = Course.of(Games.play(_IMPROVER, Elo(), _SEED, 1), Elo(k=k.value))
+    course = Course.of(Seasons.play(_IMPROVER, Elo(), _SEED, 1), Elo(k=k.value))
     truth, rating = course.strengths[:, 0, 0], course.ratings[:, 0, 0]
     plot = Plot((0, _IMPROVER.rounds), (truth.min() - 250, truth.max() + 250))
     plot.lines(np.arange(len(truth)), np.stack([truth, rating]), ["truth p0", "p0"])

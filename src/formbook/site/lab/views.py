@@ -31,7 +31,7 @@ TALES = {
         "A strong newcomer",
         "story=newcomer&rounds=80&k=16&vs=elo&vs-k=16&vs-boost=3",
         "Player 01 joins halfway and is far above the start rating. "
-        "The second chart triples K for a player's first 30 games, and gets there sooner.",
+        "The second chart triples K for a player's first 30 matches, and gets there sooner.",
     ),
     "pack": Tale(
         "A tight pack",
@@ -44,7 +44,7 @@ TALES = {
         "story=two-clubs&spread=120&rounds=90",
         "The first half of the players are a much stronger club, and the clubs meet once in "
         "15 rounds. Each club's own order comes out well, but both hover round the start "
-        "rating: points cross only in games between them. The ± doesn't know that.",
+        "rating: points cross only in matches between them. The ± doesn't know that.",
     ),
 }
 
@@ -111,7 +111,7 @@ def _controls(experiment: Experiment) -> dict[str, object]:
         "second_sliders": sliders[1] if len(sliders) > 1 else [],
         "season_sliders": [
             Slider("players", "Players", league.players, 2, limits.MOST_PLAYERS, 1),
-            Slider("rounds", "Games each", league.rounds, 1, limits.MOST_ROUNDS, 1),
+            Slider("rounds", "Matches each", league.rounds, 1, limits.MOST_ROUNDS, 1),
             Slider("draws", "Draws between equals", league.draws, 0, limits.MOST_DRAWS, 0.05),
             Slider(
                 "length",

@@ -57,6 +57,11 @@ def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFr
     return frame.cast(pl.Schema(types))
 
 
+def counts_now() -> pl.Expr:
+    """In a frame of revisions: it is its match's last, and the match counts."""
+    return pl.col("match").is_last_distinct() & (pl.col("state") == State.COUNTED.value)
+
+
 def naming(player: int) -> RevisionQuerySet:
     """Every revision in which a player has a seat."""
     between, apart = (Value(mark, TextField()) for mark in (BETWEEN_MEMBERS, BETWEEN_SIDES))

@@ -31,15 +31,15 @@ class Facts(Generic[Player]):
     def players(self) -> list[Player]:
         return [player for side in self.sides for player in side]
 
+    @property
+    def outcome(self) -> frozenset[tuple[frozenset[Player], int]]:
+        """Who finished where, in whatever order they were listed."""
+        return frozenset(zip(map(frozenset, self.sides), self.places, strict=True))
+
 
 @dataclass(frozen=True)
 class Result(Facts[int]):
     """With players by id."""
-
-    @property
-    def outcome(self) -> frozenset[tuple[frozenset[int], int]]:
-        """Who finished where, in whatever order they were listed."""
-        return frozenset(zip(map(frozenset, self.sides), self.places, strict=True))
 
     def in_order(self) -> Self:
         """Places as 1, 2, 2, 4, and the best side first unless the first was at home."""

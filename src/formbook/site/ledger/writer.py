@@ -1,6 +1,6 @@
 """The only code that adds to the ledger."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 
@@ -8,15 +8,13 @@ import polars as pl
 from django.db import connection, transaction
 from django.db.models import Max, Model
 
+from formbook.engine.replay import Progress
 from formbook.site.clubs.models import Club, Game, Player, name_keys
 from formbook.site.clubs.roles import Actor, Role
 from formbook.site.ledger.models import Action, Change, Counter, Job, Revision, State
 from formbook.site.ledger.results import Result
 
 _ROWS_AT_A_TIME = 20_000
-
-# Called with the number of rows written and the number in all.
-Progress = Callable[[int, int], None]
 
 
 @contextmanager

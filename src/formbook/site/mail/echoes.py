@@ -39,7 +39,7 @@ class Echoes:
     def take(self, understood: Understood) -> Revision | None:
         """The likeliest, which may be of another length."""
         claim = understood.claim
-        alike = self._reports[understood.outcome]
+        alike = self._reports[claim.outcome]
         earlier = min(
             (each for each in alike if self._may_be_one_day(each, understood)),
             key=lambda each: (abs(each.date - claim.date), each.length != claim.length),

@@ -13,10 +13,10 @@ from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.ledger.writer import locked
-from formbook.site.mail.senders import officer
 from formbook.site.mailbox import erasure, outbox
 from formbook.site.mailbox.models import Letter, Notice
 from formbook.site.mailbox.queries import open_letters
+from formbook.site.web.identity import officer
 
 # A notice is kept for the sake of its link.
 LINKS_LAST, WORDS_KEPT = timedelta(days=30), timedelta(days=90)

@@ -9,7 +9,6 @@ from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
-from formbook.errors import plural
 from formbook.site.clubs.models import Game
 from formbook.site.mail.authentication import dmarc_passed
 from formbook.site.mail.message import Message, parse
@@ -21,8 +20,8 @@ from formbook.site.mail.subject import with_subject
 from formbook.site.mail.venue import is_written_to_site, venue_of
 from formbook.site.mailbox import outbox
 from formbook.site.mailbox.models import Letter, Notice
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import Everyone, locked_with_players
+from formbook.wording import plural
 
 # Past this, mail from addresses that the site doesn't know is kept off the desk.
 MOST_STRANGERS_IN_AN_HOUR = 60

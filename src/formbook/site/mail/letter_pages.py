@@ -10,7 +10,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from formbook.errors import plural
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.writer import locked
@@ -20,17 +19,17 @@ from formbook.site.mail.reading import Reader, Reading, Understood, day_written,
 from formbook.site.mail.recording import record_for_officer
 from formbook.site.mailbox.models import Letter
 from formbook.site.mailbox.queries import letters_of
-from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.players import Everyone, locked_with_players
 from formbook.site.reporting.refusals import (
     ConflictError,
     NotAllowedError,
     NotFoundError,
     RefusalError,
 )
-from formbook.site.reporting.report import locked_with_players
 from formbook.site.web.forms import date_field
 from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
+from formbook.wording import plural
 
 
 class LinesForm(forms.Form):

@@ -24,8 +24,8 @@ from formbook.site.mail.recording import record_as_another, record_for_sender
 from formbook.site.mail.senders import Sender
 from formbook.site.mailbox.models import Letter, Notice
 from formbook.site.reporting import amend
+from formbook.site.reporting.players import locked_with_players
 from formbook.site.reporting.refusals import NotAllowedError, NotFoundError, RefusalError
-from formbook.site.reporting.report import locked_with_players
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import form_view

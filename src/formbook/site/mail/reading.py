@@ -11,7 +11,7 @@ from django.utils import timezone
 from formbook.reading.typed import Verdict
 from formbook.site.clubs.models import Club, Game
 from formbook.site.mailbox.models import Letter
-from formbook.site.reporting.claims import Claim, Who
+from formbook.site.reporting.claims import Claim
 from formbook.site.reporting.players import Everyone
 from formbook.site.reporting.typed import read_lines
 from formbook.site.standings.directory import Directory
@@ -27,11 +27,6 @@ class Understood:
     claim: Claim
     date_given: bool
     length_given: bool
-
-    @property
-    def outcome(self) -> frozenset[tuple[frozenset[Who], int]]:
-        """In the form of a recorded result's."""
-        return frozenset(zip(map(frozenset, self.claim.sides), self.claim.places, strict=True))
 
     @property
     def new_names(self) -> list[str]:

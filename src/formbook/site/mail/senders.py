@@ -6,13 +6,9 @@ from typing import Self
 
 from django.contrib.auth.models import User
 
-from formbook.site.clubs.models import Club, Player
+from formbook.site.clubs.models import Player
 from formbook.site.clubs.roles import Actor
-
-
-def officer(user: User) -> Actor:
-    clubs = Club.objects.filter(officers=user).values_list("pk", flat=True)
-    return Actor(user.is_superuser, frozenset(clubs), user_id=user.pk)
+from formbook.site.web.identity import officer
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,11 @@ from django.db import DatabaseError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from formbook.site.clubs.models import Club, Site
 from formbook.site.mail import links
 from formbook.site.mail.chores import LEASE, back_off
 from formbook.site.mail.connections import smtp
-from formbook.site.mail.wording import Words, site_title, words_for
+from formbook.site.mail.wording import Words, words_for
 from formbook.site.mail_settings import MailSettings
 from formbook.site.mailbox.models import Notice
 
@@ -99,7 +100,7 @@ def message_for(mail: MailSettings, notice: Notice, words: Words) -> EmailMessag
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     if notice.letter and notice.letter.message_id:
         headers |= dict.fromkeys(("In-Reply-To", "References"), notice.letter.message_id)
-    title = site_title()
+    title = Site.load().title(list(Club.objects.all()[:2]))
     footer = f"Sent by {title}. To stop its mail about your results:\n{stop}\n"
     body = "\n\n".join([*words.paragraphs, footer])
     sender = formataddr((title, mail.address))

@@ -39,7 +39,7 @@ def _covers(fuller: Understood, other: Understood) -> bool:
     """It says everything that the other does."""
     a, b = fuller.claim, other.claim
     return (
-        fuller.outcome == other.outcome
+        a.outcome == b.outcome
         and (not other.length_given or a.length == b.length)
         and (not other.date_given or a.date == b.date)
         and (b.rated or not a.rated)

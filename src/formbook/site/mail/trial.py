@@ -1,20 +1,41 @@
-"""Trying the mail settings."""
+"""The admin's test of the mail settings."""
 
 import smtplib
 from collections.abc import Callable
 from typing import NamedTuple
 
 from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
 
-from formbook.errors import plural
+from formbook.site.mail import chores
 from formbook.site.mail.connections import ServerError, imap, smtp
 from formbook.site.mail_settings import AUTHSERV_ID, PREFIX, MailSettings
+from formbook.site.mailbox.models import Chore
+from formbook.site.reporting.refusals import check_runs
+from formbook.site.web.scope import scope_of
+from formbook.wording import plural
 
 
 class Finding(NamedTuple):
     part: str
     works: bool
     words: str
+
+
+@login_required
+@require_POST
+def test_settings(request: HttpRequest) -> HttpResponse:
+    check_runs(scope_of(request).actor, None)
+    findings = try_settings(settings.MAIL, getattr(request.user, "email", ""))
+    # Whatever the admin has just put right need not wait out its back-off.
+    Chore.objects.filter(name__in=(chores.FETCH, chores.SEND), failures__gt=0).update(
+        due=timezone.now()
+    )
+    return render(request, "mail/trial.html", {"findings": findings})
 
 
 def try_settings(mail: MailSettings | None, own_address: str) -> list[Finding]:

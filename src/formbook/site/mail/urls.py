@@ -1,6 +1,6 @@
 from django.urls import path
 
-from formbook.site.mail import letter_pages, link_pages, setting_pages
+from formbook.site.mail import letter_pages, link_pages, own_address, trial
 
 urlpatterns = [
     path("mail/confirm/<secret:token>", link_pages.confirm, name="mail-confirm"),
@@ -9,6 +9,6 @@ urlpatterns = [
     path("desk/mail", letter_pages.letters, name="letters"),
     path("desk/mail/<id:letter>", letter_pages.letter, name="letter"),
     path("desk/mail/<id:letter>/dismiss", letter_pages.dismiss, name="dismiss-letter"),
-    path("desk/address", setting_pages.own_address, name="own-address"),
-    path("desk/site/test-mail", setting_pages.test_settings, name="test-mail"),
+    path("desk/address", own_address.own_address, name="own-address"),
+    path("desk/site/test-mail", trial.test_settings, name="test-mail"),
 ]

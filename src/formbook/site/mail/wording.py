@@ -10,18 +10,18 @@ from textwrap import fill
 
 from django.utils.dateformat import format as format_date
 
-from formbook.errors import plural
-from formbook.site.clubs.models import Club, Game, Site
+from formbook.site.clubs.models import Club, Game
 from formbook.site.ledger.models import State
 from formbook.site.mail.housekeeping import results_waiting
 from formbook.site.mail.items import Item, items_of
 from formbook.site.mail.links import link, token_of
 from formbook.site.mail.quotes import MARGIN
-from formbook.site.mail.senders import officer
 from formbook.site.mailbox.models import Letter, Notice
 from formbook.site.mailbox.queries import letters_waiting
 from formbook.site.standings.played import Seat, Side
+from formbook.site.web.identity import officer
 from formbook.site.web.templatetags.formbook import fine, signed
+from formbook.wording import plural
 
 _MOST_QUESTIONS = 20
 
@@ -30,11 +30,6 @@ _MOST_QUESTIONS = 20
 class Words:
     subject: str
     paragraphs: list[str]
-
-
-def site_title() -> str:
-    clubs = Club.objects.all()[:2]
-    return Site.load().name or (clubs[0].name if len(clubs) == 1 else "Club ratings")
 
 
 def words_for(notice: Notice) -> Words | None:

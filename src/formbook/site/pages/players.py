@@ -1,9 +1,8 @@
-"""A player's page, and two players head to head."""
+"""A player's page."""
 
 from datetime import date
 
 import numpy as np
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -14,11 +13,8 @@ from formbook.charts.band import band_chart
 from formbook.site.clubs.models import Club, Game
 from formbook.site.reporting.players import Everyone
 from formbook.site.standings.career import Career
-from formbook.site.standings.league import in_play
 from formbook.site.standings.played import Outing
-from formbook.site.standings.stakes import head_to_head
-from formbook.site.web.forms import length_field
-from formbook.site.web.picker import Typed
+from formbook.site.standings.tables import in_play
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
 
@@ -81,32 +77,3 @@ def _chart(career: Career) -> SafeString:
     description = f"Rating after each match, from {first} to {last}, with its 95% band"
     # The chart escapes all the text that it is given.
     return mark_safe(band_chart(ratings, margins, labels, description))
-
-
-class LengthForm(forms.Form):
-    length = length_field(required=False)
-
-
-@require_safe
-def versus(request: HttpRequest) -> HttpResponse:
-    scope = scope_of(request).choose()
-    (box_a, a), (box_b, b) = (Typed.chosen(request.GET, side, scope) for side in "ab")
-    if a is not None and a == b:
-        box_b.error, b = "Choose two different players.", None
-    form = LengthForm({"length": request.GET.get("length") or scope.usual_length})
-    context = {"form": form, "boxes": [("Player", box_a), ("Opponent", box_b)]}
-    if a is None or b is None or not form.is_valid():
-        return game_page(request, "pages/versus.html", 200, **context)
-    careers = scope.career(a), scope.career(b)
-    stakes = head_to_head(scope.standings, a, b, form.cleaned_data["length"])
-    return game_page(
-        request,
-        "pages/versus.html",
-        pair=[
-            (career, scope.standings.rating(career.id), stake)
-            for career, stake in zip(careers, stakes, strict=True)
-        ],
-        record=careers[0].record_against(b),
-        page=page_of(request, careers[0].meetings(b), 25),
-        **context,  # type: ignore[arg-type]
-    )

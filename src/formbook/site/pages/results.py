@@ -1,16 +1,16 @@
-"""Recent results, and the recap of one evening."""
+"""Recent results, and the recap of one night."""
 
 from datetime import date
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from formbook.errors import plural
 from formbook.site.reporting.refusals import NotFoundError
-from formbook.site.standings import night, played
+from formbook.site.standings import lists, night, played
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
 from formbook.site.web.templatetags.formbook import signed
+from formbook.wording import plural
 
 _MOVERS_SHARED = 3
 
@@ -18,7 +18,7 @@ _MOVERS_SHARED = 3
 @require_safe
 def results(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = scope_of(request).choose(club)
-    page = page_of(request, played.results(scope.standings, scope.club_id))
+    page = page_of(request, lists.results(scope.standings, scope.club_id))
     evenings: dict[tuple[date, int], list[played.Played]] = {}
     for match in page:
         evenings.setdefault((match.date, match.club), []).append(match)
@@ -30,25 +30,25 @@ def results(request: HttpRequest, club: str | None = None) -> HttpResponse:
 def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
     scope = scope_of(request).choose(club)
     assert scope.club
-    evening = night.night(scope.standings, scope.club.pk, day)
-    if not len(evening.matches):
+    found = night.night(scope.standings, scope.club.pk, day)
+    if not len(found.matches):
         raise NotFoundError(f"{scope.club} has no results on {day}.")
     address = scope.absolute(scope.link("club-night", club, day))
-    summary = _summary(evening, scope.game.system.decimals)
+    summary = _summary(found, scope.game.system.decimals)
     return game_page(
         request,
         "pages/night.html",
-        night=evening,
-        page=page_of(request, evening.matches, 100),
+        night=found,
+        page=page_of(request, found.matches, 100),
         summary=summary,
         address=address,
     )
 
 
-def _summary(evening: night.Night, places: int) -> str:
-    risers = [mover for mover in evening.movers if mover.change > 0]
-    fallers = [mover for mover in reversed(evening.movers) if mover.change < 0]
-    sentences = [f"{plural(len(evening.matches), 'match')}."]
+def _summary(found: night.Night, places: int) -> str:
+    risers = [mover for mover in found.movers if mover.change > 0]
+    fallers = [mover for mover in reversed(found.movers) if mover.change < 0]
+    sentences = [f"{plural(len(found.matches), 'match')}."]
     for way, movers in (("Up", risers), ("Down", fallers)):
         named = [
             f"{mover.name} {signed(mover.change, places)}" for mover in movers[:_MOVERS_SHARED]

@@ -4,11 +4,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.league import SORTS, in_play, league, with_recent_play
+from formbook.site.standings.tables import SORTS, arranged, in_play, with_recent_play
 from formbook.site.web.forms import SearchForm, date_field
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
-from formbook.spreadsheet import guarded_csv
+from formbook.spreadsheet import for_excel
 
 
 class TableForm(SearchForm):
@@ -27,13 +27,12 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
     playing = in_play(standings, scope.table_club)
     # Whoever is searched for should be found, idle or not.
     listed = everyone if search or request.GET.get("everyone") == "true" else playing
-    rows = league(standings, listed, search, sort)
+    rows = arranged(standings, listed, search, sort)
 
     if request.GET.get("format") == "csv" and form.is_valid():
         name = f"{(scope.club or scope.game).slug}-{standings.day}.csv"
-        # Without the byte-order mark, Excel misreads accents.
         return HttpResponse(
-            "\ufeff" + guarded_csv(rows.drop("change", strict=False)),
+            for_excel(rows.drop("change", strict=False)),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )

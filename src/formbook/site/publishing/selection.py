@@ -8,8 +8,8 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 from django.urls import Resolver404, ResolverMatch, resolve
 
 from formbook.site.publishing.places import Place
+from formbook.site.standings.lists import results
 from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import results
 from formbook.site.web.scope import Scope
 
 # Of a list of matches, or of a table in another order. A table by rating is always whole.

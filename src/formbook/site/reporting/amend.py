@@ -12,15 +12,17 @@ from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Revisio
 from formbook.site.ledger.results import Result
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.claims import Claim
-from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.players import Everyone, locked_with_players
 from formbook.site.reporting.refusals import (
     ConflictError,
     NotAllowedError,
     NotFoundError,
     RefusalError,
+    check_runs,
 )
-from formbook.site.reporting.report import announce, locked_with_players
+from formbook.site.reporting.report import announce
 from formbook.site.reporting.throttle import check_rate
+from formbook.wording import plural
 
 TIME_TO_UNDO = timedelta(minutes=15)
 
@@ -61,12 +63,16 @@ def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision
             return current
         if not may_undo(actor, list(Revision.objects.of_match(match)), within):
             raise NotAllowedError(
-                "A report can be undone for 15 minutes, from the device that sent it. "
-                "Ask an officer."
+                f"Only its sender can undo a report, for {_in_words(within)} and until an officer "
+                "has touched it. Ask an officer."
             )
         undone = Writer(counter, actor, current.club).revise(current, Action.UNDONE, State.VOID)
         announce(actor, undone)
         return undone
+
+
+def _in_words(time: timedelta) -> str:
+    return plural(time.days, "day") if time.days else plural(time.seconds // 60, "minute")
 
 
 def dispute(actor: Actor, match: int, reason: str) -> Revision:
@@ -160,8 +166,7 @@ def existing(match: int) -> Revision:
 
 def _for_officer(actor: Actor, match: int, seen: int | None = None) -> Revision:
     current = existing(match)
-    if not actor.runs(current.club_id):
-        raise NotAllowedError(f"Only an officer of {current.club} can change this match.")
+    check_runs(actor, current.club)
     _check_unchanged(current, seen)
     return current
 

@@ -5,19 +5,20 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from formbook.errors import InputError, plural
+from formbook.engine.replay import Progress
+from formbook.errors import InputError
 from formbook.library import default_system
 from formbook.matches import Matches
 from formbook.site.clubs.models import Club, Game
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Change, Job, Revision, State
-from formbook.site.ledger.writer import Progress, Writer
+from formbook.site.ledger.writer import Writer
 from formbook.site.reporting import import_rows
 from formbook.site.reporting.claims import tidy_name
 from formbook.site.reporting.fingerprints import compare, erased_among
 from formbook.site.reporting.naming import Choices, identify, unknown_names
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.report import locked_with_players
+from formbook.site.reporting.players import Everyone, locked_with_players
+from formbook.wording import listing, plural
 
 _COMMAND_LINE = Actor(is_admin=True)
 _STATES = {False: State.COUNTED.value, True: State.WAITING.value}
@@ -62,8 +63,7 @@ class Imported:
             "Skipped, since two of the names are one player": _lines(self.self_play_lines),
         }
         return [
-            f"{heading}: {', '.join(items[:_MOST_LISTED])}"
-            + (f", and {len(items) - _MOST_LISTED:,} more." if len(items) > _MOST_LISTED else ".")
+            f"{heading}: {listing(items, _MOST_LISTED)}."
             for heading, items in lists.items()
             if items
         ]

@@ -1,7 +1,8 @@
 """Who has played where, over all the site's games."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,9 @@ import numpy as np
 from formbook.matches import Array
 from formbook.reading.typed import Roster
 from formbook.site.clubs.models import Game
+from formbook.site.ledger.models import Counter
 from formbook.site.ledger.queries import waiting_players
+from formbook.site.ledger.writer import locked
 from formbook.site.standings.career import Career
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.memory import standings_of
@@ -80,6 +83,15 @@ class Everyone:
         return [
             career for standings in self._standings if (career := Career(standings, player)).clubs
         ]
+
+
+@contextmanager
+def locked_with_players() -> Iterator[tuple[Counter, Everyone]]:
+    games = list(Game.objects.all())
+    # Any long replay happens now, so that other writers don't wait for it.
+    Everyone(games)
+    with locked() as counter:
+        yield counter, Everyone(games)
 
 
 @lru_cache(maxsize=1)

@@ -1,6 +1,8 @@
 """Why a change to the ledger was not made. Each kind has its HTTP status."""
 
 from formbook.errors import InputError
+from formbook.site.clubs.models import Club
+from formbook.site.clubs.roles import Actor
 
 
 class RefusalError(InputError):
@@ -27,3 +29,10 @@ class ConflictError(RefusalError):
 
 class TooManyError(RefusalError):
     status = 429
+
+
+def check_runs(actor: Actor, club: Club | None) -> None:
+    """With no club, it takes the admin."""
+    if not (actor.runs(club.pk) if club else actor.is_admin):
+        who = f"an officer of {club}" if club else "the site's admin"
+        raise NotAllowedError(f"Only {who} can do this.")

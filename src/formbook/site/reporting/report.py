@@ -1,7 +1,6 @@
 """Reporting a result."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import timedelta
 from typing import Literal
 
@@ -13,10 +12,10 @@ from formbook.site.clubs.roles import Actor, Role
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Action, Change, Counter, Revision, State
 from formbook.site.ledger.results import Result
-from formbook.site.ledger.writer import Writer, locked
+from formbook.site.ledger.writer import Writer
 from formbook.site.mailbox.outbox import tell_players
 from formbook.site.reporting.claims import Claim
-from formbook.site.reporting.players import Everyone
+from formbook.site.reporting.players import Everyone, locked_with_players
 from formbook.site.reporting.refusals import ConflictError, RefusalError
 from formbook.site.reporting.throttle import check_rate
 
@@ -34,15 +33,6 @@ class AlreadyReportedError(ConflictError):
             "Someone has already reported this result. Is it the same match, or another?"
         )
         self.earlier = earlier
-
-
-@contextmanager
-def locked_with_players() -> Iterator[tuple[Counter, Everyone]]:
-    games = list(Game.objects.all())
-    # Any long replay happens now, so that other writers don't wait for it.
-    Everyone(games)
-    with locked() as counter:
-        yield counter, Everyone(games)
 
 
 def report(

@@ -10,8 +10,8 @@ from formbook.reading.typed import Setting, Verdict, read_typed
 from formbook.site.clubs.models import Club, Game
 from formbook.site.reporting.claims import Claim
 from formbook.site.reporting.players import Everyone
+from formbook.site.standings.lists import indices_of
 from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import indices_of
 
 # Until a club has this many matches, its lengths are taken to be any of the customary ones.
 _FEWEST_TO_KNOW_LENGTHS = 20
@@ -46,6 +46,7 @@ def read_lines(
         has_lengths=game.has_lengths,
         has_draws=game.has_draws,
         has_teams=game.has_teams,
+        has_fields=game.has_fields,
         members=frozenset(np.flatnonzero(everyone.at(club.pk)).tolist()),
         new_players=may_add,
         clubs=clubs,

@@ -9,10 +9,10 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
-from formbook.site.standings.league import OUTCOMES, outcomes, with_recent_play
+from formbook.site.standings.lists import NewestFirst
 from formbook.site.standings.log import date_of
-from formbook.site.standings.played import NewestFirst
 from formbook.site.standings.standings import Standings
+from formbook.site.standings.tables import OUTCOMES, outcomes, with_recent_play
 from formbook.systems.lineup import result_of
 from formbook.systems.rating import DEVIATIONS_IN_BAND
 

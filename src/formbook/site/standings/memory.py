@@ -1,8 +1,6 @@
 """This process's standings. They catch up by reading only the revisions that they haven't seen."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from threading import Lock
 from typing import NamedTuple
 from uuid import UUID
@@ -45,17 +43,18 @@ def standings_of(game: Game) -> Standings:
     return _current(game).standings
 
 
-def before_and_after(game: Game) -> tuple[Standings, Callable[[], Callable[[], Standings]]]:
-    """For trying a write out: the standings now, and a way to see them after it.
+class Tryout:
+    """For trying a write out. Make it before the write, and call `note` before the rollback."""
 
-    Call the second once the write is made, and what it returns once that is rolled back.
-    """
-    kept = _current(game)
+    def __init__(self, game: Game) -> None:
+        self.game, self._kept = game, _current(game)
+        self.before = self._kept.standings
 
-    def read() -> Callable[[], Standings]:
-        return partial(kept.standings.tried, _news(kept, game, _Position.now()))
+    def note(self) -> None:
+        self._news = _news(self._kept, self.game, _Position.now())
 
-    return kept.standings, read
+    def after(self) -> Standings:
+        return self.before.tried(self._news)
 
 
 def _current(game: Game) -> _Kept:

@@ -3,13 +3,14 @@
 import datetime as dt
 from dataclasses import dataclass
 
-import numpy as np
 import polars as pl
 
-from formbook.site.standings.league import outcomes
+from formbook.engine.loop import WINS
+from formbook.site.standings.lists import NewestFirst, indices_of, results
 from formbook.site.standings.log import date_of, day_number
-from formbook.site.standings.played import NewestFirst, Played, indices_of, rated_match, results
+from formbook.site.standings.played import Played, rated_match
 from formbook.site.standings.standings import Standings
+from formbook.site.standings.totals import seats_frame, totals
 
 # A win is an upset only if the winner's chance was clearly under a half.
 _UPSET = 0.45
@@ -40,39 +41,15 @@ class Night:
 
 
 def night(standings: Standings, club: int, day: dt.date) -> Night:
-    log = standings.log
-    indices = indices_of(standings, club, day)
-    seats, owner = log.seats_in(indices)
-    outcome, after = outcomes(log, seats), log.seats["after"][seats]
-    before = log.seats["before"][seats]
-    experience = before[:, 2].astype(int) + log.matches["length"][indices][owner]
-    played = pl.DataFrame(
-        {
-            "id": log.seats["player"][seats],
-            "outcome": outcome,
-            "after": after[:, 0],
-            "before": before[:, 0],
-            "experience": experience,
-        }
-    )
-    totals = played.group_by("id", maintain_order=True).agg(
-        *((pl.col("outcome") == kind).sum().alias(str(kind)) for kind in (2, 1, 0)),
-        change=(pl.col("after") - pl.col("before")).sum(),
-        rating=pl.col("after").last(),
-        experience=pl.col("experience").last(),
-    )
+    seats = seats_frame(standings.log, indices_of(standings, club, day))
+    ranked = totals(seats).drop("variance").sort("change", descending=True, maintain_order=True)
     movers = [
-        Mover(player, standings.directory.name(player), *figures)
-        for player, *figures in totals.sort(
-            "change", descending=True, maintain_order=True
-        ).iter_rows()
+        Mover(name=standings.directory.name(row["id"]), **row)
+        for row in ranked.iter_rows(named=True)
     ]
-    chances = np.where(outcome == 2, after[:, 2], 1.0)
-    upset = (
-        rated_match(standings, int(indices[owner[chances.argmin()]]))
-        if chances.min(initial=1) < _UPSET
-        else None
-    )
+    upsets = seats.filter(pl.col("outcome") == WINS, pl.col("expected") < _UPSET)
+    least_likely = upsets.sort("expected", maintain_order=True)["index"]
+    upset = rated_match(standings, least_likely[0]) if len(upsets) else None
     return Night(
         day, results(standings, club, day), movers, upset, *_neighbours(standings, club, day)
     )
@@ -86,6 +63,5 @@ def _neighbours(
     near = [*days[days < number][-1:], *days[days > number][:1]]
     dates = [date_of(other) for other in near]
     dates += [entry.result.date for entry in standings.unrated.values() if entry.club == club]
-    return max((other for other in dates if other < day), default=None), min(
-        (other for other in dates if other > day), default=None
-    )
+    earlier, later = [each for each in dates if each < day], [each for each in dates if each > day]
+    return max(earlier, default=None), min(later, default=None)

@@ -1,17 +1,13 @@
 """Matches as people read them: with names, and with each player's rating before and after."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-import numpy as np
-
-from formbook.matches import Array
 from formbook.site.ledger.results import Result
 from formbook.site.standings.directory import Directory
-from formbook.site.standings.log import date_of, day_number
-from formbook.site.standings.standings import Standings, Unrated
+from formbook.site.standings.log import date_of
+from formbook.site.standings.standings import Standings
 from formbook.systems.explanation import Explanation
 
 
@@ -147,60 +143,6 @@ def find_match(standings: Standings, match: int, club: int, result: Result) -> P
         without_ratings(standings.directory, match, club, result)
         if index is None
         else rated_match(standings, index)
-    )
-
-
-class NewestFirst:
-    """Rated and unrated matches as one list. Only the slice that is asked for is built."""
-
-    def __init__(self, standings: Standings, indices: Array, unrated: Iterable[Unrated]) -> None:
-        """`indices` are positions in the log, rising."""
-        self._standings, self._indices, self._unrated = standings, indices, list(unrated)
-
-    def __len__(self) -> int:
-        return len(self._indices) + len(self._unrated)
-
-    def __getitem__(self, wanted: slice) -> list[Played]:
-        start, stop, _ = wanted.indices(len(self))
-        matches, indices = self._standings.log.matches, self._indices[::-1][:stop]
-        days = np.append(
-            matches["day"][indices], [day_number(entry.result.date) for entry in self._unrated]
-        )
-        positions = np.append(
-            matches["position"][indices], [entry.position for entry in self._unrated]
-        )
-        return [
-            self._match(indices, row)
-            for row in np.lexsort((positions, days))[::-1][start:stop].tolist()
-        ]
-
-    def _match(self, indices: Array, row: int) -> Played:
-        if row < len(indices):
-            return rated_match(self._standings, int(indices[row]))
-        entry = self._unrated[row - len(indices)]
-        return without_ratings(self._standings.directory, entry.id, entry.club, entry.result)
-
-
-def results(standings: Standings, club: int | None = None, day: date | None = None) -> NewestFirst:
-    """The matches at a club or at all, on a day or on all."""
-    unrated = (
-        entry
-        for entry in standings.unrated.values()
-        if club in (None, entry.club) and day in (None, entry.result.date)
-    )
-    return NewestFirst(standings, indices_of(standings, club, day), unrated)
-
-
-def indices_of(standings: Standings, club: int | None, day: date | None = None) -> Array:
-    matches = standings.log.matches
-    first, end = 0, len(matches)
-    if day:
-        number = day_number(day)
-        first, end = (int(matches["day"].searchsorted(number, side)) for side in ("left", "right"))
-    return (
-        np.arange(first, end)
-        if club is None
-        else first + np.flatnonzero(matches["club"][first:end] == club)
     )
 
 

@@ -7,10 +7,10 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.site.clubs.models import Season
-from formbook.site.standings.league import outcomes
 from formbook.site.standings.log import day_number
 from formbook.site.standings.scale import slope
 from formbook.site.standings.standings import Standings
+from formbook.site.standings.totals import seats_frame, totals
 
 # Each prize, and the figure that wins it.
 PRIZES = {"Most improved": "change", "Best performance": "performance", "Most active": "matches"}
@@ -48,30 +48,20 @@ def placings(standings: Standings, season: Season) -> list[Placing]:
     indices = first + np.flatnonzero(log.matches["club"][first:end] == season.club_id)
     if not len(indices):
         return []
-    seats, owner = log.seats_in(indices)
-    before, after = log.seats["before"][seats], log.seats["after"][seats]
-    experience = before[:, 2] + log.matches["length"][indices][owner]
+    seats = seats_frame(log, indices)
     played = log.as_matches().take(indices).seats().select("match", "side", "result", "length")
-    played = played.with_columns(
-        id=log.seats["player"][seats],
-        outcome=outcomes(log, seats),
-        before=before[:, 0],
-        after=after[:, 0],
-        provisional=standings.system.is_provisional(after[:, 1], experience),
+    figures = (
+        totals(seats)
+        .sort("id")
+        .with_columns(
+            matches=pl.sum_horizontal("wins", "draws", "losses"),
+            provisional=standings.system.is_provisional(pl.col("variance"), pl.col("experience")),
+            performance=_performances(standings, played.hstack(seats["id", "before"])),
+        )
+        .drop("variance", "experience")
     )
-    totals = played.group_by("id").agg(
-        matches=pl.len(),
-        **{
-            name: (pl.col("outcome") == kind).sum()
-            for name, kind in (("wins", 2), ("draws", 1), ("losses", 0))
-        },
-        change=(pl.col("after") - pl.col("before")).sum(),
-        rating=pl.col("after").last(),
-        provisional=pl.col("provisional").last(),
-    )
-    totals = totals.sort("id").with_columns(performance=_performances(standings, played))
     hidden = [player for club, player in standings.directory.hidden if club == season.club_id]
-    listed = totals.filter(~pl.col("id").is_in(hidden))
+    listed = figures.filter(~pl.col("id").is_in(hidden))
     return [Placing(**row) for row in listed.sort(-pl.col("change"), "id").iter_rows(named=True)]
 
 
@@ -100,15 +90,15 @@ def _performances(standings: Standings, played: pl.DataFrame) -> Array:
         pl.len().over("match") - pl.len().over(sides)
     )
     slopes = {length: slope(standings.system, length) for length in played["length"].unique()}
-    games = played.select(
+    meetings = played.select(
         "id",
         "result",
         # A strong partner makes the opposition easier.
         opposition=others + rating - rating.mean().over(sides),
         slope=pl.col("length").replace_strict(slopes, return_dtype=pl.Float64),
     )
-    draws = games.group_by("id").mean().with_columns(result=0.5)
-    ids, result, opposition, steepness = (each.to_numpy() for each in pl.concat([games, draws]))
+    draws = meetings.group_by("id").mean().with_columns(result=0.5)
+    ids, result, opposition, steepness = (each.to_numpy() for each in pl.concat([meetings, draws]))
     players, player = np.unique(ids, return_inverse=True)
     reach = _WIDEST_LEAD / steepness.min()
     low, high = (np.full(len(players), at) for at in (opposition.min(), opposition.max()))

@@ -14,7 +14,7 @@ from formbook.engine.roster import Roster
 from formbook.engine.table import league_table, listed
 from formbook.matches import Array
 from formbook.names import Names
-from formbook.site.ledger.models import State
+from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, parse_places, parse_sides
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.log import Log, Unplayed
@@ -200,9 +200,7 @@ class Standings:
 
 def _counted(revisions: pl.DataFrame) -> tuple[Unplayed, dict[int, Unrated]]:
     """From each match's last revision: the rated matches in playing order, and the unrated."""
-    counted = revisions.filter(
-        pl.col("match").is_last_distinct(), pl.col("state") == State.COUNTED.value
-    )
+    counted = revisions.filter(counts_now())
     unrated = {
         row["match"]: Unrated(
             row["match"],

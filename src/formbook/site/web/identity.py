@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
@@ -25,10 +27,13 @@ def actor_of(request: HttpRequest, clubs: Sequence[Club]) -> Actor:
     )
     device = request.COOKIES.get(_DEVICE, "")
     device = device if re.fullmatch(r"[\w-]{24}", device, re.ASCII) else ""
-    if not user.is_authenticated:
-        return Actor(member_of=member_of, device=device)
-    officer_of = frozenset(Club.objects.filter(officers=user.pk).values_list("pk", flat=True))
-    return Actor(user.is_superuser, officer_of, member_of, user.pk, device=device)
+    account = officer(user) if isinstance(user, User) else Actor()
+    return replace(account, member_of=member_of, device=device)
+
+
+def officer(user: User) -> Actor:
+    clubs = Club.objects.filter(officers=user).values_list("pk", flat=True)
+    return Actor(user.is_superuser, frozenset(clubs), user_id=user.pk)
 
 
 def remember_member(response: HttpResponse, club: Club) -> None:

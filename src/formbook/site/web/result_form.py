@@ -11,11 +11,13 @@ from formbook.site.clubs.models import Club
 from formbook.site.ledger.results import Result
 from formbook.site.reporting.claims import MOST_PLAYERS, Claim, Who
 from formbook.site.reporting.refusals import RefusalError
-from formbook.site.standings.played import Played, Seat, Side, results
+from formbook.site.standings.lists import results
+from formbook.site.standings.played import Played, Seat, Side
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import date_field, length_field
 from formbook.site.web.picker import Option, Typed, chips, recent_players
 from formbook.site.web.scope import Scope
+from formbook.wording import long_date
 
 _COMMON_LENGTHS = (1, 3, 5, 7, 9, 11)
 _ROWS_OF_A_FIELD = 4
@@ -40,7 +42,7 @@ def in_words(scope: Scope, claim: Claim | Result) -> str:
     ]
     match = Played(0, 0, claim.date, claim.length, claim.rated, sides)
     length = f", to {claim.length}" if scope.game.has_lengths else ""
-    day = f"{claim.date.day} {claim.date:%B %Y}"
+    day = long_date(claim.date)
     return f"{match.headline}{length}, on {day}{'' if claim.rated else ', not rated'}."
 
 

@@ -8,7 +8,6 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from formbook.errors import did_you_mean
 from formbook.site.clubs.models import Club, Game, Season, Site
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Revision
@@ -21,6 +20,7 @@ from formbook.site.standings.memory import standings_of
 from formbook.site.standings.played import Played, without_ratings
 from formbook.site.standings.standings import Standings
 from formbook.site.web.identity import actor_of
+from formbook.wording import did_you_mean
 
 ClubOrGame = TypeVar("ClubOrGame", Club, Game)
 
@@ -125,7 +125,7 @@ class Scope:
 
     @property
     def title(self) -> str:
-        return self.site.name or (self.clubs[0].name if len(self.clubs) == 1 else "Club ratings")
+        return self.site.title(self.clubs)
 
     @property
     def clubs_run(self) -> list[Club]:

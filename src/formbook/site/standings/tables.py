@@ -38,7 +38,7 @@ def in_play(standings: Standings, club: Club | None) -> pl.DataFrame:
     return table.filter(stays).with_columns(pl.col("rank").rank("min").cast(pl.Int64))
 
 
-def league(
+def arranged(
     standings: Standings, table: pl.DataFrame, search: str = "", sort: str = "rating"
 ) -> pl.DataFrame:
     """A leading minus reverses the order."""

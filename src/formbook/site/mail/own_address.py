@@ -1,26 +1,21 @@
-"""An officer's own address, and the admin's test of the mail settings."""
+"""An officer's own address."""
 
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
 
 from formbook.site.ledger.writer import locked
-from formbook.site.mail import chores, links
-from formbook.site.mail.trial import try_settings
+from formbook.site.mail import links
 from formbook.site.mailbox import outbox
-from formbook.site.mailbox.models import LONGEST_ADDRESS, Chore, Notice
+from formbook.site.mailbox.models import LONGEST_ADDRESS, Notice
 from formbook.site.reporting.refusals import NotAllowedError, TooManyError
 from formbook.site.web.responses import form_view, posted
-from formbook.site.web.scope import scope_of
 
 
 class AddressForm(forms.Form):
@@ -93,16 +88,3 @@ def _set_address(user: User, address: str) -> None:
     """Their other links stop working, and reminders to the old address go."""
     User.objects.filter(pk=user.pk).update(email=address)
     Notice.objects.filter(user=user).delete()
-
-
-@login_required
-@require_POST
-def test_settings(request: HttpRequest) -> HttpResponse:
-    if not scope_of(request).actor.is_admin:
-        raise NotAllowedError("Only the site's admin can do this.")
-    findings = try_settings(settings.MAIL, getattr(request.user, "email", ""))
-    # Whatever the admin has just put right need not wait out its back-off.
-    Chore.objects.filter(name__in=(chores.FETCH, chores.SEND), failures__gt=0).update(
-        due=timezone.now()
-    )
-    return render(request, "mail/trial.html", {"findings": findings})

@@ -1,0 +1,40 @@
+"""Two players, head to head."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.views.decorators.http import require_safe
+
+from formbook.site.standings.stakes import head_to_head
+from formbook.site.web.forms import length_field
+from formbook.site.web.picker import Typed
+from formbook.site.web.responses import game_page, page_of
+from formbook.site.web.scope import scope_of
+
+
+class LengthForm(forms.Form):
+    length = length_field(required=False)
+
+
+@require_safe
+def versus(request: HttpRequest) -> HttpResponse:
+    scope = scope_of(request).choose()
+    (box_a, a), (box_b, b) = (Typed.chosen(request.GET, side, scope) for side in "ab")
+    if a is not None and a == b:
+        box_b.error, b = "Choose two different players.", None
+    form = LengthForm({"length": request.GET.get("length") or scope.usual_length})
+    context = {"form": form, "boxes": [("Player", box_a), ("Opponent", box_b)]}
+    if a is None or b is None or not form.is_valid():
+        return game_page(request, "pages/versus.html", 200, **context)
+    careers = scope.career(a), scope.career(b)
+    stakes = head_to_head(scope.standings, a, b, form.cleaned_data["length"])
+    return game_page(
+        request,
+        "pages/versus.html",
+        pair=[
+            (career, scope.standings.rating(career.id), stake)
+            for career, stake in zip(careers, stakes, strict=True)
+        ],
+        record=careers[0].record_against(b),
+        page=page_of(request, careers[0].meetings(b), 25),
+        **context,  # type: ignore[arg-type]
+    )
