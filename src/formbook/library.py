@@ -1,7 +1,6 @@
 """The library's verbs: the reader joined to the engine and to the analyses."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any, Unpack
 
 import polars as pl
@@ -15,7 +14,7 @@ from formbook.matches import Matches
 from formbook.names import Names, unaliased
 from formbook.reading.opening import read_opening
 from formbook.reading.options import ReadOptions
-from formbook.reading.read import read
+from formbook.reading.read import read, reader_of_more
 from formbook.systems import as_system, system_named
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
@@ -34,19 +33,20 @@ def rate(
 
     `system` defaults to FIBS where the results have match lengths, and to Elo otherwise.
     `opening` gives ratings to start from: a file or frame with the columns `player` and `rating`
-    (and perhaps `deviation`, `experience` and `volatility`), a dict by name, or other `Ratings`.
+    (and perhaps `deviation`, `experience` and `volatility`), a dict by name, or other `Ratings`,
+    whose system is then the default.
     `progress` is called with the number of matches done and the number in all.
     """
     matches = read(source, **options)
+    if isinstance(opening, Ratings):
+        system, opening = system or opening.system, dict(opening)
     system = default_system(matches)() if system is None else as_system(system)
     if matches.has_partial_play:
         system.check_partial_play()
-    if isinstance(opening, Ratings):
-        opening = dict(opening)
     ratings = {} if opening is None else read_opening(opening, system, options.get("encoding"))
     ratings = _under_own_names(ratings, matches.names)
     roster = Roster.opening(system, ratings, exact=matches.names.exact)
-    rated = Ratings(roster, (matches,), partial(read, **options), progress)
+    rated = Ratings(roster, (matches,), reader_of_more(options), progress)
     return rated if as_of is None else rated.as_of(as_of)
 
 

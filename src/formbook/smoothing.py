@@ -1,13 +1,12 @@
 """`smooth`: the reader joined to the whole-history fit."""
 
-from functools import partial
 from typing import Any, Unpack
 
 from formbook.engine.whole_history.settings import Settings
 from formbook.engine.whole_history.smoothed import Smoothed
 from formbook.errors import InputError
 from formbook.reading.options import ReadOptions
-from formbook.reading.read import read
+from formbook.reading.read import read, reader_of_more
 
 
 def smooth(
@@ -43,4 +42,4 @@ def smooth(
     )
     if not isinstance(warm_start, Smoothed | None):
         raise InputError(f"warm_start must be what smooth returned, not {warm_start!r}.")
-    return Smoothed.fit(read(source, **options), settings, partial(read, **options), warm_start)
+    return Smoothed.fit(read(source, **options), settings, reader_of_more(options), warm_start)

@@ -43,3 +43,8 @@ def test_fibs_refuses_a_rating_that_it_would_take_for_a_newcomers():
 def test_two_spellings_of_one_player_are_refused():
     with pytest.raises(fb.InputError, match="twice"):
         fb.rate(duels("Ann Bob"), opening={"Ann": 1500, "ANN": 1600})
+
+
+def test_other_ratings_bring_their_system():
+    match = [{"winner": "Ann", "loser": "Bob"}]
+    assert fb.rate(match, opening=fb.rate(match, fb.Elo(k=10))).system == fb.Elo(k=10)

@@ -77,3 +77,11 @@ def test_a_state_of_the_wrong_width_is_refused(width):
 
     with pytest.raises(fb.InputError, match="tuple of 3 numbers"):
         fb.rate(ROWS, Careless())
+
+
+def test_a_class_that_is_no_dataclass_is_told_so():
+    class Bare(fb.Pairwise):
+        k: float = fb.parameter(80.0, "K")
+
+    with pytest.raises(fb.InputError, match="@dataclass"):
+        Bare()

@@ -123,9 +123,44 @@ LOGS = {
     "Player 1,Player 2,Player 3,Player 4,Winner | Ann,Bob,Cy,,Cy": "Cy > Ann = Bob",
     "First,Second,Third,Winner | Ann,Bob,Cy,Cy": "Cy > Ann = Bob",
     "P1,Score 1,P2,Score 2,P3,Score 3,Winner | Ann,9,Bob,9,Cy,3,Bob": "Bob > Ann > Cy",
+    # Races.
+    "Race,Name,Result | 1,Cy,25:00 | 1,Ann,19:32 | 1,Bob,21:05 | 1,Di,DNF": "Ann > Bob > Cy > Di",
+    "Match,Team,Result | 1,Ann,19:21 | 1,Bob,21:19": "Bob > Ann",
+    "Race,Name,Result | 1,Ann,2nd | 1,Bob,1st": "Bob > Ann",
+    "Race,Runner,Time | 1,Ann,1:01:07 | 1,Bob,59:30": "Bob > Ann",
+    "Heat,Name,Seconds | 1,Ann,61 | 1,Bob,59.2": "Bob > Ann",
+    "Round,Player,Strokes | 1,Ann,80 | 1,Bob,72": "Bob > Ann",
+    # A name in two columns.
+    "Winner First Name,Winner Last Name,Loser First Name,Loser Last Name | Ann,Lee,Ann,Fox": (
+        "Ann Lee > Ann Fox"
+    ),
+    "Event,Name,Surname,Place | 1,Ann,Lee,2 | 1,Ann,Fox,1": "Ann Fox > Ann Lee",
+    "Event,Player,Surname,Place | 1,Ann Lee,Lee,2 | 1,Ann Fox,Fox,1": "Ann Fox > Ann Lee",
+    "Partie;Nom;Prénom;Points | 1;Lee;Ann;12 | 1;Fox;Ann;30": "Ann Fox > Ann Lee",
+    "Ronde;Voornaam;Achternaam;Plaats | 1;Ann;Lee;2 | 1;Ann;Fox;1": "Ann Fox > Ann Lee",
+    # Footers and headings.
+    "Winner,Loser | Ann,Bob | Cy,Bob | Most wins:,Ann | Matches played,2": "Ann > Bob; Cy > Bob",
+    "Date,Winner,Loser | 2026-01-05,Ann,Bob | ,Week 2,Division A | ,Cy,Bob": "Ann > Bob; Cy > Bob",
+    "Winner,Loser | Division A,Division B": "Division A > Division B",
+    # Remarks.
+    "Winner,Loser,Notes | Ann,Bob,void - entered twice | Bob,Ann,Forfeit (Ann ill) | Cy,Bob,Live": (
+        "Cy > Bob"
+    ),
+    'Winner,Loser,Notes | Ann,Bob,"draw, then a play-off"': "Ann > Bob",
+    "a,b,score | Ann,Bob,6-3 2-1 ret. | Bob,Cy,6-3 6-4": "Bob > Cy",
+    "Home,Away,Score | Ann,Bob,1-1 (3-4 pens) | Ann,Cy,2-2 aet (pens 5-4)": "Bob > Ann; Ann > Cy",
+    "Home,Away,HS,AS | Ann,Bob,0,1": "Bob > Ann",
+    "Home,Away,HS,AS,FTHG,FTAG | Ann,Bob,20,4,0,1": "Bob > Ann",
+    "Your name,Opponent,Did you win? | Ann,Bob,No": "Bob > Ann",
+    "model_a,model_b,winner | x,y,model_b | x,z,tie (both bad)": "y > x; x = z",
+    '[{"sides": ["Ann", "Bob", "Cy"], "places": [3, 2, 1]}]': "Cy > Bob > Ann",
+    '[{"teams": [["Ann", "Bob"], ["Cy", "Di"]], "ranks": [2, 1]}]': "Cy+Di > Ann+Bob",
 }  # fmt: skip
 
 UNCLEAR = {
+    "winner,loser,count | Ann,Bob,10 | Bob,Ann,1": "how many matches a row stands for",
+    "Race,Name,Result | 1,Ann,1 | 1,Bob,2 | 1,Cy,3": "--column place=3 or --column score=3",
+    "Table,Player,Time | 1,Ann,19:30 | 1,Bob,19:30": "doesn't say who won",
     "Player 1,Rank 1,Player 2,Rank 2 | Ann,14,Bob,3": "don't say who won",
     "Players,Winner | 4,Bob": "lists no players",
     "Winner,Loser,,Winner,Loser | Ann,Bob,,Cy,Di": "side by side",
@@ -195,3 +230,23 @@ def test_a_first_row_that_may_be_a_header_in_unknown_words_is_asked_about():
     assert "--header or --no-header" in refusal(*lines, columns=columns)
     assert len(read(*lines, columns=columns, header=True)) == 2
     assert len(read(*lines, columns=columns, header=False)) == 3
+
+
+def test_how_long_a_match_took_is_not_its_length():
+    assert "length" not in read("Winner,Loser,Length (min)", "Ann,Bob,45").facts
+
+
+def test_the_day_of_play_outranks_a_forms_timestamp():
+    lines = ("Timestamp,Winner,Loser,Date of match", "2026-01-14 19:01:02,Ann,Bob,2026-01-13")
+    assert days(read(*lines)) == ["2026-01-13"]
+
+
+def test_both_halves_of_a_name_given_as_columns_are_one_player():
+    lines = ("W First Name,W Last Name,L First Name,L Last Name", "Ann,Lee,Bob,Ray")
+    assert told(read(*lines, columns={"winner": [1, 2], "loser": [3, 4]})) == ["Ann Lee > Bob Ray"]
+
+
+def test_a_winner_with_the_worse_score_is_pointed_out():
+    lines = ("P1,P2,Score 1,Score 2,Winner", "Ann,Cy,11,5,Ann", "Ann,Bob,11,5,Bob")
+    assert "worse score, and still wins: 1 line, from The file, line 3" in notes(read(*lines))
+    assert "worse" not in notes(read(*lines[:2]))

@@ -45,3 +45,19 @@ def test_a_row_that_cannot_be_used_is_refused(row, cause):
 def test_fibs_asks_for_experience():
     with pytest.raises(fb.InputError, match="no experience column"):
         opening("player,rating", "Ann,1600", system=fb.Fibs())
+
+
+def test_an_average_below_the_table_is_no_player():
+    assert list(opening("Name,Rating", "Ann,1700", "Bob,1500", "Average,1600")) == ["Ann", "Bob"]
+
+
+def test_names_may_stand_in_two_columns():
+    found = opening("Name,Surname,Rating", "Ann,Lee,1700", "Ann,Fox,1500")
+    assert list(found) == ["Ann Lee", "Ann Fox"]
+
+
+def test_ratings_on_another_systems_scale_are_refused():
+    lines = ("player,rating", "Ann,31", "Bob,25", "Cy,20")
+    with pytest.raises(fb.InputError, match="around 25, and Glicko starts a newcomer at 1500"):
+        opening(*lines)
+    assert len(opening(*lines, system=fb.Glicko(start=0))) == 3

@@ -65,3 +65,25 @@ def test_a_table_may_quote_a_record_and_its_columns_are_not_asked_of_one():
     table = 'W,L,moves\nCy,Di,"' + ("\n" + PGN).replace('"', '""') + '"\n'
     files = [io.StringIO(table), io.StringIO(PGN)]
     assert told(fb.read(files, columns={"winner": "W", "loser": "L"})) == ["Cy > Di", "Ann > Bob"]
+
+
+def test_reading_options_are_refused_for_matches_that_are_read_already():
+    rows = [{"winner": "Ann", "loser": "Bob"}]
+    with pytest.raises(fb.InputError, match=r"Give aliases to formbook\.read"):
+        fb.rate(fb.read(rows), aliases={"Bob": "Rob"})
+    assert len(fb.rate(rows, aliases={"Bob": "Rob"}).add(fb.read(rows))) == 2
+
+
+def test_a_copy_among_the_files_is_pointed_out(tmp_path):
+    rows = [{"winner": "Ann", "loser": f"Rival {number}"} for number in range(6)]
+    pl.DataFrame(rows).write_csv(tmp_path / "club.csv")
+    pl.DataFrame(rows[::-1]).write_csv(tmp_path / "other.csv")
+    assert "same matches" not in str(fb.read(tmp_path).notes)
+    fb.read(rows).to_frame().write_csv(tmp_path / "converted.csv")
+    assert "converted.csv seems to hold the same matches as" in str(fb.read(tmp_path).notes)
+
+
+def test_an_error_names_the_python_keyword_for_an_option():
+    with pytest.raises(fb.InputError) as caught:
+        fb.read([{"a": "Ann", "b": "Bob", "result": result} for result in ("1", "seven")])
+    assert caught.value.__notes__ == ["In Python, pass skip_bad="]

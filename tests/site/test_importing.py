@@ -98,10 +98,35 @@ def test_an_undated_file_is_known_again_on_a_later_day(clock, import_text, clien
     assert dates == ["2025-06-18", "2025-06-15", "2025-06-15"]
 
 
+def test_another_nights_undated_sheet_is_all_new(import_text, client):
+    import_text("winner,loser\nAnn,Bob\nBob,Cy\n")
+    second = "winner,loser\nAnn,Bob\nCy,Ann\nCy,Bob\n"
+    assert "3 matches added." in import_text(second).err
+    assert "1 match added, and 3 were there" in import_text(second + "Bob,Ann\n").err
+    assert "3 matches added." in import_text(second, "--all-new").err
+    assert len(results(client)) == 9
+
+
+def test_a_file_without_lengths_takes_the_clubs_and_meets_reports_of_any(north, api, import_text):
+    play(api, "Ann", "Bob", date="2025-01-10", length=7)
+    text = "date,winner,loser\n2025-01-10,Ann,Bob\n2025-01-10,Cy,Ann\n"
+    said = import_text(text).err
+    assert "the club's usual 5 is taken" in said
+    assert "reported on the site: line 2" in said
+    assert [match["length"] for match in get(api, "matches")["matches"]] == [5, 7]
+    north.usual_length = 9
+    north.save()
+    assert "0 matches added" in import_text(text).err
+
+
+def test_a_new_club_is_pointed_out(north, import_text):
+    assert "North Club is a new club, beside North" in import_text(FILE, club="North Club").err
+
+
 def test_names_from_other_clubs_are_joined_and_listed(import_text, client):
     import_text(FILE)
     done = import_text(HEAD + "2025-01-10,ann,Bob,5\n2025-01-10,Di,Ed,5\n", club="South")
-    assert "at other clubs: Bob, ann." in done.err
+    assert "at other clubs: Bob and ann." in done.err
     assert (Player.objects.count(), len(results(client))) == (5, 6)
 
 
@@ -125,7 +150,7 @@ def test_a_row_that_cannot_be_rated_is_skipped_and_listed(import_text, client):
         (FILE + "2025-01-31,Ann,Bob,1000\n", (), "Line 6: the site takes lengths up to 999"),
         (FILE + "someday,Ann,Bob,5\n", (), "line 6"),
         (FILE + f"2025-01-31,{'x' * 121},Bob,5\n", (), "too long"),
-        ("a,b,result\nAnn,Bob,1\nAnn,Bob,0.5\n", (), "Line 3: Backgammon has no draws"),
+        ("a,b,result\nAnn,Bob,1\nAnn,Bob,0.5\n", (), "Line 3: there are no draws in Backgammon"),
         ("winner,loser,club\nAnn,Bob,X\nAnn,Bob,Y\n", (), "from 2 clubs"),
         ("winner,loser\nDi,DI\n", ("--exact-names",), "spelled in several ways"),
         (FILE, ("--game", "Chess"), "--game: Backgammon"),

@@ -85,7 +85,7 @@ def evaluate(
         if found.verdict:
             say(found.verdict)
         typed = [" ".join(score.system.settings()) for score in found.ranked]
-        print_data(guarded_csv(found.table.with_columns(settings=pl.Series(typed))))
+        print_data(guarded_csv(found.table.with_columns(parameters=pl.Series(typed))))
     else:
         _print(found, len(matches), tune)
 

@@ -108,7 +108,7 @@ class Rules:
         Parameter(
             metavar="NAME",
             help=f"One of {', '.join(all_systems())}. "
-            "The default is fibs where matches have lengths, else elo.",
+            "The default is fibs where matches have lengths, weng-lin for partial play, else elo.",
         ),
     ] = None
     set: Annotated[

@@ -65,4 +65,10 @@ def predict(
         if is_form and context:
             subtitle += f", {context}"
         footer = [f"Match quality: {value:.2f}" for value in quality.values()]
+        if (
+            length == 1
+            and ratings.matches.fact("length").min(initial=2) > 1
+            and (is_form or ratings.system.name == "fibs")
+        ):
+            footer.append("These results are of longer matches. Pass --length for one of those.")
         print_table("Chances", subtitle, columns, footer)

@@ -47,6 +47,7 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
     for guess in islice(guesses(rows), _MOST_GUESSES_TRIED):
         if _reverses(guess, sheet.headers):
             continue
+        guess = _with_the_ground(guess, sheet.headers)
         columns = {role: [at + 1 for at in found] for role, found in guess.items()}
         trial = replace(options, columns=columns, skip_bad=True)
         for order in ("dmy", "mdy") if "date" in guess else ("dmy",):
@@ -60,6 +61,15 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
 def _reverses(guess: Guess, headers: Sequence[str]) -> bool:
     meanings = (meaning_of(headers[column]) for column in guess.get("winner", []))
     return any(meaning and meaning.side == "loser" for meaning in meanings)
+
+
+def _with_the_ground(guess: Guess, headers: Sequence[str]) -> Guess:
+    """Under "home" and "away", the roles a and b would lose the advantage."""
+    meanings = {role: meaning_of(headers[guess[role][0]]) for role in "ab" if role in guess}
+    sides = {role: meaning.side for role, meaning in meanings.items() if meaning}
+    if sides != {"a": "home", "b": "away"}:
+        return guess
+    return {sides.get(role, role): columns for role, columns in guess.items()}
 
 
 def _first_match(matches: Matches) -> str:

@@ -62,12 +62,12 @@ def _figures(
 ) -> list[Array]:
     sheet = verdicts.sheet
     columns = [sheet.column(column) for column in layout.roles[role]]
-    if len(layout.sides) == 1:
+    if len(columns) == 1:
         columns = listed(columns[0])
         if len(columns) != sides:
             raise InputError(
-                f"{sheet.source}: {sheet.title(layout[role])} should list a {role} for each of "
-                f"{sheet.title(layout['players'])}. If it doesn't, name the winner's column: "
+                f"{sheet.source}: {sheet.title(layout[role])} should list a {role} for each "
+                "side. If it doesn't, name the winner's column: "
                 f"--column {role}= --column winner=NAME."
             )
     return [

@@ -9,7 +9,12 @@ from formbook.matches import Array, Matches
 from formbook.names import Names
 from formbook.reading.by_field import field_places
 from formbook.reading.facts import read_facts
-from formbook.reading.furniture import skip_furniture, without_players, without_sure_names
+from formbook.reading.furniture import (
+    skip_furniture,
+    skip_labels,
+    without_players,
+    without_sure_names,
+)
 from formbook.reading.layout import Layout
 from formbook.reading.lists import listed, members, team_joins, teams
 from formbook.reading.options import Options
@@ -33,6 +38,7 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
     leaders = [side[0] for side in sides]
     if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
         skip_furniture(verdicts, suspects, without_players(leaders, names))
+    skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
     if not enough.all():
         verdicts.skip(~enough & (np.min(numbers, axis=0) == BYE), "a bye")
     _drop_repeats(sides, names, verdicts)
@@ -50,6 +56,15 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
         tied = True
     elif layout.pair:
         facts = facts.hstack(scores_by_match(sheet, layout, options, results))
+    if (
+        "score_a" in facts
+        and [len(side) for side in layout.scores] == [1, 1]
+        and {"winner", "loser", "result"} & layout.roles.keys()
+    ):
+        lead = (facts["score_a"] - facts["score_b"]).to_numpy()
+        verdicts.remark(
+            lead * (results - 0.5) < 0, "The winner has the worse score, and still wins"
+        )
     if "score_a" in facts and not {"winner", "loser", "result", "draw"} & layout.roles.keys():
         skip_placeholders(results, facts, verdicts)
     if layout.pair and "opponent" in words_of(titles[1]):

@@ -9,13 +9,13 @@ from formbook.matches import Array, Matches, constant
 from formbook.names import Names
 from formbook.reading import cells
 from formbook.reading.facts import read_facts
+from formbook.reading.finishes import Finishes, read_finishes
 from formbook.reading.furniture import skip_furniture, without_sure_names
 from formbook.reading.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.players import number_players, on_both_sides
 from formbook.reading.scores import scores_by_player
 from formbook.reading.seating import Seating, seat_rows
-from formbook.reading.standings import Standings, read_standings
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
 from formbook.systems.seating import LEAST_PLAY_IN_A_SIDE
@@ -39,18 +39,18 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     if unsure.any():
         keyless |= sheet.column(layout.roles["match"][0]).is_null().to_numpy()
     skip_furniture(verdicts, unsure | (players < 0), keyless)
-    standings = read_standings(layout, options, verdicts, players, names)
-    places = standings.places
+    finishes = read_finishes(layout, options, verdicts, players, names)
+    places = finishes.places
     verdicts.reject(players < 0, "the player's name is missing")
     facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
 
     seating = seat_rows(layout, facts, verdicts)
-    if standings.winners and "team" in layout and seating.apart_from_teammates(places).any():
+    if finishes.winners and "team" in layout and seating.apart_from_teammates(places).any():
         # Such scores are each player's own, and rank no team.
-        places = np.where(standings.winners.won, 0.0, 1.0)
+        places = np.where(finishes.winners.won, 0.0, 1.0)
     if len(seating.starts) > 1:
-        _judge_winners(seating, standings, verdicts)
+        _judge_winners(seating, finishes, verdicts)
         _judge_matches(seating, players, places, weights, names, verdicts)
     if seating.of(verdicts.dropped).any():
         seating = seating.without(verdicts.dropped)
@@ -79,10 +79,10 @@ def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
     return np.where(np.isnan(weights), 1.0, weights)
 
 
-def _judge_winners(seating: Seating, standings: Standings, verdicts: Verdicts) -> None:
-    if standings.winners is None:
+def _judge_winners(seating: Seating, finishes: Finishes, verdicts: Verdicts) -> None:
+    if finishes.winners is None:
         return
-    count, (won, names_another, says_anything) = len(verdicts.dropped), standings.winners
+    count, (won, names_another, says_anything) = len(verdicts.dropped), finishes.winners
     undecided = ~seating.matches_with(won)
     verdicts.reject(
         seating.rows_of(seating.in_matches(undecided), count) & names_another,

@@ -154,7 +154,7 @@ def places(column: pl.Series) -> Array:
 
 def winner_word(text: str) -> float:
     """What a winner's cell says if it is no name: ½ for a draw, or a stand-in."""
-    return 0.5 if text in DRAW_WORDS else stand_in(text)
+    return 0.5 if text.partition(" (")[0] in DRAW_WORDS else stand_in(text)
 
 
 def winner_words(column: pl.Series) -> Array:

@@ -34,6 +34,9 @@ def detect(headers: Sequence[str], taken: set[int]) -> Detected:
         rivals[meaning.role, meaning.side][column] = meaning
     found = {key: _plainest(key[0], meanings) for key, meanings in rivals.items()}
     doubtful = [key[0] for key, columns in found.items() if rivals[key][columns[0]].doubt]
+    if ("date", "") in found:
+        # A form's own timestamp is when it was filled in, and may stand beside the day of play.
+        found["date", ""].sort(key=lambda column: "date" not in words_of(headers[column]))
     if ("match", "") in found:
         found["match", ""] += found.get(("stage", ""), [])
     # Under "played" may stand a date, or yes and no.

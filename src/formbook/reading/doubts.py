@@ -3,6 +3,7 @@
 import re
 from functools import cache, partial
 
+import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
@@ -13,8 +14,10 @@ from formbook.reading.layout import Layout
 from formbook.reading.roles import as_option
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
+from formbook.reading.words import squashed
 
 _ROWS_SAMPLED = 200
+_COUNTS = ("count", "times", "frequency", "freq")
 _AFTER_A_NAME = r"^(?:[js]r|[js]nr|ii|iii|iv)\.?$"
 _BYSTANDER = re.compile(
     r"(?i)ref|umpire|schieds|arbit|report|enter|submit|record|by\b|witness|judge"
@@ -36,6 +39,21 @@ def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
         _check_for_more_players(layout, sheet)
         if layout.pair:
             _check_for_names_elsewhere(layout, sheet)
+            _check_for_counts(layout, sheet)
+
+
+def _check_for_counts(layout: Layout, sheet: Sheet) -> None:
+    for column, header in enumerate(sheet.headers):
+        if column in layout.used or squashed(header) not in _COUNTS:
+            continue
+        counts = sheet.numbers(column)
+        # It may only number the rows.
+        if (counts > 1).any() and not (len(counts) > 2 and (np.diff(counts) == 1).all()):
+            raise InputError(
+                f"{sheet.source}: {sheet.title(column)} may say how many matches a row stands for, "
+                f"but a row is one match.\nGive each match a row, or pass "
+                f"{_sides_as_options(layout)} to count each row once."
+            )
 
 
 def _check_for_names_elsewhere(layout: Layout, sheet: Sheet) -> None:

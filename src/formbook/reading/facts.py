@@ -10,13 +10,18 @@ from formbook.reading.dates import read_dates
 from formbook.reading.furniture import is_total
 from formbook.reading.headers import marks_void
 from formbook.reading.layout import Layout
-from formbook.reading.numbering import as_text, number_values, per_value
+from formbook.reading.numbering import as_text, number_values
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.systems.lineup import LONGEST_MATCH
 
 _LONGEST_STATUS = 30
+# As in "Forfeit (Bob ill)". What follows "draw" or "postponed" may say how the match did end.
+_WITH_A_REASON = (
+    r"(?is)^\s*(void(?:ed)?|cancell?ed|deleted|duplicate|unrated|not rated|forfeit(?:ed)?"
+    r"|walk[ -]?over|w/o)(?: [-–—(]|[,;:]).*"
+)
 
 
 def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataFrame:
@@ -26,9 +31,7 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     for column in layout.roles.get("rated", []):
         _skip_unrated(verdicts, column)
     if "status" in layout:
-        said = per_value(status_words(sheet, layout), lambda text: _status(text.lower()), int)
-        verdicts.skip(said == 1, "a walkover is not rated")
-        verdicts.skip(said == 2, "not played to the end")
+        _heed_status(verdicts, status_words(sheet, layout))
     if "length" in layout:
         facts |= _lengths(verdicts, layout["length"])
     if "date" in layout:
@@ -58,15 +61,30 @@ def _skip_unrated(verdicts: Verdicts, column: int) -> None:
 
 def status_words(sheet: Sheet, layout: Layout) -> pl.Series:
     """Without the dates and long notes, which say nothing to us and are mostly different."""
-    text = as_text(sheet.column(layout["status"]))
-    text = text.set((text.str.len_bytes() > _LONGEST_STATUS) | text.str.contains(r"\d{3}"), None)
-    return text.str.replace_all("_", " ", literal=True)
+    text = as_text(sheet.column(layout["status"])).str.replace(_WITH_A_REASON, "$1")
+    idle = (text.str.len_bytes() > _LONGEST_STATUS) | text.str.contains(r"\d{3}")
+    if "status" in layout.doubtful:
+        # In a note, "live" is the opposite of "online".
+        idle |= text.str.to_lowercase() == "live"
+    return text.set(idle, None).str.replace_all("_", " ", literal=True)
 
 
-def _status(text: str) -> int:
-    if text in cells.WITHOUT_A_RESULT:
-        return 2
-    return cells.stand_in(text) == cells.FORFEIT
+def _heed_status(verdicts: Verdicts, words: pl.Series) -> None:
+    (codes,), values = number_values([words])
+    said = values.str.strip_chars().str.to_lowercase()
+    reasons = pl.Series([_why_unrated(text) for text in said], dtype=pl.String)
+    if reasons.count():
+        verdicts.skip(reasons.is_not_null().to_numpy()[codes], reasons.gather(codes))
+    friendly = (said == "friendly").to_numpy()[codes]
+    verdicts.remark(friendly, "A friendly is rated, unless a column headed rated says no")
+
+
+def _why_unrated(status: str) -> str | None:
+    if status in cells.WITHOUT_A_RESULT:
+        return "not played to the end"
+    if status in ("unrated", "not rated", "duplicate"):
+        return f"marked as {status}"
+    return "a walkover is not rated" if cells.stand_in(status) == cells.FORFEIT else None
 
 
 def switch(verdicts: Verdicts, column: int, role: str) -> Array:

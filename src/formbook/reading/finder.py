@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from formbook.reading.detection import detect
+from formbook.reading.headers import is_won_by_lowest
 from formbook.reading.layout import Layout
 from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError
 from formbook.reading.words import words_of
@@ -60,6 +61,8 @@ class Finder:
 
     def layout(self, roles: dict[str, list[int]], **shape: Any) -> Layout:
         roles = roles | self.having(*FACTS)
+        if "date" not in self.given and roles.get("date", ()) == roles.get("score"):
+            del roles["date"]
         return Layout(
             roles, doubtful=self.doubtful, detected=frozenset(roles.keys() - self.given), **shape
         )
@@ -72,11 +75,18 @@ class Finder:
         if winner := self.columns("winner", ("side", "winner"), ("side-result", "1")):
             standing["winner"] = winner[:1]
         standing = self.preferring_given(standing)
+        lowest = [] if standing or "score" in self.given else self.times_or_strokes()
+        standing |= {"score": lowest} if lowest else {}
         return (
-            self.layout(roles | standing)
+            self.layout(roles | standing, lower_wins=bool(lowest))
             if standing and {"match", "player"} <= set(roles)
             else None
         )
+
+    def times_or_strokes(self) -> list[int]:
+        taken = {column for columns in self.given.values() for column in columns}
+        found = [at for at, header in enumerate(self.headers) if is_won_by_lowest(header)]
+        return [column for column in found if column not in taken][:1]
 
     def ranked_field(self, fewest: int) -> Layout | None:
         """Under "1st", "2nd" and so on. Beside other players, those are periods or their places."""
@@ -117,6 +127,8 @@ class Finder:
     def listed_field(self) -> Layout | None:
         """In columns that the caller gave, or in one cell."""
         ranking, players = self.columns("ranking"), self.columns("players")
+        if ("places", "") in self.found:
+            players = players or self.found.get(("team", ""), [])[:1]
         if ranking and not self.given.get("players"):
             return self.layout({"ranking": ranking}, sides=[[column] for column in ranking])
         figures = self.having("place", "score")
@@ -131,6 +143,8 @@ class Finder:
             role: self.given[role] for role in ("place", "score") if role in self.given
         }
         outcome = {role: found for role, found in outcome.items() if len(found) == len(sides)}
+        if "place" not in outcome | self.given and ("places", "") in self.found:
+            outcome["place"] = self.found["places", ""][:1]
         if winner := self.columns("winner", ("side", "winner")):
             outcome["winner"] = winner
         players = {"players": [column for side in sides for column in side]}

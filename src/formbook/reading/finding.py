@@ -9,11 +9,18 @@ from formbook.reading.layout import Layout
 from formbook.reading.options import Columns
 from formbook.reading.roles import NoLayoutError, checked_roles, given_roles
 from formbook.reading.sheet import Sheet
+from formbook.reading.surnames import as_whole_names, surname_columns
 
 
 def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
     given = given_roles(headers, columns or {})
-    layout = Finder(headers, given, _other_tables(headers, given)).first_that_fits()
+    for first, (last, _) in surname_columns(tuple(headers)).items():
+        # Both halves of a name make one player, and no team.
+        given |= {
+            role: [at for at in given[role] if at != last] for role in given if first in given[role]
+        }
+    whole = as_whole_names(headers)
+    layout = Finder(whole, given, _other_tables(whole, given)).first_that_fits()
     for role in given:
         if given[role] and role not in layout:
             raise NoLayoutError(

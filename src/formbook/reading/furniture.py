@@ -10,13 +10,20 @@ from formbook.names import Names, fold
 from formbook.reading.numbering import as_text
 from formbook.reading.verdicts import Verdicts
 
+AVERAGE = "average|avg|median"
 _TOTAL = (
-    r"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|average|count)"
+    rf"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|{AVERAGE}|count)"
     r"(?: (?:matches|games|played|points))?:?(?: [0-9]+)?"
 )
 _FIGURE = r"[0-9][0-9.,]*(?: (?:matches|games|players))?"
 _HEADER_WORD = (
     "date|player|name|team|rating|elo|rank|winner|loser|points|wins|losses|won|lost|played"
+)
+# What stands in a footer or over a section, where a name would.
+_LABEL = (
+    r"(?i-u)^(?:[a-z ]{3,40}:|(?:last )?updated(?: on| by)?|as of|(?:matches|games) played"
+    r"|(?:most|total|number of) (?:wins|losses|matches|games|players)"
+    r"|(?:week|round|night|season|session|division) (?:[0-9]{1,4}|[a-z]))$"
 )
 _HEADER_AGAIN, _OTHER_HEADER = "the header again", "another header"
 
@@ -48,6 +55,20 @@ def without_players(sides: Sequence[Array], names: Names) -> Array:
     by_number = np.append(is_total(names.shown) | (figures & once), [True, True])
     rows: Array = np.logical_and.reduce([by_number[side] for side in sides])
     return rows
+
+
+def skip_labels(verdicts: Verdicts, sides: Sequence[Array], names: Names, facts: set[int]) -> None:
+    """Rows such as "Most wins:,Ann", which have nothing in the columns of `facts`."""
+    labels = names.shown.str.contains(_LABEL)
+    # Teams may really be called Division A and Division B.
+    if not labels.any() or 2 * labels.sum() > len(labels):
+        return
+    by_number = np.append(labels.to_numpy(), [False, False])
+    rows = np.logical_or.reduce([by_number[side] for side in sides])
+    for column in facts:
+        text = as_text(verdicts.sheet.column(column)).str.strip_chars()
+        rows &= (text.fill_null("") == "").to_numpy()
+    verdicts.skip(rows, "not a result: a heading or a footer")
 
 
 def skip_furniture(verdicts: Verdicts, suspects: Array, may_be_totals: Array | None = None) -> None:

@@ -35,6 +35,8 @@ _ROLES = table(
     ranking="ranking, finishorder, finishingorder, orderfinish, placings, reihenfolge",
     team="team, side, teamid, teamname",
     place="place, position, placing, placement, finish, finishposition, finishingposition",
+    # A list in one cell, with one for each side.
+    places="places, ranks, positions",
     partner="partner",
     partial_play="partialplay",
 )
@@ -55,19 +57,28 @@ NICKNAMES |= {"challenger", "challenged", "defender"}
 _SCORE_WORDS = ("score", "goals", "runs", "sets", "frames", "legs", "wins", "games", "points")
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
-_NAME_WORDS = {"player", "players", "p", "team", "t", "side", "name", "id"}
+_NAME_WORDS = {"player", "players", "p", "team", "t", "side", "name", "id", "model", "agent", "bot"}
 _TEAM_POSITIONS = {"defence", "defender", "attack", "partner"}
 _OF_A_SIDE = {*_SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *_NAME_WORDS, *_TEAM_POSITIONS}
 # A header that may well mean something else.
 _DOUBTFUL = {"played", "when", "day", "time", "data", "createdat", "created", "playerid"}
 _DOUBTFUL |= {"points", "goals", "position", "sets", "vp", "session", "notes"}
 _OTHER_DATES = {"birth", "born", "joined", "updated", "modified", "added", "entered"}
-_LONE_RESULTS = {"won": "1", "win": "1", "lost": "2"}
+_LONE_RESULTS = dict.fromkeys(("won", "win", "didyouwin", "didiwin"), "1") | {"lost": "2"}
+_LONE_SCORES = {"hs": "home", "as": "away"}
 _LONE_SIDES = table(winner="whowon, wonby, iswinner, matchwinner, gamewinner", loser="wholost")
 _SET = re.compile(r"\b(?:set|game|^g|leg|frame) (\d+)\b|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?set\b")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _RANK = re.compile(
     r"(?:place|position) (\d+)|(\d+) (?:(?:st|nd|rd|th|er|re|e|eme|o|ste) ?)?(?:place|position)?"
+)
+_LOWEST_WINS = re.compile(
+    "(?:finish|race|chip|gun|net|elapsed|lap)?time|elapsed|sec(?:ond)?s|strokes"
+    "|zeit|temps|tiempo|tempo|tijd"
+)
+# Such a length is how long the match took.
+_IN_UNITS_OF_TIME = re.compile(
+    r"(?i)length.*[(\[] ?(?:min\w*|sec\w*|h(?:ou)?rs?|[hms]|[hms]+:\w+)\b"
 )
 # A side's column with this much doubt or more holds its team's name or its number, not a member.
 LABEL = 3
@@ -87,6 +98,10 @@ def marks_void(header: str) -> bool:
     return not {squashed(header), "".join(words_of(header))}.isdisjoint(_VOID.split(", "))
 
 
+def is_won_by_lowest(header: str) -> bool:
+    return bool(_LOWEST_WINS.fullmatch("".join(words_of(header))))
+
+
 def role_of(header: str) -> str:
     meaning = meaning_of(header)
     return meaning.role if meaning else ""
@@ -94,6 +109,8 @@ def role_of(header: str) -> str:
 
 @lru_cache(maxsize=4096)
 def meaning_of(header: str) -> Meaning | None:
+    if _IN_UNITS_OF_TIME.search(header):
+        return None
     words = words_of(header)
     # In "nom du joueur" the words come the other way round.
     for whole in (squashed(header), "".join(words), "".join(reversed(words))):
@@ -101,6 +118,8 @@ def meaning_of(header: str) -> Meaning | None:
             return Meaning(_ROLES[whole], doubt=2 * (whole in _DOUBTFUL))
         if whole in _LONE_RESULTS:
             return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
+        if whole in _LONE_SCORES:
+            return Meaning("side-score", _LONE_SCORES[whole], doubt=len(_SCORE_WORDS))
         if whole in _LONE_SIDES:
             return Meaning("side", _LONE_SIDES[whole], doubt=1)
     if "date" in words:

@@ -13,12 +13,18 @@ from formbook.reading.finding import layout_of
 from formbook.reading.numbering import LongCellError
 from formbook.reading.options import Options
 from formbook.reading.players import without_absentees
+from formbook.reading.races import with_race_results
+from formbook.reading.roles import NoLayoutError
 from formbook.reading.sheet import Sheet
+from formbook.reading.surnames import with_whole_names
 from formbook.reading.verdicts import Verdicts
 
 
 def read_sheet(sheet: Sheet, options: Options) -> Matches:
     layout = layout_of(sheet, options.columns)
+    sheet = with_whole_names(sheet, layout.named)
+    layout = with_race_results(layout, sheet)
+    options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)
     verdicts = Verdicts(sheet, skip_bad=options.skip_bad)
     check_sheet(layout, verdicts)
     try:
@@ -26,6 +32,8 @@ def read_sheet(sheet: Sheet, options: Options) -> Matches:
     except LongCellError as error:
         raise InputError(f"{sheet.source}: {error}") from None
     skipped = verdicts.close(len(matches))
+    if layout.lower_wins and matches.seats()["place"].max() == 1:
+        raise NoLayoutError(f"{sheet.title(layout['score'])} doesn't say who won.")
     notes = (f"Columns: {layout.describe(sheet.headers)}",) * sheet.is_table
     notes += (*sheet.notes, *verdicts.notes)
     if (

@@ -22,6 +22,8 @@ class Layout:
     away_first: bool = False
     # A list of pairings gives each player's points so far, which decide no game.
     may_be_standings: bool = False
+    # The scores are times or strokes.
+    lower_wins: bool = False
     # The columns that name each loser, whether or not they are used.
     losers: list[int] = field(default_factory=list)
 

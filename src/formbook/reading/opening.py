@@ -10,12 +10,13 @@ import numpy as np
 from formbook.errors import InputError
 from formbook.names import tidy
 from formbook.reading import cells
-from formbook.reading.furniture import is_total, skip_furniture
+from formbook.reading.furniture import AVERAGE, is_total, skip_furniture
 from formbook.reading.header_row import first_header
 from formbook.reading.numbering import as_text
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
+from formbook.reading.surnames import as_whole_names, with_whole_names
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.words import squashed
 from formbook.systems.parameters import check_whole
@@ -30,6 +31,7 @@ _HEADERS = {
     "experience": ("experience", "exp"),
     "volatility": ("volatility",),
 }
+_FEWEST_TO_SHOW_A_SCALE = 3
 
 
 def read_opening(
@@ -37,13 +39,29 @@ def read_opening(
 ) -> dict[str, Rating]:
     """Each player's opening rating, by name. `experience` stands in where a table gives none."""
     if isinstance(source, Mapping) and not _columns(list(map(str, source))):
-        return {str(name): _from_value(name, value, system) for name, value in source.items()}
+        given = {str(name): _from_value(name, value, system) for name, value in source.items()}
+        return _on_its_scale(given, system)
     ratings: dict[str, Rating] = {}
     for sheet in open_sheets(
         source, Options(encoding=encoding), partial(first_header, fits=_columns)
     ):
         _read_sheet(
             sheet, system, ratings, {} if experience is None else {"experience": experience}
+        )
+    return _on_its_scale(ratings, system)
+
+
+def _on_its_scale(ratings: dict[str, Rating], system: System) -> dict[str, Rating]:
+    """Such as TrueSkill's, around 25, would be worthless beside newcomers at 1500."""
+    start, figures = system.start, [each.rating for each in ratings.values()]
+    if len(figures) >= _FEWEST_TO_SHOW_A_SCALE and all(
+        max(abs(figure), abs(start)) > 10 * min(abs(figure), abs(start))
+        and abs(figure - start) > 3 * system.deviation
+        for figure in figures
+    ):
+        raise InputError(
+            f"These opening ratings are around {np.median(figures):.0f}, and {system.label()} "
+            f"starts a newcomer at {start:g}. Use the system that they came from, or set its start."
         )
     return ratings
 
@@ -61,13 +79,13 @@ def _from_value(name: object, value: Any, system: System) -> Rating:
 
 def _why_ask(system: System) -> str:
     return (
-        f"{type(system).__name__} would move it as fast as a newcomer's. "
+        f"{system.label([])} would move it as fast as a newcomer's. "
         "Give each player's experience (0 for a true newcomer), or set boost=1."
     )
 
 
 def _columns(headers: Sequence[str]) -> dict[str, int] | None:
-    words = [squashed(header) for header in headers]
+    words = [squashed(header) for header in as_whole_names(headers)]
     found = {
         figure: next(words.index(word) for word in spellings if word in words)
         for figure, spellings in _HEADERS.items()
@@ -87,6 +105,7 @@ def _read_sheet(
         )
     if system.needs_experience() and "experience" not in columns | assumed:
         raise InputError(f"{sheet.source} has no experience column. {_why_ask(system)}")
+    sheet = with_whole_names(sheet, [columns["player"]])
     names = tidy(as_text(sheet.column(columns.pop("player"))).fill_null(""))
     figures = {
         figure: cells.numbers(sheet.column(column), continental=sheet.continental)
@@ -95,9 +114,12 @@ def _read_sheet(
     verdicts = Verdicts(sheet, skip_bad=False)
     nameless = (names == "").to_numpy()
     wordy = figures["rating"] == cells.UNREADABLE
-    totals = is_total(names) & (np.arange(len(names)) == len(names) - 1)
+    may_be_sums = is_total(names)
     # Someone called Total has a rating like anyone's, where a sum is above them all.
-    totals &= figures["rating"] > 1.5 * np.nanmax(figures["rating"][:-1], initial=0)
+    totals = may_be_sums & (
+        figures["rating"] > 1.5 * np.nanmax(figures["rating"][~may_be_sums], initial=0)
+    )
+    totals |= names.str.contains(f"(?i)^(?:{AVERAGE}):?$").to_numpy()
     skip_furniture(verdicts, nameless | totals | wordy | names.str.contains(r"^\W+$").to_numpy())
     verdicts.raise_for_bad_rows()
 

@@ -44,7 +44,8 @@ class Options:
         known = [option.name for option in fields(cls)]
         for name in given:
             if name not in known:
-                raise InputError(f'There is no option "{name}".{did_you_mean(name, known)}')
+                hint = did_you_mean(name, known) or " A system takes its own, as in Elo(k=24)."
+                raise InputError(f'There is no option "{name}".{hint}')
         if given.get("dates") not in (None, *get_args(DateOrder)):
             raise InputError(f"dates must be dmy, mdy or ymd, not {given['dates']!r}.")
         if given.get("sheet") in ([], (), ""):

@@ -30,6 +30,7 @@ Evidence = tuple[Array, Callable[[int], str]]
 _DATE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"
 )
+_RETIRED = r"(?i)\d.*\b(?:ret|retd|rtd|retired)\b"
 
 
 def first_side_results(
@@ -71,6 +72,10 @@ def first_side_results(
         verdicts.reject(
             ~both_named, f"it has a result, but no name for one of {' and '.join(layout.pair)}"
         )
+    for column in layout.roles.get("score", []) + layout.roles.get("result", []):
+        if (unread := results == cells.UNREADABLE).any():
+            retired = as_text(sheet.column(column)).str.contains(_RETIRED).fill_null(False)
+            verdicts.skip(unread & retired.to_numpy(), "a retirement with no winner named")
     for rows, reason in faults:
         verdicts.reject(rows & (results == cells.UNREADABLE), reason)
     return results

@@ -1,11 +1,14 @@
 """`read`: any source to `Matches`."""
 
+import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import groupby
 from typing import Any, Unpack
+
+import numpy as np
 
 from formbook.errors import InputError
 from formbook.matches import Matches
@@ -21,7 +24,13 @@ from formbook.reading.roles import NoLayoutError, checked_roles
 from formbook.reading.sheet import Sheet
 from formbook.reading.sources import open_sheets
 from formbook.reading.verdicts import NothingReadError
-from formbook.wording import plural
+from formbook.wording import listing, plural
+
+_OPTION = re.compile(
+    r"--(?:no-)?(column|skip-bad|dates|lower-wins|exact-names|encoding|sheet|header)"
+)
+_KEYWORDS = {"column": "columns"}
+_FEWEST_IN_A_COPY = 5
 
 
 def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
@@ -41,22 +50,65 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
     """
     chosen = Options.of(options)
     if isinstance(source, Matches):
+        # An encoding may be meant for a file of opening ratings.
+        if late := [
+            name
+            for name, value in vars(chosen).items()
+            if name != "encoding" and value is not getattr(Options(), name)
+        ]:
+            raise InputError(
+                f"These matches are read already. Give {listing(late)} to formbook.read."
+            )
         return source
+    try:
+        return _read(source, chosen)
+    except InputError as error:
+        if options_named := dict.fromkeys(_OPTION.findall(str(error))):
+            keywords = [f"{_KEYWORDS.get(name, name).replace('-', '_')}=" for name in options_named]
+            error.add_note(f"In Python, pass {listing(keywords)}")
+        raise
+
+
+def reader_of_more(options: ReadOptions) -> Callable[[Any], Matches]:
+    """For `add`, which reads further results as the first were, unless they are read already."""
+    return partial(_read_more, options)
+
+
+def _read_more(options: ReadOptions, source: Any) -> Matches:
+    return source if isinstance(source, Matches) else read(source, **options)
+
+
+def _read(source: Any, chosen: Options) -> Matches:
     chosen = replace(chosen, aliases=read_aliases(chosen.aliases, chosen.encoding))
-    parts, sources, from_file = [], {}, False
+    parts, origins, from_file = [], [], False
     for _, run in groupby(sheets_of(source, chosen), key=lambda sheet: sheet.book or sheet):
         sheets = list(run)
-        parts += _read_together(sheets, chosen)
-        sources[sheets[0].source], from_file = True, sheets[0].from_file
+        found = _read_together(sheets, chosen)
+        parts += found
+        origins += [sheets[0].source] * len(found)
+        from_file = sheets[0].from_file
     matches = Matches.join(parts)
     if not len(matches):
         reasons = Counter(row.reason for row in matches.skipped).most_common(3)
         why = "; ".join(f"{reason} ({plural(count, 'row')})" for reason, count in reasons)
-        names = ", ".join(list(sources)[:10])
+        names = ", ".join(list(dict.fromkeys(origins))[:10])
         raise InputError(f"{names}: there is no match to rate: {why or 'it has no rows'}.")
     if from_file:
-        matches = replace(matches, notes=matches.notes + note_on_near_names(matches))
+        notes = (*note_on_near_names(matches), *_notes_on_copies(parts, origins))
+        matches = replace(matches, notes=matches.notes + notes)
     return matches
+
+
+def _notes_on_copies(parts: list[Matches], origins: list[str]) -> Iterator[str]:
+    """As when a folder holds a file, and what `convert` made of it."""
+    first: dict[object, str] = {}
+    for part, origin in zip(parts, origins, strict=True) if len(parts) > 1 else ():
+        if len(part) >= _FEWEST_IN_A_COPY:
+            ends = part.take(np.array([*range(_FEWEST_IN_A_COPY), len(part) - 1])).seats()
+            key = (len(part), part.span, *ends.sort("match", "player")["player", "place"].rows())
+            if key in first:
+                yield f"{origin} seems to hold the same matches as {first[key]}. Both are rated."
+            first.setdefault(key, origin)
 
 
 def sheets_of(source: Any, options: Options) -> Iterator[Sheet]:

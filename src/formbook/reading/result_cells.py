@@ -33,6 +33,11 @@ _AFTERWORD = re.compile(
     r"(?:\(?(?:a\.?e\.?t|ot|so|n\.? ?v|[in]\.? ?e|a\.?p|d\.?t\.?s)\.?\)? *)?"
     r"(?P<aside>\(\d+ *[-–:] *\d+\))?"
 )
+_PENALTIES = r"(?:pens?|penalties|p|pso|tab)\.?"
+_SHOOT_OUT = re.compile(
+    rf"(?:\(?a\.?e\.?t\.?\)?,? *)?\(?(?=.*\b{_PENALTIES}(?!\w))(?:{_PENALTIES}:? *)?"
+    rf"(\d+) *[-–:] *(\d+)(?: *(?:on )?{_PENALTIES})?\)?"
+)
 # Sets as 6/4, where 1/2 isn't half a point.
 _SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
 # The score of each set after the score in sets, as in 2-0 (11-5, 11-9).
@@ -119,6 +124,8 @@ def _lead_in_sets(text: str) -> float:
     text = _plainly(text)
     sets, position = _sets(text)
     lead = _lead(sets)
+    if sets and not lead and (shoot_out := _SHOOT_OUT.fullmatch(text, position)):
+        return _lead([(float(shoot_out[1]), float(shoot_out[2]))])
     rest = _AFTERWORD.fullmatch(text, position)
     # After a level score, one in brackets could be a shoot-out or the score at half-time.
     return lead if position and rest and (lead or not rest["aside"]) else stand_in(text)

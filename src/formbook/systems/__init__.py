@@ -27,7 +27,10 @@ def system_named(name: str) -> type[System]:
     """The system called `name`, whatever its case and hyphens."""
     systems = all_systems()
     for known, kind in systems.items():
-        if known.replace("-", "") == name.lower().replace("-", "").replace("_", ""):
+        if name.lower().replace("-", "").replace("_", "") in (
+            known.replace("-", ""),
+            kind.alias or known,
+        ):
             return kind
     raise InputError(
         f'There is no system "{name}".{did_you_mean(name, systems)} '

@@ -37,8 +37,9 @@ _OWN_FIGURES = OCCASION - FORM
 
 @dataclass(frozen=True, kw_only=True)
 class Form(FormFilter):
-    """For the best forecasts: it follows class and passing form, and uses scores and contexts.
+    """For the best forecasts: it follows each player's lasting class and passing form.
 
+    It uses scores and contexts where it is given them.
     A rating's `detail` is the rest of the player's own figures, then the league's.
     """
 

@@ -102,6 +102,8 @@ class Parameterised:
         if unnamed:
             known = ", ".join(cls.parameters())
             raise InputError(f"{cls.__name__} takes its parameters by name. It has {known}.")
+        if any(isinstance(value, dataclasses.Field) for value in vars(cls).values()):
+            raise InputError(f"Put @dataclass(frozen=True, kw_only=True) above {cls.__name__}.")
         for name in settings:
             cls.parameter_named(name)
         return super().__new__(cls)

@@ -47,6 +47,8 @@ def seat(
     scores: Sequence[float] | None = None,
     weights: Weights | None = None,
 ) -> Lineup:
+    if type(sides) is not list and not isinstance(sides, Sequence):
+        raise InputError(f"sides must be a list, not a {type(sides).__name__}.")
     if len(sides) < 2:
         raise InputError(f"A match needs at least two sides, not {len(sides)}.")
     states: list[State] = []

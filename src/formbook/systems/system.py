@@ -63,6 +63,8 @@ class System(Arithmetic, Parameterised):
     # Names for a state's figures after the third, where the table should show them.
     extra_columns: ClassVar[tuple[str, ...]] = ()
     takes_partial_play: ClassVar[bool] = False
+    # Another name under which it is known.
+    alias: ClassVar[str] = ""
 
     if TYPE_CHECKING:
 
@@ -138,7 +140,8 @@ class System(Arithmetic, Parameterised):
         that each player played.
         """
         if (
-            len(sides) == 2
+            isinstance(sides, (list, tuple))
+            and len(sides) == 2
             and weights is None
             and len(one := members(sides[0])) == 1 == len(other := members(sides[1]))
         ):

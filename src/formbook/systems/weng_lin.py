@@ -86,6 +86,7 @@ class WengLin(Additive):
 
     name = "weng-lin"
     title = "Weng-Lin"
+    alias = "openskill"
     luck_by_player = False
     least_kept = 1e-4
 

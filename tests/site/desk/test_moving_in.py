@@ -76,7 +76,7 @@ def test_a_wrong_column_is_put_right(api, officer):
     path = upload(officer, FILE)
     do(officer, path, **answers(officer, path, role2="loser", role3="winner", role4=""))
     assert results(api)[-1] == ("Ann", "Cy")
-    assert {match["length"] for match in get(api, "matches")["matches"]} == {1}
+    assert {match["length"] for match in get(api, "matches")["matches"]} == {5}
 
 
 def test_leaving_one_column_out_changes_nothing_else(api, officer):
@@ -249,5 +249,5 @@ def test_a_merge_carries_an_opening_rating_over(api, officer):
 def test_a_file_is_told_its_club_and_what_the_game_lacks_before_any_answers(south, officer):
     page = said(officer.get(upload(officer, "date,a,b,result\n25/03/2025,Ann,Bob,draw\n")))
     assert "among 2 players. For North. Nothing is saved yet." in page
-    assert "Backgammon has no draws" in page
+    assert "there are no draws in Backgammon" in page
     assert "Dates are read day first" in page

@@ -28,6 +28,7 @@ from tests.site.support import (
     id_of,
     patch,
     play,
+    post,
     ratings,
     report,
     results,
@@ -198,6 +199,22 @@ def test_a_file_is_known_again_when_an_erased_players_matches_are_void(api, admi
     erase(admin, "Cy")
     api.delete(f"/api/v1/matches/{get(api, 'matches')['matches'][0]['id']}")
     assert "0 matches added, and 3 were there already. 0 new players" in import_text(FILE).err
+
+
+def test_erasure_reaches_a_name_typed_without_its_accent(api, officer):
+    play(api, "Zoë Quillon", "Bob")
+    do(officer, f"/desk/matches/{play(api, 'Ann', 'Bob')}/void", reason="Zoe saw it")
+    assert "Zoe" in said(officer.get("/desk/log"))
+    officer.post(f"/desk/players/{id_of('Zoë Quillon')}/erase", {"name": "Zoë Quillon"})
+    assert "Zoe" not in said(officer.get("/desk/log"))
+
+
+def test_a_program_may_still_use_a_merged_id(api, officer):
+    play(api, "Ann", "Bob")
+    play(api, "Annie", "Bob")
+    old = id_of("Annie")
+    merge(officer, "Ann", "Annie")
+    assert post(api, winner=old, loser="Bob").json()["sides"][0]["players"][0]["name"] == "Ann"
 
 
 def test_erasure_reaches_a_leftover_record_and_a_first_name_in_a_reason(api, officer):

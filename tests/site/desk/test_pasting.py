@@ -40,6 +40,30 @@ def test_a_ranked_field_needs_a_game_with_fields_and_no_teams(api, officer, game
     assert [row["player"] for row in table(api)] == ["Ann", "Bob", "Cy"]
 
 
+def test_a_result_that_was_reported_is_not_added_again_unless_it_is_a_rematch(api, officer):
+    match = play(api, "Ann", "Bob", date=DAY)
+    page = preview(officer, PASTE, text="Ann beat Bob\nAnn beat Bob", date=DAY)
+    assert f"reported on the site: line 1 (match {match})" in said(page)
+    confirm(officer, page)
+    assert len(results(api)) == 2
+    assert "Not added again" in refusal(officer, PASTE, text="Ann beat Bob", date=DAY)
+    do(officer, PASTE, text="Ann beat Bob", date=DAY, rematches="on")
+    assert len(results(api)) == 3
+
+
+def test_a_new_name_is_shown_beside_a_near_one(api, officer):
+    play(api, "Ann Lee", "Bob Ray", date="2025-01-01")
+    page = preview(officer, PASTE, text="Bob Ray beat Ann Le", date=DAY)
+    assert "Ann Le (or is that Ann Lee?)" in said(page)
+
+
+def test_cells_can_be_pasted_with_their_header(api, officer):
+    rows = "2025-02-21\tBob\tAnn\t7"
+    do(officer, PASTE, text=f"Date\tWinner\tLoser\tLength\n{rows}", date=DAY)
+    assert results(api) == [("Bob", "Ann")]
+    assert "Line 1" in refusal(officer, PASTE, text=f"Date\tLoser\tWinner\n{rows}", date=DAY)
+
+
 def test_one_unclear_line_holds_back_them_all(api, officer):
     play(api, "Jon D", "Jon L")
     words = refusal(officer, PASTE, text="Ann beat Jon D\nAnn beats Jon", date=DAY)

@@ -109,6 +109,23 @@ def test_a_frozen_list_follows_a_merge_and_an_erasure(api, officer):
     assert "Bob" not in said(officer.get(page))
 
 
+def test_two_records_in_a_frozen_list_keep_their_names_once_merged(api, officer):
+    enter(api, [*JUNE, ("Annie", "Bob", "2024-06-20")])
+    page = add_season(officer)
+    officer.post(f"/desk{page}/freeze")
+    merge(officer, "Ann", "Annie")
+    assert {name: row.matches for name, row in rows(officer, page).items()} == {
+        "Ann": 3,
+        "Annie": 1,
+        "Bob": 4,
+    }
+
+
+def test_the_log_has_a_new_seasons_own_name(officer):
+    add_season(officer)
+    assert "Summer" in said(officer.get("/desk/log"))
+
+
 def test_a_season_is_not_frozen_before_its_end(north, officer):
     assert "runs until" in refusal(
         officer, f"/desk{add_season(officer, last='2999-01-01')}/freeze", 409

@@ -2,7 +2,7 @@
 
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading
-from formbook.cli.site.app import DEFAULT_DATA, Data, site
+from formbook.cli.site.app import DEFAULT_DATA, Data, Switch, site
 from formbook.cli.work import read_files
 from formbook.site import boot
 
@@ -12,6 +12,7 @@ def import_(
     *files: str,
     club: str,
     game: str | None = None,
+    all_new: Switch = False,
     data: Data = DEFAULT_DATA,
     reading: Reading = Reading(),
 ) -> None:
@@ -23,13 +24,14 @@ def import_(
         files: Results, as formbook rate reads them.
         club: The club's name. It is created if need be.
         game: The game's name, if the site has several or none yet.
+        all_new: No row of it was imported before, however like an earlier file it is.
     """
     matches = read_files(files, reading)
     with boot.site(data, create=True):
         from formbook.site.reporting.importing import import_matches
 
         with progress_bar("Importing", "Saving") as progress:
-            done = import_matches(matches, club, game, progress)
+            done = import_matches(matches, club, game, progress, all_new=all_new)
     say(f"{done.club}, {done.game}: {done.summary()}", "bold")
     for remark in done.remarks:
         say(remark, "yellow")

@@ -29,6 +29,8 @@ _MEETING = shape(
 _ONLY_WORDS = shape("[KNOWN WORD]+")
 # By the first letter of each word, as in "Zoe Hart annihilated Yan".
 _UNKNOWN_VERB = re.compile("AA?aAA?")
+# As pasted from a spreadsheet. With the loser first, the rows below would be misread.
+_HEADER_ROW = shape("(?: WORD COMMA )* WINNER COMMA LOSER (?: COMMA WORD? )*")
 _SIGNATURE = shape("KNOWN?")
 _NAMES_COLLIDE = shape("[KNOWN WORD ME] [KNOWN WORD] | KNOWN ME")
 _NO_OPPONENT = shape("SIDE? (?: [WON LOST DREW BEAT] [TO VERSUS]? HE? )?")
@@ -107,7 +109,7 @@ class Sentence:
             return Kind.UNDERSTOOD
         if self.has(Tag.CORRECTION) and self._is_a_request():
             return Kind.FOR_OFFICER
-        if self._is_signature():
+        if self._is_signature() or _HEADER_ROW.fullmatch(self.tags):
             return Kind.NOT_A_RESULT
         every = list(map(tags_of, self.taggings))
         # In "Will Ann beat Bob" the first word is no player, though the club has a Will.

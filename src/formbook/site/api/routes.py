@@ -72,8 +72,9 @@ def _invalid(request: HttpRequest, invalid: ValidationError) -> HttpResponse:
     for error in sorted(invalid.errors, key=lambda error: error["type"].endswith("_type")):
         # A location is the part of the request, for a body the argument's name, then the field.
         field = error["loc"][2:3] if error["loc"][0] == "body" else error["loc"][1:2]
-        causes.setdefault(
-            str(field[0]) if field else error["loc"][0], error["msg"].removeprefix("Value error, ")
-        )
+        cause = error["msg"].removeprefix("Value error, ")
+        if error["type"] == "missing" and error["loc"][-1] == "new":
+            cause = 'give a name, an id or {"new": name}'
+        causes.setdefault(str(field[0]) if field else error["loc"][0], cause)
     detail = " ".join(f"{field}: {cause}." for field, cause in causes.items())
     return api.create_response(request, {"detail": detail}, status=422)

@@ -103,7 +103,7 @@ def _team(team: Any, everyone: Everyone) -> tuple[Who, ...]:
 
 def _who(player: int | str | schemas.NewPlayer, everyone: Everyone) -> Who:
     if isinstance(player, int):
-        return player
+        return everyone.directory.successor(player)
     if isinstance(player, schemas.NewPlayer):
         return tidy_name(player.new)
     name = tidy_name(player)

@@ -13,9 +13,9 @@ from formbook.matches import Matches
 from formbook.site.clubs.models import Upload
 from formbook.site.desk.access import as_officer
 from formbook.site.desk.name_choices import NamesForm
-from formbook.site.desk.previews import finished, preview_page, wants_preview
+from formbook.site.desk.previews import finished, is_sent, preview_page, wants_preview
 from formbook.site.desk.reading_form import ReadingForm, for_a_page
-from formbook.site.desk.uploads import is_sent, own_upload
+from formbook.site.desk.uploads import own_upload
 from formbook.site.jobs.rehearsal import rehearse
 from formbook.site.reporting.claims import Claim
 from formbook.site.reporting.import_rows import check_rows, day_for_undated
@@ -43,22 +43,31 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
         context |= _as_read(request, matches)
         # Before any names have been matched in vain.
         check_rows(matches, scope.game)
-        if names.is_valid() and "again" not in request.POST:
-            return _import(request, file, matches, names)
+        if names.is_valid() and is_sent(request):
+            return _import(request, file, matches, names, form.cleaned_data["all_new"])
     except InputError as error:
         context["fault"] = for_a_page(str(error))
     status = 422 if is_sent(request) else 200
     return game_page(request, "desk/uploaded_matches.html", status, **context)
 
 
-def _import(request: HttpRequest, file: Upload, matches: Matches, names: NamesForm) -> HttpResponse:
+def _import(
+    request: HttpRequest, file: Upload, matches: Matches, names: NamesForm, all_new: bool
+) -> HttpResponse:
     scope = scope_of(request)
 
     def note_progress(done: int, total: int) -> None:
         _progress[file.pk] = done, total
 
     job = partial(
-        add_batch, scope.actor, scope.game, file.club, matches, names.choices, note_progress
+        add_batch,
+        scope.actor,
+        scope.game,
+        file.club,
+        matches,
+        names.choices,
+        note_progress,
+        all_new=all_new,
     )
     try:
         if not wants_preview(request):
@@ -93,7 +102,7 @@ def _as_read(request: HttpRequest, matches: Matches) -> dict[str, Any]:
             first.get("date") or day_for_undated(matches, scope.club),
             tuple(tuple(side["player"]) for side in sides),
             tuple(side["place"][0] for side in sides),
-            first.get("length", 1),
+            first.get("length", scope.club.length_for(scope.game)),
         )
         samples.append((first["line"], in_words(scope, claim)))
     return {

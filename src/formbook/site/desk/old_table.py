@@ -11,9 +11,9 @@ from formbook.errors import InputError
 from formbook.reading.opening import read_opening
 from formbook.site.clubs.models import Upload
 from formbook.site.desk.name_choices import NamesForm
-from formbook.site.desk.previews import previewed
+from formbook.site.desk.previews import is_sent, previewed
 from formbook.site.desk.reading_form import for_a_page, opened
-from formbook.site.desk.uploads import is_sent, own_upload
+from formbook.site.desk.uploads import own_upload
 from formbook.site.jobs.openings import set_openings
 from formbook.site.ledger.models import Change
 from formbook.site.web.responses import form_view, game_page, posted
@@ -49,7 +49,7 @@ def uploaded_table(request: HttpRequest, club: str, upload: int) -> HttpResponse
             Upload.objects.filter(pk=file.pk).delete()
             return change
 
-        if form.is_valid() and names.is_valid() and "again" not in request.POST:
+        if form.is_valid() and names.is_valid() and is_sent(request):
             players = plural(len(ratings), "player")
             return previewed(
                 request,

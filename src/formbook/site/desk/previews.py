@@ -18,6 +18,11 @@ _NOT_SENT_ON = ("csrfmiddlewaretoken", "preview")
 _NEEDLESS = "Nothing needs changing."
 
 
+def is_sent(request: HttpRequest) -> bool:
+    """A post that asks for its form again is still being filled in."""
+    return request.method == "POST" and "again" not in request.POST
+
+
 def wants_preview(request: HttpRequest) -> bool:
     return "preview" in request.POST
 

@@ -85,6 +85,11 @@ class ReadingForm(forms.Form):
     )
     lower_wins = forms.BooleanField(label="The lower score wins", required=False)
     skip_bad = forms.BooleanField(label="Skip rows that can't be understood", required=False)
+    all_new = forms.BooleanField(
+        label="None of its rows was imported before",
+        required=False,
+        help_text="For a new sheet that looks like a copy of an earlier one.",
+    )
 
     def __init__(self, upload: Upload, posted: QueryDict | None) -> None:
         """Raises `InputError` if the file can't be opened at all."""

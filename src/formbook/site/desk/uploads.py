@@ -66,8 +66,3 @@ def own_upload(request: HttpRequest, club: str, upload: int) -> Upload:
             "That file is no longer here: it has been imported, or has expired. The log says which."
         )
     return found
-
-
-def is_sent(request: HttpRequest) -> bool:
-    """A post that only asks for the file to be read again is still being filled in."""
-    return request.method == "POST" and "again" not in request.POST

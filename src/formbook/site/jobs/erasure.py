@@ -9,6 +9,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Q
 
+from formbook.reading.typed.spelling import without_accents
 from formbook.site.clubs.models import Alias, Player, Upload, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.jobs.rights import living, own_club
@@ -72,6 +73,8 @@ def _on_record(ids: Sequence[int]) -> tuple[list[str], list[str]]:
         *(edit.after or {} for edit in Edit.objects.filter(player__in=ids)),
     ]
     names, addresses = ({row.get(field) for row in rows} for field in ("name", "email"))
+    # People type them without their accents too, and the site knows who is meant.
+    names |= {without_accents(name) for name in names if name}
     return sorted(filter(None, names)), sorted(filter(None, addresses))
 
 

@@ -1,12 +1,13 @@
 """A night's results, entered as one change."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, Game, name_keys
 from formbook.site.clubs.roles import Actor
-from formbook.site.ledger.models import Change, Job, State
+from formbook.site.ledger.models import Action, Change, Job, Revision, State
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting.claims import Claim, Who
 from formbook.site.reporting.players import locked_with_players
@@ -47,3 +48,21 @@ def add_claims(
 
 def _key(who: Who) -> Who:
     return who if isinstance(who, int) else name_keys([who])[0]
+
+
+def already_reported(game: Game, club: Club, claims: Sequence[Claim]) -> list[Revision | None]:
+    """For each, a like result of that day that was sent on its own. Each is found only once."""
+    sent = Revision.objects.filter(
+        game=game,
+        club=club,
+        action=Action.REPORTED,
+        change__in=Change.objects.filter(club=club, job=""),
+    )
+    current = Revision.objects.filter(
+        match__in=sent.values("match"), date__in={claim.date for claim in claims}
+    )
+    reports: dict[object, list[Revision]] = defaultdict(list)
+    for each in current.exclude(state=State.VOID).current().order_by("-match"):
+        reports[each.date, each.result.outcome].append(each)
+    alike = (reports[claim.date, claim.outcome] for claim in claims)
+    return [earlier.pop() if earlier else None for earlier in alike]

@@ -17,7 +17,7 @@ from formbook.site.standings.season import placings
 def save_season(actor: Actor, season: Season, **fields: Any) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
+        writer = Writer(counter, actor, season.club, fields["name"], job=Job.SEASON)
         if season.pk is None:
             # The form may have been sent twice.
             same = Season.objects.filter(club=season.club, game=season.game, **fields).first()

@@ -19,11 +19,16 @@ def season(request: HttpRequest, club: str, season: int) -> HttpResponse:
     scope = scope_of(request).choose(club)
     found = scope.season(season)
     rows, directory = placings(scope.standings, found), scope.everyone.directory
+    listed = {row.id for row in rows}
 
     def named(row: Placing) -> tuple[str, bool, Placing]:
         player = directory.successor(row.id)
-        # A frozen list may hold someone whose every match has since been voided.
-        return directory.name(player), scope.everyone.has_played(player), row
+        # A frozen list may hold two records since merged, or someone whose matches are all void.
+        return (
+            directory.name(row.id if player in listed else player),
+            scope.everyone.has_played(player),
+            row,
+        )
 
     page = page_of(request, rows, 100)
     winners = prize_winners(rows, found).items()

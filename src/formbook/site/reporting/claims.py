@@ -106,7 +106,7 @@ class Claim(Facts[Who]):
             (len(self.sides) == 2 and len(set(self.places)) == 1, game.has_draws, "draws"),
         ):
             if used and not allowed:
-                raise RefusalError(f"{game} has no {what} on this site.", "sides")
+                raise RefusalError(f"There are no {what} in {game} on this site.", "sides")
 
     def _identities(self, everyone: Everyone) -> list[Who]:
         """A walk-in whose first result is still waiting is not added a second time."""

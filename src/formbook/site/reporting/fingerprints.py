@@ -2,10 +2,12 @@
 
 A row's fingerprint is its club, date, players, result and length, and which repeat of those it is.
 Its first revision holds all that and never changes, so the fingerprint outlives any correction.
-Players who have been merged or split count as one, so it outlives those too.
+Players who have been merged or split count as one, so it outlives those too. For a file that gives
+no lengths, those are left out of it.
 """
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import polars as pl
@@ -17,9 +19,12 @@ from formbook.site.ledger.queries import as_frame
 from formbook.site.ledger.results import with_players_replaced
 from formbook.site.standings.directory import Directory
 
-_FACTS = ("written_date", "people", "places", "length")
+_FACTS = ("written_date", "people", "places", "written_length")
 _FINGERPRINT = (*_FACTS, "repeat")
 _REPEAT = pl.int_range(pl.len()).over(_FACTS)
+_MOST_EDITED = 0.2
+
+_Fingerprinter = Callable[[pl.DataFrame], pl.DataFrame]
 
 
 @dataclass(frozen=True)
@@ -32,13 +37,12 @@ class Comparison:
     reported: pl.DataFrame
 
 
-def compare(rows: pl.DataFrame, game: Game, club: Club) -> Comparison:
-    imports, lineage = _imports(game, club), _lineage()
-    rows, old = (_fingerprinted(each, lineage) for each in (rows, as_frame(imports)))
+def compare(rows: pl.DataFrame, game: Game, club: Club, *, all_new: bool = False) -> Comparison:
+    imports, fingerprinted = _imports(game, club), _fingerprinter(rows, _lineage())
+    rows, old = map(fingerprinted, (rows, as_frame(imports.filter(pk=0) if all_new else imports)))
     date = pl.col("written_date")
     first, last = rows.select(first=date.min(), last=date.max()).row(0)
-    if first is not None:
-        old = _without_earlier_files(old, imports, first)
+    old = _without_other_files(old.with_columns(batch=_batches(imports)), rows, first)
     new = rows.join(old, on=_FINGERPRINT, how="anti", nulls_equal=True, maintain_order="left")
     missing = old.join(rows, on=_FINGERPRINT, how="anti", nulls_equal=True, maintain_order="left")
 
@@ -46,7 +50,7 @@ def compare(rows: pl.DataFrame, game: Game, club: Club) -> Comparison:
     is_grown_copy = len(missing) <= len(old) - len(missing)
     in_span = date.is_null() if first is None else date.is_between(first, last)
     vanished = missing if is_grown_copy else missing.filter(in_span)
-    reported = _were_reported(new, game, club, lineage)
+    reported = _were_reported(new, game, club, fingerprinted)
     fresh = new.filter(~reported)
     suspect = _suspects(fresh, vanished, old["written_date"].max())
     return Comparison(fresh.with_columns(suspect=suspect), vanished, new.filter(reported))
@@ -60,7 +64,7 @@ def erased_among(
     Their names are gone, so they are known by having most of an erased player's imported rows.
     """
     lineage = _lineage()
-    rows, old = (_fingerprinted(each, lineage) for each in (rows, as_frame(_imports(game, club))))
+    rows, old = map(_fingerprinter(rows, lineage), (rows, as_frame(_imports(game, club))))
     erased = {lineage.get(each, each): directory.successor(each) for each in directory.erased}
 
     def seats(frame: pl.DataFrame, masked: pl.Expr) -> pl.DataFrame:
@@ -69,13 +73,15 @@ def erased_among(
         frame = frame.with_columns(player=players)
         shape = pl.col("player").list.eval(pl.when(masked).then(0).otherwise(pl.element()))
         seat = pl.int_ranges(pl.col("player").list.len())
-        each = frame.select("written_date", "places", "length", "player", shape=shape, seat=seat)
+        each = frame.select(
+            "written_date", "places", "written_length", "player", shape=shape, seat=seat
+        )
         each = each.explode("player", "seat").filter(pl.col("shape").list.get("seat") == 0)
         return each.with_columns(pl.col("shape").hash()).unique()
 
     theirs = seats(old, pl.element().is_in(list(erased)))
     unknown = seats(rows, pl.element() >= first_unknown)
-    alike = ("written_date", "places", "length", "shape", "seat")
+    alike = ("written_date", "places", "written_length", "shape", "seat")
     shared = (
         theirs.with_columns(of=pl.len().over("player"))
         .join(unknown, on=alike, nulls_equal=True)
@@ -114,14 +120,16 @@ def _lineage() -> dict[int, int]:
     return {player: min(family) for player, family in families.items() if player != min(family)}
 
 
-def _were_reported(new: pl.DataFrame, game: Game, club: Club, lineage: dict[int, int]) -> pl.Series:
+def _were_reported(
+    new: pl.DataFrame, game: Game, club: Club, fingerprinted: _Fingerprinter
+) -> pl.Series:
     """A club may keep its spreadsheet while members also report on the site.
 
     The file may have a report as it now stands, or as it stood before a correction.
     """
     history, left = _reports(game, club), new.with_row_index("row")
     for keep in () if history.is_empty() else ("last", "first"):
-        reports = _fingerprinted(history.unique("match", keep=keep, maintain_order=True), lineage)
+        reports = fingerprinted(history.unique("match", keep=keep, maintain_order=True))
         left = left.with_columns(repeat=_REPEAT)
         found = reports.join(left, _FINGERPRINT, "semi")
         history = history.join(found, "match", "anti", maintain_order="left")
@@ -144,19 +152,45 @@ def _reports(game: Game, club: Club) -> pl.DataFrame:
     return history.filter(counted, pl.col("stood").any().over("match"))
 
 
-def _without_earlier_files(
-    old: pl.DataFrame, imports: QuerySet[Revision], first: dt.date
-) -> pl.DataFrame:
-    """An import that ended before this file begins was of another season."""
+def _batches(imports: QuerySet[Revision]) -> pl.Expr:
+    """Which import each revision came in."""
     starts = imports.values("change").annotate(start=Min("number")).values_list("start", flat=True)
-    batch = pl.col("number").is_in(list(starts)).cum_sum()
-    return old.filter((pl.col("written_date").max().over(batch) >= first).fill_null(True))
+    return pl.col("number").is_in(list(starts)).cum_sum()
 
 
-def _fingerprinted(rows: pl.DataFrame, lineage: dict[int, int]) -> pl.DataFrame:
-    written = pl.when(pl.col("action") != Action.IMPORTED_UNDATED.value).then("date")
-    people = with_players_replaced(rows.select("sides"), lineage)["sides"]
-    return rows.with_columns(written_date=written, people=people).with_columns(repeat=_REPEAT)
+def _without_other_files(
+    old: pl.DataFrame, rows: pl.DataFrame, first: dt.date | None
+) -> pl.DataFrame:
+    """An import that ended before this file begins was of another season.
+
+    Without dates, one was of another night unless nearly all its rows are here.
+    """
+    if first is not None:
+        return old.filter((pl.col("written_date").max().over("batch") >= first).fill_null(True))
+    undated = old.filter(pl.col("written_date").is_null())
+
+    def is_in_file(earlier: pl.DataFrame) -> bool:
+        earlier = earlier.with_columns(repeat=_REPEAT)
+        missing = len(earlier.join(rows, on=_FINGERPRINT, how="anti", nulls_equal=True))
+        return 2 * missing < len(earlier) and missing <= max(1, len(earlier) * _MOST_EDITED)
+
+    if undated.is_empty() or is_in_file(undated):
+        return old
+    copies = [each["batch"][0] for each in undated.partition_by("batch") if is_in_file(each)]
+    return undated.filter(pl.col("batch").is_in(copies)).with_columns(repeat=_REPEAT)
+
+
+def _fingerprinter(file: pl.DataFrame, lineage: dict[int, int]) -> _Fingerprinter:
+    """For the file's rows, and for whatever they are compared with."""
+    date = pl.when(pl.col("action") != Action.IMPORTED_UNDATED.value).then("date")
+    length = pl.col("length") * int(file["length_given"].any())
+
+    def fingerprinted(rows: pl.DataFrame) -> pl.DataFrame:
+        people = with_players_replaced(rows.select("sides"), lineage)["sides"]
+        rows = rows.with_columns(written_date=date, written_length=length, people=people)
+        return rows.with_columns(repeat=_REPEAT)
+
+    return fingerprinted
 
 
 def _suspects(new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object) -> pl.Series:
@@ -177,6 +211,6 @@ def _suspects(new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object) 
     )
     # A rematch on a later day than any imported so far is what a growing file brings.
     redated = numbered.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date)).join(
-        vanished, on=("people", "places", "length"), how="semi"
+        vanished, on=("people", "places", "written_length"), how="semi"
     )
     return numbered["row"].is_in(pl.concat([same_day["row"], redated["row"]]).implode())

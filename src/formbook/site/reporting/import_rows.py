@@ -42,7 +42,8 @@ def check_rows(matches: Matches, game: Game) -> None:
     faults = [
         (
             shapes[feature].to_numpy(),
-            f"{game} has no {feature.removeprefix('has_')} on this site. The admin can allow them.",
+            f"there are no {feature.removeprefix('has_')} in {game} on this site. "
+            "The admin can allow them.",
         )
         for feature in shapes.columns
         if not getattr(game, feature)
@@ -71,7 +72,7 @@ def check_rows(matches: Matches, game: Game) -> None:
             )
 
 
-def spelled_rows(matches: Matches, ids: pl.Series, club: Club) -> pl.DataFrame:
+def spelled_rows(matches: Matches, ids: pl.Series, game: Game, club: Club) -> pl.DataFrame:
     """The matches as the ledger spells them: as `Result.in_order` would, for all at once."""
     advantage = pl.Series(np.array(matches.fact("advantage")))
     seats = matches.seats().select(
@@ -100,7 +101,10 @@ def spelled_rows(matches: Matches, ids: pl.Series, club: Club) -> pl.DataFrame:
         action=pl.when(dates.is_null())
         .then(pl.lit(Action.IMPORTED_UNDATED.value))
         .otherwise(pl.lit(Action.IMPORTED.value)),
-        length=pl.Series(np.array(matches.fact("length"), np.int32)),
+        length=matches.facts["length"].cast(pl.Int32)
+        if "length" in matches.facts
+        else pl.lit(club.length_for(game), pl.Int32),
+        length_given="length" in matches.facts,
         rated=True,
         advantage=advantage,
     )

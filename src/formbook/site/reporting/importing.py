@@ -1,5 +1,6 @@
 """Importing a file's matches: all of them, or none."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -42,9 +43,12 @@ class Imported:
     self_play_lines: list[int] = field(default_factory=list)
     # The matches whose rows have changed or gone.
     vanished: list[Revision] = field(default_factory=list)
+    # What was assumed or left out, in sentences.
+    notes: list[str] = field(default_factory=list)
 
     def summary(self, added: str = "added") -> str:
-        old = f", and {self.already_there:,} were there already" if self.already_there else ""
+        verb = "was" if self.already_there == 1 else "were"
+        old = f", and {self.already_there:,} {verb} there already" if self.already_there else ""
         return (
             f"{plural(self.added, 'match')} {added}{old}. {plural(self.new_players, 'new player')}."
         )
@@ -62,7 +66,7 @@ class Imported:
             "Not added again, since they were reported on the site": _lines(self.reported_lines),
             "Skipped, since two of the names are one player": _lines(self.self_play_lines),
         }
-        return [
+        return self.notes + [
             f"{heading}: {listing(items, _MOST_LISTED)}."
             for heading, items in lists.items()
             if items
@@ -78,11 +82,17 @@ def import_matches(
     club_name: str,
     game_name: str | None = None,
     progress: Progress | None = None,
+    *,
+    all_new: bool = False,
 ) -> Imported:
     """For the command line. It creates the club, and on an empty site the game, if need be."""
     with locked_with_players():
+        others = [] if Club.named(club_name) else list(Club.objects.values_list("name", flat=True))
         game, club = _game(matches, game_name), _club(matches, club_name)
-        return add_batch(_COMMAND_LINE, game, club, matches, {}, progress)
+        done = add_batch(_COMMAND_LINE, game, club, matches, {}, progress, all_new=all_new)
+    if others:
+        done.notes.insert(0, f"{club} is a new club, beside {listing(others, _MOST_LISTED)}.")
+    return done
 
 
 def add_batch(
@@ -92,16 +102,18 @@ def add_batch(
     matches: Matches,
     choices: Choices,
     progress: Progress | None = None,
+    *,
+    all_new: bool = False,
 ) -> Imported:
-    """Adds the rows that are new, as one change."""
+    """Adds the rows that are new, as one change. `all_new` says that none was imported before."""
     import_rows.check_rows(matches, game)
     with locked_with_players() as (counter, everyone):
         writer = Writer(counter, actor, club, job=Job.IMPORT)
         choices = _with_the_erased(matches, game, club, everyone) | dict(choices)
         named = identify(matches.names.shown, choices, everyone, actor, club, writer)
-        rows = import_rows.spelled_rows(matches, named.ids, club)
+        rows = import_rows.spelled_rows(matches, named.ids, game, club)
         self_play = import_rows.has_a_player_twice(matches, named.ids)
-        comparison = compare(rows.filter(~self_play), game, club)
+        comparison = compare(rows.filter(~self_play), game, club, all_new=all_new)
         new, held = comparison.new, comparison.new.filter("suspect")
         if len(held):
             Change.objects.filter(pk=writer.change.pk).update(reason=_HELD)
@@ -119,7 +131,15 @@ def add_batch(
             reported_lines=comparison.reported["line"].to_list(),
             self_play_lines=rows["line"].filter(self_play).to_list(),
             vanished=_still_counted(comparison.vanished["match"].to_list()),
+            notes=list(_notes(matches, game, club)) if len(new) else [],
         )
+
+
+def _notes(matches: Matches, game: Game, club: Club) -> Iterator[str]:
+    if game.has_lengths and "length" not in matches.facts:
+        yield f"The file gives no lengths, so the club's usual {club.usual_length} is taken."
+    if game.system.new_league and {"score_a", "context"} & set(matches.facts.columns):
+        yield f"The site keeps no scores or contexts, so {game.system.title} goes by who won."
 
 
 def _with_the_erased(
@@ -131,7 +151,11 @@ def _with_the_erased(
     names = matches.names.shown
     ids, first_unknown = unknown_names(names, everyone)
     found = erased_among(
-        import_rows.spelled_rows(matches, ids, club), game, club, everyone.directory, first_unknown
+        import_rows.spelled_rows(matches, ids, game, club),
+        game,
+        club,
+        everyone.directory,
+        first_unknown,
     )
     return {names[int(ids.index_of(unknown) or 0)]: erased for unknown, erased in found.items()}
 
@@ -156,8 +180,12 @@ def _game(matches: Matches, name: str | None) -> Game:
 
 
 def _club(matches: Matches, name: str) -> Club:
-    usual_length = int(np.bincount(matches.fact("length")).argmax())
-    return Club.named(name) or Club.objects.create(name=tidy_name(name), usual_length=usual_length)
+    club = Club.named(name) or Club(name=tidy_name(name))
+    if club.pk is None:
+        if "length" in matches.facts:
+            club.usual_length = int(np.bincount(matches.fact("length")).argmax())
+        club.save()
+    return club
 
 
 def _still_counted(matches: list[int]) -> list[Revision]:

@@ -11,7 +11,9 @@ from formbook.reading.layout import Layout
 from formbook.reading.numbering import number_values
 from formbook.reading.options import Options
 from formbook.reading.players import number_players
+from formbook.reading.roles import as_option
 from formbook.reading.verdicts import Verdicts
+from formbook.wording import either
 
 
 class Winners(NamedTuple):
@@ -22,23 +24,23 @@ class Winners(NamedTuple):
     says_anything: Array
 
 
-class Standings(NamedTuple):
+class Finishes(NamedTuple):
     # Lower is better.
     places: Array
     winners: Winners | None = None
 
 
-def read_standings(
+def read_finishes(
     layout: Layout, options: Options, verdicts: Verdicts, players: Array, names: Names
-) -> Standings:
+) -> Finishes:
     """Places outrank all else. A marked winner is ahead of the rest, whom scores may rank."""
     role, places = _figures(layout, options, verdicts)
     if "winner" not in layout or role == "place":
-        return Standings(places)
+        return Finishes(places)
     winners = _winners(layout, verdicts, players, names)
     if role:
         winners = winners._replace(says_anything=np.ones(len(places), bool))
-    return Standings(np.where(winners.won, cells.FIRST, places), winners)
+    return Finishes(np.where(winners.won, cells.FIRST, places), winners)
 
 
 def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str, Array]:
@@ -58,8 +60,11 @@ def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str,
     if not places.min(initial=0) > cells.FORFEIT:
         verdicts.skip(np.isnan(places), f"no {role}")
         verdicts.skip(places == cells.FORFEIT, "a walkover is not rated")
+        others = either([as_option(other, [column]) for other in ("place", "score")])
+        advice = f". For places or scores, pass {others}" if role == "result" else ""
         verdicts.reject(
-            places == cells.UNREADABLE, lambda row: f'"{sheet.cell(row, column)}" is not a {role}'
+            places == cells.UNREADABLE,
+            lambda row: f'"{sheet.cell(row, column)}" is not a {role}{advice}',
         )
     return role, places
 
