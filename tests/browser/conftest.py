@@ -1,4 +1,4 @@
-"""Chromium, two running sites, and a phone for each role.
+"""Chromium, running sites, and a phone for each role.
 
 Tests share the sites, so each brings players of its own. Every page that a test opens is watched
 for script errors, breaches of the content security policy and requests to another host.
@@ -6,12 +6,13 @@ for script errors, breaches of the content security policy and requests to anoth
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 from tests.browser.server import serving
-from tests.browser.steps import fill_account, heading, press, sign_in
+from tests.browser.steps import found_club, sign_in
 from tests.conftest import cannot_run
 
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
@@ -104,26 +105,47 @@ def officer(phone, demo, officer_cookies):
     return phone(demo, storage_state=officer_cookies)
 
 
-@pytest.fixture(scope="package")
-def games_room(chromium, tmp_path_factory):
-    """A site whose one game has draws, teams and fields, and its admin's cookies."""
-    with serving("--data", tmp_path_factory.mktemp("site")) as server:
+@contextmanager
+def _new_site(chromium, folder, open_site):
+    """The running site, and its admin's cookies."""
+    with serving("--data", folder) as server:
         with chromium.new_context() as context:
             page = context.new_page()
             page.goto(server.link("invitation"))
-            fill_account(page, "admin")
-            page.get_by_label("Club's name").fill("Games Room")
-            page.get_by_label("Game", exact=True).fill("Darts")
-            page.get_by_label("Matches have a length").uncheck()
-            for choice in ("can be drawn", "can form teams", "Three or more", "TrueSkill."):
-                page.get_by_label(choice).check()
-            press(page, "Open the site")
-            expect(heading(page)).to_have_text("Games Room")
+            open_site(page)
             cookies = context.storage_state()
         yield server, cookies
+
+
+def _open_games_room(page):
+    page.get_by_label("Game", exact=True).fill("Darts")
+    page.get_by_label("Matches have a length").uncheck()
+    for choice in ("can be drawn", "can form teams", "Three or more", "TrueSkill."):
+        page.get_by_label(choice).check()
+    found_club(page, "Games Room")
+
+
+@pytest.fixture(scope="package")
+def games_room(chromium, tmp_path_factory):
+    """A site whose one game has draws, teams and fields."""
+    with _new_site(chromium, tmp_path_factory.mktemp("site"), _open_games_room) as site:
+        yield site
 
 
 @pytest.fixture
 def admin(phone, games_room):
     server, cookies = games_room
+    return phone(server, storage_state=cookies)
+
+
+@pytest.fixture(scope="module")
+def empty_club(chromium, tmp_path_factory):
+    """Its tests must add no player."""
+    with _new_site(chromium, tmp_path_factory.mktemp("site"), found_club) as site:
+        yield site
+
+
+@pytest.fixture
+def founder(phone, empty_club):
+    server, cookies = empty_club
     return phone(server, storage_state=cookies)

@@ -76,3 +76,11 @@ def fill_account(page, username, password=PASSWORD):
     page.get_by_label("Username").fill(username)
     page.get_by_label("Password", exact=True).fill(password)
     page.get_by_label("Password again").fill(password)
+
+
+def found_club(page, name="Points"):
+    """From a new site's first page."""
+    fill_account(page, "admin")
+    page.get_by_label("Club's name").fill(name)
+    press(page, "Open the site")
+    expect(heading(page)).to_have_text(f"Settings {name}")

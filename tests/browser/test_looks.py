@@ -117,3 +117,18 @@ def test_a_very_long_name_wherever_it_appears(officer):
     expect(officer.get_by_role("rowheader")).to_have_text([LONG_NAME])
     faults["table"] = faults_of(officer)
     assert not any(faults.values()), faults
+
+
+@pytest.mark.parametrize("role", ["officer", "admin"], ids=["with lengths", "without"])
+def test_on_a_phone_each_side_of_a_result_has_a_line_and_the_changes_align(request, role):
+    page, winner = request.getfixturevalue(role), "Александра Преображенская"
+    page.goto("/report")
+    report_newcomers(page, winner, "שלמה בן־אברהם")
+    page.goto("/results")
+    result = page.get_by_role("link", name=winner)
+    name, verb = (result.get_by_text(text).bounding_box() for text in (winner, "beat"))
+    won, lost = (change.bounding_box() for change in result.locator("small").all())
+    assert name["height"] < 2 * verb["height"]
+    assert verb["x"] == name["x"]
+    assert verb["y"] >= name["y"] + name["height"]
+    assert won["x"] + won["width"] == pytest.approx(lost["x"] + lost["width"], abs=0.5)

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.server import serving
-from tests.browser.steps import fill_account, follow, heading, press, row
+from tests.browser.steps import follow, found_club, heading, press, row
 from tests.browser.test_looks import faults_of
 
 
@@ -13,9 +13,7 @@ def new_site(phone, tmp_path):
     with serving("--data", tmp_path / "site") as server:
         page = phone(server)
         page.goto(server.link("invitation"))
-        fill_account(page, "admin")
-        page.get_by_label("Club's name").fill("Points")
-        press(page, "Open the site")
+        found_club(page)
         yield page
 
 
