@@ -28,7 +28,7 @@ def smooth(
         prior: each player starts with this many imaginary wins, and as many losses.
         neutral: fit no first-side advantage, even if the results name a home side.
         deviations: work out the ± of each rating, which can take longer than the fit.
-        tolerance: the fit ends when a step moves no rating by more points than this.
+        tolerance: the fit ends when no rating has more points than this left to move.
         max_steps: a fit that needs more steps than this raises `InputError`.
         warm_start: an earlier fit to start from. It changes only how long this one takes.
     """

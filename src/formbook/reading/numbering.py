@@ -61,9 +61,11 @@ def _by_category(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
     categories = pl.Categories.random()
     coded = frame.select(pl.all().cast(pl.String).fill_null("").cast(pl.Categorical(categories)))
     codes = [column.to_physical().to_numpy().view(np.int32) for column in coded]
-    return codes, categories.to_series().fill_null("").head(
-        max(code.max(initial=-1) for code in codes) + 1
-    )
+    # Asking the categories for their text would go through Python, a value at a time.
+    every = pl.concat(coded)
+    rows = np.empty(max(code.max(initial=-1) for code in codes) + 1, np.uint32)
+    rows[every.to_physical().to_numpy()] = np.arange(len(every), dtype=np.uint32)
+    return codes, every.gather(rows).cast(pl.String)
 
 
 def per_value(column: pl.Series, convert: Callable[[str], Any], dtype: type = float) -> Array:

@@ -32,7 +32,6 @@ class Curvature:
         self.model = model
         self.strengths = strengths
         self.parts = [term.at(strengths) for term in model.terms]
-        self.loss = sum(part.loss for part in self.parts)
         self.gradient: Array = reduce(np.add, (part.gradient for part in self.parts))
         self._damping = np.abs(model.timeline.by_player(self.gradient)) / reach
         # Whether solves have proved slow without a `Ladder`.
@@ -56,11 +55,13 @@ class Curvature:
             )
         return solution
 
-    def solve_blocks(self, target: Array) -> Array:
+    def solve_blocks(self, target: Array, out: Array | None = None) -> Array:
         """The solution if each player's opponents were held still."""
-        solution: Array = (
-            dpttrs(*self._factors, target)[0] if self.model.drift else target / self._diagonal
-        )
+        out = np.empty(len(target)) if out is None else out
+        if not self.model.drift:
+            return np.divide(target, self._diagonal, out=out)
+        out[:] = target
+        solution: Array = dpttrs(*self._factors, out, overwrite_b=True)[0]
         return solution
 
     def block_variances(self) -> Array:
@@ -74,18 +75,18 @@ class Curvature:
     def _conjugate_gradients(self, target: Array, accuracy: float, most: int) -> tuple[Array, bool]:
         """SciPy's judges the residual unscaled, and would leave those with few matches unsolved."""
         solution, residual = np.zeros(len(target)), target.copy()
-        direction = self._guess(residual)
+        direction = self._guess(residual, np.empty(len(target)))
         error = dot(residual, direction)
-        enough = accuracy**2 * error
+        enough, spare = accuracy**2 * error, np.empty(len(target))
         for _ in range(most):
             if error <= enough:
                 break
             response = self._times(direction)
             distance = error / dot(direction, response)
-            solution += distance * direction
+            solution += np.multiply(direction, distance, out=spare)
             response *= distance
             residual -= response
-            guess = self._guess(residual)
+            guess = self._guess(residual, spare)
             error, last_error = dot(residual, guess), error
             direction *= error / last_error
             direction += guess
@@ -97,9 +98,11 @@ class Curvature:
         product[anchors] += self._damping * vector[anchors]
         return product
 
-    def _guess(self, residual: Array) -> Array:
-        guess = self.solve_blocks(residual)
-        return guess + self._ladder.solve(residual) if self.strung_out else guess
+    def _guess(self, residual: Array, out: Array) -> Array:
+        guess = self.solve_blocks(residual, out)
+        if self.strung_out:
+            guess += self._ladder.solve(residual)
+        return guess
 
     @cached_property
     def _ladder(self) -> Ladder:
@@ -120,10 +123,13 @@ class Curvature:
     def _diagonal(self) -> Array:
         diagonal: Array = reduce(np.add, (part.diagonal for part in self.parts)) * _RIDGE
         diagonal[self._anchors] += self._damping
-        return diagonal + _LEAST_CURVATURE
+        diagonal += _LEAST_CURVATURE
+        return diagonal
 
     @cached_property
     def _factors(self) -> tuple[Array, Array]:
         assert self.model.drift
-        pivots, multipliers, _ = dpttrf(self._diagonal, -self.model.drift.stiffness)
+        pivots, multipliers, _ = dpttrf(
+            self._diagonal, -self.model.drift.stiffness, overwrite_e=True
+        )
         return pivots, multipliers

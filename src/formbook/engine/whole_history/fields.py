@@ -11,7 +11,7 @@ from scipy.linalg.blas import dtbsv
 from scipy.sparse import csr_array
 
 from formbook.engine.whole_history.sparse import Sparse
-from formbook.engine.whole_history.terms import Expansion, dot
+from formbook.engine.whole_history.terms import Expansion
 from formbook.matches import Array
 
 
@@ -66,10 +66,9 @@ class Fields:
         def spread(pulls: Array) -> Array:
             return self.matrix.transposed_times(pulls - wins * running.from_above(_previous(pulls)))
 
-        loss = dot(self.stages, best + np.log(total)) - dot(self.placings, own)
         gradient = self.matrix.transposed_times(exposure * wins - self.placings)
         diagonal = weights + wins**2 * _Running(loses**2).from_above(_previous(weights))
-        return Expansion(loss, gradient, self.matrix.diagonal(diagonal), weights, gaps, spread)
+        return Expansion(gradient, self.matrix.diagonal(diagonal), weights, gaps, spread)
 
 
 class _Running:

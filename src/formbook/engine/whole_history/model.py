@@ -19,6 +19,8 @@ from formbook.matches import Array, Matches
 _LEAST_PRIOR = 1e-6
 # The prior on the first side's advantage, as imaginary wins and losses between equals.
 _ADVANTAGE_PRIOR = 1.0
+_SAMPLE, _MOSTLY_DISTINCT = 4096, 0.9
+_SORTED_FROM = 250_000
 
 
 class _Rows(NamedTuple):
@@ -103,12 +105,9 @@ def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) ->
     for name in ("length", "advantage"):
         if name in matches.facts:
             parts[name] = (matches.fact(name), int(matches.fact(name).max()) + 1)
+    given, shape = zip(*parts.values(), strict=True)
     halves = half_points(matches.places[::2], matches.places[1::2])
-    columns, shape = zip(*parts.values(), strict=True)
-    if prod(shape) < 2 * len(matches):
-        columns, counts, wins = _merged(columns, shape, halves)
-    else:
-        counts, wins = np.ones(len(matches)), halves / 2
+    (*columns, halves), counts = _merged((*given, halves), (*shape, 3))
     rows = dict(zip(parts, columns, strict=True))
 
     slopes = np.ones(len(counts)) * steepness(matches, rows.get("length"))
@@ -116,21 +115,31 @@ def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) ->
     matrix = _matrix(signed.ravel(), knots.ravel(), np.arange(0, knots.size + 1, 2), size)
     if has_advantage:
         matrix = _with_advantage(matrix, slopes * rows["advantage"])
-    return _Rows(matrix, counts, wins)
+    return _Rows(matrix, counts, counts * halves / 2)
 
 
-def _merged(
-    columns: tuple[Array, ...], shape: tuple[int, ...], halves: Array
-) -> tuple[tuple[Array, ...], Array, Array]:
-    """Where a few players meet again and again, each kind of duel needs only one row."""
+def _merged(columns: tuple[Array, ...], shape: tuple[int, ...]) -> tuple[tuple[Array, ...], Array]:
+    """Where players meet again and again, each kind of duel needs only one row, and its count."""
+    count = len(columns[0])
+    if prod(shape) < 6 * count:
+        counts = np.bincount(_cells(columns, shape))
+        cells = np.flatnonzero(counts)
+        return np.unravel_index(cells, shape), counts[cells].astype(float)
+    if prod(shape) < 2**63:
+        sample = _cells(tuple(column[:_SAMPLE] for column in columns), shape)
+        # In order, the rows of a large fit also reach for memory in order.
+        if count > _SORTED_FROM or len(np.unique(sample)) < _MOSTLY_DISTINCT * len(sample):
+            cells, counts = np.unique(_cells(columns, shape), return_counts=True)
+            return np.unravel_index(cells, shape), counts.astype(float)
+    return columns, np.ones(count)
+
+
+def _cells(columns: tuple[Array, ...], shape: tuple[int, ...]) -> Array:
     cells = columns[0].astype(np.int64)
-    for column, values in zip((*columns[1:], halves), (*shape[1:], 3), strict=True):
+    for column, values in zip(columns[1:], shape[1:], strict=True):
         cells *= values
         cells += column
-    lost, drawn, won = np.bincount(cells, minlength=3 * prod(shape)).reshape(-1, 3).T
-    counts = (lost + drawn + won).astype(float)
-    met = np.flatnonzero(counts)
-    return np.unravel_index(met, shape), counts[met], (won + drawn / 2)[met]
+    return cells
 
 
 def _any_shape(

@@ -17,27 +17,30 @@ _ROUGH, _FINE = 0.1, 0.01
 _FIRST_REACH = 4.0
 # A leap is a move of over this many log-odds, and this many times the typical move.
 _LEAP, _TIMES_TYPICAL = 2.0, 4.0
-# Armijo's rule: a step must gain this share of what the slope promised, give or take rounding.
-_ENOUGH_GAIN, _ROUNDING = 0.1, 1e-12
+# A step may pass the lowest point on its line, until the loss rises this share as fast as it fell.
+_OVERSHOOT = 0.25
+# Once steps shrink this fast, all that is left to go is less than this share of the last.
+_QUICK = 0.1
 _MOST_HALVINGS = 50
 
 
 def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, int]:
     """The strengths at which the loss is least, and the number of steps taken to them."""
-    reach, shares, near = _FIRST_REACH, model.shares, False
+    reach, shares, near, moved = _FIRST_REACH, model.shares, False, np.inf
     here = Curvature(model, start, reach)
     for count in range(1, int(settings.max_steps) + 1):
         step, solved = here.solve(-here.gradient, _FINE if near else _ROUGH)
-        moved = float(np.abs(step - dot(step, shares)).max())
+        level = dot(step, shares)
+        moved, moved_before = float(max(step.max() - level, level - step.min())), moved
+        left = moved * _QUICK if moved < moved_before * _QUICK else moved
         # A damped or rough step can be small while there is still far to go.
-        if near and solved and moved <= settings.tolerance * ELO_SLOPE:
+        if near and solved and left <= settings.tolerance * ELO_SLOPE:
             return here.strengths + step, count
         near = moved < _NEAR
         step = step if near else _without_leaps(step, here.gradient)
-        start, loss, slope = here.strengths, here.loss, dot(here.gradient, step)
+        start, slope = here.strengths, dot(here.gradient, step)
         # Without its ladder, a later solve could pass for accurate while a long line still sags.
         strung_out = here.strung_out
-        rounding = _ROUNDING * (loss + model.duels.counts.sum())
         for share in 0.5 ** np.arange(_MOST_HALVINGS):
             reach = 2 * reach if share == 1 else max(reach / 4, 1)
             # Let go first, since two at once would double the memory.
@@ -45,7 +48,7 @@ def most_likely(model: Model, start: Array, settings: Settings) -> tuple[Array, 
             here = Curvature(
                 model, start + share * step, np.inf if near else reach, strung_out=strung_out
             )
-            if here.loss - loss <= _ENOUGH_GAIN * share * slope + rounding:
+            if dot(here.gradient, step) <= -_OVERSHOOT * slope:
                 break
     raise InputError(
         f"The fit did not converge: after {plural(count, 'step')}, a rating was still moving by "

@@ -16,7 +16,7 @@ class Settings:
     prior: float = parameter(1.0, "Imaginary wins, and losses, for each newcomer", low=0, high=1e4)
     neutral: bool = parameter(False, "No side has an advantage, whatever the results say")
     deviations: bool = parameter(True, "Work out deviations")
-    tolerance: float = parameter(0.01, "The fit ends at a step this small", low=1e-6, high=10)
+    tolerance: float = parameter(0.01, "Points that may be left to move", low=1e-6, high=10)
     max_steps: float = parameter(100, "The fit gives up after this many steps", low=1, high=10_000)
 
     def __post_init__(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -10,12 +11,14 @@ from scipy.sparse import csr_array, diags_array
 from formbook.engine.whole_history.sparse import Sparse
 from formbook.matches import Array
 
+# In log-odds. Its exponent is still finite.
+_LONGEST_ODDS = 700.0
+
 
 @dataclass(frozen=True, eq=False)
 class Expansion:
     """A term near a point. Its Hessian is Gᵀ·diag(`weights`)·G, for some matrix G of gaps."""
 
-    loss: float
     gradient: Array
     # Of the Hessian.
     diagonal: Array
@@ -63,19 +66,26 @@ class Duels:
     wins: Array
 
     def at(self, strengths: Array) -> Expansion:
-        matrix, counts = self.matrix, self.counts
-        odds = matrix.times(strengths)
-        # From the underdog's side, so that no exponent overflows and a long shot keeps its digits.
-        lead, side = np.abs(odds), np.copysign(1, odds)
-        upsets = counts / 2 + side * (counts / 2 - self.wins)
-        long_odds = np.exp(-lead)
-        favourite = 1 / (1 + long_odds)
-        loss = dot(upsets, lead) - dot(counts, np.log(favourite))
-        expected = counts * long_odds * favourite
-        gradient = matrix.transposed_times(side * (upsets - expected))
-        weights = expected * favourite
+        matrix = self.matrix
+        # In place, since a large fit is bound by memory.
+        win = matrix.times(strengths)
+        np.exp(win.clip(-_LONGEST_ODDS, _LONGEST_ODDS, out=win), out=win)
+        # Not as 1 − win, so that a long shot keeps its digits.
+        loss = win + 1
+        np.reciprocal(loss, out=loss)
+        win *= loss
+        weights = win * loss
+        weights *= self.counts
+        win *= self._losses
+        loss *= self.wins
+        win -= loss
         gaps = (matrix.times, matrix.transposed_times, matrix.rows)
-        return Expansion(loss, gradient, matrix.diagonal(weights), weights, *gaps)
+        return Expansion(matrix.transposed_times(win), matrix.diagonal(weights), weights, *gaps)
+
+    @cached_property
+    def _losses(self) -> Array:
+        losses: Array = self.counts - self.wins
+        return losses
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +95,14 @@ class Drift:
     stiffness: Array
 
     def at(self, strengths: Array) -> Expansion:
-        moves = np.diff(strengths)
-        tension = self.stiffness * moves
-        diagonal = np.append(self.stiffness, 0) + np.append(0, self.stiffness)
-        loss = dot(tension, moves) / 2
-        return Expansion(loss, _undiff(tension), diagonal, self.stiffness, np.diff, _undiff)
+        tension = np.diff(strengths)
+        tension *= self.stiffness
+        return Expansion(_undiff(tension), self._diagonal, self.stiffness, np.diff, _undiff)
+
+    @cached_property
+    def _diagonal(self) -> Array:
+        diagonal: Array = np.append(self.stiffness, 0) + np.append(0, self.stiffness)
+        return diagonal
 
 
 def _undiff(tension: Array) -> Array:
