@@ -28,7 +28,7 @@ def test_its_json_is_the_librarys_answer(formbook):
 def test_a_sweep_tries_each_value_in_the_systems_that_take_it(formbook):
     sweep = "--system elo --system glicko --set k=8,16 --set start=1,2 --format csv"
     rows = csv.DictReader(formbook("evaluate", CLUB, *sweep.split()).out.splitlines())
-    assert {row["settings"] for row in rows} == {
+    assert {row["parameters"] for row in rows} == {
         *(f"start={start} k={k}" for start in (1, 2) for k in (16, 8)),
         *(f"start={start}" for start in (1, 2)),
     }

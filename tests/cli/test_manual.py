@@ -26,7 +26,8 @@ def names_in(app, path):
 
 @pytest.mark.parametrize("command", COMMANDS)
 def test_a_command_and_its_options_are_in_the_manual(command):
-    pages = DOCS.glob("*.md" if command in IN_OTHER_PAGES else "command-line.md")
+    own = [DOCS / "command-line.md", DOCS / "reading.md"]
+    pages = DOCS.glob("*.md") if command in IN_OTHER_PAGES else own
     manual = "\n".join(page.read_text(encoding="utf-8") for page in pages)
     names = list(names_in(build_app(command)[command], command))
     assert len(names) > 1

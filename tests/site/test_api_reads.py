@@ -39,7 +39,7 @@ def test_a_line_of_the_table(league, visitor):
         "provisional": True,
         "last_played": "2025-01-17",
         "change": pytest.approx(ANN - 1516),
-        "form": ["win", "loss"],
+        "recent": ["win", "loss"],
     }
 
 
@@ -90,7 +90,7 @@ def test_a_career(league, visitor):
 def test_head_to_head(league, visitor):
     reply = get(visitor, "head-to-head", a=id_of("Ann"), b=id_of("Bob"))
     chance = 1 / (1 + 10 ** ((1484 - ANN) / 400))
-    stakes = [reply["a"][name] for name in ("expected", "win", "loss")]
+    stakes = [reply["a"][name] for name in ("expected", "change_on_win", "change_on_loss")]
     assert stakes == pytest.approx([chance, 32 * (1 - chance), -32 * chance])
     assert reply["b"]["expected"] == pytest.approx(1 - chance)
     assert (reply["record"]["wins"], reply["record"]["losses"]) == (1, 0)
@@ -112,7 +112,7 @@ def test_a_match_opens_to_its_arithmetic(league, visitor):
         assert pytest.approx(figure) in [step["value"] for step in steps]
 
 
-def test_an_evenings_recap(league, api):
+def test_a_night(league, api):
     play(api, "Di", "Ed", date="2025-01-24")
     night = get(api, "clubs/north/nights/2025-01-10")
     assert [(each["name"], each["change"]) for each in night["movers"]] == [

@@ -158,9 +158,9 @@ def check_career(season, history, name):
     career = get(season.api, f"players/{id_of(name)}")
     outcomes = [match.outcome_for(name) for match in own]
     runs = [(outcome, len(list(run))) for outcome, run in groupby(outcomes)]
-    assert career["line"]["form"] == outcomes[-5:]
-    assert career["line"]["change"] == pytest.approx(rows[-1]["change"], abs=1e-8)
-    assert (career["streak"]["outcome"], career["streak"]["length"]) == runs[-1]
+    assert career["row"]["recent"] == outcomes[-5:]
+    assert career["row"]["change"] == pytest.approx(rows[-1]["change"], abs=1e-8)
+    assert (career["streak"]["outcome"], career["streak"]["matches"]) == runs[-1]
     assert career["longest_streaks"] == {
         kind: max((length for outcome, length in runs if outcome == kind), default=0)
         for kind in ("win", "draw", "loss")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _TITLES = {
     "win": "Win",
     "draw": "Draw",
-    "loss": "Lose",
+    "loss": "Loss",
     "first": "First",
     "expected": "Expected score",
 }

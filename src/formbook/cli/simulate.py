@@ -138,7 +138,7 @@ def _print(run: simulation.Simulation, players: int, subtitle: str, seasons: int
         Column("Player", table["player"].to_list(), left=True),
         Column("Rating", figures(table["rating"], points), style="bold"),
         Column("±", figures(table["margin"], points), style="dim"),
-        Column("Truth", figures(table["strength"], points)),
+        Column("Strength", figures(table["strength"], points)),
         Column("True #", figures(table["strength rank"], "d"), style="dim"),
     ]
     over = f"Over {plural(seasons, 'season')}"

@@ -34,6 +34,10 @@ _HEADERS = {
 _FEWEST_TO_SHOW_A_SCALE = 3
 
 
+class NoExperienceError(InputError):
+    """A table lacks what the system needs to know."""
+
+
 def read_opening(
     source: Any, system: System, encoding: str | None = None, experience: int | None = None
 ) -> dict[str, Rating]:
@@ -104,7 +108,7 @@ def _read_sheet(
             f"Its columns are: {', '.join(sheet.headers)}."
         )
     if system.needs_experience() and "experience" not in columns | assumed:
-        raise InputError(f"{sheet.source} has no experience column. {_why_ask(system)}")
+        raise NoExperienceError(f"{sheet.source} has no experience column. {_why_ask(system)}")
     sheet = with_whole_names(sheet, [columns["player"]])
     names = tidy(as_text(sheet.column(columns.pop("player"))).fill_null(""))
     figures = {
@@ -135,7 +139,7 @@ def _read_sheet(
             if names[row] in ratings:
                 raise InputError(f'"{names[row]}" is listed twice.')
             if system.needs_experience() and "experience" not in given:
-                raise InputError(f"the experience is blank. {_why_ask(system)}")
+                raise NoExperienceError(f"the experience is blank. {_why_ask(system)}")
             for figure, value in given.items():
                 if value <= cells.FORFEIT:
                     raise InputError(
@@ -147,4 +151,4 @@ def _read_sheet(
                 volatility=given.get("volatility", rating.volatility)
             )
         except InputError as error:
-            raise InputError(f"{sheet.place(row)}: {error}") from None
+            raise type(error)(f"{sheet.place(row)}: {error}") from None

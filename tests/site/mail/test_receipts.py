@@ -112,7 +112,7 @@ def test_undo_works_once_and_the_opponent_hears(postbox, played, officer, clock)
     _, match = press(receipt, "undo")
     assert played() == []
     (news,) = postbox.collect().values()
-    assert (news["To"], news["Subject"]) == (BOB, "Withdrawn: 1 result of yours")
+    assert (news["To"], news["Subject"]) == (BOB, "Void: 1 result of yours")
     officer.post(f"/desk/matches/{match}/accept")
     assert press(receipt, "undo")[0].status_code == 403
     assert played() == [("Ann", "Bob")]

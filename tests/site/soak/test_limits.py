@@ -125,7 +125,7 @@ def test_the_desk(site):
         [
             (lambda count: paste("Player 0 beat Player 1\n" * count), 1000, "1,000 results"),
             (characters, 100_000, "at most 100000 characters"),
-            (aliases, 50, "at most 50 other names"),
+            (aliases, 50, "at most 50 aliases"),
         ]
     )
     assert json.loads(admin.open("/api/v1/matches").text)["total"] == 20 + 1000 + 100

@@ -80,7 +80,7 @@ def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
     )
     return {name: getattr(career, name) for name in figures} | {
         "clubs": [scope.clubs_by_id[club].slug for club in career.clubs],
-        "line": career.line(scope.club_id),
+        "row": career.row(scope.club_id),
         "opponents": career.records(),
         "chart": [
             {"date": day, "rating": rating, "margin": margin} for day, rating, margin in chart

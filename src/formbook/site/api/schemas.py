@@ -93,7 +93,7 @@ class GameOut(BaseModel):
     has_fields: bool
 
 
-class Line(BaseModel):
+class Row(BaseModel):
     id: int
     rank: int
     player: str
@@ -108,14 +108,14 @@ class Line(BaseModel):
     provisional: bool
     last_played: dt.date | None
     change: float | None = Field(description="In the last match. Null before the first.")
-    form: list[Outcome] = Field(description="The last five outcomes, oldest first.")
+    recent: list[Outcome] = Field(description="The last five outcomes, oldest first.")
 
 
 class Table(BaseModel):
     system: str
     as_of: dt.date
     total: int
-    players: list[Line]
+    players: list[Row]
 
 
 class SeatOut(BaseModel):
@@ -187,7 +187,7 @@ class PlayerOut(BaseModel):
     id: int
     name: str
     clubs: list[str]
-    line: Line | None
+    row: Row | None = Field(description="Theirs in the table.")
     peak: Peak | None
     streak: Streak | None
     longest_streaks: dict[str, int]
@@ -203,9 +203,9 @@ class Contender(BaseModel):
     name: str
     rating: float
     expected: float
-    win: float = Field(description="The change in rating after a win.")
-    draw: float
-    loss: float
+    change_on_win: float
+    change_on_draw: float
+    change_on_loss: float
 
 
 class HeadToHead(Matches):

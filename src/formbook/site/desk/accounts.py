@@ -15,7 +15,7 @@ from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 
 from formbook.site.clubs.keys import open_invitations
-from formbook.site.desk.forms import AccountForm, ClubForm, FirstGameForm, SignInForm
+from formbook.site.desk.forms import AccountForm, ClubForm, FirstGameForm, PasswordForm, SignInForm
 from formbook.site.ledger.writer import locked
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.responses import form_view, posted
@@ -33,6 +33,7 @@ class SignIn(LoginView):
 
 class ChangePassword(SuccessMessageMixin, PasswordChangeView):  # type: ignore[type-arg]
     template_name = "desk/form.html"
+    form_class = PasswordForm
     extra_context = {"heading": "Change your password", "button": "Change it"}
     success_url = reverse_lazy("desk")
     success_message = "Your password is changed."

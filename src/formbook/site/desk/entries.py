@@ -15,7 +15,7 @@ MOST_SHOWN = 30
 _HEADLINES = {
     Job.IMPORT: "Imported {matches}",
     Job.PASTE: "Pasted {matches}",
-    Job.OPENING: "Brought in an old table",
+    Job.OPENING: "Set opening ratings from an old table",
     Job.VOID_DEVICE: "Voided {matches} from one device",
     Job.DETAILS: "Changed the details of {player}",
     Job.HIDE: "Hid {player} from the table",

@@ -5,7 +5,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.utils.html import format_html
 
@@ -38,8 +38,18 @@ class AccountForm(UserCreationForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.fields["username"].help_text = "No spaces. Only officers see it."
-        self.fields["password1"].help_text = "At least 10 characters."
-        self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+        _word_passwords(self.fields["password1"], self.fields["password2"])
+
+
+class PasswordForm(PasswordChangeForm):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        _word_passwords(self.fields["new_password1"], self.fields["new_password2"])
+
+
+def _word_passwords(first: forms.Field, second: forms.Field) -> None:
+    first.help_text = "At least 10 characters."
+    second.label, second.help_text = f"{first.label} again", ""
 
 
 class CorrectionForm(ResultForm):

@@ -146,7 +146,7 @@ def move(request: HttpRequest, match: int) -> HttpResponse:
     scope, current = _own_match(request, match)
     day = list(order.same_day(current).values_list("match", flat=True))
     if match not in day:
-        raise ConflictError("Only a match that counts can be moved.")
+        raise ConflictError("Only a match that counts can be reordered.")
     first = max(0, day.index(match) - _PLACES_EACH_WAY)
     near = order.same_day(current)[first : day.index(match) + _PLACES_EACH_WAY + 1]
     places = {
@@ -162,10 +162,10 @@ def move(request: HttpRequest, match: int) -> HttpResponse:
                 request,
                 lambda: order.move(scope.actor, match, to, reason),
                 games=[scope.game],
-                heading=f"Move “{scope.named(current).headline}”?",
+                heading=f"Reorder “{scope.named(current).headline}”?",
                 summary=f"It will be match {day.index(to) + 1} of the day.",
-                button="Move it",
-                done="Moved.",
+                button="Reorder it",
+                done="Reordered.",
                 onward=_onward(request, match),
             )
     status = 422 if form.errors else 200

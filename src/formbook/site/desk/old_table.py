@@ -8,7 +8,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from formbook.errors import InputError
-from formbook.reading.opening import read_opening
+from formbook.reading.opening import NoExperienceError, read_opening
 from formbook.site.clubs.models import Upload
 from formbook.site.desk.name_choices import NamesForm
 from formbook.site.desk.previews import is_sent, previewed
@@ -56,13 +56,14 @@ def uploaded_table(request: HttpRequest, club: str, upload: int) -> HttpResponse
                 job,
                 games=[scope.game],
                 heading=f"Start {players} from this table?",
-                summary="These ratings will stand before every match on the site.",
+                summary="These opening ratings will stand before every match on the site.",
                 button="Bring them in",
                 done=f"{players} brought in.",
                 onward=scope.link("table"),
                 back=request.get_full_path(),
             )
     except InputError as error:
+        context["lacks_experience"] = isinstance(error, NoExperienceError)
         # What follows is advice for a programmer.
         context["fault"] = for_a_page(str(error).partition(" Give each player's")[0])
     status = 422 if is_sent(request) else 200

@@ -92,7 +92,7 @@ def _add(request: HttpRequest, club: Club, form: PasteForm, lines: list[Line]) -
         template="desk/preview_paste.html",
         heading=f"Add {matches}?",
         summary="They will count in this order.",
-        button="Add them",
+        button="Add them" if len(claims) > 1 else "Add it",
         done=f"{matches} added.",
         needless="These very lines have been added already, and are not added twice.",
         onward=scope.link("results"),

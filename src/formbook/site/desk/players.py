@@ -53,12 +53,12 @@ def players(request: HttpRequest, club: str) -> HttpResponse:
 
 
 class DetailsForm(forms.Form):
-    name = NameField(help_text="If you change it, the old one is kept among their other names.")
+    name = NameField(help_text="If you change it, the old one is kept as an alias.")
     aliases = forms.CharField(
-        label="Other names",
+        label="Aliases",
         required=False,
         widget=forms.Textarea({"rows": 3}),
-        help_text="One to a line. A result that is typed or imported with one of these is theirs.",
+        help_text="Other names, one to a line. A result typed or imported with one is theirs.",
     )
     email = forms.EmailField(
         label="Email address",
@@ -71,7 +71,7 @@ class DetailsForm(forms.Form):
     def clean_aliases(self) -> list[str]:
         lines = [line for line in self.cleaned_data["aliases"].splitlines() if line.strip()]
         if len(lines) > _MOST_ALIASES:
-            raise forms.ValidationError(f"A player can have at most {_MOST_ALIASES} other names.")
+            raise forms.ValidationError(f"A player can have at most {_MOST_ALIASES} aliases.")
         return lines
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from formbook.site.clubs.models import Season
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger import edits
-from formbook.site.ledger.models import Change, Job
+from formbook.site.ledger.models import Change, Counter, Job
 from formbook.site.ledger.writer import Writer, locked
 from formbook.site.reporting.players import locked_with_players
 from formbook.site.reporting.refusals import ConflictError, check_runs
@@ -17,7 +17,7 @@ from formbook.site.standings.season import placings
 def save_season(actor: Actor, season: Season, **fields: Any) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = Writer(counter, actor, season.club, fields["name"], job=Job.SEASON)
+        writer = _writer(counter, actor, season, fields["name"])
         if season.pk is None:
             # The form may have been sent twice.
             same = Season.objects.filter(club=season.club, game=season.game, **fields).first()
@@ -41,7 +41,7 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
         if frozen and season.last_day > season.club.today():
             raise ConflictError(f"This season runs until {season.last_day}. Freeze it then.")
         final = [asdict(each) for each in placings(standings_of(season.game), season)]
-        writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
+        writer = _writer(counter, actor, season, season.name)
         edits.update(writer, season, final=final if frozen else None)
         return writer.written
 
@@ -49,6 +49,10 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
 def delete_season(actor: Actor, season: Season) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = Writer(counter, actor, season.club, season.name, job=Job.SEASON)
+        writer = _writer(counter, actor, season, season.name)
         edits.delete(writer, Season.objects.filter(pk=season.pk))
         return writer.written
+
+
+def _writer(counter: Counter, actor: Actor, season: Season, name: str) -> Writer:
+    return Writer(counter, actor, season.club, f"The season is {name}.", job=Job.SEASON)

@@ -34,7 +34,7 @@ def explained(request: HttpRequest) -> HttpResponse:
     context = {
         "game": game,
         "system": system,
-        "places": system.decimals,
+        "decimals": system.decimals,
         "summary": system.summary(),
         "parameters": parameters,
         "fibs": _worked_figures(system) if isinstance(system, Fibs) else None,
@@ -51,7 +51,7 @@ def explained_part(request: HttpRequest, part: str) -> HttpResponse:
     return render(
         request,
         f"lab/lesson_{part}.html",
-        {part: LESSONS[part](request.GET, system), "places": system.decimals},
+        {part: LESSONS[part](request.GET, system), "decimals": system.decimals},
     )
 
 

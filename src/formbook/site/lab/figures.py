@@ -76,7 +76,7 @@ def one_season(experiment: Experiment) -> dict[str, object]:
 
 def _panel(experiment: Experiment, played: Seasons, course: Course, as_set: System) -> Panel:
     strengths, ratings, margins = course.strengths[:, 0], course.ratings[:, 0], course.margins[:, 0]
-    at, story, places = experiment.at, experiment.league.story, course.system.decimals
+    at, story, decimals = experiment.at, experiment.league.story, course.system.decimals
     picked, names = notable_players(strengths, story, experiment.follow), played.names.to_list()
     now, truth, reach, held = ratings[at], strengths[at], margins[at], course.held[at, 0]
     rank, true_rank = (
@@ -87,9 +87,9 @@ def _panel(experiment: Experiment, played: Seasons, course: Course, as_set: Syst
             f"p{picked.index(player)}" if player in picked else "",
             rank[player],
             names[player],
-            f"{now[player]:.{places}f}",
-            f"{reach[player]:.{places}f}",
-            f"{truth[player]:.{places}f}{'' if held[player] else '*'}",
+            f"{now[player]:.{decimals}f}",
+            f"{reach[player]:.{decimals}f}",
+            f"{truth[player]:.{decimals}f}{'' if held[player] else '*'}",
             true_rank[player],
         )
         for player in np.argsort(-now, kind="stable").tolist()
@@ -100,7 +100,7 @@ def _panel(experiment: Experiment, played: Seasons, course: Course, as_set: Syst
         svg(season_plot(strengths, ratings, margins, picked, at, story), DESCRIPTION),
         format_html_join("", _ROW, rows),
         f"{course.rho[at, 0]:.2f}".replace("-", "−"),
-        f"{reach.mean():.{places}f}",
+        f"{reach.mean():.{decimals}f}",
         int(held.sum()),
         [names[player] for player in picked],
         _NOISY if grew else "",

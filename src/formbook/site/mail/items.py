@@ -16,13 +16,13 @@ class Item:
     entry: Entry | None
 
     @property
-    def places(self) -> int:
+    def decimals(self) -> int:
         return self.current.game.system.decimals
 
     @property
     def remark(self) -> str:
         if self.current.state == State.VOID:
-            return "It was withdrawn, and counts for nothing."
+            return "It is void, and counts for nothing."
         echo = "Someone had already reported it, so it is recorded once. "
         echo = echo if self.entry and self.entry.is_echo else ""
         if self.current.state == State.WAITING:

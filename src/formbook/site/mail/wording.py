@@ -101,7 +101,7 @@ def _news(notice: Notice) -> Words | None:
     if not items:
         return None
     if all(item.current.state == State.VOID for item in items):
-        return Words(f"Withdrawn: {plural(len(items), 'result')} of yours", _matches(items))
+        return Words(f"Void: {plural(len(items), 'result')} of yours", _matches(items))
     page = link("mail-results", token_of(notice))
     return Words(
         f"Reported: {plural(len(items), 'result')} of yours",
@@ -155,13 +155,13 @@ def _matches(items: list[Item]) -> list[str]:
 
 
 def _seat(item: Item, side: Side, seat: Seat) -> str:
-    match, places = item.match, item.places
+    match, decimals = item.match, item.decimals
     fate = "who drew" if match.drawn else "who won" if side.place == 1 else "who lost"
     fate = f"in place {side.place} of {len(match.sides)}" if len(match.sides) > 2 else fate
     if seat.change is None:
         return f"{seat.name}, {fate}"
-    before, after = fine(seat.before, places), fine(seat.after, places)
-    return f"{seat.name}, {fate}: {before} → {after} ({signed(seat.change, places)})"
+    before, after = fine(seat.before, decimals), fine(seat.after, decimals)
+    return f"{seat.name}, {fate}: {before} → {after} ({signed(seat.change, decimals)})"
 
 
 def _marked(text: str, mark: str = MARGIN) -> str:

@@ -38,7 +38,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         career=career,
         games=[game for game in scope.games if game == scope.game or _plays(player, game)],
         clubs=[scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]],
-        line=career.line(),
+        own=career.row(),
         place=_place(scope, None if scope.has_clubs else scope.table_club, player),
         club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
         is_theirs=scope.actor.is_admin or bool(scope.actor.officer_of.intersection(career.clubs)),
@@ -72,8 +72,8 @@ def _chart(career: Career) -> SafeString:
         for day in marked
     ]
     labels = [label if label not in labels[:index] else "" for index, label in enumerate(labels)]
-    places = career.standings.system.decimals
-    first, last = (f"{rating:.{places}f}" for rating in ratings[[0, -1]])
+    decimals = career.standings.system.decimals
+    first, last = (f"{rating:.{decimals}f}" for rating in ratings[[0, -1]])
     description = f"Rating after each match, from {first} to {last}, with its 95% band"
     # The chart escapes all the text that it is given.
     return mark_safe(band_chart(ratings, margins, labels, description))

@@ -1,6 +1,7 @@
 """Recent results, and the recap of one night."""
 
 from datetime import date
+from unicodedata import bidirectional
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -45,14 +46,20 @@ def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
     )
 
 
-def _summary(found: night.Night, places: int) -> str:
+def _summary(found: night.Night, decimals: int) -> str:
     risers = [mover for mover in found.movers if mover.change > 0]
     fallers = [mover for mover in reversed(found.movers) if mover.change < 0]
     sentences = [f"{plural(len(found.matches), 'match')}."]
     for way, movers in (("Up", risers), ("Down", fallers)):
         named = [
-            f"{mover.name} {signed(mover.change, places)}" for mover in movers[:_MOVERS_SHARED]
+            f"{_apart(mover.name)} {signed(mover.change, decimals)}"
+            for mover in movers[:_MOVERS_SHARED]
         ]
         if named:
             sentences.append(f"{way}: {', '.join(named)}.")
     return " ".join(sentences)
+
+
+def _apart(name: str) -> str:
+    """Without a left-to-right mark, a name in Arabic or Hebrew would turn +15 into 15+."""
+    return name + "\u200e" * any(bidirectional(letter) in ("R", "AL") for letter in name)

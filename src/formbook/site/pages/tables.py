@@ -46,7 +46,7 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         page=page,
         rows=shown,
         players=len(listed),
-        resting=0 if search else len(everyone) - len(playing),
+        idle=0 if search else len(everyone) - len(playing),
         day=day,
         sort=sort,
     )

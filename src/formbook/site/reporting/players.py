@@ -55,7 +55,7 @@ class Everyone:
     def unknown_called(self, name: str) -> int | None:
         """Someone of this name whose only results are waiting or void.
 
-        If they are all void, the spelling must be the same: it may be why they were withdrawn.
+        If they are all void, the spelling must be the same: it may be why they were voided.
         """
         for player in self.directory.called(name):
             if not self.has_played(player) and (

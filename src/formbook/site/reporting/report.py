@@ -58,7 +58,7 @@ def report(
             if earlier and echo == "ask":
                 raise AlreadyReportedError(earlier)
             if echo == "same" and not earlier:
-                raise RefusalError("The earlier report has since been withdrawn. Send yours again.")
+                raise RefusalError("The earlier report has since been voided. Send yours again.")
             return earlier
 
         before = counter.value

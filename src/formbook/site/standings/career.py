@@ -29,7 +29,7 @@ class Peak:
 @dataclass(frozen=True)
 class Streak:
     outcome: str
-    length: int
+    matches: int
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ class Career:
     def __len__(self) -> int:
         return len(self._seats)
 
-    def line(self, club: int | None = None) -> dict[str, Any] | None:
+    def row(self, club: int | None = None) -> dict[str, Any] | None:
         """Their row of a table."""
         table = self.standings.table(club)
         row = table["id"].index_of(self.id)

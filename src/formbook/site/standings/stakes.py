@@ -11,9 +11,9 @@ class Stake:
     """For one of two players: their expected score, and their change after each outcome."""
 
     expected: float
-    win: float
-    draw: float
-    loss: float
+    change_on_win: float
+    change_on_draw: float
+    change_on_loss: float
 
 
 def changes(

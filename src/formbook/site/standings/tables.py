@@ -1,4 +1,4 @@
-"""The table as a page shows it: searched, sorted, and with each player's recent form."""
+"""The table as a page shows it: searched, sorted, and with each player's latest outcomes."""
 
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ from formbook.site.standings.log import NO_SEAT, Log
 from formbook.site.standings.standings import Standings
 
 OUTCOMES = ("loss", "draw", "win")
-MATCHES_IN_FORM = 5
+_RECENT_MATCHES = 5
 
 # What each order sorts by. The first click gives the best, the most or the surest first.
 _ORDERS = {
@@ -57,19 +57,19 @@ def arranged(
 
 
 def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str, object]]:
-    """Rows of a table, with `change` in the last match and `form`, oldest first."""
+    """Rows of a table, with `change` in the last match and `recent` outcomes, oldest first."""
     log = standings.log
     trail = [log.latest[rows["id"].to_numpy()]]
-    for _ in range(MATCHES_IN_FORM - 1):
+    for _ in range(_RECENT_MATCHES - 1):
         earlier, played = trail[-1].copy(), trail[-1] != NO_SEAT
         earlier[played] = log.seats["previous"][earlier[played]]
         trail.append(earlier)
     seats = np.stack(trail[::-1], axis=1)
-    form = np.full(seats.shape, -1)
-    form[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
+    latest = np.full(seats.shape, -1)
+    latest[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
     return [
-        row | {"form": [OUTCOMES[outcome] for outcome in recent if outcome >= 0]}
-        for row, recent in zip(_with_change(log, rows).to_dicts(), form.tolist(), strict=True)
+        row | {"recent": [OUTCOMES[outcome] for outcome in recent if outcome >= 0]}
+        for row, recent in zip(_with_change(log, rows).to_dicts(), latest.tolist(), strict=True)
     ]
 
 

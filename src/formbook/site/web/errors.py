@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 
-from formbook.site.web.scope import scope_of
+from formbook.site.web.scope import NOT_SET_UP, scope_of
 
 _SECONDS_TO_RETRY = 10
 _HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
@@ -20,13 +20,14 @@ def message_page(request: HttpRequest, message: str, status: int) -> HttpRespons
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     heading = _HEADINGS.get(status, "That didn't work")
-    if status == 404 and settings.HAS_CLUBS and not scope_of(request).games:
+    if message == NOT_SET_UP:
         heading = "Not set up yet"
     return render(request, "message.html", {"heading": heading, "message": message}, status=status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return message_page(request, "There is nothing at this address.", 404)
+    is_new = settings.HAS_CLUBS and not scope_of(request).games
+    return message_page(request, NOT_SET_UP if is_new else "There is nothing at this address.", 404)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:

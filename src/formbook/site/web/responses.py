@@ -31,7 +31,7 @@ def form_page(request: HttpRequest, template: str, **context: Any) -> HttpRespon
 def game_page(
     request: HttpRequest, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    """A page about one game. `places` is how many decimals its ratings have."""
+    """A page about one game."""
     scope = scope_of(request)
-    common = {"game": scope.game, "games": scope.games, "places": scope.game.system.decimals}
+    common = {"game": scope.game, "games": scope.games, "decimals": scope.game.system.decimals}
     return render(request, template, common | context, status=status)

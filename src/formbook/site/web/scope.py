@@ -22,6 +22,9 @@ from formbook.site.standings.standings import Standings
 from formbook.site.web.identity import actor_of
 from formbook.wording import did_you_mean
 
+NOT_SET_UP = (
+    "This site is not set up yet. Its admin should open the link that formbook serve printed."
+)
 ClubOrGame = TypeVar("ClubOrGame", Club, Game)
 
 
@@ -69,10 +72,7 @@ class Scope:
     @property
     def game(self) -> Game:
         if not self.games:
-            raise NotFoundError(
-                "This site is not set up yet. "
-                "Its admin should open the link that formbook serve printed."
-            )
+            raise NotFoundError(NOT_SET_UP)
         return self._game or self.games[0]
 
     @cached_property

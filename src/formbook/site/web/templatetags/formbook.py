@@ -48,16 +48,16 @@ def figure(value: float) -> str:
 
 
 @register.filter
-def marks(form: list[str]) -> str:
+def marks(recent: list[str]) -> str:
     """Recent outcomes as dots. They are cached, since a table has a hundred rows of them."""
-    return _marks(tuple(form))
+    return _marks(tuple(recent))
 
 
 @cache
-def _marks(form: tuple[str, ...]) -> str:
-    dots = format_html_join("", '<i class="{}"></i>', ((outcome,) for outcome in form))
+def _marks(recent: tuple[str, ...]) -> str:
+    dots = format_html_join("", '<i class="{}"></i>', ((outcome,) for outcome in recent))
     return format_html(
-        '<span class="form" role="img" aria-label="{}">{}</span>', ", ".join(form), dots
+        '<span class="form" role="img" aria-label="{}">{}</span>', ", ".join(recent), dots
     )
 
 
