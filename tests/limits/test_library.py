@@ -20,6 +20,7 @@ LIMITS = [
     (inputs.characters_in_a_line, 2000, "over 2,000 characters"),
     (inputs.words_in_a_result, 40, "40 words"),
     (inputs.systems_in_a_sweep, 200, "at most 200 systems"),
+    (inputs.players_in_a_chart, 5, "1 to 5 players"),
     (inputs.repeats, 20, "can stand for 20"),
 ]
 

@@ -17,7 +17,6 @@ LIMITS = [
     (inputs.unpacked_bytes, 500_000_000, "more than 500 MB"),
     (inputs.players_in_5000_contexts, 10_000, "their product can be 50,000,000"),
     (inputs.seasons_of_1000_players_and_rounds, 100, "at most 100,000,000"),
-    (inputs.players_in_a_chart, 5, "1 to 5 players"),
 ]
 
 

@@ -68,7 +68,7 @@ def test_a_sender_can_undo_for_a_day(postbox, api, around):
         return press(receipt, "undo", match=match)[0]
 
     _, late = around(undo, days=1)
-    assert_refused(late, 403, "can be undone for")
+    assert_refused(late, 403, "for 1 day")
     assert [state_of(api, match) for match in matches] == ["void", "counted"]
 
 
