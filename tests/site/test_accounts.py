@@ -33,7 +33,8 @@ def test_an_invitation_lasts_a_week(clock, invitation, client):
     clock.advance(days=7, seconds=-1)
     assert client.get(invitation).status_code == 200
     clock.advance(seconds=1)
-    assert accept(invitation).status_code == 404
+    late = accept(invitation)
+    assert (late.status_code, "7 days" in late.text) == (404, True)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import dj_database_url
 import django
 from django.conf import settings
 from django.core.management import call_command
-from django.db import DatabaseError, connection
+from django.db import DatabaseError, connection, transaction
 
 from formbook.errors import InputError
 from formbook.site.folder import DataFolder
@@ -46,7 +46,8 @@ def site(data: Path, *, create: bool) -> Iterator[None]:
         if isinstance(error, DatabaseError):
             # Faults of the connection or of a statement each have a subclass.
             advice = _IF_DAMAGED if type(error) is DatabaseError else ""
-            raise InputError(f"The database can't be used: {error}{advice}") from None
+            cause = " ".join(str(error).split())
+            raise InputError(f"The database can't be used: {cause}{advice}") from None
         raise
     finally:
         _close()
@@ -92,7 +93,10 @@ def _migrate() -> None:
     if schema.is_older:
         if schema.migrations:
             back_up_before_upgrade(schema)
-        call_command("migrate", verbosity=0, skip_checks=True)
+        # Django may commit a migration before it records it, and could then never run it again.
+        # SQLite can alter tables only with its checks off, and can't switch them in a transaction.
+        with connection.constraint_checks_disabled(), transaction.atomic():
+            call_command("migrate", verbosity=0, skip_checks=True)
     connection.close()
 
 

@@ -68,7 +68,9 @@ class DataFolder:
                     "Check --data, or make one with formbook serve."
                 )
             with taking_turns(self._lock) as lock:
-                lock.execute(f"PRAGMA user_version = {min(_openings(lock) + 1, 2)}")
+                # Later openings write nothing, so that a site on a full disk can be backed up.
+                if (openings := _openings(lock)) < 2:
+                    lock.execute(f"PRAGMA user_version = {openings + 1}")
                 # The folder may be one that was already there, and that others can read.
                 for file in (self.database, self.secret_file):
                     if not file.exists():

@@ -64,6 +64,7 @@ def test_writes_are_refused_until_there_is_room(disks, site, tmp_path):
         assert "Player 1" in server.get("/")
         refused = site.run("site", "import", tmp_path / "first.csv", "--club", "South")
         assert (refused.code, "disk" in refused.err) == (1, True), refused.err
+        assert site.run("site", "backup", disks[1].path / "rescue").code == 0
     carries_on(site, server, writer)
     assert [club["name"] for club in server.get("/api/v1/clubs")] == ["North"]
 

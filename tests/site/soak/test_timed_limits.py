@@ -77,7 +77,7 @@ def test_a_link_in_mail_lasts_30_days(postbox, client, around):
     link = link_in(postbox.collect()[ANN], "mail/results")
     early, late = around(lambda: client.get(link), days=30)
     assert early.status_code == 200
-    assert_refused(late, 404, "has expired")
+    assert_refused(late, 404, "30 days")
 
 
 @pytest.mark.parametrize(("seconds", "sent"), [(-1, {ANN, BOB}), (1, set())])
@@ -98,7 +98,7 @@ def test_an_upload_is_kept_for_a_day(officer, around):
     path = upload(officer, "winner,loser\nAnn Lee,Bob Ray\n")
     early, late = around(lambda: officer.get(path), days=1)
     assert early.status_code == 200
-    assert_refused(late, 404, "has expired")
+    assert_refused(late, 404, "within a day")
 
 
 def test_an_officer_is_reminded_after_an_hour_and_then_daily(officer, visitor, postbox, around):
@@ -123,7 +123,7 @@ def test_60_strangers_an_hour_reach_the_desk(around):
     assert [write().state for _ in range(61)] == ["waiting"] * 60 + ["aside"]
     early, late = around(write, hours=1)
     assert (early.state, late.state) == ("aside", "waiting")
-    assert "in one hour" in early.reason
+    assert "More than 60" in early.reason
 
 
 @pytest.mark.parametrize(("dmarc", "most"), [("pass", 30), ("none", 10)])
@@ -154,7 +154,7 @@ def test_a_visitor_sends_20_reports_an_hour(visitor, around):
 
     assert [send_one().status_code for _ in range(21)] == [302] * 20 + [429]
     early, late = around(send_one, hours=1)
-    assert_refused(early, 429, "this past hour")
+    assert_refused(early, 429, "20 from a device")
     assert late.status_code == 302
 
 

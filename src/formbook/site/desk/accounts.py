@@ -23,7 +23,7 @@ from formbook.site.web.scope import scope_of
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
 _FIRST_GAME = {"name": "Backgammon", "system": "fibs", "has_lengths": True}
-_SPENT = "This invitation has been used, or has expired. Ask for a new one."
+_SPENT = "This invitation has been used, or is over 7 days old. Ask for a new one."
 
 
 class SignIn(LoginView):

@@ -63,6 +63,7 @@ def own_upload(request: HttpRequest, club: str, upload: int) -> Upload:
     found = Upload.objects.filter(pk=upload, club=as_officer(request, club)).first()
     if found is None:
         raise NotFoundError(
-            "That file is no longer here: it has been imported, or has expired. The log says which."
+            "That file is no longer here: it has been imported, or has expired, "
+            "as an upload does within a day. The log says which."
         )
     return found

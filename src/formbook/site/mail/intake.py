@@ -128,7 +128,8 @@ def _is_held(letter: Letter, message: Message, reading: Reading) -> bool:
         reason = "Its address is no player's or officer's." if letter.address else _NO_SENDER
         reason = f"{message.fault or reading.fault} {reason}".strip()
         if _strangers_this_hour() > MOST_STRANGERS_IN_AN_HOUR:
-            state, reason = Letter.State.ASIDE, f"{reason} Too many such came in one hour."
+            state = Letter.State.ASIDE
+            reason += f" More than {MOST_STRANGERS_IN_AN_HOUR} such came in one hour."
     elif letter.reason or not (reading.results or reading.questions()):
         reason = letter.reason or _NO_RESULT
         # "Thanks!" needs no answer, and a robot that doesn't say it is one would answer that too.

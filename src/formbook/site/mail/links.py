@@ -8,7 +8,10 @@ from formbook.site.mailbox.models import Notice, Recipient
 from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.converters import parse_id
 
-_SPENT = "This link is wrong or has expired. If it was broken over two lines, copy the whole of it."
+_SPENT = (
+    "This link is wrong or has expired: one lasts 30 days. "
+    "If it was broken over two lines, copy the whole of it."
+)
 
 
 def token_of(row: Notice | Recipient) -> str:

@@ -22,7 +22,8 @@ def check_rate(actor: Actor, club: Club) -> None:
     counts = recent.aggregate(own=Count("pk", filter=Q(device=actor.device)), all=Count("pk"))
     own, everyone = LIMITS[role]
     if counts["own"] >= own or counts["all"] >= everyone:
+        most = f"{own} from a device" if counts["own"] >= own else f"{everyone} at a club"
         raise TooManyError(
-            "Too many reports have come in this past hour. Try later, "
+            f"Too many reports have come in this past hour: the most is {most}. Try later, "
             "or ask an officer to enter it."
         )
