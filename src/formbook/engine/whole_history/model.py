@@ -20,7 +20,6 @@ _LEAST_PRIOR = 1e-6
 # The prior on the first side's advantage, as imaginary wins and losses between equals.
 _ADVANTAGE_PRIOR = 1.0
 _SAMPLE, _MOSTLY_DISTINCT = 4096, 0.9
-_SORTED_FROM = 250_000
 
 
 class _Rows(NamedTuple):
@@ -127,8 +126,7 @@ def _merged(columns: tuple[Array, ...], shape: tuple[int, ...]) -> tuple[tuple[A
         return np.unravel_index(cells, shape), counts[cells].astype(float)
     if prod(shape) < 2**63:
         sample = _cells(tuple(column[:_SAMPLE] for column in columns), shape)
-        # In order, the rows of a large fit also reach for memory in order.
-        if count > _SORTED_FROM or len(np.unique(sample)) < _MOSTLY_DISTINCT * len(sample):
+        if len(np.unique(sample)) < _MOSTLY_DISTINCT * len(sample):
             cells, counts = np.unique(_cells(columns, shape), return_counts=True)
             return np.unravel_index(cells, shape), counts.astype(float)
     return columns, np.ones(count)

@@ -38,6 +38,13 @@ def tally(matches: Matches, timeline: Timeline) -> Array:
     return cells.reshape(count, TALLY_CELLS)
 
 
+def log_odds(tallied: Array, prior: float) -> Array:
+    """Each player's strength, if all their opponents were average: where a fit of duels starts."""
+    level = tallied[:, DRAWS] / 2 + max(prior, 1)
+    odds: Array = np.log((tallied[:, WINS] + level) / (tallied[:, LOSSES] + level))
+    return odds
+
+
 def experience(matches: Matches, timeline: Timeline, tallied: Array) -> Array:
     if "length" not in matches.facts:
         played: Array = tallied[:, LOSSES] + tallied[:, DRAWS] + tallied[:, WINS]

@@ -46,6 +46,7 @@ class Smoothed(Rated):
     steps: int
     _model: Model
     _strengths: Array
+    _tally: Array
     _read: Callable[[Any], Matches]
 
     @classmethod
@@ -60,13 +61,16 @@ class Smoothed(Rated):
             raise InputError("There is no match to rate.")
         model = Model.of(matches, settings)
         start, timeline = np.zeros(model.size), model.timeline
+        tally = record.tally(matches, timeline)
         if earlier is not None:
             start[: len(timeline)] = timeline.carried_over(
                 earlier._model.timeline, earlier._strengths
             )
             start[len(timeline) :] = earlier.advantage * ELO_SLOPE
+        elif matches.all_duels:
+            start[: len(timeline)] = record.log_odds(tally, settings.prior)[timeline.players]
         strengths, steps = most_likely(model, start, settings)
-        return cls(matches, settings, steps, model, strengths, read)
+        return cls(matches, settings, steps, model, strengths, tally, read)
 
     @property
     def drifts(self) -> bool:
@@ -178,10 +182,6 @@ class Smoothed(Rated):
     @cached_property
     def _peak(self) -> Curvature:
         return Curvature(self._model, self._strengths)
-
-    @cached_property
-    def _tally(self) -> Array:
-        return record.tally(self.matches, self._model.timeline)
 
     @cached_property
     def _draws(self) -> float:
