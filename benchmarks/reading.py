@@ -14,7 +14,7 @@ from benchmarks import logs
 from benchmarks.measure import Finding, seconds
 
 MATCHES = 5_000_000
-REPEATS = 3
+REPEATS = 7
 
 # A fresh process, less what it holds after reading a small file.
 _PEAK_MEMORY = """

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -30,6 +31,7 @@ from formbook.spreadsheet import unguarded
 # A comma is last because it is also the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
 SAMPLE_BYTES = 1 << 16
+_PAIRS_AT_ONCE = 1 << 19
 _UNCLOSED = (
     "a quotation mark opens a cell and does not close at the end of it. "
     "Close it there, or remove it"
@@ -112,14 +114,14 @@ def _end_of_text(data: bytes) -> int:
 def _has_pair(data: bytes, pair: bytes) -> bool:
     """Several times as fast as `pair in data`, where its first byte is common."""
     wanted = np.frombuffer(pair, np.uint16)[0]
-    for shift in range(min(2, len(data))):
+
+    def stands_at(shift: int) -> bool:
         pairs = np.frombuffer(data, np.uint16, (len(data) - shift) // 2, shift)
-        if any(
-            wanted in pairs[at : at + SAMPLE_BYTES * 2]
-            for at in range(0, len(pairs), SAMPLE_BYTES * 2)
-        ):
-            return True
-    return False
+        starts = range(0, len(pairs), _PAIRS_AT_ONCE)
+        return any(wanted in pairs[at : at + _PAIRS_AT_ONCE] for at in starts)
+
+    with ThreadPoolExecutor() as pool:
+        return any(pool.map(stands_at, range(min(2, len(data)))))
 
 
 def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:

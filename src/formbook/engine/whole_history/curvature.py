@@ -8,7 +8,7 @@ from scipy.linalg.lapack import dpttrf, dpttrs
 
 from formbook.engine.whole_history.ladder import Ladder
 from formbook.engine.whole_history.model import Model
-from formbook.engine.whole_history.terms import dot
+from formbook.engine.whole_history.terms import Expansion, dot
 from formbook.errors import InputError
 from formbook.matches import Array
 
@@ -93,7 +93,9 @@ class Curvature:
         return solution, error <= enough
 
     def _times(self, vector: Array) -> Array:
-        product: Array = reduce(iadd, (part.times(vector) for part in self.parts))
+        product: Array = reduce(iadd, (part.times(vector) for part in self._results))
+        if self.model.drift:
+            self.model.drift.add_times(vector, product)
         anchors = self._anchors
         product[anchors] += self._damping * vector[anchors]
         return product
@@ -108,10 +110,14 @@ class Curvature:
     def _ladder(self) -> Ladder:
         model = self.model
         # Drift doesn't resist a move of a whole career.
-        results = self.parts[:-1] if model.drift else self.parts
-        own = model.timeline.by_player(reduce(np.add, (part.diagonal for part in results)))
+        own = model.timeline.by_player(reduce(np.add, (part.diagonal for part in self._results)))
         own += self._damping + _LEAST_CURVATURE
         return Ladder(model.timeline, model.duels.matrix.rows, self.parts[0].weights, own)
+
+    @property
+    def _results(self) -> list[Expansion]:
+        """The parts but for any drift."""
+        return self.parts[:-1] if self.model.drift else self.parts
 
     @property
     def _anchors(self) -> Array | slice:

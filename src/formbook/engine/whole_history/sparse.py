@@ -12,6 +12,10 @@ from formbook.matches import Array
 _STRIP = 1 << 17
 
 
+def strips(length: int) -> list[slice]:
+    return [slice(first, min(first + _STRIP, length)) for first in range(0, length, _STRIP)]
+
+
 class Sparse:
     """Matches reach for knots all over the memory. So a large matrix is cut into strips of rows,
     and each strip visits the columns in order, which is about four times as quick.
@@ -43,10 +47,11 @@ class Sparse:
 
 
 def _in_strips(rows: csr_array) -> coo_array:
-    entries = rows.tocoo(copy=True)
-    for first in range(0, rows.shape[0], _STRIP):
-        strip = slice(rows.indptr[first], rows.indptr[min(first + _STRIP, rows.shape[0])])
-        order = entries.col[strip].argsort()
+    entries, coarseness = rows.tocoo(copy=True), rows.shape[1] // 2**16 + 1
+    for span in strips(rows.shape[0]):
+        strip = slice(rows.indptr[span.start], rows.indptr[span.stop])
+        # A rough order is enough, and NumPy sorts 16-bit keys by radix.
+        order = (entries.col[strip] // coarseness).astype(np.uint16).argsort(kind="stable")
         for values in (entries.data, *entries.coords):
             values[strip] = values[strip][order]
     return entries

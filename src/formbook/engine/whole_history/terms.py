@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from formbook.engine.whole_history.sparse import Sparse
+from formbook.engine.whole_history.sparse import Sparse, strips
 from formbook.matches import Array
 
 # In log-odds. Its exponent is still finite.
@@ -95,9 +95,17 @@ class Drift:
     stiffness: Array
 
     def at(self, strengths: Array) -> Expansion:
-        tension = np.diff(strengths)
-        tension *= self.stiffness
-        return Expansion(_undiff(tension), self._diagonal, self.stiffness, np.diff, _undiff)
+        gradient = np.zeros(len(strengths))
+        self.add_times(strengths, gradient)
+        return Expansion(gradient, self._diagonal, self.stiffness, np.diff, _undiff)
+
+    def add_times(self, vector: Array, total: Array) -> None:
+        """Add the Hessian times a vector to `total`, with no large array in between."""
+        for strip in strips(len(self.stiffness)):
+            tension = vector[1:][strip] - vector[strip]
+            tension *= self.stiffness[strip]
+            total[strip] -= tension
+            total[1:][strip] += tension
 
     @cached_property
     def _diagonal(self) -> Array:
@@ -107,7 +115,4 @@ class Drift:
 
 def _undiff(tension: Array) -> Array:
     """The transpose of `np.diff`."""
-    force = np.empty(len(tension) + 1)
-    force[0], force[-1] = -tension[0], tension[-1]
-    np.subtract(tension[:-1], tension[1:], out=force[1:-1])
-    return force
+    return -np.diff(tension, prepend=0, append=0)
