@@ -20,8 +20,9 @@ def listed(roster: Roster) -> Array:
 def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
     """The players marked in `shown`, best first. Level players share a rank."""
     numbers = np.flatnonzero(shown)
-    numbers = numbers[np.argsort(-states[numbers, 0])]
     ratings = states[numbers, 0]
+    order = pl.Series(ratings).arg_sort(descending=True).to_numpy()
+    numbers, ratings = numbers[order], ratings[order]
     level = ratings[1:] == ratings[:-1]
     rank = np.arange(1, len(numbers) + 1)
     rank[1:][level] = 0
