@@ -34,7 +34,7 @@ class PasteForm(forms.Form):
     )
     date = date_field("Date played", help_text="For the lines that give none.")
     rematches = forms.BooleanField(
-        label="Repeats are other matches",
+        label="Add repeats too",
         required=False,
         help_text="Otherwise a result that someone has reported for that day is not added again.",
     )

@@ -43,7 +43,7 @@ class LinesForm(forms.Form):
     game = forms.ChoiceField(error_messages={"required": "Say what was played."})
     date = date_field("Date, where a line gives none")
     add = forms.BooleanField(label="Add unknown names as new players", required=False)
-    again = forms.BooleanField(label="Repeats are other matches", required=False)
+    again = forms.BooleanField(label="Add repeats too", required=False)
     # What the letter held when the page was drawn.
     seen = forms.CharField(widget=forms.HiddenInput)
 
