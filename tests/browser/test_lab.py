@@ -51,7 +51,7 @@ def test_a_copied_address_restores_the_view(lab, phone, alone):
     slider(lab, "K").press("ArrowLeft")
     press(lab, "New season")
     lab.get_by_text("Change the season").click()
-    slider(lab, "Games each").fill("40")
+    slider(lab, "Matches each").fill("40")
     slider(lab, "Round").fill("25")
     expect(lab.locator("#tables")).to_contain_text("after round 25")
     expect(lab.locator("#command")).to_contain_text("--rounds 40 --spread 200 --seed 1 --set k=31")
