@@ -15,6 +15,7 @@ LOSSES, DRAWS, WINS, LAST_DAY = range(4)
 TALLY_CELLS = 4
 # The last day of a player with no matches, and the day of a match before the first dated one.
 NEVER, UNDATED = -2, -1
+NOWHERE = -1
 _SEATS_AHEAD = 16
 
 
@@ -69,7 +70,7 @@ class Occasions:
     # A row for each player in each of `width` contexts.
     figures: list[State]
     width: int
-    # By match.
+    # By match. One with no context has NOWHERE.
     contexts: list[int]
     leads: list[float]
     totals: list[float]
@@ -201,15 +202,18 @@ def _entered(
 ) -> State:
     lead, total = occasions.leads[match], occasions.totals[match]
     occasion = occasion_of(batch.advantaged[match], first_side, lead, total)
-    context = occasions.figures[player * occasions.width + occasions.contexts[match]]
-    return system.arrive(state, occasion, context, occasions.league[0])
+    context, figures = occasions.contexts[match], system.new_context(False)
+    if context != NOWHERE:
+        figures = occasions.figures[player * occasions.width + context]
+    return system.arrive(state, occasion, figures, occasions.league[0])
 
 
 def _remember(
     system: Arithmetic, state: State, player: int, occasions: Occasions, match: int
 ) -> None:
-    row = player * occasions.width + occasions.contexts[match]
-    occasions.figures[row], occasions.league[0] = system.context_of(state), system.league_of(state)
+    occasions.league[0], context = system.league_of(state), occasions.contexts[match]
+    if context != NOWHERE:
+        occasions.figures[player * occasions.width + context] = system.context_of(state)
 
 
 def age_players(

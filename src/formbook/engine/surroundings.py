@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from formbook.engine.loop import NOWHERE
 from formbook.errors import InputError
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
@@ -23,7 +24,6 @@ class Surroundings:
     system: Arithmetic
     # One row.
     league: Array
-    # The first is blank, and stands for a match with none.
     contexts: tuple[str, ...]
     # By player and context.
     figures: Array
@@ -32,7 +32,7 @@ class Surroundings:
     def opening(cls, system: Arithmetic, ratings: Sequence[Rating]) -> Self:
         leagues = (system.league_of(system.to_state(rating)) for rating in ratings)
         league = np.array([max(leagues, default=system.new_league)])
-        empty = cls(system, league, ("",), np.empty((0, 1, len(system.new_context(False)))))
+        empty = cls(system, league, (), np.empty((0, 0, len(system.new_context(False)))))
         opened = empty.admitting(len(ratings), [name for each in ratings for name in each.contexts])
         for player, rating in enumerate(ratings):
             for name, figures in rating.contexts.items():
@@ -41,38 +41,40 @@ class Surroundings:
 
     def admitting(self, players: int, contexts: Sequence[str]) -> Self:
         """A copy with room for this many players in all, and for these contexts too."""
-        names = tuple(dict.fromkeys([*self.contexts, *map(check_context, contexts)]))
-        if players * (len(names) - 1) > MOST_PLAYERS_TIMES_CONTEXTS:
+        names = tuple(dict.fromkeys(filter(None, [*self.contexts, *map(check_context, contexts)])))
+        if players * len(names) > MOST_PLAYERS_TIMES_CONTEXTS:
             raise InputError(
-                f"{players:,} players in {len(names) - 1:,} contexts are too many: their product "
+                f"{players:,} players in {len(names):,} contexts are too many: their product "
                 f"can be {MOST_PLAYERS_TIMES_CONTEXTS:,}. Group the contexts, or pass "
                 "--column context= to ignore them."
             )
-        figures = np.tile([self.system.new_context(bool(name)) for name in names], (players, 1, 1))
+        figures = np.tile(self.system.new_context(True), (players, len(names), 1))
         figures[: len(self.figures), : len(self.contexts)] = self.figures
         return replace(self, league=self.league.copy(), contexts=names, figures=figures)
 
     def numbers_of(self, matches: Matches) -> Array:
         """Each match's context, once they have been admitted."""
         if "context" not in matches.facts:
-            return constant(0, len(matches), np.int32)
+            return constant(NOWHERE, len(matches), np.int32)
         spellings, known = contexts_in(matches), {name: n for n, name in enumerate(self.contexts)}
-        numbers = np.array([*(known[check_context(name)] for name in spellings), 0], np.int32)
+        numbers = np.array(
+            [known.get(check_context(name), NOWHERE) for name in [*spellings, None]], np.int32
+        )
         codes = matches.facts["context"].cast(pl.Enum(spellings)).to_physical().cast(pl.Int32)
         found: Array = numbers[codes.fill_null(-1).to_numpy()]
         return found
 
     def check(self, context: str | None) -> None:
-        if (name := check_context(context)) not in self.contexts:
-            hint = did_you_mean(name, self.contexts[1:])
-            if len(self.contexts) == 1:
+        if (name := check_context(context)) and name not in self.contexts:
+            hint = did_you_mean(name, self.contexts)
+            if not self.contexts:
                 hint = " These results name no contexts. Say which column does: context=NAME."
             raise InputError(f'No match was played in the context "{context}".{hint}')
 
     def of_player(self, player: int) -> dict[str, tuple[float, ...]]:
         """Their figures in each context in which they have played."""
         rows = zip(self.contexts, map(tuple, self.figures[player].tolist()), strict=True)
-        return {name: row for name, row in rows if name and row != self.system.new_context(True)}
+        return {name: row for name, row in rows if row != self.system.new_context(True)}
 
 
 def contexts_in(matches: Matches) -> list[str]:

@@ -19,15 +19,15 @@ def listed(roster: Roster) -> Array:
 
 def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
     """The players marked in `shown`, best first. Level players share a rank."""
+    states = np.ascontiguousarray(states[:, : 3 + len(roster.system.extra_columns)])
     numbers = np.flatnonzero(shown)
-    ratings = states[numbers, 0]
-    order = pl.Series(ratings).arg_sort(descending=True).to_numpy()
-    numbers, ratings = numbers[order], ratings[order]
+    numbers = numbers.take(pl.Series(states[numbers, 0]).arg_sort(descending=True).to_numpy())
+    states, tally = states.take(numbers, axis=0), roster.tally.take(numbers, axis=0)
+    ratings = states[:, 0]
     level = ratings[1:] == ratings[:-1]
     rank = np.arange(1, len(numbers) + 1)
     rank[1:][level] = 0
 
-    states, tally = states.take(numbers, axis=0), roster.tally.take(numbers, axis=0)
     deviation = np.sqrt(states[:, 1])
     wins, draws, losses = (tally[:, cell].astype(np.int64) for cell in (WINS, DRAWS, LOSSES))
     table = pl.DataFrame(
