@@ -104,7 +104,7 @@ def _growth(
     work: str, make: Callable[[int], pl.DataFrame], count: int, **settings: object
 ) -> Iterator[Finding]:
     large, small = (partial(_table, make(size), **settings) for size in (count, count // 10))
-    long, short = seconds(large, 2), seconds(small, 4)
+    long, short = seconds(large, 5), seconds(small, 5)
     yield Finding(work, _ms(long), f"a tenth, {_ms(short)}", long / short, at_most=12)
     most, least = _peak_bytes(large) / 1e6, _peak_bytes(small) / 1e6
     yield Finding(

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from whr.whole_history_rating import WHR
 
+from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model
 from formbook.engine.whole_history.settings import Settings
 from formbook.smoothing import smooth
@@ -92,7 +93,9 @@ def plain_loss(matches, rating, advantage, drift):
 @given(ANY_LOG)
 def test_no_nudge_improves_the_model_written_plainly(matches):
     fit = smooth(matches, drift=300, tolerance=1e-5, deviations=False)
-    keys = fit.history.select("player", "date").rows()
+    timeline = fit._model.timeline
+    days = timeline.days.astype("datetime64[D]").tolist()
+    keys = [*zip(timeline.names.shown.gather(timeline.players), days, strict=True)]
     best = np.append(fit._strengths[: len(keys)] * POINTS, fit.advantage)
     nudge = np.random.default_rng(0).normal(0, 0.01, len(best))
     nudge[-1] *= matches.has_advantage
@@ -104,13 +107,12 @@ def test_no_nudge_improves_the_model_written_plainly(matches):
 
 
 @given(ANY_LOG)
-def test_each_terms_hessian_is_the_slope_of_its_gradient(matches):
+def test_the_hessian_is_the_slope_of_the_gradient(matches):
     model = Model.of(matches, Settings(drift=3000))
     point, way = np.random.default_rng(0).normal(size=(2, model.size))
-    for term in model.terms:
-        here, up, down = (term.at(point + step * way) for step in (0, 1e-5, -1e-5))
-        hessian = here.dense()
-        bend = (up.gradient - down.gradient) / 2e-5
-        assert here.times(way) == pytest.approx(bend, abs=1e-6)
-        assert hessian @ way == pytest.approx(bend, abs=1e-6)
-        assert here.diagonal == pytest.approx(hessian.diagonal(), abs=1e-9)
+    here, up, down = (Curvature(model, point + step * way) for step in (0, 1e-5, -1e-5))
+    hessian = here.dense()
+    bend = (up.gradient - down.gradient) / 2e-5
+    assert here._times(way) == pytest.approx(bend, abs=1e-6)
+    assert hessian @ way == pytest.approx(bend, abs=1e-6)
+    assert here._diagonal == pytest.approx(hessian.diagonal(), abs=1e-9)

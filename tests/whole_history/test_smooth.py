@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 import formbook as fb
-from formbook.engine.whole_history import bands, curvature, sparse
+from formbook.engine.whole_history import bands, curvature, strips
 from formbook.smoothing import smooth
 from tests.engine.logs import ANY_SHAPE, DUELS, duels, logs
 from tests.whole_history.seasons import POINTS, by_number, season
@@ -208,13 +208,10 @@ def test_tennis_in_hindsight_peaks_when_the_record_says(real_data):
     assert 1993 <= year["Pete Sampras"] <= 1997
 
 
-def test_cutting_a_large_matrix_into_strips_changes_nothing(monkeypatch):
-    rows = pl.concat(
-        [
-            season(10, 12, 40, days=50)[0],
-            season(11, 12, 9, days=50, sides=4)[0].with_columns(pl.col("match") + 40),
-        ]
-    )
+@pytest.mark.parametrize("fields", [0, 9])
+def test_cutting_a_large_fit_into_strips_and_halves_changes_nothing(monkeypatch, fields):
+    ranked = season(11, 12, 9, days=50, sides=4)[0].with_columns(pl.col("match") + 40)
+    rows = pl.concat([season(10, 12, 40, days=50)[0], ranked.head(4 * fields)])
     whole = smooth(rows).table
-    monkeypatch.setattr(sparse, "_STRIP", 7)
+    monkeypatch.setattr(strips, "_STRIP", 3)
     assert_frame_equal(smooth(rows).table, whole, rel_tol=1e-8)

@@ -4,6 +4,7 @@ An argument that may be None marks work that is not always wanted. numba compile
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 from formbook.engine.hints import fetch_early
 from formbook.systems.arithmetic import Arithmetic
@@ -232,15 +233,22 @@ def _aged(system: Arithmetic, state: State, last_day: int, day: int) -> State:
     return system.age(state, day if last_day == NEVER else last_day, day)
 
 
+def outcome_of(place: Any, best: Any, worst: Any) -> Any:
+    """A first place, shared or not, is a win, unless everyone tied. Arrays of places work too."""
+    return (place == best) * (WINS - (best == worst))
+
+
 def count_outcomes(tally: list[int], batch: Batch) -> None:
-    """A first place, shared or not, is a win, unless everyone tied."""
     places = batch.places
+    last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD
     for match in range(batch.count):
         start, end = _seats(batch, match)
         best = worst = places[start]
         for seat in range(start + 1, end):
             best, worst = min(best, places[seat]), max(worst, places[seat])
         for seat in range(start, end):
+            if seat < last_to_fetch:
+                fetch_early(tally, TALLY_CELLS * batch.players[seat + _SEATS_AHEAD])
             cells = TALLY_CELLS * batch.players[seat]
-            tally[cells + (places[seat] == best) * (WINS - (best == worst))] += 1
+            tally[cells + outcome_of(places[seat], best, worst)] += 1
             tally[cells + LAST_DAY] = batch.days[match]

@@ -9,7 +9,7 @@ from scipy.linalg import inv
 
 from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model
-from formbook.engine.whole_history.terms import dot
+from formbook.engine.whole_history.strips import dot
 from formbook.matches import Array
 
 # The limits of the dense inverse: unknowns, and multiplications to fill in the matrix.
@@ -28,7 +28,7 @@ def fits_dense(model: Model) -> bool:
 
 def exact_variances(peak: Curvature) -> Array:
     shares, knots = peak.model.shares, len(peak.model.timeline)
-    hessian = sum(part.dense() for part in peak.parts)
+    hessian = peak.dense()
     # Scaled to a unit diagonal, since the knots' curvatures can be many powers of ten apart.
     scale = 1 / np.sqrt(np.diagonal(hessian))
     scales = np.outer(scale, scale)
@@ -48,7 +48,7 @@ def sampled_variances(peak: Curvature) -> Array:
     own = (peak.block_variances() - 2 * peak.solve_blocks(shares))[:knots]
     random, squares = np.random.default_rng(0), np.zeros(knots)
     for draws in range(1, _MOST_DRAWS + 1):
-        noise = np.sum([part.noise(random) for part in peak.parts], axis=0)
+        noise = peak.noise(random)
         draw = peak.solve_fully(noise, _ACCURACY)
         # Where each player would stand, given only where this draw puts everyone else.
         squares += (draw - peak.solve_blocks(noise) - dot(draw, shares))[:knots] ** 2

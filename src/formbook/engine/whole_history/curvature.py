@@ -1,5 +1,6 @@
 """The loss near a point, and how to solve with its Hessian without ever forming it."""
 
+from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from operator import iadd
 
@@ -8,7 +9,8 @@ from scipy.linalg.lapack import dpttrf, dpttrs
 
 from formbook.engine.whole_history.ladder import Ladder
 from formbook.engine.whole_history.model import Model
-from formbook.engine.whole_history.terms import Expansion, dot
+from formbook.engine.whole_history.strips import add_scaled, dot
+from formbook.engine.whole_history.terms import Drift, Expansion
 from formbook.errors import InputError
 from formbook.matches import Array
 
@@ -31,9 +33,14 @@ class Curvature:
     ) -> None:
         self.model = model
         self.strengths = strengths
-        self.parts = [term.at(strengths) for term in model.terms]
-        self.gradient: Array = reduce(np.add, (part.gradient for part in self.parts))
-        self._damping = np.abs(model.timeline.by_player(self.gradient)) / reach
+        self._results = [term.at(strengths) for term in model.terms]
+        self.gradient = _total(part.gradient for part in self._results)
+        if model.drift:
+            model.drift.add_times(strengths, self.gradient)
+        if reach < np.inf:
+            # It acts on each player's first knot, as their prior does.
+            priors = self._results[0].weights[model.played :][: len(model.timeline.names)]
+            priors += np.abs(model.timeline.by_player(self.gradient)) / reach
         # Whether solves have proved slow without a `Ladder`.
         self.strung_out = strung_out
 
@@ -72,32 +79,36 @@ class Curvature:
         variances: Array = 1 / (self._factors[0] + backward - self._diagonal)
         return variances
 
+    def dense(self) -> Array:
+        """The whole Hessian."""
+        return _total(part.dense() for part in self._parts)
+
+    def noise(self, random: np.random.Generator) -> Array:
+        """A normal vector whose covariance is the Hessian."""
+        return _total(part.noise(random) for part in self._parts)
+
     def _conjugate_gradients(self, target: Array, accuracy: float, most: int) -> tuple[Array, bool]:
         """SciPy's judges the residual unscaled, and would leave those with few matches unsolved."""
         solution, residual = np.zeros(len(target)), target.copy()
         direction = self._guess(residual, np.empty(len(target)))
         error = dot(residual, direction)
-        enough, spare = accuracy**2 * error, np.empty(len(target))
+        enough = accuracy**2 * error
         for _ in range(most):
             if error <= enough:
                 break
             response = self._times(direction)
             distance = error / dot(direction, response)
-            solution += np.multiply(direction, distance, out=spare)
-            response *= distance
-            residual -= response
-            guess = self._guess(residual, spare)
+            add_scaled(solution, distance, direction, out=solution)
+            add_scaled(residual, -distance, response, out=residual)
+            guess = self._guess(residual, response)
             error, last_error = dot(residual, guess), error
-            direction *= error / last_error
-            direction += guess
+            add_scaled(guess, error / last_error, direction, out=direction)
         return solution, error <= enough
 
     def _times(self, vector: Array) -> Array:
-        product: Array = reduce(iadd, (part.times(vector) for part in self._results))
+        product = _total(part.times(vector) for part in self._results)
         if self.model.drift:
             self.model.drift.add_times(vector, product)
-        anchors = self._anchors
-        product[anchors] += self._damping * vector[anchors]
         return product
 
     def _guess(self, residual: Array, out: Array) -> Array:
@@ -106,29 +117,24 @@ class Curvature:
             guess += self._ladder.solve(residual)
         return guess
 
+    @property
+    def _parts(self) -> Sequence[Expansion | Drift]:
+        return [*self._results, self.model.drift] if self.model.drift else self._results
+
     @cached_property
     def _ladder(self) -> Ladder:
         model = self.model
         # Drift doesn't resist a move of a whole career.
-        own = model.timeline.by_player(reduce(np.add, (part.diagonal for part in self._results)))
-        own += self._damping + _LEAST_CURVATURE
-        return Ladder(model.timeline, model.duels.matrix.rows, self.parts[0].weights, own)
-
-    @property
-    def _results(self) -> list[Expansion]:
-        """The parts but for any drift."""
-        return self.parts[:-1] if self.model.drift else self.parts
-
-    @property
-    def _anchors(self) -> Array | slice:
-        """Each player's first knot."""
-        timeline = self.model.timeline
-        return timeline.firsts if self.model.drift else slice(len(timeline))
+        own = model.timeline.by_player(_total(part.diagonal() for part in self._results))
+        own += _LEAST_CURVATURE
+        return Ladder(model.timeline, model.duels.matrix.rows, self._results[0].weights, own)
 
     @cached_property
     def _diagonal(self) -> Array:
-        diagonal: Array = reduce(np.add, (part.diagonal for part in self.parts)) * _RIDGE
-        diagonal[self._anchors] += self._damping
+        diagonal = _total(part.diagonal() for part in self._results)
+        if self.model.drift:
+            diagonal += self.model.drift.diagonal
+        diagonal *= _RIDGE
         diagonal += _LEAST_CURVATURE
         return diagonal
 
@@ -139,3 +145,8 @@ class Curvature:
             self._diagonal, -self.model.drift.stiffness, overwrite_e=True
         )
         return pivots, multipliers
+
+
+def _total(arrays: Iterable[Array]) -> Array:
+    """Added up in the first."""
+    return reduce(iadd, arrays)

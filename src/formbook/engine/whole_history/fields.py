@@ -66,9 +66,12 @@ class Fields:
         def spread(pulls: Array) -> Array:
             return self.matrix.transposed_times(pulls - wins * running.from_above(_previous(pulls)))
 
+        def diagonal() -> Array:
+            above = _Running(loses**2).from_above(_previous(weights))
+            return self.matrix.diagonal(weights + wins**2 * above)
+
         gradient = self.matrix.transposed_times(exposure * wins - self.placings)
-        diagonal = weights + wins**2 * _Running(loses**2).from_above(_previous(weights))
-        return Expansion(gradient, self.matrix.diagonal(diagonal), weights, gaps, spread)
+        return Expansion(gradient, diagonal, weights, gaps, spread)
 
 
 class _Running:

@@ -6,7 +6,7 @@ import numpy as np
 
 from formbook.engine.draws import draw_share
 from formbook.engine.whole_history.curvature import Curvature
-from formbook.engine.whole_history.terms import dot
+from formbook.engine.whole_history.strips import dot
 from formbook.matches import Array, Matches
 from formbook.systems.curves import softmax
 

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack, vstack
 from formbook.engine.whole_history.fields import Fields
 from formbook.engine.whole_history.record import half_points
 from formbook.engine.whole_history.settings import Settings
-from formbook.engine.whole_history.sparse import Sparse
+from formbook.engine.whole_history.sparse import Sparse, near_together
 from formbook.engine.whole_history.terms import Drift, Duels, Term
 from formbook.engine.whole_history.timeline import Timeline
 from formbook.matches import Array, Matches
@@ -36,7 +36,7 @@ class Model:
 
     timeline: Timeline
     has_advantage: bool
-    # The first `played` rows are results, and the rest are the prior.
+    # The first `played` rows are results, and then comes each player's prior, in order.
     duels: Duels
     played: int
     fields: Fields | None
@@ -58,10 +58,10 @@ class Model:
         )
         drift = None
         if len(timeline) > len(timeline.names):
-            linked = np.flatnonzero(np.diff(timeline.players) == 0)
-            stiffness = np.zeros(len(timeline) + has_advantage - 1)
-            stiffness[linked] = 1 / (np.diff(timeline.days)[linked] * settings.daily_variance)
-            drift = Drift(stiffness)
+            variances = np.diff(timeline.days, append=0) * settings.daily_variance
+            variances[timeline.lasts] = np.inf
+            springs = variances[: len(timeline) + has_advantage - 1]
+            drift = Drift(np.reciprocal(springs, out=springs))
         return cls(timeline, has_advantage, duels, len(played.counts), fields, drift)
 
     @property
@@ -70,8 +70,8 @@ class Model:
 
     @property
     def terms(self) -> list[Term]:
-        """The duels come first, and any drift last."""
-        return [term for term in (self.duels, self.fields, self.drift) if term]
+        """Those of the results and the prior. The duels come first."""
+        return [self.duels, self.fields] if self.fields else [self.duels]
 
     @property
     def shares(self) -> Array:
@@ -129,7 +129,7 @@ def _merged(columns: tuple[Array, ...], shape: tuple[int, ...]) -> tuple[tuple[A
         if len(np.unique(sample)) < _MOSTLY_DISTINCT * len(sample):
             cells, counts = np.unique(_cells(columns, shape), return_counts=True)
             return np.unravel_index(cells, shape), counts.astype(float)
-    return columns, np.ones(count)
+    return near_together(columns, shape[0]), np.ones(count)
 
 
 def _cells(columns: tuple[Array, ...], shape: tuple[int, ...]) -> Array:
@@ -166,7 +166,7 @@ def _any_shape(
 
 
 def _matrix(values: Array, columns: Array, starts: Array, width: int) -> csr_array:
-    parts = (values, columns.astype(np.int32), starts.astype(np.int32))
+    parts = (values, np.asarray(columns, np.int32), np.asarray(starts, np.int32))
     return csr_array(parts, shape=(len(starts) - 1, width))
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model
 from formbook.engine.whole_history.settings import Settings
-from formbook.engine.whole_history.terms import dot
+from formbook.engine.whole_history.strips import dot
 from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.systems.curves import ELO_SLOPE

@@ -5,7 +5,7 @@ import polars as pl
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, TALLY_CELLS, UNDATED, WINS
+from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, TALLY_CELLS, UNDATED, WINS, outcome_of
 from formbook.engine.whole_history.timeline import Timeline, days_of
 from formbook.matches import Array, Matches
 from formbook.wording import listing, plural
@@ -20,16 +20,16 @@ def half_points(own: Array, other: Array) -> Array:
 
 
 def tally(matches: Matches, timeline: Timeline) -> Array:
-    """As a replay keeps it: a first place, shared or not, is a win, unless everyone tied."""
+    """As a replay keeps it."""
     places, players, count = matches.places, timeline.seated, len(timeline.names)
     if matches.all_duels:
         outcomes = np.empty(len(places), np.int8)
         outcomes[::2] = half_points(places[::2], places[1::2])
         outcomes[1::2] = WINS - outcomes[::2]
     else:
-        best, worst = _extremes(matches)
-        outcomes = np.where(best == worst, DRAWS, np.where(places == best, WINS, LOSSES))
-    cells = np.bincount(players * TALLY_CELLS + outcomes, minlength=count * TALLY_CELLS)
+        outcomes = outcome_of(places, *_extremes(matches))
+    cells = np.zeros(count * TALLY_CELLS, np.int32)
+    np.add.at(cells, players * TALLY_CELLS + outcomes, np.int32(1))
     last_days = np.full(count, UNDATED, np.int32)
     if matches.span:
         days = days_of(matches)
@@ -102,4 +102,4 @@ def _beaten(matches: Matches, players: Array, count: int) -> coo_array:
 
 
 def _have(names: pl.Series) -> str:
-    return f"{listing(names, _MOST_NAMED)} {'has' if len(names) == 1 else 'have'}"
+    return f"{listing(names.sort(), _MOST_NAMED)} {'has' if len(names) == 1 else 'have'}"

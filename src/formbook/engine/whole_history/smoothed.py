@@ -129,7 +129,8 @@ class Smoothed(Rated):
             margin=DEVIATIONS_IN_BAND * deviations,
             matches=np.bincount(timeline.knots),
         )
-        return self._blanked(frame)
+        by_name = timeline.names.shown.rank("ordinal").gather(timeline.players)
+        return self._blanked(frame.sort(by_name, maintain_order=True))
 
     def add(self, source: Any) -> Self:
         """These ratings with further matches, of any date. The new fit starts from this one."""

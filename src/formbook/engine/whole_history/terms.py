@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Protocol
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from formbook.engine.whole_history.sparse import Sparse, strips
+from formbook.engine.whole_history.sparse import Sparse
+from formbook.engine.whole_history.strips import strips
 from formbook.matches import Array
 
 # In log-odds. Its exponent is still finite.
@@ -21,7 +22,7 @@ class Expansion:
 
     gradient: Array
     # Of the Hessian.
-    diagonal: Array
+    diagonal: Callable[[], Array]
     weights: Array
     # G times a vector, and Gᵀ times a vector.
     gaps: Callable[[Array], Array]
@@ -51,11 +52,6 @@ class Term(Protocol):
     def at(self, strengths: Array) -> Expansion: ...
 
 
-def dot(a: Array, b: Array) -> float:
-    """Not by BLAS, whose threads cost more than they save here, and far more on a busy machine."""
-    return float(np.einsum("i,i", a, b))
-
-
 @dataclass(frozen=True, eq=False)
 class Duels:
     """Bradley-Terry. Each row of `matrix` gives a first side's log-odds from the strengths."""
@@ -80,7 +76,8 @@ class Duels:
         loss *= self.wins
         win -= loss
         gaps = (matrix.times, matrix.transposed_times, matrix.rows)
-        return Expansion(matrix.transposed_times(win), matrix.diagonal(weights), weights, *gaps)
+        diagonal = partial(matrix.diagonal, weights)
+        return Expansion(matrix.transposed_times(win), diagonal, weights, *gaps)
 
     @cached_property
     def _losses(self) -> Array:
@@ -90,29 +87,37 @@ class Duels:
 
 @dataclass(frozen=True, eq=False)
 class Drift:
-    """The Wiener process: a spring from each knot to the next, slack between two players."""
+    """The Wiener process: a spring from each knot to the next, slack between two players.
+
+    Its Hessian is the same everywhere, and times the strengths it gives the gradient.
+    """
 
     stiffness: Array
 
-    def at(self, strengths: Array) -> Expansion:
-        gradient = np.zeros(len(strengths))
-        self.add_times(strengths, gradient)
-        return Expansion(gradient, self._diagonal, self.stiffness, np.diff, _undiff)
-
     def add_times(self, vector: Array, total: Array) -> None:
         """Add the Hessian times a vector to `total`, with no large array in between."""
-        for strip in strips(len(self.stiffness)):
+        for strip in strips(slice(0, len(self.stiffness))):
             tension = vector[1:][strip] - vector[strip]
             tension *= self.stiffness[strip]
-            total[strip] -= tension
-            total[1:][strip] += tension
+            _pull(total, tension, strip)
+
+    def noise(self, random: np.random.Generator) -> Array:
+        noise, springs = np.zeros(len(self.diagonal)), len(self.stiffness)
+        _pull(noise, np.sqrt(self.stiffness) * random.standard_normal(springs), slice(springs))
+        return noise
+
+    def dense(self) -> Array:
+        hessian, knots = np.diag(self.diagonal), np.arange(len(self.stiffness))
+        hessian[knots, knots + 1] = hessian[knots + 1, knots] = -self.stiffness
+        return hessian
 
     @cached_property
-    def _diagonal(self) -> Array:
-        diagonal: Array = np.append(self.stiffness, 0) + np.append(0, self.stiffness)
+    def diagonal(self) -> Array:
+        diagonal: Array = np.append(self.stiffness, 0)
+        diagonal[1:] += self.stiffness
         return diagonal
 
 
-def _undiff(tension: Array) -> Array:
-    """The transpose of `np.diff`."""
-    return -np.diff(tension, prepend=0, append=0)
+def _pull(total: Array, tension: Array, springs: slice) -> None:
+    total[springs] -= tension
+    total[1:][springs] += tension

@@ -14,7 +14,7 @@ from formbook.names import Names
 class Timeline:
     """Knots are in order of player, then day. Without drift, each player has only one."""
 
-    # Those who have played, in order of name.
+    # Those who have played, in the order of their first matches.
     names: Names
     # By knot: the index into `names`, and the day, counted from 1970.
     players: Array
@@ -25,12 +25,12 @@ class Timeline:
 
     @classmethod
     def of(cls, matches: Matches, *, drifting: bool) -> Self:
-        played = np.zeros(len(matches.names), bool)
-        played.put(matches.players, True)
         # The reader numbers players in no fixed order, and sampled bands should be repeatable.
-        order = matches.names.shown.arg_sort().to_numpy()
-        order = order[played[order]]
-        numbers = np.empty(len(played), np.int32)
+        seats = np.arange(len(matches.players), dtype=np.int32)
+        debuts = np.full(len(matches.names), len(seats), np.int32)
+        np.minimum.at(debuts, matches.players, seats)
+        order = matches.players[np.sort(debuts[debuts < len(seats)])]
+        numbers = np.empty(len(debuts), np.int32)
         numbers[order] = np.arange(len(order))
         names = replace(matches.names, shown=matches.names.shown.gather(order))
         players = numbers.take(matches.players)
@@ -39,13 +39,13 @@ class Timeline:
             return cls(names, everyone, np.zeros(len(names), np.int32), players, players)
 
         # Seats are in order of day already. Sorting packed keys is far quicker than an argsort.
-        keys = _packed(players, np.arange(len(players)))
+        keys = _packed(players, seats)
         keys.sort()
-        owners, seats = keys >> 32, keys & 0xFFFF_FFFF
-        days = np.repeat(days_of(matches), matches.sizes)[seats]
+        owners, seats = (keys >> 32).astype(np.int32), np.bitwise_and(keys, 0xFFFF_FFFF, out=keys)
+        days = np.repeat(days_of(matches), matches.sizes).take(seats)
         fresh = np.append(True, (owners[1:] != owners[:-1]) | (days[1:] != days[:-1]))
         knots = np.empty(len(seats), np.int32)
-        knots[seats] = fresh.cumsum(dtype=np.int32) - 1
+        knots.put(seats, fresh.cumsum(dtype=np.int32) - 1)
         return cls(names, owners[fresh], days[fresh], players, knots)
 
     def __len__(self) -> int:
@@ -54,7 +54,7 @@ class Timeline:
     @cached_property
     def firsts(self) -> Array:
         """Each player's first knot."""
-        return np.flatnonzero(np.diff(self.players, prepend=-1))
+        return np.flatnonzero(np.append(True, self.players[1:] != self.players[:-1]))
 
     @cached_property
     def lasts(self) -> Array:
@@ -85,5 +85,6 @@ def days_of(matches: Matches) -> Array:
 
 
 def _packed(major: Array, minor: Array) -> Array:
-    keys: Array = (major.astype(np.int64) << 32) + minor
+    keys: Array = np.left_shift(major, 32, dtype=np.int64)
+    keys += minor
     return keys
