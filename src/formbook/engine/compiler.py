@@ -207,11 +207,12 @@ def _get_field(context: Any, builder: Any, kind: Fields, struct: Any, name: str)
 def _prefetch(typing_context: Any, cells: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         address = builder.bitcast(builder.gep(values[0], [values[1]]), cgutils.voidptr_t)
-        # To read, keep in every level of cache, as data.
-        flags = [cgutils.int32_t(flag) for flag in (0, 3, 1)]
+        size = context.get_abi_sizeof(context.get_data_type(cells.dtype))
+        # To write, as data. The nearest cache awaits few lines at once, so a wide cell stops short.
+        locality = 2 if size > _CACHE_LINE else 3
+        flags = [cgutils.int32_t(flag) for flag in (1, locality, 1)]
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
         prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        size = context.get_abi_sizeof(context.get_data_type(cells.dtype))
         # A wide cell lies across several lines of the cache.
         for offset in [*range(0, size, _CACHE_LINE), *[size - 1] * (size > _CACHE_LINE)]:
             builder.call(prefetch, [builder.gep(address, [cgutils.intp_t(offset)]), *flags])

@@ -57,7 +57,8 @@ class Roster:
         """A copy for these players, of whom its own are the first."""
         count = len(everyone) - len(self.names)
         newcomer = self.system.for_replay().to_state(self.system.rating())
-        states = np.concatenate([self.states, np.broadcast_to(newcomer, (count, len(newcomer)))])
+        states = np.full((len(everyone), len(newcomer)), newcomer, float)
+        states[: len(self.states)] = self.states
         tally = np.concatenate([self.tally, _blank_tally(count)])
         around = self.surroundings and self.surroundings.admitting(len(everyone), contexts)
         return replace(self, names=everyone, states=states, tally=tally, surroundings=around)
