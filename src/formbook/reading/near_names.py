@@ -88,14 +88,15 @@ def _sharing_a_key(shown: pl.Series) -> pl.DataFrame:
     slips = slips.select("number", "key", at=pl.int_ranges(size)).explode("at")
     at = pl.col("at")
     whole = pl.concat([names, several.with_columns(key=words.list.sort().list.join(""))])
-    whole = whole.select("number", "key", kind=0)
+    # Hashes are far quicker to group than text.
+    whole = whole.select("number", key.hash(), kind=0).collect().lazy()
     shorter = several.select(
-        "number", key=words.list.head(words.list.len() - 1).list.join(""), kind=2
+        "number", key=words.list.head(words.list.len() - 1).list.join("").hash(), kind=2
     )
     keys = pl.concat(
         [
             whole,
-            slips.select("number", key=key.str.head(at) + key.str.slice(at + 1), kind=1),
+            slips.select("number", key=(key.str.head(at) + key.str.slice(at + 1)).hash(), kind=1),
             shorter.join(whole, on="key", how="semi"),
         ]
     ).unique(["number", "key"], keep="first", maintain_order=True)
@@ -107,8 +108,8 @@ def _who_never_met(matches: Matches, pairs: list[tuple[int, int]]) -> list[tuple
     wanted[[number for pair in pairs for number in pair]] = True
     seats = np.flatnonzero(wanted[matches.players])
     players, played = matches.players[seats], np.searchsorted(matches.starts, seats, side="right")
-    games = pl.DataFrame({"player": players, "match": played})
-    by_player = {key[0]: rows["match"].to_numpy() for key, rows in games.group_by("player")}
+    seated = pl.DataFrame({"player": players, "match": played})
+    by_player = {key[0]: rows["match"].to_numpy() for key, rows in seated.group_by("player")}
     return [
         (rare, usual)
         for rare, usual in pairs

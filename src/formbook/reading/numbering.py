@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from formbook.engine import runner
+from formbook.engine.hints import fetch_early
 from formbook.errors import InputError
 from formbook.matches import Array
 
@@ -18,6 +19,7 @@ _FEWEST_CELLS_TO_HASH = 100_000
 _FIRST_TABLE_SIZE = 1 << 17
 # So many stay in the processor's cache.
 _ROWS_AT_ONCE = 1 << 16
+_ROWS_AHEAD = 16
 
 MOST_CHARACTERS_IN_A_CELL = 10_000
 
@@ -120,6 +122,9 @@ def _number_hashes(
 ) -> int:
     """Open addressing, where 0 marks a free slot. Returns the new count, or -1 when half full."""
     for row in range(rows):
+        if size > _FIRST_TABLE_SIZE and row + _ROWS_AHEAD < rows:
+            fetch_early(keys, hashes[row + _ROWS_AHEAD] & (size - 1))
+            fetch_early(numbers, hashes[row + _ROWS_AHEAD] & (size - 1))
         key = hashes[row] or 1
         slot = key & (size - 1)
         while keys[slot] != key:
@@ -141,7 +146,7 @@ def _by_column(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
         return [codes], values
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
         apart = [*pool.map(partial(_in_blocks, size=_FIRST_TABLE_SIZE), frame)]
-        (shared,), values = _by_category(pl.concat(own for _, own in apart).to_frame())
+        shared, values = _in_blocks(pl.concat(own for _, own in apart), _FIRST_TABLE_SIZE)
         numbers = np.split(shared, np.cumsum([len(own) for _, own in apart])[:-1])
         return [*pool.map(np.take, numbers, (codes for codes, _ in apart))], values
 

@@ -31,7 +31,8 @@ def number_players(
     elif not exact:
         shown, keys = tidy(spellings), fold(spellings)
     absent = shown.str.contains(_PLACEHOLDER)
-    if not absent.any() and keys.n_unique() == len(keys):
+    # Numbers are far quicker to count than text.
+    if not absent.any() and keys.hash().n_unique() == len(keys):
         return codes, Names(shown, exact, aliases), ()
 
     first_cell = np.full(len(shown), np.iinfo(np.int64).max)

@@ -113,6 +113,8 @@ def _end_of_text(data: bytes) -> int:
 
 def _has_pair(data: bytes, pair: bytes) -> bool:
     """Several times as fast as `pair in data`, where its first byte is common."""
+    if len(data) < _PAIRS_AT_ONCE:
+        return pair in data
     wanted = np.frombuffer(pair, np.uint16)[0]
 
     def stands_at(shift: int) -> bool:
@@ -121,7 +123,7 @@ def _has_pair(data: bytes, pair: bytes) -> bool:
         return any(wanted in pairs[at : at + _PAIRS_AT_ONCE] for at in starts)
 
     with ThreadPoolExecutor() as pool:
-        return any(pool.map(stands_at, range(min(2, len(data)))))
+        return any(pool.map(stands_at, (0, 1)))
 
 
 def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
