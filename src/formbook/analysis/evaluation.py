@@ -146,14 +146,14 @@ def evaluate(
         )
         forecasts = share_out(Trial.forecasts, jobs)
 
-    losses = [trial.by_match(log_losses(each, trial.results))[first:] for each in forecasts]
+    losses = [trial.by_match(log_losses, each, first) for each in forecasts]
     least = min(losses, key=np.mean)
     scores = tuple(
         Score(
             system,
             system.label(chosen),
             float(loss.mean()),
-            float(trial.by_match((expected - trial.results) ** 2)[first:].mean()),
+            float(trial.by_match(_squared_errors, expected, first).mean()),
             _accuracy(trial, expected, first),
             float(loss.mean() - least.mean()),
             None if loss is least else _margin(loss - least),
@@ -186,6 +186,11 @@ def _margin(differences: Array) -> float | None:
     return DEVIATIONS_IN_BAND * float(differences.std(ddof=1)) / sqrt(len(differences))
 
 
+def _squared_errors(expected: Array, results: Array) -> Array:
+    errors: Array = (expected - results) ** 2
+    return errors
+
+
 def _for_the_favourite(expected: Array, results: Array) -> Array:
     """An even forecast is half right. Else listing the winner first would earn it the credit."""
     lean = np.sign(expected - 0.5) * (np.abs(expected - 0.5) > _EVEN)
@@ -194,10 +199,14 @@ def _for_the_favourite(expected: Array, results: Array) -> Array:
 
 
 def _accuracy(trial: Trial, expected: Array, first: int) -> float | None:
-    weights = trial.weights * (trial.results != 0.5)
-    weights[: trial.starts[first]] = 0
-    right = _for_the_favourite(expected, trial.results)
-    return float(np.average(right, weights=weights)) if weights.any() else None
+    """Draws are left out."""
+
+    def right(expected: Array, results: Array) -> Array:
+        scores: Array = _for_the_favourite(expected, results) * (results != 0.5)
+        return scores
+
+    decided = trial.by_match(lambda _, results: results != 0.5, expected, first).sum()
+    return float(trial.by_match(right, expected, first).sum() / decided) if decided else None
 
 
 def _calibration(expected: Array, results: Array, weights: Array, bins: int) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """Matches as a test of forecasts: the pairs of sides to forecast, and what became of each."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -19,6 +20,10 @@ from formbook.systems.system import System
 MOST_PAIRS = 1000
 # No forecast counts as surer than this, or one upset would make the log-loss infinite.
 _LEAST_CHANCE = 1e-12
+_PAIRS_AT_ONCE = 1 << 16
+
+# From pairs' forecasts and their results.
+PairScore = Callable[[Array, Array], Array]
 
 
 def first_scored(matches: Matches, scored: float) -> int:
@@ -45,13 +50,15 @@ class Trial:
         counts = matches.side_counts
         starts = np.concatenate([[0], np.minimum(counts * (counts - 1) // 2, MOST_PAIRS).cumsum()])
         sides, rivals = np.zeros(starts[-1], np.int32), np.ones(starts[-1], np.int32)
+        places, firsts = matches.places[np.flatnonzero(matches.leads)], counts.cumsum() - counts
+        results = np.empty(starts[-1])
+        results[starts[:-1]] = result_of(places[firsts], places[firsts + 1])
         for count in np.unique(counts[counts > 2]).tolist():
-            one, other = _pairs_among(count)
-            cells = starts[:-1][counts == count, None] + np.arange(len(one))
-            sides[cells], rivals[cells] = one, other
-        places = matches.places[np.flatnonzero(matches.leads)]
-        first = np.repeat(counts.cumsum() - counts, np.diff(starts))
-        results = result_of(places[first + sides], places[first + rivals])
+            (one, other), fields = _pairs_among(count), np.flatnonzero(counts == count)
+            for some in np.array_split(fields, len(fields) * len(one) // _PAIRS_AT_ONCE + 1):
+                cells, first = starts[some, None] + np.arange(len(one)), firsts[some, None]
+                sides[cells], rivals[cells] = one, other
+                results[cells] = result_of(places[first + one], places[first + other])
         return cls(matches, starts, sides, rivals, results)
 
     @cached_property
@@ -75,8 +82,16 @@ class Trial:
             raise InputError(f"{system!r} gave a forecast that is not a number.")
         return bounded(expected)
 
-    def by_match(self, by_pair: Array) -> Array:
-        means: Array = np.add.reduceat(by_pair * self.weights, self.starts[:-1])
+    def by_match(self, score: PairScore, expected: Array, first: int = 0) -> Array:
+        """Each match's mean score, from number `first` on. A block at a time stays in the cache."""
+        bounds, sums = self.starts[first:], []
+        count = _PAIRS_AT_ONCE // int(np.diff(bounds).max())
+        for match in range(0, len(bounds) - 1, count):
+            starts = bounds[match : match + count + 1]
+            pairs = slice(starts[0], starts[-1])
+            scores = score(expected[pairs], self.results[pairs])
+            sums.append(np.add.reduceat(scores, starts[:-1] - starts[0], dtype=float))
+        means: Array = np.concatenate(sums) / np.diff(bounds)
         return means
 
 

@@ -82,7 +82,7 @@ class Search:
                     point, expected, damping = there, forecasts, tried / 3
                     break
             if progress:
-                losses = self.trial.by_match(log_losses(expected, self.trial.results))
+                losses = self.trial.by_match(log_losses, expected)
                 progress(self.space.system_at(point), float(losses.mean()))
             if gain < _GAIN_WORTH_A_STEP:
                 break
