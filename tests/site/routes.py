@@ -26,7 +26,8 @@ PASSWORD = "correct horse battery"
 
 _WHERE = {"club": "north", "game": "backgammon"}
 _ROWS = _WHERE | {"limit": 5, "offset": 0}
-_TABLE = _WHERE | {"q": "a", "as_of": DAY, "sort": "-change", "page": 1}
+_SEARCH = {"q": "a", "as_of": DAY, "sort": "-change"}
+_TABLE = _WHERE | _SEARCH | {"page": 1}
 _RESULT = filled_in("Ann", "Bob", shape="duel", date=DAY, other_length=5, draw="", unrated="")
 _FIELD = _RESULT | {"shape": "field", "place0": 1, "place1": 2, "side2": "{cy}", "place2": 3}
 _CLUB = {"name": "East", "time_zone": "Europe/Oslo", "usual_length": 7}
@@ -121,7 +122,7 @@ CALLS = [
     Call("GET", "api/v1/openapi.json"),
     Call("GET", "api/v1/clubs"),
     Call("GET", "api/v1/games"),
-    Call("GET", "api/v1/ratings", data=_ROWS | _TABLE),
+    Call("GET", "api/v1/ratings", data=_ROWS | _SEARCH),
     Call("GET", "api/v1/players/<id>", data=_WHERE, thing="player"),
     Call("GET", "api/v1/players/<id>/matches", data=_ROWS | {"elsewhere": "no"}, thing="player"),
     Call("GET", "api/v1/head-to-head", data={"a": "{player}", "b": "{cy}", "length": 5}),

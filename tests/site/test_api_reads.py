@@ -146,6 +146,18 @@ def test_a_bad_request_says_why_in_json(path, status, league, visitor):
     assert isinstance(reply.json()["detail"], str)
 
 
+def test_a_mistyped_parameter_does_not_pass_for_a_missing_one(league, visitor):
+    reply = visitor.get("/api/v1/ratings?clubs=north")
+    assert reply.status_code == 422
+    assert reply.json()["detail"] == 'This route has no parameter "clubs". Did you mean "club"?'
+
+
+def test_a_wrong_method_is_told_the_right_ones(league, visitor):
+    reply = visitor.delete("/api/v1/ratings")
+    assert (reply.status_code, reply["Allow"]) == (405, "GET, HEAD")
+    assert reply.json() == {"detail": "This address takes only GET, HEAD."}
+
+
 def test_head_answers_as_get_does(league, visitor):
     assert visitor.head("/api/v1/ratings").status_code == 200
     assert visitor.head("/api/v1/matches/999").status_code == 404

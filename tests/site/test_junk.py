@@ -94,13 +94,20 @@ def test_junk_in_headers_and_cookies(junk, things, api, visitor):
     assert post(api, {"Idempotency-Key": junk}, winner="Ann", loser="Bob").status_code < 500
 
 
+_BY_GAME = ("ratings", "players/<id>", "matches", "head-to-head", "<date>")
+
+
 def test_every_page_opens_for_a_game_that_has_only_an_unrated_match(things, api, anyone):
     Game(name="Chess").use(fb.Glicko2()).save()
     play(api, "Di", "Ed", game="chess", rated=False)
     for player in (things["player"], id_of("Di")):
         for call in CALLS:
             if call.method == "GET":
-                reply = call.make(anyone, things | {"player": player}, game="chess")
+                # Where the API can't be told a game, it refuses one.
+                game = (
+                    {} if call.is_api and not call.route.endswith(_BY_GAME) else {"game": "chess"}
+                )
+                reply = call.make(anyone, things | {"player": player}, **game)
                 assert reply.status_code in (200, 302, 404), (call, reply.exc_info)
 
 

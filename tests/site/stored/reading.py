@@ -18,7 +18,7 @@ def what_is_there(token):
     assert client.delete("/api/v1/matches/1").status_code == 200
 
     def listed(path, name, *figures):
-        rows = client.get(f"/api/v1/{path}&as_of=2026-01-01").json()[name]
+        rows = client.get(f"/api/v1/{path}").json()[name]
         return [[_rounded(row[figure]) for figure in figures] for row in rows]
 
     tables = ("game=backgammon", "game=darts", "club=harbour")
@@ -30,7 +30,13 @@ def what_is_there(token):
         },
         "tables": [
             listed(
-                f"ratings?{table}", "players", "id", "player", "rating", "deviation", "experience"
+                f"ratings?{table}&as_of=2026-01-01",
+                "players",
+                "id",
+                "player",
+                "rating",
+                "deviation",
+                "experience",
             )
             for table in tables
         ],

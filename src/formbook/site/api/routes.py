@@ -1,18 +1,32 @@
 """The API's routes, and how its errors look."""
 
 from collections.abc import Callable
+from functools import cache, wraps
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
+from ninja.renderers import JSONRenderer
+from pydantic_core import to_json
 
 from formbook.site.api import reads, schemas, writes
 from formbook.site.api.access import BearerToken, reader
 from formbook.site.reporting.refusals import RefusalError
+from formbook.wording import did_you_mean
+
+
+class _Renderer(JSONRenderer):
+    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> Any:
+        """Pydantic's is far quicker, but a refusal may quote half a surrogate pair."""
+        if response_status < 400:
+            return to_json(data)
+        return super().render(request, data, response_status=response_status)
+
 
 api = NinjaAPI(
+    renderer=_Renderer(),
     title="Formbook",
     version="1",
     description="Anyone can read a public site. To write, "
@@ -30,7 +44,7 @@ def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status:
         api.default_router.add_api_operation(
             path,
             [each],
-            view,
+            _strict(view),
             auth=[BearerToken(), reader] if is_read else BearerToken(),
             response={status: reply, problems: schemas.Problem},
             operation_id=view.__name__,
@@ -39,6 +53,31 @@ def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status:
             tags=["Reading" if is_read else "Writing"],
             include_in_schema=each == method,
         )
+
+
+def _strict(view: Callable[..., Any]) -> Callable[..., Any]:
+    """A mistyped parameter must not pass for a missing one."""
+
+    @wraps(view)
+    def strict(request: HttpRequest, **arguments: Any) -> Any:
+        for name in request.GET:
+            if name not in (known := _query_parameters()[view.__name__]):
+                hint = did_you_mean(name, known)
+                raise RefusalError(f'This route has no parameter "{name}".{hint}')
+        return view(request, **arguments)
+
+    return strict
+
+
+@cache
+def _query_parameters() -> dict[str, list[str]]:
+    return {
+        route["operationId"]: [
+            each["name"] for each in route["parameters"] if each["in"] == "query"
+        ]
+        for methods in api.get_openapi_schema()["paths"].values()
+        for route in methods.values()
+    }
 
 
 _route("GET", "/clubs", reads.clubs, list[schemas.ClubOut])

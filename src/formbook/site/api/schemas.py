@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from ninja import Schema
 from pydantic import BaseModel, ConfigDict, Field, Strict, StrictInt, field_validator
+from typing_extensions import TypedDict
 
 from formbook.site.clubs.models import LONGEST_NAME
 from formbook.site.ledger.models import LONGEST_REASON
@@ -177,7 +178,8 @@ class MatchDetail(MatchOut):
     arithmetic: list[Arithmetic]
 
 
-class Point(BaseModel):
+# Not a model, since a chart can have a hundred thousand.
+class Point(TypedDict):
     date: dt.date
     rating: float
     margin: float

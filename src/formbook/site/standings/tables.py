@@ -5,6 +5,7 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
+from formbook.engine.loop import outcome_of
 from formbook.matches import Array
 from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT, Log
@@ -77,7 +78,8 @@ def outcomes(log: Log, seats: Array) -> Array:
     """Each seat's index into OUTCOMES."""
     everyone, owner = log.seats_in(log.match_of(seats))
     someone_lost = np.bincount(owner, log.seats["place"][everyone] > 1, len(seats)) > 0
-    return np.where(log.seats["place"][seats] > 1, 0, 1 + someone_lost)
+    found: Array = outcome_of(log.seats["place"][seats], 1, 1 + someone_lost)
+    return found
 
 
 def _with_change(log: Log, table: pl.DataFrame) -> pl.DataFrame:

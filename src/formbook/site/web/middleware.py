@@ -58,6 +58,14 @@ class Doorkeeper(MiddlewareMixin):
             return None
         return None if scope_of(request).may_read else redirect_to_login(request.get_full_path())
 
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code != 405:
+            return response
+        allowed = ", ".join(sorted(response["Allow"].split(", ")))
+        page = message_page(request, f"This address takes only {allowed}.", 405)
+        page["Allow"] = allowed
+        return page
+
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return (
             message_page(request, str(error), error.status)
