@@ -37,9 +37,10 @@ class Comparison:
     reported: pl.DataFrame
 
 
-def compare(rows: pl.DataFrame, game: Game, club: Club, *, all_new: bool = False) -> Comparison:
-    imports, fingerprinted = _imports(game, club), _fingerprinter(rows, _lineage())
-    rows, old = map(fingerprinted, (rows, as_frame(imports.filter(pk=0) if all_new else imports)))
+def compare(rows: pl.DataFrame, imports: QuerySet[Revision], game: Game, club: Club) -> Comparison:
+    """A file's rows against these earlier imports, and against the club's reports."""
+    fingerprinted = _fingerprinter(rows, _lineage())
+    rows, old = map(fingerprinted, (rows, as_frame(imports)))
     date = pl.col("written_date")
     first, last = rows.select(first=date.min(), last=date.max()).row(0)
     old = _without_other_files(old.with_columns(batch=_batches(imports)), rows, first)
@@ -64,7 +65,7 @@ def erased_among(
     Their names are gone, so they are known by having most of an erased player's imported rows.
     """
     lineage = _lineage()
-    rows, old = map(_fingerprinter(rows, lineage), (rows, as_frame(_imports(game, club))))
+    rows, old = map(_fingerprinter(rows, lineage), (rows, as_frame(imports_at(game, club))))
     erased = {lineage.get(each, each): directory.successor(each) for each in directory.erased}
 
     def seats(frame: pl.DataFrame, masked: pl.Expr) -> pl.DataFrame:
@@ -97,7 +98,7 @@ def erased_among(
     return found
 
 
-def _imports(game: Game, club: Club) -> QuerySet[Revision]:
+def imports_at(game: Game, club: Club) -> QuerySet[Revision]:
     """An import that was undone is as if it had never been, but for matches restored from it."""
     imports = Revision.objects.filter(
         game=game, club=club, action__in=(Action.IMPORTED, Action.IMPORTED_UNDATED)

@@ -16,7 +16,7 @@ from formbook.site.ledger.models import Change, Job, Revision, State
 from formbook.site.ledger.writer import Writer
 from formbook.site.reporting import import_rows
 from formbook.site.reporting.claims import tidy_name
-from formbook.site.reporting.fingerprints import compare, erased_among
+from formbook.site.reporting.fingerprints import compare, erased_among, imports_at
 from formbook.site.reporting.naming import Choices, identify, unknown_names
 from formbook.site.reporting.players import Everyone, locked_with_players
 from formbook.wording import listing, plural
@@ -87,8 +87,9 @@ def import_matches(
 ) -> Imported:
     """For the command line. It creates the club, and on an empty site the game, if need be."""
     with locked_with_players():
-        others = [] if Club.named(club_name) else list(Club.objects.values_list("name", flat=True))
-        game, club = _game(matches, game_name), _club(matches, club_name)
+        known = Club.named(club_name)
+        others = [] if known else list(Club.objects.values_list("name", flat=True))
+        game, club = _game(matches, game_name), known or _new_club(matches, club_name)
         done = add_batch(_COMMAND_LINE, game, club, matches, {}, progress, all_new=all_new)
     if others:
         done.notes.insert(0, f"{club} is a new club, beside {listing(others, _MOST_LISTED)}.")
@@ -113,7 +114,8 @@ def add_batch(
         named = identify(matches.names.shown, choices, everyone, actor, club, writer)
         rows = import_rows.spelled_rows(matches, named.ids, game, club)
         self_play = import_rows.has_a_player_twice(matches, named.ids)
-        comparison = compare(rows.filter(~self_play), game, club, all_new=all_new)
+        imports = Revision.objects.none() if all_new else imports_at(game, club)
+        comparison = compare(rows.filter(~self_play), imports, game, club)
         new, held = comparison.new, comparison.new.filter("suspect")
         if len(held):
             Change.objects.filter(pk=writer.change.pk).update(reason=_HELD)
@@ -137,7 +139,7 @@ def add_batch(
 
 def _notes(matches: Matches, game: Game, club: Club) -> Iterator[str]:
     if game.has_lengths and "length" not in matches.facts:
-        yield f"The file gives no lengths, so the club's usual {club.usual_length} is taken."
+        yield f"The file gives no lengths, so the club's usual {club.length_for(game)} is taken."
     if game.system.new_league and {"score_a", "context"} & set(matches.facts.columns):
         yield f"The site keeps no scores or contexts, so {game.system.title} goes by who won."
 
@@ -179,12 +181,11 @@ def _game(matches: Matches, name: str | None) -> Game:
     return chosen
 
 
-def _club(matches: Matches, name: str) -> Club:
-    club = Club.named(name) or Club(name=tidy_name(name))
-    if club.pk is None:
-        if "length" in matches.facts:
-            club.usual_length = int(np.bincount(matches.fact("length")).argmax())
-        club.save()
+def _new_club(matches: Matches, name: str) -> Club:
+    club = Club(name=tidy_name(name))
+    if "length" in matches.facts:
+        club.usual_length = int(np.bincount(matches.fact("length")).argmax())
+    club.save()
     return club
 
 
