@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+import subprocess
+import sysconfig
 from contextlib import contextmanager, nullcontext
 
 import pytest
@@ -15,6 +17,9 @@ from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually, free
 
 INSTALLING = "installation/test_installed.py::test_it_rates"
 HOSTING = "site/keeping/test_hosting.py::test_the_site_works_behind_the_manuals_proxy"
+SERVICE = (
+    "site/keeping/test_hosting.py::test_the_service_is_set_up_in_a_folder_that_stands_for_root"
+)
 # How a sample begins, and the test that covers it in place of typing it.
 NOT_TYPED = {
     "pip install ": INSTALLING,
@@ -26,10 +31,10 @@ NOT_TYPED = {
     "[Unit]": HOSTING,
     "server {": HOSTING,
     '{"detail": ': "manual/test_commands.py::test_the_apis_error_is_as_shown",
-    # These need root and systemd. What they start is run by the test of hosting.
-    "useradd --system": None,
-    "systemctl enable": None,
-    "nginx -t && systemctl": None,
+    "useradd --system": SERVICE,
+    "systemctl enable": SERVICE,
+    "nginx -t && systemctl": HOSTING,
+    # This needs a machine that systemd has started, as do --now and the reload above.
     "journalctl --unit": None,
     # Not commands: a receipt, and a file of aliases.
     "│ Sunday": None,
@@ -37,7 +42,7 @@ NOT_TYPED = {
     "Johnny,Jon Doe": None,
 }
 STAND_INS = {
-    # One runs this very suite. The other installs its peers, and takes minutes.
+    # One runs this very suite, as CI does. The other takes minutes, so a test below runs a part.
     "make test": f"make --dry-run --directory '{ROOT}' test",
     "make bench": f"make --dry-run --directory '{ROOT}' bench",
     " results.csv": " examples/club.csv",
@@ -128,6 +133,16 @@ def test_commands_run_as_written(page, terminal):
     with SETTINGS.get(page.name, nullcontext)(terminal):
         for line in typed(page):
             terminal.type(line)
+
+
+def test_make_bench_prints_what_it_found(real_data):
+    """With this environment, which lacks only the peers. Whether a goal is met is not judged."""
+    make = ["make", "--silent", "--ignore-errors", "--assume-old=.venv-bench/bench.done", "bench"]
+    variables = [f"BENCH={sysconfig.get_path('scripts')}", "ONLY=command"]
+    printed = subprocess.check_output([*make, *variables], cwd=ROOT, text=True)
+    assert re.search(
+        r"^\| formbook rate, .* ms \| [\d.]+× \| ≤ 2.5× \| (met|MISSED)", printed, re.M
+    )
 
 
 def test_the_apis_error_is_as_shown(terminal):

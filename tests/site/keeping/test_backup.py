@@ -20,6 +20,7 @@ from formbook.site.clubs.models import Alias, Club, Upload
 from formbook.site.keeping import backup, daily
 from formbook.site.keeping.archive import unpacked
 from formbook.site.ledger.models import Counter
+from tests.limits.cap import capped, on_linux
 from tests.site.support import database, id_of, play, ratings, report, results
 
 restores = pytest.mark.django_db(transaction=True)
@@ -205,11 +206,13 @@ def test_a_full_disk_leaves_the_last_backup(things, command, monkeypatch):
     assert sorted(os.listdir()) == ["own-data", "site.backup"]
 
 
+@on_linux
 def test_a_week_of_daily_backups_is_kept(north, clock, folder):
     backup.back_up_in_folder("before-upgrade")
-    for _ in range(18):
-        daily.back_up_if_due()
-        clock.advance(hours=12)
+    with capped(seconds=30):
+        for _ in range(18):
+            daily.back_up_if_due()
+            clock.advance(hours=12)
     assert sorted(file.stem for file in folder.backups.glob("*.backup")) == [
         "before-upgrade",
         *(f"daily-2025-06-{day}" for day in range(18, 25)),

@@ -47,10 +47,17 @@ def start_service(installation, host):
     return Server(installation.start(*shlex.split(command.replace(DOMAIN, host)), stderr=None))
 
 
+def program(name):
+    found = shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin")
+    return found or cannot_run(f"{name} is not installed.")
+
+
+def as_in_the_manual(start):
+    name, *arguments = shlex.split(re.search(rf"^    ({start}[^&\n]*)", MANUAL, re.M)[1])
+    return [program(name), *arguments]
+
+
 def start_nginx(stack, authority, plain, secure, upstream):
-    program = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
-    if not program:
-        cannot_run("nginx is not installed.")
     # Started by root, its workers run as another user, who must reach its temporary files.
     work = Path(stack.enter_context(TemporaryDirectory()))
     work.chmod(0o711)
@@ -72,7 +79,9 @@ def start_nginx(stack, authority, plain, secure, upstream):
     (work / "nginx.conf").write_text(
         f"daemon off; pid pid; events {{}} http {{ access_log off; {scratch} {config} }}"
     )
-    nginx = subprocess.Popen([program, "-p", work, "-c", "nginx.conf", "-e", "stderr"])
+    here = ["-p", work, "-c", "nginx.conf", "-e", "stderr"]
+    subprocess.run([*as_in_the_manual("nginx -t"), *here], check=True)
+    nginx = subprocess.Popen([program("nginx"), *here])
     stack.enter_context(nginx)
     stack.callback(nginx.terminate)
     while nginx.poll() is None:
@@ -151,6 +160,29 @@ def test_the_site_works_behind_the_manuals_proxy(installation, tmp_path):
         for number in range(10)
     ]
     assert tries[-1] == 429
+
+
+def test_the_service_is_set_up_in_a_folder_that_stands_for_root(tmp_path):
+    units, installed = tmp_path / "etc/systemd/system", tmp_path / "opt/formbook/bin"
+    units.mkdir(parents=True)
+    installed.mkdir(parents=True)
+    shutil.copy(Path(sys.executable).with_name("formbook"), installed)
+    (units / "formbook.service").write_text(block("ini"))
+    for file in ("passwd", "group"):
+        (tmp_path / "etc" / file).touch()
+
+    subprocess.run([*as_in_the_manual("useradd"), "--prefix", tmp_path], check=True)
+    user, *_, home, _ = (tmp_path / "etc/passwd").read_text().split(":")
+    assert f"\nUser={user}\n" in block("ini")
+    assert f" --data {home} " in block("ini")
+
+    verify = [program("systemd-analyze"), "verify", "--recursive-errors=no", "formbook.service"]
+    subprocess.run([*verify, f"--root={tmp_path}"], check=True)
+    enable = as_in_the_manual("systemctl enable")
+    # Even with --root, that would ask this machine's own systemd to start it.
+    enable.remove("--now")
+    subprocess.run([*enable, f"--root={tmp_path}"], check=True)
+    assert (units / "multi-user.target.wants/formbook.service").is_symlink()
 
 
 def test_djangos_deployment_check_is_clean(installation):

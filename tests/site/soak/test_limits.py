@@ -8,6 +8,7 @@ import re
 import resource
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from urllib.parse import urlencode
 
@@ -158,6 +159,20 @@ def test_the_lab(site):
         assert name in words
     for query in (limits, limits | {"sides": 2, "draws": 0.6}):
         assert "<svg" in server.get(f"/lab/season?{urlencode(query)}")
+
+
+def test_a_crowd_in_the_lab_is_turned_away_and_the_table_is_still_served(site):
+    server = served(site, seconds=120)
+
+    def many_seasons(seed):
+        return server.call("GET", f"/lab/seasons?players=48&rounds=200&seed={seed}")
+
+    with ThreadPoolExecutor(12) as crowd:
+        replies = crowd.map(many_seasons, range(12))
+        assert "Player 0" in server.get("/clubs/north")
+    by_status = dict(replies)
+    assert by_status.keys() == {200, 429}
+    assert "The lab is busy" in by_status[429]
 
 
 @in_full

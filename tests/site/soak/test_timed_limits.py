@@ -1,9 +1,12 @@
 """The stated limits of age and rate, at their real figures, a second to either side."""
 
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from formbook.site.clubs.keys import invite
 from formbook.site.mail.housekeeping import tidy
 from formbook.site.mail.intake import receive
 from formbook.site.mailbox.models import Letter
@@ -92,6 +95,19 @@ def test_mail_that_cannot_be_sent_is_kept_for_30_days(seconds, sent, postbox, cl
 def test_a_messages_text_is_kept_for_90_days(around):
     receive(letter("I beat Bob"))
     assert around(lambda: Letter.objects.get().text, days=90) == ["I beat Bob", ""]
+
+
+def test_an_invitation_lasts_7_days(client, around):
+    path = f"/invitation/{invite(None)}"
+    early, late = around(lambda: client.get(path), days=7)
+    assert early.status_code == 200
+    assert_refused(late, 404, "7 days")
+
+
+def test_a_members_report_counts_at_once_for_a_week(member, api, clock):
+    players, today = (id_of("Ann Lee"), id_of("Bob Ray")), clock.now.date()
+    matches = [report(member, *players, date=today - timedelta(days)) for days in (7, 8)]
+    assert [state_of(api, match) for match in matches] == ["counted", "waiting"]
 
 
 def test_an_upload_is_kept_for_a_day(officer, around):
