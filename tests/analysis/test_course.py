@@ -81,7 +81,7 @@ def test_another_system_can_be_tried_on_the_same_games():
 
 def _tradeoff(spread, rounds):
     league = League(16, spread, rounds, 1, 0, 0, 2, 1)
-    return Tradeoff.of(Seasons.play(league, fb.Elo(), 0, 12, one_field=True), fb.Elo())
+    return Tradeoff.of(Seasons.play(league, fb.Elo(), 0, 12, one_pool=True), fb.Elo())
 
 
 def test_wobble_rises_with_k_and_lag_falls():

@@ -68,20 +68,20 @@ class League:
         """The players in one match."""
         return self.sides * self.team_size
 
-    def play(self, scale: System, seed: tuple[int, int], field_of: int | None = None) -> Season:
+    def play(self, scale: System, seed: tuple[int, int], pool_of: int | None = None) -> Season:
         """One season, from a seed and its number. `scale` sets only what a point is worth.
 
-        With `field_of`, the strengths are those of the season of that number.
+        With `pool_of`, the strengths are those of the season of that number.
         """
         entropy, number = seed
         # A stream for each purpose, so that a longer season begins with the same matches.
-        numbers = (number if field_of is None else field_of,) * 2 + (number,) * 2
-        field, walk, draw, luck = (
+        numbers = (number if pool_of is None else pool_of,) * 2 + (number,) * 2
+        pool, walk, draw, luck = (
             np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=(season, purpose)))
             for purpose, season in enumerate(numbers)
         )
         story = STORIES.get(self.story or "", Story)(self.players, self.rounds, self.spread)
-        strengths = field.normal(0, self.spread, (1, self.players))
+        strengths = pool.normal(0, self.spread, (1, self.players))
         if self.drift:
             steps = walk.normal(0, self.drift, (self.rounds - 1, self.players))
             strengths = np.vstack([strengths, steps]).cumsum(axis=0)

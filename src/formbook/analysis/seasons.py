@@ -43,12 +43,12 @@ class Seasons:
         seasons: int,
         *,
         first: int = 0,
-        one_field: bool = False,
+        one_pool: bool = False,
     ) -> Self:
-        """With `one_field`, all seasons have the first one's strengths, and only luck differs."""
+        """With `one_pool`, all seasons have the first one's strengths, and only luck differs."""
         seed, seasons = check_whole(seed, "seed", 0, 2**53), check_seasons(league, seasons)
         played = (
-            league.play(scale, (seed, number), 0 if one_field else None)
+            league.play(scale, (seed, number), 0 if one_pool else None)
             for number in range(first, first + seasons)
         )
         return cls(league, scale, tuple(played))

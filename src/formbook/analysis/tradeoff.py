@@ -17,7 +17,7 @@ KS = (2, 3, 4, 6, 8, 12, 16, 20, 24, 32, 40, 48, 64, 80, 96, 128)
 class Tradeoff:
     """For each of KS, root mean squares in points, over the second half of the season.
 
-    Wobble is how far luck moves a rating from its mean over many replays of one field. Lag is how
+    Wobble is how far luck moves a rating from its mean over many replays of one pool. Lag is how
     far that mean is from the truth. Their squares sum to the square of the whole error.
     """
 
@@ -26,7 +26,7 @@ class Tradeoff:
 
     @classmethod
     def of(cls, replays: Seasons, elo: Elo) -> Self:
-        """`replays` are seasons of one field."""
+        """`replays` are seasons of one pool."""
         wobble, lag = [], []
         for k in KS:
             course = Course.of(replays, replace(elo, k=k))

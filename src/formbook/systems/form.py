@@ -158,8 +158,8 @@ class Form(FormFilter):
             gap, sign = before.ratings[0] - before.ratings[1], 1 - 2 * side
             margin, slope, _ = self.margins(before.states[0], gap, variance, length)
             steps += [
-                Step("M", "Margin, in standard deviations", sign * margin),
-                Step("M₀", "Expected margin", sign * slope * gap),
+                Step("M", "Margin of victory, in standard deviations", sign * margin),
+                Step("M₀", "Expected margin of victory", sign * slope * gap),
             ]
         elif len(before.places) == 2:
             slope, pull = self.log_odds_per_point(variance, 2, length), "g·(S − E)"

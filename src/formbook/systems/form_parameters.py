@@ -71,15 +71,15 @@ class FormParameters(Pairwise):
     )
 
     margin_weight: float = parameter(
-        1.0, "The weight of the margin, where there are scores", low=0, high=100, usual=(0.2, 4)
+        1.0, "The weight of the margin of victory", low=0, high=100, usual=(0.2, 4)
     )
     margin_slope: float = parameter(
         0.65,
-        "The margin to expect, in its deviations, for each unit of log-odds",
+        "The margin of victory to expect, in its deviations, for each unit of log-odds",
         low=0,
         high=100,
         usual=(0.3, 1.2),
     )
     result_weight: float = parameter(
-        0.25, "The weight of the result beside the margin", low=0, high=100, usual=(0, 1)
+        0.25, "The weight of the result beside the margin of victory", low=0, high=100, usual=(0, 1)
     )

@@ -240,7 +240,7 @@ class System(Arithmetic, Parameterised):
         return False
 
     def suited_to(self, spread: float, drift: float, draws: float) -> Self:
-        """This system, told a field's true spread, its drift in a day, and its share of draws."""
+        """This system, told a pool's true spread, its drift in a day, and its share of draws."""
         told: dict[str, Any] = {"deviation": spread} if "deviation" in self.parameters() else {}
         return replace(self, **told)
 

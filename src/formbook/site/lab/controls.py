@@ -43,7 +43,7 @@ def system_from(query: Query, name: str, prefix: str = "") -> System:
 
 
 def adjustable(kind: type[System]) -> dict[str, Parameter]:
-    """No simulated side is at home, and `spread` is the name of the field's own."""
+    """No simulated side is at home, and `spread` is the name of the pool's own."""
     return {
         name: each
         for name, each in kind.parameters().items()

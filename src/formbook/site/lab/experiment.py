@@ -78,9 +78,9 @@ class Experiment:
             _SEATS_IN_MANY_SEASONS // (self.league.players * self.league.rounds), _MOST_SEASONS
         )
 
-    def played(self, seasons: int = 1, *, one_field: bool = False) -> Seasons:
+    def played(self, seasons: int = 1, *, one_pool: bool = False) -> Seasons:
         # The first system's defaults set the scale, so that no parameter changes the matches.
-        return _played(self.league, type(self.systems[0])(), self.seed, seasons, one_field)
+        return _played(self.league, type(self.systems[0])(), self.seed, seasons, one_pool)
 
     def as_run(self) -> list[System]:
         played = self.played()
@@ -110,10 +110,10 @@ def _typed(value: object) -> str:
 
 
 def usual_spread(system: System) -> float:
-    """A wide field, in a system's own points."""
+    """A wide pool, in a system's own points."""
     return 200.0 if system.decimals == 0 else 8.0
 
 
 @lru_cache(maxsize=8)
-def _played(league: League, scale: System, seed: int, seasons: int, one_field: bool) -> Seasons:
-    return Seasons.play(league, scale, seed, seasons, one_field=one_field)
+def _played(league: League, scale: System, seed: int, seasons: int, one_pool: bool) -> Seasons:
+    return Seasons.play(league, scale, seed, seasons, one_pool=one_pool)

@@ -131,7 +131,7 @@ def many_seasons(experiment: Experiment) -> dict[str, object]:
         "seasons": experiment.seasons,
     }
     if elo := _elo(experiment):
-        replays = experiment.played(min(experiment.seasons, _REPLAYS), one_field=True)
+        replays = experiment.played(min(experiment.seasons, _REPLAYS), one_pool=True)
         figures |= _tradeoff(replays, replace(elo, k=0))
     return figures
 
