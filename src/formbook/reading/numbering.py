@@ -85,21 +85,12 @@ def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
     hashes = frame.select(pl.all().hash(secrets.randbits(63)))
     size = _FIRST_TABLE_SIZE
     while True:
-        keys, numbers = np.zeros(size, np.int64), np.empty(size, np.int32)
-        first_rows = np.empty(size // 2, np.int64)
+        table, first_rows = np.zeros(2 * size, np.int64), np.empty(size // 2, np.int64)
         codes, values, count = [], [], 0
         for column, hashed in zip(frame, hashes, strict=True):
             code = np.empty(len(column), np.int32)
-            arguments = (
-                hashed.to_numpy().view(np.int64),
-                len(code),
-                keys,
-                numbers,
-                size,
-                first_rows,
-                count,
-                code,
-            )
+            keys = hashed.to_numpy().view(np.int64)
+            arguments = (keys, len(code), table, size, first_rows, count, code)
             known, count = count, runner.run(_number_hashes, *arguments, plain_seconds=np.inf)
             if count < 0:
                 break
@@ -113,29 +104,30 @@ def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
 def _number_hashes(
     hashes: list[int],
     rows: int,
-    keys: list[int],
-    numbers: list[int],
+    table: list[int],
     size: int,
     first_rows: list[int],
     count: int,
     codes: list[int],
 ) -> int:
-    """Open addressing, where 0 marks a free slot. Returns the new count, or -1 when half full."""
+    """Open addressing. A slot is a key, or 0 if it is free, and then its number.
+
+    Returns the new count, or -1 when the table is half full.
+    """
+    evens = 2 * size - 2
     for row in range(rows):
-        if size > _FIRST_TABLE_SIZE and row + _ROWS_AHEAD < rows:
-            fetch_early(keys, hashes[row + _ROWS_AHEAD] & (size - 1))
-            fetch_early(numbers, hashes[row + _ROWS_AHEAD] & (size - 1))
+        fetch_early(table, hashes[min(row + _ROWS_AHEAD, rows - 1)] & evens)
         key = hashes[row] or 1
-        slot = key & (size - 1)
-        while keys[slot] != key:
-            if keys[slot] == 0:
+        slot = key & evens
+        while table[slot] != key:
+            if table[slot] == 0:
                 if 2 * count == size:
                     return -1
-                keys[slot], numbers[slot], first_rows[count] = key, count, row
+                table[slot], table[slot + 1], first_rows[count] = key, count, row
                 count += 1
             else:
-                slot = (slot + 1) & (size - 1)
-        codes[row] = numbers[slot]
+                slot = (slot + 2) & evens
+        codes[row] = table[slot + 1]
     return count
 
 
