@@ -64,6 +64,18 @@ def test_a_huge_field_is_scored_on_a_fair_sample_of_its_pairs(monkeypatch):
     assert 0 < abs(sampled - whole) < 0.03
 
 
+def test_scoring_in_blocks_changes_nothing(monkeypatch):
+    random = np.random.default_rng(0)
+    rows = [
+        {"match": match, "player": f"P{player}", "place": random.integers(1, 4)}
+        for match in range(60)
+        for player in random.permutation(9)[: random.integers(2, 6)]
+    ]
+    (whole,) = fb.evaluate(rows, fb.Elo()).table.rows()
+    monkeypatch.setattr("formbook.analysis.trial._PAIRS_AT_ONCE", 25)
+    assert fb.evaluate(rows, fb.Elo()).table.row(0) == pytest.approx(whole)
+
+
 def test_the_interval_is_that_of_a_paired_test():
     matches, systems = fb.read(sport(1000)[0]), [fb.Elo(k=300), fb.Elo(k=16)]
     found = fb.evaluate(matches, systems)

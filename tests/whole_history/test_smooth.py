@@ -40,6 +40,11 @@ def test_the_table_has_the_columns_and_the_tallies_of_a_replay(matches):
     assert ours["rating"].mean() == pytest.approx(1500)
 
 
+def test_the_history_is_by_name_and_then_by_date():
+    history = smooth(season(3, 12, 60, days=20)[0]).history
+    assert history.equals(history.sort("player", "date"))
+
+
 def test_a_later_result_changes_an_earlier_rating():
     early = ["2024-01-01 Ann Bob", "2024-01-01 Bob Ann", "2024-01-01 Cy Di", "2024-01-01 Di Cy"]
     history = smooth(duels(*early, *["2024-02-01 Bob Cy"] * 5)).history
