@@ -1,9 +1,11 @@
 """Timing, and one line of the report."""
 
 import gc
+import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 def seconds(work: Callable[[], object], repeats: int) -> float:
@@ -15,6 +17,16 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def peak_megabytes(process: int | str = "self") -> float:
+    """On Linux."""
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
+
+
+def forget_peak() -> None:
+    Path("/proc/self/clear_refs").write_text("5")
 
 
 def per_second(rate: float) -> str:

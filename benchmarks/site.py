@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -18,7 +17,7 @@ import polars as pl
 
 import formbook as fb
 from benchmarks import logs
-from benchmarks.measure import Finding, seconds
+from benchmarks.measure import Finding, peak_megabytes, seconds
 
 FORMBOOK = Path(sys.executable).with_name("formbook")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
@@ -31,6 +30,7 @@ class Server:
     process: subprocess.Popen
     connection: HTTPConnection
     token: str
+    started: float
 
     def ask(self, method: str, path: str, body: dict | None = None) -> bytes:
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}
@@ -71,17 +71,17 @@ def serving(log: pl.DataFrame) -> Iterator[Server]:
                 text=True,
             )
         serve = [FORMBOOK, "serve", "--port", "0", *data]
+        started = time.perf_counter()
         with subprocess.Popen(serve, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
             try:
                 port = int(process.stdout.readline().rpartition(":")[2])
-                yield Server(
-                    process, HTTPConnection("127.0.0.1", port, timeout=60), done.stdout.strip()
-                )
+                connection = HTTPConnection("127.0.0.1", port, timeout=300)
+                yield Server(process, connection, done.stdout.strip(), started)
             finally:
                 process.terminate()
 
 
-def _medians(
+def medians(
     work: Callable[[Server, int], None], servers: list[Server], repeats: int
 ) -> list[float]:
     """The servers take turns, so that a busy moment slows them alike."""
@@ -105,7 +105,7 @@ def run() -> Iterator[Finding]:
             ("A player's page", Server.player, 2),
             ("A report, then the table", Server.report, 3),
         ):
-            long, short = _medians(work, servers, REPEATS)
+            long, short = medians(work, servers, REPEATS)
             yield Finding(
                 f"{title}, 1M matches",
                 f"{long * 1e3:.1f} ms",
@@ -114,7 +114,7 @@ def run() -> Iterator[Finding]:
                 at_most=goal,
             )
 
-        (correction,) = _medians(Server.correct_the_first_match, servers[:1], 9)
+        (correction,) = medians(Server.correct_the_first_match, servers[:1], 9)
         replay = seconds(lambda: fb.rate(large, fb.Fibs()).history, 5)
         against = f"the library's replay with history, {replay * 1e3:.0f} ms"
         yield Finding(
@@ -126,8 +126,7 @@ def run() -> Iterator[Finding]:
         )
 
         if sys.platform == "linux":
-            status = Path(f"/proc/{servers[0].process.pid}/status").read_text()
-            peak = int(re.search(r"VmHWM:\s+(\d+)", status)[1]) * 1024 / 1e6
+            peak = peak_megabytes(servers[0].process.pid)
             yield Finding(
                 "The server's peak memory",
                 f"{peak:.0f} MB",

@@ -29,10 +29,8 @@ def main(chosen: list[str]) -> None:
             rows += timings
             _, _, work, taken, _ = max(timings, key=lambda timing: timing[3])
             print(*task, f"{work}: {taken:.1f} s", sep=", ", file=sys.stderr)
-    found = pl.DataFrame(
-        rows, ["shape", "size", "work", "s", "MB"], orient="row", infer_schema_length=None
-    )
-    _report(found.cast({"MB": float}).pivot("size", index=["work", "shape"]))
+    found = pl.DataFrame(rows, ["shape", "size", "work", "s", "MB"], orient="row")
+    _report(found.pivot("size", index=["work", "shape"]))
 
 
 def _report(found: pl.DataFrame) -> None:

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import formbook as fb
-from benchmarks.measure import seconds
+from benchmarks.measure import forget_peak, peak_megabytes, seconds
 
-# A name, seconds, and peak megabytes where they can be told.
-Timing = tuple[str, float, float | None]
+# A name, seconds, and the whole process's peak megabytes.
+Timing = tuple[str, float, float]
 
 
 # A child's peak memory starts at its parent's, so a small parent stands in between.
@@ -57,6 +57,8 @@ def time_calls(file: Path) -> Iterator[Timing]:
         "history": lambda: fb.rate(matches, fb.Elo()).history,
         "predict": lambda: fb.rate(matches, fb.Elo()).predict(a, b),
         "evaluate": lambda: fb.evaluate(matches, [fb.Elo()]),
+        "smooth, without bands": lambda: fb.smooth(matches, deviations=False).table,
     }
     for name, call in calls.items():
-        yield f"fb.{name}", seconds(call, 3), None
+        forget_peak()
+        yield f"fb.{name}", seconds(call, 5), peak_megabytes()

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 import formbook as fb
+from benchmarks.measure import forget_peak, peak_megabytes
 from benchmarks.sweep.files import Timing, command
 from formbook.site import boot
 
@@ -73,15 +74,19 @@ def _time_requests() -> Iterator[Timing]:
             raise RuntimeError(f"{path} gave {reply.status_code}.")
         return time.perf_counter() - start
 
-    yield "The first page", timed("get", "/"), None
+    forget_peak()
+    yield "The first page", timed("get", "/"), peak_megabytes()
     things = _things()
     for page in _PAGES.split():
+        forget_peak()
         first, *later = (timed("get", page.format(**things)) for _ in range(3))
-        yield f"GET {page}, at first", first, None
-        yield f"GET {page}", min(later), None
+        yield f"GET {page}, at first", first, peak_megabytes()
+        yield f"GET {page}", min(later), peak_megabytes()
     for job, form in _JOBS.items():
         sent = {name: value.format(**things) for name, value in form.items()}
-        yield f"POST {job}", timed("post", job.format(**things), sent) + timed("get", "/"), None
+        forget_peak()
+        taken = timed("post", job.format(**things), sent) + timed("get", "/")
+        yield f"POST {job}", taken, peak_megabytes()
 
 
 def _things() -> dict[str, object]:
