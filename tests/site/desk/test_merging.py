@@ -5,7 +5,7 @@ import pytest
 import formbook as fb
 from formbook.site.clubs.models import Player
 from tests.site.desk.steps import do, fresh_table, merge, refusal, undo
-from tests.site.support import get, id_of, patch, play, post, ratings, report, results, table
+from tests.site.support import Page, get, id_of, patch, play, post, ratings, report, results, table
 
 PLAYED = [("Jon", "Ann"), ("Bob", "Jonny"), ("Jonny", "Ann"), ("Ann", "Bob"), ("Jon", "Bob")]
 FILE = "date,winner,loser,length\n" + "".join(f"2025-03-01,{a},{b},5\n" for a, b in PLAYED)
@@ -97,6 +97,13 @@ def test_chosen_matches_move_to_a_new_player(matches, api, officer):
     assert ratings(api) == pytest.approx(fresh_table(expected, fb.Fibs()))
     undo(officer, change)
     assert table(api) == before
+
+
+def test_a_split_offers_each_match_of_theirs_that_counts_newest_first(matches, api, officer):
+    unrated = play(api, "Ann", "Bob", date="2025-02-01", rated=False)
+    api.delete(f"/api/v1/matches/{matches[2]}")
+    boxes = Page(officer.get(f"/desk/players/{id_of('Ann')}/split")).inputs("match")
+    assert [int(box["value"]) for box in boxes] == [matches[3], matches[0], unrated]
 
 
 def test_a_split_by_dates_can_make_a_namesake(matches, api, officer):

@@ -12,6 +12,8 @@ from formbook.site.jobs import merging
 from formbook.site.jobs.rights import own_club
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
+from formbook.site.standings.career import Career
+from formbook.site.standings.memory import standings_of
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
 from formbook.site.web.picker import Typed, whereabouts
@@ -77,15 +79,18 @@ class SplitForm(forms.Form):
 def split(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
     own_club(scope.actor, [player], scope.everyone)
-    theirs = queries.naming(player).current().filter(state=State.COUNTED)
+    careers = {game: Career(standings_of(game), player) for game in scope.games}
     form = SplitForm(posted(request), initial={"name": record.name})
-    clubs = [club for club in scope.clubs if club.pk in scope.everyone.clubs_of(player)]
+    clubs = [
+        club for club in scope.clubs if any(club.pk in each.clubs for each in careers.values())
+    ]
     form.fields["club"].choices = [("", "Any club"), *((club.pk, club.name) for club in clubs)]  # type: ignore[attr-defined]
     if len(clubs) < 2:
         del form.fields["club"]
     ticked = set(filter(None, map(parse_id, request.POST.getlist("match"))))
     with refusals_on(form):
         if form.is_valid():
+            theirs = queries.naming(player).current().filter(state=State.COUNTED)
             chosen = ticked | set(theirs.filter(form.stretch).values_list("match", flat=True))
             name, reason = form.cleaned_data["name"], form.cleaned_data["reason"]
             matches = plural(len(chosen), "match")
@@ -98,6 +103,11 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
                 done=f"{matches} went to {name}.",
                 onward=reverse("desk-player", args=[player]),
             )
-    page = page_of(request, theirs.order_by("-date", "-position"), _MATCHES_TO_TICK)
-    listed = [(scope.named(revision), revision.match in ticked) for revision in page]
-    return form_page(request, "desk/split.html", form=form, player=record, page=page, listed=listed)
+    lists = [
+        (game, page_of(request, history, _MATCHES_TO_TICK))
+        for game, career in careers.items()
+        if (history := career.history())
+    ]
+    return form_page(
+        request, "desk/split.html", form=form, player=record, lists=lists, ticked=ticked
+    )
