@@ -2,7 +2,11 @@
 
 from itertools import cycle, islice, permutations
 
+import numpy as np
+import polars as pl
+
 from formbook.site.clubs.models import Game, Player
+from formbook.site.standings.directory import Directory
 from tests.site.desk.steps import confirm, do, preview, refusal, said, undo
 from tests.site.support import get, play, results, table
 
@@ -73,3 +77,10 @@ def test_one_unclear_line_holds_back_them_all(api, officer):
 
 def test_a_refused_result_is_named_by_its_line(officer):
     assert "Line 1: That date" in refusal(officer, PASTE, text="Ann beat Bob", date="2999-01-01")
+
+
+def test_a_near_name_is_found_among_very_many():
+    keys = pl.Series(["", *(f"member {number}" for number in range(12_000)), "jonathan smith"])
+    everyone = np.ones(len(keys), bool)
+    for typed in ("Jonathon Smith", "Smith"):
+        assert Directory(keys, keys).near(typed, everyone, 5) == [len(keys) - 1]

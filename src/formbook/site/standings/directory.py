@@ -15,6 +15,8 @@ from formbook.site.clubs.models import Alias, Hidden, Player, name_keys
 
 # Out of 100. "Jon" scores 90 against "Jon D", and "Anne Lea" 80 against "Ann Lee".
 _NEAR = 74
+# The full comparison is slow, so a quick one first picks this many names for it.
+_SHORTLIST = 10_000
 
 
 def numbers_below(count: int) -> Names:
@@ -94,9 +96,12 @@ class Directory:
 
     def near(self, name: str, among: Array, most: int) -> list[int]:
         """The nearest names among a mask of players, nearest first."""
-        ids = np.flatnonzero(among)
+        key, ids = name_keys([name])[0], np.flatnonzero(among)
+        if len(ids) > _SHORTLIST:
+            likeness = process.cdist([key], self.keys.gather(ids).to_list(), scorer=fuzz.ratio)[0]
+            ids = np.sort(ids[np.argpartition(-likeness, _SHORTLIST)[:_SHORTLIST]])
         found = process.extract(
-            name_keys([name])[0],
+            key,
             self.keys.gather(ids).to_list(),
             scorer=fuzz.WRatio,
             score_cutoff=_NEAR,
