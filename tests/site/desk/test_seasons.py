@@ -1,6 +1,7 @@
 """Seasons: a window on the matches, with prizes."""
 
 from math import log10
+from types import SimpleNamespace
 
 import pytest
 
@@ -26,11 +27,11 @@ def enter(api, matches):
 
 def prizes(client, page):
     found = client.get(page).context["prizes"]
-    return {prize: [name for name, _, _ in level] for prize, level in found}
+    return {prize: [row["name"] for row in level] for prize, level in found}
 
 
 def rows(client, page):
-    return {name: row for name, _, row in client.get(page).context["rows"]}
+    return {row["name"]: SimpleNamespace(**row) for row in client.get(page).context["rows"]}
 
 
 @pytest.mark.parametrize("entered", [JUNE + JULY, JULY + JUNE], ids=["in order", "July first"])
@@ -119,6 +120,13 @@ def test_two_records_in_a_frozen_list_keep_their_names_once_merged(api, officer)
         "Annie": 1,
         "Bob": 4,
     }
+
+
+def test_a_season_without_matches_can_be_frozen(api, officer):
+    page = add_season(officer)
+    officer.post(f"/desk{page}/freeze")
+    enter(api, JUNE)
+    assert "No rated match in this season." in said(officer.get(page))
 
 
 def test_the_log_has_a_new_seasons_own_name(officer):

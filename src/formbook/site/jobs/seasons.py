@@ -1,6 +1,5 @@
 """Setting up a season, and freezing its final list."""
 
-from dataclasses import asdict
 from typing import Any
 
 from formbook.site.clubs.models import Season
@@ -40,7 +39,7 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
         season.refresh_from_db()
         if frozen and season.last_day > season.club.today():
             raise ConflictError(f"This season runs until {season.last_day}. Freeze it then.")
-        final = [asdict(each) for each in placings(standings_of(season.game), season)]
+        final = placings(standings_of(season.game), season).to_dicts()
         writer = _writer(counter, actor, season, season.name)
         edits.update(writer, season, final=final if frozen else None)
         return writer.written

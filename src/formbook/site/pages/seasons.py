@@ -1,11 +1,17 @@
 """A club's seasons, and one season's list."""
 
+from typing import Any
+
+import polars as pl
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.season import Placing, is_eligible, placings, prize_winners
-from formbook.site.web.responses import game_page, page_of
+from formbook.site.standings.season import is_eligible, placings, prize_winners
+from formbook.site.web.responses import game_page, page_of_frame
 from formbook.site.web.scope import scope_of
+
+# Three who share a prize are named, and a fourth shows that there are others.
+_LEVEL_WINNERS = 4
 
 
 @require_safe
@@ -19,27 +25,25 @@ def season(request: HttpRequest, club: str, season: int) -> HttpResponse:
     scope = scope_of(request).choose(club)
     found = scope.season(season)
     rows, directory = placings(scope.standings, found), scope.everyone.directory
-    listed = {row.id for row in rows}
 
-    def named(row: Placing) -> tuple[str, bool, Placing]:
-        player = directory.successor(row.id)
+    def named(some: pl.DataFrame) -> list[dict[str, Any]]:
+        shown = some.with_columns(is_eligible=is_eligible(found)).to_dicts()
         # A frozen list may hold two records since merged, or someone whose matches are all void.
-        return (
-            directory.name(row.id if player in listed else player),
-            scope.everyone.has_played(player),
-            row,
-        )
+        for row in shown:
+            player = directory.successor(row["id"])
+            row["name"] = directory.name(row["id"] if player in rows["id"] else player)
+            row["is_known"] = scope.everyone.has_played(player)
+        return shown
 
-    page = page_of(request, rows, 100)
+    page, shown = page_of_frame(request, rows, 100)
     winners = prize_winners(rows, found).items()
     return game_page(
         request,
         "pages/season.html",
         season=found,
-        prizes=[(prize, list(map(named, level))) for prize, level in winners if level],
-        eligible={row.id for row in page if is_eligible(row, found)},
+        prizes=[(prize, named(level[:_LEVEL_WINNERS])) for prize, level in winners if len(level)],
         page=page,
-        rows=list(map(named, page)),
+        rows=named(shown),
         runs=scope.club in scope.clubs_run,
         is_over=found.last_day <= found.club.today(),
     )

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from formbook.site.standings.tables import SORTS, arranged, in_play, with_recent_play
 from formbook.site.web.forms import SearchForm, date_field
-from formbook.site.web.responses import game_page, page_of
+from formbook.site.web.responses import game_page, page_of_frame
 from formbook.site.web.scope import scope_of
 from formbook.spreadsheet import for_excel
 
@@ -36,8 +36,8 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )
-    page = page_of(request, range(len(rows)), 100)
-    shown = with_recent_play(standings, rows.slice(max(page.start_index() - 1, 0), len(page)))
+    page, on_page = page_of_frame(request, rows, 100)
+    shown = with_recent_play(standings, on_page)
     return game_page(
         request,
         "pages/table.html",

@@ -1,7 +1,5 @@
 """A season's list and prizes, from the club's rated matches between two dates."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import polars as pl
 
@@ -21,33 +19,34 @@ _HALVINGS = 40
 # In log-odds, beyond the weakest and strongest opponents.
 _WIDEST_LEAD = 20
 
+_PLACING = pl.Schema(
+    {
+        "id": int,
+        "matches": int,
+        "wins": int,
+        "draws": int,
+        "losses": int,
+        # From the season's matches alone.
+        "change": float,
+        # After their last one.
+        "rating": float,
+        "provisional": bool,
+        "performance": float,
+    }
+)
 
-@dataclass(frozen=True)
-class Placing:
-    id: int
-    matches: int
-    wins: int
-    draws: int
-    losses: int
-    # From the season's matches alone.
-    change: float
-    # After their last one.
-    rating: float
-    provisional: bool
-    performance: float
 
-
-def placings(standings: Standings, season: Season) -> list[Placing]:
+def placings(standings: Standings, season: Season) -> pl.DataFrame:
     """The frozen list, or else the list as it now stands. The most improved come first."""
     if season.final is not None:
-        return [Placing(**row) for row in season.final]
+        return pl.DataFrame(season.final, _PLACING)
     log = standings.log
     days = log.matches["day"]
     first = days.searchsorted(day_number(season.first_day))
     end = days.searchsorted(day_number(season.last_day), side="right")
     indices = first + np.flatnonzero(log.matches["club"][first:end] == season.club_id)
     if not len(indices):
-        return []
+        return _PLACING.to_frame()
     seats = seats_frame(log, indices)
     played = log.as_matches().take(indices).seats().select("match", "side", "result", "length")
     figures = (
@@ -58,25 +57,26 @@ def placings(standings: Standings, season: Season) -> list[Placing]:
             provisional=standings.system.is_provisional(pl.col("variance"), pl.col("experience")),
             performance=_performances(standings, played.hstack(seats["id", "before"])),
         )
-        .drop("variance", "experience")
+        .select(_PLACING.names())
     )
     hidden = [player for club, player in standings.directory.hidden if club == season.club_id]
     listed = figures.filter(~pl.col("id").is_in(hidden))
-    return [Placing(**row) for row in listed.sort(-pl.col("change"), "id").iter_rows(named=True)]
+    return listed.sort(-pl.col("change"), "id")
 
 
-def is_eligible(row: Placing, season: Season) -> bool:
-    return row.matches >= max(season.fewest_matches, _FEWEST_WHILE_PROVISIONAL * row.provisional)
+def is_eligible(season: Season) -> pl.Expr:
+    fewest = _FEWEST_WHILE_PROVISIONAL * pl.col("provisional")
+    return pl.col("matches") >= pl.max_horizontal(season.fewest_matches, fewest)
 
 
-def prize_winners(rows: list[Placing], season: Season) -> dict[str, list[Placing]]:
+def prize_winners(rows: pl.DataFrame, season: Season) -> dict[str, pl.DataFrame]:
     """Among those with enough matches. Level players share a prize."""
-    eligible = [row for row in rows if is_eligible(row, season)]
-    winners = {}
-    for prize, figure in PRIZES.items():
-        best = max((getattr(row, figure) for row in eligible), default=0)
-        winners[prize] = [row for row in eligible if getattr(row, figure) == best]
-    winners["Most improved"] = [row for row in winners["Most improved"] if row.change > 0]
+    eligible = rows.filter(is_eligible(season))
+    winners = {
+        prize: eligible.filter(pl.col(figure) == pl.col(figure).max())
+        for prize, figure in PRIZES.items()
+    }
+    winners["Most improved"] = winners["Most improved"].filter(pl.col("change") > 0)
     return winners
 
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import polars as pl
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
@@ -21,6 +22,14 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 def page_of(request: HttpRequest, rows: Any, size: int = ROWS_IN_A_PAGE) -> "Page[Any]":
     return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def page_of_frame(
+    request: HttpRequest, rows: pl.DataFrame, size: int
+) -> "tuple[Page[Any], pl.DataFrame]":
+    """The page, for its links, and the rows that are on it."""
+    page = page_of(request, range(len(rows)), size)
+    return page, rows.slice((page.number - 1) * size, size)
 
 
 def form_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
