@@ -20,11 +20,12 @@ from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet
 _ROWS_TO_GUESS_FROM = 200
 _MOST_GUESSES_TRIED = 16
 _ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 3, 40, 20
-_LAYOUTS = """Formbook needs the players' names in cells, in one of these layouts:
+_LAYOUTS = """Formbook needs one of these layouts:
   winner and loser
   a and b (or home and away), with a result, a winner, a score, or score-a and score-b
   a ranking, from first place to last; or players, with a winner or a score for each
   a row per player: match, player, and a place, a score or a winner
+  a column per player, headed by their name, with a score or a place
 Name the columns with --column ROLE=NAME, by header or position
 (in Python, columns={"winner": "W", "loser": 3})."""
 
@@ -44,7 +45,11 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
     """The first guess under which most of the top rows can be read, and its first match."""
     head = replace(sheet.head(_ROWS_TO_GUESS_FROM), doubtful_header=False)
     rows = [row for row in head.top(len(head)) if sum(map(bool, row)) > 1]
-    for guess in islice(guesses(rows), _MOST_GUESSES_TRIED):
+    unknown = {at for at, title in enumerate(sheet.headers) if _may_be_a_name(title)}
+    meanings = filter(None, map(meaning_of, sheet.headers))
+    if any(one.role in ("player", "team", "side") and one.side != "winner" for one in meanings):
+        unknown = set()
+    for guess in islice(guesses(rows, unknown), _MOST_GUESSES_TRIED):
         if _reverses(guess, sheet.headers):
             continue
         guess = _with_the_ground(guess, sheet.headers)
@@ -56,6 +61,10 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
                 if len(matches) and len(matches.skipped) - (len(head) - len(rows)) <= len(rows) / 4:
                     return guess, _first_match(matches)
     return {}, ""
+
+
+def _may_be_a_name(header: str) -> bool:
+    return header[:1].isalpha() and not meaning_of(header) and not any(map(str.isdigit, header))
 
 
 def _reverses(guess: Guess, headers: Sequence[str]) -> bool:

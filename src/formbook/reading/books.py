@@ -13,7 +13,7 @@ from formbook.wording import did_you_mean
 
 _PERIOD = re.compile(
     r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|^\d\d[-_ ]\d\d$"
-    r"|(?:season|saison|seizoen|temporada|stagione|week|woche|round|runde|ronde|night)\W*\d"
+    r"|(?:season|saison|seizoen|temporada|stagione|week|woche|round|runde|ronde|night|race)\W*\d"
 )
 
 
@@ -35,8 +35,10 @@ def named_tabs(sheets: Sequence[Sheet], wanted: Tabs) -> list[Sheet]:
 
 
 def fitting_tabs(sheets: Sequence[Sheet]) -> list[Sheet]:
-    """Those with the headers wanted. If none has them, the longest, to say why not."""
-    return [sheet for sheet in sheets if sheet.fits] or [max(sheets, key=len)]
+    """Those with the headers wanted. If none has them, the longest and its like."""
+    longest = max(sheets, key=len)
+    alike = [sheet for sheet in sheets if sheet.headers == longest.headers]
+    return [sheet for sheet in sheets if sheet.fits] or alike
 
 
 def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:

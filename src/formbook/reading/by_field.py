@@ -13,7 +13,7 @@ from formbook.reading.lists import listed
 from formbook.reading.options import Options
 from formbook.reading.roles import NoLayoutError
 from formbook.reading.verdicts import Verdicts
-from formbook.reading.winners import Sides, named_players
+from formbook.reading.winners import Sides, marked_winners, named_players
 from formbook.wording import did_you_mean
 
 
@@ -31,11 +31,15 @@ def field_places(
     if role in layout:
         places = _figures(layout, role, len(sides), options, verdicts)
         unplayed = np.logical_and.reduce(np.isnan(places))
-    if "winner" not in layout or role == "place":
+    marked = marked_winners(verdicts.sheet, layout)
+    if ("winner" not in layout and not marked) or role == "place":
         verdicts.skip(unplayed, "not played")
         _reject_missing(layout, role, places, present, verdicts)
         return places, None
-    won, said = _winners(layout, sides, names, verdicts)
+    if "winner" in layout:
+        won, said = _winners(layout, sides, names, verdicts)
+    else:
+        won, said = marked, np.logical_or.reduce(marked)
     verdicts.skip(unplayed & ~said, "not played")
     if role in layout:
         _reject_missing(layout, role, places, [there & ~unplayed for there in present], verdicts)

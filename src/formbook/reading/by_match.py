@@ -4,6 +4,7 @@ from functools import partial, reduce
 from itertools import combinations
 
 import numpy as np
+import polars as pl
 
 from formbook.matches import Array, Matches
 from formbook.names import Names
@@ -12,6 +13,7 @@ from formbook.reading.facts import read_facts
 from formbook.reading.furniture import (
     skip_furniture,
     skip_labels,
+    skip_totals,
     without_players,
     without_sure_names,
 )
@@ -23,6 +25,7 @@ from formbook.reading.phantoms import skip_mirror_images, skip_placeholders
 from formbook.reading.players import BYE, NOBODY, number_players, on_both_sides, without_figures
 from formbook.reading.roles import NoLayoutError
 from formbook.reading.scores import scores_by_match
+from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.winners import Sides
 from formbook.reading.words import words_of
@@ -38,6 +41,8 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
     leaders = [side[0] for side in sides]
     if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
         skip_furniture(verdicts, suspects, without_players(leaders, names))
+    if layout.names_in_header:
+        skip_totals(verdicts, layout.named)
     skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
     if not enough.all():
         verdicts.skip(~enough & (np.min(numbers, axis=0) == BYE), "a bye")
@@ -84,7 +89,9 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
 def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Sides, Names, bool]:
     """The last says that those who share a cell are tied, and no team."""
     sheet = verdicts.sheet
-    if len(layout.sides) == 1:
+    if layout.names_in_header:
+        columns = [[_present(sheet, column)] for column in layout.named]
+    elif len(layout.sides) == 1:
         columns = [[member] for member in listed(sheet.column(layout.named[0]))]
         if len(columns) == 1 and len(sheet):
             raise NoLayoutError(
@@ -121,6 +128,12 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
     verdicts.notes += notes
     remaining = iter(numbers)
     return [[next(remaining) for _ in side] for side in columns], names, tied
+
+
+def _present(sheet: Sheet, column: int) -> pl.Series:
+    """The column's header, on the rows that have something under it."""
+    names = pl.Series([sheet.headers[column], None])
+    return names.gather(np.isnan(sheet.numbers(column)).view(np.uint8))
 
 
 def _wins_alone(sides: Sides) -> bool:

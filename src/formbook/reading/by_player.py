@@ -37,7 +37,7 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     # A player called Total has a match's key in front of the name, and plays beside others.
     keyless = players < 0
     if unsure.any():
-        keyless |= sheet.column(layout.roles["match"][0]).is_null().to_numpy()
+        keyless |= sheet.column(layout["match"]).is_null().to_numpy() if "match" in layout else True
     skip_furniture(verdicts, unsure | (players < 0), keyless)
     finishes = read_finishes(layout, options, verdicts, players, names)
     places = finishes.places
@@ -45,6 +45,9 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
 
+    if "match" not in layout:
+        rows = "with the same date " * ("date" in facts)
+        verdicts.notes.append(f"All rows {rows}are read as one match.")
     seating = seat_rows(layout, facts, verdicts)
     if finishes.winners and "team" in layout and seating.apart_from_teammates(places).any():
         # Such scores are each player's own, and rank no team.

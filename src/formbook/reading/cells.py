@@ -23,6 +23,7 @@ def _words(listed: str) -> set[str]:
 # Whatever score stands beside these, it is no final one.
 WITHOUT_A_RESULT = _words("void, voided, cancelled, canceled, abandoned, deleted, rejected")
 WITHOUT_A_RESULT |= _words("unfinished, in progress, in play, ongoing, live, bezig, en cours")
+WITHOUT_A_RESULT |= _words("no result, no contest, aborted")
 CALLED_OFF = WITHOUT_A_RESULT | _words("unplayed, not played, not started, postponed, p-p")
 CALLED_OFF |= _words("scheduled, planned, upcoming, pending, abgesagt, verlegt, geplant, annulé")
 CALLED_OFF |= _words("à venir, a venir, programado, pendiente, programmata, gepland")
@@ -37,7 +38,8 @@ _FORFEIT = re.compile(
 NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
 DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}
 DRAW_WORDS |= _words("nul, nulle, match nul, égalité, empate, tablas, pareggio, patta, gelijk")
-DRAW_WORDS |= _words("gelijkspel, remise, stalemate")
+DRAW_WORDS |= _words("gelijkspel, remise, stalemate, agreed, repetition, insufficient, 50move")
+DRAW_WORDS |= _words("timevsinsufficient, remi, oavgjort, uafgjort, uavgjort")
 _WINS = _words("sieg, gewonnen, victoire, gagné, victoria, ganado, vittoria, vinta, winst, victory")
 _LOSSES = _words(
     "niederlage, verloren, défaite, perdu, derrota, perdido, sconfitta, persa, verlies"
@@ -154,7 +156,8 @@ def places(column: pl.Series) -> Array:
 
 def winner_word(text: str) -> float:
     """What a winner's cell says if it is no name: ½ for a draw, or a stand-in."""
-    return 0.5 if text.partition(" (")[0] in DRAW_WORDS else stand_in(text)
+    text = re.sub(r"^(?:match|game|score) ", "", text)
+    return 0.5 if re.split(r" \(| by ", text)[0] in DRAW_WORDS else stand_in(text)
 
 
 def winner_words(column: pl.Series) -> Array:

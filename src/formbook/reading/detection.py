@@ -9,7 +9,9 @@ from formbook.reading.headers import LABEL, NICKNAMES, Meaning, meaning_of, rank
 from formbook.reading.words import words_of
 
 _SAID_OF_EACH_SIDE = {"player", "name", "team", "score", "points", "goals", "sets", "result"}
-_SAID_OF_EACH_SIDE |= {"place", "position", "frames", "legs", "games", "wins", "runs"}
+_SAID_OF_EACH_SIDE |= {"place", "position", "frames", "legs", "games", "wins", "runs", "username"}
+
+_RECORDS = {"rating", "elo", "played", "games", "matches", "wins", "losses", "w", "mp", "gp"}
 
 
 class Detected(NamedTuple):
@@ -134,6 +136,11 @@ def blocks(headers: Sequence[str]) -> list[range]:
     """Runs of headers between blank ones. Tables that stand side by side are kept apart so."""
     gaps = [-1, *(column for column, header in enumerate(headers) if not header), len(headers)]
     return [range(a + 1, b) for a, b in pairwise(gaps) if b > a + 1]
+
+
+def has_records(headers: Sequence[str]) -> bool:
+    """Columns that sum up many matches."""
+    return any("".join(words_of(header)) in _RECORDS for header in headers)
 
 
 def is_league_table(headers: Sequence[str]) -> bool:

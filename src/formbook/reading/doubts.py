@@ -1,6 +1,7 @@
 """Signs that a sheet means something other than its layout says."""
 
 import re
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -8,23 +9,25 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.names import fold
+from formbook.reading import cells
 from formbook.reading.finding import layout_if_any
 from formbook.reading.headers import meaning_of
 from formbook.reading.layout import Layout
-from formbook.reading.roles import as_option
-from formbook.reading.sheet import Sheet
+from formbook.reading.options import Options
+from formbook.reading.roles import NoLayoutError, as_option
+from formbook.reading.sheet import ROWS_SAMPLED, Sheet
 from formbook.reading.verdicts import Verdicts
-from formbook.reading.words import squashed
+from formbook.reading.words import squashed, words_of
 
-_ROWS_SAMPLED = 200
 _COUNTS = ("count", "times", "frequency", "freq")
 _AFTER_A_NAME = r"^(?:[js]r|[js]nr|ii|iii|iv)\.?$"
+_GOLF = re.compile(r"hole\d+|(?:to)?par|gross(?:score)?|putts")
 _BYSTANDER = re.compile(
     r"(?i)ref|umpire|schieds|arbit|report|enter|submit|record|by\b|witness|judge"
 )
 
 
-def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
+def check_sheet(layout: Layout, options: Options, verdicts: Verdicts) -> None:
     sheet = verdicts.sheet
     if sheet.doubtful_header:
         (row,) = sheet.top(1)
@@ -34,12 +37,42 @@ def check_sheet(layout: Layout, verdicts: Verdicts) -> None:
         )
     if sheet.separator == ",":
         _reject_split_names(layout, verdicts)
+    if not options.lower_wins:
+        _check_for_golf(layout, sheet)
     given = layout.roles.keys() - layout.detected
-    if layout.sides and given.isdisjoint((*layout.pair, "players", "ranking")):
+    if not layout.sides and "match" not in layout and _more_players(layout, sheet, fewest=1):
+        raise NoLayoutError("these columns don't say who played whom.")
+    if (
+        layout.sides
+        and not layout.names_in_header
+        and given.isdisjoint((*layout.pair, "players", "ranking"))
+    ):
         _check_for_more_players(layout, sheet)
         if layout.pair:
             _check_for_names_elsewhere(layout, sheet)
             _check_for_counts(layout, sheet)
+
+
+def without_idle_draw(layout: Layout, sheet: Sheet) -> Layout:
+    """Under "draw" may stand a tournament's event, or the odds. Those fill every row."""
+    if "draw" not in layout.detected:
+        return layout
+    said = cells.switches(sheet.column(layout["draw"]).head(ROWS_SAMPLED))
+    if (said == 0).any() or np.count_nonzero(said == cells.UNREADABLE) <= 0.8 * len(said):
+        return layout
+    return replace(layout, roles={role: at for role, at in layout.roles.items() if role != "draw"})
+
+
+def _check_for_golf(layout: Layout, sheet: Sheet) -> None:
+    if "score" not in layout.detected or {"place", "result", "winner"} & layout.roles.keys():
+        return
+    if "points" not in words_of(sheet.headers[layout["score"]]) and any(
+        _GOLF.fullmatch(squashed(header)) for header in sheet.headers
+    ):
+        raise InputError(
+            f"{sheet.source} looks like golf. Pass --lower-wins, or "
+            f"{as_option('score', layout.roles['score'])} if the higher score wins."
+        )
 
 
 def _check_for_counts(layout: Layout, sheet: Sheet) -> None:
@@ -60,7 +93,7 @@ def _check_for_names_elsewhere(layout: Layout, sheet: Sheet) -> None:
     """Beside "home", numbers under "home players" may be a count of them, or who they were."""
 
     def has_letters(column: int) -> bool:
-        top = sheet.column(column).head(_ROWS_SAMPLED).drop_nulls()
+        top = sheet.column(column).head(ROWS_SAMPLED).drop_nulls()
         return not top.dtype.is_numeric() and any(map(str.isalpha, "".join(map(str, top))))
 
     if any(map(has_letters, layout.named)):
@@ -117,28 +150,28 @@ def _reject_split_names(layout: Layout, verdicts: Verdicts) -> None:
         verdicts.reject(found.to_numpy(), partial(cause, column))
 
 
-def _check_for_more_players(layout: Layout, sheet: Sheet) -> None:
+def _more_players(layout: Layout, sheet: Sheet, *, fewest: int) -> list[int]:
     """Columns of partners, or of more players, under headers that say nothing to us."""
     unused = [
         column
         for column, header in enumerate(sheet.headers)
         if column not in layout.used and not _BYSTANDER.search(header)
     ]
-    if len(unused) < 2:
-        return
+    if len(unused) < fewest:
+        return []
     wanted = [*layout.named, *unused]
-    cells = {
+    texts = {
         column: [cell.strip().casefold() for cell in text.fill_null("").to_list()]
         for column in wanted
-        if (text := sheet.column(column).head(_ROWS_SAMPLED)).dtype == pl.String
+        if (text := sheet.column(column).head(ROWS_SAMPLED)).dtype == pl.String
     }
     rows = [
-        set(row) for row in zip(*(cells.get(column, []) for column in layout.named), strict=False)
+        set(row) for row in zip(*(texts.get(column, []) for column in layout.named), strict=False)
     ]
     pool = {name for row in rows for name in row if any(map(str.isalpha, name))}
 
     def holds_others(column: int) -> bool:
-        pairs = [pair for pair in zip(cells.get(column, []), rows, strict=False) if pair[0]]
+        pairs = [pair for pair in zip(texts.get(column, []), rows, strict=False) if pair[0]]
         others = [name for name, row in pairs if name in pool and name not in row]
         # A league table beside the results names each player once.
         once = len(set(others)) == len(others) and meaning_of(sheet.headers[column])
@@ -149,7 +182,11 @@ def _check_for_more_players(layout: Layout, sheet: Sheet) -> None:
         )
 
     found = list(filter(holds_others, unused))
-    if len(found) > 1:
+    return found if len(found) >= fewest else []
+
+
+def _check_for_more_players(layout: Layout, sheet: Sheet) -> None:
+    if found := _more_players(layout, sheet, fewest=2):
         options = _sides_as_options(layout)
         raise InputError(
             f"{sheet.source}: {' and '.join(map(sheet.title, found))} hold players too, and it "

@@ -1,12 +1,12 @@
 """Each layout, tried on one row of headers."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import replace
 
-from formbook.reading.detection import detect
-from formbook.reading.headers import is_won_by_lowest
+from formbook.reading.candidates import Candidates
+from formbook.reading.detection import has_records
 from formbook.reading.layout import Layout
-from formbook.reading.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError
+from formbook.reading.roles import PAIRS, NoLayoutError
 from formbook.reading.words import words_of
 
 SIDE_BY_SIDE = (
@@ -14,18 +14,8 @@ SIDE_BY_SIDE = (
 )
 
 
-class Finder:
-    def __init__(
-        self, headers: Sequence[str], given: dict[str, list[int]], ignored: set[int]
-    ) -> None:
-        self.headers, self.given = headers, given
-        taken = {column for columns in given.values() for column in columns}
-        self.found, doubtful, self.ranks = detect(headers, taken | ignored)
-        self.doubtful = doubtful - set(given)
-        sides = (side for kind, side in self.found if kind == "side" and side.isdigit())
-        self.numbered_sides = sorted(sides, key=int)
-
-    def first_that_fits(self) -> Layout:
+class Finder(Candidates):
+    def first_that_fits(self, *, last_resort: bool = False) -> Layout:
         by_player = self.by_player()
         if self.given.get("ranking") or self.given.get("players"):
             layout = self.listed_field()
@@ -37,6 +27,7 @@ class Finder:
             layout = self.ranked_field(fewest=3) or self.numbered_field(fewest=3)
             layout = layout or self.any_two_sides() or self.numbered_field(fewest=2) or by_player
             layout = layout or self.ranked_field(fewest=2) or self.listed_field()
+        layout = layout or self.score_sheet() or (self.keyless() if last_resort else None)
         if layout is None:
             raise NoLayoutError("these columns don't say who played and who won.")
         return layout
@@ -45,29 +36,7 @@ class Finder:
         pairs = sorted(PAIRS, key=self.sides_given, reverse=True)
         return next(filter(None, map(self.two_sides, pairs)), None)
 
-    def sides_given(self, pair: tuple[str, str]) -> int:
-        # A winner given alone may stand beside a and b.
-        given = [role for role in pair if self.given.get(role)]
-        return 0 if given == ["winner"] else len(given)
-
-    def columns(self, role: str, *meanings: tuple[str, str]) -> list[int]:
-        """As given, or else those with the first of these meanings that any header has."""
-        found = next(filter(None, map(self.found.get, meanings or [(role, "")])), [])
-        columns = self.given.get(role, found)
-        return columns if role in SEVERAL_COLUMNS else columns[:1]
-
-    def having(self, *roles: str) -> dict[str, list[int]]:
-        return {role: self.columns(role) for role in roles if self.columns(role)}
-
-    def layout(self, roles: dict[str, list[int]], **shape: Any) -> Layout:
-        roles = roles | self.having(*FACTS)
-        if "date" not in self.given and roles.get("date", ()) == roles.get("score"):
-            del roles["date"]
-        return Layout(
-            roles, doubtful=self.doubtful, detected=frozenset(roles.keys() - self.given), **shape
-        )
-
-    def by_player(self) -> Layout | None:
+    def by_player(self, key: str = "match") -> Layout | None:
         roles = self.having("match", "player", "team", "partial-play")
         if "player" not in roles and "team" in roles:
             roles["player"] = roles.pop("team")
@@ -76,17 +45,36 @@ class Finder:
             standing["winner"] = winner[:1]
         standing = self.preferring_given(standing)
         lowest = [] if standing or "score" in self.given else self.times_or_strokes()
-        standing |= {"score": lowest} if lowest else {}
+        if not standing and "score" not in self.given:
+            figures = lowest or self.columns("total")
+            standing = {"score": figures} if figures else {}
         return (
             self.layout(roles | standing, lower_wins=bool(lowest))
-            if standing and {"match", "player"} <= set(roles)
+            if standing and "player" in roles and (not key or key in roles)
             else None
         )
 
-    def times_or_strokes(self) -> list[int]:
-        taken = {column for columns in self.given.values() for column in columns}
-        found = [at for at, header in enumerate(self.headers) if is_won_by_lowest(header)]
-        return [column for column in found if column not in taken][:1]
+    def keyless(self) -> Layout | None:
+        """A row per player, with one match a day, or just one race. But no league table."""
+        layout = self.by_player(key="")
+        if layout is None or {"result", "winner"} & layout.roles.keys():
+            return None
+        if any(kind.startswith("side") for kind, _ in self.found) or has_records(self.headers):
+            return None
+        if stages := self.columns("match", ("stage", "")):
+            layout = replace(layout, roles={"match": stages} | layout.roles)
+        weekly = ("week",) in map(words_of, self.headers)
+        return layout if "date" in layout or weekly or self.times_or_strokes() else None
+
+    def score_sheet(self) -> Layout | None:
+        """Any header may be a name, so the caller must say which are."""
+        for role in ("place", "score"):
+            if len(columns := self.given.get(role, [])) > 1:
+                sides = [[column] for column in columns]
+                winner = self.columns("winner", ("side", "winner"))
+                roles = {role: columns} | ({"winner": winner} if winner else {})
+                return self.layout(roles, sides=sides, names_in_header=True)
+        return None
 
     def ranked_field(self, fewest: int) -> Layout | None:
         """Under "1st", "2nd" and so on. Beside other players, those are periods or their places."""
@@ -116,7 +104,7 @@ class Finder:
         scored = any(kind in ("score", "side-score") for kind, _ in self.found)
         # Four players with two scores are two teams, whoever is named as the winner.
         doubles = len(sides) == 4 and not figures and (scored or ("side", "loser") in self.found)
-        layout = None if doubles else self.field(sides, figures)
+        layout = None if doubles else self.field(sides, figures, self.marks(self.numbered_sides))
         if layout is None and len(sides) > 2:
             raise NoLayoutError(
                 f"there are {len(sides)} columns of players, but not a score or place for each. "
@@ -138,7 +126,9 @@ class Finder:
             figures = {role: found for role, found in figures.items() if role in self.given}
         return self.field([[column] for column in players], figures) if players else None
 
-    def field(self, sides: list[list[int]], figures: dict[str, list[int]]) -> Layout | None:
+    def field(
+        self, sides: list[list[int]], figures: dict[str, list[int]], marks: Sequence[int] = ()
+    ) -> Layout | None:
         outcome = figures | {
             role: self.given[role] for role in ("place", "score") if role in self.given
         }
@@ -148,9 +138,8 @@ class Finder:
         if winner := self.columns("winner", ("side", "winner")):
             outcome["winner"] = winner
         players = {"players": [column for side in sides for column in side]}
-        return (
-            self.layout(players | self.preferring_given(outcome), sides=sides) if outcome else None
-        )
+        roles = players | self.preferring_given(outcome)
+        return self.layout(roles, sides=sides, marks=list(marks)) if outcome else None
 
     def two_sides(self, pair: tuple[str, str]) -> Layout | None:
         first, second = ("1", "2") if pair == ("a", "b") else pair
@@ -182,7 +171,9 @@ class Finder:
                 outcome["loser"] = losers[:1]
         outcome = self.preferring_given(outcome)
         if not outcome and pair != ("winner", "loser"):
-            return None
+            if "score" in self.given or not self.columns("tally"):
+                return None
+            outcome = {"score": self.columns("tally")}
         roles = dict(zip(pair, sides, strict=True)) | outcome | self.having("draw")
         scores = [outcome["score-a"], outcome["score-b"]] if "score-a" in outcome else []
         points = bool(scores) and "points" in words_of(self.headers[scores[0][0]])
@@ -195,6 +186,7 @@ class Finder:
             away_first=away_first,
             may_be_standings=unsure,
             losers=losers,
+            marks=self.marks((first, second)),
         )
 
     def repeat_in_turn(self, one: list[int], other: list[int]) -> bool:
@@ -204,6 +196,11 @@ class Finder:
 
     def scores_and_result(self, first: str, second: str, away_first: bool) -> dict[str, list[int]]:
         outcome = self.having("result", "score")
+        if "score" in self.doubtful:
+            # "Sets" and "points" are no two sets. People put what decides the match first.
+            tallies = sorted(outcome["score"] + self.columns("tally"))
+            tallies.sort(key=lambda at: words_of(self.headers[at]) == ("points",))
+            outcome["score"] = tallies[:1]
         one, two = ("2", "1") if away_first else ("1", "2")
         a = self.columns("score-a", ("side-score", first), ("side-score", one))
         b = self.columns("score-b", ("side-score", second), ("side-score", two))
@@ -216,15 +213,3 @@ class Finder:
         elif results[0] and not results[1] and "result" not in self.given:
             outcome.setdefault("result", results[0][:1])
         return outcome | ({"score-a": a, "score-b": b} if a and len(a) == len(b) else {})
-
-    def preferring_given(self, outcome: dict[str, list[int]]) -> dict[str, list[int]]:
-        """What the caller named as the outcome outranks what the headers suggest."""
-        named = {role for role in outcome if self.given.get(role)}
-        if named & {"score-a", "score-b"}:
-            named |= {"score-a", "score-b"}
-        # But a winner's name always outranks scores.
-        return {
-            role: columns
-            for role, columns in outcome.items()
-            if role in named | {"winner", "loser"} or not named
-        }

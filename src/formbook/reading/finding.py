@@ -1,18 +1,27 @@
 """Finding a sheet's layout: as the caller says, and otherwise as the headers do."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 
 from formbook.reading.detection import blocks, is_league_table
 from formbook.reading.finder import SIDE_BY_SIDE, Finder
+from formbook.reading.headers import meaning_of
 from formbook.reading.layout import Layout
 from formbook.reading.options import Columns
 from formbook.reading.roles import NoLayoutError, checked_roles, given_roles
 from formbook.reading.sheet import Sheet
 from formbook.reading.surnames import as_whole_names, surname_columns
+from formbook.reading.words import words_of
 
 
-def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
+def find_layout(
+    headers: Sequence[str], columns: Columns | None, figures: Sequence[int] | None = None
+) -> Layout:
+    """`figures` are as `_figures_beside_names` finds them, once a sheet has been chosen.
+
+    Only then is a layout allowed that a table of something else may fit too.
+    """
     given = given_roles(headers, columns or {})
     for first, (last, _) in surname_columns(tuple(headers)).items():
         # Both halves of a name make one player, and no team.
@@ -20,7 +29,15 @@ def find_layout(headers: Sequence[str], columns: Columns | None) -> Layout:
             role: [at for at in given[role] if at != last] for role in given if first in given[role]
         }
     whole = as_whole_names(headers)
-    layout = Finder(whole, given, _other_tables(whole, given)).first_that_fits()
+    ignored = _other_tables(whole, given)
+    finder = Finder(whole, given, ignored.union(figures or ()))
+    try:
+        layout = finder.first_that_fits(last_resort=figures is not None)
+    except NoLayoutError:
+        if not figures:
+            raise
+        scored = [title + " score" * (at in figures) for at, title in enumerate(whole)]
+        layout = Finder(scored, given, ignored).first_that_fits()
     for role in given:
         if given[role] and role not in layout:
             raise NoLayoutError(
@@ -33,7 +50,24 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     """Beside tables may stand files that have no columns to name. Roles can be turned off there."""
     if not sheet.is_table:
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
-    return find_layout(sheet.headers, columns)
+    return find_layout(sheet.headers, columns, _figures_beside_names(sheet))
+
+
+def _figures_beside_names(sheet: Sheet) -> list[int]:
+    """Numbers under "home" or "P1" are no players, beside names under "home team" or "player 1"."""
+    sides = defaultdict(list)
+    for column, meaning in enumerate(map(meaning_of, sheet.headers)):
+        if meaning and meaning.role == "side" and meaning.side not in ("winner", "loser"):
+            sides[meaning.side].append(column)
+    return [
+        column
+        for columns in sides.values()
+        for column in columns
+        if len(columns) > 1
+        and len(set(words_of(sheet.headers[column])) - {"p"}) == 1
+        and sheet.has_figures(column)
+        and any(sheet.has_names(at) and "name" not in words_of(sheet.headers[at]) for at in columns)
+    ]
 
 
 def layout_if_any(headers: Sequence[str], columns: Columns | None) -> Layout | None:

@@ -79,9 +79,7 @@ def _means_it(role: str, places: Array, layout: Layout) -> bool:
 def _winners(layout: Layout, verdicts: Verdicts, players: Array, names: Names) -> Winners:
     sheet = verdicts.sheet
     column = sheet.column(layout["winner"])
-    marks, results = cells.switches(column), result_cells.results(column)
-    # An x marks the winner here, where among results it is a draw.
-    marks = np.where(marks == cells.UNREADABLE, results, marks)
+    marks = result_cells.marks(column)
     (codes,), values = number_values([column])
     marks[(values.str.to_lowercase() == "draw").to_numpy()[codes]] = 0.5
     if not (marks == cells.UNREADABLE).any():

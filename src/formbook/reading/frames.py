@@ -18,6 +18,8 @@ def is_pandas(source: object) -> bool:
 
 def frame_sheet(frame: Any, source: str = "The frame") -> Sheet:
     if is_pandas(frame):
+        if frame.index.dtype.kind == "M" and not frame.index.name:
+            frame = frame.rename_axis("when")
         frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
         headers = [str(name) for name in frame.columns]
         column = cache(lambda index: _from_pandas(frame.iloc[:, index]))

@@ -71,6 +71,17 @@ def skip_labels(verdicts: Verdicts, sides: Sequence[Array], names: Names, facts:
     verdicts.skip(rows, "not a result: a heading or a footer")
 
 
+def skip_totals(verdicts: Verdicts, figures: Sequence[int]) -> None:
+    """Under columns of figures, totals look like a match. A label, or their size, tells."""
+    sheet = verdicts.sheet
+    for column in range(min(figures)):
+        verdicts.skip(is_total(sheet.column(column)), "totals row")
+    values = np.nan_to_num([sheet.numbers(column) for column in figures], neginf=0).clip(-1e9)
+    values[:, verdicts.dropped] = 0
+    sums = (values.cumsum(axis=1) == 2 * values).all(axis=0) & values.any(axis=0)
+    verdicts.skip(sums & (np.arange(len(sheet)) > 1), "totals row")
+
+
 def skip_furniture(verdicts: Verdicts, suspects: Array, may_be_totals: Array | None = None) -> None:
     """Judges the suspect rows that are furniture. What stands under another header is bad."""
     sheet = verdicts.sheet

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, groupby, pairwise
+from itertools import chain, combinations, groupby, pairwise
 
 from formbook.reading.cells import is_result
 from formbook.reading.lists import holds_lists
@@ -23,12 +23,12 @@ _KINDS = {
 }
 
 
-def guesses(rows: Rows) -> Iterator[Guess]:
-    """The likeliest first."""
+def guesses(rows: Rows, unknown: set[int]) -> Iterator[Guess]:
+    """The likeliest first. `unknown` are the columns whose headers may be names."""
     columns = [[cell.casefold() for cell in column] for column in zip(*rows, strict=True)]
     of_kind: dict[str, list[int]] = {kind: [] for kind in (*_KINDS, "result", "")}
     for index, column in enumerate(columns):
-        of_kind[_kind([cell for cell in column if cell])].append(index)
+        of_kind[_kind([cell for cell in column if cell.strip("-–")])].append(index)
     numbers = [at for at in of_kind["number"] if not _counts_up(columns[at])]
     if len(rows) < _FEWEST_ROWS_TO_TELL:
         numbers = sorted(numbers + [at for at in of_kind["result"] if columns[at][0].isdigit()])
@@ -38,7 +38,7 @@ def guesses(rows: Rows) -> Iterator[Guess]:
         found = _by_match(columns, names, numbers, of_kind)
     else:
         found = _by_player_or_list(columns, numbers, of_kind)
-    for guess in found:
+    for guess in chain(found, _by_header(columns, of_kind, unknown)):
         yield from [guess | date, guess] if date else [guess]
 
 
@@ -134,6 +134,18 @@ def _by_player_or_list(
         for player in players[:2] if 0 < len(standing) <= _MOST_FIGURES_TO_CHOOSE_FROM else []:
             yield {"match": [key], "player": [player], role: standing[:1]}
     yield from ({"ranking": [at]} for at in lists[:1] if _may_be_rankings(columns[at]))
+
+
+def _by_header(
+    columns: list[list[str]], of_kind: dict[str, list[int]], unknown: set[int]
+) -> Iterator[Guess]:
+    """A column for each player, as on a score pad."""
+    figures = sorted(unknown.intersection(of_kind["number"] + of_kind["result"]))
+    figures = [at for at in figures if not _counts_up(columns[at])]
+    if len(figures) > 1 and len(unknown.intersection(of_kind["name"])) < 2:
+        rows = zip(*(columns[at] for at in figures), strict=True)
+        placed = sum("1" in row and "0" not in row for row in rows) >= 0.8 * len(columns[0])
+        yield {"place" if placed else "score": figures}
 
 
 def _may_be_rankings(column: list[str]) -> bool:

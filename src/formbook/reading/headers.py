@@ -11,11 +11,18 @@ _VOID = (
     "void, voided, isvoid, deleted, isdeleted, deletedat, cancelled, canceled, iscancelled, "
     "forfeit, isforfeit, walkover, iswalkover"
 )
+# Who plays, in particular games and places.
+_ENTRANTS = (
+    "driver, competitor, athlete, participant, rider, racer, student, pupil, helm, entrant, "
+    "contestant, fighter, fencer, wrestler, user, username"
+)
+# These are the date only where nothing else is.
+_MOMENTS = "starttime, completiontime, startedat, ts, tstamp"
 # Whole headers, with their words run together.
 _ROLES = table(
     date="date, matchdate, gamedate, racedate, eventdate, dateplayed, playedon, playedat, "
     "played, datetime, timestamp, when, day, time, data, createdat, created, zeitstempel, "
-    "horodateur, marcatemporal, tijdstempel",
+    f"horodateur, marcatemporal, tijdstempel, completedat, finishedat, endedat, {_MOMENTS}",
     length="length, matchlength, gamelength, matchto, playedto, raceto",
     club="club, clubname",
     context="context",
@@ -25,12 +32,15 @@ _ROLES = table(
     draw="draw, drawn, tie, isdraw",
     result="result, outcome, matchresult, gameresult, wl, wld, wdl, winloss, wonlost",
     score="score, points, goals, playerscore, teamscore, matchscore, sets, setscore, vp, ft",
+    total="total",
+    # Between two sides these hold a score. Beside one player they are a count.
+    tally="games, frames, legs",
     match="match, matchid, matchnumber, game, gameid, gamenumber, race, raceid, racenumber, "
     "racename, heat, round, table, event, eventid, contest, contestid, playid, session",
     # Beside a match's key, these tell apart matches that share it.
     stage="tournament, season, year, week, division, group, league, stage, pool",
-    player="player, name, playername, driver, competitor, athlete, participant, playerid, "
-    "runner, rider, racer",
+    player="player, name, playername, playerid, userid, runner, drivername, runnername, "
+    f"studentname, helmname, {_ENTRANTS}",
     players="players, playersname, whoplayed",
     ranking="ranking, finishorder, finishingorder, orderfinish, placings, reihenfolge",
     team="team, side, teamid, teamname",
@@ -52,22 +62,31 @@ _FURTHER_SIDES = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
 _SIDES |= {word: str(side) for words in _FURTHER_SIDES for side, word in enumerate(words, 3)}
 # Sides that are known by a word, and come in no order of their own.
 NICKNAMES = {"red", "blue", "yellow", "green", "orange", "left", "right"}
-NICKNAMES |= {"challenger", "challenged", "defender"}
+NICKNAMES |= {"challenger", "challenged", "defender", "x"}
 # Where a side has several, the earliest decides a match: sets before games, goals before points.
 _SCORE_WORDS = ("score", "goals", "runs", "sets", "frames", "legs", "wins", "games", "points")
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
 _NAME_WORDS = {"player", "players", "p", "team", "t", "side", "name", "id", "model", "agent", "bot"}
+_NAME_WORDS |= set(_ENTRANTS.split(", "))
 _TEAM_POSITIONS = {"defence", "defender", "attack", "partner"}
 _OF_A_SIDE = {*_SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *_NAME_WORDS, *_TEAM_POSITIONS}
-# A header that may well mean something else.
-_DOUBTFUL = {"played", "when", "day", "time", "data", "createdat", "created", "playerid"}
-_DOUBTFUL |= {"points", "goals", "position", "sets", "vp", "session", "notes"}
+# Headers that may well mean something else, or that give way to a plainer one.
+_DOUBTFUL = (
+    "completedat, finishedat, endedat, username",
+    "played, when, day, time, data, createdat, created, playerid, teamid, points, goals, "
+    "position, sets, vp, session, notes",
+    f"user, userid, {_MOMENTS}",
+)
+_DOUBTS = {word: doubt for doubt, words in enumerate(_DOUBTFUL, 1) for word in words.split(", ")}
 _OTHER_DATES = {"birth", "born", "joined", "updated", "modified", "added", "entered"}
 _LONE_RESULTS = dict.fromkeys(("won", "win", "didyouwin", "didiwin"), "1") | {"lost": "2"}
 _LONE_SCORES = {"hs": "home", "as": "away"}
 _LONE_SIDES = table(winner="whowon, wonby, iswinner, matchwinner, gamewinner", loser="wholost")
-_SET = re.compile(r"\b(?:set|game|^g|leg|frame) (\d+)\b|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?set\b")
+_SET = re.compile(
+    r"\b(?:set|game|^g|leg|frame) (\d+)\b"
+    r"|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?(?:set|game|leg|frame)\b"
+)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _RANK = re.compile(
     r"(?:place|position) (\d+)|(\d+) (?:(?:st|nd|rd|th|er|re|e|eme|o|ste) ?)?(?:place|position)?"
@@ -81,7 +100,7 @@ _IN_UNITS_OF_TIME = re.compile(
     r"(?i)length.*[(\[] ?(?:min\w*|sec\w*|h(?:ou)?rs?|[hms]|[hms]+:\w+)\b"
 )
 # A side's column with this much doubt or more holds its team's name or its number, not a member.
-LABEL = 3
+LABEL = 4
 
 
 class Meaning(NamedTuple):
@@ -115,13 +134,13 @@ def meaning_of(header: str) -> Meaning | None:
     # In "nom du joueur" the words come the other way round.
     for whole in (squashed(header), "".join(words), "".join(reversed(words))):
         if whole in _ROLES:
-            return Meaning(_ROLES[whole], doubt=2 * (whole in _DOUBTFUL))
+            return Meaning(_ROLES[whole], doubt=_DOUBTS.get(whole, 0))
         if whole in _LONE_RESULTS:
             return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
         if whole in _LONE_SCORES:
             return Meaning("side-score", _LONE_SCORES[whole], doubt=len(_SCORE_WORDS))
         if whole in _LONE_SIDES:
-            return Meaning("side", _LONE_SIDES[whole], doubt=1)
+            return Meaning("side", _LONE_SIDES[whole], doubt=2)
     if "date" in words:
         return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
     phrase = " ".join(words)
@@ -157,7 +176,7 @@ def _of_a_side(words: list[str]) -> Meaning | None:
         markers.remove("for")
     if not markers or len(markers) > 2 or others - _OF_A_SIDE:
         return None
-    if not others and (markers[0].isdigit() or _SIDES.get(markers[0], "").isdigit()):
+    if not others and (_SIDES.get(markers[0], markers[0]).isdigit() or markers[0] == "x"):
         return None
     # In "player A1" and "winner 2" the second marker counts a team's members.
     named = (word for word in markers if not _counts(word))
@@ -188,4 +207,6 @@ def _doubt_of_name(words: set[str]) -> int:
         return LABEL + 1
     if words & {"team", "side"} and words <= {"team", "side", "name"}:
         return LABEL
-    return 0 if "name" in words else 1 if words else 2
+    if words & {"user", "username"}:
+        return 1
+    return 0 if "name" in words else 2 if words else 3

@@ -8,7 +8,7 @@ from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.reading.by_match import read_by_match
 from formbook.reading.by_player import read_by_player
-from formbook.reading.doubts import check_sheet
+from formbook.reading.doubts import check_sheet, without_idle_draw
 from formbook.reading.finding import layout_of
 from formbook.reading.numbering import LongCellError
 from formbook.reading.options import Options
@@ -24,9 +24,10 @@ def read_sheet(sheet: Sheet, options: Options) -> Matches:
     layout = layout_of(sheet, options.columns)
     sheet = with_whole_names(sheet, layout.named)
     layout = with_race_results(layout, sheet)
+    layout = without_idle_draw(layout, sheet)
     options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)
     verdicts = Verdicts(sheet, skip_bad=options.skip_bad)
-    check_sheet(layout, verdicts)
+    check_sheet(layout, options, verdicts)
     try:
         matches = (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
     except LongCellError as error:

@@ -75,6 +75,8 @@ def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> It
     if not any(isinstance(record, dict) for record in records):
         return
     records = [record if isinstance(record, dict) else {} for record in records]
+    if isinstance(value, list):
+        records = _unwrapped(records)
     sheet = replace(_sheet(records, name), tab=path or "records")
     header = find_header([list(sheet.headers), *sheet.top(5)])
     # Columns given by position fit any keys, even those of an object round the records.
@@ -83,6 +85,14 @@ def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> It
     inner = [] if fits else [*_inner_tables(value, records, path, source, find_header)]
     yield from [sheet] * bool(sheet.headers and (isinstance(value, list) or not inner))
     yield from inner
+
+
+def _unwrapped(records: list[Record]) -> list[Record]:
+    """Some services put each record in an envelope, as in {"match": {...}}."""
+    key = next(iter(records[0]), "")
+    if all(len(record) == 1 and isinstance(record.get(key), dict) for record in records):
+        return records if role_of(key) == "score" else [record[key] for record in records]
+    return records
 
 
 def _grid(rows: list[Any], source: str) -> pl.DataFrame:

@@ -26,6 +26,10 @@ class Layout:
     lower_wins: bool = False
     # The columns that name each loser, whether or not they are used.
     losers: list[int] = field(default_factory=list)
+    # For each side, a column that may mark it as the winner.
+    marks: list[int] = field(default_factory=list)
+    # Each player has a column of scores or places, under their name.
+    names_in_header: bool = False
 
     def __contains__(self, role: str) -> bool:
         return role in self.roles

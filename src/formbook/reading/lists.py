@@ -75,7 +75,10 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
         return ";"
     for joins in (_AND, JOINS):
         parts = pl.DataFrame({"part": split(fold(names), joins)}).with_row_index("name")
-        parts = parts.with_columns(joined=pl.col("part").list.len() > 1).explode("part")
+        sizes = parts["part"].list.len()
+        # "Lee, Ann" has two parts, and never more.
+        plain = joins == _AND or 2 * (sizes > 2).sum() > (sizes > 1).sum()
+        parts = parts.with_columns(joined=sizes > 1).explode("part")
         parts = parts.with_columns(leads=pl.col("name").is_first_distinct())
         each = (
             parts.filter(pl.col("part") != "")
@@ -87,7 +90,7 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
                 either_end=pl.col("leads").n_unique() > 1,
             )
         )
-        evidence = each.filter("joined")["again" if joins == _AND else "either_end"]
+        evidence = each.filter("joined")["again" if plain else "either_end"]
         if parts.filter("joined", "leads").height >= fewest and evidence.sum() > len(evidence) / 2:
             return joins
     return None

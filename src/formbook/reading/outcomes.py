@@ -19,7 +19,7 @@ from formbook.reading.roles import as_option
 from formbook.reading.sets import results_from_scores
 from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
-from formbook.reading.winners import Sides, results_from_winners
+from formbook.reading.winners import Sides, marked_winners, results_from_winners
 from formbook.reading.words import words_of
 from formbook.wording import did_you_mean
 
@@ -119,9 +119,13 @@ def _between_sides(
         yield named if role == "winner" else _turned(named), partial(_neither, sheet, layout, role)
     if "result" in layout:
         yield _results(sheet, layout, sides, names), lambda row: _no_such_result(sheet, layout, row)
+    if won := marked_winners(sheet, layout):
+        yield np.where(won[0] != won[1], won[0], nan), str
     if layout.scores or "score" in layout:
         results = results_from_scores(layout, verdicts, lower_wins=options.lower_wins)
         yield results, partial(_no_such_score, sheet, layout)
+    if "status" in layout:
+        yield np.where(per_value(status_words(sheet, layout), _remark) == 0.5, 0.5, nan), str
 
 
 def _turned(results: Array) -> Array:
@@ -147,8 +151,10 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     used = set(fold(as_text(column).drop_nulls().unique()))
     pools = "x" in used and "0" not in used
     named = results_from_winners(sheet, layout, layout["result"], sides, names, numbered=pools)
-    names_winners = ((results == cells.UNREADABLE) & (named >= 0)).any()
-    return np.where(named >= 0, named, results) if names_winners else results
+    unread = results == cells.UNREADABLE
+    # A draw names nobody, so it leaves the other cells as they were read.
+    names_winners = (unread & (named >= 0) & (named != 0.5)).any()
+    return np.where(unread | (names_winners & (named >= 0)), named, results)
 
 
 def _are_ticks(header: str, values: pl.Series) -> bool:

@@ -17,6 +17,7 @@ from formbook.reading.cells import (
     numbers,
     places,
     stand_in,
+    switches,
 )
 from formbook.reading.numbering import number_values, per_value
 
@@ -62,6 +63,9 @@ def results(column: pl.Series) -> Array:
             return (1, 0, 0.5)[initials.index(text)]
         if text in RESULTS:
             return RESULTS[text]
+        # How it ended, as in "1-0 (time)".
+        if how := re.fullmatch(r"(.+) \((?:on )?(?:time|mate|resign\w*|checkmate)\)", text):
+            return result(how[1])
         if (said := re.match(r"([wld]),? +(?=\d+ *[-–:])", text)) and not initials:
             return RESULTS[said[1]]
         if (figure := number(text, "")) in (0, 0.5, 1):
@@ -70,6 +74,12 @@ def results(column: pl.Series) -> Array:
         return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
 
     return _without_kick_offs(column, np.array([*map(result, texts)], float)[codes])
+
+
+def marks(column: pl.Series) -> Array:
+    """1 where it marks a winner, with stand-ins. An x does, where among results it is a draw."""
+    ticks = switches(column)
+    return np.where(ticks == UNREADABLE, results(column), ticks)
 
 
 def leads_in_sets(column: pl.Series) -> Array:

@@ -18,7 +18,10 @@ def scores_by_match(
         a, b = (
             _total([_figures(sheet, column) for column in columns]) for columns in layout.scores
         )
-        if layout.may_be_standings and ((results >= 0) & (np.sign(a - b) != 2 * results - 1)).any():
+        if (
+            layout.may_be_standings
+            and ((results >= 0) & (np.sign(a - b) != np.sign(results - 0.5))).any()
+        ):
             return []
         return _as_facts(a, b, options)
     columns = layout.roles.get("score") or layout.roles.get("result", [])

@@ -62,7 +62,8 @@ class Seating:
 def seat_rows(layout: Layout, facts: pl.DataFrame, verdicts: Verdicts) -> Seating:
     """A match is the rows that share a key and a date, wherever they stand."""
     sheet = verdicts.sheet
-    keys = [_key(sheet.column(column)) for column in layout.roles["match"]]
+    keys = [_key(sheet.column(column)) for column in layout.roles.get("match", [])]
+    keys = keys or [pl.zeros(len(sheet), pl.Int8, eager=True)]
     frame = pl.DataFrame(
         {str(index): key for index, key in enumerate([*keys, *facts.select("^date$")])}
     )

@@ -15,7 +15,10 @@ from formbook.reading.sheet import Sheet
 from formbook.reading.verdicts import Verdicts
 from formbook.reading.words import words_of
 
-_DECIDER = re.compile(r"(?:match |super )?(?:tie ?break(?:er)?|\b[cms]?tb\b)|decid(?:er|ing set)")
+_DECIDER = re.compile(
+    r"(?:match |super )?(?:tie ?break(?:er)?|\b[cms]?tb\b)|decid(?:er|ing set)"
+    r"|\bpen(?:s|alties)\b|shoot ?out"
+)
 _ONE_SET = r"^\W*\d\d? *[-–:] *\d\d?\W*$"
 
 
@@ -30,15 +33,20 @@ def results_from_scores(layout: Layout, verdicts: Verdicts, *, lower_wins: bool)
         leads = [result_cells.leads_in_sets(sheet.column(at)) for at in layout.roles["score"]]
         results = _from_leads(leads, from_the_left)
     role = "score-a" if layout.scores else "score"
-    if len(leads) == 1 or role not in layout.detected or not (results == 0.5).any():
+    if role not in layout.detected or not (results == 0.5).any():
         return results
     unused = sorted(set(range(len(sheet.headers))) - layout.used)
-    if (decider := _decider(sheet, unused)) is not None:
+    decider = _decider(sheet, unused)
+    # Penalties that stand beside other scores too were taken during play.
+    if decider is not None and (len(leads) > 1 or not (abs(decider[results != 0.5]) == 1).any()):
         # Only between level sets, since elsewhere it may be the tie-break within a set.
         decided = (results == 0.5) & (decider > cells.FORFEIT)
-        verdicts.remark(decided, "Where the sets are level, the tie-break decides")
+        verdicts.remark(
+            decided,
+            f"Where the {'sets' if len(leads) > 1 else 'scores'} are level, the tie-break decides",
+        )
         results = np.where(decided, _from_leads([decider], from_the_left), results)
-    if not layout.scores:
+    if len(leads) > 1 and not layout.scores:
         _reject_missed_deciders(layout, unused, results == 0.5, verdicts)
     return results
 

@@ -15,6 +15,7 @@ from formbook.reading.numbering import as_text, number_values
 
 MOST_LINES_ABOVE_HEADER = 100
 MOST_COLUMNS = 2000
+ROWS_SAMPLED = 200
 HEADER_LIMIT = f"A header can have at most {MOST_LINES_ABOVE_HEADER} lines above it."
 OVERLONG = "it has more cells than the header"
 
@@ -110,6 +111,17 @@ class Sheet:
         if column not in self._numbers:
             self._numbers[column] = cells.numbers(self.column(column), continental=self.continental)
         return self._numbers[column]
+
+    def has_figures(self, column: int) -> bool:
+        """Most of its first cells that aren't blank are numbers."""
+        return self._mostly(column, r"^[\s\d.,½]*[\d½]\s*$")
+
+    def has_names(self, column: int) -> bool:
+        return self._mostly(column, r"\p{L}")
+
+    def _mostly(self, column: int, pattern: str) -> bool:
+        top = as_text(self.column(column).head(ROWS_SAMPLED)).replace("", None).drop_nulls()
+        return 2 * top.str.contains(pattern).sum() > len(top)
 
     def cell(self, row: int, column: int) -> str:
         value = self.column(column)[row]

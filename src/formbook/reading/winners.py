@@ -8,7 +8,7 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.names import Names, fold
-from formbook.reading import cells
+from formbook.reading import cells, result_cells
 from formbook.reading.headers import NICKNAMES
 from formbook.reading.layout import Layout
 from formbook.reading.lists import JOINS, teams
@@ -18,6 +18,7 @@ from formbook.reading.words import words_of
 
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
+_WINS = r"(?i)(\S) (?:wins?|won)(?: (?:by|on) .*| \(.*| \d+ ?[-–:] ?\d+)?$"
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -29,9 +30,9 @@ def results_from_winners(
 ) -> Array:
     """Results from a column that names the winner, or the winner's side."""
     codes, values = sheet.distinct(column)
-    # "Ann wins" names Ann, unless someone is called that.
+    # "Ann wins" or "Ann won on time" names Ann, unless someone is called that.
     is_player = names.keys_of(values).is_in(names.keys.implode())
-    values = values.zip_with(is_player, values.str.replace(r"(?i)(\S) (?:wins|won)$", "$1"))
+    values = values.zip_with(is_player, values.str.replace(_WINS, "$1"))
     titles = [
         {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
     ]
@@ -75,6 +76,13 @@ def results_from_winners(
             won &= reduce(np.logical_or, (members == named for members in side), named < 0)
         results[won] = result
     return results
+
+
+def marked_winners(sheet: Sheet, layout: Layout) -> list[Array]:
+    """For each side, the rows that its own column marks as won. Nothing if those hold scores."""
+    if any((sheet.numbers(column) > 1).any() for column in layout.marks):
+        return []
+    return [result_cells.marks(sheet.column(column)) == 1 for column in layout.marks]
 
 
 def named_players(column: pl.Series, names: Names) -> list[Array]:

@@ -1,4 +1,4 @@
-"""A header as plain English words, from German, French, Spanish, Italian or Dutch."""
+"""A header as plain English words, from the commoner languages of Europe."""
 
 import re
 import unicodedata
@@ -20,34 +20,38 @@ _ENGLISH = table(
     day="tag, jour, dia, giorno, dag",
     player="spieler, spielerin, joueur, joueuse, jugador, jugadora, giocatore, giocatrice, "
     "speler, speelster, teilnehmer, participante, partecipante, deelnemer, fahrer, pilote, "
-    "piloto, pilota, coureur, jogador, plyr, pl",
+    "piloto, pilota, coureur, jogador, spelare, spiller, gracz, zawodnik, plyr, pl",
     players="joueurs, jugadores, giocatori, spelers, participants, participantes, partecipanti, "
     "deelnemers, mitspieler, members",
-    name="nom, nombre, nome, naam, names, username",
+    name="nom, nombre, nome, naam, namn, navn, names",
     team="mannschaft, equipe, equipo, squadra, ploeg, pair, paar, paire, pareja, coppia, koppel, "
     "doppel, teams, sides",
     partner="partenaire, companero, compagno, teammate",
     opponent="gegner, adversaire, oponente, rival, contrincante, avversario, tegenstander, opp, "
-    "opponents",
+    "opponents, versus",
     winner="sieger, siegerin, gewinner, gewinnerin, gagnant, gagnante, gagnants, vainqueur, "
     "vainqueurs, ganador, ganadora, ganadores, vencedor, vincitore, vincitrice, vincitori, "
-    "vincente, winnaar, winnaars, winners, winning, victor, champion",
+    "vincente, winnaar, winnaars, vinnare, vinder, vinner, zwyciezca, winners, winning, victor, "
+    "champion",
     loser="verlierer, verliererin, perdant, perdante, perdants, vaincu, perdedor, perdedora, "
     "perdedores, perdente, perdenti, sconfitto, verliezer, verliezers, losers, losing, looser, "
-    "loosers, defeated",
-    home="heim, domicile, dom, recevant, local, locale, locaux, casa, thuis, host",
+    "loosers, forlorare, taber, taper, przegrany, defeated",
+    home="heim, domicile, dom, recevant, local, locale, locaux, casa, thuis, mandante, hemma, "
+    "hemmalag, hjemme, hjemmehold, hjemmelag, gospodarz, gospodarze, host",
     away="gast, gaste, auswarts, exterieur, ext, visiteur, visiteurs, visitante, ospite, ospiti, "
-    "trasferta, fuori, uit, bezoekers, visitor, visitors, visiting, guest, road",
+    "trasferta, fuori, uit, bezoekers, fora, borta, bortalag, borte, bortelag, ude, udehold, "
+    "gosc, goscie, visitor, visitors, visiting, guest, road",
     white="weiss, blanc, blancs, blanco, blancas, bianco, wit",
     black="schwarz, noir, noirs, negro, negras, nero, zwart",
     red="rot, rouge, rojo, rosso, rood",
     blue="blau, bleu, azul, blu, blauw",
     challenger="herausforderer, forderer, retador, sfidante, uitdager",
     challenged="geforderter, herausgeforderter, defie, retado, sfidato, uitgedaagde, challengee",
-    result="ergebnis, resultat, resultado, risultato, esito, uitslag, resultaat, results, res",
-    score="endstand, spielstand, marcador, puntuacion, punteggio, eindstand, stand, scores",
-    points="punkte, pkt, puntos, punti, punten, pts",
-    goals="tore, buts, goles, gol, reti, doelpunten",
+    result="ergebnis, resultat, resultado, risultato, esito, uitslag, resultaat, wynik, results, "
+    "res",
+    score="endstand, spielstand, marcador, puntuacion, punteggio, eindstand, stand, placar, scores",
+    points="punkte, pkt, puntos, punti, punten, pontos, poang, punkty, pts",
+    goals="tore, buts, goles, gol, gols, golos, reti, doelpunten",
     sets="satze, manches",
     set="satz, manche",
     games="spiele, jeux, juegos, giochi",
@@ -85,7 +89,20 @@ _FILLERS = {"of", "the", "de", "du", "des", "del", "della", "di", "der", "van", 
 _FILLERS |= {"final", "finale", "ft", "full", "total", "in", "end"}
 # What may be run together, as in "hometeam", "scorea" and "Heimmannschaft".
 _PARTS = {word for pair in _ENGLISH.items() for word in pair if len(word) > 2 and "-" not in word}
-_PARTS |= {"a", "b", "id", "one", "two", "side", "runs", "wins", "match", "place", "end"}
+_PARTS |= {
+    "a",
+    "b",
+    "id",
+    "one",
+    "two",
+    "side",
+    "runs",
+    "wins",
+    "match",
+    "place",
+    "end",
+    "username",
+}
 _COMPOUND = re.compile("({0})({0})({0})?".format("|".join(sorted(_PARTS, key=len, reverse=True))))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _ASIDE = re.compile(r"['’]s\b|\bà\b|(?i:full[ _-]?time|/neutral)")

@@ -1,0 +1,71 @@
+"""Races, quizzes and score pads, in which no column numbers the matches."""
+
+import re
+
+import pytest
+
+from tests.reading.support import notes, read, refusal, skipped, told
+
+
+def test_rows_with_one_date_are_one_match():
+    rows = ("2025-01-14,Owls,8,22", "2025-01-14,Bats,7,25", "2025-01-21,Owls,1,27", ",Bats,9,21")
+    matches = read("Quiz Date,Team Name,Round 1,Total", *rows)
+    assert told(matches) == ["Bats > Owls", "Owls > Bats"]
+    assert "same date are read as one match" in notes(matches)
+
+
+def test_a_week_will_do_for_a_date():
+    rows = ("1,Owls,30", "1,Bats,35", "2,Owls,40", "2,Bats,31")
+    assert told(read("Week,Team,Points", *rows)) == ["Bats > Owls", "Owls > Bats"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Spring 5K", "", "Pos,Name,Chip Time", "2,Bob,19:10", "1,Ann,18:02", "3,Cy,21:00"),
+        ("Name,Time", "Bob,19:10", "Cy,1:01:00", "Ann,18:02"),
+    ],
+)
+def test_one_race(lines):
+    assert told(read(*lines)) == ["Ann > Bob > Cy"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Rank,Player,Points", "1,Ann,9", "2,Bob,6"),
+        ("Date,Rank,Player,Rating", "2025-01-14,1,Ann,1600", "2025-01-14,2,Bob,1400"),
+        ("Date,Player,Result", "2025-01-14,Ann,W", "2025-01-14,Bob,L"),
+        ("Date,Name,Score,Foe", *(f"2025-01-14,{row}" for row in ("Ann,9,Bob", "Bob,4,Ann"))),
+    ],
+)
+def test_a_league_table_or_a_log_of_duels_is_no_field(lines):
+    assert "don't say who played" in refusal(*lines)
+
+
+def test_golf_is_asked_about():
+    lines = ("Date,Player,Total,Hole 1", "2025-01-14,Ann,72,4", "2025-01-14,Bob,80,5")
+    assert "--lower-wins, or --column score=3" in refusal(*lines)
+    assert told(read(*lines, lower_wins=True)) == ["Ann > Bob"]
+    assert told(read(*lines, columns={"score": 3})) == ["Bob > Ann"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "role"),
+    [(("10,7,8,", "55,61,-,70"), "score"), (("1,3,2,", "3,2,,1"), "place")],
+)
+def test_a_column_for_each_player(rows, role):
+    lines = ("Date,Game,Ann,Bob,Cy,Di", *(f"2025-01-14,Azul,{row}" for row in rows))
+    (names,) = re.findall(rf"--column {role}=(.*)", refusal(*lines))
+    assert told(read(*lines, columns={role: names})) == ["Ann > Cy > Bob", "Di > Bob > Ann"]
+
+
+@pytest.mark.parametrize("totals", [",15,17", "Average,7.5,8.5"])
+def test_a_score_pads_totals_are_no_match(totals):
+    matches = read("Game,Ann,Bob", "Azul,10,7", "Go,5,10", totals, columns={"score": [2, 3]})
+    assert (told(matches), skipped(matches)) == (["Ann > Bob", "Bob > Ann"], {4: "totals row"})
+
+
+def test_a_named_winner_breaks_a_tie_on_a_score_pad():
+    matches = read("Ann,Bob,Cy,Winner", "9,9,4,Bob", columns={"score": "Ann,Bob,Cy"})
+    assert told(matches) == ["Bob > Ann > Cy"]
