@@ -64,7 +64,7 @@ def test_a_copied_address_restores_the_view(lab, phone, alone):
 def test_the_bands_and_the_best_k_follow(lab):
     expect(lab.locator("#summaries")).to_contain_text("over 200 seasons")
     wide = int(lab.locator("#best-k b").inner_text())
-    slider(lab, "The pool").fill("20")
+    slider(lab, "Spread of the pool").fill("20")
     expect(lab.locator("#best-k b")).not_to_have_text(str(wide))
     assert int(lab.locator("#best-k b").inner_text()) < wide
 
@@ -85,10 +85,10 @@ def test_a_second_system_brings_its_own_sliders(lab):
     expect(lab.locator(".readout .title")).to_have_text(["Elo", "TrueSkill"])
     expect(slider(lab, "K")).to_have_value("20")
     expect(slider(lab, "Beta")).to_be_visible()
-    slider(lab, "The pool").fill("300")
+    slider(lab, "Spread of the pool").fill("300")
     lab.get_by_label("System", exact=True).select_option("weng-lin")
     expect(lab.locator(".readout .title")).to_have_text(["Weng-Lin", "TrueSkill"])
-    expect(slider(lab, "The pool")).to_have_value("8")
+    expect(slider(lab, "Spread of the pool")).to_have_value("8")
 
 
 def test_an_impossible_season_says_why_and_keeps_the_last(lab):

@@ -98,12 +98,12 @@ def _controls(experiment: Experiment) -> dict[str, object]:
     step = round_step(usual / 40)
     spread = Slider(
         "spread",
-        "The pool",
+        "Spread of the pool",
         league.spread,
         min(2 * step, league.spread),
         max(2 * usual, league.spread),
         step,
-        "From a tight pack to a wide pool",
+        "How much true strengths differ, in points",
     )
     return {
         "first_sliders": [*sliders[0][:1], spread],
