@@ -13,13 +13,19 @@ from django.template.loader import render_to_string
 from formbook.site.web.scope import NOT_SET_UP, scope_of
 
 _SECONDS_TO_RETRY = 10
-_HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
+_HEADINGS = {
+    403: "Not allowed",
+    404: "Not found",
+    429: "Too many tries",
+    503: "Not available just now",
+}
+_ANY_OTHER = "That didn't work"
 
 
 def message_page(request: HttpRequest, message: str, status: int) -> HttpResponse:
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    heading = _HEADINGS.get(status, "That didn't work")
+    heading = _HEADINGS.get(status, _ANY_OTHER)
     if message == NOT_SET_UP:
         heading = "Not set up yet"
     return render(request, "message.html", {"heading": heading, "message": message}, status=status)
@@ -70,5 +76,6 @@ def _bare(request: HttpRequest, message: str, status: int) -> HttpResponse:
     """Without the site around it, so that it needs no database."""
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    page = render_to_string("message.html", {"heading": "That didn't work", "message": message})
+    heading = _HEADINGS.get(status, _ANY_OTHER)
+    page = render_to_string("message.html", {"heading": heading, "message": message})
     return HttpResponse(page, status=status)

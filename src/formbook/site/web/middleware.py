@@ -62,7 +62,10 @@ class Doorkeeper(MiddlewareMixin):
         if response.status_code != 405:
             return response
         allowed = ", ".join(sorted(response["Allow"].split(", ")))
-        page = message_page(request, f"This address takes only {allowed}.", 405)
+        message = f"This address takes only {allowed}."
+        if request.method == "GET" and not request.path_info.startswith("/api/"):
+            message = "This address belongs to a button, and is not a page. Nothing has changed."
+        page = message_page(request, message, 405)
         page["Allow"] = allowed
         return page
 
