@@ -125,7 +125,7 @@ def _is_held(letter: Letter, message: Message, reading: Reading) -> bool:
         reason = "It is automatic or list mail, which is never answered."
         state = state if reading.results else Letter.State.ASIDE
     elif not letter.is_known:
-        reason = "Its address is no player's or officer's." if letter.address else _NO_SENDER
+        reason = "No player or officer has that address." if letter.address else _NO_SENDER
         reason = f"{message.fault or reading.fault} {reason}".strip()
         if _strangers_this_hour() > MOST_STRANGERS_IN_AN_HOUR:
             state = Letter.State.ASIDE

@@ -29,7 +29,7 @@ from formbook.site.reporting.refusals import (
 from formbook.site.web.forms import date_field
 from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
-from formbook.wording import plural
+from formbook.wording import long_date, plural
 
 
 class LinesForm(forms.Form):
@@ -111,8 +111,8 @@ class Preview:
                 has_repeats = True
                 if not form.cleaned_data["again"]:
                     refused[understood] = (
-                        f"It repeats match {earlier.match}, of {earlier.date}. Take the line out, "
-                        "or say that it is another match."
+                        f"It repeats match {earlier.match}, of {long_date(earlier.date)}. "
+                        'Take the line out, or if it is another match, tick "Add repeats too".'
                     )
         if not (reading.results or reading.questions() or form.errors):
             form.add_error("lines", 'No line is a result. Write one such as "Ann beat Bob 7-3".')
