@@ -4,11 +4,17 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import press, report_newcomers
+from tests.browser.steps import follow, press, report_newcomers
 
 NARROW = {"width": 320, "height": 640}
 LONG_NAME = "Llanfairpwllgwyngyllgogerychwyrndrobwllllantysiliogogogoch" * 2
 _RUN_AXE = "async (options) => (await axe.run(options)).violations"
+_LEFT_EDGE = """(element, words) => {
+  const text = element.firstChild, start = text.data.indexOf(words), range = new Range();
+  range.setStart(text, start);
+  range.setEnd(text, start + words.length);
+  return range.getBoundingClientRect().left;
+}"""
 _ONLY_COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
 
 
@@ -132,3 +138,43 @@ def test_on_a_phone_each_side_of_a_result_has_a_line_and_the_changes_align(reque
     assert verb["x"] == name["x"]
     assert verb["y"] >= name["y"] + name["height"]
     assert won["x"] + won["width"] == pytest.approx(lost["x"] + lost["width"], abs=0.5)
+
+
+def lines_of(element):
+    return element.evaluate("(element) => element.getClientRects().length")
+
+
+def left_edge(element, words):
+    return element.evaluate(_LEFT_EDGE, words)
+
+
+def test_a_long_surname_stays_whole_in_a_phones_table(member):
+    report_newcomers(member, "Wolfeschlegelstein", "Sivaramakrishnan")
+    member.goto("/")
+    for name in ("Wolfeschlegelstein", "Sivaramakrishnan"):
+        assert lines_of(member.get_by_role("link", name=name)) == 1
+
+
+def test_a_typed_line_keeps_its_order_around_right_to_left_names(officer):
+    words = ["דנה כהן", "beat", "علي", "7-9"]
+    officer.goto("/desk/clubs/harbour-club/paste")
+    officer.get_by_label("The results").fill(" ".join(words) + "?")
+    press(officer, "See how they read")
+    line = officer.get_by_role("alert").locator("b")
+    assert sorted(words, key=lambda word: left_edge(line, word)) == words
+
+
+def test_an_officer_sees_why_a_result_is_disputed_while_correcting_it(new_member, officer):
+    winner, loser = new_member(), new_member()
+    report_newcomers(winner, "Dotterel", "Stint")
+    loser.goto(winner.url)
+    loser.get_by_text("Dispute this result").click()
+    loser.get_by_label("Reason").fill("It was to 7")
+    press(loser, "Send to the officers")
+    expect(loser.get_by_role("main")).not_to_contain_text("It was to 7")
+    officer.goto(winner.url)
+    expect(officer.locator(".warning")).to_contain_text("It was to 7")
+    follow(officer, "Correct")
+    expect(officer.locator(".warning")).to_contain_text("It was to 7")
+    officer.goto(winner.url)
+    press(officer, "It stands")

@@ -1,7 +1,6 @@
 """Recent results, and the recap of one night."""
 
 from datetime import date
-from unicodedata import bidirectional
 
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
@@ -10,7 +9,7 @@ from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings import lists, night, played
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
-from formbook.site.web.templatetags.formbook import signed
+from formbook.site.web.templatetags.formbook import in_order, signed
 from formbook.wording import plural
 
 _MOVERS_SHARED = 3
@@ -52,14 +51,9 @@ def _summary(found: night.Night, decimals: int) -> str:
     sentences = [f"{plural(len(found.matches), 'match')}."]
     for way, movers in (("Up", risers), ("Down", fallers)):
         named = [
-            f"{_apart(mover.name)} {signed(mover.change, decimals)}"
+            f"{in_order(mover.name)} {signed(mover.change, decimals)}"
             for mover in movers[:_MOVERS_SHARED]
         ]
         if named:
             sentences.append(f"{way}: {', '.join(named)}.")
     return " ".join(sentences)
-
-
-def _apart(name: str) -> str:
-    """Without a left-to-right mark, a name in Arabic or Hebrew would turn +15 into 15+."""
-    return name + "\u200e" * any(bidirectional(letter) in ("R", "AL") for letter in name)

@@ -1,5 +1,6 @@
 """What other apps' pages show of mail."""
 
+import re
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -12,9 +13,19 @@ from formbook.site.mailbox.models import Chore, Notice
 from formbook.site.mailbox.queries import letters_of, open_letters
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope
+from formbook.site.web.templatetags.formbook import in_order
 
 register = template.Library()
 register.simple_tag(in_words)
+
+
+@register.filter
+def as_written(text: str) -> str:
+    """A line with English in it runs from the left. One all in Hebrew or Arabic is left alone."""
+    return "\n".join(
+        in_order(line) if re.search("[A-Za-z]", line) else line for line in text.split("\n")
+    )
+
 
 _MOST_ON_THE_DESK = 10
 

@@ -1,5 +1,6 @@
 """Figures and links for templates."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -10,6 +11,10 @@ from django.utils.html import format_html, format_html_join
 from formbook.site.web.scope import Scope
 
 register = template.Library()
+
+# Hebrew, Arabic and their neighbours, with the joined forms of their letters.
+_LETTERS = r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]+"
+_RIGHT_TO_LEFT = re.compile(rf"{_LETTERS}(?:[ .'\"’\u200c-]+{_LETTERS})*")
 
 
 @register.filter
@@ -45,6 +50,20 @@ def percent(value: float) -> str:
 @register.filter
 def figure(value: float) -> str:
     return f"{value:.6g}".replace("-", "−")
+
+
+@register.filter
+def in_order(text: object) -> str:
+    """Plain text with a left-to-right mark on each side of a name that runs the other way.
+
+    Otherwise "A beat B 7-3" is shown as "A beat 3-7 B", or even from its end.
+    """
+    return _RIGHT_TO_LEFT.sub("\u200e\\g<0>\u200e", str(text))
+
+
+@register.filter
+def longest_word(name: str) -> int:
+    return max(map(len, name.replace("-", "- ").split()), default=0)
 
 
 @register.filter
