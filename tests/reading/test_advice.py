@@ -39,6 +39,16 @@ def test_the_columns_are_shown_with_their_first_values_and_nothing_is_made_up():
     assert "probably" not in message
 
 
+def test_ratings_are_not_offered_as_scores():
+    rows = (f"{x},1500,5,{y},1600,3" for x, y in DUELS)
+    assert "score-a=3 --column score-b=6" in refusal("Koti,Elo,M,Vieras,Elo,M", *rows)
+
+
+def test_the_first_side_is_not_offered_as_the_winner_beside_a_winner():
+    rows = (f"{x},{y},{'Red' if x < y else 'Blue'}" for x, y in DUELS)
+    assert "winner=U" not in refusal("U,V,Winner", *rows)
+
+
 def test_a_time_of_day_is_not_offered_as_a_set():
     rows = (f"20:30,{x},{y},0-1" for x, y in DUELS)
     assert "'score=Mål'\n" in refusal("Klo,Koti,Vieras,Mål", *rows)

@@ -43,6 +43,18 @@ def test_a_league_table_or_a_log_of_duels_is_no_field(lines):
     assert "don't say who played" in refusal(*lines)
 
 
+def test_tracks_tell_an_evenings_races_apart():
+    rows = ("Oval,Ann,2", "Oval,Bob,1", "Loop,Ann,1", "Loop,Bob,2")
+    matches = read("Date,Track,Racer,Place", *(f"2025-01-14,{row}" for row in rows))
+    assert told(matches) == ["Bob > Ann", "Ann > Bob"]
+
+
+@pytest.mark.parametrize(("second", "is_the_venue"), [("Hull", True), ("", True), ("York", False)])
+def test_a_runners_club_is_not_where_the_race_was(second, is_the_venue):
+    matches = read("Name,Club,Time", "Ann,Hull,18:02", f"Bob,{second},19:10")
+    assert ("club" in matches.facts) == is_the_venue
+
+
 def test_golf_is_asked_about():
     lines = ("Date,Player,Total,Hole 1", "2025-01-14,Ann,72,4", "2025-01-14,Bob,80,5")
     assert "--lower-wins, or --column score=3" in refusal(*lines)

@@ -16,6 +16,7 @@ from formbook.reading.headers import meaning_of, role_of
 from formbook.reading.interpret import read_sheet
 from formbook.reading.options import Options
 from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet
+from formbook.reading.words import words_of
 
 _ROWS_TO_GUESS_FROM = 200
 _MOST_GUESSES_TRIED = 16
@@ -49,6 +50,11 @@ def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
     meanings = filter(None, map(meaning_of, sheet.headers))
     if any(one.role in ("player", "team", "side") and one.side != "winner" for one in meanings):
         unknown = set()
+    # A rating is a figure beside each name, but no score.
+    ratings = [bool({"rating", "elo", "rtg"} & set(words_of(title))) for title in sheet.headers]
+    rows = [
+        ["" if hidden else cell for hidden, cell in zip(ratings, row, strict=True)] for row in rows
+    ]
     for guess in islice(guesses(rows, unknown), _MOST_GUESSES_TRIED):
         if _reverses(guess, sheet.headers):
             continue
@@ -68,8 +74,10 @@ def _may_be_a_name(header: str) -> bool:
 
 
 def _reverses(guess: Guess, headers: Sequence[str]) -> bool:
-    meanings = (meaning_of(headers[column]) for column in guess.get("winner", []))
-    return any(meaning and meaning.side == "loser" for meaning in meanings)
+    """It takes the loser for the winner, or the first side where another column says who won."""
+    sides = [meaning.side if (meaning := meaning_of(header)) else "" for header in headers]
+    winners = {sides[column] for column in guess.get("winner", [])}
+    return "loser" in winners or ("loser" in guess and "winner" in set(sides) - winners)
 
 
 def _with_the_ground(guess: Guess, headers: Sequence[str]) -> Guess:

@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+import polars as pl
 
 from formbook.engine import runner
 from formbook.matches import Array, Matches, constant
@@ -63,11 +64,22 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     first_rows = seating.starts[:-1] if seating.rows is None else seating.rows[seating.starts[:-1]]
     weights = constant(1, len(seating.leads), float) if weights is None else seating.of(weights)
     seats = (seating.of(players), seating.of(places), seating.leads, weights)
+    if "club" in layout.detected and _varies(seating, facts["club"]):
+        # It is each player's own club, and not where they played.
+        facts = facts.drop("club")
     facts = facts[first_rows]
     if "score" in layout:
         scores = seating.of(sheet.numbers(layout["score"]))
         facts = facts.hstack(scores_by_player(scores, seating.starts, seating.leads, options))
     return Matches(names, seating.starts, *seats, facts)
+
+
+def _varies(seating: Seating, column: pl.Series) -> bool:
+    """Most matches hold more than one value, blanks apart."""
+    seated = column if seating.rows is None else column.gather(seating.rows)
+    firsts = seating.in_matches(seating.starts[:-1])
+    differs = (seated != seated.gather(firsts)).fill_null(False).to_numpy()
+    return 2 * len(np.unique(firsts[differs])) >= len(seating.starts)
 
 
 def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:

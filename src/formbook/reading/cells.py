@@ -156,7 +156,7 @@ def places(column: pl.Series) -> Array:
 
 def winner_word(text: str) -> float:
     """What a winner's cell says if it is no name: ½ for a draw, or a stand-in."""
-    text = re.sub(r"^(?:match|game|score) ", "", text)
+    text = re.sub(r"^(?:match|game|score|\d+-[\d-]+) ", "", text)
     return 0.5 if re.split(r" \(| by ", text)[0] in DRAW_WORDS else stand_in(text)
 
 

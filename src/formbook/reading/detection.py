@@ -30,6 +30,9 @@ def detect(headers: Sequence[str], taken: set[int]) -> Detected:
         for column, header in enumerate(_repeats_numbered(headers))
         if (meaning := meaning_of(header))
     }
+    if {("player", "1"), ("first", "player")} <= set(map(words_of, headers)):
+        # That says who began.
+        meanings.pop(list(map(words_of, headers)).index(("first", "player")), None)
     meanings = _with_opponents(meanings, headers)
     rivals: dict[tuple[str, str], dict[int, Meaning]] = defaultdict(dict)
     for column, meaning in _with_partners(_nicknames_numbered(meanings)).items():

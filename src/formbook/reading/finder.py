@@ -207,7 +207,9 @@ class Finder(Candidates):
         if b and not a and "score" not in self.given:
             # As in "score" and "opponent score".
             a = outcome.pop("score", [])
-        results = [self.found.get(("side-result", side), []) for side in (first, second)]
+        results = [self.found.get(("side-result", side), []) for side in (one, two)]
+        if not all(results):
+            results = [self.found.get(("side-result", side), []) for side in (first, second)]
         if all(results) and not (a and b):
             a, b = results
         elif results[0] and not results[1] and "result" not in self.given:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from formbook.reading.detection import blocks, is_league_table
 from formbook.reading.finder import SIDE_BY_SIDE, Finder
@@ -50,7 +51,25 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     """Beside tables may stand files that have no columns to name. Roles can be turned off there."""
     if not sheet.is_table:
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
-    return find_layout(sheet.headers, columns, _figures_beside_names(sheet))
+    return _with_only_players(
+        find_layout(sheet.headers, columns, _figures_beside_names(sheet)), sheet
+    )
+
+
+def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
+    """Beside names, the figures under "home 1" or the yeses under "winner first" are no partner."""
+    given = {at for role in layout.roles.keys() - layout.detected for at in layout.roles[role]}
+    idle = set()
+    for side in (side for side in layout.sides if len(side) > 1):
+        others = {at for at in side if sheet.has_figures(at) or sheet.has_answers(at)}
+        if any(map(sheet.has_names, set(side) - others)):
+            idle |= others - given
+
+    def without(columns: list[int]) -> list[int]:
+        return [column for column in columns if column not in idle]
+
+    roles = {role: without(columns) for role, columns in layout.roles.items()}
+    return replace(layout, roles=roles, sides=list(map(without, layout.sides)))
 
 
 def _figures_beside_names(sheet: Sheet) -> list[int]:

@@ -38,9 +38,9 @@ _ROLES = table(
     match="match, matchid, matchnumber, game, gameid, gamenumber, race, raceid, racenumber, "
     "racename, heat, round, table, event, eventid, contest, contestid, playid, session",
     # Beside a match's key, these tell apart matches that share it.
-    stage="tournament, season, year, week, division, group, league, stage, pool",
+    stage="tournament, season, year, week, division, group, league, stage, pool, track, map",
     player="player, name, playername, playerid, userid, runner, drivername, runnername, "
-    f"studentname, helmname, {_ENTRANTS}",
+    f"parkrunner, studentname, helmname, {_ENTRANTS}",
     players="players, playersname, whoplayed",
     ranking="ranking, finishorder, finishingorder, orderfinish, placings, reihenfolge",
     team="team, side, teamid, teamname",
@@ -174,6 +174,10 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     others = set(words) - set(markers)
     if len(markers) > 1 and "for" in markers:
         markers.remove("for")
+    if {_SIDES.get(word) for word in markers} in ({"home", "winner"}, {"away", "winner"}):
+        # It says whether that side won.
+        markers.remove("winner")
+        others.add("won")
     if not markers or len(markers) > 2 or others - _OF_A_SIDE:
         return None
     if not others and (_SIDES.get(markers[0], markers[0]).isdigit() or markers[0] == "x"):

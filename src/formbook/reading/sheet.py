@@ -114,7 +114,10 @@ class Sheet:
 
     def has_figures(self, column: int) -> bool:
         """Most of its first cells that aren't blank are numbers."""
-        return self._mostly(column, r"^[\s\d.,½]*[\d½]\s*$")
+        return self._mostly(column, r"(?i)^[-+\s\d.,]*(?:[\d½]|\de[-+]\d+)\s*$")
+
+    def has_answers(self, column: int) -> bool:
+        return self._mostly(column, r"(?i)^\s*(?:yes|no|true|false)\s*$")
 
     def has_names(self, column: int) -> bool:
         return self._mostly(column, r"\p{L}")

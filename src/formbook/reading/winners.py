@@ -18,7 +18,7 @@ from formbook.reading.words import words_of
 
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
-_WINS = r"(?i)(\S) (?:wins?|won)(?: (?:by|on) .*| \(.*| \d+ ?[-–:] ?\d+)?$"
+_WINS = r"(?i)(\S) (?:wins?|won)(?: (?:by|on) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?$"
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),

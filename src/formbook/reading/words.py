@@ -86,7 +86,7 @@ _ENGLISH = table(
     goals_against="ga",
 )
 _FILLERS = {"of", "the", "de", "du", "des", "del", "della", "di", "der", "van", "la", "l"}
-_FILLERS |= {"final", "finale", "ft", "full", "total", "in", "end"}
+_FILLERS |= {"final", "finale", "ft", "full", "total", "in", "end", "str", "int"}
 # What may be run together, as in "hometeam", "scorea" and "Heimmannschaft".
 _PARTS = {word for pair in _ENGLISH.items() for word in pair if len(word) > 2 and "-" not in word}
 _PARTS |= {
