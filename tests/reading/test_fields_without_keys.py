@@ -72,6 +72,13 @@ def test_a_column_for_each_player(rows, role):
     assert told(read(*lines, columns={role: names})) == ["Ann > Cy > Bob", "Di > Bob > Ann"]
 
 
+@pytest.mark.parametrize("labels", [("",) * 5, ("Game,", "Go,", "Go,", "Go,", "Go,")])
+def test_a_match_that_happens_to_sum_those_above_it_is_no_total(labels):
+    lines = map(str.__add__, labels, ("Ann,Bob", "2,0", "0,2", "2,2", "3,1"))
+    matches = read(*lines, columns={"score": ["Ann", "Bob"]})
+    assert (len(matches), skipped(matches)) == (4, {})
+
+
 @pytest.mark.parametrize("totals", [",15,17", "Average,7.5,8.5"])
 def test_a_score_pads_totals_are_no_match(totals):
     matches = read("Game,Ann,Bob", "Azul,10,7", "Go,5,10", totals, columns={"score": [2, 3]})

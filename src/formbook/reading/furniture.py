@@ -74,12 +74,17 @@ def skip_labels(verdicts: Verdicts, sides: Sequence[Array], names: Names, facts:
 def skip_totals(verdicts: Verdicts, figures: Sequence[int]) -> None:
     """Under columns of figures, totals look like a match. A label, or their size, tells."""
     sheet = verdicts.sheet
+    # A match may happen to equal the sum of those above it. But it has a label, or more below.
+    may_be = np.arange(len(sheet)) > 1
     for column in range(min(figures)):
         verdicts.skip(is_total(sheet.column(column)), "totals row")
+        may_be &= sheet.column(column).is_null().to_numpy()
     values = np.nan_to_num([sheet.numbers(column) for column in figures], neginf=0).clip(-1e9)
     values[:, verdicts.dropped] = 0
     sums = (values.cumsum(axis=1) == 2 * values).all(axis=0) & values.any(axis=0)
-    verdicts.skip(sums & (np.arange(len(sheet)) > 1), "totals row")
+    if not min(figures):
+        may_be[: np.flatnonzero(values.any(axis=0)).max(initial=0)] = False
+    verdicts.skip(sums & may_be, "totals row")
 
 
 def skip_furniture(verdicts: Verdicts, suspects: Array, may_be_totals: Array | None = None) -> None:
