@@ -52,8 +52,8 @@ class Additive(System):
     ) -> State:
         rating, variance, experience = state
         variance += self.tau * self.tau
-        kept = 1.0 - weight * weight * variance * shrink
-        kept = kept if kept > self.least_kept else self.least_kept
+        kept, least = 1.0 - weight * weight * variance * shrink, self.least_kept
+        kept = kept if kept > least else least
         return rating + weight * variance * pull, variance * kept, experience + length
 
     def play_duel(

@@ -56,12 +56,12 @@ def seat(
     for side in sides:
         for member in side if type(side) is list else members(side):
             states.append(to_state(member if type(member) is Rating else check_rating(member)))
-        if len(states) == bounds[-1]:
+        if (seats := len(states)) == bounds[-1]:
             raise InputError(f"Side {len(bounds)} has no players.")
-        bounds.append(len(states))
-    if len(states) > MOST_PLAYERS_IN_A_MATCH:
+        bounds.append(seats)
+    if seats > MOST_PLAYERS_IN_A_MATCH:
         raise InputError(f"A match can have at most {MOST_PLAYERS_IN_A_MATCH:,} players.")
-    shares = [1.0] * len(states) if weights is None else _shares(weights, bounds)
+    shares = [1.0] * seats if weights is None else _shares(weights, bounds)
     return Lineup.of(states, shares, bounds, places_of(len(sides), ranks, scores))
 
 
@@ -78,9 +78,11 @@ def shaped_like(sides: Sequence[Side], new: list[Rating]) -> list[Any]:
     shaped: list[Any] = []
     end = 0
     for side in sides:
-        alone = isinstance(side, Rating)
-        start, end = end, end + (1 if alone else len(side))
-        shaped.append(new[start] if alone else new[start:end])
+        if type(side) is not list and isinstance(side, Rating):
+            shaped.append(new[end])
+            end += 1
+        else:
+            shaped.append(new[end : (end := end + len(side))])
     return shaped
 
 
@@ -94,11 +96,12 @@ def places_of(
         return list(range(sides))
     if len(given) != sides:
         raise InputError(f"There are {sides} sides but {plural(len(given), what)}.")
-    places = list(given)
-    for index, value in enumerate(places):
+    places = []
+    for value in given:
         if type(value) is not int:
-            places[index] = check_number(value, f"A {what}", -float_info.max, float_info.max)
-    return places if scores is None else [-score for score in places]
+            value = check_number(value, f"A {what}", -float_info.max, float_info.max)
+        places.append(value if scores is None else -value)
+    return places
 
 
 def _shares(weights: Weights, bounds: list[int]) -> list[float]:

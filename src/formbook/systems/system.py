@@ -140,7 +140,7 @@ class System(Arithmetic, Parameterised):
         that each player played.
         """
         if (
-            isinstance(sides, (list, tuple))
+            (type(sides) is list or type(sides) is tuple)
             and len(sides) == 2
             and weights is None
             and len(one := members(sides[0])) == 1 == len(other := members(sides[1]))
@@ -150,7 +150,10 @@ class System(Arithmetic, Parameterised):
             return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
         lineup = self._seat(sides, ranks, scores, weights)
         self.play(lineup, len(sides), check_length(length), 0.0 if neutral else self.advantage)
-        return shaped_like(sides, list(map(self.to_rating, lineup.states)))
+        new = []
+        for state in lineup.states:
+            new.append(self.to_rating(state))
+        return shaped_like(sides, new)
 
     def explain(
         self,
