@@ -15,7 +15,7 @@ def _rate(update: Callable[[], object], calls: int = 5000) -> float:
         for _ in range(calls):
             update()
 
-    return calls / seconds(work, 5)
+    return calls / seconds(work, 15)
 
 
 def _glicko2_duel() -> None:

@@ -30,7 +30,7 @@ class Server:
     process: subprocess.Popen
     connection: HTTPConnection
     token: str
-    started: float
+    started: float = 0
 
     def ask(self, method: str, path: str, body: dict | None = None) -> bytes:
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": "application/json"}

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from formbook.engine.whole_history.strips import strips
 from formbook.matches import Array, Matches
 from formbook.names import Names
 
@@ -26,11 +27,8 @@ class Timeline:
     @classmethod
     def of(cls, matches: Matches, *, drifting: bool) -> Self:
         # The reader numbers players in no fixed order, and sampled bands should be repeatable.
-        seats = np.arange(len(matches.players), dtype=np.int32)
-        debuts = np.full(len(matches.names), len(seats), np.int32)
-        np.minimum.at(debuts, matches.players, seats)
-        order = matches.players[np.sort(debuts[debuts < len(seats)])]
-        numbers = np.empty(len(debuts), np.int32)
+        order = _by_first_seat(matches.players, len(matches.names))
+        numbers = np.empty(len(matches.names), np.int32)
         numbers[order] = np.arange(len(order))
         names = replace(matches.names, shown=matches.names.shown.gather(order))
         players = numbers.take(matches.players)
@@ -39,7 +37,7 @@ class Timeline:
             return cls(names, everyone, np.zeros(len(names), np.int32), players, players)
 
         # Seats are in order of day already. Sorting packed keys is far quicker than an argsort.
-        keys = _packed(players, seats)
+        keys = _packed(players, np.arange(len(players), dtype=np.int32))
         keys.sort()
         owners, seats = (keys >> 32).astype(np.int32), np.bitwise_and(keys, 0xFFFF_FFFF, out=keys)
         days = np.repeat(days_of(matches), matches.sizes).take(seats)
@@ -82,6 +80,17 @@ class Timeline:
 def days_of(matches: Matches) -> Array:
     """Each match's day, counted from 1970. Undated ones at the start take the first date."""
     return matches.facts["date"].backward_fill().to_physical().to_numpy()
+
+
+def _by_first_seat(seated: Array, count: int) -> Array:
+    firsts = np.full(count, len(seated))
+    for strip in strips(slice(0, len(seated))):
+        np.minimum.at(firsts, seated[strip], np.arange(strip.start, strip.stop))
+        # A small pool has all been seen early.
+        if count < strip.stop - strip.start and firsts.max() < len(seated):
+            break
+    order: Array = seated[np.sort(firsts[firsts < len(seated)])]
+    return order
 
 
 def _packed(major: Array, minor: Array) -> Array:
