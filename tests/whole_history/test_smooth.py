@@ -178,6 +178,12 @@ def test_a_fit_that_does_not_converge_says_so():
         smooth(THREE_TO_ONE, max_steps=2)
 
 
+def test_a_loss_that_rounding_has_flattened_is_a_fit_that_does_not_converge(monkeypatch):
+    monkeypatch.setattr(curvature.Curvature, "_times", lambda _, vector: 0 * vector)
+    with pytest.raises(fb.InputError, match="did not converge"):
+        smooth(THREE_TO_ONE)
+
+
 def test_bands_that_do_not_converge_say_so(monkeypatch):
     fit = smooth(season(8, 20, 200, days=500)[0])
     monkeypatch.setattr(bands, "_MOST_DENSE", 0)

@@ -18,6 +18,8 @@ from formbook.matches import Array
 _PATIENCE, _MOST_ITERATIONS = 60, 500
 # These keep a block positive where rounding has swallowed all that the results add to it.
 _RIDGE, _LEAST_CURVATURE = 1 + 1e-14, 1e-30
+# As a share of all the curvature. With next to no prior, the level would be thrown far for nothing.
+_LOOSEST_LEVEL = 1e-3
 
 
 class Curvature:
@@ -37,10 +39,12 @@ class Curvature:
         self.gradient = _total(part.gradient for part in self._results)
         if model.drift:
             model.drift.add_times(strengths, self.gradient)
+        priors = self._results[0].weights[model.played :][: len(model.timeline.names)]
         if reach < np.inf:
             # It acts on each player's first knot, as their prior does.
-            priors = self._results[0].weights[model.played :][: len(model.timeline.names)]
             priors += np.abs(model.timeline.by_player(self.gradient)) / reach
+        self._level_curvature = priors.sum() + _LEAST_CURVATURE
+        self._level_curvature += _LOOSEST_LEVEL * sum(part.weights.sum() for part in self._results)
         # Whether solves have proved slow without a `Ladder`.
         self.strung_out = strung_out
 
@@ -97,7 +101,10 @@ class Curvature:
             if error <= enough:
                 break
             response = self._times(direction)
-            distance = error / dot(direction, response)
+            if (bend := dot(direction, response)) <= 0:
+                # With next to no prior, rounding can leave the loss flat this way.
+                break
+            distance = error / bend
             add_scaled(solution, distance, direction, out=solution)
             add_scaled(residual, -distance, response, out=residual)
             guess = self._guess(residual, response)
@@ -115,6 +122,10 @@ class Curvature:
         guess = self.solve_blocks(residual, out)
         if self.strung_out:
             guess += self._ladder.solve(residual)
+        else:
+            # Only the prior resists a move of everyone together, which the blocks can't see.
+            knots = slice(len(self.model.timeline))
+            guess[knots] += residual[knots].sum() / self._level_curvature
         return guess
 
     @property

@@ -24,6 +24,8 @@ class Fields:
     fields: Array
     placings: Array
     stages: Array
+    # By side: the share of its rivals that it finished behind, a tie counting half.
+    behind: Array
 
     @classmethod
     def of(cls, sides: csr_array, fields: Array, places: Array) -> Self:
@@ -40,7 +42,15 @@ class Fields:
         counted = sizes - np.append(opens[ties[1:]], True)
         stages = np.zeros(len(fields))
         stages[ties] = counted
-        return cls(Sparse(sides[order]), fields, np.repeat(counted / sizes, sizes), stages)
+        counts = np.bincount(fields)
+        above = ties - (counts.cumsum() - counts)[fields[ties]] + (sizes - 1) / 2
+        behind = np.repeat(above / (counts[fields[ties]] - 1), sizes)
+        return cls(Sparse(sides[order]), fields, np.repeat(counted / sizes, sizes), stages, behind)
+
+    def shares(self) -> tuple[Array, Array]:
+        """By unknown, the shares of its fields that it finished behind, and ahead of, summed."""
+        by_unknown = self.matrix.transposed_times
+        return by_unknown(self.behind), by_unknown(1 - self.behind)
 
     def at(self, strengths: Array) -> Expansion:
         own = self.matrix.times(strengths)

@@ -6,6 +6,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, TALLY_CELLS, UNDATED, WINS, outcome_of
+from formbook.engine.whole_history.fields import Fields
 from formbook.engine.whole_history.timeline import Timeline, days_of
 from formbook.matches import Array, Matches
 from formbook.wording import listing, plural
@@ -38,10 +39,12 @@ def tally(matches: Matches, timeline: Timeline) -> Array:
     return cells.reshape(count, TALLY_CELLS)
 
 
-def log_odds(tallied: Array, prior: float) -> Array:
-    """Each player's strength, if all their opponents were average: where a fit of duels starts."""
-    level = tallied[:, DRAWS] / 2 + max(prior, 1)
-    odds: Array = np.log((tallied[:, WINS] + level) / (tallied[:, LOSSES] + level))
+def log_odds(timeline: Timeline, fields: Fields | None, tallied: Array, prior: float) -> Array:
+    """Each player's strength, if all their opponents were average: where a fit starts."""
+    losses, wins = (tallied[:, cell] + tallied[:, DRAWS] / 2 for cell in (LOSSES, WINS))
+    if fields:
+        losses, wins = map(timeline.by_player, fields.shares())
+    odds: Array = np.log((wins + max(prior, 1)) / (losses + max(prior, 1)))
     return odds
 
 

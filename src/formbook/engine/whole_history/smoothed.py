@@ -67,8 +67,9 @@ class Smoothed(Rated):
                 earlier._model.timeline, earlier._strengths
             )
             start[len(timeline) :] = earlier.advantage * ELO_SLOPE
-        elif matches.all_duels:
-            start[: len(timeline)] = record.log_odds(tally, settings.prior)[timeline.players]
+        elif matches.all_duels or model.fields:
+            odds = record.log_odds(timeline, model.fields, tally, settings.prior)
+            start[: len(timeline)] = odds[timeline.players]
         strengths, steps = most_likely(model, start, settings)
         return cls(matches, settings, steps, model, strengths, tally, read)
 
