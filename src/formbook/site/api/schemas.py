@@ -119,7 +119,8 @@ class Table(BaseModel):
     players: list[Row]
 
 
-class SeatOut(BaseModel):
+# What a reply can hold a hundred thousand of is no model, since those are slow to make.
+class SeatOut(TypedDict):
     id: int
     name: str
     before: float | None
@@ -128,7 +129,7 @@ class SeatOut(BaseModel):
     experience: int | None
 
 
-class SideOut(BaseModel):
+class SideOut(TypedDict):
     place: int
     players: list[SeatOut]
 
@@ -178,7 +179,6 @@ class MatchDetail(MatchOut):
     arithmetic: list[Arithmetic]
 
 
-# Not a model, since a chart can have a hundred thousand.
 class Point(TypedDict):
     date: dt.date
     rating: float
