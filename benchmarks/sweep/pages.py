@@ -1,5 +1,6 @@
 """The site: its commands, and then its pages and routes, called in one process."""
 
+import gc
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -66,6 +67,10 @@ def _time_requests() -> Iterator[Timing]:
 
     admin = Client(headers={"Host": "localhost"})
     admin.force_login(User.objects.create_superuser("admin"))
+
+    # As `serve` does, once it has started.
+    admin.get("/healthz")
+    gc.freeze()
 
     def timed(method: str, path: str, form: Any = None) -> float:
         start = time.perf_counter()
