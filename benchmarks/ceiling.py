@@ -1,4 +1,4 @@
-"""What one `formbook serve` needs as its matches grow to ten million. It takes 10 GB of memory."""
+"""What one `formbook serve` needs as its matches grow to ten million."""
 
 import time
 

@@ -133,3 +133,10 @@ def test_nested_records(record):
 def test_a_forfeit_in_a_list_of_pairings_warns_of_nothing(recwarn):
     matches = read("Name,Pts,Result,Pts,Name", "Ann,0,0-1,0,Bob", "Cy,0,+ - -,0,Di")
     assert (told(matches), len(recwarn)) == (["Bob > Ann"], 0)
+
+
+@pytest.mark.parametrize("header", ["Result", "Winner"])
+@pytest.mark.parametrize("said", ["Bob won by forfeit", "Bob wins by default", "Bob won (w/o)"])
+def test_a_win_that_was_not_played_is_a_walkover(header, said):
+    matches = read(f"Home,Away,{header}", "Ann,Bob,Ann won on time", f"Ann,Bob,{said}")
+    assert (told(matches), skipped(matches)) == (["Ann > Bob"], {3: "a walkover is not rated"})

@@ -30,10 +30,11 @@ CALLED_OFF |= _words("à venir, a venir, programado, pendiente, programmata, gep
 CALLED_OFF |= _words("reporté, aplazado, suspendido, rinviata, annullata, afgelast, uitgesteld")
 _BLANKS = _words(", -, –, —, --, -:-, *, ?, na, n/a, #n/a, nan, null, none, tbd, v, vs, bye, dns")
 _BLANKS |= CALLED_OFF
+FORFEITED = (
+    r"(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show|kampflos|forfait)"
+)
 _FORFEIT = re.compile(
-    r"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f"
-    r"|(?:[\d :-]+ \(?)?(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show"
-    r"|kampflos|forfait)\)?"
+    rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
 )
 NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
 DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}

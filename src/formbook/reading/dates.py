@@ -18,16 +18,8 @@ MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", 
 # In other languages, where they begin otherwise.
 _OTHER_MONTHS = {"ene": 1, "gen": 1, "fév": 2, "mär": 3, "mrt": 3, "maa": 3, "avr": 4, "abr": 4}
 _OTHER_MONTHS |= {"mai": 5, "mei": 5, "mag": 5, "giu": 6, "lug": 7, "aoû": 8, "ago": 8, "set": 9}
-_OTHER_MONTHS |= {
-    "okt": 10,
-    "ott": 10,
-    "dez": 12,
-    "déc": 12,
-    "dic": 12,
-    "fev": 2,
-    "maj": 5,
-    "out": 10,
-}
+_OTHER_MONTHS |= {"okt": 10, "ott": 10, "dez": 12, "déc": 12, "dic": 12}
+_OTHER_MONTHS |= {"fev": 2, "maj": 5, "out": 10}
 _MONTHS = {name: number for number, name in enumerate(MONTHS, 1)} | _OTHER_MONTHS
 # Other spellings, as the pattern for dates takes them.
 _RESPELLINGS = {

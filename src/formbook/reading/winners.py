@@ -19,6 +19,7 @@ from formbook.reading.words import words_of
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
 _WINS = r"(?i)(\S) (?:wins?|won)(?: (?:by|on) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?$"
+_WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITED}\)?$"
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -32,7 +33,8 @@ def results_from_winners(
     codes, values = sheet.distinct(column)
     # "Ann wins" or "Ann won on time" names Ann, unless someone is called that.
     is_player = names.keys_of(values).is_in(names.keys.implode())
-    values = values.zip_with(is_player, values.str.replace(_WINS, "$1"))
+    bare = values.str.replace(_WINS_UNPLAYED, "forfeit").str.replace(_WINS, "$1")
+    values = values.zip_with(is_player, bare)
     titles = [
         {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
     ]

@@ -89,20 +89,8 @@ _FILLERS = {"of", "the", "de", "du", "des", "del", "della", "di", "der", "van", 
 _FILLERS |= {"final", "finale", "ft", "full", "total", "in", "end", "str", "int"}
 # What may be run together, as in "hometeam", "scorea" and "Heimmannschaft".
 _PARTS = {word for pair in _ENGLISH.items() for word in pair if len(word) > 2 and "-" not in word}
-_PARTS |= {
-    "a",
-    "b",
-    "id",
-    "one",
-    "two",
-    "side",
-    "runs",
-    "wins",
-    "match",
-    "place",
-    "end",
-    "username",
-}
+_PARTS |= {"a", "b", "id", "one", "two", "side", "runs", "wins", "match", "place", "end"}
+_PARTS |= {"username"}
 _COMPOUND = re.compile("({0})({0})({0})?".format("|".join(sorted(_PARTS, key=len, reverse=True))))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _ASIDE = re.compile(r"['’]s\b|\bà\b|(?i:full[ _-]?time|/neutral)")
