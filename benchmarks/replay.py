@@ -15,6 +15,7 @@ from benchmarks import logs, peers
 from benchmarks.measure import Finding, race, seconds
 
 MATCHES = 1_000_000
+TURNS = 3
 
 # For each peer: how to run it, and on how long a prefix of the log.
 Peers = dict[str, tuple[Callable[[pl.DataFrame], peers.Work], int]]
@@ -33,12 +34,18 @@ def _elote(competitor: type) -> Peers:
 
 
 def _race(work: str, log: pl.DataFrame, system: fb.System, rivals: Peers, goal: float) -> Finding:
-    rates = {}
-    for name, (prepare, matches) in rivals.items():
-        rates[name] = matches / seconds(prepare(log.head(matches * len(log) // MATCHES)), 2)
-    # The first two runs load or compile the code.
-    ours = seconds(lambda: fb.rate(log, system).table, 9)
-    return race(work, MATCHES / ours, rates, goal)
+    """They take turns, so that one busy moment can't spoil all of anyone's runs."""
+    runs = {
+        name: (prepare(log.head(matches * len(log) // MATCHES)), matches)
+        for name, (prepare, matches) in rivals.items()
+    }
+    ours, rates = 0.0, dict.fromkeys(rivals, 0.0)
+    for _ in range(TURNS):
+        # The first two runs of all load or compile the code.
+        ours = max(ours, MATCHES / seconds(lambda: fb.rate(log, system).table, 3))
+        for name, (run, matches) in runs.items():
+            rates[name] = max(rates[name], matches / seconds(run, 1))
+    return race(work, ours, rates, goal)
 
 
 def run() -> Iterator[Finding]:
