@@ -12,6 +12,7 @@ from formbook.matches import Array, Matches
 from formbook.wording import listing, plural
 
 _MOST_NAMED = 3
+_FLATTEST = 0.5
 
 
 def half_points(own: Array, other: Array) -> Array:
@@ -44,8 +45,10 @@ def log_odds(timeline: Timeline, fields: Fields | None, tallied: Array, prior: f
     losses, wins = (tallied[:, cell] + tallied[:, DRAWS] / 2 for cell in (LOSSES, WINS))
     if fields:
         losses, wins = map(timeline.by_player, fields.shares())
-    odds: Array = np.log((wins + max(prior, 1)) / (losses + max(prior, 1)))
-    return odds
+    odds = np.log((wins + max(prior, 1)) / (losses + max(prior, 1)))
+    # Opponents of all strengths flatten a record, by MacKay's rule for the logistic curve.
+    unflattened: Array = odds / np.sqrt(max(1 - np.pi / 8 * odds.var(), _FLATTEST))
+    return unflattened
 
 
 def experience(matches: Matches, timeline: Timeline, tallied: Array) -> Array:
