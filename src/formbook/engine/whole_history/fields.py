@@ -60,21 +60,23 @@ class Fields:
         best = np.maximum.accumulate((1j * own - self.fields)[::-1])[::-1].imag
         rescale = np.exp((_next(best) - best) * goes_on) * goes_on
         odds = np.exp(own - best)
-        total = _Running(rescale).from_below(odds)
+        total = _Running(rescale).from_below(odds.copy())
         # The chance that a side beats all those below it, and that it doesn't.
         wins, loses = odds / total, rescale * _next(total) / total
         running = _Running(loses)
-        exposure = running.from_above(self.stages)
+        exposure = running.from_above(self.stages.copy())
         weights = exposure * wins * loses
 
         def gaps(vector: Array) -> Array:
             """Each side less the mean of those below it, weighted by their odds."""
             sides = self.matrix.times(vector)
-            sides -= _next(running.from_below(wins * sides))
+            sides[:-1] -= running.from_below(wins * sides)[1:]
             return sides
 
         def spread(pulls: Array) -> Array:
-            return self.matrix.transposed_times(pulls - wins * running.from_above(_previous(pulls)))
+            passed = running.from_above(_previous(pulls))
+            passed *= wins
+            return self.matrix.transposed_times(np.subtract(pulls, passed, out=passed))
 
         def diagonal() -> Array:
             above = _Running(loses**2).from_above(_previous(weights))
@@ -87,19 +89,20 @@ class Fields:
 class _Running:
     """Running sums, in which `carry[i]` scales what passes between side i and side i + 1.
 
-    Each is a bidiagonal system, so BLAS runs the loop.
+    Each is a bidiagonal system, so BLAS runs the loop. The sums are written over the values.
     """
 
     def __init__(self, carry: Array) -> None:
-        self._band = np.ones((2, len(carry)), order="F")
-        self._band[1] = -carry
+        # BLAS is told that the diagonal is all ones, and does not read it.
+        self._band = np.empty((2, len(carry)), order="F")
+        np.negative(carry, out=self._band[1])
 
     def from_above(self, values: Array) -> Array:
-        sums: Array = dtbsv(1, self._band, values, lower=1, diag=1)
+        sums: Array = dtbsv(1, self._band, values, lower=1, diag=1, overwrite_x=1)
         return sums
 
     def from_below(self, values: Array) -> Array:
-        sums: Array = dtbsv(1, self._band, values, lower=1, diag=1, trans=1)
+        sums: Array = dtbsv(1, self._band, values, lower=1, diag=1, trans=1, overwrite_x=1)
         return sums
 
 
