@@ -84,3 +84,10 @@ def found_club(page, name="Points"):
     page.get_by_label("Club's name").fill(name)
     press(page, "Open the site")
     expect(heading(page)).to_have_text(f"Settings {name}")
+
+
+def dispute(member, reason):
+    """On the match's page."""
+    member.get_by_text("Dispute this result").tap()
+    member.get_by_label("Reason").fill(reason)
+    press(member, "Send to the officers")

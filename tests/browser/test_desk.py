@@ -4,6 +4,7 @@ from tests.browser.steps import (
     LOST,
     WON,
     chip,
+    dispute,
     fill_account,
     follow,
     heading,
@@ -39,9 +40,7 @@ def test_a_dispute_joins_the_queue_and_is_voided(new_member, officer):
     reporter, doubter = new_member(), new_member()
     report_newcomers(reporter, "Quince", "Rowan")
     doubter.goto(reporter.url)
-    doubter.get_by_text("Dispute this result").tap()
-    doubter.get_by_label("Reason").fill("We never finished")
-    press(doubter, "Send to the officers")
+    dispute(doubter, "We never finished")
     expect(doubter.get_by_text("This result is disputed.")).to_be_visible()
 
     item = queued(officer, "Quince beat Rowan")

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import follow, press, report_newcomers
+from tests.browser.steps import dispute, follow, press, report_newcomers
 
 NARROW = {"width": 320, "height": 640}
 LONG_NAME = "Llanfairpwllgwyngyllgogerychwyrndrobwllllantysiliogogogoch" * 2
@@ -168,9 +168,7 @@ def test_an_officer_sees_why_a_result_is_disputed_while_correcting_it(new_member
     winner, loser = new_member(), new_member()
     report_newcomers(winner, "Dotterel", "Stint")
     loser.goto(winner.url)
-    loser.get_by_text("Dispute this result").click()
-    loser.get_by_label("Reason").fill("It was to 7")
-    press(loser, "Send to the officers")
+    dispute(loser, "It was to 7")
     expect(loser.get_by_role("main")).not_to_contain_text("It was to 7")
     officer.goto(winner.url)
     expect(officer.locator(".warning")).to_contain_text("It was to 7")
