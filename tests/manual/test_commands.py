@@ -16,9 +16,9 @@ from tests.site.mail.letters import letter
 from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually, free_port
 
 INSTALLING = "installation/test_installed.py::test_it_rates"
-HOSTING = "site/keeping/test_hosting.py::test_the_site_works_behind_the_manuals_proxy"
+HOSTING = "site/backups/test_hosting.py::test_the_site_works_behind_the_manuals_proxy"
 SERVICE = (
-    "site/keeping/test_hosting.py::test_the_service_is_set_up_in_a_folder_that_stands_for_root"
+    "site/backups/test_hosting.py::test_the_service_is_set_up_in_a_folder_that_stands_for_root"
 )
 # How a sample begins, and the test that covers it in place of typing it.
 NOT_TYPED = {

@@ -6,6 +6,7 @@ import formbook as fb
 from formbook.site.clubs import keys
 from formbook.site.clubs.models import Game, Season, Token, Upload
 from formbook.site.ledger.models import Revision
+from tests.site.backups import routes as backups
 from tests.site.calls import (
     ACCOUNT,
     ADMIN,
@@ -17,7 +18,6 @@ from tests.site.calls import (
     Call,
     form_calls,
 )
-from tests.site.keeping import routes as keeping
 from tests.site.mail import routes as mail
 from tests.site.support import filled_in, id_of, play, report
 
@@ -133,7 +133,7 @@ CALLS = [
     Call("POST", "api/v1/matches", TOKEN, _WHERE | {"sides": ["Ann", "Cy"], "places": [1, 2]}),
     Call("PATCH", "api/v1/matches/<id>", TOKEN, _WHERE | _BODY | {"reason": "Typo"}, "match"),
     Call("DELETE", "api/v1/matches/<id>", TOKEN, {"reason": "Never played"}, "match"),
-    *keeping.CALLS,
+    *backups.CALLS,
     *mail.CALLS,
 ]
 

@@ -10,8 +10,8 @@ import pytest
 from django.contrib.auth.models import User
 
 import formbook as fb
+from formbook.site.intake.importing import import_matches
 from formbook.site.ledger.models import Revision
-from formbook.site.reporting.importing import import_matches
 from formbook.systems import all_systems
 from tests.site.model import Match, Model, as_frame
 from tests.site.support import (

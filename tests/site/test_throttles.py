@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from formbook.site.clubs.roles import Role
-from formbook.site.reporting import throttle
+from formbook.site.intake import throttle
 from tests.site.routes import PASSWORD
 from tests.site.support import filled_in, play, results, send
 

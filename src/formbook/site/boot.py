@@ -78,8 +78,8 @@ def _check_database_url(url: str) -> None:
 
 
 def _migrate() -> None:
-    from formbook.site.keeping.backup import back_up_before_upgrade
-    from formbook.site.keeping.schema import Schema
+    from formbook.site.backups.backup import back_up_before_upgrade
+    from formbook.site.backups.schema import Schema
 
     if connection.vendor == "postgresql":
         # Held until the connection closes, so that processes which start together take turns.
@@ -101,7 +101,7 @@ def _migrate() -> None:
 
 
 def _is_empty() -> bool:
-    from formbook.site.keeping.backup import holds_a_site
+    from formbook.site.backups.backup import holds_a_site
 
     try:
         return not holds_a_site()

@@ -12,10 +12,10 @@ from formbook.matches import Array
 from formbook.reading.read import read
 from formbook.site.clubs.models import Club, Site, new_secret
 from formbook.site.clubs.roles import Actor
-from formbook.site.reporting.claims import Claim
-from formbook.site.reporting.importing import import_matches
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.report import report
+from formbook.site.intake.claims import Claim
+from formbook.site.intake.importing import import_matches
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.report import report
 from formbook.systems.fibs import Fibs
 
 _BIRDS = (
@@ -70,7 +70,7 @@ def build_demo(seed: int = 7) -> Demo:
 
     club = Club.objects.get(name=_CLUBS[0][0])
     # Something for the officer's queue.
-    everyone = Everyone([done.game])
+    everyone = PlayerIndex([done.game])
     regular = int(np.flatnonzero(everyone.at(club.pk))[0])
     report(
         Actor(device=new_secret()),

@@ -9,6 +9,6 @@ ROOT_URLCONF = "formbook.site.lab.alone"
 MIDDLEWARE = [
     name
     for name in MIDDLEWARE
-    if not name.startswith(("django.contrib", "axes")) and "Doorkeeper" not in name
+    if not name.startswith(("django.contrib", "axes")) and "PrivateSiteMiddleware" not in name
 ]
 TEMPLATES[0]["OPTIONS"]["context_processors"] = ["django.template.context_processors.request"]  # type: ignore[index]

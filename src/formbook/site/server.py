@@ -13,8 +13,8 @@ from django.urls import get_resolver
 from waitress.server import create_server
 
 from formbook.site.address import Address
+from formbook.site.backups.daily import back_up_daily
 from formbook.site.clubs.models import Game
-from formbook.site.keeping.daily import back_up_daily
 from formbook.site.mail.service import handle_mail
 from formbook.site.standings.memory import standings_of
 

@@ -61,10 +61,10 @@ INSTALLED_APPS = [
     "formbook.site.mailbox",
     "formbook.site.web",
     "formbook.site.pages",
-    "formbook.site.desk",
+    "formbook.site.officers",
     "formbook.site.lab",
     "formbook.site.mail",
-    "formbook.site.keeping",
+    "formbook.site.backups",
     "formbook.site.publishing",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -88,7 +88,7 @@ MIDDLEWARE = [
     "formbook.site.web.middleware.size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "formbook.site.web.middleware.Doorkeeper",
+    "formbook.site.web.middleware.PrivateSiteMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "formbook.site.urls"

@@ -2,9 +2,9 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from formbook.site.api.routes import api
-from formbook.site.desk import accounts
-from formbook.site.desk import matches as desk_matches
 from formbook.site.lab.club_replay import club_replay
+from formbook.site.officers import accounts
+from formbook.site.officers import matches as desk_matches
 from formbook.site.pages import health, matches, players, report, results, seasons, tables, versus
 from formbook.site.web import converters, errors
 
@@ -34,8 +34,8 @@ urlpatterns = [
     path("invitation/<secret:secret>", accounts.invitation, name="invitation"),
     path("desk", desk_matches.desk, name="desk"),
     path("desk/password", accounts.ChangePassword.as_view(), name="password"),
-    path("desk/", include("formbook.site.desk.urls")),
-    path("", include("formbook.site.keeping.urls")),
+    path("desk/", include("formbook.site.officers.urls")),
+    path("", include("formbook.site.backups.urls")),
     path("", include("formbook.site.mail.urls")),
     path("", include("formbook.site.lab.urls")),
     path("lab/replay", club_replay, name="lab-replay"),

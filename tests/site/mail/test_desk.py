@@ -5,9 +5,9 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from django.contrib.auth.models import User
 
+from formbook.site.actions.erasure import erase
 from formbook.site.clubs.models import Alias, Player, Upload
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.erasure import erase
 from formbook.site.mail.intake import receive
 from formbook.site.mailbox.models import Letter, Notice
 from tests.site.mail.letters import ANN, BOB, CY, letter

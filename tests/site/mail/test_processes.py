@@ -21,7 +21,7 @@ with boot.site(Path(sys.argv[1]), create=True):
 """
 _SET_UP = f"""
 from formbook.reading.read import read
-from formbook.site.reporting.importing import import_matches
+from formbook.site.intake.importing import import_matches
 import_matches(read(Path(sys.argv[1]).parent / "results.csv"), "North")
 Player.objects.filter(name="Ann").update(email="{ANN}")
 Player.objects.filter(name="Bob").update(email="{BOB}")

@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from formbook.site.clubs.models import Club, Player, Site
+from formbook.site.intake import throttle
 from formbook.site.mail import intake
 from formbook.site.mail.intake import receive
 from formbook.site.mailbox.models import Letter
-from formbook.site.reporting import throttle
 from tests.site.mail.letters import ADDRESS, ANN, BOB, CY, SERVER, letter
 from tests.site.mail.servers import link_in
 from tests.site.support import Page, database, id_of, play, report

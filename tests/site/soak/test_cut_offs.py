@@ -6,7 +6,7 @@ import pytest
 
 from formbook.site.ledger.models import Revision
 from tests.limits.cap import capped, on_linux
-from tests.site.keeping.conftest import command, folder
+from tests.site.backups.conftest import command, folder
 from tests.site.soak.conftest import in_full
 
 __all__ = ["command", "folder"]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.site.keeping.support import files_in
+from tests.site.backups.support import files_in
 from tests.site.soak.clients import Writer
 from tests.site.soak.conftest import in_full
 from tests.site.soak.test_outages import REPORT, carries_on

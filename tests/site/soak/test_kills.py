@@ -36,7 +36,7 @@ from pathlib import Path
 from django.contrib.auth.models import User
 from django.test import Client
 from formbook.reading.read import read
-from formbook.site.reporting.importing import import_matches
+from formbook.site.intake.importing import import_matches
 user = User.objects.create_superuser("admin", "{OFFICER}")
 for club in ("Files", "Post"):
     first = read([dict(date="2020-01-01", winner="Ann", loser="Bob")])

@@ -16,7 +16,7 @@ import pytest
 import trustme
 
 from tests.limits.cap import FEW_THREADS, GIBIBYTE, on_linux
-from tests.site.keeping.test_hosting import MEBIBYTE, Browser
+from tests.site.backups.test_hosting import MEBIBYTE, Browser
 from tests.site.mail.letters import ANN, SERVER, letter, message
 from tests.site.routes import PASSWORD
 from tests.site.soak.conftest import in_full

@@ -11,11 +11,11 @@ from formbook.site.mail.housekeeping import tidy
 from formbook.site.mail.intake import receive
 from formbook.site.mailbox.models import Letter
 from tests.limits.cap import capped, on_linux
-from tests.site.desk.test_moving_in import upload
 from tests.site.mail.conftest import club, configure, postbox
 from tests.site.mail.letters import ANN, BOB, letter
 from tests.site.mail.servers import link_in
 from tests.site.mail.test_receipts import press
+from tests.site.officers.test_moving_in import upload
 from tests.site.routes import PASSWORD
 from tests.site.support import filled_in, get, id_of, report, send, state_of
 

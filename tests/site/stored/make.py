@@ -23,15 +23,15 @@ def fill():
     """One of each kind of thing that a site keeps. It returns an API token."""
     from django.contrib.auth.models import User
 
+    from formbook.site.actions import details, erasure, merging, openings, rules, seasons, undoing
     from formbook.site.clubs import keys
     from formbook.site.clubs.models import Game, Player, Season, Site
     from formbook.site.clubs.roles import Actor
-    from formbook.site.jobs import details, erasure, merging, openings, rules, seasons, undoing
+    from formbook.site.intake import amend
+    from formbook.site.intake.claims import Claim
+    from formbook.site.intake.importing import import_matches
+    from formbook.site.intake.report import report
     from formbook.site.mail.intake import receive
-    from formbook.site.reporting import amend
-    from formbook.site.reporting.claims import Claim
-    from formbook.site.reporting.importing import import_matches
-    from formbook.site.reporting.report import report
 
     Site(pk=1, name="Simulated clubs").save()
     first = import_matches(fb.read(EXAMPLE), "Harbour")
@@ -84,7 +84,7 @@ def main(name):
     os.environ.pop("DATABASE_URL", None)
     with tempfile.TemporaryDirectory() as data:
         with boot.site(Path(data), create=True):
-            from formbook.site.keeping.backup import back_up
+            from formbook.site.backups.backup import back_up
 
             token = fill()
             back_up(kept / "site.backup")

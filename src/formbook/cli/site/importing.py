@@ -28,7 +28,7 @@ def import_(
     """
     matches = read_files(files, reading)
     with boot.site(data, create=True):
-        from formbook.site.reporting.importing import import_matches
+        from formbook.site.intake.importing import import_matches
 
         with progress_bar("Importing", "Saving") as progress:
             done = import_matches(matches, club, game, progress, all_new=all_new)

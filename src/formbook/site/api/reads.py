@@ -9,9 +9,9 @@ from pydantic import Field
 
 from formbook.site.api import schemas
 from formbook.site.api.replies import Reply, match_detail, match_out, matches_out, outing_out
+from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
-from formbook.site.reporting.refusals import NotFoundError, RefusalError
 from formbook.site.standings import lists, night, played, stakes, tables
 from formbook.site.web.scope import scope_of
 

@@ -13,7 +13,7 @@ from pydantic_core import to_json
 
 from formbook.site.api import reads, schemas, writes
 from formbook.site.api.access import BearerToken, reader
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.intake.refusals import RefusalError
 from formbook.wording import did_you_mean
 
 

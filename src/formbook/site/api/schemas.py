@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, Strict, StrictInt, field_vali
 from typing_extensions import TypedDict
 
 from formbook.site.clubs.models import LONGEST_NAME
+from formbook.site.intake.claims import LONGEST_LENGTH, MOST_PLAYERS
 from formbook.site.ledger.models import LONGEST_REASON
-from formbook.site.reporting.claims import LONGEST_LENGTH, MOST_PLAYERS
 from formbook.site.standings.career import BestWin, Peak, Record, Streak
 from formbook.site.standings.night import Mover
 

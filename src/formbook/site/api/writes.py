@@ -9,11 +9,11 @@ from ninja import Header, Status
 from formbook.site.api import schemas
 from formbook.site.api.replies import Reply, match_detail
 from formbook.site.clubs.keys import digest
+from formbook.site.intake import amend, report
+from formbook.site.intake.claims import Claim, Who, tidy_name
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger.models import Revision
-from formbook.site.reporting import amend, report
-from formbook.site.reporting.claims import Claim, Who, tidy_name
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.refusals import NotFoundError, RefusalError
 from formbook.site.web.scope import scope_of
 
 _IDEMPOTENCY_KEY: Any = Header(None, alias="Idempotency-Key")  # type: ignore[type-arg]
@@ -66,7 +66,7 @@ def void_match(request: HttpRequest, id: int, reason: str = "Voided through the 
     return match_detail(scope, amend.void(scope.actor, id, reason))
 
 
-def _claim(body: schemas.ResultIn, base: Claim, everyone: Everyone) -> Claim:
+def _claim(body: schemas.ResultIn, base: Claim, everyone: PlayerIndex) -> Claim:
     """`base`, with whatever the body gives."""
     sides, places = base.sides, base.places
     names_a_winner = body.winner is not None or body.loser is not None
@@ -97,11 +97,11 @@ def _claim(body: schemas.ResultIn, base: Claim, everyone: Everyone) -> Claim:
     return replace(base, sides=sides, places=places, **facts)
 
 
-def _team(team: Any, everyone: Everyone) -> tuple[Who, ...]:
+def _team(team: Any, everyone: PlayerIndex) -> tuple[Who, ...]:
     return tuple(_who(player, everyone) for player in (team if isinstance(team, list) else [team]))
 
 
-def _who(player: int | str | schemas.NewPlayer, everyone: Everyone) -> Who:
+def _who(player: int | str | schemas.NewPlayer, everyone: PlayerIndex) -> Who:
     if isinstance(player, int):
         return everyone.directory.successor(player)
     if isinstance(player, schemas.NewPlayer):

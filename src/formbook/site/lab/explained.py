@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from formbook.site.clubs.models import Game
+from formbook.site.intake.refusals import NotFoundError
 from formbook.site.lab.lessons import LESSONS
 from formbook.site.lab.turns import QUICK, lab_view
-from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.scope import scope_of
 from formbook.systems.fibs import Fibs
 from formbook.systems.system import System

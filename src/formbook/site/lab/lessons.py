@@ -7,9 +7,9 @@ from formbook.analysis.league import League
 from formbook.analysis.seasons import Seasons
 from formbook.charts.plot import Plot
 from formbook.charts.season import label_rounds
+from formbook.site.intake.claims import LONGEST_LENGTH
 from formbook.site.lab.controls import Query, Slider, number, whole
 from formbook.site.lab.figures import svg
-from formbook.site.reporting.claims import LONGEST_LENGTH
 from formbook.systems.elo import Elo
 from formbook.systems.system import System
 

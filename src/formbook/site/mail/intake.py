@@ -10,6 +10,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from formbook.site.clubs.models import Game
+from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.mail.authentication import dmarc_passed
 from formbook.site.mail.message import Message, parse
 from formbook.site.mail.quotes import own_words
@@ -20,7 +21,6 @@ from formbook.site.mail.subject import with_subject
 from formbook.site.mail.venue import is_written_to_site, venue_of
 from formbook.site.mailbox import outbox
 from formbook.site.mailbox.models import Letter, Notice
-from formbook.site.reporting.players import Everyone, locked_with_players
 from formbook.wording import plural
 
 # Past this, mail from addresses that the site doesn't know is kept off the desk.
@@ -105,7 +105,7 @@ def _read(message: Message, fault: str) -> tuple[Letter, Reading]:
     subject, words = ("", "") if fault else (message.own_subject, own_words(letter.text))
     if len(words) > LONGEST_WORDS:
         fault, words = f"It has over {LONGEST_WORDS:,} characters, not counting quotes.", ""
-    everyone = Everyone(list(Game.objects.all()))
+    everyone = PlayerIndex(list(Game.objects.all()))
     venue = venue_of(message, f"{subject}\n{words}", sender, everyone)
     letter.club, letter.why_club, letter.game = venue.club, venue.why_club, venue.game
     letter.lines, letter.reason = f"{subject}\n{words}".strip(), fault or venue.doubt

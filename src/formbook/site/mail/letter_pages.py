@@ -12,6 +12,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.roles import Actor
+from formbook.site.intake.players import PlayerIndex, locked_with_players
+from formbook.site.intake.refusals import (
+    ConflictError,
+    NotAllowedError,
+    NotFoundError,
+    RefusalError,
+)
 from formbook.site.ledger.writer import locked
 from formbook.site.mail.echoes import Echoes
 from formbook.site.mail.intake import LONGEST_WORDS
@@ -19,13 +26,6 @@ from formbook.site.mail.reading import Reader, Reading, Understood, day_written,
 from formbook.site.mail.recording import record_for_officer
 from formbook.site.mailbox.models import Letter
 from formbook.site.mailbox.queries import letters_of
-from formbook.site.reporting.players import Everyone, locked_with_players
-from formbook.site.reporting.refusals import (
-    ConflictError,
-    NotAllowedError,
-    NotFoundError,
-    RefusalError,
-)
 from formbook.site.web.forms import date_field
 from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
@@ -72,7 +72,7 @@ class LinesForm(forms.Form):
             },
         )
 
-    def reader(self, letter: Letter, everyone: Everyone) -> Reader:
+    def reader(self, letter: Letter, everyone: PlayerIndex) -> Reader:
         given = self.cleaned_data
         scope = self._scope.choose(given["club"], given["game"])
         assert scope.club
@@ -94,7 +94,7 @@ class Preview:
     has_repeats: bool
 
     @classmethod
-    def of(cls, form: LinesForm, letter: Letter, everyone: Everyone) -> "Preview":
+    def of(cls, form: LinesForm, letter: Letter, everyone: PlayerIndex) -> "Preview":
         reader = form.reader(letter, everyone)
         reading = reader.read(form.cleaned_data["lines"])
         if reading.fault:

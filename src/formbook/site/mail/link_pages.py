@@ -16,6 +16,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from formbook.site.clubs.roles import Actor
+from formbook.site.intake import amend
+from formbook.site.intake.players import locked_with_players
+from formbook.site.intake.refusals import NotAllowedError, NotFoundError, RefusalError
 from formbook.site.ledger.models import Revision
 from formbook.site.mail import links
 from formbook.site.mail.items import Item, items_of
@@ -23,9 +26,6 @@ from formbook.site.mail.reading import Reader
 from formbook.site.mail.recording import record_as_another, record_for_sender
 from formbook.site.mail.senders import Sender
 from formbook.site.mailbox.models import Letter, Notice
-from formbook.site.reporting import amend
-from formbook.site.reporting.players import locked_with_players
-from formbook.site.reporting.refusals import NotAllowedError, NotFoundError, RefusalError
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import form_view

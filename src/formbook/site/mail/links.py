@@ -4,8 +4,8 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from formbook.site.intake.refusals import NotFoundError
 from formbook.site.mailbox.models import Notice, Recipient
-from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.web.converters import parse_id
 
 _SPENT = (

@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
+from formbook.site.intake.refusals import NotAllowedError, TooManyError
 from formbook.site.ledger.writer import locked
 from formbook.site.mail import links
 from formbook.site.mailbox import outbox
 from formbook.site.mailbox.models import LONGEST_ADDRESS, Notice
-from formbook.site.reporting.refusals import NotAllowedError, TooManyError
 from formbook.site.web.responses import form_view, posted
 
 

@@ -10,10 +10,10 @@ from django.utils import timezone
 
 from formbook.reading.typed import Verdict
 from formbook.site.clubs.models import Club, Game
+from formbook.site.intake.claims import Claim
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.typed import read_lines
 from formbook.site.mailbox.models import Letter
-from formbook.site.reporting.claims import Claim
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.typed import read_lines
 from formbook.site.standings.directory import Directory
 
 MOST_RESULTS = 200
@@ -78,7 +78,7 @@ def day_written(letter: Letter, club: Club) -> date:
 
 @dataclass(frozen=True)
 class Reader:
-    everyone: Everyone
+    everyone: PlayerIndex
     game: Game
     club: Club
     today: date
@@ -86,7 +86,7 @@ class Reader:
     may_add: bool = False
 
     @classmethod
-    def of(cls, letter: Letter, everyone: Everyone) -> "Reader":
+    def of(cls, letter: Letter, everyone: PlayerIndex) -> "Reader":
         game, club = letter.game_and_club
         return cls(everyone, game, club, day_written(letter, club), sender_of(letter, everyone))
 
@@ -108,6 +108,6 @@ class Reader:
         return Reading([line.verdict for line in lines], results)
 
 
-def sender_of(letter: Letter, everyone: Everyone) -> int | None:
+def sender_of(letter: Letter, everyone: PlayerIndex) -> int | None:
     """They may have been merged since."""
     return letter.player_id and everyone.directory.successor(letter.player_id)

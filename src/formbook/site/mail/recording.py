@@ -2,25 +2,25 @@
 
 from dataclasses import replace
 
+from formbook.site.actions.pasting import add_claims
 from formbook.site.clubs.roles import Actor
-from formbook.site.jobs.pasting import add_claims
+from formbook.site.intake.claims import Claim
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.refusals import RefusalError
+from formbook.site.intake.report import record
 from formbook.site.ledger.models import Counter, Revision, State
 from formbook.site.mail.echoes import Echoes
 from formbook.site.mail.reading import Reading, Understood
 from formbook.site.mail.senders import Sender
 from formbook.site.mailbox import outbox
 from formbook.site.mailbox.models import Entry, Letter, Notice
-from formbook.site.reporting.claims import Claim
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.refusals import RefusalError
-from formbook.site.reporting.report import record
 
 _NOT_THEIRS = "Mail counts only for matches that its sender played, so an officer must enter this."
 _ATTACHED = "Attachments are not read. Write results in the message itself."
 
 
 def record_for_sender(
-    counter: Counter, everyone: Everyone, letter: Letter, reading: Reading
+    counter: Counter, everyone: PlayerIndex, letter: Letter, reading: Reading
 ) -> None:
     """For a letter whose sender is proved. What can't be recorded is left in it for an officer."""
     game, club = letter.game_and_club
@@ -69,7 +69,9 @@ def _leave(letter: Letter, questions: list[list[str]], lines: str) -> None:
     letter.save()
 
 
-def record_as_another(counter: Counter, everyone: Everyone, entry: Entry, echoed: Revision) -> None:
+def record_as_another(
+    counter: Counter, everyone: PlayerIndex, entry: Entry, echoed: Revision
+) -> None:
     """The sender says that what was taken for someone else's match was a second one."""
     letter, result = entry.letter, echoed.result
     game, club = letter.game_and_club
@@ -86,7 +88,7 @@ def record_as_another(counter: Counter, everyone: Everyone, entry: Entry, echoed
 
 def _enter(
     counter: Counter,
-    everyone: Everyone,
+    everyone: PlayerIndex,
     actor: Actor,
     letter: Letter,
     understood: Understood,

@@ -11,11 +11,11 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from formbook.site.intake.refusals import check_runs
 from formbook.site.mail import chores
 from formbook.site.mail.connections import ServerError, imap, smtp
 from formbook.site.mail_settings import AUTHSERV_ID, PREFIX, MailSettings
 from formbook.site.mailbox.models import Chore
-from formbook.site.reporting.refusals import check_runs
 from formbook.site.web.scope import scope_of
 from formbook.wording import plural
 

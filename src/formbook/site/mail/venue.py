@@ -8,10 +8,10 @@ from datetime import date
 from django.conf import settings
 
 from formbook.site.clubs.models import Club, Game
+from formbook.site.intake.players import PlayerIndex
 from formbook.site.mail.message import Message
 from formbook.site.mail.reading import Reader
 from formbook.site.mail.senders import Sender
-from formbook.site.reporting.players import Everyone
 
 _FILLER = "(at|club|for|from|games?|in|match(es)?|my|night|of|report|results?|scores?|the)"
 
@@ -39,7 +39,7 @@ def is_written_to_site(message: Message) -> bool:
     )
 
 
-def venue_of(message: Message, words: str, sender: Sender, everyone: Everyone) -> Venue:
+def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex) -> Venue:
     clubs, games = list(Club.objects.order_by("pk")), list(Game.objects.order_by("pk"))
     if not (clubs and games):
         return Venue(None, "", None, "The site was not set up.")
@@ -92,7 +92,7 @@ def _addressed(addresses: Sequence[str], clubs: Sequence[Club]) -> list[Club]:
     return [club for club in clubs if tag_of(club) in tags]
 
 
-def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: Everyone) -> list[Club]:
+def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: PlayerIndex) -> list[Club]:
     """One, unless they run several and play at none of them."""
     careers = [career for player in sender.players for career in everyone.careers(player.pk)]
     played = [club for career in sorted(careers, key=len, reverse=True) for club in career.clubs]
@@ -104,7 +104,7 @@ def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: Everyone) -> l
 
 def _has_played(game: Game, sender: Sender, club: Club) -> bool:
     """The sender, or for an officer anyone at the club."""
-    players = Everyone([game])
+    players = PlayerIndex([game])
     if sender.players and not sender.as_officer(club.pk):
         return any(players.has_played(player.pk) for player in sender.players)
     return bool(players.at(club.pk).any())

@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
+from formbook.site.intake import amend
+from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.models import Revision, State
-from formbook.site.reporting import amend
-from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings.played import explanations, find_match
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import game_page

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from formbook.charts.band import band_chart
 from formbook.site.clubs.models import Club, Game
-from formbook.site.reporting.players import Everyone
+from formbook.site.intake.players import PlayerIndex
 from formbook.site.standings.career import Career
 from formbook.site.standings.played import Outing
 from formbook.site.standings.tables import in_play
@@ -61,7 +61,7 @@ def _place(scope: Scope, club: Club | None, player: int) -> tuple[int, int] | No
 
 
 def _plays(player: int, game: Game) -> bool:
-    return Everyone([game]).has_played(player)
+    return PlayerIndex([game]).has_played(player)
 
 
 def _chart(career: Career) -> SafeString:

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
+from formbook.site.intake import report as reporting
+from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger.models import Action, Change, Revision
-from formbook.site.reporting import report as reporting
-from formbook.site.reporting.refusals import NotFoundError, RefusalError
 from formbook.site.standings.played import Played
 from formbook.site.standings.stakes import changes
 from formbook.site.web.identity import remember_device, remember_member

@@ -5,7 +5,7 @@ from datetime import date
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
-from formbook.site.reporting.refusals import NotFoundError
+from formbook.site.intake.refusals import NotFoundError
 from formbook.site.standings import lists, night, played
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 
 from formbook.errors import InputError
-from formbook.site.keeping.database import at_one_moment
-from formbook.site.keeping.owned import keep_files
+from formbook.site.backups.database import at_one_moment
+from formbook.site.backups.owned import keep_files
 from formbook.site.publishing.places import Place
 from formbook.site.publishing.rewriting import rewrite
 from formbook.site.publishing.selection import MOST_PAGES, LeftOut, Selection

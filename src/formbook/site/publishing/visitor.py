@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.test import RequestFactory
 from django.urls import resolve
 
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.intake.refusals import RefusalError
 from formbook.site.web.errors import message_page
 from formbook.site.web.scope import Scope, scope_of
 

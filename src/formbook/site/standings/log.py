@@ -15,7 +15,7 @@ from formbook.matches import Array, Matches, constant
 from formbook.names import Names
 from formbook.site.ledger.results import seats_of
 from formbook.site.standings.columns import Columns
-from formbook.site.standings.heavy import heavy
+from formbook.site.standings.replay_thread import on_replay_thread
 from formbook.systems.explanation import Explanation
 
 NO_SEAT = -1
@@ -129,7 +129,7 @@ class Log:
             more, matches=log.matches.extended(more.matches), seats=log.seats.extended(more.seats)
         )
 
-    @heavy
+    @on_replay_thread
     def _with_room_for(self, more: "Log") -> Self:
         matches, seats = (
             self.matches.with_room_for(more.matches),
@@ -137,7 +137,7 @@ class Log:
         )
         return replace(self, matches=matches, seats=seats)
 
-    @heavy
+    @on_replay_thread
     def rewritten(self, opening: Roster, gone: Array, new: Unplayed, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
         return self.of(opening, self._merged(gone, new, names))
@@ -150,11 +150,11 @@ class Log:
         order = order[~np.concatenate([gone, np.zeros(len(new.sizes), bool)])[order]]
         return both.as_matches(names).take(order)
 
-    @heavy
+    @on_replay_thread
     def replayed_from(self, opening: Roster) -> Self:
         return self.of(opening, self.as_matches())
 
-    @heavy
+    @on_replay_thread
     def until(self, opening: Roster, day: date) -> Self:
         count = int(self.matches["day"].searchsorted(day_number(day), side="right"))
         if count == len(self.matches):

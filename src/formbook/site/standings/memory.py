@@ -12,7 +12,7 @@ from formbook.site.ledger.models import REMARKS, Counter, Revision
 from formbook.site.ledger.queries import as_frame
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.openings import Openings
-from formbook.site.standings.standings import News, Standings
+from formbook.site.standings.standings import LedgerDelta, Standings
 
 
 class _Position(NamedTuple):
@@ -43,7 +43,7 @@ def standings_of(game: Game) -> Standings:
     return _current(game).standings
 
 
-class Tryout:
+class Preview:
     """For trying a write out. Make it before the write, and call `note` before the rollback."""
 
     def __init__(self, game: Game) -> None:
@@ -81,13 +81,13 @@ def _caught_up(kept: _Kept | None, game: Game, position: _Position) -> _Kept:
     return _Kept(position, kept.standings.on(today).revised(_news(kept, game, position)))
 
 
-def _news(kept: _Kept | None, game: Game, position: _Position) -> News:
+def _news(kept: _Kept | None, game: Game, position: _Position) -> LedgerDelta:
     known = kept.position.revision if kept else 0
     revisions = Revision.objects.filter(game=game, number__gt=known, number__lte=position.revision)
     frame = as_frame(revisions.exclude(action__in=REMARKS))
     if kept and kept.position.edits == position.edits and kept.standings.system == game.system:
         old = kept.standings
-        return News(old.system, old.openings, old.directory.refreshed(), frame, known)
+        return LedgerDelta(old.system, old.openings, old.directory.refreshed(), frame, known)
     # The caller's copy of the game may be older than its opening ratings.
     system = Game.objects.get(pk=game.pk).system
-    return News(system, Openings.of(game), Directory.load(), frame, known)
+    return LedgerDelta(system, Openings.of(game), Directory.load(), frame, known)

@@ -36,7 +36,7 @@ class Unrated:
 
 
 @dataclass(frozen=True, eq=False)
-class News:
+class LedgerDelta:
     """A game as the database now has it, with only the revisions after number `known`."""
 
     system: System
@@ -61,22 +61,22 @@ class Standings:
     _days: dict[date, Self] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, news: News, today: date) -> Self:
+    def of(cls, news: LedgerDelta, today: date) -> Self:
         rated, unrated = _counted(news.revisions)
         log = Log.of(news.openings.roster(news.system), rated.as_matches(news.directory.numbers))
         return cls(news.directory, news.openings, log, unrated, today).on(today)
 
-    def revised(self, news: News) -> Self:
+    def revised(self, news: LedgerDelta) -> Self:
         """Only the newest standings may be revised, since a log grows in place."""
         if news.revisions.is_empty() and news.directory is self.directory:
             return self
         return self._after(news, may_extend=True)
 
-    def tried(self, news: News) -> Self:
+    def tried(self, news: LedgerDelta) -> Self:
         """The same, for news that may never happen."""
         return self._after(news, may_extend=False)
 
-    def _after(self, news: News, *, may_extend: bool) -> Self:
+    def _after(self, news: LedgerDelta, *, may_extend: bool) -> Self:
         directory, ids = news.directory, news.revisions["match"]
         rated, unrated = _counted(news.revisions)
         old = ids.filter(ids <= news.known).unique().to_numpy()

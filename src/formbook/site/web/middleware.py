@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
 
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.intake.refusals import RefusalError
 from formbook.site.web.errors import message_page
 from formbook.site.web.scope import scope_of
 
@@ -49,7 +49,7 @@ def size_limit(get_response: View) -> View:
     return middleware
 
 
-class Doorkeeper(MiddlewareMixin):
+class PrivateSiteMiddleware(MiddlewareMixin):
     """Keeps strangers out of a private site, and turns a refusal into a page."""
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:

@@ -8,8 +8,8 @@ import numpy as np
 from django.http import QueryDict
 
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
-from formbook.site.reporting.claims import Who, tidy_name
-from formbook.site.reporting.refusals import RefusalError
+from formbook.site.intake.claims import Who, tidy_name
+from formbook.site.intake.refusals import RefusalError
 from formbook.site.standings.lists import indices_of
 from formbook.site.web.converters import parse_id
 from formbook.site.web.scope import Scope

@@ -8,9 +8,9 @@ from django import forms
 from django.http import HttpRequest, QueryDict
 
 from formbook.site.clubs.models import Club
+from formbook.site.intake.claims import MOST_PLAYERS, Claim, Who
+from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.results import Result
-from formbook.site.reporting.claims import MOST_PLAYERS, Claim, Who
-from formbook.site.reporting.refusals import RefusalError
 from formbook.site.standings.lists import results
 from formbook.site.standings.played import Played, Seat, Side
 from formbook.site.web.converters import parse_id

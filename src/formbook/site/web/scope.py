@@ -10,11 +10,11 @@ from django.urls import reverse
 
 from formbook.site.clubs.models import Club, Game, Season, Site
 from formbook.site.clubs.roles import Actor
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.mailbox.queries import letters_waiting
-from formbook.site.reporting.players import Everyone
-from formbook.site.reporting.refusals import NotFoundError
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.played import Played, without_ratings
@@ -80,8 +80,8 @@ class Scope:
         return standings_of(self.game)
 
     @cached_property
-    def everyone(self) -> Everyone:
-        return Everyone(self.games)
+    def everyone(self) -> PlayerIndex:
+        return PlayerIndex(self.games)
 
     @property
     def club_id(self) -> int | None:

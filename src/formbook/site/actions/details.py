@@ -1,0 +1,70 @@
+"""A player's name, aliases and address, and whether a club lists them."""
+
+from collections.abc import Sequence
+
+from formbook.site.actions.rights import living, own_club
+from formbook.site.clubs.models import Alias, Club, Hidden, Player, name_keys
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake.aliases import add_aliases
+from formbook.site.intake.claims import tidy_name
+from formbook.site.intake.players import locked_with_players
+from formbook.site.intake.refusals import RefusalError, check_runs
+from formbook.site.ledger import edits
+from formbook.site.ledger.models import Change, Job
+from formbook.site.ledger.writer import Writer, locked
+
+
+def may_see_address(actor: Actor, player: Player) -> bool:
+    return actor.is_admin or not player.email or player.email_club_id in actor.officer_of
+
+
+def change_details(
+    actor: Actor,
+    player: int,
+    name: str,
+    aliases: Sequence[str],
+    email: str | None = None,
+    last_alias: int | None = None,
+) -> Change | None:
+    """With `email` None, the address is left as it is. Aliases newer than `last_alias` stay.
+
+    An old name becomes an alias, since the club's files go on using it.
+    """
+    name, aliases = tidy_name(name, "name"), [tidy_name(alias, "aliases") for alias in aliases]
+    with locked_with_players() as (counter, everyone):
+        club = own_club(actor, [player], everyone)
+        record = living(player)
+        writer = Writer(counter, actor, club, job=Job.DETAILS, player_id=player)
+        old = list(Alias.objects.filter(player=player))
+        new = [alias for alias in aliases if alias not in {each.name for each in old}]
+        for alias in new:
+            if others := set(everyone.called(alias)) - {player}:
+                raise RefusalError(
+                    f'"{alias}" already means {everyone.directory.name(min(others))}. '
+                    "If they are one person, merge them.",
+                    "aliases",
+                )
+        old_name = record.name
+        edits.update(writer, record, name=name, key=name_keys([name])[0])
+        seen = [each for each in old if last_alias is None or each.pk <= last_alias]
+        edits.delete(writer, [each for each in seen if each.name not in aliases])
+        add_aliases(writer, [(player, alias) for alias in (*new, old_name)])
+        if email is not None and email.lower() != record.email and may_see_address(actor, record):
+            recorder = club.pk if club and email else None
+            edits.update(writer, record, email=email.lower(), email_club_id=recorder)
+        return writer.written
+
+
+def set_hidden(actor: Actor, club: Club, player: int, hidden: bool) -> Change | None:
+    """A club's table is its own affair, wherever else the player plays."""
+    check_runs(actor, club)
+    with locked() as counter:
+        writer = Writer(
+            counter, actor, club, job=Job.HIDE if hidden else Job.SHOW, player_id=player
+        )
+        rows = Hidden.objects.filter(club=club, player=player)
+        if not hidden:
+            edits.delete(writer, rows)
+        elif not rows.exists():
+            edits.create(writer, [Hidden(club=club, player_id=player)])
+        return writer.written

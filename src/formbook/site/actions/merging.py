@@ -1,0 +1,78 @@
+"""Two records that are one person, and one record that is two."""
+
+from collections.abc import Collection
+
+import polars as pl
+
+from formbook.site.actions.rights import living, own_club
+from formbook.site.clubs.models import Alias, Opening, Player
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake.aliases import add_aliases
+from formbook.site.intake.claims import tidy_name
+from formbook.site.intake.players import locked_with_players
+from formbook.site.intake.refusals import ConflictError, RefusalError
+from formbook.site.ledger import edits, queries
+from formbook.site.ledger.models import Action, Change, Job, State
+from formbook.site.ledger.results import has_player, with_players_replaced
+from formbook.site.ledger.writer import Writer
+
+
+def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:
+    """`kept` takes the other's matches, and their names as aliases."""
+    if kept == gone:
+        raise RefusalError("Choose two different players.")
+    with locked_with_players() as (counter, everyone):
+        club = own_club(actor, [kept, gone], everyone)
+        stays, goes = living(kept), living(gone)
+        rows = _matches_of(gone)
+        met = rows.filter(has_player(kept), pl.col("state") != State.VOID.value)
+        if len(met):
+            raise RefusalError(
+                f"{stays} and {goes} were both in match {met['match'][0]}, on {met['date'][0]}, so "
+                "they can't be one person. If that match is wrong, correct or void it first."
+            )
+        writer = Writer(counter, actor, club, reason, job=Job.MERGE, player_id=kept, other_id=gone)
+        moved = with_players_replaced(rows.filter(~has_player(kept)), {gone: kept})
+        writer.revise_rows(moved, Action.REASSIGNED)
+        _hand_over(writer, stays, goes)
+        return writer.change
+
+
+def _hand_over(writer: Writer, stays: Player, goes: Player) -> None:
+    aliases = list(Alias.objects.filter(player=goes))
+    add_aliases(
+        writer, [(stays.pk, name) for name in (goes.name, *(each.name for each in aliases))]
+    )
+    edits.delete(writer, aliases)
+    for opening in Opening.objects.filter(player=goes):
+        if Opening.objects.filter(player=stays, game=opening.game_id).exists():
+            edits.delete(writer, [opening])
+        else:
+            edits.update(writer, opening, player_id=stays.pk)
+    if not stays.email:
+        edits.update(writer, stays, email=goes.email, email_club_id=goes.email_club_id)
+    edits.update(writer, goes, merged_into_id=stays.pk, key="", email="", email_club_id=None)
+
+
+def split(
+    actor: Actor, player: int, matches: Collection[int], name: str, reason: str = ""
+) -> Change:
+    """The chosen matches go to a new player."""
+    name = tidy_name(name, "name")
+    if not matches:
+        raise RefusalError("Tick the matches that were the other person's.")
+    with locked_with_players() as (counter, everyone):
+        club = own_club(actor, [player], everyone)
+        record = living(player)
+        rows = _matches_of(player).filter(pl.col("match").is_in(list(matches)))
+        if len(rows) < len(set(matches)) or (club and (rows["club"] != club.pk).any()):
+            raise ConflictError(f"One of those matches is not {record}'s here. Look again.")
+        (new,) = Writer(counter, actor, club).add_players([name])
+        Player.objects.filter(pk=new).update(split_from=player)
+        writer = Writer(counter, actor, club, reason, job=Job.SPLIT, player_id=player, other_id=new)
+        writer.revise_rows(with_players_replaced(rows, {player: new}), Action.REASSIGNED)
+        return writer.change
+
+
+def _matches_of(player: int) -> pl.DataFrame:
+    return queries.as_frame(queries.naming(player).current(), whole=True)

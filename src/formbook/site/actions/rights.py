@@ -1,0 +1,47 @@
+"""Who may change a player, whose rating may be other clubs' business too."""
+
+from collections.abc import Iterable, Sequence
+
+from formbook.site.clubs.models import Club, Player
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.refusals import ConflictError, NotAllowedError, NotFoundError
+
+_SHARED = "plays at another club, so only the site's admin can do this."
+
+
+def may_change(actor: Actor, player: int, everyone: PlayerIndex) -> bool:
+    return _has_say(actor, everyone.clubs_of(player))
+
+
+def _has_say(actor: Actor, clubs: set[int]) -> bool:
+    return actor.is_admin or (len(clubs) == 1 and clubs <= actor.officer_of)
+
+
+def own_club(actor: Actor, players: Sequence[int], everyone: PlayerIndex) -> Club | None:
+    """The one club at which these players play. With several or none, it takes the admin."""
+    each = [everyone.clubs_of(player) for player in players]
+    clubs: set[int] = set().union(*each)
+    if not (all(each) and _has_say(actor, clubs)) and not actor.is_admin:
+        raise NotAllowedError(f"This concerns a player who {_SHARED}")
+    return Club.objects.get(pk=min(clubs)) if len(clubs) == 1 else None
+
+
+def check_only_at(actor: Actor, club: Club, players: Iterable[int], everyone: PlayerIndex) -> None:
+    """The same rule for many players, some of whom may be new."""
+    elsewhere = everyone.beyond(club.pk)
+    for player in () if actor.is_admin else players:
+        if player < len(elsewhere) and elsewhere[player]:
+            raise NotAllowedError(f"{everyone.directory.name(player)} {_SHARED}")
+
+
+def living(player: int) -> Player:
+    """A record that has been neither merged away nor erased."""
+    found = Player.objects.filter(pk=player).first()
+    if found is None:
+        raise NotFoundError(f"There is no player {player}.")
+    if found.erased:
+        raise ConflictError("That player has been erased.")
+    if found.merged_into:
+        raise ConflictError(f"{found} has been merged into {found.merged_into}.")
+    return found

@@ -1,0 +1,137 @@
+"""Undoing a change. The undoing is itself a change, so the ledger still only grows."""
+
+import polars as pl
+from django.db import IntegrityError
+from django.db.models import QuerySet
+
+from formbook.site.actions.rights import check_only_at, living
+from formbook.site.clubs.models import Game, Opening, Player, Season
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake.players import PlayerIndex, locked_with_players
+from formbook.site.intake.refusals import ConflictError, check_runs
+from formbook.site.ledger import edits, queries
+from formbook.site.ledger.models import REMARKS, Action, Change, Edit, Job, Revision, State
+from formbook.site.ledger.results import has_player, with_players_replaced
+from formbook.site.ledger.writer import Writer
+
+_FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage"]
+_MOVED_ON = "has been changed again since. Undo the later change first."
+
+
+def why_not(change: Change) -> str:
+    """Why this change can never be undone, or nothing if it may be."""
+    if change.job == Job.ERASE:
+        return "An erasure can't be undone."
+    if change.job == Job.UNDO:
+        return "This is itself an undo. To reverse it, do the job again."
+    if hasattr(change, "undone_by"):
+        return "This has been undone already."
+    if any(player and player.erased for player in (change.player, change.other)):
+        return "Its player has since been erased."
+    if not change.job and change.revision_set.filter(action__in=REMARKS).exists():
+        return "A dispute is settled on the desk, and changes no match."
+    return ""
+
+
+def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
+    with locked_with_players() as (counter, everyone):
+        change = Change.objects.get(pk=change_id)
+        _check_rights(actor, change, everyone)
+        if cause := why_not(change):
+            raise ConflictError(cause)
+        about = {"undoes_id": change.pk, "player_id": change.player_id, "other_id": change.other_id}
+        writer = Writer(counter, actor, change.club, reason, job=Job.UNDO, **about)  # type: ignore[arg-type]
+        _put_back_edits(writer, change)
+        theirs = Revision.objects.filter(match__in=change.revision_set.values("match"))
+        history = queries.as_frame(theirs, whole=True)
+        own = pl.col("change") == change.pk
+        now = history.filter(pl.col("match").is_last_distinct())
+        if change.job in (Job.MERGE, Job.SPLIT):
+            writer.revise_rows(_given_back(change, now), Action.REASSIGNED)
+        else:
+            added = history.filter(own, pl.col("number") == pl.col("match"))
+            counting = now.join(added, on="match", how="semi", maintain_order="left").filter(
+                pl.col("state") != State.VOID.value
+            )
+            void = counting.with_columns(state=pl.lit(State.VOID.value), disputed=False)
+            writer.revise_rows(void, Action.UNDONE)
+            revised = history.join(added, on="match", how="anti", maintain_order="left")
+            writer.revise_rows(_as_they_were(revised, own), Action.PUT_BACK)
+        return writer.change
+
+
+def _check_rights(actor: Actor, change: Change, everyone: PlayerIndex) -> None:
+    """A player may have gone on to play elsewhere since."""
+    check_runs(actor, change.club)
+    if actor.is_admin or change.job in (Job.HIDE, Job.SHOW):
+        return
+    edited = Edit.objects.filter(change=change).values_list("player", flat=True)
+    assert change.club
+    check_only_at(
+        actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), everyone
+    )
+
+
+def _put_back_edits(writer: Writer, change: Change) -> None:
+    if change.job == Job.DETAILS and change.player_id:
+        living(change.player_id)
+    for edit in change.edits.filter(table=Season._meta.label_lower):
+        frozen = Season.objects.filter(pk=edit.row, final__isnull=False)
+        if "final" not in (edit.after or {}) and frozen.exists():
+            raise ConflictError("This season has since been frozen. Reopen it first.")
+    _check_scales(change)
+    try:
+        is_back = edits.put_back(writer, change)
+    except IntegrityError:
+        # What it removed has been added again.
+        is_back = False
+    if not is_back:
+        raise ConflictError(f"Something that this changed {_MOVED_ON}")
+
+
+def _check_scales(change: Change) -> None:
+    """An opening rating means something only under the system that it was set for."""
+    own = change.edits.all()
+    later = Edit.objects.filter(change__gt=change.pk, change__undone_by=None)
+    for one, other in ((own, later), (later, own)):
+        switches = one.filter(table=Game._meta.label_lower, after__has_key="system_name")
+        if (games := {edit.row for edit in switches}) and games & _games_opened(other):
+            raise ConflictError(
+                "This would leave opening ratings on another system's scale. Undo the later change "
+                "of system or of opening ratings first."
+            )
+
+
+def _games_opened(among: QuerySet[Edit]) -> set[int | None]:
+    """Those in which these edits set or removed an opening rating, and did not just hand it on."""
+    game_of = dict(Opening.objects.values_list("pk", "game"))
+    return {
+        values.get("game_id") or game_of.get(edit.row)
+        for edit in among.filter(table=Opening._meta.label_lower)
+        if set(values := edit.before or edit.after or {}) != {"player_id"}
+    }
+
+
+def _given_back(change: Change, now: pl.DataFrame) -> pl.DataFrame:
+    """Any correction since is kept, and matches played since stay where they are."""
+    assert change.player_id
+    assert change.other_id
+    holder, owner = (change.player_id, change.other_id)[:: 1 if change.job == Job.MERGE else -1]
+    living(holder)
+    living(owner)
+    return with_players_replaced(
+        now.filter(has_player(holder), ~has_player(owner)), {holder: owner}
+    )
+
+
+def _as_they_were(history: pl.DataFrame, own: pl.Expr) -> pl.DataFrame:
+    left, now = history.filter(own), history.filter(pl.col("match").is_last_distinct())
+    moved_on = left.join(now, on=["match", *_FACTS], how="anti")
+    if len(moved_on):
+        raise ConflictError(f"Match {moved_on['match'][0]} {_MOVED_ON}")
+    earlier = history.filter(own.shift(-1, fill_value=False).over("match"), ~own)
+    seated = earlier["sides"].str.extract_all(r"\d+").explode().drop_nulls().cast(int)
+    for merged in Player.objects.filter(merged_into__isnull=False).values_list("pk", flat=True):
+        if merged in seated:
+            living(merged)
+    return earlier

@@ -1,0 +1,16 @@
+"""The jobs that SQLite and PostgreSQL each do in their own way."""
+
+from contextlib import AbstractContextManager
+
+from django.db import connection
+
+from formbook.site.backups import postgresql, sqlite
+from formbook.site.backups.schema import Schema
+
+vendor = postgresql if connection.vendor == "postgresql" else sqlite
+
+
+def at_one_moment() -> AbstractContextManager[None]:
+    """Reads within this block see no later write, and hold up no writer."""
+    block: AbstractContextManager[None] = vendor.at_one_moment(Schema.of_database().tables)
+    return block

@@ -1,0 +1,121 @@
+"""Which of the site's players each name in a file is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from formbook.names import fold
+from formbook.site.clubs.models import LONGEST_NAME, Club
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake.aliases import add_aliases, respell
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.refusals import RefusalError
+from formbook.site.ledger.writer import Writer
+
+# An officer's answers, by name: a player's id, or None for a new player.
+Choices = Mapping[str, int | None]
+
+
+@dataclass(frozen=True)
+class Identified:
+    ids: pl.Series
+    new_players: int
+    from_other_clubs: list[str]
+
+
+def candidates(names: pl.Series, everyone: PlayerIndex) -> pl.DataFrame:
+    """For each `name`, the `ids` of the players who have it as their name or an alias."""
+    directory = everyone.directory
+    aliases = [(player, key) for player, _, key in directory.aliases]
+    site = pl.concat(
+        [
+            pl.DataFrame({"key": directory.keys}).with_row_index("id"),
+            pl.DataFrame(aliases, {"id": pl.UInt32, "key": pl.String}, orient="row"),
+        ]
+    ).unique(maintain_order=True)
+    known = pl.lit(pl.Series(everyone.at(None))).gather(pl.col("id"))
+    site = site.with_columns(known=known)
+    # A name that only ever stood in a waiting or void report doesn't make a namesake.
+    site = site.filter(
+        pl.col("known") | (~pl.col("known").any() & pl.col("key").is_first_distinct()).over("key")
+    )
+    by_key = site.group_by("key").agg(ids="id")
+    found = pl.DataFrame({"name": names, "key": fold(names)}).join(
+        by_key, on="key", how="left", maintain_order="left"
+    )
+    return found.with_columns(pl.col("ids").fill_null([]))
+
+
+def unknown_names(names: pl.Series, everyone: PlayerIndex) -> tuple[pl.Series, int]:
+    """An id for each name, made up for those that the site lacks; and the first of those."""
+    first = len(everyone.directory)
+    made_up = pl.int_range(pl.len()) + first
+    ids = candidates(names, everyone).select(pl.col("ids").list.first().fill_null(made_up))
+    return ids.to_series(), first
+
+
+def identify(
+    names: pl.Series,
+    choices: Choices,
+    everyone: PlayerIndex,
+    actor: Actor,
+    club: Club,
+    writer: Writer,
+) -> Identified:
+    """Each name's player: the one chosen, the site's one of that name, or a new one."""
+    _check_spelling(names)
+    found = candidates(names, everyone).with_columns(chosen=pl.col("name").is_in(list(choices)))
+    _check_certain(found.filter(~pl.col("chosen")))
+    erased = everyone.directory.erased
+    for player in choices.values():
+        if not (player is None or player in erased or everyone.has_played(player)):
+            raise RefusalError(f"There is no player {player}.")
+    answer = pl.col("name").replace_strict(dict(choices), default=None, return_dtype=pl.UInt32)
+    found = found.with_row_index("row").with_columns(
+        id=pl.when("chosen").then(answer).otherwise(pl.col("ids").list.first())
+    )
+    joined = found.drop_nulls("id")
+    visiting = (everyone.at(None) & ~everyone.at(club.pk))[joined["id"].to_numpy()]
+    unseen = joined.filter(~everyone.at(None)[joined["id"].to_numpy()], ~pl.col("chosen"))
+    respell(writer, everyone, unseen.select("id", "name").rows())
+    # The reader numbers names in no fixed order, and ids should not depend on that.
+    new = found.filter(pl.col("id").is_null()).sort("name")
+    ids = found["id"].fill_null(0).to_numpy(writable=True)
+    ids[new["row"].to_numpy()] = writer.add_players(new["name"].to_list())
+
+    # The next copy of the file should need no answers.
+    shared = everyone.beyond(club.pk)
+    matched = joined.filter("chosen", pl.col("ids").list.len() == 0).select("id", "name").rows()
+    add_aliases(
+        writer,
+        [
+            (player, name)
+            for player, name in matched
+            if player not in erased and (actor.is_admin or not shared[player])
+        ],
+    )
+    return Identified(pl.Series(ids), len(new), joined["name"].filter(visiting).sort().to_list())
+
+
+def _check_spelling(names: pl.Series) -> None:
+    unfit = names.filter((names.str.len_chars() > LONGEST_NAME) | names.str.contains(r"\p{Cc}"))
+    if len(unfit):
+        raise RefusalError(
+            f"The name {unfit[0][:40]!r} is too long, or holds control characters. "
+            "Nothing was imported."
+        )
+
+
+def _check_certain(found: pl.DataFrame) -> None:
+    count = pl.col("ids").list.len()
+    if shared := found.filter(count > 1)["name"].to_list():
+        raise RefusalError(
+            f'The site has several players called "{min(shared)}", '
+            "so these matches could be anyone's. Nothing was imported."
+        )
+    if twins := found.filter(count == 1, pl.col("key").is_duplicated())["name"].to_list():
+        raise RefusalError(
+            f'"{min(twins)}" is spelled in several ways that the file takes for different players, '
+            "and the site for one. Nothing was imported."
+        )

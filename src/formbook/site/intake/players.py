@@ -1,0 +1,106 @@
+"""Who has played where, over all the site's games."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+
+import numpy as np
+
+from formbook.matches import Array
+from formbook.reading.typed import Roster
+from formbook.site.clubs.models import Game
+from formbook.site.ledger.models import Counter
+from formbook.site.ledger.queries import waiting_players
+from formbook.site.ledger.writer import locked
+from formbook.site.standings.career import Career
+from formbook.site.standings.directory import Directory
+from formbook.site.standings.memory import standings_of
+
+
+class PlayerIndex:
+    """A player is known once they have a match that counts, or an opening rating.
+
+    Until then their name is shown nowhere.
+    """
+
+    def __init__(self, games: Sequence[Game]) -> None:
+        self._standings = [standings_of(game) for game in games]
+        directories = (standings.directory for standings in self._standings)
+        self.directory = max(directories, key=len, default=Directory.empty())
+        self._masks: dict[int | None, Array] = {}
+
+    def at(self, club: int | None) -> Array:
+        """A mask by id of those who have played at a club, or anywhere."""
+        if club not in self._masks:
+            mask = np.zeros(len(self.directory), bool)
+            for standings in self._standings:
+                mask[: len(standings.directory)] |= standings.played_at(club)
+            self._masks[club] = mask
+        return self._masks[club]
+
+    def beyond(self, club: int) -> Array:
+        """A mask by id of those who have played at any other club."""
+        mask = np.zeros(len(self.directory), bool)
+        for standings in self._standings:
+            mask[: len(standings.directory)] |= standings.played_beyond(club)
+        return mask
+
+    def has_played(self, player: int, club: int | None = None) -> bool:
+        return 0 <= player < len(self.directory) and bool(self.at(club)[player])
+
+    def called(self, name: str) -> list[int]:
+        return [player for player in self.directory.called(name) if self.has_played(player)]
+
+    def unknown_called(self, name: str) -> int | None:
+        """Someone of this name whose only results are waiting or void.
+
+        If they are all void, the spelling must be the same: it may be why they were voided.
+        """
+        for player in self.directory.called(name):
+            if not self.has_played(player) and (
+                self.directory.name(player) == name or player in waiting_players()
+            ):
+                return player
+        return None
+
+    def near(self, name: str, most: int = 5) -> list[int]:
+        """Everyone of that very name, then the nearest others."""
+        return list(
+            dict.fromkeys([*self.called(name), *self.directory.near(name, self.at(None), most)])
+        )
+
+    @property
+    def roster(self) -> Roster:
+        """The known players, for the reader of typed results."""
+        return _roster(self.directory, self.at(None).tobytes())
+
+    def clubs_of(self, player: int) -> set[int]:
+        return {club for career in self.careers(player) for club in career.clubs}
+
+    def careers(self, player: int) -> list[Career]:
+        """One for each game that they have played."""
+        return [
+            career for standings in self._standings if (career := Career(standings, player)).clubs
+        ]
+
+
+@contextmanager
+def locked_with_players() -> Iterator[tuple[Counter, PlayerIndex]]:
+    games = list(Game.objects.all())
+    # Any long replay happens now, so that other writers don't wait for it.
+    PlayerIndex(games)
+    with locked() as counter:
+        yield counter, PlayerIndex(games)
+
+
+@lru_cache(maxsize=1)
+def _roster(directory: Directory, known: bytes) -> Roster:
+    aliases = defaultdict(list)
+    for player, alias, _ in directory.aliases:
+        aliases[player].append(alias)
+    return Roster(
+        (player, name, aliases.get(player, ()))
+        for player, name in enumerate(directory.names.to_list())
+        if known[player] and player not in directory.erased
+    )

@@ -1,0 +1,77 @@
+"""Typed results, read with what the site knows of a club and its players."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from formbook.reading.typed import Setting, Verdict, read_typed
+from formbook.site.clubs.models import Club, Game
+from formbook.site.intake.claims import Claim
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.standings.lists import indices_of
+from formbook.site.standings.memory import standings_of
+
+# Until a club has this many matches, its lengths are taken to be any of the customary ones.
+_FEWEST_TO_KNOW_LENGTHS = 20
+_CUSTOMARY_LENGTHS = range(1, 26, 2)
+
+
+@dataclass(frozen=True)
+class Line:
+    verdict: Verdict
+    # One for each of the verdict's results.
+    claims: tuple[Claim, ...]
+
+
+def read_lines(
+    text: str,
+    everyone: PlayerIndex,
+    game: Game,
+    club: Club,
+    sender: int | None = None,
+    may_add: bool = False,
+    *,
+    today: date | None = None,
+    clubs: Collection[str] = (),
+) -> list[Line]:
+    """`today` is when it was written, and `clubs` are the names of those that it may mention."""
+    today = today or club.today()
+    setting = Setting(
+        today=today,
+        sender=sender,
+        usual_length=club.length_for(game),
+        lengths=_lengths(game, club) if game.has_lengths else (),
+        has_lengths=game.has_lengths,
+        has_draws=game.has_draws,
+        has_teams=game.has_teams,
+        has_fields=game.has_fields,
+        members=frozenset(np.flatnonzero(everyone.at(club.pk)).tolist()),
+        new_players=may_add,
+        clubs=clubs,
+    )
+    return [
+        Line(
+            verdict,
+            tuple(
+                Claim(
+                    each.date or today,
+                    each.sides,
+                    each.places,
+                    each.length,
+                    each.rated,
+                    adds_namesakes=False,
+                )
+                for each in verdict.results
+            ),
+        )
+        for verdict in read_typed(text, everyone.roster, setting)
+    ]
+
+
+def _lengths(game: Game, club: Club) -> set[int]:
+    standings = standings_of(game)
+    played = standings.log.matches["length"][indices_of(standings, club.pk)]
+    customary = _CUSTOMARY_LENGTHS if len(played) < _FEWEST_TO_KNOW_LENGTHS else ()
+    return {club.usual_length, *np.unique(played).tolist(), *customary}

@@ -1,8 +1,0 @@
-from django.urls import path
-
-from formbook.site.keeping import views
-
-urlpatterns = [
-    path("desk/site/backup", views.backup, name="backup"),
-    path("desk/site/export", views.export, name="export"),
-]

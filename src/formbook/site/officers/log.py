@@ -1,0 +1,90 @@
+"""Who changed what, when and why; and undoing it."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from formbook.site.actions import devices, undoing
+from formbook.site.clubs.roles import Role
+from formbook.site.intake.refusals import NotFoundError, check_runs
+from formbook.site.ledger.models import Change
+from formbook.site.officers import entries
+from formbook.site.officers.previews import previewed
+from formbook.site.web.forms import optional_reason
+from formbook.site.web.responses import page_of
+from formbook.site.web.scope import scope_of
+from formbook.wording import plural
+
+_RELATED = ("club", "user", "sender", "player", "other", "undoes", "undone_by")
+
+
+@login_required
+@require_safe
+def log(request: HttpRequest) -> HttpResponse:
+    scope = scope_of(request)
+    changes = Change.objects.select_related(*_RELATED).order_by("-pk")
+    if not scope.actor.is_admin:
+        changes = changes.filter(club__in=scope.actor.officer_of)
+    if "officers" in request.GET:
+        changes = changes.filter(role__gte=Role.OFFICER, token=None)
+    page = page_of(request, changes, 30)
+    lines = [(change, entries.headline(scope, change)) for change in page]
+    return render(request, "officers/log.html", {"page": page, "lines": lines})
+
+
+def _own_change(request: HttpRequest, change: int) -> Change:
+    found = Change.objects.select_related(*_RELATED).filter(pk=change).first()
+    if found is None:
+        raise NotFoundError(f"There is no change {change}.")
+    check_runs(scope_of(request).actor, found.club)
+    return found
+
+
+@login_required
+@require_safe
+def entry(request: HttpRequest, change: int) -> HttpResponse:
+    scope, found = scope_of(request), _own_change(request, change)
+    context = {
+        "change": found,
+        "headline": entries.headline(scope, found),
+        "edits": entries.edits_in_words(found),
+        "amendments": list(entries.amendments(scope, found)),
+        "more": max(found.revision_set.count(), found.edits.count()) > entries.MOST_SHOWN,
+        "why_not": undoing.why_not(found),
+        "from_device": devices.is_from_a_device(found) and devices.reports_like(found).count(),
+    }
+    return render(request, "officers/entry.html", context)
+
+
+@login_required
+@require_POST
+def undo(request: HttpRequest, change: int) -> HttpResponse:
+    scope, found = scope_of(request), _own_change(request, change)
+    return previewed(
+        request,
+        lambda: undoing.undo(scope.actor, change, optional_reason(request)),
+        heading="Undo this?",
+        summary=f"{entries.headline(scope, found)}.",
+        button="Undo it",
+        done="Undone.",
+        onward=reverse("log"),
+        may_be_undone=False,
+    )
+
+
+@login_required
+@require_POST
+def void_device(request: HttpRequest, change: int) -> HttpResponse:
+    scope, found = scope_of(request), _own_change(request, change)
+    reports = plural(devices.reports_like(found).count(), "report")
+    return previewed(
+        request,
+        lambda: devices.void_device(scope.actor, found, optional_reason(request)),
+        heading="Void this device's reports?",
+        summary=f"{reports} will count for nothing. If the member link has leaked, replace it too.",
+        button="Void them",
+        done=f"Voided {reports}.",
+        onward=reverse("log"),
+    )

@@ -1,0 +1,172 @@
+"""The queue, and putting a match right."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from formbook.site.actions import order
+from formbook.site.intake import amend
+from formbook.site.intake.refusals import ConflictError, RefusalError
+from formbook.site.ledger import queries
+from formbook.site.ledger.models import Revision
+from formbook.site.officers.access import as_officer
+from formbook.site.officers.forms import CorrectionForm
+from formbook.site.officers.previews import previewed
+from formbook.site.web.converters import parse_id
+from formbook.site.web.forms import ReasonForm, optional_reason_field, refusals_on
+from formbook.site.web.responses import form_view, game_page, page_of, posted
+from formbook.site.web.result_form import in_words, is_sent
+from formbook.site.web.scope import Scope, scope_of
+
+_PLACES_EACH_WAY = 250
+
+
+@login_required
+@require_safe
+def desk(request: HttpRequest) -> HttpResponse:
+    scope = scope_of(request).choose()
+    page = page_of(
+        request,
+        queries.queue([club.pk for club in scope.clubs_run]).select_related(
+            "change__user", "club", "game"
+        ),
+    )
+    club = scope.club if scope.club in scope.clubs_run else next(iter(scope.clubs_run), None)
+    items = [(revision, scope.named(revision)) for revision in page]
+    return render(request, "officers/desk.html", {"page": page, "items": items, "club": club})
+
+
+def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
+    current = amend.existing(match)
+    as_officer(request, current.club.slug)
+    return scope_of(request).at(current.club_id, current.game_id), current
+
+
+def _seen(request: HttpRequest) -> int | None:
+    """The revision that the officer was looking at."""
+    return parse_id(request.POST.get("seen", ""))
+
+
+def _onward(request: HttpRequest, match: int) -> str:
+    return reverse("desk") if "queue" in request.GET else reverse("match", args=[match])
+
+
+@login_required
+@form_view
+def correct(request: HttpRequest, match: int) -> HttpResponse:
+    scope, current = _own_match(request, match)
+    data = request.POST if request.method == "POST" else CorrectionForm.values_of(current.result)
+    if request.method != "POST" and "shape" in request.GET:
+        data["shape"] = request.GET["shape"]
+    sent = is_sent(request)
+    form = CorrectionForm(scope, current.club, data, sent=sent, already=current.result)
+    status = 422 if sent else 200
+    if sent and (claim := form.claim()):
+        reason = form.cleaned_data["reason"]
+        try:
+            return previewed(
+                request,
+                lambda: (
+                    amend.correct(
+                        scope.actor, match, lambda _: claim, reason, _seen(request)
+                    ).change
+                ),
+                games=[scope.game],
+                heading="Correct this match?",
+                summary=f"It will say: {in_words(scope, claim)}",
+                button="Save the correction",
+                done="Corrected. Every later rating has been worked out again.",
+                onward=_onward(request, match),
+            )
+        except RefusalError as refusal:
+            form.refuse(refusal)
+            status = refusal.status
+    return game_page(
+        request,
+        "officers/correct.html",
+        status,
+        form=form,
+        current=current,
+        match=scope.named(current),
+    )
+
+
+@login_required
+@form_view
+def void(request: HttpRequest, match: int) -> HttpResponse:
+    scope, current = _own_match(request, match)
+    form = ReasonForm(posted(request))
+    if form.is_valid():
+        return previewed(
+            request,
+            lambda: amend.void(scope.actor, match, form.cleaned_data["reason"]).change,
+            games=[scope.game],
+            heading="Void this match?",
+            summary=in_words(scope, current.result),
+            button="Void it",
+            done="Voided. The ratings are as if it had never been played.",
+            onward=_onward(request, match),
+        )
+    return game_page(
+        request,
+        "officers/void.html",
+        422 if form.errors else 200,
+        form=form,
+        match=scope.named(current),
+    )
+
+
+@login_required
+@require_POST
+def accept(request: HttpRequest, match: int) -> HttpResponse:
+    scope, current = _own_match(request, match)
+    return previewed(
+        request,
+        lambda: amend.accept(scope.actor, match, _seen(request)).change,
+        games=[scope.game],
+        heading="Let this match count?",
+        summary=in_words(scope, current.result),
+        button="Let it count",
+        done="That result counts.",
+        onward=_onward(request, match),
+    )
+
+
+class MoveForm(forms.Form):
+    to = forms.TypedChoiceField(label="Put it in the place of", coerce=int)
+    reason = optional_reason_field()
+
+
+@login_required
+@form_view
+def move(request: HttpRequest, match: int) -> HttpResponse:
+    scope, current = _own_match(request, match)
+    day = list(order.same_day(current).values_list("match", flat=True))
+    if match not in day:
+        raise ConflictError("Only a match that counts can be reordered.")
+    first = max(0, day.index(match) - _PLACES_EACH_WAY)
+    near = order.same_day(current)[first : day.index(match) + _PLACES_EACH_WAY + 1]
+    places = {
+        each.match: f"{number}. {scope.named(each).headline}"
+        for number, each in enumerate(near, first + 1)
+    }
+    form = MoveForm(posted(request), initial={"to": match})
+    form.fields["to"].choices = places  # type: ignore[attr-defined]
+    with refusals_on(form):
+        if form.is_valid():
+            to, reason = form.cleaned_data["to"], form.cleaned_data["reason"]
+            return previewed(
+                request,
+                lambda: order.move(scope.actor, match, to, reason),
+                games=[scope.game],
+                heading=f"Reorder “{scope.named(current).headline}”?",
+                summary=f"It will be match {day.index(to) + 1} of the day.",
+                button="Reorder it",
+                done="Reordered.",
+                onward=_onward(request, match),
+            )
+    status = 422 if form.errors else 200
+    return game_page(request, "officers/move.html", status, form=form, match=scope.named(current))

@@ -1,0 +1,113 @@
+"""Merging two players, and splitting one."""
+
+from django import forms
+from django.contrib.auth.decorators import login_required
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+
+from formbook.site.actions import merging
+from formbook.site.actions.rights import own_club
+from formbook.site.ledger import queries
+from formbook.site.ledger.models import State
+from formbook.site.officers.access import as_officer_of_player
+from formbook.site.officers.previews import previewed
+from formbook.site.standings.career import Career
+from formbook.site.standings.memory import standings_of
+from formbook.site.web.converters import parse_id
+from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
+from formbook.site.web.picker import Typed, whereabouts
+from formbook.site.web.responses import form_page, form_view, page_of, posted
+from formbook.wording import plural
+
+_MATCHES_TO_TICK = 200
+
+
+class MergeForm(forms.Form):
+    keep = forms.ChoiceField(label="Whose name stays?", widget=forms.RadioSelect, initial="this")
+    reason = optional_reason_field()
+
+
+@login_required
+@form_view
+def merge(request: HttpRequest, player: int) -> HttpResponse:
+    scope, record = as_officer_of_player(request, player)
+    own_club(scope.actor, [player], scope.everyone)
+    box, other = Typed.chosen(posted(request) or request.GET, "b", scope)
+    form = MergeForm(posted(request))
+    form.fields["keep"].choices = [("this", record.name), ("other", "The other's")]  # type: ignore[attr-defined]
+    name = scope.everyone.directory.name
+    with refusals_on(form):
+        if form.is_valid() and other:
+            kept, gone = (player, other)[:: 1 if form.cleaned_data["keep"] == "this" else -1]
+            return previewed(
+                request,
+                lambda: merging.merge(scope.actor, kept, gone, form.cleaned_data["reason"]),
+                heading=f"Merge {name(gone)} into {name(kept)}?",
+                summary=f"All their matches become {name(kept)}'s, and old links lead there.",
+                button="Merge them",
+                done=f"{name(gone)} is merged into {name(kept)}.",
+                onward=reverse("desk-player", args=[kept]),
+            )
+    if request.method == "POST" and not box.text:
+        box.error = "Type the other record's name."
+    near = [
+        (each, name(each), whereabouts(scope, each))
+        for each in scope.everyone.near(record.name)
+        if each != player and not box.text
+    ]
+    return form_page(request, "officers/merge.html", form=form, player=record, box=box, near=near)
+
+
+class SplitForm(forms.Form):
+    first_day = date_field("And all from", required=False)
+    last_day = date_field("Up to and including", required=False)
+    club = forms.TypedChoiceField(label="Played at", coerce=int, required=False, empty_value=None)
+    name = NameField(label="The other person's name", help_text="It can be the same name.")
+    reason = optional_reason_field()
+
+    @property
+    def stretch(self) -> Q:
+        """The matches that are chosen without being ticked."""
+        lookups = {"first_day": "date__gte", "last_day": "date__lte", "club": "club"}
+        given = {lookups[name]: value for name in lookups if (value := self.cleaned_data.get(name))}
+        return Q(**given) if given else Q(pk__in=[])
+
+
+@login_required
+@form_view
+def split(request: HttpRequest, player: int) -> HttpResponse:
+    scope, record = as_officer_of_player(request, player)
+    own_club(scope.actor, [player], scope.everyone)
+    careers = {game: Career(standings_of(game), player) for game in scope.games}
+    form = SplitForm(posted(request), initial={"name": record.name})
+    clubs = [
+        club for club in scope.clubs if any(club.pk in each.clubs for each in careers.values())
+    ]
+    form.fields["club"].choices = [("", "Any club"), *((club.pk, club.name) for club in clubs)]  # type: ignore[attr-defined]
+    if len(clubs) < 2:
+        del form.fields["club"]
+    ticked = set(filter(None, map(parse_id, request.POST.getlist("match"))))
+    with refusals_on(form):
+        if form.is_valid():
+            theirs = queries.naming(player).current().filter(state=State.COUNTED)
+            chosen = ticked | set(theirs.filter(form.stretch).values_list("match", flat=True))
+            name, reason = form.cleaned_data["name"], form.cleaned_data["reason"]
+            matches = plural(len(chosen), "match")
+            return previewed(
+                request,
+                lambda: merging.split(scope.actor, player, chosen, name, reason),
+                heading=f"Split {record}?",
+                summary=f"{matches} will go to a new player, {name}.",
+                button="Split them",
+                done=f"{matches} went to {name}.",
+                onward=reverse("desk-player", args=[player]),
+            )
+    lists = [
+        (game, page_of(request, history, _MATCHES_TO_TICK))
+        for game, career in careers.items()
+        if (history := career.history())
+    ]
+    return form_page(
+        request, "officers/split.html", form=form, player=record, lists=lists, ticked=ticked
+    )

@@ -1,0 +1,112 @@
+"""Backups beside a running server, across an upgrade, and from one database to the other."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from formbook.site.folder import DataFolder
+from tests.site.backups.support import files_in
+from tests.site.processes import Installation, finished
+
+FILE = "date,winner,loser,length\n2025-01-10,Ann,Bob,5\n2025-01-10,Zoë,=Ann,7\n"
+DOWNGRADE = """
+from django.core.management import call_command
+for app in ("ledger", "clubs"):
+    call_command("migrate", app, "0001", verbosity=0, skip_checks=True)
+"""
+
+
+def succeed(installation, *arguments):
+    done = installation.run("site", *arguments)
+    assert done.code == 0, done.err
+    return done
+
+
+@pytest.fixture
+def site(installation, tmp_path):
+    (tmp_path / "results.csv").write_text(FILE, encoding="utf-8")
+    succeed(installation, "import", tmp_path / "results.csv", "--club", "North")
+    return installation
+
+
+@pytest.fixture
+def on_sqlite(installation, tmp_path):
+    """Another data folder. When the tests run on PostgreSQL, it is the other database too."""
+    with Installation(tmp_path / "other") as other:
+        other.environment.pop("DATABASE_URL", None)
+        yield other
+
+
+def test_there_and_back_beside_a_busy_server(site, on_sqlite, tmp_path):
+    bearer = {"Authorization": f"Bearer {succeed(site, 'token').out.strip()}"}
+    (server,) = site.serve()
+
+    def report():
+        body = {"club": "north", "winner": "Ann", "loser": "Bob", "length": 3}
+        assert server.call("POST", "/api/v1/matches", body, bearer)[0] == 201
+
+    def while_reporting(*arguments):
+        with ThreadPoolExecutor(1) as pool:
+            job = pool.submit(succeed, site, *arguments)
+            while not job.done():
+                report()
+                time.sleep(0.01)
+            job.result()
+
+    while_reporting("backup", tmp_path / "there")
+    succeed(on_sqlite, "restore", tmp_path / "there")
+    assert "sound" in succeed(on_sqlite, "check").out
+    succeed(on_sqlite, "export", tmp_path / "first")
+    exported = files_in(tmp_path / "first")
+    matches = exported["backgammon-matches.csv"].count(b"\n") - 1
+    report()
+    assert 2 < matches < server.get("/api/v1/matches")["total"]
+
+    succeed(on_sqlite, "backup", tmp_path / "back")
+    succeed(site, "restore", tmp_path / "back", "--replace")
+    succeed(site, "export", tmp_path / "second")
+    assert files_in(tmp_path / "second") == exported
+    assert server.get("/api/v1/matches")["total"] == matches
+    while_reporting("check")
+    assert len(list(site.data.glob("backups/daily-*.backup"))) == 1
+
+
+def test_serve_backs_up_before_it_migrates(site, on_sqlite, tmp_path):
+    succeed(site, "export", tmp_path / "before")
+    site.python(DOWNGRADE)
+    (server,) = site.serve()
+    assert server.get("/api/v1/matches")["total"] == 2
+
+    (old,) = site.data.glob("backups/before-upgrade-*")
+    succeed(on_sqlite, "restore", old)
+    succeed(on_sqlite, "export", tmp_path / "after")
+    assert files_in(tmp_path / "after") == files_in(tmp_path / "before")
+    assert (on_sqlite.data / "secret-key").read_text() == (site.data / "secret-key").read_text()
+
+
+def test_a_refused_first_job_leaves_no_folder(installation, on_sqlite, tmp_path):
+    (tmp_path / "late.csv").write_text("date,winner,loser\n2999-01-01,Ann,Bob\n")
+    installation.data = tmp_path / "new" / "data"
+    jobs = [
+        installation.start("site", "import", tmp_path / "late.csv", "--club", "North"),
+        on_sqlite.start("site", "restore", tmp_path / "late.csv"),
+    ]
+    imported, restored = map(finished, jobs)
+    assert "in the future" in imported.err
+    assert "not a Formbook backup" in restored.err
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["late.csv", "own-data"]
+
+
+@pytest.mark.parametrize(
+    ("openings", "left"), [(1, ["cache"]), (2, ["cache", "lock", "secret-key", "site.sqlite3"])]
+)
+def test_unmaking_spares_what_was_there_and_a_folder_that_another_opened(openings, left, tmp_path):
+    folder = DataFolder(tmp_path / "shared")
+    folder.cache.mkdir(parents=True)
+    made = []
+    for _ in range(openings):
+        with folder.opening(create=True) as paths:
+            made += paths
+    folder.unmake(made)
+    assert sorted(path.name for path in folder.path.iterdir()) == left
