@@ -7,7 +7,7 @@ from functools import partial
 
 from benchmarks.logs import SEED
 from benchmarks.measure import Finding, per_second, seconds
-from formbook.reading.typed import Roster, Setting, read_typed
+from formbook.sentences import Roster, Setting, read_typed
 
 LINES = 1000
 CLUB, SITE = 100, 20_000

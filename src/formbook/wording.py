@@ -4,6 +4,10 @@ from collections.abc import Collection, Iterable
 from datetime import date
 from difflib import get_close_matches
 from itertools import islice
+from typing import Literal
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 
 
 def plural(count: int, noun: str) -> str:

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import formbook as fb
 from formbook.cli import run
-from formbook.reading.typed import Roster, Setting, read_typed
+from formbook.sentences import Roster, Setting, read_typed
 
 
 def _saved(*lines, name="results.csv"):

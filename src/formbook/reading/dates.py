@@ -9,12 +9,10 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.reading.numbering import as_text, number_values
-from formbook.reading.options import DateOrder
 from formbook.reading.sheet import Sheet
 from formbook.reading.words import words_of
-from formbook.wording import long_date
+from formbook.wording import MONTHS, DateOrder, long_date
 
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # In other languages, where they begin otherwise.
 _OTHER_MONTHS = {"ene": 1, "gen": 1, "fév": 2, "mär": 3, "mrt": 3, "maa": 3, "avr": 4, "abr": 4}
 _OTHER_MONTHS |= {"mai": 5, "mei": 5, "mag": 5, "giu": 6, "lug": 7, "aoû": 8, "ago": 8, "set": 9}

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, Literal, Self, TypedDict, get_args
+from typing import Any, Self, TypedDict, get_args
 
 from formbook.errors import InputError
-from formbook.wording import did_you_mean
+from formbook.wording import DateOrder, did_you_mean
 
 # For each role: a header or a position counted from 1, several of them, or None for no column.
 Columns = Mapping[str, str | int | Sequence[str | int] | None]
 # A workbook's sheets, by name or by position from 1.
 Tabs = str | int | Sequence[str | int] | None
-DateOrder = Literal["dmy", "mdy", "ymd"]
 
 
 class ReadOptions(TypedDict, total=False):

@@ -93,7 +93,7 @@ def _of_text(
     if top.usable or not of_results:
         return text_sheets(data, top, name, find_header)
     # It takes a while to import.
-    from formbook.reading.typed.file import is_typed, typed_sheet
+    from formbook.reading.typed import is_typed, typed_sheet
 
     sample = data[:SAMPLE_BYTES]
     aligned = split_top(tabbed(sample, WIDE_SPACE), find_header)

@@ -9,7 +9,7 @@ from typing import Any
 from django.db import connection, transaction
 from django.db.models import Q
 
-from formbook.reading.typed.spelling import without_accents
+from formbook.sentences.spelling import without_accents
 from formbook.site.actions.rights import living, own_club
 from formbook.site.clubs.models import Alias, Player, Upload, name_keys
 from formbook.site.clubs.roles import Actor

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from formbook.matches import Array
-from formbook.reading.typed import Roster
+from formbook.sentences import Roster
 from formbook.site.clubs.models import Game
 from formbook.site.ledger.models import Counter
 from formbook.site.ledger.queries import waiting_players

@@ -6,7 +6,7 @@ from datetime import date
 
 import numpy as np
 
-from formbook.reading.typed import Setting, Verdict, read_typed
+from formbook.sentences import Setting, Verdict, read_typed
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.claims import Claim
 from formbook.site.intake.players import PlayerIndex

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils import timezone
 
-from formbook.reading.typed import Verdict
+from formbook.sentences import Verdict
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.claims import Claim
 from formbook.site.intake.players import PlayerIndex

@@ -2,7 +2,7 @@
 
 import re
 
-from formbook.reading.typed import Kind
+from formbook.sentences import Kind
 from formbook.site.mail.reading import Reader, Understood
 
 _DIFFER = "Its subject and its text tell of the same players, but differently."

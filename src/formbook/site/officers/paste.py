@@ -7,7 +7,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
-from formbook.reading.typed import Kind
+from formbook.sentences import Kind
 from formbook.site.actions.pasting import add_claims, already_reported
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret

@@ -4,13 +4,13 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from formbook.reading.typed import figures
-from formbook.reading.typed.clauses import DRAW, LOSS, WIN, Clause
-from formbook.reading.typed.days import read_date
-from formbook.reading.typed.model import Result, Side, UnclearError
-from formbook.reading.typed.sides import identity, members_of, read_side, the_sender
-from formbook.reading.typed.tokens import Token, Words
-from formbook.reading.typed.words import Tag
+from formbook.sentences import figures
+from formbook.sentences.clauses import DRAW, LOSS, WIN, Clause
+from formbook.sentences.days import read_date
+from formbook.sentences.model import Result, Side, UnclearError
+from formbook.sentences.sides import identity, members_of, read_side, the_sender
+from formbook.sentences.tokens import Token, Words
+from formbook.sentences.words import Tag
 
 NAMED_TWICE = "The same player is named twice. Who played?"
 

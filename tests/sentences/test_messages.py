@@ -4,8 +4,8 @@ import textwrap
 
 import pytest
 
-from formbook.reading.typed import LONGEST_LINE, Kind
-from tests.reading.typed.support import question, told, verdicts
+from formbook.sentences import LONGEST_LINE, Kind
+from tests.sentences.support import question, told, verdicts
 
 
 @pytest.mark.parametrize(

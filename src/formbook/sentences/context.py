@@ -3,10 +3,10 @@
 import re
 from dataclasses import replace
 
-from formbook.reading.typed.headings import DETAILS, Headings
-from formbook.reading.typed.model import Kind, Result, Setting, UnclearError, Verdict
-from formbook.reading.typed.sentence import Sentence
-from formbook.reading.typed.words import Tag
+from formbook.sentences.headings import DETAILS, Headings
+from formbook.sentences.model import Kind, Result, Setting, UnclearError, Verdict
+from formbook.sentences.sentence import Sentence
+from formbook.sentences.words import Tag
 
 _TO_AN_OFFICER = "This asks for a change, so it goes to an officer."
 _SOMEONE_ELSE = re.compile(

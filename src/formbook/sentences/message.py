@@ -1,13 +1,13 @@
 """A whole text: which of its sentences belong together, and the verdict on each."""
 
-from formbook.reading.typed import years
-from formbook.reading.typed.context import Context
-from formbook.reading.typed.model import Kind, Setting, Verdict
-from formbook.reading.typed.roster import Roster
-from formbook.reading.typed.sentence import Sentence
-from formbook.reading.typed.splitting import LONGEST_LINE, Piece, pieces
-from formbook.reading.typed.tokens import Words
-from formbook.reading.typed.words import Tag
+from formbook.sentences import years
+from formbook.sentences.context import Context
+from formbook.sentences.model import Kind, Setting, Verdict
+from formbook.sentences.roster import Roster
+from formbook.sentences.sentence import Sentence
+from formbook.sentences.splitting import LONGEST_LINE, Piece, pieces
+from formbook.sentences.tokens import Words
+from formbook.sentences.words import Tag
 
 _REPEATED = "A reply's subject repeats an earlier message. If this is a new result, write it again."
 _OVERLONG = f"This line has over {LONGEST_LINE:,} characters. Write each result on its own line."

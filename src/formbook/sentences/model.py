@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from formbook.reading.options import DateOrder
-from formbook.reading.typed.spelling import key_of
+from formbook.sentences.spelling import key_of
+from formbook.wording import DateOrder
 
 MOST_REPEATS = 20
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.typed.support import question, results, told
+from tests.sentences.support import question, results, told
 
 
 @pytest.mark.parametrize(

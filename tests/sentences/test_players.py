@@ -2,8 +2,8 @@
 
 import pytest
 
-from formbook.reading.typed import Roster
-from tests.reading.typed.support import question, results, told
+from formbook.sentences import Roster
+from tests.sentences.support import question, results, told
 
 
 @pytest.mark.parametrize(

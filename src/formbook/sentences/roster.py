@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from functools import cached_property
 from itertools import islice
 
-from formbook.reading.typed.spelling import key_of, without_accents
+from formbook.sentences.spelling import key_of, without_accents
 
 MOST_CHOICES = 8
 _NOBODY: frozenset[int] = frozenset()

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from formbook.reading.typed import Kind, Roster, Setting, read_typed
+from formbook.sentences import Kind, Roster, Setting, read_typed
 
 NAMES = [
     *("Sam Vine", "Ann Lee", "Bob Ray", "Cy Young", "Di Marsh", "Jon D", "Jon L"),

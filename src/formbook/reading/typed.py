@@ -10,19 +10,16 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from formbook.reading.options import DateOrder
 from formbook.reading.records.rows import Rows
 from formbook.reading.sheet import Sheet
-from formbook.reading.typed import years
-from formbook.reading.typed.message import read_typed
-from formbook.reading.typed.model import Kind, Result, Setting, Verdict
-from formbook.reading.typed.newcomers import Newcomers
-from formbook.reading.typed.results import NAMED_TWICE
-from formbook.reading.typed.roster import Roster
-from formbook.reading.typed.sentence import Sentence
-from formbook.reading.typed.splitting import pieces
-from formbook.reading.typed.tokens import Words
-from formbook.reading.typed.words import shape
+from formbook.sentences import Kind, Result, Roster, Setting, Verdict, read_typed, years
+from formbook.sentences.newcomers import Newcomers
+from formbook.sentences.results import NAMED_TWICE
+from formbook.sentences.sentence import Sentence
+from formbook.sentences.splitting import pieces
+from formbook.sentences.tokens import Words
+from formbook.sentences.words import shape
+from formbook.wording import DateOrder
 
 _SAMPLE_BYTES, _SAMPLE_LINES, _SAMPLE_WIDTH = 1 << 13, 60, 300
 _SCORE = r"\b\d\d?-\d\d?\b(?!-)"

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from formbook.reading.typed.tokens import Token, Tokens, tags_of
-from formbook.reading.typed.words import Tag, shape
+from formbook.sentences.tokens import Token, Tokens, tags_of
+from formbook.sentences.words import Tag, shape
 
 MOST_PARSES = 16
 # With this limit, splitting a sentence takes time in proportion to its length.

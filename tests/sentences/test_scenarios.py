@@ -2,8 +2,8 @@
 
 import pytest
 
-from formbook.reading.typed import Kind, Result
-from tests.reading.typed.support import question, results, told, verdicts
+from formbook.sentences import Kind, Result
+from tests.sentences.support import question, results, told, verdicts
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import formbook as fb
-from formbook.reading.typed import Kind
-from formbook.reading.typed.file import typed_sheet
-from formbook.reading.typed.words import VOCABULARY, Tag
-from tests.reading.typed.support import NAMES, verdicts
+from formbook.reading.typed import typed_sheet
+from formbook.sentences import Kind
+from formbook.sentences.words import VOCABULARY, Tag
+from tests.sentences.support import NAMES, verdicts
 
 FIGURES = "7 3 0 7-3 3-7 ½-½ 5:21 x2 1st 2nd 7pt 3/4 2026-02-21 Mar 5th Monday today 99999 ٣ İ ſun"
 WORDS = st.one_of(

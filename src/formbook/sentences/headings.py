@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from formbook.reading.typed.days import is_mere_title, read_date
-from formbook.reading.typed.figures import count_in
-from formbook.reading.typed.model import Setting, UnclearError
-from formbook.reading.typed.results import Heading
-from formbook.reading.typed.roster import MOST_CHOICES
-from formbook.reading.typed.sentence import Sentence
-from formbook.reading.typed.words import Tag
+from formbook.sentences.days import is_mere_title, read_date
+from formbook.sentences.figures import count_in
+from formbook.sentences.model import Setting, UnclearError
+from formbook.sentences.results import Heading
+from formbook.sentences.roster import MOST_CHOICES
+from formbook.sentences.sentence import Sentence
+from formbook.sentences.words import Tag
 
 DETAILS = (Tag.DATE, Tag.LENGTH, Tag.UNRATED)
 _MOST_WORDS_IN_A_TITLE = 12

@@ -4,11 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from formbook.reading.typed.model import Verdict
-from formbook.reading.typed.roster import MOST_CHOICES
-from formbook.reading.typed.sides import QUOTE_IT, more_than_a_name
-from formbook.reading.typed.spelling import key_of
-from formbook.reading.typed.words import VOCABULARY, Tag
+from formbook.sentences.model import Verdict
+from formbook.sentences.roster import MOST_CHOICES
+from formbook.sentences.sides import QUOTE_IT, more_than_a_name
+from formbook.sentences.spelling import key_of
+from formbook.sentences.words import VOCABULARY, Tag
 from formbook.wording import either
 
 _QUOTED = re.compile(r'["“]([^"“”\n]{1,60})["”]')

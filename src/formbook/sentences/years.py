@@ -5,10 +5,10 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from formbook.reading.typed.days import DATE, read_date
-from formbook.reading.typed.model import Kind, Setting, UnclearError
-from formbook.reading.typed.sentence import Sentence
-from formbook.reading.typed.words import Tag
+from formbook.sentences.days import DATE, read_date
+from formbook.sentences.model import Kind, Setting, UnclearError
+from formbook.sentences.sentence import Sentence
+from formbook.sentences.words import Tag
 
 # A notebook runs forwards, so the next date is within nine months after or three before.
 _AHEAD, _BEHIND = dt.timedelta(274), dt.timedelta(91)

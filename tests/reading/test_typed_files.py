@@ -2,7 +2,7 @@
 
 import pytest
 
-from formbook.reading.typed.file import is_typed
+from formbook.reading.typed import is_typed
 from tests.reading.support import days, notes, read, refusal, skipped, told
 
 

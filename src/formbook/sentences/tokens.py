@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from formbook.reading.typed.days import DATE
-from formbook.reading.typed.model import Setting
-from formbook.reading.typed.roster import Roster
-from formbook.reading.typed.spelling import ATOM, WORD_END, folded
-from formbook.reading.typed.words import ALSO_NAMES, REACH, VOCABULARY, Tag
+from formbook.sentences.days import DATE
+from formbook.sentences.model import Setting
+from formbook.sentences.roster import Roster
+from formbook.sentences.spelling import ATOM, WORD_END, folded
+from formbook.sentences.words import ALSO_NAMES, REACH, VOCABULARY, Tag
 
 MOST_TAGGINGS = 64
 

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from formbook.reading.typed.chat import without_chat
-from formbook.reading.typed.clauses import LONGEST_CLAUSE, MOST_PARSES, Clause, parses
-from formbook.reading.typed.model import Kind, Result, UnclearError
-from formbook.reading.typed.results import Heading, read_clauses, unevenness
-from formbook.reading.typed.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
-from formbook.reading.typed.words import Tag, shape
+from formbook.sentences.chat import without_chat
+from formbook.sentences.clauses import LONGEST_CLAUSE, MOST_PARSES, Clause, parses
+from formbook.sentences.model import Kind, Result, UnclearError
+from formbook.sentences.results import Heading, read_clauses, unevenness
+from formbook.sentences.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
+from formbook.sentences.words import Tag, shape
 
 _VERB = "[BEAT BEATEN WON LOST DREW WINNER LOSER MENTION]"
 _PLAYER = "[KNOWN ME WE]"

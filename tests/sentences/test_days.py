@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.typed.support import question, told
+from tests.sentences.support import question, told
 
 
 @pytest.mark.parametrize(

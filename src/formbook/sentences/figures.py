@@ -2,10 +2,10 @@
 
 import re
 
-from formbook.reading.typed.clauses import DRAW, LOSS, WIN, Clause
-from formbook.reading.typed.model import MOST_REPEATS, Setting, UnclearError
-from formbook.reading.typed.tokens import COUNTS, POINTS, Token
-from formbook.reading.typed.words import Tag
+from formbook.sentences.clauses import DRAW, LOSS, WIN, Clause
+from formbook.sentences.model import MOST_REPEATS, Setting, UnclearError
+from formbook.sentences.tokens import COUNTS, POINTS, Token
+from formbook.sentences.words import Tag
 from formbook.systems.lineup import LONGEST_MATCH
 from formbook.wording import either
 

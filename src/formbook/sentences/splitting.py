@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from formbook.reading.dates import MONTHS
-from formbook.reading.typed.spelling import plain
+from formbook.sentences.spelling import plain
+from formbook.wording import MONTHS
 
 LONGEST_LINE = 2000
 

@@ -1,7 +1,7 @@
 """A sentence without the words that change nothing."""
 
-from formbook.reading.typed.tokens import Token, Tokens, tags_of
-from formbook.reading.typed.words import Tag, shape
+from formbook.sentences.tokens import Token, Tokens, tags_of
+from formbook.sentences.words import Tag, shape
 
 _SALUTE = shape("^ GREETING+ [KNOWN WORD OTHER]{1,2} [COMMA DASH]")
 _SIGN_OFF = shape("GREETING COMMA? [KNOWN WORD]{1,2} $")

@@ -17,13 +17,13 @@ sentence, in order, and never raises. A verdict's `kind` is one of:
 that finds another club there should read the text again with that club's setting.
 
 A mail's subject can be given as the first line. One that begins "Re:" or "Fwd:" repeats an earlier
-message, so a result in it is asked about. `formbook.reading.typed.file` reads a whole text file.
+message, so a result in it is asked about. `formbook.reading.typed` reads a whole text file.
 """
 
-from formbook.reading.typed.message import read_typed
-from formbook.reading.typed.model import MOST_REPEATS, Kind, Player, Result, Setting, Verdict
-from formbook.reading.typed.roster import Roster
-from formbook.reading.typed.splitting import LONGEST_LINE
+from formbook.sentences.message import read_typed
+from formbook.sentences.model import MOST_REPEATS, Kind, Player, Result, Setting, Verdict
+from formbook.sentences.roster import Roster
+from formbook.sentences.splitting import LONGEST_LINE
 
 __all__ = [
     "LONGEST_LINE",

@@ -3,10 +3,10 @@
 import re
 from itertools import groupby
 
-from formbook.reading.typed.model import Player, Side, UnclearError
-from formbook.reading.typed.spelling import key_of
-from formbook.reading.typed.tokens import Tokens, Words
-from formbook.reading.typed.words import VOCABULARY, Tag
+from formbook.sentences.model import Player, Side, UnclearError
+from formbook.sentences.spelling import key_of
+from formbook.sentences.tokens import Tokens, Words
+from formbook.sentences.words import VOCABULARY, Tag
 from formbook.wording import either
 
 _MOST_WORDS_IN_A_NEW_NAME = 5

@@ -4,9 +4,8 @@ import datetime as dt
 import re
 from contextlib import suppress
 
-from formbook.reading.dates import MONTHS
-from formbook.reading.typed.model import Setting, UnclearError
-from formbook.wording import either, long_date
+from formbook.sentences.model import Setting, UnclearError
+from formbook.wording import MONTHS, either, long_date
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTH = (
