@@ -39,7 +39,7 @@ class Batch:
 class Shapes:
     """How a batch's seats make sides, unless they are all plain duels."""
 
-    leads: list[bool]
+    begins_side: list[bool]
     weights: list[float]
     lineup: Lineup
 
@@ -146,7 +146,7 @@ def _play_lineup(
         if last_days is not None:
             state = _aged(system, state, last_days[player], day)
             last_days[player] = day
-        if shapes.leads[seat]:
+        if shapes.begins_side[seat]:
             lineup.bounds[sides], lineup.places[sides] = seat - start, batch.places[seat]
             sides += 1
         if occasions is not None:
@@ -169,7 +169,7 @@ def _play_lineup(
         if occasions is not None:
             _remember(system, state, batch.players[seat], occasions, match)
         if trail is not None:
-            side += shapes.leads[seat]
+            side += shapes.begins_side[seat]
             trail.after[seat] = (state[0], state[1], lineup.expected[side])
 
 

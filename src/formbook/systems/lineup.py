@@ -9,6 +9,8 @@ State = tuple[float, ...]
 MOST_PLAYERS_IN_A_MATCH = 10_000
 LONGEST_MATCH = 1_000_000
 _WORK_CELLS_A_SIDE = 4
+# So few are sorted fastest by plain insertion.
+_FEW = 12
 
 
 @dataclass(slots=True)
@@ -72,12 +74,28 @@ def result_of(place: Any, other_place: Any) -> Any:
     return (place < other_place) + 0.5 * (place == other_place)
 
 
+def sort_by(keys: list[float], order: list[int], count: int) -> None:
+    """Fill `order` with the numbers below `count`, lowest key first. Equal keys keep their order.
+
+    This is Shell's sort, since compiled code has no room but the lists that it is given.
+    """
+    for item in range(count):
+        order[item] = item
+    stride = count
+    while stride > 1:
+        stride = stride * 5 // 11 if stride > _FEW else 1
+        for start in range(stride, count):
+            item, slot = order[start], start
+            while slot >= stride and _follows(keys, order[slot - stride], item):
+                order[slot] = order[slot - stride]
+                slot -= stride
+            order[slot] = item
+
+
+def _follows(keys: list[float], item: int, other: int) -> bool:
+    return keys[item] > keys[other] or (keys[item] == keys[other] and item > other)
+
+
 def sort_by_place(lineup: Lineup, sides: int) -> None:
     """Fill `order` with the sides, best first. Tied sides stay as they were listed."""
-    order, places = lineup.order, lineup.places
-    for side in range(sides):
-        slot = side
-        while slot > 0 and places[order[slot - 1]] > places[side]:
-            order[slot] = order[slot - 1]
-            slot -= 1
-        order[slot] = side
+    sort_by(lineup.places, lineup.order, sides)
