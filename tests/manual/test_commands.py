@@ -12,7 +12,7 @@ import pytest
 from tests.conftest import cannot_run
 from tests.manual.samples import PAGES, ROOT, samples
 from tests.manual.terminal import Terminal
-from tests.site.mail.letters import letter
+from tests.site.mail.emails import raw_email
 from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually, free_port
 
 INSTALLING = "installation/test_installed.py::test_it_rates"
@@ -70,7 +70,7 @@ def a_mailbox(terminal):
     }
     terminal.variables["SSL_CERT_FILE"] = str(dovecot.authority.file)
     terminal.run("formbook site import examples/club.csv --club North")
-    dovecot.deliver(letter("I beat Bob"))
+    dovecot.deliver(raw_email("I beat Bob"))
     yield
     eventually(lambda: dovecot.unread() == 0)
 

@@ -4,7 +4,7 @@ import pytest
 
 from formbook.site.clubs.models import Player
 from formbook.site.mail_settings import mail_settings
-from tests.site.mail.letters import ADDRESS, ANN, BOB, CY, SERVER
+from tests.site.mail.emails import ADDRESS, ANN, BOB, CY, SERVER
 from tests.site.mail.servers import Dovecot, Postbox
 from tests.site.support import play
 

@@ -1,14 +1,14 @@
 from formbook.site.clubs.models import Player
 from formbook.site.ledger.models import Revision
-from formbook.site.mail.intake import receive
-from formbook.site.mail.letter_pages import version_of
 from formbook.site.mail.links import token_of
+from formbook.site.mail.officer_views import version_of
+from formbook.site.mail.receiving import receive
 from formbook.site.mailbox import outbox
-from formbook.site.mailbox.models import Chore, Notice
+from formbook.site.mailbox.models import OutboundEmail, PeriodicTask
 from tests.site.calls import ACCOUNT, ADMIN, ANYONE, OFFICER, Call, form_calls
-from tests.site.mail.letters import letter
+from tests.site.mail.emails import raw_email
 
-_THINGS = ("confirm", "news", "stop", "letter", "seen", "first")
+_THINGS = ("confirm", "news", "stop", "email", "seen", "first")
 
 _LINES = {
     "lines": "Cy beat Bob",
@@ -30,8 +30,8 @@ CALLS = [
     Call("GET", "mail/stop/<secret:token>", thing="stop"),
     Call("POST", "mail/stop/<secret:token>", thing="stop"),
     Call("GET", "desk/mail", ACCOUNT, {"page": 1, "waiting": ""}),
-    *form_calls("desk/mail/<id:letter>", OFFICER, _LINES),
-    Call("POST", "desk/mail/<id:letter>/dismiss", OFFICER),
+    *form_calls("desk/mail/<id:email>", OFFICER, _LINES),
+    Call("POST", "desk/mail/<id:email>/dismiss", OFFICER),
     *form_calls("desk/address", ACCOUNT, _ADDRESS),
     Call("POST", "desk/site/test-mail", ADMIN),
 ]
@@ -42,10 +42,10 @@ def furnish(club):
     first = Revision.objects.earliest("number")
     sender, other = (Player.objects.get(pk=each) for each in first.result.players)
     Player.objects.filter(pk=sender.pk).update(email="first@example.net", email_club=club)
-    raw = letter(f"I beat {other}", "first@example.net", subject=f"With {other}", dmarc=None)
-    stored = receive(raw).letter
+    raw = raw_email(f"I beat {other}", "first@example.net", subject=f"With {other}", dmarc=None)
+    stored = receive(raw).email
     outbox.tell_players(first)
-    confirm, news = Notice.objects.order_by("pk")
-    Chore.objects.create(name="send", failures=1)
+    confirm, news = OutboundEmail.objects.order_by("pk")
+    PeriodicTask.objects.create(name="send", failures=1)
     links = map(token_of, (confirm, news, news.recipient))
     return dict(zip(_THINGS, (*links, stored.pk, version_of(stored), first.match), strict=True))

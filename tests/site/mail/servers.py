@@ -21,7 +21,7 @@ from aiosmtpd.controller import Controller
 
 from formbook.site.mail.service import do_what_is_due
 from tests.conftest import cannot_run
-from tests.site.mail.letters import ADDRESS
+from tests.site.mail.emails import ADDRESS
 
 HOST = "127.0.0.1"
 PASSWORD = "mailbox-s3cret"

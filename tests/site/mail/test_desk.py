@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 from formbook.site.actions.erasure import erase
 from formbook.site.clubs.models import Alias, Player, Upload
 from formbook.site.clubs.roles import Actor
-from formbook.site.mail.intake import receive
-from formbook.site.mailbox.models import Letter, Notice
-from tests.site.mail.letters import ANN, BOB, CY, letter
+from formbook.site.mail.receiving import receive
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail
+from tests.site.mail.emails import ANN, BOB, CY, raw_email
 from tests.site.mail.servers import link_in
 from tests.site.routes import PASSWORD
 from tests.site.support import Page, database, id_of, report
@@ -29,7 +29,7 @@ def opened(client, stored):
 
 
 def test_an_officer_records_a_strangers_report_as_it_stands(officer, played, postbox):
-    stored = receive(letter("Ann beat Bob 7-3", EVE, Date="13 Jun 2025 20:00 +0000")).letter
+    stored = receive(raw_email("Ann beat Bob 7-3", EVE, Date="13 Jun 2025 20:00 +0000")).email
     path, form = opened(officer, stored)
     assert "Ann Lee beat Bob Ray, to 7, on 13 June 2025" in Page(officer.get(path)).text
     assert officer.post(path, form).url == "/desk"
@@ -39,8 +39,8 @@ def test_an_officer_records_a_strangers_report_as_it_stands(officer, played, pos
     assert 'class="count"' not in officer.get("/desk").text
 
 
-def test_what_is_left_of_a_letter_keeps_its_heading(officer, played):
-    stored = receive(letter("13 June:\nI beat Bob\nAnn v Cy")).letter
+def test_what_is_left_of_an_email_keeps_its_heading(officer, played):
+    stored = receive(raw_email("13 June:\nI beat Bob\nAnn v Cy")).email
     path, form = opened(officer, stored)
     assert officer.post(path, form).status_code == 422
     officer.post(path, form | {"lines": stored.lines.replace("Ann v", "I lost to")})
@@ -48,7 +48,7 @@ def test_what_is_left_of_a_letter_keeps_its_heading(officer, played):
 
 
 def test_one_doubtful_line_holds_back_all_and_check_records_nothing(officer, played):
-    path, form = opened(officer, receive(letter("Ann beat Bob\nann v cy", EVE)).letter)
+    path, form = opened(officer, receive(raw_email("Ann beat Bob\nann v cy", EVE)).email)
     assert officer.post(path, form).status_code == 422
     assert officer.post(path, form | {"lines": "Ann beat Bob", "check": ""}).status_code == 200
     assert played() == []
@@ -56,7 +56,7 @@ def test_one_doubtful_line_holds_back_all_and_check_records_nothing(officer, pla
 
 def test_a_new_player_is_added_on_request_and_once(officer, played):
     path, form = opened(
-        officer, receive(letter("Flo Hart beat Ann\nBob beat Flo Hart", EVE)).letter
+        officer, receive(raw_email("Flo Hart beat Ann\nBob beat Flo Hart", EVE)).email
     )
     assert officer.post(path, form).status_code == 422
     officer.post(path, form | {"add": "on"})
@@ -65,7 +65,7 @@ def test_a_new_player_is_added_on_request_and_once(officer, played):
 
 
 def test_an_officer_is_warned_of_a_repeat(officer, member, played):
-    path, form = opened(officer, receive(letter("Ann beat Bob", EVE)).letter)
+    path, form = opened(officer, receive(raw_email("Ann beat Bob", EVE)).email)
     match = report(member, id_of("Ann Lee"), id_of("Bob Ray"))
     assert f"It repeats match {match}" in officer.post(path, form).text
     officer.post(path, form | {"again": "on"})
@@ -74,7 +74,7 @@ def test_an_officer_is_warned_of_a_repeat(officer, member, played):
 
 @pytest.mark.parametrize("first", ["sender", "officer"])
 def test_sender_and_officer_cant_both_record_it(first, officer, client, postbox, played):
-    path, form = opened(officer, receive(letter("I beat Bob\nCy beat Di", dmarc=None)).letter)
+    path, form = opened(officer, receive(raw_email("I beat Bob\nCy beat Di", dmarc=None)).email)
     link = link_in(postbox.collect()[ANN], "mail/confirm")
     steps = [lambda: client.post(link), lambda: officer.post(path, form | {"again": "on"})]
     for step in steps if first == "sender" else steps[::-1]:
@@ -82,8 +82,8 @@ def test_sender_and_officer_cant_both_record_it(first, officer, client, postbox,
     assert played().count(("Ann", "Bob")) == 1
 
 
-def test_a_dismissed_letter_leaves_the_desk_and_can_still_be_recorded(officer, played):
-    stored = receive(letter("Ann beat Bob", EVE)).letter
+def test_a_dismissed_email_leaves_the_desk_and_can_still_be_recorded(officer, played):
+    stored = receive(raw_email("Ann beat Bob", EVE)).email
     officer.post(f"/desk/mail/{stored.pk}/dismiss")
     assert "Ann beat Bob" not in officer.get("/desk").text
     assert "Ann beat Bob" in officer.get("/desk/mail").text
@@ -91,8 +91,8 @@ def test_a_dismissed_letter_leaves_the_desk_and_can_still_be_recorded(officer, p
     assert played() == [("Ann", "Bob")]
 
 
-def test_a_letter_of_no_club_is_the_admins(admin, officer, outsider, played):
-    stored = receive(letter("Ann beat Bob", EVE)).letter
+def test_an_email_of_no_club_is_the_admins(admin, officer, outsider, played):
+    stored = receive(raw_email("Ann beat Bob", EVE)).email
     seen = [EVE in each.get("/desk").text for each in (admin, officer, outsider)]
     assert seen == [True, False, False]
     admin.post(*opened(admin, stored))
@@ -100,7 +100,7 @@ def test_a_letter_of_no_club_is_the_admins(admin, officer, outsider, played):
 
 
 def test_an_officer_cant_record_at_another_club(officer, south, played):
-    path, form = opened(officer, receive(letter("Cy beat Di")).letter)
+    path, form = opened(officer, receive(raw_email("Cy beat Di")).email)
     assert officer.post(path, form | {"club": "south"}).status_code == 422
     assert played() == []
 
@@ -127,7 +127,7 @@ def test_the_report_pages_example_is_ready_to_fill_in(south, member, played):
     assert mailto.path == "results%2Bnorth@club.example"
     (body,) = parse_qs(mailto.query)["body"]
     for text in (body, body.replace("NAME", "Bob")):
-        receive(letter(text, to="results+north@club.example"))
+        receive(raw_email(text, to="results+north@club.example"))
     assert played("length") == [("Ann", "Bob", 5)]
 
 
@@ -141,22 +141,22 @@ def test_pages_speak_of_mail_only_if_there_is_any(path, admin, settings):
 def test_with_no_mail_nothing_is_queued(settings, member):
     settings.MAIL = None
     report(member, id_of("Ann Lee"), id_of("Bob Ray"))
-    assert not Notice.objects.exists()
+    assert not OutboundEmail.objects.exists()
 
 
 def test_erasure_leaves_no_word_of_them(postbox, played):
-    own = letter("I beat Bob", f"Ann Lee <{ANN}>")
+    own = raw_email("I beat Bob", f"Ann Lee <{ANN}>")
     receive(own)
     postbox.collect()
-    receive(letter("I beat Di", dmarc=None))
-    receive(letter(f"Annie v Cy\nDi beat Bob\nAsk {ANN}, or Mrs LEE", CY, subject="Ann's night"))
+    receive(raw_email("I beat Di", dmarc=None))
+    receive(raw_email(f"Annie v Cy\nDi beat Bob\nAsk {ANN}, or Mrs LEE", CY, subject="Ann's night"))
     Alias.objects.create(player_id=id_of("Ann Lee"), name="Annie", key="annie")
     erase(Actor(is_admin=True), id_of("Ann Lee"))
     stored = str(
         [rows for table, rows in database().items() if table.startswith("mailbox")]
     ).lower()
     assert [word for word in ("ann", "lee") if word in stored] == []
-    assert "Di beat Bob" in Letter.objects.get(address=CY).lines
+    assert "Di beat Bob" in InboundEmail.objects.get(address=CY).lines
     assert set(postbox.collect()) == {CY}
     assert receive(own).is_repeat
     assert played() == [("Former", "Bob")]
@@ -164,10 +164,10 @@ def test_erasure_leaves_no_word_of_them(postbox, played):
 
 def test_erasure_spares_a_relatives_report_and_another_clubs_ann(club, south):
     Player.objects.filter(name="Di Fox").update(email=ANN)
-    receive(letter("Di beat Cy\nClub: North", ANN, dmarc=None))
-    receive(letter("Ann beat Zed\nClub: South", EVE))
+    receive(raw_email("Di beat Cy\nClub: North", ANN, dmarc=None))
+    receive(raw_email("Ann beat Zed\nClub: South", EVE))
     erase(Actor(is_admin=True), id_of("Ann Lee"))
-    waiting = Letter.objects.filter(state__in=Letter.OPEN).order_by("pk")
+    waiting = InboundEmail.objects.filter(state__in=InboundEmail.OPEN).order_by("pk")
     assert [each.text.split("\n")[0] for each in waiting] == ["Di beat Cy", "Ann beat Zed"]
 
 
@@ -181,10 +181,10 @@ def test_an_upload_that_is_left_is_tidied_away(club, postbox, clock):
 
 
 def test_old_mail_is_forgotten_unless_it_waits(postbox, clock, client):
-    receive(letter("I beat Bob"))
-    receive(letter("Ann beat Cy", EVE))
+    receive(raw_email("I beat Bob"))
+    receive(raw_email("Ann beat Cy", EVE))
     link = link_in(postbox.collect()[ANN], "mail/results")
     clock.advance(days=91)
     postbox.collect()
-    assert [each.text for each in Letter.objects.order_by("pk")] == ["", "Ann beat Cy"]
+    assert [each.text for each in InboundEmail.objects.order_by("pk")] == ["", "Ann beat Cy"]
     assert client.get(link).status_code == 404

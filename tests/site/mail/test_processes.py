@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.site.mail.letters import ADDRESS, ANN, BOB, SERVER, letter
+from tests.site.mail.emails import ADDRESS, ANN, BOB, SERVER, raw_email
 from tests.site.mail.servers import PASSWORD, eventually, link_in
 
 _IN_THE_SITE = """
@@ -16,7 +16,7 @@ from formbook.site import boot
 with boot.site(Path(sys.argv[1]), create=True):
     from formbook.site.clubs.models import Player
     from formbook.site.ledger.models import Revision
-    from formbook.site.mailbox.models import Chore, Letter
+    from formbook.site.mailbox.models import PeriodicTask, InboundEmail
     exec(sys.argv[2])
 """
 _SET_UP = f"""
@@ -30,12 +30,12 @@ Player.objects.filter(name="Bob").update(email="{BOB}")
 _ROUND = """
 from threading import Event
 from formbook.site.mail.service import do_what_is_due
-Chore.objects.all().delete()
+PeriodicTask.objects.all().delete()
 do_what_is_due(Event())
 """
 # It dies with nothing cleaned up: inside the transaction, or just after it.
 _DIE_AFTER = """
-from formbook.site.mail import fetching, intake
+from formbook.site.mail import fetching, receiving
 work = {0}
 {0} = lambda *given: (work(*given), os._exit(9))
 """
@@ -87,7 +87,7 @@ def leader(server):
 
 def test_mail_in_confirm_link_table_changed_receipts_out(mailed, dovecot, postbox):
     first, second = mailed.serve(2)
-    dovecot.deliver(letter("I beat Bob 7-3", dmarc="none"))
+    dovecot.deliver(raw_email("I beat Bob 7-3", dmarc="none"))
     (request,) = eventually(lambda: postbox.to(ANN))
     link = link_in(request, "mail/confirm")
     port = int(re.search(r"http://127\.0\.0\.1:(\d+)", request.get_content())[1])
@@ -103,14 +103,14 @@ def test_mail_in_confirm_link_table_changed_receipts_out(mailed, dovecot, postbo
     assert "Bob, who lost: 1526.5 →" in postbox.to(BOB)[0].get_content()
 
     # Both processes are at the mailbox and the outbox.
-    dovecot.deliver(*(letter("I beat Bob") for _ in range(10)))
+    dovecot.deliver(*(raw_email("I beat Bob") for _ in range(10)))
     eventually(lambda: len(postbox.to(ANN)) >= 12 and not dovecot.unread())
     assert first.get("/api/v1/matches")["total"] == 12
     assert len({mail["Message-ID"] for mail in postbox.mails}) == len(postbox.mails)
 
 
 def test_a_crash_neither_loses_nor_doubles_a_result(mailed, dovecot, postbox):
-    dovecot.deliver(letter("I beat Bob"))
+    dovecot.deliver(raw_email("I beat Bob"))
     for step in ("intake.record_for_sender", "fetching.receive"):
         assert inside(mailed, _DIE_AFTER.format(step) + _ROUND).returncode == 9
         assert dovecot.unread() == 1
@@ -120,11 +120,11 @@ def test_a_crash_neither_loses_nor_doubles_a_result(mailed, dovecot, postbox):
 
 
 def test_the_command_needs_no_settings(site):
-    raw = letter("I beat Bob")
+    raw = raw_email("I beat Bob")
     outcomes = [
         pipe(site, raw),
         pipe(site, raw, "--authserv-id", SERVER),
-        pipe(site, letter("I beat Bob") + b"padding\n" * 1_500_000),
+        pipe(site, raw_email("I beat Bob") + b"padding\n" * 1_500_000),
     ]
     assert [(each.returncode, each.stderr) for each in outcomes] == [(0, b"")] * 3
     unproved, proved, huge = (each.stdout.decode() for each in outcomes)
@@ -134,13 +134,13 @@ def test_the_command_needs_no_settings(site):
 
 
 def test_with_a_mistyped_folder_the_mail_server_keeps_the_message(installation):
-    done = pipe(installation, letter("I beat Bob"))
+    done = pipe(installation, raw_email("I beat Bob"))
     assert (done.returncode, installation.data.exists()) == (75, False)
     assert b"There is no site in" in done.stderr
 
 
 def test_so_it_does_with_a_mistyped_option(installation):
-    assert pipe(installation, letter("I beat Bob"), "--authserv").returncode == 75
+    assert pipe(installation, raw_email("I beat Bob"), "--authserv").returncode == 75
 
 
 def test_so_it_does_while_the_database_cant_be_used(tmp_path, installation):
@@ -148,4 +148,4 @@ def test_so_it_does_while_the_database_cant_be_used(tmp_path, installation):
     installation.data.mkdir()
     (installation.data / "secret-key").write_text("key")
     (installation.data / "site.sqlite3").write_text("This is not a database. " * 100)
-    assert pipe(installation, letter("I beat Bob")).returncode == 75
+    assert pipe(installation, raw_email("I beat Bob")).returncode == 75

@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 import formbook as fb
 from formbook.site.clubs.models import Club, Game
-from formbook.site.mail import intake
-from formbook.site.mail.intake import receive
+from formbook.site.mail import receiving
 from formbook.site.mail.message import parse
 from formbook.site.mail.quotes import own_words
-from tests.site.mail.letters import ANN, BOB, letter, message
+from formbook.site.mail.receiving import receive
+from tests.site.mail.emails import ANN, BOB, message, raw_email
 from tests.site.support import allow_every_shape, id_of, play, report
 
 WIN = [("Ann", "Bob")]
@@ -21,7 +21,7 @@ GMAIL = "On Sat, 14 Jun 2025 at 21:07, Ann Lee <ann@one.example> wrote:"
 
 
 def with_body(kind, body, encoding="8bit"):
-    head = letter("").partition(b"Content-Type")[0]
+    head = raw_email("").partition(b"Content-Type")[0]
     return head + f"Content-Type: {kind}\nContent-Transfer-Encoding: {encoding}\n\n".encode() + body
 
 
@@ -53,7 +53,7 @@ def with_body(kind, body, encoding="8bit"):
     ],
 )
 def test_only_the_senders_own_words_are_read(text, clock, club, played):
-    assert receive(letter(text)).letter.state == "done"
+    assert receive(raw_email(text)).email.state == "done"
     assert played() == WIN
 
 
@@ -81,7 +81,7 @@ def test_two_versions_are_one_text_and_an_attachment_waits(club, played):
     mail.add_alternative("<p>I beat Bob</p>", subtype="html")
     mail.add_attachment(b"", "image", "png", filename="logo.png")
     mail.add_attachment(OLD, filename="more.txt")
-    stored = receive(mail.as_bytes()).letter
+    stored = receive(mail.as_bytes()).email
     assert played() == WIN
     assert (stored.state, stored.questions[0][0]) == ("waiting", "more.txt")
 
@@ -103,13 +103,13 @@ def test_two_versions_are_one_text_and_an_attachment_waits(club, played):
     ],
 )
 def test_a_result_in_the_subject(subject, text, matches, state, club, played):
-    assert receive(letter(text, subject=subject)).letter.state == state
+    assert receive(raw_email(text, subject=subject)).email.state == state
     assert played("length") == matches
 
 
 def test_several_results_with_dates_and_doubles(clock, club, played):
     allow_every_shape()
-    receive(letter("- yesterday I lost to Cy 2-7\n- Ann & Di beat Bob & Cy\n- I beat Bob x2"))
+    receive(raw_email("- yesterday I lost to Cy 2-7\n- Ann & Di beat Bob & Cy\n- I beat Bob x2"))
     assert played("date", "length") == [
         ("Cy", "Ann", "2025-06-14", 7),
         ("Ann+Di", "Bob+Cy", "2025-06-15", 5),
@@ -130,7 +130,7 @@ def test_several_results_with_dates_and_doubles(clock, club, played):
 )
 def test_the_day_is_the_messages_in_the_clubs_time_zone(written, text, day, clock, club, played):
     Club.objects.update(time_zone="America/New_York")
-    receive((f"Date: {written}\n".encode() if written else b"") + letter(text, Date=None))
+    receive((f"Date: {written}\n".encode() if written else b"") + raw_email(text, Date=None))
     assert played("date") == [("Ann", "Bob", day)]
 
 
@@ -154,22 +154,22 @@ def two_clubs(club, south, api):
     ],
 )
 def test_the_club(text, more, where, why, two_clubs, played, postbox):
-    receive(letter(text, **more))
+    receive(raw_email(text, **more))
     assert played("club") == [("Ann", "Bob", where)]
     assert f"The club is {where.title()}: {why}" in postbox.collect()[ANN].get_content()
 
 
 def test_two_clubs_in_one_message_wait(two_clubs, played, officer):
-    receive(letter("I beat Bob at South\nI lost to Bob at North"))
+    receive(raw_email("I beat Bob at South\nI lost to Bob at North"))
     assert played() == []
     assert "Its club is not clear" in officer.get("/desk").text
 
 
 def test_the_game_is_the_one_named_or_the_only_one_played(club, api, played):
     Game(name="Chess").use(fb.Elo()).save()
-    assert receive(letter("I beat Bob")).letter.game.name == "Backgammon"
-    assert receive(letter("Game: chess\nI beat Cy")).letter.game.name == "Chess"
-    assert "Its game is not clear" in receive(letter("I beat Di")).letter.reason
+    assert receive(raw_email("I beat Bob")).email.game.name == "Backgammon"
+    assert receive(raw_email("Game: chess\nI beat Cy")).email.game.name == "Chess"
+    assert "Its game is not clear" in receive(raw_email("I beat Di")).email.reason
     assert played() == WIN
 
 
@@ -190,31 +190,31 @@ def test_the_game_is_the_one_named_or_the_only_one_played(club, api, played):
 def test_both_players_may_write(anns, bobs, matches, club, played):
     for sender, texts in ((ANN, anns), (BOB, bobs)):
         for text in texts:
-            assert receive(letter(text, sender)).letter.state == "done"
+            assert receive(raw_email(text, sender)).email.state == "done"
     assert len(played()) == matches
 
 
 def test_one_may_write_and_the_other_tap(club, member, played):
     report(member, id_of("Ann Lee"), id_of("Bob Ray"))
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     assert played() == WIN
 
 
 def test_each_may_write_to_their_own_club(two_clubs, played):
-    receive(letter("I beat Bob"))
-    receive(letter("I lost to Ann", BOB, to="results+south@club.example"))
+    receive(raw_email("I beat Bob"))
+    receive(raw_email("I lost to Ann", BOB, to="results+south@club.example"))
     assert played() == WIN
 
 
 def test_a_players_word_lets_a_visitors_report_count(club, visitor, played):
     report(visitor, id_of("Ann Lee"), id_of("Bob Ray"), length=7)
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     assert played("length") == [("Ann", "Bob", 7)]
 
 
 def test_lengths_that_differ_go_to_an_officer(club, played):
-    receive(letter("I beat Bob 7-3"))
-    assert receive(letter("I lost to Ann 3-5", BOB)).letter.state == "waiting"
+    receive(raw_email("I beat Bob 7-3"))
+    assert receive(raw_email("I lost to Ann 3-5", BOB)).email.state == "waiting"
     assert played() == WIN
 
 
@@ -230,31 +230,31 @@ def nested(depth):
         (lambda: b"\xff\0 I beat Bob", "malformed"),
         (lambda: with_body("multipart/mixed; boundary=gone", b"I beat Bob"), "malformed"),
         (lambda: nested(3000), "more than 100 parts"),
-        (lambda: letter("I beat Bob") + b"\n" * 5_000_000, "over 5 MB"),
-        (lambda: letter("I beat Bob") + b"\r" * 100_001, "more than 100,000 lines"),
+        (lambda: raw_email("I beat Bob") + b"\n" * 5_000_000, "over 5 MB"),
+        (lambda: raw_email("I beat Bob") + b"\r" * 100_001, "more than 100,000 lines"),
         (lambda: with_body("text/html", b"<" * 100_001), "more than 100,000 HTML tags"),
-        (lambda: b"Comments: none\n" * 20_000 + letter("I beat Bob"), "headers have no end"),
-        (lambda: letter("I beat Bob\n" * 201), "more than 200 results"),
-        (lambda: letter("I beat Bob\n" + "la\n" * 11_000), "over 30,000 characters"),
+        (lambda: b"Comments: none\n" * 20_000 + raw_email("I beat Bob"), "headers have no end"),
+        (lambda: raw_email("I beat Bob\n" * 201), "more than 200 results"),
+        (lambda: raw_email("I beat Bob\n" + "la\n" * 11_000), "over 30,000 characters"),
     ],
     ids=range(10),
 )
 def test_what_cant_be_read_waits_with_its_reason(make, why, club, played, officer):
     receive(make())
     assert why in officer.get("/desk").text
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     assert played() == WIN
 
 
 def test_a_long_quote_is_no_fault(club, played):
-    receive(letter("I beat Bob\n\n" + f"> {OLD}\n" * 15_000))
+    receive(raw_email("I beat Bob\n\n" + f"> {OLD}\n" * 15_000))
     assert played() == WIN
 
 
 def test_a_fault_of_the_sites_own_sets_the_message_aside(club, monkeypatch, played, officer):
-    record = intake.record_for_sender
-    monkeypatch.setattr(intake, "record_for_sender", lambda *given: (record(*given), 1 / 0))
-    stored = receive(letter("I beat Bob")).letter
+    record = receiving.record_for_sender
+    monkeypatch.setattr(receiving, "record_for_sender", lambda *given: (record(*given), 1 / 0))
+    stored = receive(raw_email("I beat Bob")).email
     assert played() == []
     assert "I beat Bob" in officer.get(f"/desk/mail/{stored.pk}").text
 

@@ -5,11 +5,11 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from formbook.site.clubs.models import Site
-from formbook.site.mail.intake import receive
+from formbook.site.mail.receiving import receive
 from formbook.site.mailbox import outbox
-from formbook.site.mailbox.models import Letter, Notice
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from tests.site.mail.conftest import SITE
-from tests.site.mail.letters import ADDRESS, ANN, BOB, CY, letter
+from tests.site.mail.emails import ADDRESS, ANN, BOB, CY, raw_email
 from tests.site.mail.servers import link_in
 from tests.site.support import Page, allow_every_shape, get, id_of, play, report
 
@@ -24,7 +24,7 @@ def press(mail, action, **more):
 
 
 def test_both_players_get_both_ratings(postbox):
-    receive(letter("I beat Bob", Message_ID="<1@one.example>"))
+    receive(raw_email("I beat Bob", Message_ID="<1@one.example>"))
     mails = postbox.collect()
     # Two newcomers at 5 points move by 4 × 5 × √5 × ½.
     for mail in mails.values():
@@ -48,14 +48,14 @@ def test_both_players_get_both_ratings(postbox):
 def test_the_sites_name_stays_text_in_a_header(postbox):
     name = 'Клуб "Север", <eve@five.example>; ' * 3 + "и друзья"
     Site.objects.create(pk=1, name=name)
-    receive(letter("I beat Di"))
+    receive(raw_email("I beat Di"))
     (sender,) = postbox.collect()[ANN]["From"].addresses
     assert sender.addr_spec == ADDRESS
     assert sender.display_name.replace(" ", "") == name.replace(" ", "")
 
 
 def test_a_second_match_starts_from_the_firsts_ratings(postbox):
-    receive(letter("I beat Bob\nI beat Cy"))
+    receive(raw_email("I beat Bob\nI beat Cy"))
     assert "Ann Lee, who won: 1522.4 →" in postbox.collect()[ANN].get_content()
 
 
@@ -68,7 +68,7 @@ def test_a_second_match_starts_from_the_firsts_ratings(postbox):
     ],
 )
 def test_the_answer_says_what_is_missing(text, said, postbox, officer):
-    receive(letter(text))
+    receive(raw_email(text))
     (answer,) = postbox.collect().values()
     assert said in answer.get_content()
     assert text in officer.get("/desk").text
@@ -78,7 +78,7 @@ def test_the_answer_says_what_is_missing(text, said, postbox, officer):
 def test_no_mail_of_the_sites_reads_as_a_result(quote, postbox, played):
     allow_every_shape()
     receive(
-        letter(
+        raw_email(
             "I beat Bob 7-3\nAnn & Bob beat Cy & Di\nI drew with Cy\n"
             "I beat Bob w/o\nCy beat Di\nann v di"
         )
@@ -86,27 +86,27 @@ def test_no_mail_of_the_sites_reads_as_a_result(quote, postbox, played):
     before = played()
     assert len(before) == 3
     for address, mail in postbox.collect().items():
-        back = letter(quote.format(mail.get_content()), address, subject=mail["Subject"])
-        stored = receive(back).letter
-        assert (stored.entries.count(), played()) == (0, before)
+        back = raw_email(quote.format(mail.get_content()), address, subject=mail["Subject"])
+        stored = receive(back).email
+        assert (stored.results.count(), played()) == (0, before)
         assert link_in(mail, "mail/results") not in stored.text
         # Nor does it if a program has lost its margin.
-        receive(letter(mail.get_content().replace("│", ""), address))
-        assert not Letter.objects.latest("pk").entries.exists()
+        receive(raw_email(mail.get_content().replace("│", ""), address))
+        assert not InboundEmail.objects.latest("pk").results.exists()
 
 
 def test_an_answer_below_an_unmarked_receipt_is_read(postbox, played):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     quote = (
         "From: Club\nSent: 15 June 2025 12:00\nTo: Ann\n\n" + postbox.collect()[ANN].get_content()
     )
-    receive(letter(f"{quote}\nI beat Cy", subject="RE: Recorded: 1 result"))
+    receive(raw_email(f"{quote}\nI beat Cy", subject="RE: Recorded: 1 result"))
     assert played() == [("Ann", "Bob"), ("Ann", "Cy")]
 
 
 def test_undo_works_once_and_the_opponent_hears(postbox, played, officer, clock):
     Site.objects.create(pk=1, private=True)
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     receipt = postbox.collect()[ANN]
     clock.advance(hours=23)
     _, match = press(receipt, "undo")
@@ -119,7 +119,7 @@ def test_undo_works_once_and_the_opponent_hears(postbox, played, officer, clock)
 
 
 def test_only_the_reporter_can_undo_and_only_for_a_day(postbox, played, clock):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     mails = postbox.collect()
     assert press(mails[BOB], "undo")[0].status_code == 403
     clock.advance(hours=25)
@@ -129,7 +129,7 @@ def test_only_the_reporter_can_undo_and_only_for_a_day(postbox, played, clock):
 
 def test_dispute_works_once(postbox, officer, api):
     Site.objects.create(pk=1, private=True)
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     news = postbox.collect()[BOB]
     assert press(news, "dispute", reason="")[0].status_code == 422
     _, match = press(news, "dispute", reason="It was 5-4 to me")
@@ -141,15 +141,15 @@ def test_dispute_works_once(postbox, officer, api):
 
 def test_a_link_reaches_no_other_match(postbox, client, api):
     other = play(api, "Bob Ray", "Cy Young")
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     link = link_in(postbox.collect()[BOB], "mail/results")
     assert client.post(link, {"match": other, "do": "dispute", "reason": "No"}).status_code == 403
 
 
 def test_what_was_taken_for_the_same_match_can_be_made_another_once(postbox, played, client):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     postbox.collect()
-    receive(letter("I lost to Ann", BOB))
+    receive(raw_email("I lost to Ann", BOB))
     (receipt,) = postbox.collect().values()
     assert "recorded once" in receipt.get_content()
     _, match = press(receipt, "another")
@@ -158,17 +158,17 @@ def test_what_was_taken_for_the_same_match_can_be_made_another_once(postbox, pla
 
 
 def test_stopping_the_mail_and_starting_it(postbox):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     news = postbox.collect()[BOB]
     assert news["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     program, link = Client(enforce_csrf_checks=True), link_in(news, "mail/stop")
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     assert program.post(link, {"List-Unsubscribe": "One-Click"}).status_code == 200
     assert set(postbox.collect()) == {ANN}
-    receive(letter("I beat Di", BOB))
+    receive(raw_email("I beat Di", BOB))
     assert set(postbox.collect()) == {BOB}
     program.post(link, {"resume": ""})
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     assert set(postbox.collect()) == {ANN, BOB}
 
 
@@ -188,7 +188,7 @@ def test_a_report_undone_before_the_post_goes_is_no_news(member, postbox):
 def test_programs_and_imports_tell_nobody(api, import_text):
     play(api, "Ann Lee", "Bob Ray")
     assert import_text("winner,loser\nBob Ray,Cy Young\n").code == 0
-    assert not Notice.objects.exists()
+    assert not OutboundEmail.objects.exists()
 
 
 def test_past_its_cap_news_gathers_into_one_message(member, postbox, clock):
@@ -205,16 +205,16 @@ def test_answers_to_one_address_are_capped(kind, dmarc, monkeypatch, postbox, cl
     monkeypatch.setitem(outbox.MOST_IN_A_DAY, kind, 2)
     for hours in (0, 0, 0, 25):
         clock.advance(hours=hours)
-        receive(letter("ann v bob", dmarc=dmarc))
+        receive(raw_email("ann v bob", dmarc=dmarc))
         postbox.collect()
-    assert (len(postbox.mails), Letter.objects.count()) == (3, 4)
+    assert (len(postbox.mails), InboundEmail.objects.count()) == (3, 4)
 
 
 def test_officers_get_one_note_a_day_while_reports_wait(officer, outsider, visitor, postbox, clock):
     for user in User.objects.all():
         User.objects.filter(pk=user.pk).update(email=f"{user}@club.example")
     match = report(visitor, id_of("Ann Lee"), id_of("Bob Ray"))
-    stored = receive(letter("Hello", "eve@five.example", to="results+north@club.example")).letter
+    stored = receive(raw_email("Hello", "eve@five.example", to="results+north@club.example")).email
     notes = []
     for hours in (0, 2, 12, 13):
         clock.advance(hours=hours)

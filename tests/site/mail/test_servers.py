@@ -11,13 +11,13 @@ from django.db import OperationalError
 
 from formbook.errors import InputError
 from formbook.site.mail import connections, fetching
-from formbook.site.mail.chores import take_turn
-from formbook.site.mail.intake import receive
+from formbook.site.mail.receiving import receive
 from formbook.site.mail.sending import send
 from formbook.site.mail.service import do_what_is_due
+from formbook.site.mail.tasks import run_if_due
 from formbook.site.mail_settings import mail_settings
-from formbook.site.mailbox.models import Chore, Letter, Notice
-from tests.site.mail.letters import ADDRESS, ANN, BOB, letter
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail, PeriodicTask
+from tests.site.mail.emails import ADDRESS, ANN, BOB, raw_email
 from tests.site.mail.servers import HOST, PASSWORD, Authority, Postbox, free_port
 from tests.site.support import Page, database
 
@@ -36,18 +36,18 @@ def poll(club, dovecot, configure, clock):
 
 
 def test_the_next_message_is_read_after_one_that_cant_be(poll, dovecot, played):
-    huge = letter("I beat Cy") + b"padding\n" * 700_000
-    dovecot.deliver(b"\xff\n", huge, letter("I beat Bob"))
+    huge = raw_email("I beat Cy") + b"padding\n" * 700_000
+    dovecot.deliver(b"\xff\n", huge, raw_email("I beat Bob"))
     poll()
     assert played() == [("Ann", "Bob")]
-    assert "over 5 MB" in Letter.objects.order_by("pk")[1].reason
-    assert (Letter.objects.count(), dovecot.unread()) == (3, 0)
+    assert "over 5 MB" in InboundEmail.objects.order_by("pk")[1].reason
+    assert (InboundEmail.objects.count(), dovecot.unread()) == (3, 0)
 
 
 def test_old_mail_is_left_but_new_mail_is_read_even_if_opened(poll, dovecot, played):
-    dovecot.deliver(letter("I beat Cy"), flags=r"\Seen \Deleted")
+    dovecot.deliver(raw_email("I beat Cy"), flags=r"\Seen \Deleted")
     poll()
-    dovecot.deliver(letter("I beat Bob"), flags=r"\Seen")
+    dovecot.deliver(raw_email("I beat Bob"), flags=r"\Seen")
     poll()
     poll()
     assert played() == [("Ann", "Bob")]
@@ -56,7 +56,7 @@ def test_old_mail_is_left_but_new_mail_is_read_even_if_opened(poll, dovecot, pla
 
 
 def test_a_connection_that_drops_between_storing_and_marking(poll, dovecot, played, monkeypatch):
-    dovecot.deliver(letter("I beat Bob"), letter("I beat Cy"))
+    dovecot.deliver(raw_email("I beat Bob"), raw_email("I beat Cy"))
     raw = fetching._raw
 
     def then_drop(box, uid):
@@ -76,16 +76,16 @@ def test_a_message_stays_unread_while_the_database_is_locked(poll, dovecot, play
     def locked(*_):
         raise OperationalError("database is locked")
 
-    dovecot.deliver(letter("I beat Bob"))
+    dovecot.deliver(raw_email("I beat Bob"))
     with monkeypatch.context() as patch:
         patch.setattr("formbook.site.mail.recording.outbox.tell_players", locked)
         poll()
-    assert (played(), Letter.objects.count(), Notice.objects.count()) == ([], 0, 0)
+    assert (played(), InboundEmail.objects.count(), OutboundEmail.objects.count()) == ([], 0, 0)
     poll()
     assert played() == [("Ann", "Bob")]
 
 
-def test_no_other_process_takes_a_chore_until_its_holder_falls_silent(db, clock):
+def test_no_other_process_takes_a_task_until_its_holder_falls_silent(db, clock):
     done = []
 
     def other():
@@ -95,16 +95,16 @@ def test_no_other_process_takes_a_chore_until_its_holder_falls_silent(db, clock)
     def holder():
         for minutes in (2, 2, 4):
             clock.advance(minutes=minutes)
-            take_turn("fetch", other(), timedelta(), Event())
+            run_if_due("fetch", other(), timedelta(), Event())
             done.append("holder")
             yield
 
-    take_turn("fetch", holder(), timedelta(), Event())
+    run_if_due("fetch", holder(), timedelta(), Event())
     assert done == ["holder", "holder", "other", "holder"]
 
 
-def test_two_senders_at_one_outbox_send_each_notice_once(club, postbox, settings):
-    receive(letter("I beat Bob"))
+def test_two_senders_at_one_outbox_send_each_email_once(club, postbox, settings):
+    receive(raw_email("I beat Bob"))
     first = send(settings.MAIL)
     next(first)
     list(send(settings.MAIL))
@@ -113,13 +113,13 @@ def test_two_senders_at_one_outbox_send_each_notice_once(club, postbox, settings
 
 
 def test_a_server_that_is_down_is_tried_ever_less_often(club, postbox, clock, admin):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     waits = []
     with postbox.down():
         for _ in range(9):
             # The second round is too soon.
             assert postbox.collect() == postbox.collect() == {}
-            due = Chore.objects.get(name="send").due
+            due = PeriodicTask.objects.get(name="send").due
             waits.append((due - clock.now).total_seconds())
             clock.now = due
     assert waits == [5, 10, 20, 40, 80, 160, 320, 600, 600]
@@ -130,7 +130,7 @@ def test_a_server_that_is_down_is_tried_ever_less_often(club, postbox, clock, ad
 
 @pytest.mark.parametrize("reply", ["451 Try later", "550 Relaying denied", "hang up"])
 def test_one_address_that_fails_holds_up_no_other(reply, club, postbox, clock):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     postbox.refusals[ANN] = reply
     postbox.collect()
     clock.advance(seconds=10)
@@ -142,12 +142,12 @@ def test_one_address_that_fails_holds_up_no_other(reply, club, postbox, clock):
 
 
 def test_an_address_that_is_always_refused_is_given_up(club, postbox, clock):
-    receive(letter("I beat Di"))
+    receive(raw_email("I beat Di"))
     postbox.refusals[ANN] = "550 No such user"
     for _ in range(12):
         postbox.collect()
         clock.advance(hours=5)
-    assert list(Notice.objects.values_list("tries", "due", "refusal")) == [(10, None, 550)]
+    assert list(OutboundEmail.objects.values_list("tries", "due", "refusal")) == [(10, None, 550)]
 
 
 def trial(admin):
@@ -191,11 +191,11 @@ def test_tls_is_verified(
     for imap in imaps:
         configure(SMTP=smtp, IMAP=imap, PASSWORD=PASSWORD)
         assert "To change" not in trial(admin)
-    dovecot.deliver(letter("I beat Bob"))
+    dovecot.deliver(raw_email("I beat Bob"))
     assert set(secure_postbox.collect()) == {ANN, BOB}
 
     configure(SMTP=smtp, IMAP=imaps[0], PASSWORD="wrong-s3cret")
-    receive(letter("I beat Cy"))
+    receive(raw_email("I beat Cy"))
     with caplog.at_level(logging.ERROR):
         secure_postbox.collect()
     page = trial(admin)

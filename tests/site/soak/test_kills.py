@@ -16,7 +16,7 @@ import pytest
 from django.db import connection
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
-from tests.site.mail.letters import ADDRESS, SERVER, letter
+from tests.site.mail.emails import ADDRESS, SERVER, raw_email
 from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually
 from tests.site.soak.clients import Writer, assert_has_just_these, counted
 from tests.site.soak.conftest import IS_FULL, assert_sound, ratings_at, replay_of_export
@@ -148,7 +148,7 @@ def test_nothing_acknowledged_is_lost_and_nothing_is_half_done(site, mailbox, tm
                     path = submit(site, server, IMPORT, file=file, holds="matches")
                     imports[day] = pool.submit(submit, site, server, path, dates="")
                 elif BESIDE[turn] == "mail":
-                    post = [letter("Ann beat Bob", OFFICER, to=POST) for _ in range(LETTERS)]
+                    post = [raw_email("Ann beat Bob", OFFICER, to=POST) for _ in range(LETTERS)]
                     mailbox.deliver(*post)
                     letters += LETTERS
                     await_mail(LETTERS - 1)
@@ -184,7 +184,7 @@ def test_a_server_that_is_killed_in_its_turn_at_the_mailbox_resumes_at_once(site
         with silent.accept()[0]:
             server.kill()
     site.environment["FORMBOOK_MAIL_IMAP"] = imap
-    mailbox.deliver(letter("Ann beat Bob", OFFICER, to=POST))
+    mailbox.deliver(raw_email("Ann beat Bob", OFFICER, to=POST))
     (server,) = site.serve()
     eventually(lambda: not mailbox.unread(), _PATIENCE)
     assert len(counted(server, "post")) == 2

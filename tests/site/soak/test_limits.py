@@ -17,7 +17,7 @@ import trustme
 
 from tests.limits.cap import FEW_THREADS, GIBIBYTE, on_linux
 from tests.site.backups.test_hosting import MEBIBYTE, Browser
-from tests.site.mail.letters import ANN, SERVER, letter, message
+from tests.site.mail.emails import ANN, SERVER, message, raw_email
 from tests.site.routes import PASSWORD
 from tests.site.soak.conftest import in_full
 from tests.site.support import filled_in
@@ -211,7 +211,7 @@ def of_parts(count):
 
 
 def of_lines(count):
-    raw = letter("I beat Player 1")
+    raw = raw_email("I beat Player 1")
     return raw + b"\n" * (count - raw.count(b"\n"))
 
 
@@ -222,15 +222,15 @@ def of_tags(count):
 
 
 def of_text(size):
-    return letter("I beat Player 1\n> ".ljust(size, "x"))
+    return raw_email("I beat Player 1\n> ".ljust(size, "x"))
 
 
 def of_own_words(size):
-    return letter("I beat Player 1\n" + "Thanks".ljust(size - 20, "!") + " Ann")
+    return raw_email("I beat Player 1\n" + "Thanks".ljust(size - 20, "!") + " Ann")
 
 
 def of_results(count):
-    return letter("I beat Player 1\n" * count)
+    return raw_email("I beat Player 1\n" * count)
 
 
 @in_full

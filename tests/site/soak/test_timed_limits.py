@@ -7,12 +7,12 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from formbook.site.clubs.keys import invite
-from formbook.site.mail.housekeeping import tidy
-from formbook.site.mail.intake import receive
-from formbook.site.mailbox.models import Letter
+from formbook.site.mail.housekeeping import clean_up
+from formbook.site.mail.receiving import receive
+from formbook.site.mailbox.models import InboundEmail
 from tests.limits.cap import capped, on_linux
 from tests.site.mail.conftest import club, configure, postbox
-from tests.site.mail.letters import ANN, BOB, letter
+from tests.site.mail.emails import ANN, BOB, raw_email
 from tests.site.mail.servers import link_in
 from tests.site.mail.test_receipts import press
 from tests.site.officers.test_moving_in import upload
@@ -38,7 +38,7 @@ def around(clock):
         for step in (span | {"seconds": -1}, {"seconds": 2}):
             clock.advance(**step)
             # A server does this every quarter of an hour.
-            list(tidy())
+            list(clean_up())
             found.append(look())
         return found
 
@@ -61,7 +61,7 @@ def test_a_member_can_undo_for_15_minutes(member, api, around):
 def test_a_sender_can_undo_for_a_day(postbox, api, around):
     receipts = []
     for loser in ("Bob", "Di"):
-        receive(letter(f"I beat {loser}"))
+        receive(raw_email(f"I beat {loser}"))
         receipts.append(postbox.collect()[ANN])
     matches = sorted(match["id"] for match in get(api, "matches")["matches"] if match["rated"])
     to_undo = zip(receipts, matches, strict=True)
@@ -76,7 +76,7 @@ def test_a_sender_can_undo_for_a_day(postbox, api, around):
 
 
 def test_a_link_in_mail_lasts_30_days(postbox, client, around):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     link = link_in(postbox.collect()[ANN], "mail/results")
     early, late = around(lambda: client.get(link), days=30)
     assert early.status_code == 200
@@ -85,7 +85,7 @@ def test_a_link_in_mail_lasts_30_days(postbox, client, around):
 
 @pytest.mark.parametrize(("seconds", "sent"), [(-1, {ANN, BOB}), (1, set())])
 def test_mail_that_cannot_be_sent_is_kept_for_30_days(seconds, sent, postbox, clock):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     with postbox.down():
         postbox.collect()
     clock.advance(days=30, seconds=seconds)
@@ -93,8 +93,8 @@ def test_mail_that_cannot_be_sent_is_kept_for_30_days(seconds, sent, postbox, cl
 
 
 def test_a_messages_text_is_kept_for_90_days(around):
-    receive(letter("I beat Bob"))
-    assert around(lambda: Letter.objects.get().text, days=90) == ["I beat Bob", ""]
+    receive(raw_email("I beat Bob"))
+    assert around(lambda: InboundEmail.objects.get().text, days=90) == ["I beat Bob", ""]
 
 
 def test_an_invitation_lasts_7_days(client, around):
@@ -126,15 +126,15 @@ def test_an_officer_is_reminded_after_an_hour_and_then_daily(officer, visitor, p
 
 @pytest.mark.parametrize(("days", "matches"), [(2, 1), (3, 2)])
 def test_an_undated_line_is_compared_with_two_days_before(days, matches, api, clock):
-    receive(letter("I beat Bob"))
+    receive(raw_email("I beat Bob"))
     clock.advance(days=days)
-    receive(letter("I lost to Ann", BOB))
+    receive(raw_email("I lost to Ann", BOB))
     assert sum(match["rated"] for match in get(api, "matches")["matches"]) == matches
 
 
 def test_60_strangers_an_hour_reach_the_desk(around):
     def write():
-        return receive(letter("Hello", "eve@five.example")).letter
+        return receive(raw_email("Hello", "eve@five.example")).email
 
     assert [write().state for _ in range(61)] == ["waiting"] * 60 + ["aside"]
     early, late = around(write, hours=1)
@@ -145,13 +145,13 @@ def test_60_strangers_an_hour_reach_the_desk(around):
 @pytest.mark.parametrize(("dmarc", "most"), [("pass", 30), ("none", 10)])
 def test_answers_to_an_address_in_a_day(dmarc, most, postbox, around):
     def is_answered():
-        receive(letter("I beat Di", dmarc=dmarc))
+        receive(raw_email("I beat Di", dmarc=dmarc))
         # A result that gets no receipt is still news to its players.
         return any(mail["In-Reply-To"] for mail in postbox.collect().values())
 
     assert [is_answered() for _ in range(most + 1)] == [True] * most + [False]
     assert around(is_answered, days=1) == [False, True]
-    assert Letter.objects.count() == most + 3
+    assert InboundEmail.objects.count() == most + 3
 
 
 def test_4_pieces_of_news_an_hour_and_the_rest_in_one(member, postbox, around):

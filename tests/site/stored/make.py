@@ -31,7 +31,7 @@ def fill():
     from formbook.site.intake.claims import Claim
     from formbook.site.intake.importing import import_matches
     from formbook.site.intake.report import report
-    from formbook.site.mail.intake import receive
+    from formbook.site.mail.receiving import receive
 
     Site(pk=1, name="Simulated clubs").save()
     first = import_matches(fb.read(EXAMPLE), "Harbour")

@@ -7,13 +7,23 @@ import pytest
 
 RELEASES = sorted(file.parent for file in Path(__file__).parent.glob("*/expected.json"))
 
+# What each model of an earlier release is now called.
+_RENAMED = {
+    "mailbox.Bookmark": "mailbox.ImapCursor",
+    "mailbox.Chore": "mailbox.PeriodicTask",
+    "mailbox.Entry": "mailbox.EmailedResult",
+    "mailbox.Letter": "mailbox.InboundEmail",
+    "mailbox.Notice": "mailbox.OutboundEmail",
+}
+
 _COMPARE = """
 import json
 from tests.site.stored.reading import what_is_there
 expected = json.loads(pathlib.Path({expected!r}).read_text())
 found = what_is_there(expected["token"])
 # A later release may have more tables.
-found["rows"] = {{table: found["rows"].get(table) for table in expected["site"]["rows"]}}
+rows, renamed = found["rows"], {renamed!r}
+found["rows"] = {{table: rows.get(renamed.get(table, table)) for table in expected["site"]["rows"]}}
 for part in found:
     assert found[part] == expected["site"][part], (part, found[part])
 """
@@ -21,7 +31,7 @@ for part in found:
 
 def assert_whole(installation, release):
     installation.environment["PYTHONPATH"] = str(Path(__file__).parents[3])
-    installation.python(_COMPARE.format(expected=str(release / "expected.json")))
+    installation.python(_COMPARE.format(expected=str(release / "expected.json"), renamed=_RENAMED))
     assert installation.run("site", "check").code == 0
 
 

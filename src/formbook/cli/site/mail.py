@@ -28,8 +28,8 @@ def mail(*, authserv_id: str | None = None, data: Data = DEFAULT_DATA) -> None:
         os.environ[AUTHSERV_ID] = authserv_id
     try:
         with boot.site(data, create=False):
-            from formbook.site.mail.intake import receive
             from formbook.site.mail.message import LARGEST_MESSAGE
+            from formbook.site.mail.receiving import receive
 
             raw = sys.stdin.buffer.read(LARGEST_MESSAGE + 1)
             # A server takes a pipe that closes early for a failure.

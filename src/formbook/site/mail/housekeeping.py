@@ -14,12 +14,12 @@ from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.ledger.writer import locked
 from formbook.site.mailbox import erasure, outbox
-from formbook.site.mailbox.models import Letter, Notice
-from formbook.site.mailbox.queries import open_letters
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail
+from formbook.site.mailbox.queries import open_emails
 from formbook.site.web.identity import officer
 
 # A notice is kept for the sake of its link.
-LINKS_LAST, WORDS_KEPT = timedelta(days=30), timedelta(days=90)
+LINKS_LAST, TEXT_KEPT = timedelta(days=30), timedelta(days=90)
 # Most letters are confirmed, and most reports seen to, sooner than this.
 _PATIENCE = timedelta(hours=1)
 
@@ -28,11 +28,11 @@ def results_waiting(actor: Actor) -> QuerySet[Revision]:
     return queue(club for club in Club.objects.values_list("pk", flat=True) if actor.runs(club))
 
 
-def tidy() -> Iterator[None]:
+def clean_up() -> Iterator[None]:
     with locked():
-        closed = erasure.worded().exclude(state__in=Letter.OPEN)
-        erasure.blank(closed.filter(received__lt=timezone.now() - WORDS_KEPT))
-        Notice.objects.filter(queued__lt=timezone.now() - LINKS_LAST).delete()
+        closed = erasure.with_text().exclude(state__in=InboundEmail.OPEN)
+        erasure.blank(closed.filter(received__lt=timezone.now() - TEXT_KEPT))
+        OutboundEmail.objects.filter(queued__lt=timezone.now() - LINKS_LAST).delete()
         Upload.forget_old()
         if settings.MAIL:
             _remind_officers()
@@ -44,7 +44,7 @@ def _remind_officers() -> None:
     for user in User.objects.filter(is_active=True).exclude(email=""):
         actor = officer(user)
         if (
-            open_letters(actor).filter(received__lt=a_while_ago).exists()
+            open_emails(actor).filter(received__lt=a_while_ago).exists()
             or results_waiting(actor).filter(change__at__lt=a_while_ago).exists()
         ):
-            outbox.queue(Notice.Kind.REMINDER, user.email, user=user)
+            outbox.queue(OutboundEmail.Kind.REMINDER, user.email, user=user)

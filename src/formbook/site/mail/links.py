@@ -5,7 +5,7 @@ from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from formbook.site.intake.refusals import NotFoundError
-from formbook.site.mailbox.models import Notice, Recipient
+from formbook.site.mailbox.models import OutboundEmail, Recipient
 from formbook.site.web.converters import parse_id
 
 _SPENT = (
@@ -14,11 +14,11 @@ _SPENT = (
 )
 
 
-def token_of(row: Notice | Recipient) -> str:
+def token_of(row: OutboundEmail | Recipient) -> str:
     # More than the id is signed, since a site that is restored gives ids out again.
     facts = (
         (row.kind, row.recipient.address, int(row.queued.timestamp()))
-        if isinstance(row, Notice)
+        if isinstance(row, OutboundEmail)
         else (row.address,)
     )
     signature = salted_hmac("mail", ascii((row.pk, facts)), algorithm="sha256")
@@ -29,12 +29,14 @@ def link(page: str, *args: object) -> str:
     return f"{settings.MAIL_LINKS}{reverse(page, args=args)}"
 
 
-def notice_at(token: str, *kinds: Notice.Kind) -> Notice:
-    notices = Notice.objects.filter(kind__in=kinds).select_related("recipient", "letter")
-    notice = notices.filter(pk=_id_in(token)).first()
-    if notice is None or not constant_time_compare(token, token_of(notice)):
+def outbound_at(token: str, *kinds: OutboundEmail.Kind) -> OutboundEmail:
+    outbound_emails = OutboundEmail.objects.filter(kind__in=kinds).select_related(
+        "recipient", "in_reply_to"
+    )
+    outbound = outbound_emails.filter(pk=_id_in(token)).first()
+    if outbound is None or not constant_time_compare(token, token_of(outbound)):
         raise NotFoundError(_SPENT)
-    return notice
+    return outbound
 
 
 def recipient_at(token: str) -> Recipient:

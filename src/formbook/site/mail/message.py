@@ -15,7 +15,7 @@ from itertools import count
 from typing import Any
 
 from formbook.site.clubs.keys import digest
-from formbook.site.mail.markup import text_of
+from formbook.site.mail.html_text import text_of
 from formbook.site.mailbox.models import LONGEST_ADDRESS
 
 LARGEST_MESSAGE = 5_000_000

@@ -9,110 +9,112 @@ from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.intake.report import record
 from formbook.site.ledger.models import Counter, Revision, State
-from formbook.site.mail.echoes import Echoes
-from formbook.site.mail.reading import Reading, Understood
+from formbook.site.mail.duplicates import DuplicateFinder
+from formbook.site.mail.parsing import ParsedResult, ParsedText
 from formbook.site.mail.senders import Sender
 from formbook.site.mailbox import outbox
-from formbook.site.mailbox.models import Entry, Letter, Notice
+from formbook.site.mailbox.models import EmailedResult, InboundEmail, OutboundEmail
 
 _NOT_THEIRS = "Mail counts only for matches that its sender played, so an officer must enter this."
 _ATTACHED = "Attachments are not read. Write results in the message itself."
 
 
 def record_for_sender(
-    counter: Counter, everyone: PlayerIndex, letter: Letter, reading: Reading
+    counter: Counter, everyone: PlayerIndex, email: InboundEmail, content: ParsedText
 ) -> None:
     """For a letter whose sender is proved. What can't be recorded is left in it for an officer."""
-    game, club = letter.game_and_club
-    sender = Sender.at(letter.address)
+    game, club = email.game_and_club
+    sender = Sender.at(email.address)
     # Both players may be writing from one address.
-    echoes = Echoes(game, but=letter.address if len(sender.players) < 2 else "")
+    duplicates = DuplicateFinder(game, but=email.address if len(sender.players) < 2 else "")
     before, matches, refused = counter.value, [], {}
-    for understood in reading.results:
+    for parsed in content.results:
         try:
-            actor = sender.actor(club.pk, understood.claim.players)
+            actor = sender.actor(club.pk, parsed.claim.players)
             if actor is None:
                 raise RefusalError(_NOT_THEIRS)
-            understood.claim.check(game, club, everyone)
-            earlier = echoes.take(understood)
-            if earlier and understood.length_given and earlier.length != understood.claim.length:
+            parsed.claim.check(game, club, everyone)
+            earlier = duplicates.take(parsed)
+            if earlier and parsed.length_given and earlier.length != parsed.claim.length:
                 raise RefusalError(
                     f"Someone has reported this as a match to {earlier.length}. "
                     "An officer will see whether it is the same one."
                 )
-            matches.append(_enter(counter, everyone, actor, letter, understood, earlier))
+            matches.append(_enter(counter, everyone, actor, email, parsed, earlier))
         except RefusalError as refusal:
-            refused[understood] = str(refusal)
-    unread = [[letter.attachments, _ATTACHED]] if letter.attachments else []
-    letter.proved = True
+            refused[parsed] = str(refusal)
+    unread = [[email.attachments, _ATTACHED]] if email.attachments else []
+    email.proved = True
     _leave(
-        letter, reading.questions(refused) + unread, reading.lines_left(refused, everyone.directory)
+        email, content.questions(refused) + unread, content.lines_left(refused, everyone.directory)
     )
-    is_answered = outbox.queue(Notice.Kind.RECEIPT, letter.address, letter=letter)
-    _tell([each for each in matches if each.number > before], letter.address if is_answered else "")
+    is_answered = outbox.queue(OutboundEmail.Kind.RECEIPT, email.address, in_reply_to=email)
+    _tell([each for each in matches if each.number > before], email.address if is_answered else "")
 
 
-def record_for_officer(actor: Actor, letter: Letter, results: list[Understood]) -> None:
+def record_for_officer(actor: Actor, email: InboundEmail, results: list[ParsedResult]) -> None:
     """As one change, like a pasted night. The officer has seen any match that they may repeat."""
-    game, club = letter.game_and_club
+    game, club = email.game_and_club
     claims = [(each.sentence.line, each.claim) for each in results]
     matches = list(add_claims(actor, game, club, claims, None).revision_set.order_by("number"))
-    for understood, match in zip(results, matches, strict=True):
-        _note(letter, understood, match, is_echo=False)
-    _leave(letter, [], "")
+    for parsed, match in zip(results, matches, strict=True):
+        _note(email, parsed, match, is_duplicate=False)
+    _leave(email, [], "")
     _tell(matches)
 
 
-def _leave(letter: Letter, questions: list[list[str]], lines: str) -> None:
-    letter.state = Letter.State.WAITING if questions else Letter.State.DONE
-    letter.questions, letter.lines, letter.reason = questions, lines if questions else "", ""
-    letter.save()
+def _leave(email: InboundEmail, questions: list[list[str]], lines: str) -> None:
+    email.state = InboundEmail.State.WAITING if questions else InboundEmail.State.DONE
+    email.questions, email.lines, email.reason = questions, lines if questions else "", ""
+    email.save()
 
 
 def record_as_another(
-    counter: Counter, everyone: PlayerIndex, entry: Entry, echoed: Revision
+    counter: Counter, everyone: PlayerIndex, emailed: EmailedResult, original: Revision
 ) -> None:
     """The sender says that what was taken for someone else's match was a second one."""
-    letter, result = entry.letter, echoed.result
-    game, club = letter.game_and_club
-    actor = Sender.at(letter.address).actor(club.pk, result.players)
+    email, result = emailed.email, original.result
+    game, club = email.game_and_club
+    actor = Sender.at(email.address).actor(club.pk, result.players)
     if actor is None:
         raise RefusalError(_NOT_THEIRS)
-    claim = Claim(entry.date, result.sides, result.places, entry.length, entry.rated)
+    claim = Claim(emailed.date, result.sides, result.places, emailed.length, emailed.rated)
     claim.check(game, club, everyone)
     match = record(counter, everyone, actor, game, club, claim, lambda _: None)
-    entry.match, entry.is_echo = match.match, False
-    entry.save()
-    _tell([match], letter.address)
+    emailed.match, emailed.is_duplicate = match.match, False
+    emailed.save()
+    _tell([match], email.address)
 
 
 def _enter(
     counter: Counter,
     everyone: PlayerIndex,
     actor: Actor,
-    letter: Letter,
-    understood: Understood,
+    email: InboundEmail,
+    parsed: ParsedResult,
     earlier: Revision | None,
 ) -> Revision:
-    game, club = letter.game_and_club
-    claim = understood.claim
+    game, club = email.game_and_club
+    claim = parsed.claim
     if earlier:
         # If it lets a waiting report count, it changes only what it says itself.
         claim = replace(claim, date=min(claim.date, earlier.date), length=earlier.length)
     match = record(counter, everyone, actor, game, club, claim, lambda _: earlier)
-    _note(letter, understood, match, is_echo=earlier is not None)
+    _note(email, parsed, match, is_duplicate=earlier is not None)
     return match
 
 
-def _note(letter: Letter, understood: Understood, match: Revision, *, is_echo: bool) -> None:
-    letter.entries.create(
+def _note(
+    email: InboundEmail, parsed: ParsedResult, match: Revision, *, is_duplicate: bool
+) -> None:
+    email.results.create(
         match=match.match,
-        is_echo=is_echo,
-        date=understood.claim.date,
-        length=understood.claim.length,
-        rated=understood.claim.rated,
-        date_given=understood.date_given,
-        length_given=understood.length_given,
+        is_duplicate=is_duplicate,
+        date=parsed.claim.date,
+        length=parsed.claim.length,
+        rated=parsed.claim.rated,
+        date_given=parsed.date_given,
+        length_given=parsed.length_given,
     )
 
 

@@ -7,26 +7,26 @@ from threading import Event
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 
-from formbook.site.mail import chores
+from formbook.site.mail import tasks
 from formbook.site.mail.fetching import fetch
-from formbook.site.mail.housekeeping import tidy
-from formbook.site.mail.sending import due_notices, send
+from formbook.site.mail.housekeeping import clean_up
+from formbook.site.mail.sending import due_emails, send
 
 _SECONDS_A_ROUND = 1
 _SECONDS_WITHOUT_A_DATABASE = 15
-_BETWEEN_TIDYINGS = timedelta(minutes=15)
+_BETWEEN_CLEANUPS = timedelta(minutes=15)
 
 _log = logging.getLogger(__name__)
 
 
 def handle_mail(stop: Event) -> None:
     # Without settings there is only tidying to do.
-    usual = _SECONDS_A_ROUND if settings.MAIL else _BETWEEN_TIDYINGS.total_seconds()
+    usual = _SECONDS_A_ROUND if settings.MAIL else _BETWEEN_CLEANUPS.total_seconds()
     pause, is_starting = usual, True
     while not stop.wait(pause):
         try:
             if is_starting:
-                chores.make_all_due()
+                tasks.make_all_due()
                 is_starting = False
             do_what_is_due(stop)
             pause = usual
@@ -41,7 +41,7 @@ def do_what_is_due(stop: Event) -> None:
     mail = settings.MAIL
     if mail and mail.imap:
         rest = timedelta(seconds=mail.seconds_between_polls)
-        chores.take_turn(chores.FETCH, fetch(mail.imap), rest, stop)
-    chores.take_turn(chores.TIDY, tidy(), _BETWEEN_TIDYINGS, stop)
-    if mail and due_notices().exists():
-        chores.take_turn(chores.SEND, send(mail), timedelta(), stop)
+        tasks.run_if_due(tasks.FETCH, fetch(mail.imap), rest, stop)
+    tasks.run_if_due(tasks.CLEAN_UP, clean_up(), _BETWEEN_CLEANUPS, stop)
+    if mail and due_emails().exists():
+        tasks.run_if_due(tasks.SEND, send(mail), timedelta(), stop)

@@ -3,23 +3,23 @@
 import re
 
 from formbook.sentences import Kind
-from formbook.site.mail.reading import Reader, Understood
+from formbook.site.mail.parsing import ParsedResult, ResultParser
 
 _DIFFER = "Its subject and its text tell of the same players, but differently."
 _FILLERS = {"v", "vs", "versus", "against", "and", "match", "game", "result", "results"}
 
 
-def with_subject(subject: str, words: str, reader: Reader) -> tuple[str, str]:
+def with_subject(subject: str, words: str, parser: ResultParser) -> tuple[str, str]:
     """The lines to read, with no match in them twice, and any reason not to record them."""
     both = f"{subject}\n{words}".strip()
-    title = reader.read(subject)
+    title = parser.read(subject)
     is_asked = any(sentence.kind == Kind.ASKED for sentence in title.sentences)
-    body = reader.read(words) if title.results or is_asked else None
+    body = parser.read(words) if title.results or is_asked else None
     if not (body and body.results):
         return both, ""
     if is_asked:
         # "Ann v Bob" is a title if the text says who won.
-        name = reader.everyone.directory.name
+        name = parser.everyone.directory.name
         names = " ".join(name(int(who)) for each in body.results for who in each.claim.players)
         return words if _words(subject) <= _words(f"{words} {names}") | _FILLERS else both, ""
     if all(any(_covers(each, said) for each in body.results) for said in title.results):
@@ -35,7 +35,7 @@ def with_subject(subject: str, words: str, reader: Reader) -> tuple[str, str]:
     return both, _DIFFER
 
 
-def _covers(fuller: Understood, other: Understood) -> bool:
+def _covers(fuller: ParsedResult, other: ParsedResult) -> bool:
     """It says everything that the other does."""
     a, b = fuller.claim, other.claim
     return (

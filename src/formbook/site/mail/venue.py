@@ -10,7 +10,7 @@ from django.conf import settings
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.mail.message import Message
-from formbook.site.mail.reading import Reader
+from formbook.site.mail.parsing import ResultParser
 from formbook.site.mail.senders import Sender
 
 _FILLER = "(at|club|for|from|games?|in|match(es)?|my|night|of|report|results?|scores?|the)"
@@ -46,8 +46,8 @@ def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex
     why, found = "", clubs
     if len(clubs) > 1:
         usual = _usual_clubs(sender, clubs, everyone)
-        reader = Reader(everyone, games[0], (usual or clubs)[0], date.today(), sender.player)
-        names = {sentence.club for sentence in reader.read(words).sentences}
+        parser = ResultParser(everyone, games[0], (usual or clubs)[0], date.today(), sender.player)
+        names = {sentence.club for sentence in parser.read(words).sentences}
         named_clubs = [
             each for each in clubs if each.name in names or _has_heading(words, each.name)
         ]

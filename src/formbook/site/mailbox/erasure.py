@@ -7,21 +7,32 @@ from functools import partial
 from django.db.models import QuerySet
 
 from formbook.site.clubs.models import Player, name_keys
-from formbook.site.mailbox.models import Letter, Notice, Recipient
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail, Recipient
 
-_WORDED = ("address", "name", "message_id", "subject", "text", "attachments", "lines", "reason")
+_TEXT_FIELDS = (
+    "address",
+    "name",
+    "message_id",
+    "subject",
+    "text",
+    "attachments",
+    "lines",
+    "reason",
+)
 _WORD = re.compile(r"[^\W\d_]+")
 GONE = "[erased]"
 
 
-def blank(letters: QuerySet[Letter]) -> None:
+def blank(emails: QuerySet[InboundEmail]) -> None:
     """Their identities stay, so that a second delivery still counts for nothing."""
-    Notice.objects.filter(letter__in=letters).delete()
-    letters.update(state=Letter.State.DONE, player=None, questions=[], **dict.fromkeys(_WORDED, ""))
+    OutboundEmail.objects.filter(in_reply_to__in=emails).delete()
+    emails.update(
+        state=InboundEmail.State.DONE, player=None, questions=[], **dict.fromkeys(_TEXT_FIELDS, "")
+    )
 
 
-def worded() -> QuerySet[Letter]:
-    return Letter.objects.exclude(**dict.fromkeys(_WORDED, ""))
+def with_text() -> QuerySet[InboundEmail]:
+    return InboundEmail.objects.exclude(**dict.fromkeys(_TEXT_FIELDS, ""))
 
 
 def erase_mail(
@@ -32,29 +43,29 @@ def erase_mail(
     Their own letters go. Other people's may hold results still to be recorded, so there only the
     names go, and the `known` addresses.
     """
-    notices = Notice.objects.filter(player__in=records)
-    own = Letter.objects.filter(player__in=records)
+    outbound_emails = OutboundEmail.objects.filter(player__in=records)
+    own = InboundEmail.objects.filter(player__in=records)
     addresses = {
         *known,
-        *notices.values_list("recipient__address", flat=True),
+        *outbound_emails.values_list("recipient__address", flat=True),
         *own.values_list("address", flat=True),
     } - {""}
-    notices.delete()
+    outbound_emails.delete()
     # One of a family keeps the address, and with it their waiting reports and any wish for no mail.
     others = Player.objects.filter(email__in=addresses).exclude(pk__in=records)
     shared = set(others.values_list("email", flat=True))
-    from_there = Letter.objects.filter(address__in=addresses)
-    blank(own | from_there.exclude(address__in=shared, state__in=Letter.OPEN))
+    from_there = InboundEmail.objects.filter(address__in=addresses)
+    blank(own | from_there.exclude(address__in=shared, state__in=InboundEmail.OPEN))
     Recipient.objects.filter(address__in=addresses - shared).delete()
 
     scrubber = Scrubber(names, addresses - shared, clubs)
-    for letter in worded().iterator():
-        scrub = partial(scrubber, club=letter.club_id)
-        before = {field: getattr(letter, field) for field in (*_WORDED, "questions")}
-        after: dict[str, object] = {field: scrub(before[field]) for field in _WORDED}
-        after["questions"] = [list(map(scrub, pair)) for pair in letter.questions]
+    for email in with_text().iterator():
+        scrub = partial(scrubber, club=email.club_id)
+        before = {field: getattr(email, field) for field in (*_TEXT_FIELDS, "questions")}
+        after: dict[str, object] = {field: scrub(before[field]) for field in _TEXT_FIELDS}
+        after["questions"] = [list(map(scrub, pair)) for pair in email.questions]
         if after != before:
-            Letter.objects.filter(pk=letter.pk).update(**after)
+            InboundEmail.objects.filter(pk=email.pk).update(**after)
 
 
 class Scrubber:

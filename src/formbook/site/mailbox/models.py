@@ -7,7 +7,7 @@ from formbook.site.clubs.models import Club, Game, Player
 LONGEST_ADDRESS = 254
 
 
-class Letter(models.Model):
+class InboundEmail(models.Model):
     """A message that came in. Its words go in time, and its identity stays."""
 
     class State(models.TextChoices):
@@ -64,13 +64,13 @@ class Letter(models.Model):
         return self.game, self.club
 
 
-class Entry(models.Model):
+class EmailedResult(models.Model):
     """A result in a letter, and the match that it is in the ledger."""
 
-    letter = models.ForeignKey(Letter, models.CASCADE, related_name="entries")
+    email = models.ForeignKey(InboundEmail, models.CASCADE, related_name="results")
     match = models.IntegerField(db_index=True)
     # Someone else had reported the match, so this added nothing.
-    is_echo = models.BooleanField()
+    is_duplicate = models.BooleanField()
     date = models.DateField()
     length = models.PositiveIntegerField()
     rated = models.BooleanField()
@@ -87,7 +87,7 @@ class Recipient(models.Model):
     stopped = models.BooleanField(default=False)
 
 
-class Notice(models.Model):
+class OutboundEmail(models.Model):
     """A message to go out. It holds ids only, and is put into words when it is sent."""
 
     class Kind(models.TextChoices):
@@ -102,10 +102,10 @@ class Notice(models.Model):
     UNASKED = (Kind.NEWS, Kind.REMINDER)
 
     kind = models.CharField(max_length=12, choices=Kind)
-    recipient = models.ForeignKey(Recipient, models.CASCADE, related_name="notices")
+    recipient = models.ForeignKey(Recipient, models.CASCADE, related_name="outbound_emails")
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
-    letter = models.ForeignKey(Letter, models.CASCADE, null=True, related_name="+")
+    in_reply_to = models.ForeignKey(InboundEmail, models.CASCADE, null=True, related_name="+")
     matches = models.JSONField(default=list)
     queued = models.DateTimeField(default=timezone.now)
     # When to try next. It is None once the notice is sent or given up.
@@ -116,16 +116,16 @@ class Notice(models.Model):
     refusal = models.PositiveSmallIntegerField(null=True)
 
 
-class Chore(models.Model):
+class PeriodicTask(models.Model):
     """A job that comes round, which one process at a time takes."""
 
     name = models.CharField(max_length=12, unique=True)
     due = models.DateTimeField(default=timezone.now)
     failures = models.PositiveIntegerField(default=0)
-    trouble = models.TextField(blank=True)
+    error_text = models.TextField(blank=True)
 
 
-class Bookmark(models.Model):
+class ImapCursor(models.Model):
     """How far an IMAP folder has been read."""
 
     # A hash of the account, the folder and its UIDVALIDITY.

@@ -6,39 +6,39 @@ from django.utils import timezone
 
 from formbook.site.clubs.models import Player
 from formbook.site.ledger.models import Revision
-from formbook.site.mailbox.models import Notice, Recipient
+from formbook.site.mailbox.models import OutboundEmail, Recipient
 
 # To one address in 24 hours. Anyone can set off a request to confirm, by forging a sender.
 MOST_IN_A_DAY = {
-    Notice.Kind.RECEIPT: 30,
-    Notice.Kind.CONFIRM: 10,
-    Notice.Kind.PROOF: 5,
-    Notice.Kind.REMINDER: 1,
+    OutboundEmail.Kind.RECEIPT: 30,
+    OutboundEmail.Kind.CONFIRM: 10,
+    OutboundEmail.Kind.PROOF: 5,
+    OutboundEmail.Kind.REMINDER: 1,
 }
 
 
-def queue(kind: Notice.Kind, address: str, **about: object) -> Notice | None:
+def queue(kind: OutboundEmail.Kind, address: str, **about: object) -> OutboundEmail | None:
     """None if the address has had its fill of this kind, or doesn't want it."""
     recipient, _ = Recipient.objects.get_or_create(address=address)
-    if recipient.stopped and kind in Notice.UNASKED:
+    if recipient.stopped and kind in OutboundEmail.UNASKED:
         return None
     now = timezone.now()
-    recent = recipient.notices.filter(kind=kind, queued__gt=now - timedelta(days=1))
+    recent = recipient.outbound_emails.filter(kind=kind, queued__gt=now - timedelta(days=1))
     if kind in MOST_IN_A_DAY and recent.count() >= MOST_IN_A_DAY[kind]:
         return None
-    return Notice.objects.create(kind=kind, recipient=recipient, due=now, **about)
+    return OutboundEmail.objects.create(kind=kind, recipient=recipient, due=now, **about)
 
 
 def tell_players(match: Revision, but: str = "") -> None:
     """News joins any that is still to go to the same address, so that a batch is one message."""
     players = Player.objects.filter(pk__in=match.result.players).exclude(email__in=("", but))
     for address, player in dict(players.values_list("email", "pk")).items():
-        untried = Notice.objects.filter(
-            kind=Notice.Kind.NEWS, recipient__address=address, tries=0, due__isnull=False
+        untried = OutboundEmail.objects.filter(
+            kind=OutboundEmail.Kind.NEWS, recipient__address=address, tries=0, due__isnull=False
         )
         # The sender may take it at any moment, and then the update finds no row.
         if not (
             (news := untried.first())
             and untried.filter(pk=news.pk).update(matches=sorted({*news.matches, match.match}))
         ):
-            queue(Notice.Kind.NEWS, address, player_id=player, matches=[match.match])
+            queue(OutboundEmail.Kind.NEWS, address, player_id=player, matches=[match.match])

@@ -3,18 +3,18 @@
 from django.db.models import QuerySet
 
 from formbook.site.clubs.roles import Actor
-from formbook.site.mailbox.models import Letter
+from formbook.site.mailbox.models import InboundEmail
 
 
-def letters_of(actor: Actor) -> QuerySet[Letter]:
+def emails_of(actor: Actor) -> QuerySet[InboundEmail]:
     """Those that they may see. A letter of no club is the admin's alone."""
-    letters = Letter.objects.all()
-    return letters if actor.is_admin else letters.filter(club__in=actor.officer_of)
+    emails = InboundEmail.objects.all()
+    return emails if actor.is_admin else emails.filter(club__in=actor.officer_of)
 
 
-def open_letters(actor: Actor) -> QuerySet[Letter]:
-    return letters_of(actor).filter(state__in=Letter.OPEN).order_by("pk")
+def open_emails(actor: Actor) -> QuerySet[InboundEmail]:
+    return emails_of(actor).filter(state__in=InboundEmail.OPEN).order_by("pk")
 
 
-def letters_waiting(actor: Actor) -> int:
-    return open_letters(actor).count()
+def emails_waiting(actor: Actor) -> int:
+    return open_emails(actor).count()

@@ -14,7 +14,7 @@ from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
-from formbook.site.mailbox.queries import letters_waiting
+from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.played import Played, without_ratings
@@ -135,7 +135,7 @@ class Scope:
     def queue_length(self) -> int:
         if not self.actor.has_desk:
             return 0
-        return queue([club.pk for club in self.clubs_run]).count() + letters_waiting(self.actor)
+        return queue([club.pk for club in self.clubs_run]).count() + emails_waiting(self.actor)
 
     @cached_property
     def query(self) -> str:

@@ -9,8 +9,8 @@ from django.conf import settings
 
 from formbook.site.clubs.models import Club
 from formbook.site.mail.venue import tag_of
-from formbook.site.mailbox.models import Chore, Notice
-from formbook.site.mailbox.queries import letters_of, open_letters
+from formbook.site.mailbox.models import OutboundEmail, PeriodicTask
+from formbook.site.mailbox.queries import emails_of, open_emails
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import in_order
@@ -46,13 +46,13 @@ def how_to_write(scope: Scope, club: Club | None) -> dict[str, str]:
 
 @register.simple_tag
 def mail_on_the_desk(scope: Scope) -> dict[str, Any]:
-    waiting = open_letters(scope.actor).select_related("club", "player")
+    waiting = open_emails(scope.actor).select_related("club", "player")
     count = waiting.count()
     return {
-        "letters": waiting[:_MOST_ON_THE_DESK],
+        "emails": waiting[:_MOST_ON_THE_DESK],
         "count": count,
         "has_more": count > _MOST_ON_THE_DESK,
-        "is_used": scope.has_mail or letters_of(scope.actor).exists(),
+        "is_used": scope.has_mail or emails_of(scope.actor).exists(),
     }
 
 
@@ -61,7 +61,7 @@ def mail_health() -> dict[str, Any]:
     assert settings.MAIL
     return {
         "address": settings.MAIL.address,
-        "troubles": Chore.objects.exclude(trouble="").values_list("trouble", flat=True),
-        "unsent": Notice.objects.exclude(due=None).count(),
-        "refused": Notice.objects.exclude(refusal=None).count(),
+        "errors": PeriodicTask.objects.exclude(error_text="").values_list("error_text", flat=True),
+        "unsent": OutboundEmail.objects.exclude(due=None).count(),
+        "refused": OutboundEmail.objects.exclude(refusal=None).count(),
     }

@@ -8,9 +8,9 @@ from threading import Event
 from django.utils import timezone
 
 from formbook.site.mail.connections import ServerError
-from formbook.site.mailbox.models import Chore
+from formbook.site.mailbox.models import PeriodicTask
 
-FETCH, SEND, TIDY = "fetch", "send", "tidy"
+FETCH, SEND, CLEAN_UP = "fetch", "send", "tidy"
 # After this long without a sign of life, a process is taken to have died.
 LEASE = timedelta(minutes=3)
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=5), timedelta(minutes=10)
@@ -27,17 +27,17 @@ def make_all_due() -> None:
 
     If the turn's holder is alive, no harm is done: a letter is stored once, a notice taken once.
     """
-    Chore.objects.update(due=timezone.now())
+    PeriodicTask.objects.update(due=timezone.now())
 
 
-def take_turn(name: str, steps: Iterable[None], rest: timedelta, stop: Event) -> None:
+def run_if_due(name: str, steps: Iterable[None], rest: timedelta, stop: Event) -> None:
     """Does the chore if it is due, and sets when it next is."""
     now = timezone.now()
-    chore, _ = Chore.objects.get_or_create(name=name, defaults={"due": now})
-    row = Chore.objects.filter(name=name)
-    if chore.due > now or not row.filter(due=chore.due).update(due=now + LEASE):
+    task, _ = PeriodicTask.objects.get_or_create(name=name, defaults={"due": now})
+    row = PeriodicTask.objects.filter(name=name)
+    if task.due > now or not row.filter(due=task.due).update(due=now + LEASE):
         return
-    failures, trouble = chore.failures, ""
+    failures, error_text = task.failures, ""
     try:
         for _ in steps:
             failures = 0
@@ -46,13 +46,13 @@ def take_turn(name: str, steps: Iterable[None], rest: timedelta, stop: Event) ->
                 break
         failures = 0
     except ServerError as error:
-        trouble = str(error)
-        if trouble != chore.trouble:
-            _log.error("%s", trouble)
+        error_text = str(error)
+        if error_text != task.error_text:
+            _log.error("%s", error_text)
     except Exception:
-        trouble = "Something went wrong on the site's side. Its log has the cause."
+        error_text = "Something went wrong on the site's side. Its log has the cause."
         _log.exception("The mail chore %r failed.", name)
-    if trouble:
+    if error_text:
         failures += 1
         rest = back_off(failures, FIRST_RETRY, LONGEST_RETRY)
-    row.update(due=timezone.now() + rest, failures=failures, trouble=trouble)
+    row.update(due=timezone.now() + rest, failures=failures, error_text=error_text)

@@ -21,11 +21,11 @@ from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import NotAllowedError, NotFoundError, RefusalError
 from formbook.site.ledger.models import Revision
 from formbook.site.mail import links
-from formbook.site.mail.items import Item, items_of
-from formbook.site.mail.reading import Reader
+from formbook.site.mail.parsing import ResultParser
 from formbook.site.mail.recording import record_as_another, record_for_sender
 from formbook.site.mail.senders import Sender
-from formbook.site.mailbox.models import Letter, Notice
+from formbook.site.mail.summaries import MatchSummary, summaries_of
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import form_view
@@ -45,28 +45,30 @@ def _linked(view: View) -> View:
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         with locked_with_players() as (counter, everyone):
-            letter = _letter_to_confirm(token)
-            if letter.state == Letter.State.UNCONFIRMED:
-                reading = Reader.of(letter, everyone).read(letter.lines)
-                record_for_sender(counter, everyone, letter, reading)
+            email = _email_to_confirm(token)
+            if email.state == InboundEmail.State.UNCONFIRMED:
+                content = ResultParser.of(email, everyone).read(email.lines)
+                record_for_sender(counter, everyone, email, content)
         return redirect("mail-confirm", token)
-    letter = _letter_to_confirm(token)
-    if letter.state != Letter.State.UNCONFIRMED:
+    email = _email_to_confirm(token)
+    if email.state != InboundEmail.State.UNCONFIRMED:
         return redirect("mail-results", token)
-    game, club = letter.game_and_club
-    reading = Reader.of(letter, scope_of(request).at(club.pk, game.pk).everyone).read(letter.lines)
-    return render(request, "mail/confirm.html", {"letter": letter, "reading": reading})
+    game, club = email.game_and_club
+    content = ResultParser.of(email, scope_of(request).at(club.pk, game.pk).everyone).read(
+        email.lines
+    )
+    return render(request, "mail/confirm.html", {"email": email, "content": content})
 
 
-def _letter_to_confirm(token: str) -> Letter:
-    notice = links.notice_at(token, Notice.Kind.CONFIRM)
-    assert notice.letter
-    _sender(notice)
-    return notice.letter
+def _email_to_confirm(token: str) -> InboundEmail:
+    outbound = links.outbound_at(token, OutboundEmail.Kind.CONFIRM)
+    assert outbound.in_reply_to
+    _sender(outbound)
+    return outbound.in_reply_to
 
 
-def _sender(notice: Notice) -> Sender:
-    sender = Sender.at(notice.recipient.address)
+def _sender(outbound: OutboundEmail) -> Sender:
+    sender = Sender.at(outbound.recipient.address)
     if not sender.is_known:
         raise NotFoundError("The address that this link was sent to is no longer on the site.")
     return sender
@@ -74,7 +76,7 @@ def _sender(notice: Notice) -> Sender:
 
 @dataclass(frozen=True)
 class _Row:
-    item: Item
+    summary: MatchSummary
     actor: Actor | None
     may_undo: bool
     may_dispute: bool
@@ -82,55 +84,57 @@ class _Row:
 
 @_linked
 def results(request: HttpRequest, token: str) -> HttpResponse:
-    notice = _results_notice(token)
-    if notice.letter and notice.letter.state == Letter.State.UNCONFIRMED:
+    outbound = _results_email(token)
+    if outbound.in_reply_to and outbound.in_reply_to.state == InboundEmail.State.UNCONFIRMED:
         return redirect("mail-confirm", token)
-    sender, everyone, rows = _sender(notice), scope_of(request).everyone, []
-    for item in items_of(notice):
-        current = item.current
+    sender, everyone, rows = _sender(outbound), scope_of(request).everyone, []
+    for summary in summaries_of(outbound):
+        current = summary.current
         actor = sender.actor(current.club_id, current.result.players)
-        may_undo = actor and _may_undo(actor, item)
+        may_undo = actor and _may_undo(actor, summary)
         # An officer has the match's own page, and every link would dispute it afresh.
         may_dispute = actor and actor.sender_id and amend.may_dispute(actor, current, everyone)
-        rows.append(_Row(item, actor, bool(may_undo), bool(may_dispute)))
+        rows.append(_Row(summary, actor, bool(may_undo), bool(may_dispute)))
     if request.method != "POST":
-        return render(request, "mail/results.html", {"rows": rows, "letter": notice.letter})
+        return render(request, "mail/results.html", {"rows": rows, "email": outbound.in_reply_to})
 
     match = parse_id(request.POST.get("match", ""))
-    row = next((row for row in rows if row.item.match.id == match), None)
+    row = next((row for row in rows if row.summary.match.id == match), None)
     action = request.POST.get("do")
     if action == "another":
         _another(token, match)
     elif not (row and row.actor):
         raise NotAllowedError("This link is not for that match.")
-    elif action == "undo" and row.item.entry:
-        amend.undo(row.actor, row.item.match.id, TIME_TO_UNDO)
+    elif action == "undo" and row.summary.emailed:
+        amend.undo(row.actor, row.summary.match.id, TIME_TO_UNDO)
         messages.success(request, "Undone. Every rating is as it was.")
     elif action == "dispute" and row.actor.sender_id:
         form = ReasonForm(request.POST)
         if not form.is_valid():
             raise RefusalError(str(form.errors["reason"][0]))
-        amend.dispute(row.actor, row.item.match.id, form.cleaned_data["reason"])
+        amend.dispute(row.actor, row.summary.match.id, form.cleaned_data["reason"])
         messages.success(request, "Thank you. An officer will look at it.")
     else:
         raise NotAllowedError("This link can't do that.")
     return redirect("mail-results", token)
 
 
-def _results_notice(token: str) -> Notice:
-    return links.notice_at(token, Notice.Kind.RECEIPT, Notice.Kind.CONFIRM, Notice.Kind.NEWS)
+def _results_email(token: str) -> OutboundEmail:
+    return links.outbound_at(
+        token, OutboundEmail.Kind.RECEIPT, OutboundEmail.Kind.CONFIRM, OutboundEmail.Kind.NEWS
+    )
 
 
-def _may_undo(actor: Actor, item: Item) -> bool:
-    revisions = list(Revision.objects.of_match(item.match.id))
-    return item.entry is not None and amend.may_undo(actor, revisions, TIME_TO_UNDO)
+def _may_undo(actor: Actor, summary: MatchSummary) -> bool:
+    revisions = list(Revision.objects.of_match(summary.match.id))
+    return summary.emailed is not None and amend.may_undo(actor, revisions, TIME_TO_UNDO)
 
 
 def _another(token: str, match: int | None) -> None:
     with locked_with_players() as (counter, everyone):
-        letter = _results_notice(token).letter
-        if entry := letter and letter.entries.filter(match=match or 0, is_echo=True).first():
-            record_as_another(counter, everyone, entry, amend.existing(entry.match))
+        email = _results_email(token).in_reply_to
+        if emailed := email and email.results.filter(match=match or 0, is_duplicate=True).first():
+            record_as_another(counter, everyone, emailed, amend.existing(emailed.match))
 
 
 @_linked

@@ -30,5 +30,5 @@ def message(text, sender=ANN, *, to=ADDRESS, subject="Result", dmarc="pass", **h
     return built
 
 
-def letter(*arguments, **options):
+def raw_email(*arguments, **options):
     return message(*arguments, **options).as_bytes()

@@ -13,14 +13,14 @@ from formbook.site.clubs.models import Game
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.mail.authentication import dmarc_passed
 from formbook.site.mail.message import Message, parse
+from formbook.site.mail.parsing import ParsedText, ResultParser
 from formbook.site.mail.quotes import own_words
-from formbook.site.mail.reading import Reader, Reading
 from formbook.site.mail.recording import record_for_sender
 from formbook.site.mail.senders import Sender
 from formbook.site.mail.subject import with_subject
 from formbook.site.mail.venue import is_written_to_site, venue_of
 from formbook.site.mailbox import outbox
-from formbook.site.mailbox.models import Letter, Notice
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from formbook.wording import plural
 
 # Past this, mail from addresses that the site doesn't know is kept off the desk.
@@ -40,20 +40,20 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Outcome:
-    letter: Letter
+    email: InboundEmail
     is_repeat: bool = False
 
     def __str__(self) -> str:
         if self.is_repeat:
             return "This message has been delivered before. Nothing has changed."
-        letter, count = self.letter, self.letter.entries.count()
+        email, count = self.email, self.email.results.count()
         recorded = f"Took {plural(count, 'result')}." if count else ""
         rest = {
-            Letter.State.WAITING: "The rest waits" if count else "It waits",
-            Letter.State.UNCONFIRMED: "It waits for its sender to confirm, or",
-        }.get(Letter.State(letter.state))
+            InboundEmail.State.WAITING: "The rest waits" if count else "It waits",
+            InboundEmail.State.UNCONFIRMED: "It waits for its sender to confirm, or",
+        }.get(InboundEmail.State(email.state))
         where = f"{rest} for an officer." if rest else "" if count else "It is set aside."
-        return " ".join(filter(None, (recorded, where, letter.reason)))
+        return " ".join(filter(None, (recorded, where, email.reason)))
 
 
 def receive(raw: bytes) -> Outcome:
@@ -71,25 +71,25 @@ def receive(raw: bytes) -> Outcome:
 
 def _receive(message: Message, fault: str) -> Outcome:
     # A long text takes a while to read, and other writers need not wait for that.
-    letter, reading = _read(message, fault)
+    email, content = _read(message, fault)
     with locked_with_players() as (counter, everyone):
-        if earlier := Letter.objects.filter(identity=letter.identity).first():
+        if earlier := InboundEmail.objects.filter(identity=email.identity).first():
             # A copy that proves nothing must not stand in the way of one that does.
-            if not letter.proved or earlier.proved or earlier.state == Letter.State.DONE:
+            if not email.proved or earlier.proved or earlier.state == InboundEmail.State.DONE:
                 return Outcome(earlier, is_repeat=True)
             earlier.delete()
-        letter.save()
-        if not _is_held(letter, message, reading):
-            record_for_sender(counter, everyone, letter, reading)
-        return Outcome(letter)
+        email.save()
+        if not _is_held(email, message, content):
+            record_for_sender(counter, everyone, email, content)
+        return Outcome(email)
 
 
-def _read(message: Message, fault: str) -> tuple[Letter, Reading]:
+def _read(message: Message, fault: str) -> tuple[InboundEmail, ParsedText]:
     sender = Sender.at(message.address)
     now, domain = timezone.now(), message.address.rpartition("@")[2]
-    letter = Letter(
+    email = InboundEmail(
         identity=message.identity,
-        state=Letter.State.WAITING,
+        state=InboundEmail.State.WAITING,
         written=message.date if message.date and now - _OLDEST < message.date < now else now,
         proved=dmarc_passed(message.authentication, settings.MAIL_AUTHSERV_ID, domain)
         and is_written_to_site(message),
@@ -102,59 +102,59 @@ def _read(message: Message, fault: str) -> tuple[Letter, Reading]:
         text=_KEY.sub("…", message.text),
         attachments=", ".join(message.attachments),
     )
-    subject, words = ("", "") if fault else (message.own_subject, own_words(letter.text))
+    subject, words = ("", "") if fault else (message.own_subject, own_words(email.text))
     if len(words) > LONGEST_WORDS:
         fault, words = f"It has over {LONGEST_WORDS:,} characters, not counting quotes.", ""
     everyone = PlayerIndex(list(Game.objects.all()))
     venue = venue_of(message, f"{subject}\n{words}", sender, everyone)
-    letter.club, letter.why_club, letter.game = venue.club, venue.why_club, venue.game
-    letter.lines, letter.reason = f"{subject}\n{words}".strip(), fault or venue.doubt
-    if letter.reason:
-        return letter, Reading()
-    reader = Reader.of(letter, everyone)
-    letter.lines, doubt = with_subject(subject, words, reader)
-    reading = reader.read(letter.lines)
-    letter.reason = doubt or reading.fault
-    return letter, reading
+    email.club, email.why_club, email.game = venue.club, venue.why_club, venue.game
+    email.lines, email.reason = f"{subject}\n{words}".strip(), fault or venue.doubt
+    if email.reason:
+        return email, ParsedText()
+    parser = ResultParser.of(email, everyone)
+    email.lines, doubt = with_subject(subject, words, parser)
+    content = parser.read(email.lines)
+    email.reason = doubt or content.fault
+    return email, content
 
 
-def _is_held(letter: Letter, message: Message, reading: Reading) -> bool:
+def _is_held(email: InboundEmail, message: Message, content: ParsedText) -> bool:
     """If its results can't be recorded now, says why, and answers whom it may."""
-    state, answer = Letter.State.WAITING, None
+    state, answer = InboundEmail.State.WAITING, None
     if message.is_automatic or (settings.MAIL and settings.MAIL.is_own(message.address)):
         reason = "It is automatic or list mail, which is never answered."
-        state = state if reading.results else Letter.State.ASIDE
-    elif not letter.is_known:
-        reason = "No player or officer has that address." if letter.address else _NO_SENDER
-        reason = f"{message.fault or reading.fault} {reason}".strip()
+        state = state if content.results else InboundEmail.State.ASIDE
+    elif not email.is_known:
+        reason = "No player or officer has that address." if email.address else _NO_SENDER
+        reason = f"{message.fault or content.fault} {reason}".strip()
         if _strangers_this_hour() > MOST_STRANGERS_IN_AN_HOUR:
-            state = Letter.State.ASIDE
+            state = InboundEmail.State.ASIDE
             reason += f" More than {MOST_STRANGERS_IN_AN_HOUR} such came in one hour."
-    elif letter.reason or not (reading.results or reading.questions()):
-        reason = letter.reason or _NO_RESULT
+    elif email.reason or not (content.results or content.questions()):
+        reason = email.reason or _NO_RESULT
         # "Thanks!" needs no answer, and a robot that doesn't say it is one would answer that too.
-        if letter.proved and (letter.reason or not message.is_reply):
-            answer = Notice.Kind.RECEIPT
-    elif _reuses_an_id(letter):
+        if email.proved and (email.reason or not message.is_reply):
+            answer = OutboundEmail.Kind.RECEIPT
+    elif _reuses_an_id(email):
         reason = "It may be an altered copy of an earlier message."
-    elif not letter.proved:
+    elif not email.proved:
         reason = "Its sender may be forged, and has not confirmed it."
-        state, answer = Letter.State.UNCONFIRMED, Notice.Kind.CONFIRM
+        state, answer = InboundEmail.State.UNCONFIRMED, OutboundEmail.Kind.CONFIRM
     else:
         return False
-    letter.state, letter.reason = state, reason
-    letter.save(update_fields=["state", "reason"])
+    email.state, email.reason = state, reason
+    email.save(update_fields=["state", "reason"])
     if answer:
-        outbox.queue(answer, letter.address, letter=letter)
+        outbox.queue(answer, email.address, in_reply_to=email)
     return True
 
 
 def _strangers_this_hour() -> int:
-    recent = Letter.objects.filter(received__gt=timezone.now() - timedelta(hours=1))
-    return recent.filter(is_known=False, state=Letter.State.WAITING).count()
+    recent = InboundEmail.objects.filter(received__gt=timezone.now() - timedelta(hours=1))
+    return recent.filter(is_known=False, state=InboundEmail.State.WAITING).count()
 
 
-def _reuses_an_id(letter: Letter) -> bool:
+def _reuses_an_id(email: InboundEmail) -> bool:
     """One copy of a message may come by a server that adds a footer. A forgery is not counted."""
-    others = Letter.objects.filter(address=letter.address, message_id=letter.message_id)
-    return bool(letter.message_id) and others.filter(proved=True).exclude(pk=letter.pk).exists()
+    others = InboundEmail.objects.filter(address=email.address, message_id=email.message_id)
+    return bool(email.message_id) and others.filter(proved=True).exclude(pk=email.pk).exists()

@@ -14,7 +14,7 @@ from formbook.site.intake.refusals import NotAllowedError, TooManyError
 from formbook.site.ledger.writer import locked
 from formbook.site.mail import links
 from formbook.site.mailbox import outbox
-from formbook.site.mailbox.models import LONGEST_ADDRESS, Notice
+from formbook.site.mailbox.models import LONGEST_ADDRESS, OutboundEmail
 from formbook.site.web.responses import form_view, posted
 
 
@@ -60,7 +60,7 @@ def own_address(request: HttpRequest) -> HttpResponse:
     with locked():
         if not address:
             _set_address(user, "")
-        elif not outbox.queue(Notice.Kind.PROOF, address, user=user):
+        elif not outbox.queue(OutboundEmail.Kind.PROOF, address, user=user):
             raise TooManyError("That address has been sent enough links for one day.")
     messages.success(
         request,
@@ -72,10 +72,10 @@ def own_address(request: HttpRequest) -> HttpResponse:
 
 
 def _prove(request: HttpRequest, user: User) -> HttpResponse:
-    notice = links.notice_at(request.GET["proof"], Notice.Kind.PROOF)
-    if notice.user != user:
+    outbound = links.outbound_at(request.GET["proof"], OutboundEmail.Kind.PROOF)
+    if outbound.user != user:
         raise NotAllowedError("This link is for another officer's account.")
-    address = notice.recipient.address
+    address = outbound.recipient.address
     if request.method != "POST":
         return render(request, "mail/address.html", {"to_prove": address})
     with locked():
@@ -87,4 +87,4 @@ def _prove(request: HttpRequest, user: User) -> HttpResponse:
 def _set_address(user: User, address: str) -> None:
     """Their other links stop working, and reminders to the old address go."""
     User.objects.filter(pk=user.pk).update(email=address)
-    Notice.objects.filter(user=user).delete()
+    OutboundEmail.objects.filter(user=user).delete()

@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from formbook.site.intake.refusals import check_runs
-from formbook.site.mail import chores
+from formbook.site.mail import tasks
 from formbook.site.mail.connections import ServerError, imap, smtp
 from formbook.site.mail_settings import AUTHSERV_ID, PREFIX, MailSettings
-from formbook.site.mailbox.models import Chore
+from formbook.site.mailbox.models import PeriodicTask
 from formbook.site.web.scope import scope_of
 from formbook.wording import plural
 
@@ -32,10 +32,10 @@ def test_settings(request: HttpRequest) -> HttpResponse:
     check_runs(scope_of(request).actor, None)
     findings = try_settings(settings.MAIL, getattr(request.user, "email", ""))
     # Whatever the admin has just put right need not wait out its back-off.
-    Chore.objects.filter(name__in=(chores.FETCH, chores.SEND), failures__gt=0).update(
+    PeriodicTask.objects.filter(name__in=(tasks.FETCH, tasks.SEND), failures__gt=0).update(
         due=timezone.now()
     )
-    return render(request, "mail/trial.html", {"findings": findings})
+    return render(request, "mail/settings_check.html", {"findings": findings})
 
 
 def try_settings(mail: MailSettings | None, own_address: str) -> list[Finding]:

@@ -20,12 +20,18 @@ from formbook.site.intake.refusals import (
     RefusalError,
 )
 from formbook.site.ledger.writer import locked
-from formbook.site.mail.echoes import Echoes
-from formbook.site.mail.intake import LONGEST_WORDS
-from formbook.site.mail.reading import Reader, Reading, Understood, day_written, sender_of
+from formbook.site.mail.duplicates import DuplicateFinder
+from formbook.site.mail.parsing import (
+    ParsedResult,
+    ParsedText,
+    ResultParser,
+    day_written,
+    sender_of,
+)
+from formbook.site.mail.receiving import LONGEST_WORDS
 from formbook.site.mail.recording import record_for_officer
-from formbook.site.mailbox.models import Letter
-from formbook.site.mailbox.queries import letters_of
+from formbook.site.mailbox.models import InboundEmail
+from formbook.site.mailbox.queries import emails_of
 from formbook.site.web.forms import date_field
 from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
@@ -57,132 +63,134 @@ class LinesForm(forms.Form):
             field.choices = [("", "Choose one"), *((each.slug, each.name) for each in things)]
 
     @classmethod
-    def of(cls, scope: Scope, letter: Letter) -> "LinesForm":
+    def of(cls, scope: Scope, email: InboundEmail) -> "LinesForm":
         """Filled in, so that the page opens on what would be recorded."""
-        club = letter.club or (None if scope.has_clubs else scope.home_club)
-        game = letter.game or (None if scope.has_games else scope.game)
+        club = email.club or (None if scope.has_clubs else scope.home_club)
+        game = email.game or (None if scope.has_games else scope.game)
         return cls(
             scope,
             {
-                "lines": letter.lines,
+                "lines": email.lines,
                 "club": club and club.slug,
                 "game": game and game.slug,
-                "date": day_written(letter, club) if club else letter.written.date(),
-                "seen": version_of(letter),
+                "date": day_written(email, club) if club else email.written.date(),
+                "seen": version_of(email),
             },
         )
 
-    def reader(self, letter: Letter, everyone: PlayerIndex) -> Reader:
+    def parser(self, email: InboundEmail, everyone: PlayerIndex) -> ResultParser:
         given = self.cleaned_data
         scope = self._scope.choose(given["club"], given["game"])
         assert scope.club
-        return Reader(
+        return ResultParser(
             everyone,
             scope.game,
             scope.club,
             given["date"],
-            sender_of(letter, everyone),
+            sender_of(email, everyone),
             given["add"],
         )
 
 
 @dataclass(frozen=True)
 class Preview:
-    reader: Reader
-    reading: Reading
+    parser: ResultParser
+    content: ParsedText
     questions: list[list[str]]
     has_repeats: bool
 
     @classmethod
-    def of(cls, form: LinesForm, letter: Letter, everyone: PlayerIndex) -> "Preview":
-        reader = form.reader(letter, everyone)
-        reading = reader.read(form.cleaned_data["lines"])
-        if reading.fault:
-            form.add_error("lines", f"{reading.fault} Import so many as a file.")
-            reading = Reading()
-        echoes, has_repeats = Echoes(reader.game), False
-        refused: dict[Understood, str] = {}
-        for understood in reading.results:
+    def of(cls, form: LinesForm, email: InboundEmail, everyone: PlayerIndex) -> "Preview":
+        parser = form.parser(email, everyone)
+        content = parser.read(form.cleaned_data["lines"])
+        if content.fault:
+            form.add_error("lines", f"{content.fault} Import so many as a file.")
+            content = ParsedText()
+        duplicates, has_repeats = DuplicateFinder(parser.game), False
+        refused: dict[ParsedResult, str] = {}
+        for parsed in content.results:
             try:
-                understood.claim.check(reader.game, reader.club, everyone)
+                parsed.claim.check(parser.game, parser.club, everyone)
             except RefusalError as refusal:
-                refused[understood] = str(refusal)
-            if earlier := echoes.take(understood):
+                refused[parsed] = str(refusal)
+            if earlier := duplicates.take(parsed):
                 has_repeats = True
                 if not form.cleaned_data["again"]:
-                    refused[understood] = (
+                    refused[parsed] = (
                         f"It repeats match {earlier.match}, of {long_date(earlier.date)}. "
                         'Take the line out, or if it is another match, tick "Add repeats too".'
                     )
-        if not (reading.results or reading.questions() or form.errors):
+        if not (content.results or content.questions() or form.errors):
             form.add_error("lines", 'No line is a result. Write one such as "Ann beat Bob 7-3".')
-        ready = [each for each in reading.results if each not in refused]
-        return cls(reader, Reading(results=ready), reading.questions(refused), has_repeats)
+        ready = [each for each in content.results if each not in refused]
+        return cls(parser, ParsedText(results=ready), content.questions(refused), has_repeats)
 
 
-def version_of(letter: Letter) -> str:
-    return digest(letter.lines, letter.entries.count())
+def version_of(email: InboundEmail) -> str:
+    return digest(email.lines, email.results.count())
 
 
-def _own_letter(actor: Actor, number: int) -> Letter:
-    letter = letters_of(actor).filter(pk=number).first()
-    if letter is None and Letter.objects.filter(pk=number).exists():
+def _get_email(actor: Actor, number: int) -> InboundEmail:
+    email = emails_of(actor).filter(pk=number).first()
+    if email is None and InboundEmail.objects.filter(pk=number).exists():
         raise NotAllowedError("Only an officer of its club can see this message.")
-    if letter is None:
+    if email is None:
         raise NotFoundError(f"There is no message {number}.")
-    return letter
+    return email
 
 
 @login_required
 @require_safe
-def letters(request: HttpRequest) -> HttpResponse:
-    shown = letters_of(scope_of(request).actor).exclude(
-        state=Letter.State.DONE, text="", subject=""
+def email_list(request: HttpRequest) -> HttpResponse:
+    shown = emails_of(scope_of(request).actor).exclude(
+        state=InboundEmail.State.DONE, text="", subject=""
     )
     is_waiting = "waiting" in request.GET
-    shown = shown.filter(state__in=Letter.OPEN) if is_waiting else shown
+    shown = shown.filter(state__in=InboundEmail.OPEN) if is_waiting else shown
     page = page_of(request, shown.select_related("club", "player").order_by("-pk"))
-    return render(request, "mail/letters.html", {"page": page, "is_waiting": is_waiting})
+    return render(request, "mail/email_list.html", {"page": page, "is_waiting": is_waiting})
 
 
 @login_required
 @form_view
-def letter(request: HttpRequest, letter: int) -> HttpResponse:
+def email_detail(request: HttpRequest, email: int) -> HttpResponse:
     scope, is_sent = scope_of(request), request.method == "POST"
-    own = _own_letter(scope.actor, letter)
+    own = _get_email(scope.actor, email)
     form = LinesForm(scope, request.POST) if is_sent else LinesForm.of(scope, own)
     is_recording = is_sent and "check" not in request.POST
-    if is_recording and form.is_valid() and (count := _record(scope.actor, letter, form)):
+    if is_recording and form.is_valid() and (count := _record(scope.actor, email, form)):
         messages.success(request, f"Recorded {plural(count, 'result')}.")
         return redirect("desk")
     context = {
-        "letter": own,
+        "email": own,
         "form": form,
         "preview": Preview.of(form, own, scope.everyone) if form.is_valid() else None,
         "is_refused": is_recording,
     }
-    return render(request, "mail/letter.html", context, status=422 if is_recording else 200)
+    return render(request, "mail/email_detail.html", context, status=422 if is_recording else 200)
 
 
 def _record(actor: Actor, number: int, form: LinesForm) -> int:
     """All of its lines, or none."""
     with locked_with_players() as (_, everyone):
-        letter = _own_letter(actor, number)
-        if letter.state == Letter.State.DONE or form.cleaned_data["seen"] != version_of(letter):
+        email = _get_email(actor, number)
+        if email.state == InboundEmail.State.DONE or form.cleaned_data["seen"] != version_of(email):
             raise ConflictError("This message was dealt with a moment ago. Look at it again first.")
-        preview = Preview.of(form, letter, everyone)
+        preview = Preview.of(form, email, everyone)
         if preview.questions or form.errors:
             return 0
-        letter.club, letter.game = preview.reader.club, preview.reader.game
-        record_for_officer(actor, letter, preview.reading.results)
-        return len(preview.reading.results)
+        email.club, email.game = preview.parser.club, preview.parser.game
+        record_for_officer(actor, email, preview.content.results)
+        return len(preview.content.results)
 
 
 @login_required
 @require_POST
-def dismiss(request: HttpRequest, letter: int) -> HttpResponse:
+def dismiss(request: HttpRequest, email: int) -> HttpResponse:
     with locked():
-        own = _own_letter(scope_of(request).actor, letter)
-        Letter.objects.filter(pk=own.pk, state__in=Letter.OPEN).update(state=Letter.State.ASIDE)
+        own = _get_email(scope_of(request).actor, email)
+        InboundEmail.objects.filter(pk=own.pk, state__in=InboundEmail.OPEN).update(
+            state=InboundEmail.State.ASIDE
+        )
     messages.success(request, "Dismissed. It is still in the list of mail.")
     return redirect("desk")

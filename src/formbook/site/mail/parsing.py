@@ -13,14 +13,14 @@ from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.claims import Claim
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.typed import read_lines
-from formbook.site.mailbox.models import Letter
+from formbook.site.mailbox.models import InboundEmail
 from formbook.site.standings.directory import Directory
 
 MOST_RESULTS = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Understood:
+class ParsedResult:
     """One match. A sentence may hold several."""
 
     sentence: Verdict
@@ -47,22 +47,22 @@ class Understood:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedText:
     sentences: list[Verdict] = field(default_factory=list)
-    results: list[Understood] = field(default_factory=list)
+    results: list[ParsedResult] = field(default_factory=list)
 
     @property
     def fault(self) -> str:
         too_many = len(self.results) > MOST_RESULTS
         return f"It has more than {MOST_RESULTS} results." if too_many else ""
 
-    def questions(self, refused: Mapping[Understood, str] | None = None) -> list[list[str]]:
+    def questions(self, refused: Mapping[ParsedResult, str] | None = None) -> list[list[str]]:
         """Pairs of a line and what is asked about it."""
         asked = [(each, each.question) for each in self.sentences if each.question]
         asked += dict.fromkeys((each.sentence, why) for each, why in (refused or {}).items())
         return [[each.text, why] for each, why in sorted(asked, key=lambda pair: pair[0].line)]
 
-    def lines_left(self, refused: Mapping[Understood, str], directory: Directory) -> str:
+    def lines_left(self, refused: Mapping[ParsedResult, str], directory: Directory) -> str:
         """Without what was recorded. What is no result stays, since it may be a heading."""
         lines = []
         for sentence in self.sentences:
@@ -72,12 +72,12 @@ class Reading:
         return "\n".join(lines)
 
 
-def day_written(letter: Letter, club: Club) -> date:
-    return timezone.localdate(letter.written, ZoneInfo(club.time_zone))
+def day_written(email: InboundEmail, club: Club) -> date:
+    return timezone.localdate(email.written, ZoneInfo(club.time_zone))
 
 
 @dataclass(frozen=True)
-class Reader:
+class ResultParser:
     everyone: PlayerIndex
     game: Game
     club: Club
@@ -86,17 +86,17 @@ class Reader:
     may_add: bool = False
 
     @classmethod
-    def of(cls, letter: Letter, everyone: PlayerIndex) -> "Reader":
-        game, club = letter.game_and_club
-        return cls(everyone, game, club, day_written(letter, club), sender_of(letter, everyone))
+    def of(cls, email: InboundEmail, everyone: PlayerIndex) -> "ResultParser":
+        game, club = email.game_and_club
+        return cls(everyone, game, club, day_written(email, club), sender_of(email, everyone))
 
-    def read(self, text: str) -> Reading:
+    def read(self, text: str) -> ParsedText:
         # It can pass over a club's name only if it knows it.
         clubs = list(Club.objects.values_list("name", flat=True))
         where = (self.everyone, self.game, self.club)
         lines = read_lines(text, *where, self.sender, self.may_add, today=self.today, clubs=clubs)
         results = [
-            Understood(
+            ParsedResult(
                 line.verdict,
                 claim,
                 date_given=result.date is not None,
@@ -105,9 +105,9 @@ class Reader:
             for line in lines
             for result, claim in zip(line.verdict.results, line.claims, strict=True)
         ]
-        return Reading([line.verdict for line in lines], results)
+        return ParsedText([line.verdict for line in lines], results)
 
 
-def sender_of(letter: Letter, everyone: PlayerIndex) -> int | None:
+def sender_of(email: InboundEmail, everyone: PlayerIndex) -> int | None:
     """They may have been merged since."""
-    return letter.player_id and everyone.directory.successor(letter.player_id)
+    return email.player_id and everyone.directory.successor(email.player_id)
