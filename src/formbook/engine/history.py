@@ -1,10 +1,13 @@
 """What a replay did to each player in each match."""
 
+from typing import NamedTuple
+
 import numpy as np
 import polars as pl
 
 from formbook.engine.replay import Replayed
 from formbook.matches import Matches
+from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.explanation import Explanation
 from formbook.systems.lineup import Lineup
 
@@ -48,8 +51,25 @@ def _opponents(seats: pl.DataFrame, matches: Matches) -> pl.Series:
     return keys.join(others, on=["match", "side"], how="left", maintain_order="left")["opponent"]
 
 
+class MatchInputs(NamedTuple):
+    """All that a system's arithmetic is given for one match."""
+
+    arithmetic: Arithmetic
+    lineup: Lineup
+    length: float
+    edge: float
+
+    def explain(self) -> list[Explanation]:
+        """The arithmetic of each seat's change."""
+        return self.arithmetic.explain_match(self.lineup, self.length, self.edge)
+
+
 def explain_match(matches: Matches, replayed: Replayed, match: int) -> list[Explanation]:
-    """The arithmetic of each seat's change. `match` counts from 0."""
+    return match_inputs(matches, replayed, match).explain()
+
+
+def match_inputs(matches: Matches, replayed: Replayed, match: int) -> MatchInputs:
+    """What the replay gave the system for a match, which counts from 0."""
     start, end = matches.starts[match : match + 2].tolist()
     bounds = [*np.flatnonzero(matches.leads[start:end]).tolist(), end - start]
     lineup = Lineup.of(
@@ -61,4 +81,4 @@ def explain_match(matches: Matches, replayed: Replayed, match: int) -> list[Expl
     system = replayed.roster.system
     edge = system.advantage * bool(matches.fact("advantage")[match])
     length = float(matches.fact("length")[match])
-    return system.for_replay().explain_match(lineup, length, edge)
+    return MatchInputs(system.for_replay(), lineup, length, edge)

@@ -100,6 +100,10 @@ class Arithmetic:
         """A player's figures in a context that is new to them, or in a match that has none."""
         raise NotImplementedError
 
+    def without_scores(self, state: State) -> State:
+        """A state that has arrived at a match, as if the match's scores were not known."""
+        return state
+
     def to_state(self, rating: Rating) -> State:
         return rating.rating, rating.deviation * rating.deviation, float(rating.experience)
 

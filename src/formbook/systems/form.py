@@ -11,6 +11,7 @@ from formbook.systems.form_cells import (
     DUE,
     FORM,
     HOSTED,
+    LEAD,
     LEAGUE,
     NEW_LEAGUE,
     NO_CONTEXT,
@@ -112,6 +113,9 @@ class Form(FormFilter):
 
     def new_context(self, named: bool) -> State:
         return (0.0, self.context * self.context, 0.0) if named else NO_CONTEXT
+
+    def without_scores(self, state: State) -> State:
+        return state[:LEAD] + NO_OCCASION[LEAD - OCCASION :] + state[TOTAL + 1 :]
 
     def to_state(self, rating: Rating) -> State:
         variance, form_variance = rating.deviation * rating.deviation, self.form * self.form

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from formbook.engine import runner
-from formbook.engine.history import explain_match
+from formbook.engine.history import MatchInputs, match_inputs
 from formbook.engine.replay import Replayed, replay
 from formbook.engine.roster import EPOCH, Roster
 from formbook.matches import Array, Matches, constant
@@ -201,13 +201,16 @@ class Log:
         return np.array(seats[::-1], np.int64)
 
     def explain(self, index: int) -> list[Explanation]:
+        return self.inputs(index).explain()
+
+    def inputs(self, index: int) -> MatchInputs:
         start = int(self.matches["start"][index])
         seats = slice(start, start + int(self.matches["size"][index]))
         match = self._unplayed(slice(index, index + 1), seats).as_matches(self.roster.names)
         replayed = Replayed(
             self.roster, match.players, self.seats["before"][seats], self.seats["after"][seats]
         )
-        return explain_match(match, replayed, 0)
+        return match_inputs(match, replayed, 0)
 
 
 def _link_seats(
