@@ -63,7 +63,11 @@ def test_a_used_system_and_its_ratings_survive_storage(system):
     winner, _ = system.duel(system.rating(experience=5), system.rating())
     for twin in (pickle.loads(pickle.dumps(system)), copy.deepcopy(system)):
         assert (twin, hash(twin)) == (system, hash(system))
-    for twin in (pickle.loads(pickle.dumps(winner)), fb.Rating(*json.loads(json.dumps(winner)))):
+    for twin in (
+        pickle.loads(pickle.dumps(winner)),
+        fb.Rating(*json.loads(json.dumps(winner))),
+        fb.Rating(**json.loads(json.dumps(winner._asdict()))),
+    ):
         assert system.duel(twin, twin) == system.duel(winner, winner)
 
 

@@ -48,3 +48,13 @@ def test_results_with_partial_play_are_rated_as_update_rates_them():
     assert figures(ratings[row["player"]] for row in rows) == near(figures(expected))
     with pytest.raises(fb.InputError, match="no rule for partial play"):
         fb.rate(rows, "elo")
+
+
+@both
+def test_a_forecast_takes_weights(system):
+    new = system.rating()
+    sides, weights = [[new, new], [new, new]], [[1, 0.5], [1, 1]]
+    expected = system.predict(*sides, weights=weights)
+    win, draw, _ = system.chances(*sides, weights=weights)
+    assert expected < 0.5
+    assert [win + draw / 2, system.first_place(sides, weights=weights)[0]] == near([expected] * 2)

@@ -65,9 +65,9 @@ class Pairs:
 
 @dataclass(slots=True)
 class Occasions:
-    """For a system that has a league. See `Surroundings`."""
+    """For a system that has a pool. See `Surroundings`."""
 
-    league: list[State]
+    pool: list[State]
     # A row for each player in each of `width` contexts.
     figures: list[State]
     width: int
@@ -206,13 +206,13 @@ def _entered(
     context, figures = occasions.contexts[match], system.new_context(False)
     if context != NOWHERE:
         figures = occasions.figures[player * occasions.width + context]
-    return system.arrive(state, occasion, figures, occasions.league[0])
+    return system.arrive(state, occasion, figures, occasions.pool[0])
 
 
 def _remember(
     system: Arithmetic, state: State, player: int, occasions: Occasions, match: int
 ) -> None:
-    occasions.league[0], context = system.league_of(state), occasions.contexts[match]
+    occasions.pool[0], context = system.pool_of(state), occasions.contexts[match]
     if context != NOWHERE:
         occasions.figures[player * occasions.width + context] = system.context_of(state)
 

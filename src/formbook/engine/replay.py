@@ -36,7 +36,7 @@ _SECONDS_A_SEAT = 1.8e-6
 _SECONDS_A_PAIR = 0.3e-6
 _SECONDS_TO_AGE = 1e-6
 _SECONDS_A_FIGURE = 2.5e-7
-_SLOWER_WITH_A_LEAGUE = 3
+_SLOWER_WITH_A_POOL = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +123,7 @@ def states_on(roster: Roster, day: date | None) -> Array:
     ages = roster.span and _feels_time(system)
     states = roster.states.copy() if ages or roster.surroundings else roster.states
     if roster.surroundings:
-        states[:, -len(system.new_league) :] = roster.surroundings.league
+        states[:, -len(system.new_pool) :] = roster.surroundings.pool
     if ages:
         arguments = (system, states, roster.idle_since(), count, roster.day_number(day))
         runner.run(age_players, *arguments, plain_seconds=count * _SECONDS_TO_AGE)
@@ -142,7 +142,7 @@ def worth_compiling(system: Arithmetic, matches: Matches, replays: int = 1) -> b
 def _plain_seconds(system: Arithmetic, matches: Matches) -> float:
     pairs = 0 if matches.all_duels else int(matches.sizes @ matches.sizes)
     seconds = len(matches.players) * _SECONDS_A_SEAT + pairs * _SECONDS_A_PAIR
-    return seconds * (_SLOWER_WITH_A_LEAGUE if system.new_league else 1)
+    return seconds * (_SLOWER_WITH_A_POOL if system.new_pool else 1)
 
 
 def _day_numbers(roster: Roster, matches: Matches) -> Array:
@@ -192,7 +192,7 @@ def _batches(
 def _occasions(surroundings: Surroundings, matches: Matches) -> Callable[[int], Occasions]:
     """For the batch that begins with any match."""
     _, width, cells = surroundings.figures.shape
-    kept = (surroundings.league, surroundings.figures.reshape(-1, cells), width)
+    kept = (surroundings.pool, surroundings.figures.reshape(-1, cells), width)
     columns = (surroundings.numbers_of(matches), *leads_and_totals(matches))
 
     def from_match(first: int) -> Any:

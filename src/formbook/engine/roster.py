@@ -42,7 +42,7 @@ class Roster:
             raise InputError(f'The opening ratings list "{twice}" twice. Keep one.')
         to_state, width = system.for_replay().to_state, _width_of_state(system)
         states = np.array([to_state(rating) for rating in ratings.values()], float)
-        around = Surroundings.opening(system, [*ratings.values()]) if system.new_league else None
+        around = Surroundings.opening(system, [*ratings.values()]) if system.new_pool else None
         tally, opened = _blank_tally(len(names)), np.arange(len(names))
         return cls(system, names, states.reshape(-1, width), tally, opened, surroundings=around)
 

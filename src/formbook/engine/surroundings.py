@@ -1,4 +1,4 @@
-"""What a system such as Form keeps outside its players' states: the league, and contexts."""
+"""What a system such as Form keeps outside its players' states: the pool, and contexts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -23,16 +23,16 @@ MOST_PLAYERS_TIMES_CONTEXTS = 50_000_000
 class Surroundings:
     system: Arithmetic
     # One row.
-    league: Array
+    pool: Array
     contexts: tuple[str, ...]
     # By player and context.
     figures: Array
 
     @classmethod
     def opening(cls, system: Arithmetic, ratings: Sequence[Rating]) -> Self:
-        leagues = (system.league_of(system.to_state(rating)) for rating in ratings)
-        league = np.array([max(leagues, default=system.new_league)])
-        empty = cls(system, league, (), np.empty((0, 0, len(system.new_context(False)))))
+        pools = (system.pool_of(system.to_state(rating)) for rating in ratings)
+        pool = np.array([max(pools, default=system.new_pool)])
+        empty = cls(system, pool, (), np.empty((0, 0, len(system.new_context(False)))))
         opened = empty.admitting(len(ratings), [name for each in ratings for name in each.contexts])
         for player, rating in enumerate(ratings):
             for name, figures in rating.contexts.items():
@@ -50,7 +50,7 @@ class Surroundings:
             )
         figures = np.tile(self.system.new_context(True), (players, len(names), 1))
         figures[: len(self.figures), : len(self.contexts)] = self.figures
-        return replace(self, league=self.league.copy(), contexts=names, figures=figures)
+        return replace(self, pool=self.pool.copy(), contexts=names, figures=figures)
 
     def numbers_of(self, matches: Matches) -> Array:
         """Each match's context, once they have been admitted."""

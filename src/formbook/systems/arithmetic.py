@@ -18,8 +18,8 @@ class Arithmetic:
     """
 
     # The figures that all players share, at the start. The first counts matches, so that the later
-    # of two leagues is the greater. Only a system that has some is asked to `arrive` at a match.
-    new_league: ClassVar[State] = ()
+    # of two pools is the greater. Only a system that has some is asked to `arrive` at a match.
+    new_pool: ClassVar[State] = ()
 
     if TYPE_CHECKING:
 
@@ -80,8 +80,8 @@ class Arithmetic:
         """A state after idle time. Days are counted from the first match of the replay."""
         return state
 
-    def arrive(self, state: State, occasion: State, context: State, league: State) -> State:
-        """The state that goes into a match. It ends with the league.
+    def arrive(self, state: State, occasion: State, context: State, pool: State) -> State:
+        """The state that goes into a match. It ends with the pool.
 
         The occasion holds the scores, which no forecast may read.
         """
@@ -91,7 +91,7 @@ class Arithmetic:
         """A player's figures in the context of the match that they have just played."""
         raise NotImplementedError
 
-    def league_of(self, state: State) -> State:
+    def pool_of(self, state: State) -> State:
         raise NotImplementedError
 
     # Never compiled

@@ -12,10 +12,10 @@ from formbook.systems.form_cells import (
     FORM,
     HOSTED,
     LEAD,
-    LEAGUE,
-    NEW_LEAGUE,
+    NEW_POOL,
     NO_CONTEXT,
     OCCASION,
+    POOL,
     TOTAL,
     VARIANCE,
 )
@@ -41,12 +41,12 @@ class Form(FormFilter):
     """For the best forecasts: it follows each player's lasting class and passing form.
 
     It uses scores and contexts where it is given them.
-    A rating's `detail` is the rest of the player's own figures, then the league's.
+    A rating's `detail` is the rest of the player's own figures, then the pool's.
     """
 
     title = "Form"
     extra_columns = ("form",)
-    new_league = NEW_LEAGUE
+    new_pool = NEW_POOL
 
     def duel(
         self,
@@ -58,10 +58,17 @@ class Form(FormFilter):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> tuple[Rating, Rating]:
         sides, scores = [check_rating(a), check_rating(b)], [check_result(result), 0.5]
         first, second = self.update(
-            sides, scores=scores, length=length, neutral=neutral, context=context, points=points
+            sides,
+            scores=scores,
+            length=length,
+            neutral=neutral,
+            context=context,
+            points=points,
+            pool=pool,
         )
         return first, second
 
@@ -76,8 +83,9 @@ class Form(FormFilter):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> list[Any]:
-        lineup = self._seat(sides, ranks, scores, weights, neutral, context, points)
+        lineup = self._seat(sides, ranks, scores, weights, neutral, context, points, pool)
         states, terms = lineup.states, (check_length(length), self._edge(neutral))
         if len(states) == 2:
             states[:] = self.play_duel(states[0], states[1], result_of(*lineup.places), *terms)
@@ -98,17 +106,18 @@ class Form(FormFilter):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> Lineup:
         lineup, name = super()._seat(sides, ranks, scores, weights), check_context(context)
-        # Each rating carries the league as its player last saw it.
-        league = max(map(self.league_of, lineup.states))
+        # Each rating carries the pool as its player last saw it.
+        pool = pool or max(map(self.pool_of, lineup.states))
         # A caller who lists winners first must not teach the first side an advantage.
-        hosted = not neutral and bool(self.advantage or league[HOSTED])
+        hosted = not neutral and bool(self.advantage or pool[HOSTED])
         lead, total = check_points(points, len(sides))
         for seat, player in enumerate(_players(sides)):
             occasion = occasion_of(hosted, seat < lineup.bounds[1], lead, total)
             known = player.contexts.get(name, self.new_context(bool(name)))
-            lineup.states[seat] = self.arrive(lineup.states[seat], occasion, known, league)
+            lineup.states[seat] = self.arrive(lineup.states[seat], occasion, known, pool)
         return lineup
 
     def new_context(self, named: bool) -> State:
@@ -122,10 +131,10 @@ class Form(FormFilter):
         # Form is as large a part of the doubt about any rating as of that about a newcomer's.
         share = form_variance / (max(variance, form_variance, self.deviation**2) or 1.0)
         blank = (0.0, share * variance, form_variance, float(rating.experience), 0.0, 0.0)
-        detail = rating.detail or blank + NEW_LEAGUE
+        detail = rating.detail or blank + NEW_POOL
         form, covariance, form_variance, *counts = detail[:_OWN_FIGURES] + blank[len(detail) :]
         if (
-            len(detail) != _OWN_FIGURES + len(NEW_LEAGUE)
+            len(detail) != _OWN_FIGURES + len(NEW_POOL)
             or min(form_variance, counts[0], *detail[-3:]) < 0
         ):
             raise InputError(f"This is not the detail of a Form rating: {detail}.")
@@ -136,7 +145,7 @@ class Form(FormFilter):
         return figures + own + NO_OCCASION + NO_CONTEXT + detail[_OWN_FIGURES:]
 
     def to_rating(self, state: State) -> Rating:
-        detail = state[FORM:OCCASION] + state[LEAGUE:]
+        detail = state[FORM:OCCASION] + state[POOL:]
         return unchecked(Rating, (state[0], sqrt(state[1]), trunc(state[2]), None, detail, ()))
 
     def is_provisional(self, variance: Any, experience: Any) -> Any:

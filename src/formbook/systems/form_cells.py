@@ -13,8 +13,8 @@ CONTEXT = 12
 OFFSET, OFFSET_VARIANCE, FAMILIAR = range(12, 15)
 # A copy of what all players share: the newcomers' level, the first side's advantage and the
 # variance of margins, and the counts of matches behind them.
-LEAGUE = 15
+POOL = 15
 SEEN, LEVEL, ADVANTAGE, HOSTED, NOISE, SCORED = range(6)
 
 NO_CONTEXT: State = (0.0, 0.0, -1.0)
-NEW_LEAGUE: State = (0.0,) * 6
+NEW_POOL: State = (0.0,) * 6

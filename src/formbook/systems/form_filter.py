@@ -17,13 +17,13 @@ from formbook.systems.form_cells import (
     GROUND,
     HOME,
     LEAD,
-    LEAGUE,
     LEVEL,
     MATCHES,
     NOISE,
     OCCASION,
     OFFSET,
     OFFSET_VARIANCE,
+    POOL,
     RATING,
     SCORED,
     TOTAL,
@@ -72,18 +72,18 @@ class FormFilter(FormParameters):
         )
         return aged + state[DUE:]
 
-    def arrive(self, state: State, occasion: State, context: State, league: State) -> State:
+    def arrive(self, state: State, occasion: State, context: State, pool: State) -> State:
         rating = state[RATING]
         if state[MATCHES] == 0 and rating == self.start:
-            rating += league[LEVEL]
+            rating += pool[LEVEL]
         # numba joins tuples with +, and does not unpack them.
-        return (rating,) + state[VARIANCE:OCCASION] + occasion + context + league  # noqa: RUF005
+        return (rating,) + state[VARIANCE:OCCASION] + occasion + context + pool  # noqa: RUF005
 
     def context_of(self, state: State) -> State:
-        return state[CONTEXT:LEAGUE]
+        return state[CONTEXT:POOL]
 
-    def league_of(self, state: State) -> State:
-        return state[LEAGUE:]
+    def pool_of(self, state: State) -> State:
+        return state[POOL:]
 
     def greenness(self, matches: float) -> float:
         """The share of a newcomer's learning that is still to come."""
@@ -94,7 +94,7 @@ class FormFilter(FormParameters):
         ground, matches = state[GROUND], state[MATCHES]
         bonus = state[OFFSET] + ground * state[HOME] - self.debut * (matches == 0)
         if ground > 0:
-            bonus += state[LEAGUE + ADVANTAGE]
+            bonus += state[POOL + ADVANTAGE]
         if state[FAMILIAR] >= 0:
             bonus -= self.familiarity * (self.greenness(state[FAMILIAR]) - self.greenness(matches))
         return bonus
@@ -127,7 +127,7 @@ class FormFilter(FormParameters):
         """
         margin = first[LEAD] / pow(first[TOTAL] + 1.0, _TOTAL_POWER)
         slope = self.margin_slope * self.log_odds_per_point(0.0, 2, length)
-        noise, scored = first[LEAGUE + NOISE], first[LEAGUE + SCORED]
+        noise, scored = first[POOL + NOISE], first[POOL + SCORED]
         miss = margin - slope * gap * sqrt(noise)
         squared = miss * miss / (1.0 + slope * slope * variance)
         if noise > 0:
@@ -140,7 +140,7 @@ class FormFilter(FormParameters):
     ) -> tuple[float, float, float]:
         """For two sides, allowing for doubt: the first's pull, the information, and the noise."""
         pull, information = self.weigh_result(gap, variance, result, length)
-        noise = first[LEAGUE + NOISE]
+        noise = first[POOL + NOISE]
         if first[TOTAL] >= 0 and self.margin_weight > 0:
             margin, slope, noise = self.margins(first, gap, variance, length)
             surprise = max(-_LARGEST_SURPRISE, min(margin - slope * gap, _LARGEST_SURPRISE))
@@ -176,7 +176,7 @@ class FormFilter(FormParameters):
         information: float,
         gap: float,
         length: float,
-        league: State,
+        pool: State,
     ) -> State:
         """A player's new state. `gap` is how far their class is above their rivals' mean."""
         rating, variance, experience, form, covariance, form_variance, matches = state[:DUE]
@@ -199,11 +199,11 @@ class FormFilter(FormParameters):
             offset_variance * max(1.0 - offset_variance * information, 0.0),
             familiar + (familiar >= 0),
         )
-        return own + state[OCCASION:CONTEXT] + context + league
+        return own + state[OCCASION:CONTEXT] + context + pool
 
-    def learn_league(self, first: State, pull: float, newcomers_pull: float, noise: float) -> State:
+    def learn_pool(self, first: State, pull: float, newcomers_pull: float, noise: float) -> State:
         """From the first side's pull, and that on all players, each weighted by their `newness`."""
-        seen, level, advantage, hosted, _, scored = self.league_of(first)
+        seen, level, advantage, hosted, _, scored = self.pool_of(first)
         level += self.level_drift * self.level_drift * newcomers_pull
         if first[GROUND] > 0:
             precision = 1.0 / _ADVANTAGE_DEVIATION**2 + hosted * _INFORMATION_IN_A_MATCH
@@ -218,17 +218,17 @@ class FormFilter(FormParameters):
         pull, information, noise = self.weigh_contest(
             a, rating_a + edge - rating_b, variance_a + variance_b, result, length
         )
-        league = self.learn_league(a, pull, pull * (newness(a) - newness(b)), noise)
+        pool = self.learn_pool(a, pull, pull * (newness(a) - newness(b)), noise)
         gap = class_of(a) - class_of(b)
         return (
-            self.absorb(a, pull, information, gap, length, league),
-            self.absorb(b, -pull, information, -gap, length, league),
+            self.absorb(a, pull, information, gap, length, pool),
+            self.absorb(b, -pull, information, -gap, length, pool),
         )
 
     def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
         self.gather(lineup, sides, edge)
         states, pulls, shrinks, classes = lineup.states, lineup.pulls, lineup.shrinks, lineup.work
-        noise = states[0][LEAGUE + NOISE]
+        noise = states[0][POOL + NOISE]
         if sides == 2:
             pulls[0], shrinks[0], noise = self.weigh_contest(
                 states[0],
@@ -247,13 +247,13 @@ class FormFilter(FormParameters):
                 newcomers_pull += share * pulls[side] * newness(states[seat])
                 classes[side] += share * class_of(states[seat])
             all_classes += classes[side]
-        league = self.learn_league(states[0], pulls[0], newcomers_pull, noise)
+        pool = self.learn_pool(states[0], pulls[0], newcomers_pull, noise)
         for side in range(sides):
             share, rivals = 1.0 / heads(lineup, side), (all_classes - classes[side]) / (sides - 1)
             pull, information = share * pulls[side], share * share * shrinks[side]
             for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
                 gap = class_of(states[seat]) - rivals
-                states[seat] = self.absorb(states[seat], pull, information, gap, length, league)
+                states[seat] = self.absorb(states[seat], pull, information, gap, length, pool)
 
 
 def newness(state: State) -> float:

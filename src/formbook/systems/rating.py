@@ -55,7 +55,7 @@ class Rating(_Figures):
         if not detail:
             return figures
         try:
-            named = tuple((str(name), _finite(own)) for name, own in contexts)
+            named = tuple((str(name), _finite(own)) for name, own in dict(contexts).items())
             return unchecked(cls, (*figures, _finite(detail), named))
         except (TypeError, ValueError) as error:
             raise InputError(
@@ -71,8 +71,11 @@ class Rating(_Figures):
         changed = _Figures(*self[:4])._replace(**figures)
         return self._make((*changed, *self[4:]))
 
+    def _asdict(self) -> dict[str, Any]:
+        return dict(zip((*self._fields, "detail", "contexts"), self, strict=False))
+
     def __repr__(self) -> str:
-        shown = (f"{name}={value!r}" for name, value in self._asdict().items())
+        shown = (f"{name}={getattr(self, name)!r}" for name in self._fields)
         return f"Rating({', '.join(shown)}{', …' * bool(self.detail)})"
 
     @property

@@ -8,7 +8,7 @@ from formbook.errors import InputError
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.curves import softmax
 from formbook.systems.explanation import Explanation
-from formbook.systems.lineup import Lineup, result_of
+from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.occasion import Points
 from formbook.systems.parameters import Parameterised, check_number, check_whole
 from formbook.systems.rating import Rating
@@ -54,7 +54,8 @@ class System(Arithmetic, Parameterised):
     """A frozen set of parameters. No method changes anything: each returns new values.
 
     Where the system has an `advantage`, the first side gets it unless `neutral` is true.
-    Only Form heeds a match's `context`, such as a surface, and `points`, the two sides' scores.
+    Only Form heeds a match's `context`, such as a surface; `points`, the two sides' scores; and
+    `pool`, what it has learned from all the players together.
     """
 
     name: ClassVar[str] = ""
@@ -110,6 +111,7 @@ class System(Arithmetic, Parameterised):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> tuple[Rating, Rating]:
         """Both players' new ratings. `result` is 1 if `a` won, 0.5 for a draw and 0 if `b` won."""
         first, second = self.play_duel(
@@ -132,6 +134,7 @@ class System(Arithmetic, Parameterised):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> list[Any]:
         """New ratings after a match of any shape, in the shape of `sides`.
 
@@ -166,9 +169,10 @@ class System(Arithmetic, Parameterised):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> list[Explanation]:
         """The arithmetic of `update`, for each player in the order listed."""
-        lineup = self._seat(sides, ranks, scores, weights, neutral, context, points)
+        lineup = self._seat(sides, ranks, scores, weights, neutral, context, points, pool)
         return self.explain_match(lineup, check_length(length), self._edge(neutral))
 
     def predict(
@@ -176,12 +180,14 @@ class System(Arithmetic, Parameterised):
         a: Side,
         b: Side,
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
+        pool: State | None = None,
     ) -> float:
         """The expected score of `a`: its chance of a win, plus half its chance of a draw."""
-        lineup = self._seat([a, b], neutral=neutral, context=context)
+        lineup = self._seat([a, b], weights=weights, neutral=neutral, context=context, pool=pool)
         self.forecast(lineup, 2, check_length(length), self._edge(neutral))
         return lineup.expected[0]
 
@@ -190,28 +196,36 @@ class System(Arithmetic, Parameterised):
         a: Side,
         b: Side,
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
+        pool: State | None = None,
         draws: float = 0,
     ) -> Chances:
         """The chances that `a` wins, draws and loses, where equals draw the share `draws`."""
-        expected = self.predict(a, b, length=length, neutral=neutral, context=context)
+        expected = self.predict(
+            a, b, weights=weights, length=length, neutral=neutral, context=context, pool=pool
+        )
         return Chances.of(expected, check_draws(draws))
 
     def first_place(
         self,
         sides: Sequence[Side],
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
+        pool: State | None = None,
     ) -> list[float]:
         """Each side's chance of coming first, with ties shared out. They sum to 1."""
         if len(sides) == 2:
-            expected = self.predict(*sides, length=length, neutral=neutral, context=context)
+            expected = self.predict(
+                *sides, weights=weights, length=length, neutral=neutral, context=context, pool=pool
+            )
             return [expected, 1 - expected]
-        lineup = self._seat(sides, neutral=neutral, context=context)
+        lineup = self._seat(sides, weights=weights, neutral=neutral, context=context, pool=pool)
         self.gather(lineup, len(sides), self._edge(neutral))
         return self.first_place_of(lineup, check_length(length))
 
@@ -263,6 +277,7 @@ class System(Arithmetic, Parameterised):
         neutral: bool = False,
         context: str | None = None,
         points: Points | None = None,
+        pool: State | None = None,
     ) -> Lineup:
         if weights is not None:
             self.check_partial_play()

@@ -12,9 +12,9 @@ from typing import Self
 
 from formbook.systems.additive import Additive
 from formbook.systems.curves import normal_above_moments, normal_below
-from formbook.systems.lineup import Lineup, heads, sort_by_place
+from formbook.systems.lineup import Lineup, State, heads, sort_by_place
 from formbook.systems.parameters import parameter
-from formbook.systems.seating import Side, check_draws, check_length
+from formbook.systems.seating import Side, Weights, check_draws, check_length
 from formbook.systems.system import Chances
 
 # Message passing stops when no correction moved by more than this.
@@ -155,15 +155,17 @@ class TrueSkill(Additive):
         a: Side,
         b: Side,
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
+        pool: State | None = None,
         draws: float = 0,
     ) -> Chances:
         """The chances that `a` wins, draws and loses. `draw_probability` stands for `draws`."""
         check_length(length)
         check_draws(draws)
-        lineup = self._seat([a, b])
+        lineup = self._seat([a, b], weights=weights)
         self.gather(lineup, 2, self._edge(neutral))
         gap, variance = lineup.ratings[0] - lineup.ratings[1], sum(lineup.variances)
         win, loss = (self.win_chance(lead, variance, len(lineup.states)) for lead in (gap, -gap))

@@ -140,7 +140,7 @@ def add_batch(
 def _notes(matches: Matches, game: Game, club: Club) -> Iterator[str]:
     if game.has_lengths and "length" not in matches.facts:
         yield f"The file gives no lengths, so the club's usual {club.length_for(game)} is taken."
-    if game.system.new_league and {"score_a", "context"} & set(matches.facts.columns):
+    if game.system.new_pool and {"score_a", "context"} & set(matches.facts.columns):
         yield f"The site keeps no scores or contexts, so {game.system.title} goes by who won."
 
 

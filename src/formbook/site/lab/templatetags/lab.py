@@ -17,7 +17,8 @@ def calculator_link(
     query: dict[str, object] = {"length": match.length, "result": f"{workings[0][1].result:g}"}
     for side, (_, working) in zip("ab", (workings[0], workings[-1]), strict=True):
         side_rating = next(step.value for step in working.steps if step.symbol == "R₁")
-        figures = working.before._asdict() | {"rating": side_rating}
+        figures = {name: getattr(working.before, name) for name in working.before._fields}
+        figures["rating"] = side_rating
         query |= {
             f"{name}-{side}": f"{value:.9g}" for name, value in figures.items() if value is not None
         }
