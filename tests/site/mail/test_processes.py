@@ -111,7 +111,7 @@ def test_mail_in_confirm_link_table_changed_receipts_out(mailed, dovecot, postbo
 
 def test_a_crash_neither_loses_nor_doubles_a_result(mailed, dovecot, postbox):
     dovecot.deliver(raw_email("I beat Bob"))
-    for step in ("intake.record_for_sender", "fetching.receive"):
+    for step in ("receiving.record_for_sender", "fetching.receive"):
         assert inside(mailed, _DIE_AFTER.format(step) + _ROUND).returncode == 9
         assert dovecot.unread() == 1
     done = inside(mailed, f"{_ROUND}print(Revision.objects.count())")
