@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from formbook.cli import COMMANDS, build_app
-from formbook.reading.roles import ROLES
+from formbook.reading.columns.roles import ROLES
 
 DOCS = Path(__file__).parents[2] / "docs"
 IN_OTHER_PAGES = ("evaluate", "tune", "smooth", "lab", "serve", "site")

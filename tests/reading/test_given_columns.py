@@ -3,7 +3,7 @@
 import pytest
 
 import formbook as fb
-from formbook.reading.roles import ROLES
+from formbook.reading.columns.roles import ROLES
 from tests.reading.support import notes, read, refusal, skipped, told
 
 # For each case: the roles in the order of the columns, the rows, and the matches in them.

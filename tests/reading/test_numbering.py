@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 from formbook.engine import runner
-from formbook.reading import numbering
+from formbook.reading.cells import numbering
 
 NAMES = [f"Игрок {number % 700}" for number in range(2000)] + [None, "", "a", "A"]
 RUNS = [name for name in NAMES[-60:] * 2 for _ in range(20)]

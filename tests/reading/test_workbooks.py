@@ -11,7 +11,7 @@ from odf.opendocument import OpenDocumentSpreadsheet
 from odf.table import Table, TableCell, TableRow
 
 import formbook as fb
-from formbook.reading import workbooks
+from formbook.reading.formats import workbooks
 from formbook.reading.preview import preview
 from tests.reading.support import days, notes, skipped, told
 

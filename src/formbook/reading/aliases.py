@@ -8,11 +8,11 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.names import fold, tidy
-from formbook.reading.header_row import first_header
+from formbook.reading.columns.header_row import first_header
+from formbook.reading.columns.words import words_of
+from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
 from formbook.reading.sheet import Header, Rows, Sheet
-from formbook.reading.sources import open_sheets
-from formbook.reading.words import words_of
 
 _ALIAS = {"alias", "aliases", "aka", "nickname", "nicknames", "spelling", "variant", "from", "old"}
 _ALIAS |= {"wrong", "typo", "spitzname", "surnom", "apodo", "soprannome", "bijnaam"}

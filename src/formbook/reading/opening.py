@@ -9,16 +9,16 @@ import numpy as np
 
 from formbook.errors import InputError
 from formbook.names import tidy
-from formbook.reading import cells
-from formbook.reading.furniture import AVERAGE, is_total, skip_furniture
-from formbook.reading.header_row import first_header
-from formbook.reading.numbering import as_text
+from formbook.reading.cells import values as cells
+from formbook.reading.cells.numbering import as_text
+from formbook.reading.columns.header_row import first_header
+from formbook.reading.columns.name_parts import as_whole_names, with_whole_names
+from formbook.reading.columns.words import squashed
+from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
+from formbook.reading.rows.non_results import AVERAGE, is_total, skip_furniture
+from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
-from formbook.reading.sources import open_sheets
-from formbook.reading.surnames import as_whole_names, with_whole_names
-from formbook.reading.verdicts import Verdicts
-from formbook.reading.words import squashed
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.system import System

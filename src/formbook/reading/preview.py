@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, Unpack
 
-from formbook.reading.advice import probable_columns
-from formbook.reading.finding import layout_if_any
+from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.options import Options, ReadOptions
+from formbook.reading.questions.asking import probable_columns
 from formbook.reading.read import sheets_of
 from formbook.reading.sheet import Rows
 

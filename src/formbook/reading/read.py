@@ -12,18 +12,18 @@ import numpy as np
 
 from formbook.errors import InputError
 from formbook.matches import Matches
-from formbook.reading.advice import no_layout_message
 from formbook.reading.aliases import read_aliases
-from formbook.reading.books import quoted, seasons
-from formbook.reading.finding import layout_of
-from formbook.reading.header_row import find_header
-from formbook.reading.interpret import read_sheet
-from formbook.reading.near_names import note_on_near_names
+from formbook.reading.columns.choosing import layout_of
+from formbook.reading.columns.header_row import find_header
+from formbook.reading.columns.roles import NoLayoutError, checked_roles
+from formbook.reading.formats.sources import open_sheets
+from formbook.reading.formats.tabs import quoted, seasons
 from formbook.reading.options import Options, ReadOptions
-from formbook.reading.roles import NoLayoutError, checked_roles
+from formbook.reading.questions.asking import no_layout_message
+from formbook.reading.rows.matches import read_sheet
+from formbook.reading.rows.near_names import note_on_near_names
+from formbook.reading.rows.verdicts import NothingReadError
 from formbook.reading.sheet import Sheet
-from formbook.reading.sources import open_sheets
-from formbook.reading.verdicts import NothingReadError
 from formbook.wording import listing, plural
 
 _OPTION = re.compile(

@@ -10,8 +10,8 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.matches import Array
-from formbook.reading import cells
-from formbook.reading.numbering import as_text, number_values
+from formbook.reading.cells import values as cells
+from formbook.reading.cells.numbering import as_text, number_values
 
 MOST_LINES_ABOVE_HEADER = 100
 MOST_COLUMNS = 2000

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from formbook.reading.records.rows import Rows
+from formbook.reading.formats.records.rows import Rows
 from formbook.reading.sheet import Sheet
 from formbook.sentences import Kind, Result, Roster, Setting, Verdict, read_typed, years
 from formbook.sentences.newcomers import Newcomers

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import formbook as fb
-from formbook.reading.records import is_record, record_sheet
+from formbook.reading.formats.records import is_record, record_sheet
 from tests.reading.records.test_backgammon import WON, sgf
 from tests.reading.records.test_pgn import game
 from tests.reading.records.test_trf import SWISS, round_dates

@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from formbook.matches import Matches, constant
 from formbook.names import Names
-from formbook.reading.players import number_players
+from formbook.reading.rows.players import number_players
 from formbook.site.clubs.models import Club, Game, Opening, Player
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import as_frame, counts_now

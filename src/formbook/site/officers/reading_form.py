@@ -10,10 +10,10 @@ from django.http import QueryDict
 
 from formbook.errors import InputError
 from formbook.matches import Matches
+from formbook.reading.columns.roles import ROLES
 from formbook.reading.options import Columns
 from formbook.reading.preview import Preview, preview
 from formbook.reading.read import read
-from formbook.reading.roles import ROLES
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Upload
 

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from formbook.analysis.evaluation import Evaluation, evaluate, systems_for
-from formbook.reading.players import without_absentees
+from formbook.reading.rows.players import without_absentees
 from formbook.site.standings.log import Log
 from formbook.site.standings.standings import Standings
 

@@ -1,0 +1,106 @@
+"""Cells that hold several players: a team, or a whole field."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from formbook.names import fold
+from formbook.reading.cells.numbering import LongCellError, as_text, number_values
+
+MOST_PLAYERS_IN_A_CELL = 200
+
+_AND = r"[&+/;\n]|\s(?:and|und|et|y|en|e)\s"
+JOINS = rf"{_AND}|,"
+# A list is split at the first of these that it has, so that a comma may stand within a name.
+_BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s", _AND, r"\s-\s")
+# As Python and JSON write a list.
+_WRITTEN_LIST = r"""^\s*\[\s*(?:['"].*['"])?\s*\]\s*$"""
+_MARK = "\x1f"
+
+
+def holds_lists(cell: str) -> bool:
+    return any(re.search(between, cell) for between in _BETWEEN_PLAYERS)
+
+
+def listed(column: pl.Series) -> list[pl.Series]:
+    """A column for each position in the cells' lists."""
+    if column.dtype not in (pl.List, pl.Array):
+        column = _unwritten(as_text(column))
+        cell = pl.first()
+        marked = (
+            pl.when(cell.str.contains(between)).then(cell.str.replace_all(between, _MARK))
+            for between in _BETWEEN_PLAYERS
+        )
+        column = split(column.to_frame().select(pl.coalesce(*marked, cell)).to_series(), _MARK)
+    return members(column)
+
+
+def split(column: pl.Series, between: str) -> pl.Series:
+    pieces = column.str.replace_all(between, _MARK).str.split(_MARK)
+    return pieces.list.eval(pl.element().str.strip_chars())
+
+
+def members(column: pl.Series) -> list[pl.Series]:
+    """A frame or JSON may hold a team as a list in one cell."""
+    if column.dtype == pl.Array:
+        column = column.arr.to_list()
+    if column.dtype != pl.List:
+        return [column]
+    largest = int(column.list.len().fill_null(0).to_numpy().max(initial=1))
+    if largest > MOST_PLAYERS_IN_A_CELL:
+        first = column.filter(column.list.len() == largest)[0][0]
+        raise LongCellError(
+            f'the cell that begins "{first}" lists more than {MOST_PLAYERS_IN_A_CELL} players. '
+            "Give each player a row."
+        )
+    return [column.list.get(member, null_on_oob=True) for member in range(largest)]
+
+
+def _unwritten(column: pl.Series) -> pl.Series:
+    if not column.str.contains(_WRITTEN_LIST).all():
+        return column
+    bare = column.str.replace_all(r"""^\s*\[\s*['"]?|['"]?\s*\]\s*$""", "")
+    return bare.str.replace_all(r"""['"]\s*,\s*['"]""", ";")
+
+
+def team_joins(names: pl.Series, fewest: int) -> str | None:
+    """What stands between teammates, if these names are teams whose members change partners.
+
+    "Trinidad & Tobago" and "Lee, Ann" are one name each: their parts aren't met in other company.
+    """
+    if not names.str.contains(rf"(?i){JOINS}|\[").any():
+        return None
+    if names.str.contains(_WRITTEN_LIST).all():
+        return ";"
+    for joins in (_AND, JOINS):
+        parts = pl.DataFrame({"part": split(fold(names), joins)}).with_row_index("name")
+        sizes = parts["part"].list.len()
+        # "Lee, Ann" has two parts, and never more.
+        plain = joins == _AND or 2 * (sizes > 2).sum() > (sizes > 1).sum()
+        parts = parts.with_columns(joined=sizes > 1).explode("part")
+        parts = parts.with_columns(leads=pl.col("name").is_first_distinct())
+        each = (
+            parts.filter(pl.col("part") != "")
+            .group_by("part")
+            .agg(
+                joined=pl.col("joined").any(),
+                again=pl.len() > 1,
+                # Many share a first name, but it is seldom a surname too.
+                either_end=pl.col("leads").n_unique() > 1,
+            )
+        )
+        evidence = each.filter("joined")["again" if plain else "either_end"]
+        if parts.filter("joined", "leads").height >= fewest and evidence.sum() > len(evidence) / 2:
+            return joins
+    return None
+
+
+def teams(columns: Sequence[pl.Series], joins: str) -> list[pl.Series]:
+    """The members in a side's columns."""
+    found = []
+    for column in columns:
+        (codes,), values = number_values([column])
+        pieces = split(_unwritten(values.replace("", None)), f"(?i){joins}")
+        found += [member.gather(codes) for member in members(pieces)]
+    return found

@@ -1,0 +1,163 @@
+"""What a cell's text means as a result, as the scores of sets, or as a standing in a field."""
+
+import re
+from math import nan
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.reading.cells.numbering import number_values, per_value
+from formbook.reading.cells.values import (
+    FORFEIT,
+    NOT_FINISHED,
+    RESULTS,
+    UNFINISHED,
+    UNREADABLE,
+    number,
+    numbers,
+    places,
+    stand_in,
+    switches,
+)
+
+# Win, loss and draw by their initials, where those mean something else in English.
+_INITIALS = ("vdn", "vde", "snu", "snr", "gpe", "gpn", "vpn", "wvg", "wvr")
+_SCORE = r"(1/2|\d+(?:[.,]5|\.0)?½?|½)"
+# One set, perhaps with a tie-break in brackets.
+# A spreadsheet that takes 25:21 for a time saves it as 25:21:00.
+_SET = re.compile(
+    rf"\[?{_SCORE}(?:\(\d+\))? *(?:[-–—−:x]|to) *{_SCORE}(?::00)?\]?(?: *\(\d+\))?(?:[ ,;/]+|$)"
+)
+# Extra time, and a half-time score or a shoot-out.
+_AFTERWORD = re.compile(
+    r"(?:\(?(?:a\.?e\.?t|ot|so|n\.? ?v|[in]\.? ?e|a\.?p|d\.?t\.?s)\.?\)? *)?"
+    r"(?P<aside>\(\d+ *[-–:] *\d+\))?"
+)
+_PENALTIES = r"(?:pens?|penalties|p|pso|tab)\.?"
+_SHOOT_OUT = re.compile(
+    rf"(?:\(?a\.?e\.?t\.?\)?,? *)?\(?(?=.*\b{_PENALTIES}(?!\w))(?:{_PENALTIES}:? *)?"
+    rf"(\d+) *[-–:] *(\d+)(?: *(?:on )?{_PENALTIES})?\)?"
+)
+# Sets as 6/4, where 1/2 isn't half a point.
+_SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
+# The score of each set after the score in sets, as in 2-0 (11-5, 11-9).
+_SET_BY_SET = re.compile(r"(?<=\d) *\((?:\d+ *[-–:/] *\d+[ ,;]*){2,}\)$")
+_CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
+
+
+def results(column: pl.Series) -> Array:
+    """1, ½ or 0 for the first side, with stand-ins. A score such as 3-1 is a result too."""
+    if column.dtype.is_numeric():
+        values = numbers(column)
+        known = (values == 1) | (values == 0) | (values == 0.5)
+        return values if known.all() else np.where(known | np.isnan(values), values, UNREADABLE)
+
+    (codes,), distinct = number_values([column])
+    texts = [text.strip().lower() for text in distinct.to_list()]
+    letters = {text for text in texts if len(text) == 1 and text.isalpha()}
+    initials = next((one for one in _INITIALS if set(one[:2]) <= letters <= set(one)), "")
+
+    def result(text: str) -> float:
+        if len(text) == 1 and text in initials:
+            return (1, 0, 0.5)[initials.index(text)]
+        if text in RESULTS:
+            return RESULTS[text]
+        # How it ended, as in "1-0 (time)".
+        if how := re.fullmatch(r"(.+) \((?:on )?(?:time|mate|resign\w*|checkmate)\)", text):
+            return result(how[1])
+        if (said := re.match(r"([wld]),? +(?=\d+ *[-–:])", text)) and not initials:
+            return RESULTS[said[1]]
+        if (figure := number(text, "")) in (0, 0.5, 1):
+            return figure
+        lead = _lead_in_sets(text)
+        return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
+
+    return _without_kick_offs(column, np.array([*map(result, texts)], float)[codes])
+
+
+def marks(column: pl.Series) -> Array:
+    """1 where it marks a winner, with stand-ins. An x does, where among results it is a draw."""
+    ticks = switches(column)
+    return np.where(ticks == UNREADABLE, results(column), ticks)
+
+
+def leads_in_sets(column: pl.Series) -> Array:
+    """From cells such as 6-3 or 6-3 4-6 7-5: the first side's sets less the other's."""
+    return _without_kick_offs(column, per_value(column, lambda text: _lead_in_sets(text.lower())))
+
+
+def _without_kick_offs(column: pl.Series, values: Array) -> Array:
+    """Among scores such as 2-1, 19:45 is the time at which a match will start."""
+    if column.dtype != pl.String or not column.str.contains(":", literal=True).any():
+        return values
+    clock = column.str.contains(_CLOCK).fill_null(False)
+    others = column.filter(~clock)
+    if others.str.contains(r"\d:\d").any() or not others.str.contains(r"\d *[-–] *\d").any():
+        return values
+    return np.where(clock.to_numpy(), nan, values)
+
+
+def totals_of_sets(column: pl.Series) -> Array:
+    """Three rows: each side's points over all sets, and the first's lead in sets. NaN if none."""
+
+    def totals(text: str) -> tuple[float, float, float]:
+        sets, _ = _sets(_plainly(text.lower()))
+        if not sets or min(map(min, sets)) < 0:
+            return nan, nan, nan
+        return sum(one for one, _ in sets), sum(other for _, other in sets), _lead(sets)
+
+    return per_value(column, totals).reshape(-1, 3).T
+
+
+def _plainly(text: str) -> str:
+    if text != "1/2" and _SLASHED.fullmatch(text):
+        return text.replace("/", "-")
+    return _SET_BY_SET.sub("", text)
+
+
+def _sets(text: str) -> tuple[list[tuple[float, float]], int]:
+    """The sets with which a cell begins, and where they end."""
+    sets, position = [], 0
+    while found := _SET.match(text, position):
+        first, second = (number(score.replace("1/2", "½"), "") for score in found.groups())
+        sets.append((first, second))
+        position = found.end()
+    return sets, position
+
+
+def _lead(sets: list[tuple[float, float]]) -> int:
+    return sum((first > second) - (first < second) for first, second in sets)
+
+
+def _lead_in_sets(text: str) -> float:
+    text = _plainly(text)
+    sets, position = _sets(text)
+    lead = _lead(sets)
+    if sets and not lead and (shoot_out := _SHOOT_OUT.fullmatch(text, position)):
+        return _lead([(float(shoot_out[1]), float(shoot_out[2]))])
+    rest = _AFTERWORD.fullmatch(text, position)
+    # After a level score, one in brackets could be a shoot-out or the score at half-time.
+    return lead if position and rest and (lead or not rest["aside"]) else stand_in(text)
+
+
+def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bool) -> Array:
+    """A column of places, scores or results as figures where lower is better, with stand-ins."""
+    if role == "place":
+        return places(column)
+    values = results(column) if role == "result" else numbers(column, continental=continental)
+    if lower_wins and role == "score":
+        return values if values.min(initial=0) > FORFEIT else _with_times(column, values)
+    return np.where(values > FORFEIT, -values, values)
+
+
+def _with_times(column: pl.Series, values: Array) -> Array:
+    """Where lower wins, a score may be a time such as 21:07, and someone may not have finished."""
+
+    def seconds(text: str) -> float:
+        if not re.fullmatch(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?", text):
+            return UNFINISHED if text.lower() in NOT_FINISHED else UNREADABLE
+        parts = reversed(text.replace(",", ".").split(":"))
+        return sum(float(part) * 60.0**power for power, part in enumerate(parts))
+
+    return np.where(values == UNREADABLE, per_value(column, seconds), values)

@@ -1,0 +1,165 @@
+"""What a cell's text means as a number, a yes or no, a place or a result."""
+
+import re
+import unicodedata
+from math import inf, isfinite, nan
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.reading.cells.numbering import as_text, per_value
+
+# Stand-ins for a value. They are far below any real one, and NaN is a blank.
+UNREADABLE, FORFEIT = -inf, -1e308
+# Ahead of every real place, and behind it.
+FIRST, UNFINISHED = -1e300, 1e308
+
+
+def _words(listed: str) -> set[str]:
+    return set(listed.split(", "))
+
+
+# Whatever score stands beside these, it is no final one.
+WITHOUT_A_RESULT = _words("void, voided, cancelled, canceled, abandoned, deleted, rejected")
+WITHOUT_A_RESULT |= _words("unfinished, in progress, in play, ongoing, live, bezig, en cours")
+WITHOUT_A_RESULT |= _words("no result, no contest, aborted")
+CALLED_OFF = WITHOUT_A_RESULT | _words("unplayed, not played, not started, postponed, p-p")
+CALLED_OFF |= _words("scheduled, planned, upcoming, pending, abgesagt, verlegt, geplant, annulé")
+CALLED_OFF |= _words("à venir, a venir, programado, pendiente, programmata, gepland")
+CALLED_OFF |= _words("reporté, aplazado, suspendido, rinviata, annullata, afgelast, uitgesteld")
+_BLANKS = _words(", -, –, —, --, -:-, *, ?, na, n/a, #n/a, nan, null, none, tbd, v, vs, bye, dns")
+_BLANKS |= CALLED_OFF
+FORFEITED = (
+    r"(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show|kampflos|forfait)"
+)
+_FORFEIT = re.compile(
+    rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
+)
+NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
+DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}
+DRAW_WORDS |= _words("nul, nulle, match nul, égalité, empate, tablas, pareggio, patta, gelijk")
+DRAW_WORDS |= _words("gelijkspel, remise, stalemate, agreed, repetition, insufficient, 50move")
+DRAW_WORDS |= _words("timevsinsufficient, remi, oavgjort, uafgjort, uavgjort")
+_WINS = _words("sieg, gewonnen, victoire, gagné, victoria, ganado, vittoria, vinta, winst, victory")
+_LOSSES = _words(
+    "niederlage, verloren, défaite, perdu, derrota, perdido, sconfitta, persa, verlies"
+)
+RESULTS = {
+    **dict.fromkeys(_WINS, 1.0),
+    **dict.fromkeys(_LOSSES, 0.0),
+    **dict.fromkeys(("1", "1.0", "1,0", "w", "win", "wins", "won", "true", "yes", "y"), 1.0),
+    **dict.fromkeys(
+        ("0", "0.0", "0,0", "l", "loss", "lose", "loses", "lost", "false", "no", "n"), 0.0
+    ),
+    **dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5),
+}
+_SWITCHES = {
+    **dict.fromkeys(_words("oui, vrai, sí, si, sì, verdadero, vero, waar, ✓, ✔"), 1.0),
+    **dict.fromkeys(_words("non, faux, falso, nee, onwaar"), 0.0),
+    **dict.fromkeys(
+        ("1", "true", "t", "yes", "y", "x", "ja", "wahr", "rated", "neutral", "draw"), 1.0
+    ),
+    **dict.fromkeys(("0", "false", "f", "no", "n", "nein", "falsch", "unrated", "casual"), 0.0),
+}
+
+_SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
+_PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+
+
+def stand_in(text: str) -> float:
+    return nan if text in _BLANKS else FORFEIT if _FORFEIT.fullmatch(text) else UNREADABLE
+
+
+def numbers(column: pl.Series, *, continental: bool = False) -> Array:
+    """Floats, with stand-ins. `continental` sources write 1.200 for twelve hundred."""
+    if column.dtype.is_numeric():
+        values = column.cast(pl.Float64).to_numpy()
+    else:
+        column = as_text(column)
+        plain = column.cast(pl.Float64, strict=False)
+        points = _groups_thousands(column, ".") and (continental or _has_no_decimal_point(column))
+        if points or plain.null_count() > column.null_count():
+            mark = (
+                "." if points else "," if not continental and _groups_thousands(column, ",") else ""
+            )
+            return per_value(column, lambda text: number(text.lower(), mark))
+        values = plain.to_numpy()
+    return values if values.max(initial=0) < inf else np.where(values == inf, UNREADABLE, values)
+
+
+def _groups_thousands(column: pl.Series, mark: str) -> bool:
+    marked = column.filter(column.str.contains(mark, literal=True))
+    grouped = rf"^\s*[-+]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+([^{mark}\d]\d+)?\s*$"
+    return len(marked) > 0 and marked.str.contains(grouped).all()
+
+
+def _has_no_decimal_point(column: pl.Series) -> bool:
+    """Beside 2,5 or 900, 1.250 is no fraction. Nor is it beside 7, or it would be written 1.25."""
+    plain = column.filter(~column.str.contains(".", literal=True))
+    padded = len(plain) > 0 and column.str.contains(r"\.\d\d0\s*$").any()
+    return padded or plain.str.contains(r",|\d{3}").any()
+
+
+def number(text: str, thousands: str) -> float:
+    digits = unicodedata.normalize("NFKC", text.replace("½", ".5")).replace(thousands, "")
+    digits = _SPACED.sub("", digits).replace(",", ".").replace("−", "-")
+    if _PLAIN_NUMBER.fullmatch(digits) and isfinite(figure := float(digits)):
+        return figure
+    return stand_in(text)
+
+
+def scores(column: pl.Series, values: Array) -> Array:
+    """One side's scores, given as `numbers` read them. A column without any may say W, D or L."""
+    if column.dtype.is_numeric() or (values > FORFEIT).any():
+        return values
+    return per_value(column, lambda text: RESULTS.get(text.lower(), stand_in(text.lower())))
+
+
+def lengths(column: pl.Series) -> Array:
+    """Match lengths such as 7, 7pt and DMP, with stand-ins. Money play is 0."""
+    if column.dtype.is_numeric():
+        return numbers(column)
+
+    def length(text: str) -> float:
+        named = {"dmp": 1, "money": 0, "unlimited": 0}
+        return named.get(text, number(re.sub(r"(?<=\d)[ -]?p(oin)?t?s?$", "", text), ""))
+
+    return per_value(column, lambda text: length(text.lower()))
+
+
+def is_result(text: str) -> bool:
+    return text.lower() in RESULTS
+
+
+def switches(column: pl.Series) -> Array:
+    """1 for yes and 0 for no, with stand-ins."""
+    if column.dtype == pl.Boolean:
+        return column.cast(pl.Float64).to_numpy()
+    return per_value(
+        column, lambda text: _SWITCHES.get(text.lower().removesuffix(".0"), stand_in(text.lower()))
+    )
+
+
+def places(column: pl.Series) -> Array:
+    """Places such as 2, 2nd and =2, with stand-ins. Those who didn't finish tie for last."""
+    if column.dtype.is_numeric():
+        return numbers(column)
+
+    def place(text: str) -> float:
+        found = re.fullmatch(r"(?:[=#p]|t-?)?(\d{1,15}(?:[.,]\d+)?)(?:st|nd|rd|th|[.=t])?", text)
+        if found:
+            return float(found[1].replace(",", "."))
+        return UNFINISHED if text in NOT_FINISHED else number(text, "")
+
+    return per_value(column, lambda text: place(text.lower()))
+
+
+def winner_word(text: str) -> float:
+    """What a winner's cell says if it is no name: ½ for a draw, or a stand-in."""
+    text = re.sub(r"^(?:match|game|score|\d+-[\d-]+) ", "", text)
+    return 0.5 if re.split(r" \(| by ", text)[0] in DRAW_WORDS else stand_in(text)
+
+
+def winner_words(column: pl.Series) -> Array:
+    return per_value(column, lambda text: winner_word(text.lower()))

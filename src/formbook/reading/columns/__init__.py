@@ -1,0 +1,1 @@
+"""The second stage: a sheet's headers as a layout of roles."""

@@ -1,0 +1,1 @@
+"""The first stage: a source's bytes as sheets of cells."""

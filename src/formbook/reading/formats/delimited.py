@@ -1,0 +1,218 @@
+"""Text files as sheets."""
+
+import csv
+import io
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.matches import Array
+from formbook.reading.formats.markdown import is_markdown, markdown_sheets
+from formbook.reading.sheet import (
+    HEADER_LIMIT,
+    MOST_COLUMNS,
+    MOST_LINES_ABOVE_HEADER,
+    OVERLONG,
+    Header,
+    HeaderFinder,
+    Rows,
+    Sheet,
+    under_header,
+)
+from formbook.spreadsheet import unguarded
+
+# A comma is last because it is also the likeliest to stand inside a value.
+_SEPARATORS = "\t;|,"
+SAMPLE_BYTES = 1 << 16
+_PAIRS_AT_ONCE = 1 << 19
+_UNCLOSED = (
+    "a quotation mark opens a cell and does not close at the end of it. "
+    "Close it there, or remove it"
+)
+
+
+class Top(NamedTuple):
+    """One way to split the top of a file. The greatest is the best."""
+
+    usable: bool
+    rows_of_usual_width: int
+    preference: int
+    separator: str
+    rows: Rows
+    # The line on which each row begins, and the one after the last, from 0.
+    lines: list[int]
+    header: Header
+
+
+def split_top(data: bytes, find_header: HeaderFinder) -> Top:
+    """The first lines of UTF-8, split at the separator that suits them best."""
+    sample = data[:SAMPLE_BYTES].decode(errors="ignore")
+    separators = [separator for separator in _SEPARATORS if separator in sample] or [","]
+    return max(_split(sample, separator, find_header) for separator in separators)
+
+
+def text_sheets(data: bytes, top: Top, source: str, find_header: HeaderFinder) -> list[Sheet]:
+    sample = data[:SAMPLE_BYTES].decode(errors="ignore")
+    sheets = markdown_sheets(data.decode(), source, find_header) if is_markdown(sample) else []
+    return sheets or [_csv_sheet(data, top, source)]
+
+
+def _csv_sheet(data: bytes, top: Top, source: str) -> Sheet:
+    widths = [len(row) for row in top.rows if any(row)]
+    if not widths:
+        is_blank = not data.strip(f" \r\n{top.separator}".encode())
+        cause = "is empty." if is_blank else f"begins with blank lines. {HEADER_LIMIT}"
+        raise InputError(f"{source} {cause}")
+    if max(widths) > MOST_COLUMNS:
+        raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
+    headers, first = top.header.titles, top.lines[top.header.rows.stop]
+    faults = []
+    if b'"' in data:
+        body = _from_line(data, first)
+        cells, lines = _quoted_cells(body, top.separator, len(headers) + 1, source, first)
+        faults.append((_swallowing(cells, lines, body, top.separator), _UNCLOSED))
+    else:
+        # Most files have no quotes, and need not be copied.
+        cells = _read_csv(data, top.separator, len(headers) + 1, skip_lines=first, quote_char=None)
+        blank_at_end = max(data.count(b"\n", _end_of_text(data)) - 1, 0)
+        cells = cells.head(max(len(cells) - blank_at_end, 0))
+        lines = np.arange(first + 1, first + 1 + len(cells), dtype=np.uint32)
+    if top.header.rows:
+        overlong = _overlong(cells, lines - 1, data, top.separator)
+        faults.append(
+            (overlong, f"{OVERLONG}. Put quotes round any value that holds the separator")
+        )
+    guarded = b"'" in data
+    column = cache(lambda index: unguarded(cells.to_series(index))) if guarded else cells.to_series
+    sheet = Sheet(source, headers, column, lines, "line", tuple(faults), separator=top.separator)
+    sheet = replace(sheet, continental=top.separator == ";")
+    return under_header(sheet, top.header, top.rows, [line + 1 for line in top.lines])
+
+
+def _from_line(data: bytes, line: int) -> bytes:
+    """Without the blank lines at the end, and copied only once."""
+    start = 0
+    for _ in range(line):
+        start = data.find(b"\n", start) + 1 or len(data)
+    return data[start : _end_of_text(data)]
+
+
+def _end_of_text(data: bytes) -> int:
+    end = len(data)
+    while end and data[end - 1] in b"\r\n":
+        end -= 1
+    return end
+
+
+def _has_pair(data: bytes, pair: bytes) -> bool:
+    """Several times as fast as `pair in data`, where its first byte is common."""
+    if len(data) < _PAIRS_AT_ONCE:
+        return pair in data
+    wanted = np.frombuffer(pair, np.uint16)[0]
+
+    def stands_at(shift: int) -> bool:
+        pairs = np.frombuffer(data, np.uint16, (len(data) - shift) // 2, shift)
+        starts = range(0, len(pairs), _PAIRS_AT_ONCE)
+        return any(wanted in pairs[at : at + _PAIRS_AT_ONCE] for at in starts)
+
+    with ThreadPoolExecutor() as pool:
+        return any(pool.map(stands_at, (0, 1)))
+
+
+def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
+    """Rows in which a separator may have split a value. `cells` has one column to spare."""
+    spare = cells.to_series(cells.width - 1)
+    overlong: Array = np.zeros(len(cells), bool)
+    if spare.count():
+        overlong = (spare.str.strip_chars().fill_null("") != "").to_numpy()
+    if separator == "," and len(cells) and _has_pair(body, b", "):
+        # After "O'Neil, Jr" the cell that is pushed out may be an empty one.
+        text = pl.Series([body.decode()]).str.split("\n").explode().gather(lines)
+        text = text.str.replace_all('"[^"]*"', "")
+        commas = text.str.count_matches(",", literal=True).to_numpy()
+        usual = max(cells.width - 2, np.sort(commas)[(len(commas) - 1) // 2])
+        overlong = overlong | ((commas > usual) & text.str.contains(r"\S, [^\s,]").to_numpy())
+    return overlong
+
+
+def _swallowing(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
+    """Rows in which two stray quotation marks have made one cell of the rows between them."""
+    if b'"' not in body or body.count(b"\n") < len(lines):
+        return np.zeros(len(lines), bool)
+    whole_row = rf"\n(?:[^\n]*?[{separator}]){{{min(max(cells.width - 2, 1), 20)}}}"
+    found = pl.any_horizontal(pl.all().str.contains(whole_row)).fill_null(False)
+    return cells.select(found).to_series().to_numpy()
+
+
+def _split(sample: str, separator: str, find_header: HeaderFinder) -> Top:
+    lines = (line.replace("\r", "") for line in io.StringIO(sample, newline="\n"))
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, starts = [], [0]
+    for row in islice(reader, MOST_LINES_ABOVE_HEADER + 1):
+        rows.append([cell.strip() for cell in row])
+        starts.append(reader.line_num)
+    usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+    header = find_header(rows)
+    return Top(
+        header.fits and usual > 0,
+        usual,
+        -_SEPARATORS.index(separator),
+        separator,
+        rows,
+        starts,
+        header,
+    )
+
+
+def _quoted_cells(
+    body: bytes, separator: str, width: int, source: str, above: int
+) -> tuple[pl.DataFrame, Array]:
+    """The cells as text, and each row's line number."""
+    # Polars is strict about quotes, where people are not: `5"`, or a space before an opening one.
+    try:
+        if _has_pair(body, b' "') and f'{separator} "'.encode() in body:
+            body = _requoted(body, separator, source, above)
+        cells = _read_csv(body, separator, width)
+    except pl.exceptions.ComputeError:
+        cells = _read_csv(_requoted(body, separator, source, above), separator, width)
+    lines = np.arange(above + 1, above + 1 + len(cells), dtype=np.uint32)
+    if body.count(b"\n") >= len(cells):
+        breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_series()
+        lines[1:] += breaks.cum_sum().to_numpy()[:-1]
+    return cells, lines
+
+
+def _read_csv(body: bytes, separator: str, width: int, **dialect: Any) -> pl.DataFrame:
+    return pl.read_csv(
+        body,
+        has_header=False,
+        separator=separator,
+        schema={str(column): pl.String for column in range(width)},
+        truncate_ragged_lines=True,
+        missing_columns="insert",
+        extra_columns="ignore",
+        raise_if_empty=False,
+        **dialect,
+    )
+
+
+def _requoted(body: bytes, separator: str, source: str, above: int) -> bytes:
+    tidied = io.StringIO()
+    writer = csv.writer(tidied, delimiter=separator, lineterminator="\n")
+    lines = io.StringIO(body.decode(), newline="\n")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for row in reader:
+            writer.writerow(row)
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(f"{source}, line {above + done + 1}: {_UNCLOSED}.") from None
+    return tidied.getvalue().encode()

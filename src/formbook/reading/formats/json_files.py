@@ -1,0 +1,233 @@
+"""JSON and JSON Lines, as sheets."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import chain, islice, zip_longest
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.reading.columns.headers import meaning_of, role_of
+from formbook.reading.columns.roles import FACTS
+from formbook.reading.columns.words import words_of
+from formbook.reading.formats.json_syntax import json_values
+from formbook.reading.sheet import MOST_COLUMNS, Book, HeaderFinder, Sheet, grid_sheet
+
+_OF_PEOPLE = ("side", "team", "players")
+_MOST_TABLES = 200
+_MOST_CELLS = 20_000_000
+Record = dict[str, Any]
+
+
+def json_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[Sheet]:
+    """A sheet for each list of records, named by the keys that lead to it."""
+    values = json_values(data.decode(), source)
+    top = values[0] if len(values) == 1 else values
+    if len(values) > 1 and all(isinstance(one, list) and _are(one, dict) for one in values):
+        top = list(chain.from_iterable(values))
+    found = [*_tables(_by_row(top), "", source, find_header)]
+    if not found:
+        raise InputError(
+            f'{source} holds no records. They should be like [{{"winner": "Ann", "loser": "Bob"}}].'
+        )
+    if len(found) == 1:
+        return [replace(found[0], source=source)]
+    book = Book(source, tuple(sheet.tab for sheet in found))
+    return [replace(sheet, book=book) for sheet in found]
+
+
+def _are(values: Any, kind: type) -> bool:
+    return set(map(type, values)) - {type(None)} == {kind}
+
+
+def _by_row(top: Any) -> Any:
+    """Frames are often saved by column, or as a header beside rows."""
+    if not isinstance(top, dict):
+        return top
+    if isinstance(top.get("columns"), list) and isinstance(top.get("data"), list):
+        return [top["columns"], *top["data"]]
+    if top and all(isinstance(column, dict) and "0" in column for column in top.values()):
+        top = {key: list(column.values()) for key, column in top.items()}
+    columns = [one for one in top.values() if isinstance(one, list) and not _are(one, dict)]
+    # Two lists under "winners" and "losers" are one match.
+    singular = not any(key.endswith("s") and role_of(key) in _OF_PEOPLE for key in top)
+    if singular and len(columns) == len(top) > 1 and len(set(map(len, columns))) == 1:
+        return [dict(zip(top, row, strict=True)) for row in zip(*columns, strict=True)]
+    return top
+
+
+def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> Iterator[Sheet]:
+    """The value as a table if it fits, and otherwise the tables within it too."""
+    name = f'{source}, "{path}"' if path else source
+    if isinstance(value, list) and _are(value, list):
+        if any(value):
+            yield replace(grid_sheet(_grid(value, name), name, find_header), tab=path)
+        return
+    if isinstance(value, dict) and _is_keyed(value):
+        value = list(value.values())
+    if not isinstance(value, (dict, list)):
+        return
+    records = [value] if isinstance(value, dict) else value
+    if not any(isinstance(record, dict) for record in records):
+        return
+    records = [record if isinstance(record, dict) else {} for record in records]
+    if isinstance(value, list):
+        records = _unwrapped(records)
+    sheet = replace(_sheet(records, name), tab=path or "records")
+    header = find_header([list(sheet.headers), *sheet.top(5)])
+    # Columns given by position fit any keys, even those of an object round the records.
+    fits = header.fits and (isinstance(value, list) or bool(header.rows))
+    sheet = replace(sheet, fits=fits)
+    inner = [] if fits else [*_inner_tables(value, records, path, source, find_header)]
+    yield from [sheet] * bool(sheet.headers and (isinstance(value, list) or not inner))
+    yield from inner
+
+
+def _unwrapped(records: list[Record]) -> list[Record]:
+    """Some services put each record in an envelope, as in {"match": {...}}."""
+    key = next(iter(records[0]), "")
+    if all(len(record) == 1 and isinstance(record.get(key), dict) for record in records):
+        return records if role_of(key) == "score" else [record[key] for record in records]
+    return records
+
+
+def _grid(rows: list[Any], source: str) -> pl.DataFrame:
+    rows = [row or [] for row in rows]
+    _check_width(max(map(len, rows)), len(rows), source)
+    columns = (_text(list(cells)) for cells in zip_longest(*rows))
+    return pl.DataFrame({str(index): column for index, column in enumerate(columns)})
+
+
+def _most_columns(rows: int) -> int:
+    """Every record gets a cell for every key, whether it has that key or not."""
+    return min(MOST_COLUMNS, max(100, _MOST_CELLS // rows))
+
+
+def _check_width(columns: int, rows: int, source: str) -> None:
+    if columns > (most := _most_columns(rows)):
+        raise InputError(f"{source} has more than {most:,} different keys. Save plain records.")
+
+
+def _is_keyed(value: Record) -> bool:
+    """Records under their ids, as some databases save them."""
+    if not _are(value.values(), dict) or any(map(meaning_of, value)):
+        return False
+    first, *others = filter(None, [*value.values(), {"": ""}])
+    return 2 * sum(bool(first.keys() & other.keys()) for other in others) >= len(others)
+
+
+def _inner_tables(
+    value: Any, records: list[Record], path: str, source: str, find_header: HeaderFinder
+) -> Iterator[Sheet]:
+    """Such as a round's matches or a match's players, with what their parent says of them."""
+    inner: dict[str, Any] = defaultdict(list)
+    for number, record in enumerate(records, 1):
+        shared = {key: one for key, one in record.items() if _is_handed_down(key, one)}
+        if isinstance(value, dict):
+            # Round a list, that is more likely its count.
+            shared.pop("length", None)
+        for key, given in record.items():
+            one = _by_name(key, given)
+            if isinstance(one, list) and _are(one, dict):
+                own = {role_of(name) for name in one[0] or {}} - {"side"}
+                facts = {name: fact for name, fact in shared.items() if role_of(name) not in own}
+                inner[key] += (
+                    {"match": str(number)} | facts | child for child in filter(None, one)
+                )
+            elif isinstance(value, dict) and isinstance(one, (dict, list)):
+                inner[key] = one
+    if len(inner) > _MOST_TABLES:
+        raise InputError(f"{source} has more than {_MOST_TABLES} lists. Put the records in one.")
+    for key, one in inner.items():
+        yield from _tables(one, f"{path}.{key}" if path else key, source, find_header)
+
+
+def _by_name(key: str, value: Any) -> Any:
+    """Such as {"scores": {"Ann": 10, "Bob": 7}}, as a record for each player."""
+    if not (isinstance(value, dict) and role_of(key) == "score" and _are(value.values(), str)):
+        return value
+    if all(map(meaning_of, value)):
+        return value
+    return [{"player": name, "score": score} for name, score in value.items() if score is not None]
+
+
+def _is_handed_down(key: str, value: Any) -> bool:
+    meaning = meaning_of(key)
+    if meaning is None or isinstance(value, (dict, list)):
+        return False
+    return meaning.side == "winner" or (meaning.role in FACTS and meaning.role != "status")
+
+
+def _sheet(records: list[Record], source: str) -> Sheet:
+    cells = dict(islice(_flattened(records, ""), _most_columns(len(records)) + 1))
+    _check_width(len(cells), len(records), source)
+    headers = list(cells)
+    column = cache(lambda index: _column(cells[headers[index]]))
+    lines = np.arange(1, len(records) + 1, dtype=np.uint32)
+    return Sheet(source, headers, column, lines, "record")
+
+
+def _flattened(values: list[Any], name: str) -> Iterator[tuple[str, list[Any]]]:
+    """Columns such as "home name" and "teams 1 score"."""
+    kinds = set(map(type, values))
+    if dict in kinds:
+        records = [one if isinstance(one, dict) else {"name": one} if one else {} for one in values]
+        for key in dict.fromkeys(chain.from_iterable(records)):
+            inner = [record.get(key) for record in records]
+            yield from _flattened(inner, f"{name} {_encodable(key)}".strip())
+        return
+    items = (
+        [item for one in values if isinstance(one, list) for item in one] if list in kinds else []
+    )
+    if not {dict, list} & set(map(type, items)):
+        yield name, values
+    elif role_of(name) in ("score", "result") and _are(items, list):
+        yield (
+            name,
+            [[_joined(pair) for pair in one] if isinstance(one, list) else one for one in values],
+        )
+    elif _are_sides(name, items):
+        lists = [one if isinstance(one, list) else [] for one in values]
+        for at in range(min(max(map(len, lists)), MOST_COLUMNS)):
+            nth = [one[at] if at < len(one) else None for one in lists]
+            yield from _flattened(nth, f"{name} {at + 1}")
+
+
+def _are_sides(name: str, items: list[Any]) -> bool:
+    """A side's members, or a match's teams. Other lists of records are tables of their own."""
+    return role_of(name) == "side" or words_of(name) == ("team",) or not _are(items, dict)
+
+
+def _joined(pair: Any) -> str | None:
+    return "-".join(map(str, pair)) if pair else None
+
+
+def _column(values: list[Any]) -> pl.Series:
+    if list not in set(map(type, values)):
+        return _text(values)
+    lists = [one if isinstance(one, list) else [] if one is None else [one] for one in values]
+    rows = np.repeat(np.arange(len(lists)), [len(one) or 1 for one in lists])
+    flat = _text([item for one in lists for item in one or [None]])
+    return (
+        pl.DataFrame({"row": rows, "item": flat})
+        .group_by("row", maintain_order=True)
+        .agg(pl.col("item").drop_nulls())["item"]
+    )
+
+
+def _text(values: list[Any]) -> pl.Series:
+    try:
+        return pl.Series(values, dtype=pl.String)
+    except (TypeError, UnicodeError):
+        return pl.Series(
+            [None if one is None else _encodable(str(one)) for one in values], dtype=pl.String
+        )
+
+
+def _encodable(text: str) -> str:
+    """JSON can spell half of a character."""
+    return text.encode(errors="replace").decode()

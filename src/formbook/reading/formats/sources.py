@@ -1,0 +1,114 @@
+"""Whatever a caller gives as results, opened as sheets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.reading.formats import records
+from formbook.reading.formats.aligned import ANY_SPACE, WIDE_SPACE, tabbed
+from formbook.reading.formats.decoding import as_utf8
+from formbook.reading.formats.delimited import SAMPLE_BYTES, split_top, text_sheets
+from formbook.reading.formats.files import contents, is_file
+from formbook.reading.formats.frames import frame_sheet
+from formbook.reading.formats.json_files import json_sheets
+from formbook.reading.formats.json_syntax import is_json
+from formbook.reading.formats.tabs import fitting_tabs, named_tabs
+from formbook.reading.formats.workbooks import is_workbook, workbook_sheets
+from formbook.reading.options import Options
+from formbook.reading.sheet import HeaderFinder, Sheet
+
+_OFTEN_SOMETHING_ELSE = (".txt", ".json")
+_PARQUET_MAGIC = b"PAR1"
+_OTHER_KINDS = {
+    rb"%PDF": "a PDF document",
+    rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a": "a compressed file",
+    rb"\x89PNG|\xff\xd8\xff": "a picture",
+    rb"SQLite format": "a database",
+    rb"\{\\rtf": "a rich text document",
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table)": "a web page or XML",
+}
+
+
+def open_sheets(
+    source: Any, options: Options, find_header: HeaderFinder, *, of_results: bool = False
+) -> Iterator[Sheet]:
+    """Of a file's several tables: those that the options name, or else those that fit.
+
+    Only results are looked for in sentences, or between spaces.
+    """
+    paths = source if isinstance(source, (list, tuple)) else [source]
+    if not paths:
+        raise InputError("There are no results to read: the list is empty.")
+    if not all(map(is_file, paths)):
+        yield frame_sheet(source)
+        return
+    for name, data, in_folder in (content for path in paths for content in contents(path)):
+        sheets, tabs = _sheets(data, name, options, find_header, of_results), options.sheet
+        if (
+            in_folder
+            and name.lower().endswith(_OFTEN_SOMETHING_ELSE)
+            and not any(sheet.fits for sheet in sheets)
+        ):
+            sheets = [_passed_over(name)]
+        if sheets[0].book:
+            sheets = fitting_tabs(sheets) if tabs is None else named_tabs(sheets, tabs)
+        yield from (replace(sheet, from_file=True) for sheet in sheets)
+
+
+def _passed_over(name: str) -> Sheet:
+    nothing = frame_sheet(pl.DataFrame(schema={"winner": pl.String, "loser": pl.String}), name)
+    reason = "no results were found in this file. Give its name to see why"
+    return replace(nothing, left_out=((1, reason),), is_table=False)
+
+
+def _sheets(
+    data: bytes, name: str, options: Options, find_header: HeaderFinder, of_results: bool
+) -> list[Sheet]:
+    """A file is known by what it holds, since an upload or a pipe may have no name."""
+    if data.startswith(_PARQUET_MAGIC):
+        return [frame_sheet(_parquet(data, name), name)]
+    if is_workbook(data):
+        return workbook_sheets(data, name, find_header, hidden=options.sheet is not None)
+    for start, kind in _OTHER_KINDS.items():
+        if re.match(start, data):
+            raise InputError(f"{name} is {kind}. Save the results as CSV or as a workbook.")
+    data, notes = as_utf8(data, name, options.encoding)
+    sheets = _of_text(data, name, options, find_header, of_results)
+    return [replace(sheet, notes=notes + sheet.notes) for sheet in sheets]
+
+
+def _of_text(
+    data: bytes, name: str, options: Options, find_header: HeaderFinder, of_results: bool
+) -> list[Sheet]:
+    """A header settles it, since a table's cells may quote a game's record or a sentence."""
+    top = split_top(data, find_header)
+    if not (top.usable and top.header.rows) and records.is_record(data):
+        return [replace(records.record_sheet(data, name), is_table=False)]
+    if is_json(data):
+        return json_sheets(data, name, find_header)
+    if top.usable or not of_results:
+        return text_sheets(data, top, name, find_header)
+    # It takes a while to import.
+    from formbook.reading.typed import is_typed, typed_sheet
+
+    sample = data[:SAMPLE_BYTES]
+    aligned = split_top(tabbed(sample, WIDE_SPACE), find_header)
+    if not (aligned.usable and aligned.header.rows) and is_typed(data):
+        return [replace(typed_sheet(data, name, options.dates), is_table=False)]
+    for gap in (WIDE_SPACE, ANY_SPACE):
+        spaced = split_top(tabbed(sample, gap), find_header)
+        is_split = spaced.separator == "\t" != top.separator
+        if is_split and (not top.rows_of_usual_width or (spaced.usable and gap == WIDE_SPACE)):
+            return text_sheets(tabbed(data, gap), spaced, name, find_header)
+    return text_sheets(data, top, name, find_header)
+
+
+def _parquet(data: bytes, name: str) -> pl.DataFrame:
+    try:
+        return pl.read_parquet(data)
+    except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
+        raise InputError(f"{name} is a damaged Parquet file: {error}") from None

@@ -1,0 +1,1 @@
+"""The third stage: a sheet's rows as matches, by its layout."""

@@ -1,0 +1,127 @@
+"""How each side finished, where a row holds a whole field."""
+
+from functools import partial, reduce
+
+import numpy as np
+
+from formbook.errors import InputError
+from formbook.matches import Array
+from formbook.names import Names
+from formbook.reading.cells import results as result_cells
+from formbook.reading.cells import values as cells
+from formbook.reading.cells.lists import listed
+from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.roles import NoLayoutError
+from formbook.reading.options import Options
+from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.winners import Sides, marked_winners, named_players
+from formbook.wording import did_you_mean
+
+
+def field_places(
+    layout: Layout, sides: Sides, names: Names, options: Options, verdicts: Verdicts
+) -> tuple[list[Array], list[Array] | None]:
+    """Each side's places, and whether a winner column names it. Places outrank that."""
+    count = len(verdicts.sheet)
+    if "ranking" in layout:
+        return [np.full(count, float(place)) for place in range(len(sides))], None
+    role = "place" if _has_places(layout, len(sides), options, verdicts) else "score"
+    present = [reduce(np.maximum, side) >= 0 for side in sides]
+    places = [np.zeros(count) for _ in sides]
+    unplayed = np.ones(count, bool)
+    if role in layout:
+        places = _figures(layout, role, len(sides), options, verdicts)
+        unplayed = np.logical_and.reduce(np.isnan(places))
+    marked = marked_winners(verdicts.sheet, layout)
+    if ("winner" not in layout and not marked) or role == "place":
+        verdicts.skip(unplayed, "not played")
+        _reject_missing(layout, role, places, present, verdicts)
+        return places, None
+    if "winner" in layout:
+        won, said = _winners(layout, sides, names, verdicts)
+    else:
+        won, said = marked, np.logical_or.reduce(marked)
+    verdicts.skip(unplayed & ~said, "not played")
+    if role in layout:
+        _reject_missing(layout, role, places, [there & ~unplayed for there in present], verdicts)
+    return [
+        np.where(first, cells.FIRST, np.where(unplayed, 0, place))
+        for first, place in zip(won, places, strict=True)
+    ], won
+
+
+def _has_places(layout: Layout, sides: int, options: Options, verdicts: Verdicts) -> bool:
+    """A rank may be in the world. Among places, one is first."""
+    if "place" not in layout.detected:
+        return "place" in layout
+    best = np.fmin.reduce(_figures(layout, "place", sides, options, verdicts))
+    if 2 * np.count_nonzero(best > 1) <= np.count_nonzero(best >= 0):
+        return True
+    if "score" not in layout and "winner" not in layout:
+        raise NoLayoutError("these columns hold ranks, and don't say who won.")
+    return False
+
+
+def _figures(
+    layout: Layout, role: str, sides: int, options: Options, verdicts: Verdicts
+) -> list[Array]:
+    sheet = verdicts.sheet
+    columns = [sheet.column(column) for column in layout.roles[role]]
+    if len(columns) == 1:
+        columns = listed(columns[0])
+        if len(columns) != sides:
+            raise InputError(
+                f"{sheet.source}: {sheet.title(layout[role])} should list a {role} for each "
+                "side. If it doesn't, name the winner's column: "
+                f"--column {role}= --column winner=NAME."
+            )
+    return [
+        result_cells.standings(
+            column, role, lower_wins=options.lower_wins, continental=sheet.continental
+        )
+        for column in columns
+    ]
+
+
+def _reject_missing(
+    layout: Layout, role: str, places: list[Array], present: list[Array], verdicts: Verdicts
+) -> None:
+    sheet, columns = verdicts.sheet, layout.roles[role]
+
+    def cause(column: int, row: int) -> str:
+        return f'{sheet.title(column)} holds "{sheet.cell(row, column)}", which is not a {role}'
+
+    for index, (place, there) in enumerate(zip(places, present, strict=True)):
+        column = columns[min(index, len(columns) - 1)]
+        verdicts.reject(there & ~(place > cells.FORFEIT), partial(cause, column))
+
+
+def _winners(
+    layout: Layout, sides: Sides, names: Names, verdicts: Verdicts
+) -> tuple[list[Array], Array]:
+    """For each side, the rows that name it; and the rows that name anyone, or call a draw."""
+    sheet = verdicts.sheet
+    won = [np.zeros(len(sheet), bool) for _ in sides]
+    said = np.zeros(len(sheet), bool)
+
+    def cause(column: int, row: int) -> str:
+        winner = sheet.cell(row, column)
+        playing = [names.shown[int(seat[row])] for side in sides for seat in side if seat[row] >= 0]
+        return f'the winner "{winner}" is none of the players ({", ".join(playing)}).' + (
+            did_you_mean(winner, playing)
+            or " If they made two teams, name the columns of "
+            "each: --column a=NAME,NAME --column b=NAME,NAME."
+        )
+
+    for column in layout.roles["winner"]:
+        meant = cells.winner_words(sheet.column(column))
+        strangers = np.zeros(len(sheet), bool)
+        for winners in named_players(sheet.column(column), names):
+            hits = [reduce(np.logical_or, (seat == winners for seat in side)) for side in sides]
+            hits = [hit & (winners >= 0) for hit in hits]
+            won = [before | hit for before, hit in zip(won, hits, strict=True)]
+            strangers |= (winners >= 0) & ~np.logical_or.reduce(hits)
+        verdicts.skip(strangers & (meant == cells.FORFEIT), "a walkover is not rated")
+        verdicts.reject(strangers & (meant == cells.UNREADABLE), partial(cause, column))
+        said |= ~np.isnan(meant)
+    return won, said

@@ -1,0 +1,167 @@
+"""A sheet with a row for each player in each match."""
+
+from functools import partial
+
+import numpy as np
+import polars as pl
+
+from formbook.engine import runner
+from formbook.matches import Array, Matches, constant
+from formbook.names import Names
+from formbook.reading.cells import values as cells
+from formbook.reading.columns.layout import Layout
+from formbook.reading.options import Options
+from formbook.reading.rows.facts import read_facts
+from formbook.reading.rows.finishes import Finishes, read_finishes
+from formbook.reading.rows.non_results import skip_furniture, without_sure_names
+from formbook.reading.rows.players import number_players, on_both_sides
+from formbook.reading.rows.scores import scores_by_player
+from formbook.reading.rows.seating import Seating, seat_rows
+from formbook.reading.rows.verdicts import Verdicts
+from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
+from formbook.systems.seating import LEAST_PLAY_IN_A_SIDE
+
+_SECONDS_A_ROW = 1e-7
+_KEY_ADVICE = (
+    "If these are different matches, name the columns that tell them apart: "
+    "--column match=NAME,NAME"
+)
+
+
+def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
+    sheet = verdicts.sheet
+    (players,), names, joined = number_players(
+        [sheet.column(layout["player"])], exact=options.exact_names, aliases=options.aliases
+    )
+    verdicts.notes += joined
+    unsure = without_sure_names([players], names, [sheet.headers[layout["player"]]])
+    # A player called Total has a match's key in front of the name, and plays beside others.
+    keyless = players < 0
+    if unsure.any():
+        keyless |= sheet.column(layout["match"]).is_null().to_numpy() if "match" in layout else True
+    skip_furniture(verdicts, unsure | (players < 0), keyless)
+    finishes = read_finishes(layout, options, verdicts, players, names)
+    places = finishes.places
+    verdicts.reject(players < 0, "the player's name is missing")
+    facts = read_facts(layout, options, verdicts)
+    weights = _weights(layout, verdicts)
+
+    if "match" not in layout:
+        rows = "with the same date " * ("date" in facts)
+        verdicts.notes.append(f"All rows {rows}are read as one match.")
+    seating = seat_rows(layout, facts, verdicts)
+    if finishes.winners and "team" in layout and seating.apart_from_teammates(places).any():
+        # Such scores are each player's own, and rank no team.
+        places = np.where(finishes.winners.won, 0.0, 1.0)
+    if len(seating.starts) > 1:
+        _judge_winners(seating, finishes, verdicts)
+        _judge_matches(seating, players, places, weights, names, verdicts)
+    if seating.of(verdicts.dropped).any():
+        seating = seating.without(verdicts.dropped)
+        unseated = ~seating.rows_of(np.ones(len(seating.leads), bool), len(sheet))
+        verdicts.skip(unseated, "its match can't be read")
+
+    first_rows = seating.starts[:-1] if seating.rows is None else seating.rows[seating.starts[:-1]]
+    weights = constant(1, len(seating.leads), float) if weights is None else seating.of(weights)
+    seats = (seating.of(players), seating.of(places), seating.leads, weights)
+    if "club" in layout.detected and _varies(seating, facts["club"]):
+        # It is each player's own club, and not where they played.
+        facts = facts.drop("club")
+    facts = facts[first_rows]
+    if "score" in layout:
+        scores = seating.of(sheet.numbers(layout["score"]))
+        facts = facts.hstack(scores_by_player(scores, seating.starts, seating.leads, options))
+    return Matches(names, seating.starts, *seats, facts)
+
+
+def _varies(seating: Seating, column: pl.Series) -> bool:
+    """Most matches hold more than one value, blanks apart."""
+    seated = column if seating.rows is None else column.gather(seating.rows)
+    firsts = seating.in_matches(seating.starts[:-1])
+    differs = (seated != seated.gather(firsts)).fill_null(False).to_numpy()
+    return 2 * len(np.unique(firsts[differs])) >= len(seating.starts)
+
+
+def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
+    if "partial-play" not in layout:
+        return None
+    sheet, column = verdicts.sheet, layout["partial-play"]
+    weights = cells.numbers(sheet.column(column))
+    verdicts.reject(
+        (weights < 0) | (weights > 1),
+        lambda row: f'the share played, "{sheet.cell(row, column)}", is not a number from 0 to 1',
+    )
+    return np.where(np.isnan(weights), 1.0, weights)
+
+
+def _judge_winners(seating: Seating, finishes: Finishes, verdicts: Verdicts) -> None:
+    if finishes.winners is None:
+        return
+    count, (won, names_another, says_anything) = len(verdicts.dropped), finishes.winners
+    undecided = ~seating.matches_with(won)
+    verdicts.reject(
+        seating.rows_of(seating.in_matches(undecided), count) & names_another,
+        "the winner named here is not marked on any row of this match",
+    )
+    verdicts.skip(seating.rows_in(~seating.matches_with(says_anything), count), "not played")
+
+
+def _judge_matches(
+    seating: Seating,
+    players: Array,
+    places: Array,
+    weights: Array | None,
+    names: Names,
+    verdicts: Verdicts,
+) -> None:
+    count, starts, leads = len(players), seating.starts, seating.leads
+    sizes = np.diff(starts)
+
+    def rows_of(matches: Array) -> Array:
+        return seating.rows_in(matches, count)
+
+    if verdicts.dropped.any():
+        verdicts.skip(rows_of(seating.matches_with(verdicts.dropped)), "its match can't be read")
+        # Such matches are gone, and a missing name must not be looked up.
+        players = np.maximum(players, 0)
+    too_many = f"its match has more than {MOST_PLAYERS_IN_A_MATCH:,} players. {_KEY_ADVICE}"
+    verdicts.reject(rows_of(sizes > MOST_PLAYERS_IN_A_MATCH), too_many)
+    has_teams = bool(leads.strides[0])
+    sides = np.add.reduceat(leads, starts[:-1], dtype=np.int64) if has_teams else sizes
+    verdicts.skip(rows_of(sides < 2), "nobody else played in its match")
+
+    repeated = np.zeros(len(leads), np.uint8)
+    last_seat = np.full(len(names) + 1, -1, np.int64)
+    arguments = (starts, len(sizes), np.ascontiguousarray(seating.of(players)), last_seat, repeated)
+    if runner.run(_mark_repeats, *arguments, plain_seconds=len(leads) * _SECONDS_A_ROW):
+        alone = (sizes == 2) & np.logical_or.reduceat(repeated, starts[:-1])
+        verdicts.skip(rows_of(alone), partial(on_both_sides, names, players))
+        verdicts.reject(
+            seating.rows_of(repeated.view(bool), count),
+            lambda row: f'"{names.shown[int(players[row])]}" is in this match twice. {_KEY_ADVICE}',
+        )
+    if has_teams:
+        verdicts.reject(
+            seating.rows_of(seating.apart_from_teammates(places), count),
+            "this player finished apart from a teammate. "
+            "If they did not play as a team, pass --column team=",
+        )
+    if weights is not None:
+        most = np.maximum.reduceat(seating.of(weights), np.flatnonzero(leads))
+        idle = (most < LEAST_PLAY_IN_A_SIDE)[leads.cumsum() - 1]
+        verdicts.reject(
+            seating.rows_of(idle, count), "nobody on this side played any share of the match"
+        )
+
+
+def _mark_repeats(
+    starts: list[int], matches: int, players: list[int], last_seat: list[int], repeated: list[int]
+) -> int:
+    found = 0
+    for match in range(matches):
+        for seat in range(starts[match], starts[match + 1]):
+            if last_seat[players[seat]] >= starts[match]:
+                repeated[seat] = 1
+                found += 1
+            last_seat[players[seat]] = seat
+    return found

@@ -1,0 +1,98 @@
+"""Columns of names as players' numbers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array, Matches
+from formbook.names import Names, fold, is_plain, tidy, unaliased
+from formbook.reading.cells.numbering import number_values
+
+NOBODY, BYE = -1, -2
+
+_BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijloting)[-)\]* ]*$"
+_PLACEHOLDER = (
+    r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
+)
+_SEED = r"(\S) ?\[\d\d?\]$"
+_RATING = r"(\S) ?[(\[]\d{3,4}\??[)\]]$"
+
+
+def number_players(
+    columns: Sequence[pl.Series], *, exact: bool, aliases: Mapping[str, str] | None = None
+) -> tuple[list[Array], Names, tuple[str, ...]]:
+    """Each cell's player, the players' names as first spelled, and notes on what was joined."""
+    codes, spellings = number_values(columns)
+    shown = keys = spellings = unaliased(spellings, aliases)
+    if not exact and is_plain(spellings):
+        keys = spellings.str.to_lowercase()
+    elif not exact:
+        shown, keys = tidy(spellings), fold(spellings)
+    absent = shown.str.contains(_PLACEHOLDER)
+    # Numbers are far quicker to count than text.
+    if not absent.any() and keys.hash().n_unique() == len(keys):
+        return codes, Names(shown, exact, aliases), ()
+
+    first_cell = np.full(len(shown), np.iinfo(np.int64).max)
+    if keys.n_unique() < len(keys):
+        for index, code in enumerate(codes):
+            np.minimum.at(first_cell, code, np.arange(index, len(code) * len(codes), len(codes)))
+    names = pl.DataFrame({"shown": shown, "key": keys, "first": first_cell}).with_row_index("code")
+    players = (
+        names.filter(~absent)
+        .sort("first")
+        .group_by("key", maintain_order=True)
+        .agg("code", pl.col("shown").unique(maintain_order=True))
+    )
+    numbers = np.where(shown.str.contains(_BYE).to_numpy(), BYE, NOBODY).astype(np.int32)
+    numbered = players.select("code").with_row_index("number").explode("code")
+    numbers[numbered["code"].to_numpy()] = numbered["number"].to_numpy()
+    joined = players["shown"].filter(players["shown"].list.len() > 1)
+    return (
+        [numbers[code] for code in codes],
+        Names(players["shown"].list.first(), exact, aliases),
+        _note(joined),
+    )
+
+
+def _note(joined: pl.Series) -> tuple[str, ...]:
+    if joined.is_empty():
+        return ()
+    examples = "; ".join(
+        " = ".join(f'"{name}"' for name in names[:3]) for names in joined.head(3).to_list()
+    )
+    more = f", and {len(joined) - 3:,} more" if len(joined) > 3 else ""
+    return (f"Read as one player: {examples}{more}. Pass --exact-names to keep them apart.",)
+
+
+def without_figures(names: Names) -> dict[str, str]:
+    """Aliases that drop a seed or a rating, if it would make one player into several.
+
+    A rating follows most names. After a few, a number in round brackets tells namesakes apart.
+    """
+    if not (names.shown.str.ends_with(")") | names.shown.str.ends_with("]")).any():
+        return {}
+    rated = 2 * names.shown.str.contains(_RATING).sum() > len(names)
+    bare = names.shown.str.replace(_RATING if rated else _SEED, "$1")
+    bare = unaliased(bare, names.aliases)
+    if fold(bare).n_unique() == len(names):
+        return {}
+    changed = bare != names.shown
+    return dict(zip(fold(names.shown.filter(changed)), bare.filter(changed), strict=True))
+
+
+def on_both_sides(names: Names, players: Array, row: int) -> str:
+    return f'"{names.shown[int(players[row])]}" is on both sides'
+
+
+def without_absentees(matches: Matches) -> Matches:
+    """Drops the names that stood only in rows that were skipped."""
+    played = np.zeros(len(matches.names), bool)
+    played[matches.players] = True
+    if played.all():
+        return matches
+    numbers = (played.cumsum() - 1).astype(np.int32)
+    names = replace(matches.names, shown=matches.names.shown.filter(played))
+    return replace(matches, names=names, players=numbers[matches.players])

@@ -1,0 +1,83 @@
+"""Each side's score in a two-sided match, for systems that care by how much it was won."""
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.reading.cells import results as result_cells
+from formbook.reading.cells import values as cells
+from formbook.reading.columns.layout import Layout
+from formbook.reading.options import Options
+from formbook.reading.sheet import Sheet
+
+
+def scores_by_match(
+    sheet: Sheet, layout: Layout, options: Options, results: Array
+) -> list[pl.Series]:
+    """The facts `score_a` and `score_b` on every row, or nothing if no row has them."""
+    if layout.scores:
+        a, b = (
+            _total([_figures(sheet, column) for column in columns]) for columns in layout.scores
+        )
+        if (
+            layout.may_be_standings
+            and ((results >= 0) & (np.sign(a - b) != np.sign(results - 0.5))).any()
+        ):
+            return []
+        return _as_facts(a, b, options)
+    columns = layout.roles.get("score") or layout.roles.get("result", [])
+    sets = []
+    for column in columns:
+        if sheet.column(column).dtype.is_numeric():
+            continue
+        codes, values = sheet.distinct(column)
+        totals = result_cells.totals_of_sets(values)
+        # 1-0 and ½-½ under "result" say nothing of a margin.
+        if (~np.isnan(totals[0]) & (("score" in layout) | (totals[0] + totals[1] != 1))).any():
+            sets.append(totals[:, codes])
+    if not sets:
+        return []
+    first, second, lead = map(_total, zip(*sets, strict=True))
+    # In one cell, people often put the winner's score first, whichever side that was.
+    ahead = np.sign(results - 0.5) * lead * (-1 if options.lower_wins else 1)
+    turned = np.where(ahead == 0, layout.away_first, ahead < 0)
+    return _as_facts(np.where(turned, second, first), np.where(turned, first, second), options)
+
+
+def scores_by_player(
+    scores: Array, starts: Array, leads: Array, options: Options
+) -> list[pl.Series]:
+    """The same, from a score on each seat. Teammates who differ have only their own."""
+    firsts = np.flatnonzero(leads)
+    side_starts = np.searchsorted(firsts, starts)
+    two_sided = np.diff(side_starts) == 2
+    if not two_sided.any():
+        return []
+    low, high = np.minimum.reduceat(scores, firsts), np.maximum.reduceat(scores, firsts)
+    by_side = np.append(np.where((low == high) & (low > cells.FORFEIT), low, np.nan), np.nan)
+    a, b = (np.where(two_sided, by_side[side_starts[:-1] + side], np.nan) for side in (0, 1))
+    return _as_facts(a, b, options)
+
+
+def _figures(sheet: Sheet, column: int) -> Array:
+    values = sheet.numbers(column)
+    if values.min(initial=0) > cells.FORFEIT:
+        return values
+    return np.where(values > cells.FORFEIT, values, np.nan)
+
+
+def _total(sets: list[Array] | tuple[Array, ...]) -> Array:
+    if len(sets) == 1:
+        return sets[0]
+    return np.where(np.isnan(sets).all(axis=0), np.nan, np.nansum(sets, axis=0))
+
+
+def _as_facts(a: Array, b: Array, options: Options) -> list[pl.Series]:
+    missing = np.isnan(a) | np.isnan(b)
+    if missing.all():
+        return []
+    facts = []
+    for name, values in (("score_a", a), ("score_b", b)):
+        column = pl.Series(name, 0 - values if options.lower_wins else values)
+        facts.append(column.set(pl.Series(missing), None) if missing.any() else column)
+    return facts

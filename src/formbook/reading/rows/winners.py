@@ -1,0 +1,111 @@
+"""A column that names each match's winner, or the winner's side."""
+
+import re
+from functools import reduce
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array
+from formbook.names import Names, fold
+from formbook.reading.cells import results as result_cells
+from formbook.reading.cells import values as cells
+from formbook.reading.cells.lists import JOINS, teams
+from formbook.reading.cells.numbering import number_values
+from formbook.reading.columns.headers import NICKNAMES
+from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.words import words_of
+from formbook.reading.sheet import Sheet
+
+# For each side, its columns of players' numbers.
+Sides = list[list[Array]]
+_WINS = r"(?i)(\S) (?:wins?|won)(?: (?:by|on) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?$"
+_WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITED}\)?$"
+_SIDE_WORDS = {
+    "a": ({"1", "a", "first"}, {"2", "b", "second"}),
+    "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
+}
+
+
+def results_from_winners(
+    sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool = True
+) -> Array:
+    """Results from a column that names the winner, or the winner's side."""
+    codes, values = sheet.distinct(column)
+    # "Ann wins" or "Ann won on time" names Ann, unless someone is called that.
+    is_player = names.keys_of(values).is_in(names.keys.implode())
+    bare = values.str.replace(_WINS_UNPLAYED, "forfeit").str.replace(_WINS, "$1")
+    values = values.zip_with(is_player, bare)
+    titles = [
+        {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
+    ]
+    words = [
+        set(side) - (set() if numbered else {"1", "2"}) for side in _SIDE_WORDS[layout.pair[0]]
+    ]
+    for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
+        said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
+        said |= {word[0] for word in own & {"white", "black"}}
+        said |= {f"{kind}{word}" for kind in ("team", "player", "side", "p", "t") for word in said}
+        said |= {f"{word}team" for word in said}
+        said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
+    if titles[0] & {"blue", "black"}:
+        words[1].discard("b")
+    if "white" in titles[0] and "white" not in sheet.headers[layout.sides[0][0]].lower():
+        # B is for blanc and bianco too.
+        words[1].discard("b")
+
+    def by_word(text: str) -> float:
+        # In Go, B+R and W+3.5 say by how much.
+        text = re.sub(r"(?<=^[bw])\+.*", "", text)
+        word = "".join(words_of(text.removesuffix(".0")))
+        if word in words[0] or word in words[1]:
+            return float(word in words[0])
+        return cells.winner_word(text)
+
+    _, players = names.joined(Names(values))
+    # Where a player is called "A" or "2", that is never a side. But "Draw" may still be a draw.
+    text = fold(values)
+    is_word = (players >= len(names)) | text.is_in(["draw", "tie"]).to_numpy()
+    # Nor is a pair of names a word, and there may be very many pairs.
+    is_word &= ~text.str.contains(r"\w\w ?[&+/,] ?\w\w").to_numpy()
+    spoken = np.full(len(values), cells.UNREADABLE)
+    spoken[is_word] = [by_word(word) for word in text.filter(is_word)]
+    results = spoken[codes]
+    winners = _players_in(values, players, names)
+    for result, side in zip((1.0, 0.0), sides, strict=True):
+        won = (winners[0] >= 0)[codes]
+        for winner in winners:
+            named = winner[codes]
+            won &= reduce(np.logical_or, (members == named for members in side), named < 0)
+        results[won] = result
+    return results
+
+
+def marked_winners(sheet: Sheet, layout: Layout) -> list[Array]:
+    """For each side, the rows that its own column marks as won. Nothing if those hold scores."""
+    if any((sheet.numbers(column) > 1).any() for column in layout.marks):
+        return []
+    return [result_cells.marks(sheet.column(column)) == 1 for column in layout.marks]
+
+
+def named_players(column: pl.Series, names: Names) -> list[Array]:
+    """Who each cell names: negative for nobody, and past the last player for a stranger."""
+    (codes,), values = number_values([column])
+    _, players = names.joined(Names(values))
+    return [member[codes] for member in _players_in(values, players, names)]
+
+
+def _players_in(values: pl.Series, players: Array, names: Names) -> list[Array]:
+    """A cell that is no player's name may be several, as in "Ann & Bob"."""
+    players = np.where((values == "").to_numpy(), -1, players)
+    joined = (players >= len(names)) & values.str.contains(f"(?i){JOINS}|^\\[").to_numpy()
+    if not joined.any():
+        return [players]
+    found: list[Array] = []
+    for member in teams([values.set(pl.Series(~joined), None)], JOINS):
+        (codes,), spellings = number_values([member])
+        numbers = np.where(
+            member.is_null().to_numpy(), -1, names.joined(Names(spellings))[1][codes]
+        )
+        found.append(numbers if found else np.where(joined, numbers, players))
+    return found
