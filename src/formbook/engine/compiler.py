@@ -1,18 +1,18 @@
-"""Compiles plain Python with numba. This is the only module that imports it.
+"""Compiles plain Python with numba. Only this module and `checked` import it.
 
 The code that is compiled knows nothing of numba. To it, an array is a list: of numbers if the
 array is flat, and of tuples if it has rows. A dataclass, such as a system, is passed as those of
 its attributes that the code names, and its methods are compiled with it.
 
 Arrays go in as bare pointers, which spares the loop all reference counting. So they must be
-contiguous, and the compiled code can't ask their length.
+contiguous, and the compiled code can't ask their length. A user's code is never given one.
 """
 
 import hashlib
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
 from types import FunctionType
@@ -30,12 +30,15 @@ from numba.extending import (
     lower_getattr_generic,
     models,
     overload,
+    overload_attribute,
     overload_method,
     register_jitable,
     register_model,
     unbox,
 )
 
+from formbook.engine.checked import CheckedType, new_options
+from formbook.engine.foreign import attribute_of, is_constant, is_foreign, objects_in, survey
 from formbook.engine.hints import fetch_early
 
 _CACHE_LINE = 64
@@ -43,7 +46,7 @@ _OPTIONS = {"error_model": "numpy", "forceinline": True}
 _PACKAGE = Path(__file__).parent.parent
 
 _classes: dict[str, type] = {}
-_methods: set[tuple[type, str]] = set()
+_methods: set[str] = set()
 _dispatchers: list[object] = []
 
 
@@ -54,24 +57,25 @@ def compile_for(
     if numba.config.DISABLE_JIT:
         return None
     assert isinstance(function, FunctionType)
-    classes = {type(value) for value in _objects(arguments)}
+    classes = {
+        type(each) for value in arguments if not is_foreign(value) for each in objects_in(value)
+    }
     names = _register_reachable(function, classes, set())
-    signature = tuple(_type_of(value, names) for value in arguments)
+    signature = tuple(
+        _checked_type(function, value) if is_foreign(value) else _type_of(value, names)
+        for value in arguments
+    )
 
     # numba keeps old code when a function that it inlined is edited, and lets processes that cache
     # different signatures overwrite each other. A name for each version and signature avoids both.
     copy = FunctionType(function.__code__, function.__globals__, function.__name__)
     copy.__qualname__ = f"{function.__name__}_{_digest((_source_digest(), signature))}"
-    if all(map(_is_ours, classes)):
+    if not any(map(is_foreign, arguments)):
         # The cache may have no writable folder, a full disk or a damaged file. Each process then
         # compiles for itself.
         with suppress(Exception):
             return _build(copy, signature, cached=True)
     return _build(copy, signature, cached=False)
-
-
-def _is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("formbook.")
 
 
 def _build(function: FunctionType, signature: Any, *, cached: bool) -> Callable[..., Any]:
@@ -92,13 +96,6 @@ def _source_digest() -> str:
     return _digest([file.read_bytes() for file in files])
 
 
-def _objects(values: Sequence[Any]) -> Iterator[Any]:
-    for value in values:
-        if is_dataclass(value):
-            yield value
-            yield from _objects([getattr(value, field.name) for field in fields(value)])
-
-
 def _register_reachable(function: FunctionType, classes: set[type], seen: set[Any]) -> set[str]:
     """Tell numba of each function and method that `function` may call. Returns all names used."""
     if function in seen:
@@ -113,7 +110,7 @@ def _register_reachable(function: FunctionType, classes: set[type], seen: set[An
         for kind in classes:
             method = getattr(kind, name, None)
             if isinstance(method, FunctionType):
-                _register_method(_fields_type(kind), name, method)
+                _register_method(name, method)
                 names |= _register_reachable(method, classes, seen)
     return names
 
@@ -123,30 +120,46 @@ def _register_function(function: FunctionType) -> None:
     register_jitable(**_OPTIONS)(function)
 
 
-@cache
-def _fields_type(kind: type) -> type["Fields"]:
-    """numba holds one signature for a method's name, and a user's `step` need not look like ours.
-
-    Our own classes agree with each other, and share a type that the cache can find by name.
-    """
-    if _is_ours(kind):
-        return Fields
-    own = type(f"FieldsOf{kind.__name__}", (Fields,), {})
-    register_model(own)(_FieldsModel)
-    return own
+def _register_method(name: str, example: FunctionType) -> None:
+    """Our classes share one type, which the cache can find by name, and so one signature a name."""
+    if name not in _methods:
+        _methods.add(name)
+        _overload(Fields, name, example, lambda kind: getattr(_classes[kind.label], name, None))
 
 
-def _register_method(owner: type, name: str, example: FunctionType) -> None:
-    if (owner, name) in _methods:
-        return
-    _methods.add((owner, name))
-
+def _overload(
+    owner: type, name: str, example: Any, find: Callable[[Any], Any], options: Any = _OPTIONS
+) -> None:
     def implementation(*kinds: Any) -> Any:
-        return getattr(_classes[kinds[0].label], name, None)
+        return find(kinds[0])
 
-    # numba matches a call's arguments to this signature.
-    implementation.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
-    overload_method(owner, name, strict=False, jit_options=_OPTIONS)(implementation)
+    if isinstance(example, property):
+        overload_attribute(owner, name, strict=False, jit_options=options)(implementation)
+    else:
+        # numba matches a call's arguments to this signature.
+        implementation.__signature__ = inspect.signature(example)  # type: ignore[attr-defined]
+        overload_method(owner, name, strict=False, jit_options=options)(implementation)
+
+
+def _checked_type(function: FunctionType, system: object) -> Any:
+    """A new type for a user's system, whose methods are compiled afresh and with checks."""
+    names, options, objects = survey(function, system)[0], new_options(), [*objects_in(system)]
+
+    def type_of(value: object) -> Any:
+        own, members = type(f"FieldsOf{type(value).__name__}", (Fields, CheckedType), {}), []
+        register_model(own)(_FieldsModel)
+        for name in sorted(names):
+            member = attribute_of(value, name)
+            if isinstance(member, (FunctionType, property)):
+                code = getattr(member, "fget", member)
+                _overload(own, name, member, lambda _, code=code: code, options)  # type: ignore[misc]
+            elif any(member is each for each in objects[1:]):
+                members.append((name, type_of(member)))
+            elif member is not None and is_constant(member):
+                members.append((name, numba.typeof(member)))
+        return own(own.__name__, tuple(members))
+
+    return type_of(system)
 
 
 def _type_of(value: Any, names: set[str]) -> Any:
@@ -156,7 +169,7 @@ def _type_of(value: Any, names: set[str]) -> Any:
     if not is_dataclass(value):
         return numba.typeof(value)
     kind: type = type(value)
-    # A class defined again in a notebook has the old name but new methods.
+    # A module that is loaded again has classes with the old names.
     label = f"{kind.__module__}.{kind.__qualname__}"
     if _classes.setdefault(label, kind) is not kind:
         label += str(id(kind))
@@ -166,7 +179,7 @@ def _type_of(value: Any, names: set[str]) -> Any:
         member = getattr(value, name, None)
         if isinstance(member, (int, float, np.ndarray)) or is_dataclass(member):
             members.append((name, _type_of(member, names)))
-    return _fields_type(kind)(label, tuple(members))
+    return Fields(label, tuple(members))
 
 
 class Cells(types.CPointer):

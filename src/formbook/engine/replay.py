@@ -1,7 +1,9 @@
 """The driver: it takes a roster through matches, a batch at a time."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import date
 from typing import Any
@@ -9,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from formbook.engine import runner
+from formbook.engine.foreign import is_foreign
 from formbook.engine.loop import (
     NEVER,
     Batch,
@@ -61,6 +64,23 @@ def replay(
 
     The forecasts for any `pairs` are written into them.
     """
+    with suppress(runner.CheckFailedError):
+        return _replay(roster, matches, history, pairs, progress, compile)
+    replayed = _replay(roster, matches, history, pairs, progress, False)
+    warnings.warn(
+        "This system runs uncompiled: it makes a number too large for compiled code.", stacklevel=2
+    )
+    return replayed
+
+
+def _replay(
+    roster: Roster,
+    matches: Matches,
+    history: bool,
+    pairs: Pairs | None,
+    progress: Progress | None,
+    compile: bool | None,
+) -> Replayed:
     if matches.has_partial_play:
         roster.system.check_partial_play()
     roster, numbers = roster.admitting(
@@ -126,7 +146,9 @@ def states_on(roster: Roster, day: date | None) -> Array:
         states[:, -len(system.new_pool) :] = roster.surroundings.pool
     if ages:
         arguments = (system, states, roster.idle_since(), count, roster.day_number(day))
-        runner.run(age_players, *arguments, plain_seconds=count * _SECONDS_TO_AGE)
+        # A user's system is not worth compiling for one step a player.
+        compile = False if is_foreign(system) else None
+        runner.choose(age_players, arguments, count * _SECONDS_TO_AGE, compile)(*arguments)
     return states
 
 

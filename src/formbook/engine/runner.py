@@ -1,5 +1,6 @@
 """Runs a function plain or compiled, whichever ends sooner. numba is imported only when it pays."""
 
+import re
 import sys
 import warnings
 from collections import defaultdict
@@ -8,9 +9,12 @@ from dataclasses import fields, is_dataclass
 from functools import partial
 from itertools import chain
 from threading import Lock
+from types import FunctionType
 from typing import Any
 
 import numpy as np
+
+from formbook.engine.foreign import is_foreign, survey
 
 # About what it costs to import numba and load compiled code from its cache.
 SECONDS_TO_LOAD = 1.0
@@ -23,6 +27,10 @@ _compiled: dict[Hashable, Callable[..., Any] | None] = {}
 _plain_seconds: defaultdict[Hashable, float] = defaultdict(float)
 # numba is told of each function once, and a second thread must not compile before it has been.
 _compiling = Lock()
+
+
+class CheckFailedError(Exception):
+    """A user's compiled system stopped part-way. The work must be done again, plain."""
 
 
 def numba_is_loaded() -> bool:
@@ -38,30 +46,45 @@ def choose(
     """The way to call `function` with arguments just like these, in which arrays stand for lists.
 
     Unless `compile` says, it is compiled once plain runs, with this one, cost as much as that.
+    A user's system can only be the first argument, and may then raise `CheckFailedError`.
     """
-    key = (function, _kind(arguments))
+    assert isinstance(function, FunctionType)
+    foreign = is_foreign(arguments[0])
+    key = (function, _kind(arguments), foreign and survey(function, arguments[0])[1])
     # Short work doesn't wait while another thread compiles.
     waits = compile is not None or plain_seconds > SECONDS_TO_LOAD
     if compile is None:
-        compile = key in _compiled or _pays_to_compile(key, plain_seconds)
+        compile = key in _compiled or _pays_to_compile(key, plain_seconds, foreign)
     if compile and key not in _compiled and _compiling.acquire(waits):
         try:
             if key not in _compiled:
                 _compiled[key] = _compile(function, arguments)
         finally:
             _compiling.release()
-    return (compile and _compiled.get(key)) or partial(_run_plain, function)
+    if not compile or not (compiled := _compiled.get(key)):
+        return partial(_run_plain, function)
+    return partial(_run_checked, compiled) if foreign else compiled
 
 
 def run(function: Callable[..., Any], *arguments: Any, plain_seconds: float) -> Any:
     return choose(function, arguments, plain_seconds)(*arguments)
 
 
-def _pays_to_compile(key: Hashable, plain_seconds: float) -> bool:
+def _pays_to_compile(key: Hashable, plain_seconds: float, foreign: bool) -> bool:
+    # A user's system is never in the cache, so it is dear even once numba is loaded.
+    cheap = numba_is_loaded() and not foreign
     if plain_seconds < (_TINY_SECONDS if numba_is_loaded() else _SMALL_SECONDS):
         return False
     _plain_seconds[key] += plain_seconds
-    return _plain_seconds[key] > (_SMALL_SECONDS if numba_is_loaded() else SECONDS_TO_LOAD)
+    return _plain_seconds[key] > (_SMALL_SECONDS if cheap else SECONDS_TO_LOAD)
+
+
+def _run_checked(compiled: Callable[..., Any], *arguments: Any) -> Any:
+    try:
+        return compiled(*arguments)
+    # Only plain Python can say whether it is an error, and which.
+    except Exception as error:
+        raise CheckFailedError from error
 
 
 def _run_plain(function: Callable[..., Any], *arguments: Any) -> Any:
@@ -91,8 +114,17 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Callab
         return compile_for(function, arguments)
     # numba's refusals share no base class, and the plain path gives the same answer.
     except Exception as error:
-        warnings.warn(f"This system runs uncompiled. numba said: {error}", stacklevel=2)
+        warnings.warn(f"This system runs uncompiled: {_cause(error)}", stacklevel=2)
         return None
+
+
+def _cause(error: Exception) -> str:
+    """numba buries the cause in pages about the functions that led to it."""
+    if missing := re.search(r"Unknown attribute '(\w+)'", str(error)):
+        return f"it uses .{missing[1]}, which is not a number, a tuple, a method or plain math."
+    if place := re.search(r'File "(.*)", line (\d+)', str(error)):
+        return f"numba can't compile line {place[2]} of {place[1]}."
+    return str(error)
 
 
 def _kind(value: Any) -> object:
