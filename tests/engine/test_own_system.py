@@ -79,6 +79,15 @@ def test_a_state_of_the_wrong_width_is_refused(width):
         fb.rate(ROWS, Careless())
 
 
+def test_a_state_that_widens_later_is_refused():
+    class Careless(fb.Pairwise):
+        def settle(self, state, surprise, information, length, part):
+            return state[0], state[1], state[2] + length, *state[: int(state[2])]
+
+    with pytest.raises(fb.InputError, match="tuple of 3 numbers"):
+        fb.rate(ROWS, Careless())["Ann"]
+
+
 def test_a_class_that_is_no_dataclass_is_told_so():
     class Bare(fb.Pairwise):
         k: float = fb.parameter(80.0, "K")

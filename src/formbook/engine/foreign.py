@@ -63,7 +63,7 @@ def survey(function: FunctionType, system: object) -> tuple[set[str], Hashable]:
     """
     objects = list(objects_in(system))
     names: set[str] = set()
-    key: list[Hashable] = []
+    key: list[object] = []
     reached = [function]
     for each in reached:
         outside = [
@@ -90,14 +90,14 @@ def _contents(cell: CellType) -> Any:
         return None
 
 
-def _identity(value: Any) -> Hashable:
+def _identity(value: Any) -> object:
     if is_constant(value):
         return repr(value)
     is_code = isinstance(value, (FunctionType, BuiltinFunctionType, ModuleType, property, type))
     return value if is_code else type(value)
 
 
-def _shape(value: Any) -> Hashable:
+def _shape(value: Any) -> object:
     """A system's numbers are read afresh at each call, so only their types are fixed."""
     if type(value) is tuple:
         return tuple(map(_shape, value))

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from formbook.engine.foreign import is_foreign, survey
+from formbook.errors import InputError
 
 # About what it costs to import numba and load compiled code from its cache.
 SECONDS_TO_LOAD = 1.0
@@ -103,6 +104,8 @@ def _run_plain(function: Callable[..., Any], *arguments: Any) -> Any:
 
     returned = function(*map(plain, arguments))
     for array, rows in copies:
+        if {*map(len, rows)} - {array.shape[1]}:
+            raise InputError(f"A system must give each player a tuple of {array.shape[1]} numbers.")
         array.flat[:] = np.fromiter(chain.from_iterable(rows), array.dtype, array.size)
     return returned
 
