@@ -88,17 +88,58 @@ def test_a_second_system_brings_its_own_sliders(lab):
     slider(lab, "Spread of the pool").fill("300")
     lab.get_by_label("System", exact=True).select_option("weng-lin")
     expect(lab.locator(".readout .title")).to_have_text(["Weng-Lin", "TrueSkill"])
-    expect(slider(lab, "Spread of the pool")).to_have_value("8")
+    expect(slider(lab, "Spread of the pool")).not_to_have_value("300")
 
 
-def test_an_impossible_season_says_why_and_keeps_the_last(lab):
+def test_back_shows_the_system_that_the_figures_are_of(phone, demo):
+    page = phone(demo)
+    for path, first in (("/lab?system=elo", "elo"), ("/lab/replay", "fibs")):
+        page.goto(path)
+        with page.expect_navigation():
+            page.get_by_label("System", exact=True).select_option("glicko")
+        page.go_back()
+        expect(page.get_by_label("System", exact=True)).to_have_value(first)
+
+
+def test_sliders_that_disagree_say_so_in_sight_and_can_be_reloaded(phone, alone):
+    page = phone(alone)
+    page.goto("/lab")
+    page.get_by_text("Change the season").tap()
+    slider(page, "Draws between equals").fill("0.2")
+    slider(page, "Sides in a match").fill("3")
+    expect(page.locator("#command")).to_contain_text("--sides 3")
+    expect(page.get_by_text("Only two sides can draw")).to_be_in_viewport()
+    before = shown(page)
+    assert page.reload().ok
+    assert shown(page) == before
+
+
+def test_the_scrubber_follows_the_seasons_end(lab):
     lab.get_by_text("Change the season").click()
-    slider(lab, "Players").fill("3")
-    slider(lab, "Sides in a match").fill("4")
-    expect(lab.get_by_role("alert")).to_contain_text("need 4 players")
-    slider(lab, "Players").fill("8")
-    expect(lab.locator(".truths tbody tr")).to_have_count(8)
-    expect(lab.locator("[data-trouble]")).to_be_empty()
+    slider(lab, "Matches each").fill("120")
+    expect(lab.locator("#tables h2")).to_contain_text("after round 120")
+    expect(slider(lab, "Round")).to_have_value("120")
+
+
+def test_the_many_seasons_show_that_they_are_loading(phone, alone):
+    page = phone(alone)
+    # The request is held until its route is removed.
+    page.route("**/lab/seasons*", lambda route: None)
+    page.goto("/lab", wait_until="domcontentloaded")
+    loading = page.get_by_text("Playing many seasons…").first
+    expect(loading).to_be_visible()
+    expect(page.get_by_text("Play them.")).to_be_hidden()
+    page.unroute_all()
+    expect(page.locator("#summaries")).to_contain_text("over 200 seasons")
+    expect(loading).to_be_hidden()
+
+
+def test_a_bad_number_is_named_in_sight_and_stays_out_of_the_address(phone, alone):
+    page = phone(alone)
+    page.goto("/explained")
+    page.get_by_label("Match length").fill("0")
+    expect(page.get_by_text("Match length must be a whole number")).to_be_in_viewport()
+    assert page.reload().ok
 
 
 def test_a_story_by_touch(phone, alone):

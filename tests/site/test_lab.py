@@ -14,8 +14,8 @@ import formbook as fb
 from formbook.analysis.stories import STORIES
 from formbook.cli import run
 from formbook.site.clubs.models import Game, Site
-from formbook.site.lab import turns
-from formbook.site.lab.views import TALES
+from formbook.site.lab import concurrency
+from formbook.site.lab.scenarios import SCENARIOS
 from formbook.site.ledger.models import Counter
 from formbook.systems import all_systems
 
@@ -27,6 +27,10 @@ def text_of(response):
     return " ".join(unescape(re.sub(r"<[^>]+>", " ", response.text)).split())
 
 
+def command_of(page):
+    return unescape(re.search(r'id="command">(.*?)<', page.text)[1])
+
+
 @pytest.mark.parametrize(
     "query",
     [
@@ -34,14 +38,14 @@ def text_of(response):
         "k=12&spread=70&seed=3&draws=0.2",
         "system=fibs&length=7&boost=2",
         "system=trueskill&sides=3&beta=6&untold=1",
+        "system=form&untold=1&drift=2&system-drift=60",
         "system=glicko2&drift=5&players=9",
-        *(tale.query for tale in TALES.values()),
+        *(scenario.query for scenario in SCENARIOS.values()),
     ],
 )
 def test_the_pages_command_gives_its_figures(client, capsys, query):
     page = client.get(f"/lab?{query}")
-    command = unescape(re.search(r'id="command">(.*?)<', page.text)[1])
-    assert run([*shlex.split(command)[1:], "--format", "json"]) == 0
+    assert run([*shlex.split(command_of(page))[1:], "--format", "json"]) == 0
     figures = json.loads(capsys.readouterr().out)
     places = 2 if "trueskill" in query else 0
     assert f"ρ {figures['rho']:.2f} How sure: ± {figures['margin']:.{places}f}" in text_of(page)
@@ -78,33 +82,87 @@ def test_a_tight_pack_is_told_that_its_band_grew(client):
     assert "The ± has grown" not in text_of(client.get("/lab"))
 
 
-def test_a_change_of_system_drops_the_old_ones_scale(client):
-    assert "--system trueskill --rounds 60 --spread 8 " in text_of(
-        client.get("/lab?system=trueskill&was=elo&spread=200&k=9")
-    )
+def true_ranks(page):
+    return sorted(re.findall(r"(Player \d+)</th>.*?<td>(\d+)</td></tr>", page.text))
+
+
+@pytest.mark.parametrize("name", sorted(all_systems().keys() - {"elo"}))
+def test_a_change_of_system_keeps_the_season(client, name):
+    pack = f"/lab?{SCENARIOS['pack'].query}&drift=1"
+    changed = client.get(f"{pack}&system={name}&was=elo", follow=True)
+    assert true_ranks(changed) == true_ranks(client.get(pack)) != []
+    assert "These players are nearly equal" in changed.text
+    assert "K does better" not in changed.text
+    # The old system's parameters go, and going back gives the first pool again.
+    address = changed.redirect_chain[-1][0].replace(f"system={name}", f"system=elo&was={name}")
+    back = command_of(client.get(address, follow=True))
+    pool = re.search(r"--spread (\S+) .*--drift (\S+)$", back).groups()
+    assert list(map(float, pool)) == pytest.approx([40, 1], rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "spread"), [("glicko", 40), ("fibs", 200)])
+def test_the_spread_is_converted_to_the_new_systems_points(client, name, spread):
+    # Odds of ten to one take 400 points in Elo and Glicko, and 2,000 in a FIBS match to 1.
+    page = client.get(f"/lab?system={name}&was=elo&spread=40", follow=True)
+    assert f"--spread {spread}" in command_of(page)
+
+
+def test_forms_drift_is_not_the_seasons(client):
+    page = client.get("/lab?system=form&untold=1&drift=2&system-drift=60")
+    assert re.search("--drift 2 .*--set drift=60", command_of(page))
+    assert page.text.count('name="drift"') == 1
+
+
+@pytest.mark.parametrize(
+    ("story", "change", "words"),
+    [
+        ("pack", "spread=200", "nearly equal"),
+        ("improver", "system=glicko", "A small K is steady"),
+        ("newcomer", "vs=glicko", "triples K"),
+        ("newcomer", "vs-boost=1", "triples K"),
+    ],
+)
+def test_a_storys_words_go_when_they_are_no_longer_true(client, story, change, words):
+    address = f"/lab/season?{SCENARIOS[story].query}"
+    assert words in text_of(client.get(address))
+    assert words not in text_of(client.get(f"{address}&{change}"))
+
+
+@pytest.mark.parametrize(
+    ("query", "played", "note"),
+    [
+        ("draws=0.2&sides=3", "sides=3", "Only two sides can draw"),
+        ("players=3&sides=4&team_size=2", "players=8&sides=4&team_size=2", "needs 8 players"),
+        ("players=4&follow=9", "players=4", "There is no player 9"),
+    ],
+)
+def test_sliders_that_disagree_still_give_a_season_and_say_how(client, query, played, note):
+    page = client.get(f"/lab?{query}")
+    assert note in text_of(page)
+    assert command_of(page) == command_of(client.get(f"/lab?{played}"))
 
 
 @pytest.mark.parametrize("path", ["/lab", "/lab/season", "/lab/seasons"])
 @pytest.mark.parametrize(
     ("query", "cause"),
     [
-        ("k=nan", "k must"),
-        ("k=1e99", "k must"),
-        ("players=100000", "players must"),
-        ("rounds=1e9", "rounds must"),
-        ("spread=inf", "spread must"),
+        ("k=nan", "K must"),
+        ("k=1e99", "K must"),
+        ("vs=elo&vs-k=-1", "The second system's K must"),
+        ("players=100000", 'Players must be a whole number from 2 to 48, not "100000".'),
+        ("rounds=1e9", "Matches each must"),
+        ("spread=inf", "Spread of the pool must"),
+        ("team_size=x", "Players a side must"),
         ("system=x", "no system"),
         ("story=x", "no story"),
-        ("seed=-1", "seed must"),
-        ("players=3&sides=4", "need 4 players"),
-        ("sides=3&draws=0.2", "two sides"),
+        ("seed=-1", "The seed must"),
         ("players=2.5", "whole number"),
     ],
 )
 def test_a_bad_value_is_named(client, path, query, cause):
     response = client.get(f"{path}?{query}")
     assert response.status_code == 400
-    assert cause in response.text
+    assert cause in unescape(response.text)
 
 
 _EDGES = st.sampled_from(["0", "1", "2", "3", "0.0001", "0.5", "999999", "-1", "nan", "", "\0"])
@@ -119,6 +177,7 @@ _QUERIES = st.fixed_dictionaries(
         **dict.fromkeys(
             ("k", "beta", "deviation", "vs-deviation", "untold", "sides", "at", "follow"), _EDGES
         ),
+        **dict.fromkeys(("spread", "drift"), st.sampled_from(["0.2", "80", "400", "2000", "1e4"])),
     },
 )
 
@@ -144,10 +203,11 @@ def test_the_smallest_seasons_have_their_bands(client, query):
 
 
 def test_a_busy_lab_refuses_more_seasons_and_still_draws_a_page(client):
-    with turns.SLOW:
+    with concurrency.MANY_SEASONS_SLOTS:
         assert client.get("/lab/seasons").status_code == 429
         assert client.get("/lab").status_code == 200
-    with turns.QUICK, turns.QUICK, turns.QUICK:
+    slots = concurrency.REDRAW_SLOTS
+    with slots, slots, slots:
         assert client.get("/lab/season").status_code == 429
         assert client.get("/healthz").status_code == 200
 
@@ -161,12 +221,6 @@ def test_the_explanation_has_the_published_figures(client):
     assert "email" not in text
 
 
-def test_the_calculator_works_the_published_example(client):
-    assert "Rating after R′ = R + Δ 1541.53" in text_of(
-        client.get("/explained/calculator?rating-b=1925&length=7")
-    )
-
-
 def test_the_explanation_uses_the_sites_own_parameters(client, north):
     Game.objects.update(parameters={"start": 1800, "boost": 1})
     text = text_of(client.get("/explained"))
@@ -178,18 +232,12 @@ def test_the_explanation_uses_the_sites_own_parameters(client, north):
     )
 
 
-@pytest.mark.parametrize("name", all_systems())
-def test_a_match_opens_the_calculator_on_its_own_numbers(member, game, name):
-    game.use(all_systems()[name]()).save()
-    for winner, loser in (("Ann", "Bob"), ("Ann", "Bob"), ("Bob", "Ann")):
-        page = member.post(
-            "/clubs/north/report", {"name0-0": winner, "name1-0": loser, "length": 7}, follow=True
-        )
-    calculator = member.get(
-        unescape(re.search(r'href="(/explained\?[^"]*)#calculator"', page.text)[1])
-    )
-    after = r"Rating after R′ = R \+ Δ (\S+)"
-    assert re.findall(after, text_of(calculator)) == re.findall(after, text_of(page)) != []
+def test_the_explanation_has_a_tab_for_each_game(client, north):
+    assert 'aria-label="Games"' not in client.get("/explained").text
+    Game(name="Chess").use(fb.Glicko()).save()
+    page = client.get("/explained?game=chess&rating-a=1900").text
+    assert '<a href="?game=backgammon">' in page
+    assert '<a href="?game=chess" aria-current="page">' in page
 
 
 def test_tables_and_the_report_form_link_to_the_explanation(member):
@@ -203,6 +251,8 @@ def test_the_clubs_history_is_replayed_and_nothing_changes(member):
     revision = Counter.objects.get().value
     assert "1 Ann 1510 · 1522 5" in text_of(member.get("/lab/replay?system=elo&k=20"))
     assert "1 Ann 1504 · 1522 5" in text_of(member.get("/lab/replay?boost=1"))
+    changed = member.get("/lab/replay?system=elo&was=fibs&boost=1")
+    assert changed.url == "/lab/replay?system=elo"
     assert Counter.objects.get().value == revision
     assert member.get("/api/v1/ratings").json()["players"][0]["rating"] == pytest.approx(1522.3607)
 

@@ -5,7 +5,7 @@ from formbook.site.settings import MIDDLEWARE, TEMPLATES
 
 HAS_CLUBS = False
 DATABASES = {}
-ROOT_URLCONF = "formbook.site.lab.alone"
+ROOT_URLCONF = "formbook.site.lab.standalone_urls"
 MIDDLEWARE = [
     name
     for name in MIDDLEWARE

@@ -1,74 +1,125 @@
-"""Sliders and their values. A redraw is too frequent to build a Django form for."""
+"""The lab's inputs, and reading them from a query string.
+
+A redraw is too frequent to build a Django form for.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from formbook.charts.plot import round_step
+from formbook.errors import InputError
 from formbook.systems import system_named
-from formbook.systems.parameters import Parameter, check_whole
 from formbook.systems.system import System
 
 Query = Mapping[str, Any]
 
-# Its other parameters are fine points, or need scores, contexts or grounds.
+# Form's other parameters are fine points, or need scores, contexts or grounds.
 _FORMS_SLIDERS = ("deviation", "drift", "match_drift", "form", "rust", "learning")
+_LONGEST_VALUE = 40
 
 
 @dataclass(frozen=True)
-class Slider:
+class NumberField:
+    """A slider or a number box. `value` is the default until the field is bound to a query."""
+
     name: str
     label: str
     value: float
     low: float
     high: float
-    step: float
+    step: float = 1
     help: str = ""
+    whole: bool = False
 
-
-def number(query: Query, name: str, default: float, low: float, high: float) -> float:
-    text = str(query.get(name, "")).strip()
-    return float(Parameter(name, 0.0, low=low, high=high).parse(text[:40])) if text else default
-
-
-def whole(query: Query, name: str, default: int, low: int, high: int) -> int:
-    return check_whole(number(query, name, default, low, high), name, low, high)
-
-
-def system_from(query: Query, name: str, prefix: str = "") -> System:
-    """A system, with those of its parameters that the query gives."""
-    kind = system_named(name[:40])
-    names = (name for name in adjustable(kind) if query.get(prefix + name))
-    return kind.from_text({name: str(query[prefix + name])[:40] for name in names})
-
-
-def adjustable(kind: type[System]) -> dict[str, Parameter]:
-    """No simulated side is at home, and `spread` is the name of the pool's own."""
-    return {
-        name: each
-        for name, each in kind.parameters().items()
-        if each.usual
-        and name not in ("advantage", "spread")
-        and (kind.name != "form" or name in _FORMS_SLIDERS)
-    }
-
-
-def sliders_for(system: System, prefix: str = "") -> list[Slider]:
-    """K first, if there is one."""
-    sliders = []
-    for name, parameter in adjustable(type(system)).items():
-        assert parameter.usual
-        value, (low, high) = getattr(system, name), parameter.usual
-        label = name.replace("_", " ").capitalize()
-        sliders.append(
-            Slider(
-                prefix + name,
-                label,
-                value,
-                min(low, value),
-                max(high, value),
-                round_step((high - low) / 100),
-                parameter.help,
+    def read(self, query: Query) -> float:
+        """Return the query's value, or the default if it is blank. An error uses the label."""
+        text = text_in(query, self.name)
+        if not text:
+            return self.value
+        try:
+            number = float(text)
+        except ValueError:
+            number = float("nan")
+        if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            raise InputError(
+                f"{self.label} must be {kind} from {self.low:,.12g} to {self.high:,.12g}, "
+                f'not "{text}".'
             )
-        )
-    return sorted(sliders, key=lambda slider: slider.label != "K")
+        return number
+
+    def bound(self, query: Query) -> Self:
+        return replace(self, value=self.read(query))
+
+    def as_slider(self, value: float, low: float, high: float) -> Self:
+        """Return the field over a useful range, which is stretched to hold `value`."""
+        return replace(self, value=value, low=min(low, value), high=max(high, value))
+
+
+def text_in(query: Query, name: str) -> str:
+    return str(query.get(name, "")).strip()[:_LONGEST_VALUE]
+
+
+@dataclass(frozen=True)
+class SystemControls:
+    """A menu of systems, and the sliders for the chosen one's parameters."""
+
+    menu: str
+    # The start of each parameter's name in the query, and of its label in an error.
+    prefix: str = ""
+    owner: str = ""
+    # Query names that mean something else on the page. A parameter's gets the menu's in front.
+    reserved: tuple[str, ...] = ()
+
+    def with_parameters(self, system: System, query: Query) -> System:
+        """Return the system with those of its parameters that the query gives."""
+        given: dict[str, Any] = {
+            name: field.read(query)
+            for name, field in self._fields(system).items()
+            if text_in(query, field.name)
+        }
+        return replace(system, **given) if given else system
+
+    def sliders(self, system: System) -> dict[str, NumberField]:
+        """Return a slider for each adjustable parameter, by that one's name. K comes first."""
+        sliders, parameters = {}, system.parameters()
+        for name, field in self._fields(system).items():
+            low, high = parameters[name].usual or (field.low, field.high)
+            slider = replace(field, label=label_of(name), step=round_step((high - low) / 100))
+            sliders[name] = slider.as_slider(field.value, low, high)
+        return dict(sorted(sliders.items(), key=lambda item: item[0] != "k"))
+
+    def drop_replaced(self, query: dict[str, str]) -> System | None:
+        """If the menu has just changed, remove the old system's parameters and return that system.
+
+        A form sends its menu's earlier choice as `was`, along with that choice's sliders.
+        """
+        name = query.pop(f"{self.prefix}was", "")[:_LONGEST_VALUE]
+        if not name or name == query.get(self.menu, name):
+            return None
+        old = system_named(name)()
+        for field in self._fields(old).values():
+            query.pop(field.name, None)
+        return old
+
+    def _fields(self, system: System) -> dict[str, NumberField]:
+        return {
+            name: NumberField(
+                f"{self.menu}-{name}" if name in self.reserved else self.prefix + name,
+                self.owner + label_of(name),
+                getattr(system, name),
+                each.low,
+                each.high,
+                help=each.help,
+            )
+            for name, each in system.parameters().items()
+            # No simulated side is at home, and `spread` is set by the pool's own slider.
+            if each.usual
+            and name not in ("advantage", "spread")
+            and (system.name != "form" or name in _FORMS_SLIDERS)
+        }
+
+
+def label_of(name: str) -> str:
+    return name.replace("_", " ").capitalize()

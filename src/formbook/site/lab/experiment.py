@@ -6,74 +6,131 @@ from typing import Self
 
 from formbook.analysis.league import League
 from formbook.analysis.seasons import Seasons
-from formbook.site.lab.controls import Query, number, system_from, whole
+from formbook.charts.plot import round_step
+from formbook.site.lab.controls import NumberField, Query, SystemControls, text_in
+from formbook.systems import system_named
 from formbook.systems.system import System
 
-MOST_PLAYERS = 48
-MOST_ROUNDS = 200
-MOST_SIDES = 8
-LARGEST_TEAM = 5
-LONGEST = 25
-MOST_DRAWS = 0.6
-SECOND = "vs-"
+FIRST = SystemControls("system", reserved=("drift",))
+SECOND = SystemControls("vs", "vs-", "The second system's ")
+
+_MOST_PLAYERS = 48
+_MOST_ROUNDS = 200
+
+PLAYERS = NumberField("players", "Players", 16, 2, _MOST_PLAYERS, whole=True)
+ROUNDS = NumberField("rounds", "Matches each", 60, 1, _MOST_ROUNDS, whole=True)
+DRAWS = NumberField("draws", "Draws between equals", 0, 0, 0.6, 0.05)
+SIDES = NumberField("sides", "Sides in a match", 2, 2, 8, whole=True)
+TEAM_SIZE = NumberField("team_size", "Players a side", 1, 1, 5, whole=True)
+LENGTH = NumberField(
+    "length", "Match length", 1, 1, 25, 1, "It matters when the first system is FIBS or Form", True
+)
+FOLLOW = NumberField(
+    "follow", "Follow player", 0, 0, _MOST_PLAYERS, 1, "0 leaves it to the lab", True
+)
+_ROUND = NumberField("at", "The round", _MOST_ROUNDS, 0, _MOST_ROUNDS, whole=True)
+_SEED = NumberField("seed", "The seed", 0, 0, 10**9, whole=True)
 
 _MOST_SEASONS = 200
 # Many seasons are cut to about this many seats in all.
 _SEATS_IN_MANY_SEASONS = 200_000
 
 
+def spread_field(system: System) -> NumberField:
+    # The limits leave room for a pool that was set on another system's scale.
+    usual, help = usual_spread(system), "How much true strengths differ, in points"
+    step = round_step(usual / 40)
+    return NumberField("spread", "Spread of the pool", usual, usual / 1000, usual * 50, step, help)
+
+
+def drift_field(system: System) -> NumberField:
+    usual, help = usual_spread(system), "How far a strength wanders in a round"
+    return NumberField("drift", "Drift", 0, 0, usual * 10, round_step(usual / 40) / 5, help)
+
+
+def after_menu_change(query: dict[str, str]) -> dict[str, str]:
+    """Return the query for the same season under the systems that the menus now name."""
+    query = query.copy()
+    SECOND.drop_replaced(query)
+    if old := FIRST.drop_replaced(query):
+        new, (league, _) = _first_system(query), _league(query, old)
+        points = league.log_odds_per_point(old) / league.log_odds_per_point(new)
+        for field in (spread_field(new), drift_field(new)):
+            if value := getattr(league, field.name) * points:
+                query[field.name] = f"{min(max(value, field.low), field.high):.6g}"
+    return query
+
+
+def _first_system(query: Query) -> System:
+    return system_named(text_in(query, FIRST.menu) or "elo")()
+
+
+def _league(query: Query, scale: System) -> tuple[League, list[str]]:
+    """Return the season, and a note for each value that gave way so that it can be played.
+
+    Any mixture of the sliders must give a season, since a reader moves them one at a time.
+    """
+    players, sides, team_size = (int(field.read(query)) for field in (PLAYERS, SIDES, TEAM_SIZE))
+    draws, notes = DRAWS.read(query), []
+    if draws and sides > 2:
+        draws = 0
+        notes.append("Only two sides can draw, so this season has no draws.")
+    if players < sides * team_size:
+        players = sides * team_size
+        notes.append(f"A match needs {players} players, so this season has that many.")
+    league = League(
+        players=players,
+        spread=spread_field(scale).read(query),
+        rounds=int(ROUNDS.read(query)),
+        length=int(LENGTH.read(query)),
+        draws=draws,
+        drift=drift_field(scale).read(query),
+        sides=sides,
+        team_size=team_size,
+        story=text_in(query, "story") or None,
+    )
+    return league, notes
+
+
 @dataclass(frozen=True)
 class Experiment:
     league: League
     seed: int
-    # As they were set. The first one's points are those of the spread.
+    # The systems are as the reader set them. The spread is in the first one's points.
     systems: tuple[System, ...]
     tell: bool
     # The round on show, and the player whose band is drawn.
     at: int
     follow: int | None
+    # These say how the season differs from what was asked for.
+    notes: tuple[str, ...]
 
     @classmethod
     def of(cls, query: Query) -> Self:
-        names = str(query.get("system") or "elo"), str(query.get("vs") or "")
-        # A form that has just changed system still holds the old one's values, on the old scale.
-        own, other = (
-            query if query.get(f"{prefix}was", name) == name else {}
-            for prefix, name in zip(("", SECOND), names, strict=True)
-        )
-        systems = [
-            system_from(own, names[0]),
-            *([system_from(other, names[1], SECOND)] if names[1] else []),
-        ]
-        usual = usual_spread(systems[0])
-        league = League(
-            players=whole(query, "players", 16, 2, MOST_PLAYERS),
-            spread=number(own, "spread", usual, usual / 100, usual * 5),
-            rounds=whole(query, "rounds", 60, 1, MOST_ROUNDS),
-            length=whole(query, "length", 1, 1, LONGEST),
-            draws=number(query, "draws", 0, 0, MOST_DRAWS),
-            drift=number(own, "drift", 0, 0, usual),
-            sides=whole(query, "sides", 2, 2, MOST_SIDES),
-            team_size=whole(query, "team_size", 1, 1, LARGEST_TEAM),
-            story=str(query.get("story", ""))[:40] or None,
-        )
-        # The slider's far end means the end, however long the season is made.
-        at = whole(query, "at", league.rounds, 0, MOST_ROUNDS)
-        at = league.rounds if query.get("at") == query.get("end") else min(at, league.rounds)
-        follow = whole(query, "follow", 0, 0, MOST_PLAYERS) - 1
-        seed = whole(query, "seed", 0, 0, 10**9)
+        systems = [FIRST.with_parameters(_first_system(query), query)]
+        if second := text_in(query, SECOND.menu):
+            systems.append(SECOND.with_parameters(system_named(second)(), query))
+        league, notes = _league(query, systems[0])
+        at = min(int(_ROUND.read(query)), league.rounds)
+        # The scrubber's far end means the end, however long the season is made.
+        if query.get("at") == query.get("end"):
+            at = league.rounds
+        follow = int(FOLLOW.read(query))
+        if follow > league.players:
+            notes.append(f"There is no player {follow}, so the lab chooses whom to follow.")
         return cls(
             league,
-            seed,
+            int(_SEED.read(query)),
             tuple(systems),
             not query.get("untold"),
             at,
-            follow if 0 <= follow < league.players else None,
+            follow - 1 if 0 < follow <= league.players else None,
+            tuple(notes),
         )
 
     @property
     def seasons(self) -> int:
-        """How many are played for the bands."""
+        """The number of seasons that are played for the bands."""
         return min(
             _SEATS_IN_MANY_SEASONS // (self.league.players * self.league.rounds), _MOST_SEASONS
         )
@@ -87,7 +144,7 @@ class Experiment:
         return [played.told(system) if self.tell else system for system in self.systems]
 
     def command(self) -> str:
-        """The command that gives the first system's figures."""
+        """Return the command that gives the first system's figures."""
         system, league = self.systems[0], self.league
         usual = League(16, usual_spread(system), 30, 1, 0, 0, 2, 1)
         options = {
@@ -110,7 +167,7 @@ def _typed(value: object) -> str:
 
 
 def usual_spread(system: System) -> float:
-    """A wide pool, in a system's own points."""
+    """Return the spread of a wide pool, in a system's own points."""
     return 200.0 if system.decimals == 0 else 8.0
 
 

@@ -1,4 +1,4 @@
-"""How this site's ratings work."""
+"""The page that explains how this site's ratings work."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -6,8 +6,10 @@ from django.shortcuts import render
 
 from formbook.site.clubs.models import Game
 from formbook.site.intake.refusals import NotFoundError
+from formbook.site.lab.calculator import Calculation
+from formbook.site.lab.concurrency import REDRAW_SLOTS, lab_view
+from formbook.site.lab.controls import label_of, text_in
 from formbook.site.lab.lessons import LESSONS
-from formbook.site.lab.turns import QUICK, lab_view
 from formbook.site.web.scope import scope_of
 from formbook.systems.fibs import Fibs
 from formbook.systems.system import System
@@ -16,19 +18,28 @@ _LENGTHS = (1, 3, 5, 7, 11)
 _LEADS = (100, 200, 400)
 
 
-def _game_and_system(request: HttpRequest) -> tuple[Game | None, System]:
-    """Where there is no game, FIBS is explained."""
-    if settings.HAS_CLUBS and scope_of(request).games:
-        game = scope_of(request).choose().game
-        return game, game.system
-    return None, Fibs()
+def _game(request: HttpRequest) -> Game | None:
+    has_games = settings.HAS_CLUBS and scope_of(request).games
+    return scope_of(request).choose().game if has_games else None
 
 
-@lab_view(QUICK)
+def _system(game: Game | None) -> System:
+    """FIBS is explained where there is no game."""
+    return game.system if game else Fibs()
+
+
+def _calculation(request: HttpRequest, game: Game | None) -> Calculation:
+    if game and text_in(request.GET, "match"):
+        return Calculation.of_match(scope_of(request).standings, request.GET)
+    return Calculation.of_newcomers(_system(game), request.GET)
+
+
+@lab_view(REDRAW_SLOTS)
 def explained(request: HttpRequest) -> HttpResponse:
-    game, system = _game_and_system(request)
+    game = _game(request)
+    system = _system(game)
     parameters = [
-        (name.replace("_", " "), getattr(system, name), each.help)
+        (label_of(name), getattr(system, name), each.help)
         for name, each in system.parameters().items()
     ]
     context = {
@@ -38,21 +49,23 @@ def explained(request: HttpRequest) -> HttpResponse:
         "summary": system.summary(),
         "parameters": parameters,
         "fibs": _worked_figures(system) if isinstance(system, Fibs) else None,
-        **{name: lesson(request.GET, system) for name, lesson in LESSONS.items()},
+        "calculator": _calculation(request, game),
+        **{name: lesson(request.GET) for name, lesson in LESSONS.items()},
     }
     return render(request, "lab/explained.html", context)
 
 
-@lab_view(QUICK)
+@lab_view(REDRAW_SLOTS)
 def explained_part(request: HttpRequest, part: str) -> HttpResponse:
-    if part not in LESSONS:
+    context: dict[str, object]
+    if part == "calculator":
+        game = _game(request)
+        context = {part: _calculation(request, game), "decimals": _system(game).decimals}
+    elif part in LESSONS:
+        context = {part: LESSONS[part](request.GET)}
+    else:
         raise NotFoundError("There is no such part.")
-    _, system = _game_and_system(request)
-    return render(
-        request,
-        f"lab/lesson_{part}.html",
-        {part: LESSONS[part](request.GET, system), "decimals": system.decimals},
-    )
+    return render(request, f"lab/lesson_{part}.html", context)
 
 
 def _worked_figures(fibs: Fibs) -> dict[str, object]:

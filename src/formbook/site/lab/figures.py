@@ -35,7 +35,7 @@ _ROW = (
 
 @dataclass(frozen=True)
 class Panel:
-    """One system, in the season on show."""
+    """A panel holds one system's chart and table for the season on show."""
 
     title: str
     chart: SafeString
@@ -108,7 +108,7 @@ def _panel(experiment: Experiment, played: Seasons, course: Course, as_set: Syst
 
 
 def many_seasons(experiment: Experiment) -> dict[str, object]:
-    """The slower figures. None depends on the round on show."""
+    """Return the figures that take many seasons. None depends on the round on show."""
     played = experiment.played(experiment.seasons)
     bands, summaries = Plot((0, experiment.league.rounds), _RHO_RANGE), []
     for number, (system, as_set) in enumerate(

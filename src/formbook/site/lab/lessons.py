@@ -1,4 +1,4 @@
-"""The explanation's moving parts. Each takes a query, and gives what its template shows."""
+"""The explanation's three interactive steps. Each takes a query, and returns template context."""
 
 import numpy as np
 
@@ -7,11 +7,9 @@ from formbook.analysis.league import League
 from formbook.analysis.seasons import Seasons
 from formbook.charts.plot import Plot
 from formbook.charts.season import label_rounds
-from formbook.site.intake.claims import LONGEST_LENGTH
-from formbook.site.lab.controls import Query, Slider, number, whole
+from formbook.site.lab.controls import NumberField, Query
 from formbook.site.lab.figures import svg
 from formbook.systems.elo import Elo
-from formbook.systems.system import System
 
 _WIDEST_GAP = 800
 _RESULTS = {"A win": 1.0, "A draw": 0.5, "A loss": 0.0}
@@ -19,16 +17,16 @@ _IMPROVER = League(16, 160, 150, 1, 0, 0, 2, 1, "improver")
 _SEED = 3
 
 
-def _gap(query: Query, name: str, default: float) -> Slider:
-    value = number(query, name, default, -_WIDEST_GAP, _WIDEST_GAP)
-    return Slider(name, "Your lead in points", value, -_WIDEST_GAP, _WIDEST_GAP, 10)
+def _gap(query: Query, name: str, default: float) -> NumberField:
+    field = NumberField(name, "Your lead in points", default, -_WIDEST_GAP, _WIDEST_GAP, 10)
+    return field.bound(query)
 
 
-def _k(query: Query, name: str, default: float) -> Slider:
-    return Slider(name, "K", number(query, name, default, 1, 100), 1, 100, 1)
+def _k(query: Query, name: str, default: float) -> NumberField:
+    return NumberField(name, "K", default, 1, 100).bound(query)
 
 
-def curve(query: Query, system: System) -> dict[str, object]:
+def curve(query: Query) -> dict[str, object]:
     lead, elo = _gap(query, "lead", 400), Elo()
     gaps = np.linspace(-_WIDEST_GAP, _WIDEST_GAP, 65)
     expected = elo.predict(elo.rating(lead.value), elo.rating(0))
@@ -49,7 +47,7 @@ def curve(query: Query, system: System) -> dict[str, object]:
     }
 
 
-def update(query: Query, system: System) -> dict[str, object]:
+def update(query: Query) -> dict[str, object]:
     lead, k = _gap(query, "edge", 100), _k(query, "k", 32)
     elo = Elo(k=k.value)
     you, them = elo.rating(lead.value), elo.rating(0)
@@ -66,7 +64,7 @@ def update(query: Query, system: System) -> dict[str, object]:
     return {"sliders": [lead, k], "expected": f"{expected:.2f}", "rows": rows}
 
 
-def pace(query: Query, system: System) -> dict[str, object]:
+def pace(query: Query) -> dict[str, object]:
     k = _k(query, "pace", 8)
     course = Course.of(Seasons.play(_IMPROVER, Elo(), _SEED, 1), Elo(k=k.value))
     truth, rating = course.strengths[:, 0, 0], course.ratings[:, 0, 0]
@@ -82,27 +80,4 @@ def pace(query: Query, system: System) -> dict[str, object]:
     }
 
 
-def calculator(query: Query, system: System) -> dict[str, object]:
-    players = []
-    for side in "ab":
-        experience = whole(query, f"experience-{side}", 0, 0, 10**8)
-        rating = number(query, f"rating-{side}", system.start, -1e6, 1e6)
-        deviation = number(query, f"deviation-{side}", system.usual_deviation(experience), 0, 1e6)
-        made = system.rating(rating, deviation, experience=experience)
-        if made.volatility:
-            made = made._replace(
-                volatility=number(query, f"volatility-{side}", made.volatility, 1e-6, 2)
-            )
-        players.append(made)
-    result = number(query, "result", 1, 0, 1)
-    length = whole(query, "length", 5 if system.name == "fibs" else 1, 1, LONGEST_LENGTH)
-    workings = system.explain(players, scores=[result, 1 - result], length=length, neutral=True)
-    return {
-        "sides": list(zip("ab", ("First player", "Second player"), workings, strict=True)),
-        "result": result,
-        "length": length,
-        "has_deviation": "deviation" in system.parameters(),
-    }
-
-
-LESSONS = {"curve": curve, "update": update, "pace": pace, "calculator": calculator}
+LESSONS = {"curve": curve, "update": update, "pace": pace}

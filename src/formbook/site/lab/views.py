@@ -1,146 +1,93 @@
 """The lab's page, and the parts of it that are redrawn."""
 
-from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 
-from formbook.charts.plot import round_step
-from formbook.site.lab import experiment as limits
-from formbook.site.lab.controls import Slider, sliders_for
-from formbook.site.lab.experiment import SECOND, Experiment, usual_spread
+from formbook.site.lab import experiment as fields
+from formbook.site.lab.concurrency import MANY_SEASONS_SLOTS, REDRAW_SLOTS, lab_view
+from formbook.site.lab.controls import NumberField, Query, SystemControls, text_in
+from formbook.site.lab.experiment import FIRST, SECOND, Experiment, after_menu_change
 from formbook.site.lab.figures import many_seasons, one_season
-from formbook.site.lab.turns import QUICK, SLOW, lab_view
+from formbook.site.lab.scenarios import SCENARIOS, scenario_of
 from formbook.systems import all_systems
+from formbook.systems.system import System
+
+# Those that can make another give way come last, beside the note that says so.
+_SEASON_FIELDS = (
+    fields.ROUNDS,
+    fields.LENGTH,
+    fields.FOLLOW,
+    fields.PLAYERS,
+    fields.DRAWS,
+    fields.SIDES,
+    fields.TEAM_SIZE,
+)
 
 
-class Tale(NamedTuple):
-    title: str
-    query: str
-    moral: str
-
-
-TALES = {
-    "improver": Tale(
-        "An improving player",
-        "story=improver&rounds=120&k=12",
-        "Player 01 gets much better in mid-season. A small K is steady, and slow to notice. "
-        "Raise it and watch the gap close. The others seem to dip, since the mean is held.",
-    ),
-    "newcomer": Tale(
-        "A strong newcomer",
-        "story=newcomer&rounds=80&k=16&vs=elo&vs-k=16&vs-boost=3",
-        "Player 01 joins halfway and is far above the start rating. "
-        "The second chart triples K for a player's first 30 matches, and gets there sooner.",
-    ),
-    "pack": Tale(
-        "A tight pack",
-        "spread=40&k=48&tale=pack",
-        "These players are nearly equal, so most of the table's order is luck. "
-        "Here a smaller K does better.",
-    ),
-    "two-clubs": Tale(
-        "Two clubs that rarely meet",
-        "story=two-clubs&spread=120&rounds=90",
-        "The first half of the players are a much stronger club, and the clubs meet once in "
-        "15 rounds. Each club's own order comes out well, but both hover round the start "
-        "rating: points cross only in matches between them. The ± doesn't know that.",
-    ),
-}
-
-
-@lab_view(QUICK)
+@lab_view(REDRAW_SLOTS)
 def lab(request: HttpRequest) -> HttpResponse:
-    experiment = Experiment.of(request.GET)
+    query = request.GET.dict()
+    if query.keys() & {"was", "vs-was"}:
+        return redirect(f"{reverse('lab')}?{urlencode(after_menu_change(query))}")
+    experiment = Experiment.of(query)
     context = {
-        **_parts(experiment),
-        **_controls(experiment),
-        "tales": TALES,
+        **_parts(experiment, query),
+        **_sliders(experiment, query),
+        "scenarios": SCENARIOS,
         "systems": all_systems().values(),
     }
-    context["tale"] = TALES.get(experiment.league.story or request.GET.get("tale", ""))
-    # A script fetches these after the page is up.
-    if "whole" in request.GET:
+    # Otherwise a script fetches these after the page is up.
+    if "whole" in query:
         context |= many_seasons(experiment)
     return render(request, "lab/lab.html", context)
 
 
-@lab_view(QUICK)
+@lab_view(REDRAW_SLOTS)
 def season(request: HttpRequest) -> HttpResponse:
-    return render(request, "lab/season_parts.html", _parts(Experiment.of(request.GET)))
+    query = request.GET.dict()
+    return render(request, "lab/season_parts.html", _parts(Experiment.of(query), query))
 
 
-@lab_view(SLOW)
+@lab_view(MANY_SEASONS_SLOTS)
 def seasons(request: HttpRequest) -> HttpResponse:
     return render(request, "lab/seasons_parts.html", many_seasons(Experiment.of(request.GET)))
 
 
-def _parts(experiment: Experiment) -> dict[str, object]:
-    return {"experiment": experiment, **one_season(experiment)}
-
-
-def _controls(experiment: Experiment) -> dict[str, object]:
-    league, usual = experiment.league, usual_spread(experiment.systems[0])
-    sliders = []
-    for system, prefix in zip(experiment.systems, ("", SECOND), strict=False):
-        # A parameter that the system is told has no slider.
-        told = system.suited_to(1.234, 1.234, 0.1234) if experiment.tell else system
-        free = [
-            name for name in system.parameters() if getattr(told, name) == getattr(system, name)
-        ]
-        sliders.append(
-            [
-                slider
-                for slider in sliders_for(system, prefix)
-                if slider.name.removeprefix(prefix) in free
-            ]
-        )
-    step = round_step(usual / 40)
-    spread = Slider(
-        "spread",
-        "Spread of the pool",
-        league.spread,
-        min(2 * step, league.spread),
-        max(2 * usual, league.spread),
-        step,
-        "How much true strengths differ, in points",
-    )
+def _parts(experiment: Experiment, query: Query) -> dict[str, object]:
+    scenario = scenario_of(experiment, text_in(query, "tale"))
     return {
-        "first_sliders": [*sliders[0][:1], spread],
-        "own_sliders": sliders[0][1:],
-        "second_sliders": sliders[1] if len(sliders) > 1 else [],
+        "experiment": experiment,
+        "scenario": scenario,
+        "description": scenario and scenario.description(experiment),
+        **one_season(experiment),
+    }
+
+
+def _sliders(experiment: Experiment, query: Query) -> dict[str, object]:
+    league, (first, *others) = experiment.league, experiment.systems
+    own = _system_sliders(FIRST, first, experiment.tell)
+    spread, drift = fields.spread_field(first), fields.drift_field(first)
+    # A pool that came from another system's scale can still be made wider.
+    widest = min(max(2 * spread.value, round(1.5 * league.spread)), spread.high)
+    return {
+        "first_sliders": [*own[:1], spread.as_slider(league.spread, 2 * spread.step, widest)],
+        "own_sliders": own[1:],
+        "second_sliders": others and _system_sliders(SECOND, others[0], experiment.tell),
         "season_sliders": [
-            Slider("players", "Players", league.players, 2, limits.MOST_PLAYERS, 1),
-            Slider("rounds", "Matches each", league.rounds, 1, limits.MOST_ROUNDS, 1),
-            Slider("draws", "Draws between equals", league.draws, 0, limits.MOST_DRAWS, 0.05),
-            Slider(
-                "length",
-                "Match length",
-                league.length,
-                1,
-                limits.LONGEST,
-                1,
-                "It matters when the first system is FIBS or Form",
-            ),
-            Slider(
-                "drift",
-                "Drift",
-                league.drift,
-                0,
-                max(usual / 10, league.drift),
-                step / 5,
-                "How far a strength wanders in a round",
-            ),
-            Slider("sides", "Sides in a match", league.sides, 2, limits.MOST_SIDES, 1),
-            Slider("team_size", "Players a side", league.team_size, 1, limits.LARGEST_TEAM, 1),
-            Slider(
-                "follow",
-                "Follow player",
-                (experiment.follow if experiment.follow is not None else -1) + 1,
-                0,
-                limits.MOST_PLAYERS,
-                1,
-                "0 leaves it to the lab",
-            ),
+            drift.as_slider(league.drift, 0, spread.value / 10),
+            *(field.bound(query) for field in _SEASON_FIELDS),
         ],
     }
+
+
+def _system_sliders(controls: SystemControls, system: System, tell: bool) -> list[NumberField]:
+    """A parameter that the system is told has no slider."""
+    told = system.suited_to(1.234, 1.234, 0.1234) if tell else system
+    return [
+        slider
+        for name, slider in controls.sliders(system).items()
+        if getattr(told, name) == getattr(system, name)
+    ]

@@ -6,8 +6,8 @@ const SECONDS_TO_PLAY = 8;
 const MILLISECONDS_WHEN_BUSY = 250;
 
 // Keeps one request in flight, and then sends the newest values.
-function redrawer(form, address, whenSettled) {
-  const trouble = form.querySelector("[data-trouble]");
+// `whenDone` gets the last request's error, which is blank if there was none.
+function redrawer(address, whenDone) {
   let wanted = null;
   let busy = false;
 
@@ -20,77 +20,127 @@ function redrawer(form, address, whenSettled) {
     } else if (response.ok && !response.redirected) {
       const parts = document.createElement("template");
       parts.innerHTML = text;
-      for (const part of [...parts.content.children]) document.getElementById(part.id)?.replaceWith(part);
-      trouble.textContent = "";
+      for (const part of [...parts.content.children]) {
+        const old = document.getElementById(part.id);
+        // A note that has not changed is left alone, so that a screen reader says it once.
+        if (old && !old.isEqualNode(part)) old.replaceWith(part);
+      }
     } else {
-      trouble.textContent = response.status === 400 ? text : "The server could not draw that. Reload the page.";
+      const isExplained = response.headers.get("Content-Type")?.startsWith("text/plain") && response.status < 500;
+      return isExplained ? text : "The server could not draw that. Reload the page.";
     }
+    return "";
   }
 
   return async (query) => {
     wanted = query;
     if (busy) return;
     busy = true;
+    let error;
     while (wanted !== null) {
       [query, wanted] = [wanted, null];
-      await draw(query).catch(() => { trouble.textContent = "The server did not answer."; });
+      error = await draw(query).catch(() => "The server did not answer.");
     }
     busy = false;
-    whenSettled?.(query);
+    whenDone(error, query);
   };
 }
 
-function animate(form) {
+function makeLive(form) {
   // Only what the reader has moved is sent: a slider can't hold every value exactly.
   const values = new URLSearchParams(location.search);
   for (const stale of ["end", "whole"]) values.delete(stale);
   const scrubber = form.querySelector("[data-ends-with]");
   if (scrubber && scrubber.value === scrubber.max) values.delete(scrubber.name);
+  const errorLine = form.querySelector("[data-error]");
+  const many = form.querySelector("#many");
 
-  const redrawSlowly = form.dataset.then && redrawer(form, form.dataset.then);
-  let slowQuery = null;
+  // The query whose figures are on show. It is null after a failure.
+  let drawn = String(values);
+  let moved = false;
   let holding = false;
-  const settle = () => {
-    const query = new URLSearchParams(values);
-    query.delete("at");
-    if (!redrawSlowly || holding || slowQuery === String(query)) return;
-    redrawSlowly((slowQuery = String(query)));
-  };
-  const redraw = redrawer(form, form.dataset.redraws, settle);
+  let timer = null;
+  // The queries of the many seasons that were last asked for, and that are on show.
+  let manyAsked = null;
+  let manyDrawn = null;
 
-  function remember() {
-    const shared = new URLSearchParams(location.search);
-    for (const { name } of form.elements) values.has(name) ? shared.set(name, values.get(name)) : shared.delete(name);
-    history.replaceState(null, "", `?${shared}${location.hash}`);
+  function withoutRound() {
+    const query = new URLSearchParams(values);
+    query.delete(scrubber.name);
+    return String(query);
+  }
+
+  function showLoading() {
+    many?.setAttribute("aria-busy", !errorLine.textContent && manyDrawn !== withoutRound());
+  }
+
+  function showError(error) {
+    errorLine.textContent = error;
+    form.classList.toggle("failed", Boolean(error));
+    showLoading();
+  }
+
+  const redraw = redrawer(form.dataset.redraws, (error, query) => {
+    drawn = error ? null : query;
+    showError(error);
+    settle();
+  });
+  const redrawMany = redrawer(form.dataset.manySeasons, (error, query) => {
+    manyDrawn = error ? null : query;
+    if (error) manyAsked = null;
+    error ? showError(error) : showLoading();
+  });
+
+  // The address and the many seasons follow only values that the server has drawn.
+  function settle() {
+    if (holding || drawn !== String(values)) return;
+    if (moved && !timer) updateAddress();
+    if (many && manyAsked !== withoutRound()) redrawMany((manyAsked = withoutRound()));
+  }
+
+  // Other forms on the page keep their own values in the same address.
+  function updateAddress() {
+    const query = new URLSearchParams(location.search);
+    for (const { name } of form.elements) values.has(name) ? query.set(name, values.get(name)) : query.delete(name);
+    history.replaceState(null, "", `?${query}${location.hash}`);
+    moved = false;
   }
 
   function change(control) {
     values.set(control.name, control.value);
     if (control.name === scrubber?.dataset.endsWith) {
-      scrubber.max = scrubber.value = control.value;
+      // A value is clamped to the maximum, so that is raised first.
+      scrubber.max = control.value;
+      scrubber.value = control.value;
     }
     if (scrubber && scrubber.value === scrubber.max) values.delete(scrubber.name);
     const shown = control.id && form.querySelector(`output[for="${control.id}"]`);
     if (shown) shown.value = control.value;
+    moved = true;
+    showLoading();
     redraw(String(values));
   }
 
-  // Another system has other sliders, and perhaps another scale.
+  // Another system has other sliders, so the server makes a new page.
   function reload(control) {
-    const prefix = { system: "", vs: "vs-" }[control.name];
-    for (const slider of prefix === undefined ? [] : control.closest(".sliders > *").parentNode.querySelectorAll("[type=range]")) {
-      if (slider.name.startsWith("vs-") === (prefix === "vs-")) values.delete(slider.name);
-    }
-    if (prefix === "") for (const slider of form.querySelectorAll(".first [type=range], [name=drift]")) values.delete(slider.name);
-    control.type === "checkbox" && !control.checked ? values.delete(control.name) : values.set(control.name, control.value);
-    values.delete("vs-was");
-    values.set("was", values.get("system") ?? form.elements.was.value);
-    location.search = values;
+    const query = new URLSearchParams(values);
+    control.type === "checkbox" && !control.checked ? query.delete(control.name) : query.set(control.name, control.value);
+    const earlierChoice = form.elements[control.dataset.reloads];
+    if (earlierChoice) query.set(earlierChoice.name, earlierChoice.value);
+    location.search = query;
   }
 
+  // Back can bring this page out of the browser's memory, with the choice that led away from it.
+  window.addEventListener("pageshow", () => {
+    for (const control of form.querySelectorAll("[data-reloads]")) {
+      if (control.type === "checkbox") control.checked = control.defaultChecked;
+      else control.value = form.elements[control.dataset.reloads].value;
+    }
+  });
+
   form.addEventListener("input", ({ target }) => ("reloads" in target.dataset ? null : change(target)));
-  form.addEventListener("change", ({ target }) => ("reloads" in target.dataset ? reload(target) : remember()));
-  form.addEventListener("pointerdown", () => { holding = true; });
+  form.addEventListener("change", ({ target }) => ("reloads" in target.dataset ? reload(target) : null));
+  form.addEventListener("pointerdown", ({ target }) => { holding = target.type === "range"; });
   for (const released of ["pointerup", "pointercancel"]) {
     window.addEventListener(released, () => { holding = false; settle(); });
   }
@@ -99,28 +149,27 @@ function animate(form) {
     if (!event.submitter?.hasAttribute("data-counts-up")) return;
     change(event.submitter);
     event.submitter.value = Number(event.submitter.value) + 1;
-    remember();
   });
 
-  const player = form.querySelector("[data-plays]");
-  if (player) {
-    let timer = null;
-    const pause = () => { clearInterval(timer); timer = null; player.textContent = "Play"; remember(); };
-    player.hidden = false;
+  const playButton = form.querySelector("[data-plays]");
+  if (playButton) {
+    const pause = () => { clearInterval(timer); timer = null; playButton.textContent = "Play"; settle(); };
+    playButton.hidden = false;
     scrubber.addEventListener("input", () => timer && pause());
-    player.addEventListener("click", () => {
+    playButton.addEventListener("click", () => {
       if (timer) return pause();
       if (scrubber.value === scrubber.max) scrubber.value = 0;
-      player.textContent = "Pause";
-      change(scrubber);
+      playButton.textContent = "Pause";
       timer = setInterval(() => {
         scrubber.stepUp();
         change(scrubber);
         if (scrubber.value === scrubber.max) pause();
       }, Math.min(400, (1000 * SECONDS_TO_PLAY) / scrubber.max));
+      change(scrubber);
     });
   }
+  showLoading();
   settle();
 }
 
-document.querySelectorAll("form[data-redraws]").forEach(animate);
+document.querySelectorAll("form[data-redraws]").forEach(makeLive);

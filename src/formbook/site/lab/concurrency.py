@@ -1,4 +1,4 @@
-"""Keeps the lab from tying up the club's server."""
+"""A limit on the lab's concurrent requests, so that it cannot tie up the club's server."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -14,25 +14,25 @@ View = Callable[..., HttpResponse]
 
 # The server has more threads than these together, so the club's own pages are always answered.
 # Many seasons can take seconds at first, and must not keep a page or a redraw waiting.
-QUICK, SLOW = BoundedSemaphore(3), BoundedSemaphore(1)
+REDRAW_SLOTS, MANY_SEASONS_SLOTS = BoundedSemaphore(3), BoundedSemaphore(1)
 _SECONDS_TO_WAIT = 0.5
 
 
-def lab_view(turns: BoundedSemaphore) -> Callable[[View], View]:
-    """The view takes its turn, and a bad value gets a 4xx that names it."""
+def lab_view(slots: BoundedSemaphore) -> Callable[[View], View]:
+    """The view waits briefly for a free slot, and a bad value gets a 4xx that names it."""
 
     def decorate(view: View) -> View:
         @require_safe
         @wraps(view)
         def checked(request: HttpRequest, **parts: str) -> HttpResponse:
-            if not turns.acquire(timeout=_SECONDS_TO_WAIT):
+            if not slots.acquire(timeout=_SECONDS_TO_WAIT):
                 return _refusal(request, "The lab is busy. Try again in a moment.", 429)
             try:
                 return view(request, **parts)
             except InputError as error:
                 return _refusal(request, str(error), getattr(error, "status", 400))
             finally:
-                turns.release()
+                slots.release()
 
         return checked
 

@@ -1,4 +1,4 @@
-"""The addresses of `formbook lab`."""
+"""The URLconf of `formbook lab`, which runs without a database."""
 
 from django.http import HttpResponse
 from django.urls import include, path
