@@ -1,8 +1,20 @@
+import compileall
+import gc
 import os
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+ROOT = Path(__file__).parents[1]
+# Every process that the tests start is given these.
+SHARED_ENVIRONMENT = {
+    # A site would otherwise compile again in each data folder.
+    "NUMBA_CACHE_DIR": os.environ.get("NUMBA_CACHE_DIR", str(ROOT / ".numba_cache")),
+    # Idle BLAS threads spin, on cores that other workers need.
+    "OPENBLAS_NUM_THREADS": "1",
+}
+os.environ |= SHARED_ENVIRONMENT
 
 settings.register_profile(
     "seeded",
@@ -13,6 +25,17 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    # Where PYTHONDONTWRITEBYTECODE is set, each new process would compile the package again.
+    compileall.compile_dir(ROOT / "src", quiet=2)
+    gc.set_threshold(20_000)
+
+
+def pytest_collection_finish():
+    # What is imported by now lives to the end, so the collector need never search it.
+    gc.freeze()
 
 
 def cannot_run(reason):

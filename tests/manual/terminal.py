@@ -8,6 +8,7 @@ import sysconfig
 from contextlib import ExitStack
 from urllib.parse import urljoin
 
+from tests.conftest import SHARED_ENVIRONMENT
 from tests.manual.samples import ROOT
 from tests.running import fetch, running, serving
 
@@ -26,6 +27,7 @@ class Terminal(ExitStack):
             "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]),
             "HOME": str(folder),
             "LANG": "C.UTF-8",
+            **SHARED_ENVIRONMENT,
         }
         (folder / ".curlrc").write_text("fail-with-body\n")
 

@@ -1,11 +1,12 @@
 """What people and programs do at the site, and what they then see."""
 
 from contextlib import contextmanager
+from functools import cache
 from html.parser import HTMLParser
 from uuid import uuid4
 
 from django.apps import apps
-from django.db import transaction
+from django.db import connection, transaction
 
 from formbook.site.clubs.models import Game, Player
 from formbook.site.ledger.models import Counter, Revision
@@ -91,8 +92,20 @@ def allow_every_shape():
 
 def database():
     """Every row of every table, but for the counter's, which `forget_standings` changes."""
+    tables = {}
+    with connection.cursor() as cursor:
+        for label, query in _table_queries().items():
+            cursor.execute(query)
+            columns = [column[0] for column in cursor.description]
+            tables[label] = [dict(zip(columns, row, strict=True)) for row in cursor.fetchall()]
+    return tables
+
+
+@cache
+def _table_queries():
+    """Writing the SQL costs more than running it."""
     return {
-        model._meta.label: list(model._default_manager.order_by("pk").values())
+        model._meta.label: str(model._base_manager.order_by("pk").query)
         for model in apps.get_models(include_auto_created=True)
         if model is not Counter
     }
