@@ -1,5 +1,6 @@
 """The `formbook` command. Each subcommand is the module of its name, loaded when it is run."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -67,4 +68,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> NoReturn:
-    sys.exit(run(sys.argv[1:]))
+    code = run(sys.argv[1:])
+    # Python would otherwise search every imported module for garbage, only to exit.
+    gc.freeze()
+    sys.exit(code)
