@@ -5,7 +5,8 @@ of the whole Hessian. Coulom inverts each player's block alone, which treats opp
 """
 
 import numpy as np
-from scipy.linalg import inv
+from scipy.linalg import cho_factor, cho_solve
+from scipy.linalg.lapack import dpotri
 
 from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model
@@ -31,10 +32,10 @@ def exact_variances(peak: Curvature) -> Array:
     hessian = peak.dense()
     # Scaled to a unit diagonal, since the knots' curvatures can be many powers of ten apart.
     scale = 1 / np.sqrt(np.diagonal(hessian))
-    scales = np.outer(scale, scale)
-    covariance = inv(hessian * scales + 1e-14 * np.eye(len(scale)), assume_a="pos") * scales
-    with_average = covariance @ shares
-    variances: Array = covariance.diagonal() - 2 * with_average + shares @ with_average
+    factor = cho_factor(hessian * np.outer(scale, scale) + 1e-14 * np.eye(len(scale)))
+    with_average = scale * cho_solve(factor, scale * shares)
+    inverse, _ = dpotri(*factor)
+    variances: Array = scale**2 * inverse.diagonal() - 2 * with_average + shares @ with_average
     return variances[:knots]
 
 
