@@ -5,12 +5,16 @@ import sys
 
 import pytest
 
+from tests.limits.cap import capped, on_linux
+
 
 @pytest.mark.parametrize(
     ("line", "code", "cause"),
     [
         ("rate", 1, "Name a file"),
         ("rate FILE.missing", 1, "no such file"),
+        ("rate FILE*.pgn", 1, "no file has a name like this"),
+        ("convert FILE* -o FILE", 1, "is being read"),
         ("rate FILE --system eol", 1, "elo"),
         ("rate FILE --set k", 1, "NAME=VALUE"),
         ("rate FILE --set k=lots", 1, "lots"),
@@ -31,6 +35,16 @@ def test_a_mistake_is_explained(formbook, club, line, code, cause):
     done = formbook(*(word.replace("FILE", str(club)) for word in line.split()))
     assert (done.code, done.out) == (code, "")
     assert cause in done.err
+
+
+@on_linux
+def test_running_out_of_memory_is_explained(formbook, tmp_path):
+    with open(tmp_path / "huge.csv", "wb") as file:
+        file.truncate(1 << 32)
+    with capped(seconds=20):
+        done = formbook("rate", file.name)
+    assert (done.code, done.out) == (1, "")
+    assert done.err.startswith("There is not enough memory")
 
 
 def test_an_interruption_is_quiet(club):

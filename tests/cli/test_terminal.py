@@ -49,6 +49,26 @@ def test_a_name_is_neither_markup_nor_a_command_to_the_terminal(shown):
     assert "[red]Zoë\ufffd[2J" in shown(140, "rate")
 
 
+@pytest.mark.parametrize("format", ["table", "csv", "json"])
+@pytest.mark.parametrize("command", ["rate", "history", "convert"])
+def test_no_format_passes_control_codes_to_a_terminal(
+    formbook, saved, monkeypatch, command, format
+):
+    file = saved("winner,loser\nAnn\x1b]0;title\x07,Bob\x9b2J\u202e\n")
+    line = (command, file, "--encoding=utf-8", "--format", format)
+    assert format == "table" or "Bob\x9b2J" in formbook(*line).out
+    monkeypatch.setenv("NO_COLOR", "1")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    shown = formbook(*line).out
+    assert "Bob\ufffd2J" in shown
+    assert shown.replace("\n", "").isprintable()
+
+
+def test_plain_text_passes_no_control_codes(capsys):
+    print_text("From Ann\x1b[2J")
+    assert capsys.readouterr().out == "From Ann\ufffd[2J\n"
+
+
 def test_a_formula_is_never_cut(shown):
     assert "…" not in shown(40, "history", "李雷", "--explain=1")
 

@@ -1,5 +1,6 @@
 """The `formbook` command. Each subcommand is the module of its name, loaded when it is run."""
 
+import errno
 import gc
 import os
 import sys
@@ -49,12 +50,13 @@ def build_app(chosen: str = "") -> App:
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
     chosen = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+    is_mail = list(arguments[:2]) == ["site", "mail"]
     try:
         build_app(chosen)(list(arguments), exit_on_error=False, print_error=False)
         sys.stdout.flush()
     except CycloptsError as error:
         complain(f"{error}\nSee {f'formbook {chosen}'.strip()} --help.")
-        return TRY_LATER if list(arguments[:2]) == ["site", "mail"] else _BAD_USAGE
+        return TRY_LATER if is_mail else _BAD_USAGE
     except InputError as error:
         complain(str(error))
         return _BAD_INPUT
@@ -64,7 +66,22 @@ def run(arguments: Sequence[str]) -> int:
         # Python flushes standard output again on exit, and would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except Exception as error:
+        if not _is_out_of_memory(error):
+            raise
+        # The traceback's frames hold the memory that printing may need.
+        error.__traceback__ = None
+        complain("There is not enough memory for this. Free some, or try a smaller job.")
+        return TRY_LATER if is_mail else _BAD_INPUT
     return 0
+
+
+def _is_out_of_memory(error: BaseException | None) -> bool:
+    """A library may have wrapped the error in one of its own, as a failed import does."""
+    if error is None:
+        return False
+    is_refused = isinstance(error, OSError) and error.errno == errno.ENOMEM
+    return is_refused or isinstance(error, MemoryError) or _is_out_of_memory(error.__cause__)
 
 
 def main() -> NoReturn:

@@ -12,7 +12,7 @@ from formbook.cli.console import say
 from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, as_json, figures, print_data, print_table
 from formbook.cli.saving import check_results_name, save_results
-from formbook.cli.work import read_files
+from formbook.cli.work import expand_wildcards, read_files
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
 from formbook.wording import plural
@@ -67,7 +67,7 @@ def convert(
 
 def _check_destination(output: Path, files: tuple[str, ...]) -> None:
     check_results_name(output)
-    sources = [Path(file) for file in files if os.path.exists(file)]
+    sources = [Path(file) for file in expand_wildcards(files) if os.path.exists(file)]
     if output.exists() and any(
         source.samefile(output) or source.samefile(output.parent) for source in sources
     ):

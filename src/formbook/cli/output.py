@@ -79,7 +79,7 @@ def print_table(
     rule = _painted(["─" * _width(columns)], "dim", console)
     titles = _GAP.join(column.fit(column.title) for column in columns).rstrip()
     top = [*prose(title, f"bold {_ACCENT}"), *prose(subtitle, "dim"), ""]
-    print_text("\n".join([*top, *_painted([titles], "bold", console), *rule]))
+    _write("\n".join([*top, *_painted([titles], "bold", console), *rule]))
     for start in range(0, len(columns[0].cells), _ROWS_AT_ONCE):
         cells = [
             _painted(
@@ -89,8 +89,8 @@ def print_table(
             )
             for column in columns
         ]
-        print_text("\n".join(_GAP.join(row).rstrip() for row in zip(*cells, strict=True)))
-    print_text("\n".join([*rule, *(line for note in footer for line in prose(note, "dim"))]))
+        _write("\n".join(_GAP.join(row).rstrip() for row in zip(*cells, strict=True)))
+    _write("\n".join([*rule, *(line for note in footer for line in prose(note, "dim"))]))
 
 
 def _painted(texts: list[str], style: str, console: "Console | None") -> list[str]:
@@ -103,7 +103,12 @@ def _painted(texts: list[str], style: str, console: "Console | None") -> list[st
 
 
 def print_text(text: str) -> None:
-    """For people: a character that the terminal's encoding lacks becomes a question mark."""
+    """Print text for people, without any control characters that it holds."""
+    _write(printable(text))
+
+
+def _write(text: str) -> None:
+    """A character that the terminal's encoding lacks becomes a question mark."""
     encoding = sys.stdout.encoding
     if not "─".encode(encoding, "ignore"):
         text = text.translate(_IN_ASCII)
@@ -143,7 +148,9 @@ def _wrap_rows(columns: list[Column]) -> None:
 
 
 def print_data(text: str) -> None:
-    """For programs: UTF-8, whatever the locale."""
+    """Print data in UTF-8, whatever the locale. Only a terminal is spared control characters."""
+    if sys.stdout.isatty():
+        text = printable(text)
     sys.stdout.buffer.write(text.encode())
 
 

@@ -1,8 +1,10 @@
 """Reading and rating for a command, with what the user should hear about it."""
 
+import glob
 import os
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading, Rules
@@ -23,17 +25,36 @@ def split_files(arguments: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]
     while (
         count < len(arguments)
         and os.path.splitext(arguments[count])[1]
-        and os.path.isfile(arguments[count])
+        and any(map(os.path.isfile, _matching(arguments[count])))
     ):
         count += 1
     return arguments[:count], arguments[count:]
+
+
+def expand_wildcards(files: Sequence[str]) -> list[str]:
+    """Replace each pattern with its files, since Windows' shells leave that to the program."""
+    expanded = []
+    for file in files:
+        if not (found := _matching(file)):
+            raise InputError(f"{file}: no file has a name like this.")
+        expanded += found
+    return expanded
+
+
+def _matching(argument: str) -> list[str]:
+    """Only * and ? are wildcards, as on Windows, and a file that has this very name comes first."""
+    if not {"*", "?"} & set(argument) or os.path.lexists(argument):
+        return [argument]
+    pattern = os.path.expanduser(argument).replace("[", "[[]")
+    # Excel keeps a file named ~$... beside each workbook that is open.
+    return sorted(file for file in glob.glob(pattern) if not Path(file).name.startswith("~$"))
 
 
 def read_files(files: Sequence[str], reading: Reading) -> Matches:
     if not files:
         raise InputError("Name a file of results, as in: formbook rate results.csv")
     with progress_bar():
-        matches = read(list(files), **reading.keywords())
+        matches = read(expand_wildcards(files), **reading.keywords())
     for note in matches.notes:
         say(note)
     _list_skipped(matches.skipped)
