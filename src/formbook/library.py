@@ -10,6 +10,7 @@ from formbook.engine.ratings import Day, Ratings
 from formbook.engine.replay import Progress
 from formbook.engine.roster import Roster
 from formbook.errors import InputError
+from formbook.forks import check_polars_works
 from formbook.matches import Matches
 from formbook.names import Names, unaliased
 from formbook.reading.opening import read_opening
@@ -65,6 +66,7 @@ def evaluate(
 
     With `tune`, each system is first tuned on the matches before those. See `tune`.
     """
+    check_polars_works()
     matches = read(source, **options)
     return evaluation.evaluate(
         matches,
@@ -94,6 +96,7 @@ def tune(
     address of a Dask cluster to work on. `progress` is called after each step of the search, with
     the system and its log-loss so far.
     """
+    check_polars_works()
     matches = read(source, **options)
     system = default_system(matches)() if system is None else as_system(system)
     return tuning.tune(

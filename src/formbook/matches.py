@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from formbook.forks import check_polars_works
 from formbook.names import Names
 from formbook.systems.lineup import result_of
 from formbook.wording import plural
@@ -197,6 +198,7 @@ class Matches:
 
         `result` is the share of the other sides that were beaten, a tie counting half.
         """
+        check_polars_works()
         match = np.repeat(np.arange(len(self), dtype=np.uint32), self.sizes)
         leads = np.ascontiguousarray(self.leads)
         side = leads.cumsum() - 1
@@ -226,6 +228,7 @@ class Matches:
 
         Duels take a row each. Anything else takes a row for each player.
         """
+        check_polars_works()
         facts = [
             *(pl.col(name) for name in ("length", "club", "context") if name in self.facts),
             *([(~pl.col("advantage")).alias("neutral")] if self.has_advantage else []),

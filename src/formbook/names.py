@@ -10,6 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from formbook.errors import InputError
+from formbook.forks import check_polars_works
 from formbook.wording import did_you_mean
 
 _UNTIDY = r"[^!-~ ]|^ | $|  "
@@ -67,6 +68,7 @@ class Names:
         return len(self.shown)
 
     def keys_of(self, names: pl.Series) -> pl.Series:
+        check_polars_works()
         names = unaliased(names, self.aliases)
         return names if self.exact else fold(names)
 

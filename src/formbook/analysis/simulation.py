@@ -11,6 +11,7 @@ from formbook.analysis.league import League
 from formbook.analysis.seasons import Seasons, check_seasons
 from formbook.analysis.workers import workers
 from formbook.engine.replay import worth_compiling
+from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches
 from formbook.systems import as_system
 from formbook.systems.system import System
@@ -73,6 +74,7 @@ def simulate(
     that this other system would get, and `spread` and `drift` are in its points.
     `scheduler` is the address of a Dask cluster to share the seasons out on.
     """
+    check_polars_works()
     system = as_system(system)
     scale = system if matches_of is None else as_system(matches_of)
     spread = scale.deviation if spread is None else spread

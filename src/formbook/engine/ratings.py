@@ -17,6 +17,7 @@ from formbook.engine.replay import Progress, Replayed, replay, states_on
 from formbook.engine.roster import Roster
 from formbook.engine.table import league_table, listed
 from formbook.errors import InputError
+from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches, Skipped
 from formbook.names import fold
 from formbook.systems.additive import Additive
@@ -80,6 +81,7 @@ class Ratings(Rated):
 
     def club_table(self, club: str) -> pl.DataFrame:
         """The table of those who have played at a club, with their ratings from all clubs."""
+        check_polars_works()
         matches = self.matches
         if "club" not in matches.facts:
             raise InputError("These results name no clubs. Say which column does: club=NAME.")

@@ -25,6 +25,7 @@ from formbook.engine.loop import (
 )
 from formbook.engine.roster import EPOCH, Roster
 from formbook.engine.surroundings import Surroundings, contexts_in, leads_and_totals
+from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.lineup import Lineup
@@ -172,6 +173,7 @@ def _day_numbers(roster: Roster, matches: Matches) -> Array:
     today = roster.day_number(None)
     if not matches.span:
         return constant(today, len(matches), np.int32)
+    check_polars_works()
     origin = ((roster.span or matches.span)[0] - EPOCH).days
     days = matches.facts["date"].to_physical()
     numbers: Array = days.fill_null(origin + today).to_numpy() - origin

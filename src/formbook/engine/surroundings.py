@@ -9,6 +9,7 @@ import polars as pl
 
 from formbook.engine.loop import NOWHERE
 from formbook.errors import InputError
+from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.occasion import UNSCORED, check_context
@@ -80,6 +81,7 @@ class Surroundings:
 def contexts_in(matches: Matches) -> list[str]:
     if "context" not in matches.facts:
         return []
+    check_polars_works()
     return matches.facts["context"].unique().drop_nulls().sort().to_list()
 
 

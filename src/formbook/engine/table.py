@@ -5,6 +5,7 @@ import polars as pl
 
 from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, WINS
 from formbook.engine.roster import EPOCH, Roster
+from formbook.forks import check_polars_works
 from formbook.matches import Array
 from formbook.systems.rating import DEVIATIONS_IN_BAND
 
@@ -19,6 +20,7 @@ def listed(roster: Roster) -> Array:
 
 def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
     """The players marked in `shown`, best first. Level players share a rank."""
+    check_polars_works()
     states = np.ascontiguousarray(states[:, : 3 + len(roster.system.extra_columns)])
     numbers = np.flatnonzero(shown)
     numbers = numbers.take(pl.Series(states[numbers, 0]).arg_sort(descending=True).to_numpy())

@@ -11,6 +11,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from formbook.errors import InputError
+from formbook.forks import check_polars_works
 from formbook.matches import Matches
 from formbook.reading.aliases import read_aliases
 from formbook.reading.columns.choosing import layout_of
@@ -60,6 +61,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
                 f"These matches are read already. Give {listing(late)} to formbook.read."
             )
         return source
+    check_polars_works()
     try:
         return _read(source, chosen)
     except InputError as error:

@@ -19,6 +19,7 @@ from formbook.engine.whole_history.model import Model, steepness
 from formbook.engine.whole_history.newton import most_likely
 from formbook.engine.whole_history.settings import Settings
 from formbook.errors import InputError
+from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches, Skipped
 from formbook.systems.curves import ELO_SLOPE
 from formbook.systems.glicko import Glicko
@@ -120,6 +121,7 @@ class Smoothed(Rated):
     @cached_property
     def history(self) -> pl.DataFrame:
         """A row for each player on each day that they played. Without drift, one with no date."""
+        check_polars_works()
         timeline, deviations = self._model.timeline, np.sqrt(self._variances)
         days = pl.Series(timeline.days) if self.drifts else pl.lit(None)
         frame = pl.select(
