@@ -1,6 +1,7 @@
 """Starts Django on a data folder. Nothing that has models may be imported before this."""
 
 import os
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
@@ -9,40 +10,52 @@ from pathlib import Path
 import dj_database_url
 import django
 from django.conf import settings
-from django.core.management import call_command
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, connection
 
 from formbook.errors import InputError
 from formbook.site.folder import DataFolder
+from formbook.site.sqlite_file import fail_if_replaced
 
-# Any number, so long as every process uses the same.
-_MIGRATION_LOCK = 0x466F726D
 _IF_DAMAGED = ". If it is damaged, restore a backup into a new data folder or database."
 
 
 @contextmanager
-def site(data: Path, *, create: bool) -> Iterator[None]:
-    """An open site, with its database brought up to date.
+def site(
+    data: Path, *, create: bool, restoring: bool = False, adopting: bool = False
+) -> Iterator[None]:
+    """Opens a site on the folder's own database, and brings that up to date.
 
-    If the job that made its folder fails and leaves the site empty, the folder goes again.
+    A job that is `restoring` may fill an empty database instead, and one that is `adopting` may
+    use any. If the job succeeds, that database becomes the folder's own. If the job that made
+    the folder fails and leaves the site empty, the folder is removed.
     """
     _check_database_url(os.environ.get("DATABASE_URL", ""))
     folder = DataFolder(data)
     os.environ["FORMBOOK_DATA"] = str(data.resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.settings"
     os.environ.setdefault("NUMBA_CACHE_DIR", str(folder.cache.resolve()))
-    made: list[Path] = []
+    created: list[Path] = []
     opened = False
     try:
-        with folder.opening(create=create) as made:
+        with folder.opening(create=create) as created:
             django.setup()
-            _migrate()
+            from formbook.site.backups.ownership import Ownership, check_ownership, record_ownership
+
+            ownership = check_ownership(folder, restoring=restoring, adopting=adopting)
+            _open_database(folder)
+            # An empty database may be a stray one, which a cron job must not tie the folder to.
+            if ownership is Ownership.PRESUMED and (create or not _is_empty()):
+                record_ownership(folder)
+            _save_secret(folder)
+            connection.close()
         opened = True
         yield
+        if ownership is Ownership.TAKEN_OVER:
+            record_ownership(folder)
     except BaseException as error:
-        if made and (not opened or _is_empty()):
+        if created and (not opened or _is_empty()):
             _close()
-            folder.unmake(made)
+            folder.undo_creation(created)
         if isinstance(error, DatabaseError):
             # Faults of the connection or of a statement each have a subclass.
             advice = _IF_DAMAGED if type(error) is DatabaseError else ""
@@ -54,7 +67,7 @@ def site(data: Path, *, create: bool) -> Iterator[None]:
 
 
 def lab() -> None:
-    """Django with no data folder, for the lab alone."""
+    """Starts Django with no data folder, for the lab alone."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.lab_settings"
     django.setup()
 
@@ -77,34 +90,28 @@ def _check_database_url(url: str) -> None:
         )
 
 
-def _migrate() -> None:
-    from formbook.site.backups.backup import back_up_before_upgrade
-    from formbook.site.backups.schema import Schema
+def _open_database(folder: DataFolder) -> None:
+    from formbook.site.backups.upgrade import upgrade_database
 
-    if connection.vendor == "postgresql":
-        # Held until the connection closes, so that processes which start together take turns.
-        connection.cursor().execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-    schema = Schema.of_database()
-    if schema.is_newer:
-        raise InputError(
-            "This site's data is from a newer Formbook. Upgrade to open it, "
-            "or restore a backup from before then into a new data folder or database."
-        )
-    if schema.is_older:
-        if schema.migrations:
-            back_up_before_upgrade(schema)
-        # Django may commit a migration before it records it, and could then never run it again.
-        # SQLite can alter tables only with its checks off, and can't switch them in a transaction.
-        with connection.constraint_checks_disabled(), transaction.atomic():
-            call_command("migrate", verbosity=0, skip_checks=True)
-    connection.close()
+    if connection.vendor == "sqlite":
+        if not folder.has_sqlite_data:
+            folder.create_sqlite_file()
+        fail_if_replaced(folder.database)
+    upgrade_database()
+
+
+def _save_secret(folder: DataFolder) -> None:
+    """Saves the key that the settings made up. A key from the environment stays out of backups."""
+    if not folder.secret():
+        is_given = os.environ.get("FORMBOOK_SECRET_KEY")
+        folder.save_secret(secrets.token_urlsafe(50) if is_given else settings.SECRET_KEY)
 
 
 def _is_empty() -> bool:
-    from formbook.site.backups.backup import holds_a_site
+    from formbook.site.backups.backup import has_site_data
 
     try:
-        return not holds_a_site()
+        return not has_site_data()
     except DatabaseError:
         return False
 

@@ -1,7 +1,6 @@
 """The data folder: a site's database, secret key, backups and compile cache."""
 
 import os
-import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
@@ -10,14 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from formbook.errors import InputError
+from formbook.files import whole_file
 
 _SECONDS_TO_WAIT = 600
 
 
 @contextmanager
-def taking_turns(lock_file: Path) -> Iterator[sqlite3.Connection]:
-    """SQLite's file lock works on every platform, and goes when its process does."""
-    with closing(sqlite3.connect(lock_file, timeout=_SECONDS_TO_WAIT)) as lock:
+def file_lock(path: Path) -> Iterator[sqlite3.Connection]:
+    """Holds a lock across processes. SQLite's works everywhere, and ends with its process."""
+    with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         try:
             yield lock
@@ -32,6 +32,19 @@ class DataFolder:
     @property
     def database(self) -> Path:
         return self.path / "site.sqlite3"
+
+    @property
+    def write_ahead_log(self) -> Path:
+        return Path(f"{self.database.resolve()}-wal")
+
+    @property
+    def database_record(self) -> Path:
+        """The file that says which database is this folder's own."""
+        return self.path / "database.json"
+
+    @property
+    def erasures(self) -> Path:
+        return self.path / "erasures.json"
 
     @property
     def cache(self) -> Path:
@@ -49,58 +62,79 @@ class DataFolder:
     def _lock(self) -> Path:
         return self.path / "lock"
 
+    @property
+    def is_set_up(self) -> bool:
+        """Whether a first start has finished here. It writes these two files last."""
+        return self.database_record.exists() or self.secret_file.exists()
+
+    @property
+    def has_sqlite_data(self) -> bool:
+        # The file is not opened, since closing it would drop this process's SQLite locks.
+        return self.database.exists() and self.database.stat().st_size > 0
+
     def secret(self) -> str | None:
         return self.secret_file.read_text().strip() if self.secret_file.exists() else None
 
+    def save_secret(self, key: str) -> None:
+        with whole_file(self.secret_file, private=True) as file:
+            file.write(key.encode())
+
+    def create_sqlite_file(self) -> None:
+        """Starts an empty database, without the journals of one that was lost."""
+        file = self.database.resolve()
+        # A server that still has the lost file open must not share the new one.
+        for ending in ("", "-wal", "-shm") if self.is_set_up else ():
+            Path(f"{file}{ending}").unlink(missing_ok=True)
+        # The folder may be one that was already there, and that others can read.
+        file.touch(mode=0o600)
+
     @contextmanager
     def opening(self, *, create: bool) -> Iterator[list[Path]]:
-        """Makes the folder ready, and yields what `unmake` would take away.
+        """Locks the folder, and yields the paths for `undo_creation`.
 
         Processes that start together take turns at this block.
         """
-        made = self._yet_to_make()
         try:
+            created = self._paths_to_create()
             if create:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
-            elif self.secret() is None:
+            elif not self.is_set_up:
                 raise InputError(
                     f"There is no site in {self.path}. "
                     "Check --data, or make one with formbook serve."
                 )
-            with taking_turns(self._lock) as lock:
+            with file_lock(self._lock) as lock:
                 # Later openings write nothing, so that a site on a full disk can be backed up.
                 if (openings := _openings(lock)) < 2:
                     lock.execute(f"PRAGMA user_version = {openings + 1}")
-                # The folder may be one that was already there, and that others can read.
-                for file in (self.database, self.secret_file):
-                    if not file.exists():
-                        file.touch(mode=0o600)
                 # SQLite would open it, and leave journals that stay read-only once it is put right.
-                if not os.access(self.database, os.W_OK):
+                if self.database.exists() and not os.access(self.database, os.W_OK):
                     raise InputError(f"{self.database} can't be used: writing to it is denied.")
-                if not self.secret():
-                    self.secret_file.write_text(secrets.token_urlsafe(50))
-                yield made
+                yield created
         except (OSError, sqlite3.Error) as error:
             cause = getattr(error, "strerror", error)
             raise InputError(f"The data folder {self.path} can't be used: {cause}.") from None
 
-    def _yet_to_make(self) -> list[Path]:
-        """What a first opening would add, innermost first. Nothing, if a site has been here."""
-        if os.path.lexists(self.database) or os.path.lexists(self.secret_file):
-            return []
-        own = [self.secret_file, self.database, self.cache, self._lock]
-        return [path for path in (*own, self.path, *self.path.parents) if not os.path.lexists(path)]
+    @property
+    def _site_files(self) -> list[Path]:
+        return [self.secret_file, self.database_record, self.database]
 
-    def unmake(self, made: list[Path]) -> None:
+    def _paths_to_create(self) -> list[Path]:
+        """Lists what a first opening adds, innermost first, or nothing if a site has been here."""
+        if any(map(os.path.lexists, self._site_files)):
+            return []
+        paths = [*self._site_files, self.cache, self._lock, self.path, *self.path.parents]
+        return [path for path in paths if not os.path.lexists(path)]
+
+    def undo_creation(self, created: list[Path]) -> None:
         """Takes a first opening back, unless another process has opened the folder meanwhile."""
         with suppress(OSError, sqlite3.Error):
-            with taking_turns(self._lock) as lock:
+            with file_lock(self._lock) as lock:
                 if _openings(lock) > 1:
                     return
-                self.secret_file.unlink()
-                self.database.unlink()
-            for path in made:
+                for file in self._site_files:
+                    file.unlink(missing_ok=True)
+            for path in created:
                 if path == self.cache:
                     shutil.rmtree(path, ignore_errors=True)
                 elif path == self._lock:
@@ -110,5 +144,5 @@ class DataFolder:
 
 
 def _openings(lock: sqlite3.Connection) -> int:
-    """How often the folder has been opened: never, once, or 2 for more."""
+    """Returns how often the folder has been opened: 0, 1, or 2 for more."""
     return int(lock.execute("PRAGMA user_version").fetchone()[0])

@@ -13,7 +13,7 @@ from django.urls import get_resolver
 from waitress.server import create_server
 
 from formbook.site.address import Address
-from formbook.site.backups.daily import back_up_daily
+from formbook.site.backups.maintenance import run_maintenance
 from formbook.site.clubs.models import Game
 from formbook.site.mail.service import handle_mail
 from formbook.site.standings.memory import standings_of
@@ -56,7 +56,7 @@ def run(server: Any) -> None:
     stop = Event()
     chores = [
         Thread(target=chore, args=(stop,), name=chore.__name__, daemon=True)
-        for chore in ((handle_mail, back_up_daily) if settings.HAS_CLUBS else ())
+        for chore in ((handle_mail, run_maintenance) if settings.HAS_CLUBS else ())
     ]
     for chore in chores:
         chore.start()

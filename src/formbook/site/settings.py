@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 
+from formbook.site import sqlite_file
 from formbook.site.folder import DataFolder
 from formbook.site.mail_settings import AUTHSERV_ID, mail_settings
 
@@ -39,19 +40,11 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 1 << 20
 # Only an officer's upload may be larger.
 LARGEST_UPLOAD = 50 << 20
 
-_DATABASE: Any = {
-    "ENGINE": "django.db.backends.sqlite3",
-    "NAME": FOLDER.database,
-    "CONN_MAX_AGE": None,
-    "OPTIONS": {
-        # A writer takes the lock before it reads, or concurrent writers would lose updates.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
-    },
-}
+_DATABASE: Any = sqlite_file.database_settings(FOLDER.database)
 if _URL := os.environ.get("DATABASE_URL"):
     _DATABASE = dj_database_url.parse(_URL, conn_max_age=600, conn_health_checks=True)
+    # Behind PgBouncer in transaction mode, a cursor can't outlast its transaction.
+    _DATABASE["DISABLE_SERVER_SIDE_CURSORS"] = True
 DATABASES = {"default": _DATABASE}
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 from contextlib import closing
 from datetime import UTC, date, datetime
@@ -16,9 +17,12 @@ from django.apps import apps
 from django.contrib.sessions.models import Session
 
 from formbook.errors import InputError
-from formbook.site.backups import backup, daily
+from formbook.site.actions.erasure import erase
+from formbook.site.backups import automatic, backup, maintenance
 from formbook.site.backups.archive import unpacked
+from formbook.site.backups.schema import Schema
 from formbook.site.clubs.models import Alias, Club, Upload
+from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Counter
 from tests.limits.cap import capped, on_linux
 from tests.site.support import database, id_of, play, ratings, report, results
@@ -208,24 +212,26 @@ def test_a_full_disk_leaves_the_last_backup(things, command, monkeypatch):
 
 @on_linux
 def test_a_week_of_daily_backups_is_kept(north, clock, folder):
-    backup.back_up_in_folder("before-upgrade")
+    automatic.back_up_before_upgrade(Schema.of_database())
     with capped(seconds=30):
         for _ in range(18):
-            daily.back_up_if_due()
+            automatic.back_up_if_due()
             clock.advance(hours=12)
     assert sorted(file.stem for file in folder.backups.glob("*.backup")) == [
-        "before-upgrade",
+        f"before-upgrade-2025-06-15-{len(Schema.latest().migrations)}",
         *(f"daily-2025-06-{day}" for day in range(18, 25)),
     ]
 
 
 def test_an_empty_site_has_no_daily_backup(db, folder):
-    daily.back_up_if_due()
+    automatic.back_up_if_due()
     assert not folder.backups.exists()
 
 
 @restores
-def test_daily_backups_go_on_after_a_failure(north, folder, caplog):
+def test_daily_backups_go_on_after_a_failure(north, folder, caplog, monkeypatch):
+    monkeypatch.setattr(maintenance, "_SECONDS_BETWEEN_ROUNDS", 0)
+
     class TwoLooks(Event):
         def wait(self, seconds):
             if folder.backups.is_file():
@@ -234,6 +240,66 @@ def test_daily_backups_go_on_after_a_failure(north, folder, caplog):
                 self.set()
 
     folder.backups.touch()
-    daily.back_up_daily(TwoLooks())
+    maintenance.run_maintenance(TwoLooks())
     assert "The daily backup failed" in caplog.text
     assert len(list(folder.backups.glob("daily-*"))) == 1
+
+
+@pytest.mark.parametrize("by", ["server", "command"])
+def test_safety_backups_expire_after_30_days(by, north, clock, folder, command):
+    def kept_after(days):
+        clock.advance(days=days)
+        automatic.back_up_if_due() if by == "server" else command("site", "backup", "own.backup")
+        return set(folder.backups.glob("before-*"))
+
+    made = {automatic.back_up_before_upgrade(Schema.latest()), automatic.back_up_before_restore()}
+    (renamed := folder.backups / "before-restore-2020-01-01-keep.backup").touch()
+    assert kept_after(30) == {*made, renamed}
+    assert kept_after(1) == {renamed}
+
+
+def test_an_empty_site_replaces_no_backup(db, command):
+    Path("site.backup").write_bytes(FIRST_RELEASE.read_bytes())
+    assert "is empty" in command("site", "backup", "site.backup").err
+    assert Path("site.backup").read_bytes() == FIRST_RELEASE.read_bytes()
+
+
+def test_a_backup_reports_what_it_holds_and_not_what_came_later(api, command, monkeypatch):
+    def pack_during_a_report(*arguments, pack=backup.pack):
+        play(api, "Cy", "Di")
+        pack(*arguments)
+
+    first, second, _ = (play(api, "Ann", "Bob") for _ in range(3))
+    api.delete(f"/api/v1/matches/{first}")
+    api.patch(f"/api/v1/matches/{second}", {"length": 9}, content_type="application/json")
+    monkeypatch.setattr(backup, "pack", pack_during_a_report)
+    assert "1 game, 1 club, 2 matches." in command("site", "backup", "site.backup").err
+    assert len(results(api)) == 3
+
+
+@restores
+def test_a_restore_names_the_erased_players_whom_it_brings_back(api, command):
+    def restore(file):
+        done = command("site", "restore", file, "--replace")
+        assert done.code == 0, done.err
+        return re.findall(r"(\w+), at /desk/players/(\d+)/erase", done.err)
+
+    play(api, "Ann", "Bob")
+    command("site", "backup", "early")
+    play(api, "Cy", "Bob")
+    command("site", "backup", "late")
+    ann, cy = id_of("Ann"), id_of("Cy")
+    for player in (ann, cy):
+        erase(Actor(True), player)
+    command("site", "backup", "erased")
+
+    assert restore("erased") == []
+    assert restore("early") == [("Ann", str(ann))]
+    # Di takes the id that Cy had, and was never erased.
+    play(api, "Di", "Bob")
+    assert id_of("Di") == cy
+    command("site", "backup", "fork")
+    assert restore("fork") == [("Ann", str(ann))]
+    assert restore("late") == [("Ann", str(ann)), ("Cy", str(cy))]
+    # Another site's first player is someone else.
+    assert restore(FIRST_RELEASE) == []

@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from tests.site.backups.test_processes import on_sqlite, succeed
+from tests.site.backups.test_processes import FILE, on_sqlite, succeed
 
 __all__ = ["on_sqlite"]
 
@@ -20,7 +20,8 @@ with boot.site(pathlib.Path(sys.argv[1]), create=True): pass
 """
 
 
-def test_a_first_start_that_dies_can_be_tried_again(on_sqlite):
+def test_a_first_start_that_dies_can_be_tried_again(on_sqlite, tmp_path):
     command = [sys.executable, "-c", _DIE_BEFORE_RECORDING, on_sqlite.data]
     assert subprocess.run(command, env=on_sqlite.environment, timeout=120).returncode == 9
-    succeed(on_sqlite, "check")
+    (tmp_path / "results.csv").write_text(FILE, encoding="utf-8")
+    succeed(on_sqlite, "import", tmp_path / "results.csv", "--club", "North")

@@ -101,12 +101,14 @@ def test_a_refused_first_job_leaves_no_folder(installation, on_sqlite, tmp_path)
 @pytest.mark.parametrize(
     ("openings", "left"), [(1, ["cache"]), (2, ["cache", "lock", "secret-key", "site.sqlite3"])]
 )
-def test_unmaking_spares_what_was_there_and_a_folder_that_another_opened(openings, left, tmp_path):
+def test_undoing_spares_what_was_there_and_a_folder_that_another_opened(openings, left, tmp_path):
     folder = DataFolder(tmp_path / "shared")
     folder.cache.mkdir(parents=True)
     made = []
     for _ in range(openings):
         with folder.opening(create=True) as paths:
             made += paths
-    folder.unmake(made)
+            folder.create_sqlite_file()
+            folder.save_secret("key")
+    folder.undo_creation(made)
     assert sorted(path.name for path in folder.path.iterdir()) == left

@@ -1,12 +1,10 @@
 """Forgetting a player who asks. Their matches stay, without a name, so that no rating moves."""
 
 import re
-import sqlite3
 from collections.abc import Sequence
-from contextlib import closing
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Q
 
 from formbook.sentences.spelling import without_accents
@@ -18,6 +16,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import LONGEST_REASON, Change, Edit, Job, Revision
 from formbook.site.ledger.writer import Writer
 from formbook.site.mailbox.erasure import GONE, Scrubber, erase_mail
+from formbook.site.sqlite_file import checkpoint
 
 # Their other edits hold figures only, which an undo may yet need.
 _TABLES_WITH_NAMES = (Player._meta.label_lower, Alias._meta.label_lower)
@@ -46,7 +45,8 @@ def erase(actor: Actor, player: int) -> Change:
         )
         writer = Writer(counter, actor, club, job=Job.ERASE, player_id=player)
         writer.count_edit()
-        transaction.on_commit(empty_write_ahead_log)
+        # SQLite blanks what is deleted, but its log has the pages as they were.
+        transaction.on_commit(checkpoint, robust=True)
         return writer.change
 
 
@@ -95,14 +95,3 @@ def _clear_reasons(
         left = GONE if mention.search(reason) else scrub(reason, club)[:LONGEST_REASON]
         if left != reason:
             Change.objects.filter(reason=reason, club=club).update(reason=left)
-
-
-def empty_write_ahead_log() -> None:
-    """SQLite blanks what is deleted, but its log has the pages as they were.
-
-    A long reader such as a backup prevents this, so the server also does it every few minutes.
-    """
-    if connection.vendor == "sqlite" and not connection.is_in_memory_db():  # type: ignore[attr-defined]
-        # A connection of its own, which won't keep writers waiting for that reader.
-        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=1)) as own:
-            own.execute("PRAGMA wal_checkpoint(TRUNCATE)")

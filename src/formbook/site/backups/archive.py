@@ -1,6 +1,6 @@
-"""A backup file: a ZIP of the site's rows, in plain SQLite tables, and of a note about them.
+"""A backup file: a ZIP of the site's rows, in plain SQLite tables, and of a manifest about them.
 
-The note names the migrations that shaped the rows, so any later release can take them up. ZIP's
+The manifest names the migrations that shaped the rows, so any later release can take them up. ZIP's
 checksums show damage, which SQLite would not notice within a row.
 """
 
@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field
 
 from formbook.errors import InputError
 
-_NOTE, _ROWS = "formbook-backup.json", "rows.sqlite3"
+_MANIFEST, _ROWS = "formbook-backup.json", "rows.sqlite3"
 _LAYOUT = 1
 # A ZIP gives its first member's name within this many bytes.
 _HEAD = 64
@@ -28,58 +28,58 @@ class _Layout(BaseModel):
     layout: int = _LAYOUT
 
 
-class Note(_Layout):
+class Manifest(_Layout):
     release: str
     made: datetime
     migrations: list[tuple[str, str]] = Field(min_length=1)
-    # By table. An id that was once given out, and perhaps is in the log, must not come again.
+    # An id that a table once gave out, and that may be in the log, must not come again.
     last_ids: dict[str, int]
     secret_key: str | None
 
 
-def pack(note: Note, rows: Path, into: IO[bytes]) -> None:
+def pack(manifest: Manifest, rows: Path, into: IO[bytes]) -> None:
     with ZipFile(into, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        archive.writestr(_NOTE, note.model_dump_json(indent=1))
+        archive.writestr(_MANIFEST, manifest.model_dump_json(indent=1))
         archive.write(rows, _ROWS)
 
 
-def begins_as_a_backup(file: Path) -> bool:
+def looks_like_backup(file: Path) -> bool:
     with file.open("rb") as content:
         head = content.read(_HEAD)
-    return head.startswith(b"PK") and _NOTE.encode() in head
+    return head.startswith(b"PK") and _MANIFEST.encode() in head
 
 
 @contextmanager
-def unpacked(file: Path) -> Iterator[tuple[Note, Path]]:
-    """Its note and its rows, once every byte has been checked."""
+def unpacked(file: Path) -> Iterator[tuple[Manifest, Path]]:
+    """Yields a backup's manifest and its rows, once every byte has been checked."""
     with TemporaryDirectory(prefix="formbook-restore-") as scratch:
         rows = Path(scratch, _ROWS)
         try:
-            if not begins_as_a_backup(file):
+            if not looks_like_backup(file):
                 raise InputError(
                     f"{file} is not a Formbook backup. To add results, use formbook site import."
                 )
-            note = _unpack(file, rows)
+            manifest = _unpack(file, rows)
         except OSError as error:
             raise InputError(f"{file} can't be read: {error.strerror or error}.") from None
-        yield note, rows
+        yield manifest, rows
 
 
-def from_a_newer_release(file: Path) -> InputError:
+def newer_release_error(file: Path) -> InputError:
     return InputError(f"{file} is from a newer Formbook. Upgrade to restore it.")
 
 
-def _unpack(file: Path, rows: Path) -> Note:
+def _unpack(file: Path, rows: Path) -> Manifest:
     try:
         with ZipFile(file) as archive:
-            text = archive.read(_NOTE)
+            text = archive.read(_MANIFEST)
             if _Layout.model_validate_json(text).layout <= _LAYOUT:
                 with archive.open(_ROWS) as packed, rows.open("wb") as plain:
                     shutil.copyfileobj(packed, plain)
-                return Note.model_validate_json(text)
+                return Manifest.model_validate_json(text)
     # Damage to a ZIP's index can make a member seem missing, encrypted or packed in another way.
     except (BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, ValueError):
         raise InputError(
             f"{file} is damaged or cut short. Copy it again, or use another backup."
         ) from None
-    raise from_a_newer_release(file)
+    raise newer_release_error(file)

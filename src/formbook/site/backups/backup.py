@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -13,63 +14,59 @@ from django.utils import timezone
 from formbook import __version__
 from formbook.errors import InputError
 from formbook.files import whole_file
-from formbook.site.backups.archive import Note, begins_as_a_backup, pack
+from formbook.site.backups.archive import Manifest, looks_like_backup, pack
+from formbook.site.backups.contents import describe_contents
 from formbook.site.backups.database import vendor
 from formbook.site.backups.schema import Schema, Table
 from formbook.site.clubs.models import Club, Game
 
 SUFFIX = ".backup"
-# Files on their way in; sessions, which would let a backup's reader in; and failed sign-ins.
-_LEFT_OUT = ("clubs_upload", "django_session", "axes_")
+# These are files on their way in, sessions (which would let a backup's reader in), failed sign-ins
+# and the database's own identity.
+_LEFT_OUT = ("clubs_upload", "django_session", "axes_", "backups_databaseidentity")
 
 
-def holds_a_site() -> bool:
+def has_site_data() -> bool:
     return Game.objects.exists() or Club.objects.exists() or User.objects.exists()
 
 
-def kept_tables(schema: Schema) -> list[Table]:
+def backed_up_tables(schema: Schema) -> list[Table]:
     return [table for table in schema.tables if not table.name.startswith(_LEFT_OUT)]
 
 
-def write_backup(into: IO[bytes]) -> None:
-    """It goes by the database's own migrations, so it can come before an upgrade."""
+def write_backup(into: IO[bytes], *, describe: bool = False) -> str:
+    """Writes a backup by the database's own migrations, so it can come before an upgrade.
+
+    With `describe`, it returns what the backup holds, counted from the copied rows.
+    """
     schema, made = Schema.of_database(), timezone.now()
     with TemporaryDirectory(prefix="formbook-backup-") as scratch:
         rows = Path(scratch, "rows")
         try:
-            last_ids = vendor.copy_out(kept_tables(schema), rows)
+            last_ids = vendor.copy_out(backed_up_tables(schema), rows)
+            with closing(sqlite3.connect(rows)) as copy:
+                contents = describe_contents(copy.cursor()) if describe else ""
         except sqlite3.Error as error:
             raise InputError(f"The backup can't be made: {error}.") from None
-        note = Note(
+        manifest = Manifest(
             release=__version__,
             made=made,
             migrations=sorted(schema.migrations),
             last_ids=last_ids,
-            # The folder's own. One from the environment is for its owner to keep.
+            # A key from the environment is for its owner to keep, so this is the folder's.
             secret_key=settings.FOLDER.secret(),
         )
-        pack(note, rows, into)
+        pack(manifest, rows, into)
+    return contents
 
 
-def back_up(file: Path) -> None:
-    """It replaces an older backup, and no other file."""
+def back_up(file: Path, *, describe: bool = False) -> str:
+    """Saves what `write_backup` writes. It replaces an older backup, and no other file."""
     with whole_file(Path(os.path.realpath(file)), private=True) as draft:
         if file.is_dir():
             raise InputError(f"{file} is a folder. Name a file, such as {file / 'site'}{SUFFIX}.")
         if file.exists() and not (
-            file.is_file() and (not file.stat().st_size or begins_as_a_backup(file))
+            file.is_file() and (not file.stat().st_size or looks_like_backup(file))
         ):
             raise InputError(f"{file} is there already, and is not a backup. Choose another name.")
-        write_backup(draft)
-
-
-def back_up_in_folder(name: str) -> Path:
-    folder: Path = settings.FOLDER.backups
-    folder.mkdir(mode=0o700, exist_ok=True)
-    back_up(file := folder / f"{name}{SUFFIX}")
-    return file
-
-
-def back_up_before_upgrade(schema: Schema) -> None:
-    # An upgrade that fails halfway and is tried again must not overwrite the first backup.
-    back_up_in_folder(f"before-upgrade-{timezone.localdate()}-{len(schema.migrations)}")
+        return write_backup(draft, describe=describe)

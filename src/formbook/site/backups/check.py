@@ -11,7 +11,7 @@ from formbook.errors import InputError
 from formbook.library import rate
 from formbook.names import fold
 from formbook.site.backups.check_ledger import ledger_faults
-from formbook.site.backups.database import at_one_moment, vendor
+from formbook.site.backups.database import read_snapshot, vendor
 from formbook.site.backups.export import Export
 from formbook.site.clubs.models import Game
 from formbook.site.standings.memory import standings_of
@@ -22,8 +22,8 @@ _TOLERANCE = 1e-9
 
 
 def find_faults() -> list[str]:
-    """Each gives a place and a cause. A stage runs only if what it builds on is sound."""
-    with at_one_moment():
+    """Lists faults, each with its place and cause. A stage runs only if the last found none."""
+    with read_snapshot():
         for stage in (_database_faults, ledger_faults, _table_faults):
             if faults := list(islice(stage(), MOST_FAULTS)):
                 return faults
@@ -32,7 +32,7 @@ def find_faults() -> list[str]:
 
 def _database_faults() -> Iterator[str]:
     try:
-        yield from (f"The database is damaged: {fault}" for fault in vendor.damage())
+        yield from (f"The database is damaged: {fault}" for fault in vendor.integrity_errors())
         connection.check_constraints()
     except IntegrityError as error:
         yield str(error)
@@ -51,7 +51,7 @@ def _table_faults() -> Iterator[str]:
 
 
 def _replayed(export: Export) -> pl.DataFrame:
-    """The library's table from the exported files, with the site's ids."""
+    """Returns the library's table from the exported files, with the site's ids."""
     if not export.has_rated_matches:
         return export.openings.select("id", "rating", "experience")
     files = {name: BytesIO(content) for name, content in export.files()}

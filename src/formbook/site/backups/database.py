@@ -10,7 +10,7 @@ from formbook.site.backups.schema import Schema
 vendor = postgresql if connection.vendor == "postgresql" else sqlite
 
 
-def at_one_moment() -> AbstractContextManager[None]:
+def read_snapshot() -> AbstractContextManager[None]:
     """Reads within this block see no later write, and hold up no writer."""
-    block: AbstractContextManager[None] = vendor.at_one_moment(Schema.of_database().tables)
+    block: AbstractContextManager[None] = vendor.read_snapshot(Schema.of_database().tables)
     return block

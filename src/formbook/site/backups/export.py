@@ -101,7 +101,7 @@ class Export:
             yield self.opening_file, for_excel(self.openings)
 
     def command(self, folder: PurePath) -> str:
-        """It sets every parameter, since a later release may have other defaults."""
+        """Returns a command that sets every parameter, since defaults may change."""
         if not self.has_rated_matches:
             return f"# {self.game.slug} has no rated match yet."
         system = self.game.system
@@ -139,7 +139,7 @@ def _labelled(ids: np.ndarray) -> pl.DataFrame:
 
 
 def _with_ids(rows: pl.DataFrame, counted: pl.DataFrame) -> pl.DataFrame:
-    """With the site's id for each match, and whether it is rated."""
+    """Adds the site's id for each match, and whether it is rated."""
     matches = counted[rows["match"] - 1] if "match" in rows else counted
     return (
         matches.select("match").hstack(rows.drop("match", strict=False)).hstack(matches[["rated"]])

@@ -1,4 +1,4 @@
-"""Whole tables into and out of PostgreSQL."""
+"""Copying whole tables into and out of PostgreSQL."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -10,6 +10,8 @@ from django.db import connection, transaction
 
 from formbook.site.backups.schema import Table
 
+# Any number will do but 0x466F726D, which release 0.1 may have left held in a pool.
+_MIGRATION_LOCK = 0x466F726E
 _ROWS_AT_A_TIME = 10_000
 # A backup spells values as Django does on SQLite, and PostgreSQL reads those spellings as they are.
 _SPELLINGS = {
@@ -22,7 +24,7 @@ _SPELLINGS = {
 
 
 @contextmanager
-def at_one_moment(tables: list[Table]) -> Iterator[None]:
+def read_snapshot(tables: list[Table]) -> Iterator[None]:
     """Reads within this block see no later write, and hold up no writer."""
     is_outermost = not connection.in_atomic_block
     with transaction.atomic():
@@ -37,7 +39,7 @@ def at_one_moment(tables: list[Table]) -> Iterator[None]:
 
 def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
     """Copies the rows as they stood at one moment, and returns each table's last id."""
-    with at_one_moment(tables), closing(sqlite3.connect(file)) as copy, copy:
+    with read_snapshot(tables), closing(sqlite3.connect(file)) as copy, copy:
         copy.execute("PRAGMA synchronous = OFF")
         for table in tables:
             copy.execute(f"CREATE TABLE {table.quoted} ({', '.join(table.columns)})")
@@ -53,7 +55,15 @@ def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
         return {table.name: _last_id(table) for table in tables if table.serial}
 
 
-def shut_out_writers(tables: list[Table]) -> None:
+def lock_migrations() -> None:
+    """Makes processes that start together take turns.
+
+    The lock ends with the transaction. A session's lock would stay held in PgBouncer's pool.
+    """
+    connection.cursor().execute("SELECT pg_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+
+
+def lock_tables(tables: list[Table]) -> None:
     _lock(tables, "ACCESS EXCLUSIVE")
 
 
@@ -72,8 +82,8 @@ def set_last_id(table: Table, last: int) -> None:
     )
 
 
-def damage() -> list[str]:
-    """The server looks after its own files."""
+def integrity_errors() -> list[str]:
+    """Finds none, since the server looks after its own files."""
     return []
 
 

@@ -9,60 +9,66 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
-from django.utils import timezone
 
 from formbook.errors import InputError
-from formbook.files import whole_file
-from formbook.site.backups.archive import Note, from_a_newer_release
-from formbook.site.backups.backup import back_up_in_folder, holds_a_site, kept_tables
+from formbook.site.backups.archive import Manifest, newer_release_error
+from formbook.site.backups.automatic import back_up_before_restore
+from formbook.site.backups.backup import backed_up_tables, has_site_data
+from formbook.site.backups.contents import describe_site
 from formbook.site.backups.database import vendor
+from formbook.site.backups.erasures import erased_players_present, record_erasures
+from formbook.site.backups.models import DatabaseIdentity
 from formbook.site.backups.schema import Schema, Table
+from formbook.site.clubs.models import Player
 from formbook.site.ledger.models import Counter
 
 
 @dataclass(frozen=True)
-class Restored:
-    # A backup of the site that was there, if one was.
+class RestoreResult:
+    contents: str
+    # These players were erased after the backup was made.
+    unerased: list[Player]
+    # This is a backup of the site that was there, if there was one.
     replaced: Path | None
     has_new_key: bool
 
 
-def restore(file: Path, note: Note, rows: Path, *, replace: bool) -> Restored:
+def restore(file: Path, manifest: Manifest, rows: Path, *, replace: bool) -> RestoreResult:
     """One transaction builds the backup's own tables, fills them, and migrates them to today's."""
-    then, now = Schema(frozenset(note.migrations)), Schema.of_database()
+    then, now = Schema(frozenset(manifest.migrations)), Schema.of_database()
     if then.is_newer:
-        raise from_a_newer_release(file)
-    # Asked again under the lock, which a refusal should not have to wait for.
+        raise newer_release_error(file)
+    # This is asked again under the lock, which a refusal should not have to wait for.
     _replaces_a_site(allowed=replace)
     try:
         # SQLite can alter tables only with its checks off, and can't switch them in a transaction.
         with connection.constraint_checks_disabled(), transaction.atomic():
-            vendor.shut_out_writers(now.tables)
-            replaced = _set_aside() if _replaces_a_site(allowed=replace) else None
+            vendor.lock_tables(now.tables)
+            replaced = back_up_before_restore() if _replaces_a_site(allowed=replace) else None
+            record_erasures()
+            identity = list(DatabaseIdentity.objects.all())
             _drop(now)
             then.apply()
-            _fill(then, note, rows)
+            _fill(then, manifest, rows)
             connection.check_constraints()
             now.apply()
+            DatabaseIdentity.objects.bulk_create(identity)
             # Running servers then forget what they have in memory.
             Counter.objects.update(ledger=uuid4())
+            contents, unerased = describe_site(), erased_players_present()
     except (DatabaseError, sqlite3.Error, OSError) as error:
         raise InputError(f"{file} can't be restored, and nothing was changed: {error}") from None
-    return Restored(replaced, _take_key(note.secret_key))
+    return RestoreResult(contents, unerased, replaced, _take_key(manifest.secret_key))
 
 
 def _replaces_a_site(*, allowed: bool) -> bool:
-    replaces = holds_a_site()
+    replaces = has_site_data()
     if replaces and not allowed:
         raise InputError(
             "There is a site here already. Restore into a new data folder or database, "
             "or pass --replace, which keeps a backup of the site that it replaces."
         )
     return replaces
-
-
-def _set_aside() -> Path:
-    return back_up_in_folder(f"before-restore-{timezone.now():%Y-%m-%d-%H%M%S-%f}")
 
 
 def _drop(schema: Schema) -> None:
@@ -72,10 +78,10 @@ def _drop(schema: Schema) -> None:
     MigrationRecorder(connection).flush()
 
 
-def _fill(schema: Schema, note: Note, rows: Path) -> None:
+def _fill(schema: Schema, manifest: Manifest, rows: Path) -> None:
     with closing(sqlite3.connect(rows)) as source:
-        for table in kept_tables(schema):
-            _fill_table(table, source, note.last_ids.get(table.name, 0))
+        for table in backed_up_tables(schema):
+            _fill_table(table, source, manifest.last_ids.get(table.name, 0))
 
 
 def _fill_table(table: Table, source: sqlite3.Connection, last_id: int) -> None:
@@ -90,9 +96,8 @@ def _fill_table(table: Table, source: sqlite3.Connection, last_id: int) -> None:
 
 
 def _take_key(key: str | None) -> bool:
-    """Members' phones are known by cookies that were signed with it."""
+    """Takes the key that signed members' cookies, and returns whether it is a new one."""
     if not key or key == settings.FOLDER.secret():
         return False
-    with whole_file(settings.FOLDER.secret_file, private=True) as file:
-        file.write(key.encode())
+    settings.FOLDER.save_secret(key)
     return True

@@ -29,12 +29,16 @@ class Table:
 
 @dataclass(frozen=True)
 class Schema:
-    # Each by its app and name.
+    # Each migration is given by its app and its name.
     migrations: frozenset[tuple[str, str]]
 
     @classmethod
     def of_database(cls) -> Self:
         return cls(frozenset(MigrationRecorder(connection).applied_migrations()))
+
+    @classmethod
+    def latest(cls) -> Self:
+        return cls(frozenset(MigrationLoader(None).graph.nodes))
 
     @cached_property
     def _loader(self) -> MigrationLoader:
@@ -50,7 +54,7 @@ class Schema:
 
     @cached_property
     def tables(self) -> list[Table]:
-        """Every app's, as they then were. Writers lock the counter first, so it leads."""
+        """Every app's tables as they then were. Writers lock the counter first, so it leads."""
         apps = self._loader.project_state(sorted(self.migrations)).apps
         metas = (model._meta for model in apps.get_models(include_auto_created=True))
         tables = [

@@ -1,4 +1,4 @@
-"""Whole tables into and out of SQLite."""
+"""Copying whole tables into and out of SQLite."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -12,14 +12,14 @@ from formbook.site.backups.schema import Table
 
 
 @contextmanager
-def at_one_moment(tables: list[Table]) -> Iterator[None]:
+def read_snapshot(tables: list[Table]) -> Iterator[None]:
     """Reads within this block see no later write, and hold up no writer."""
     # Django's own transactions take the write lock.
-    connection.cursor().execute("SAVEPOINT one_moment")
+    connection.cursor().execute("SAVEPOINT snapshot")
     try:
         yield
     finally:
-        connection.cursor().execute("RELEASE one_moment")
+        connection.cursor().execute("RELEASE snapshot")
 
 
 def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
@@ -39,8 +39,12 @@ def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
     return {table.name: last_ids[table.name] for table in tables if table.name in last_ids}
 
 
-def shut_out_writers(tables: list[Table]) -> None:
-    """A transaction here has done that by beginning."""
+def lock_migrations() -> None:
+    """Does nothing, since a transaction here begins by taking the write lock."""
+
+
+def lock_tables(tables: list[Table]) -> None:
+    """Does nothing, for the same reason."""
 
 
 def copy_in(table: Table, rows: Iterable[tuple[Any, ...]]) -> None:
@@ -57,7 +61,7 @@ def set_last_id(table: Table, last: int) -> None:
         cursor.execute("INSERT INTO sqlite_sequence VALUES (%s, %s)", [table.name, last])
 
 
-def damage() -> list[str]:
+def integrity_errors() -> list[str]:
     with connection.cursor() as cursor:
         found = cursor.execute("PRAGMA integrity_check(10)").fetchall()
     return [" ".join(fault.split()) for (fault,) in found if fault != "ok"]

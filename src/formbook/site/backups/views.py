@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from formbook.site.backups.backup import SUFFIX, write_backup
-from formbook.site.backups.database import at_one_moment
+from formbook.site.backups.database import read_snapshot
 from formbook.site.backups.export import export_every_game, export_files
 from formbook.site.intake.refusals import check_runs
 from formbook.site.web.scope import scope_of
@@ -34,7 +34,7 @@ def export(request: HttpRequest) -> HttpResponse:
 
 
 def _write_export(into: IO[bytes]) -> None:
-    with at_one_moment():
+    with read_snapshot():
         exports = export_every_game()
     with ZipFile(into, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in export_files(exports):

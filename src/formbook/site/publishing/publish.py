@@ -8,8 +8,8 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 
 from formbook.errors import InputError
-from formbook.site.backups.database import at_one_moment
-from formbook.site.backups.owned import keep_files
+from formbook.site.backups.database import read_snapshot
+from formbook.site.backups.managed_files import sync_files
 from formbook.site.publishing.places import Place
 from formbook.site.publishing.rewriting import rewrite
 from formbook.site.publishing.selection import MOST_PAGES, LeftOut, Selection
@@ -28,11 +28,11 @@ def publish(folder: Path, *, latest: int, even_if_private: bool = False) -> Publ
         raise InputError(
             f"{folder} holds the site's data folder, which must stay private. Choose another."
         )
-    with at_one_moment():
+    with read_snapshot():
         visitor = Visitor()
         _admit(visitor, even_if_private=even_if_private)
         selection = Selection(visitor.scope, latest)
-        count = keep_files(folder, _files(visitor, selection), "publish")
+        count = sync_files(folder, _files(visitor, selection), "publish")
     notes = {
         LeftOut.OLD_MATCH: (
             f"Only a game's latest {latest:,} matches and their nights have pages of their own, "

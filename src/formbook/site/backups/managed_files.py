@@ -11,10 +11,10 @@ from pathlib import Path
 from django.conf import settings
 
 from formbook.errors import InputError
-from formbook.site.folder import taking_turns
+from formbook.site.folder import file_lock
 
 
-def keep_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -> int:
+def sync_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -> int:
     """Puts these files in place of those that the command wrote last time, and counts them.
 
     Nothing changes until all are ready, and any failure after that is taken back.
@@ -22,8 +22,8 @@ def keep_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -
     listing, draft = folder / f".formbook-{command}", folder / f".formbook-{command}-draft"
     missing = [path for path in (folder, *folder.parents) if not os.path.lexists(path)]
     try:
-        with taking_turns(settings.FOLDER.path / f"{command}-lock"):
-            # Left by a run that was killed.
+        with file_lock(settings.FOLDER.path / f"{command}-lock"):
+            # A run that was killed leaves its draft.
             shutil.rmtree(draft, ignore_errors=True)
             try:
                 old = _listed(listing)
@@ -61,7 +61,7 @@ def _draft(folder: Path, draft: Path, old: set[str], name: str, content: bytes) 
 
 
 def _swap(folder: Path, draft: Path, listing: Path, old: set[str], new: list[str]) -> None:
-    """Added files come first and stale ones go last, so that no page leads to a missing one."""
+    """Adds new files first and removes stale ones last, so that no page leads to a missing one."""
     moves: list[tuple[Path, Path]] = []
 
     def move(source: Path, target: Path) -> None:

@@ -1,0 +1,161 @@
+"""Whether the database that a command has reached is its data folder's own.
+
+The folder and the database hold the same id, so a new host name or password changes nothing.
+"""
+
+import sqlite3
+from contextlib import closing
+from datetime import UTC, datetime
+from enum import Enum, auto
+from uuid import UUID
+
+from django.db import connection
+from pydantic import BaseModel, ValidationError
+
+from formbook.errors import InputError
+from formbook.files import whole_file
+from formbook.site.backups.archive import unpacked
+from formbook.site.backups.automatic import BEFORE_RESTORE, DAILY, automatic_backups
+from formbook.site.backups.backup import has_site_data
+from formbook.site.backups.models import DatabaseIdentity
+from formbook.site.folder import DataFolder
+from formbook.site.ledger.models import Change
+
+_IF_LOST = "If the database is lost, bring the site back with formbook site restore."
+_IF_MOVED = "If the site has moved to this database, run formbook site adopt."
+
+
+class DatabaseRecord(BaseModel):
+    """What a data folder remembers of its database."""
+
+    uuid: UUID
+    vendor: str
+    # This is only for messages.
+    description: str
+
+
+class Ownership(Enum):
+    # The folder's record names this database.
+    RECORDED = auto()
+    # The folder is new, or is from a release without records and shows no sign of another.
+    PRESUMED = auto()
+    # The database is another, which the command may make the folder's own if it succeeds.
+    TAKEN_OVER = auto()
+
+
+def check_ownership(folder: DataFolder, *, restoring: bool, adopting: bool) -> Ownership:
+    """Raises unless the command may use this database. It changes nothing."""
+    if adopting:
+        if not (restoring or _holds_a_site(folder)):
+            raise InputError(
+                f"There is no site to adopt in {describe_database(folder)}. "
+                f"Check DATABASE_URL. {_IF_LOST}"
+            )
+        return Ownership.TAKEN_OVER
+    record = _read_record(folder)
+    if record and record.uuid == _database_uuid(folder):
+        return Ownership.RECORDED
+    if not record and (not folder.is_set_up or _fits_unrecorded_folder(folder)):
+        return Ownership.PRESUMED
+    # A forgotten DATABASE_URL must not pass for a move to SQLite. Without a record, an empty
+    # SQLite file is what a PostgreSQL site's folder has.
+    may_lack_url = connection.vendor == "sqlite" and (
+        record.vendor != "sqlite" if record else folder.database.exists()
+    )
+    is_empty = not _holds_a_site(folder)
+    if restoring and is_empty and not may_lack_url:
+        return Ownership.TAKEN_OVER
+
+    here = describe_database(folder)
+    sentences = [
+        f"The site in {folder.path} has lost its database: {here} is missing or empty."
+        if is_empty and (not record or record.description == here)
+        else f"The site in {folder.path} is not the one in {here}.",
+        f"Its database is {record.description}." if record and record.description != here else "",
+        "If it uses PostgreSQL, set DATABASE_URL." if may_lack_url else "",
+        "Check DATABASE_URL." if connection.vendor == "postgresql" else "",
+        "To restore into this database all the same, pass --adopt."
+        if restoring
+        else (_IF_LOST if is_empty else _IF_MOVED),
+        "Nothing was changed.",
+    ]
+    raise InputError(" ".join(filter(None, sentences)))
+
+
+def record_ownership(folder: DataFolder) -> None:
+    identity, _ = DatabaseIdentity.objects.get_or_create(pk=1)
+    record = DatabaseRecord(
+        uuid=identity.uuid, vendor=connection.vendor, description=describe_database(folder)
+    )
+    with whole_file(folder.database_record) as file:
+        file.write(record.model_dump_json(indent=1).encode())
+
+
+def describe_database(folder: DataFolder) -> str:
+    if connection.vendor == "sqlite":
+        return f"the file {folder.database.name}"
+    name, host, port = (connection.settings_dict[key] for key in ("NAME", "HOST", "PORT"))
+    return f'the PostgreSQL database "{name}" at {host or "localhost"}:{port or 5432}'
+
+
+def _read_record(folder: DataFolder) -> DatabaseRecord | None:
+    try:
+        return DatabaseRecord.model_validate_json(folder.database_record.read_bytes())
+    except FileNotFoundError:
+        return None
+    except ValidationError:
+        raise InputError(
+            f"{folder.database_record} is damaged. To write it again, run formbook site adopt "
+            "with the site's usual DATABASE_URL, if it has one."
+        ) from None
+
+
+def _table_names(folder: DataFolder) -> list[str]:
+    # Connecting to an empty SQLite file would write to it.
+    if connection.vendor == "sqlite" and not folder.has_sqlite_data:
+        return []
+    return connection.introspection.table_names()
+
+
+def _database_uuid(folder: DataFolder) -> UUID | None:
+    if DatabaseIdentity._meta.db_table not in _table_names(folder):
+        return None
+    return DatabaseIdentity.objects.values_list("uuid", flat=True).first()
+
+
+def _is_migrated(folder: DataFolder) -> bool:
+    return Change._meta.db_table in _table_names(folder)
+
+
+def _holds_a_site(folder: DataFolder) -> bool:
+    return _is_migrated(folder) and has_site_data()
+
+
+def _fits_unrecorded_folder(folder: DataFolder) -> bool:
+    """Judges a folder of release 0.1, which has no record, by what else it holds."""
+    if not _is_migrated(folder):
+        return False
+    if not has_site_data():
+        # Only a site with data has daily backups.
+        has_other_database = connection.vendor != "sqlite" and folder.has_sqlite_data
+        return not (has_other_database or automatic_backups(folder, DAILY))
+    return _has_latest_backed_up_change(folder)
+
+
+def _has_latest_backed_up_change(folder: DataFolder) -> bool:
+    """Tells the live database from another site's, and from one left behind by a move."""
+    backups = automatic_backups(folder, DAILY, BEFORE_RESTORE)
+    latest = max(backups, key=lambda file: file.stat().st_mtime, default=None)
+    # A restore rightly takes the database back.
+    if latest is None or latest.name.startswith(BEFORE_RESTORE):
+        return True
+    try:
+        with unpacked(latest) as (_, rows), closing(sqlite3.connect(rows)) as backup:
+            last = backup.execute("SELECT id, at FROM ledger_change ORDER BY id DESC").fetchone()
+    except InputError:
+        # A damaged backup proves nothing.
+        return True
+    if last is None:
+        return True
+    at = datetime.fromisoformat(last[1]).replace(tzinfo=UTC)
+    return Change.objects.filter(pk=last[0], at=at).exists()
