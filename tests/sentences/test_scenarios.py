@@ -40,7 +40,7 @@ def test_readings(text, reading):
 @pytest.mark.parametrize(
     ("text", "words", "choices"),
     [
-        ("Ann beat Bob 8-3", "may have passed the length", ("5", "7")),
+        ("Ann beat Bob 8-3", "Was the match to 5, 7 or 8?", ("5", "7", "8")),
         ("Ann beats Jon", "Jon D or Jon L", ("Jon D", "Jon L")),
         ("ann v bob", "Who won?", ()),
         ("lost 5:21", "Who was the opponent?", ()),

@@ -83,7 +83,11 @@ class Context:
     def _verdict(self, sentence: Sentence) -> Verdict:
         clubs = [token.key for token in sentence.all(Tag.CLUB)]
         verdict = Verdict(
-            sentence.line, sentence.text, sentence.kind, club=[*clubs, self.headings.club][0]
+            sentence.line,
+            sentence.text,
+            sentence.kind,
+            club=[*clubs, self.headings.club][0],
+            has_unknown_words=sentence.has_unknown_words,
         )
         if verdict.kind == Kind.NOT_A_RESULT:
             return replace(verdict, is_heading=sentence.is_only_details)

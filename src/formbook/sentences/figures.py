@@ -13,6 +13,7 @@ Score = tuple[float, float]
 
 _IN_WORDS = {word: count for count, word in enumerate(COUNTS, 1)}
 _IN_WORDS |= {"dmp": 1, "twice": 2, "thrice": 3}
+_MOST_LENGTHS = 3
 _CLOCK = re.compile(r"(?:1?\d|2[0-3]):[0-5][05]")
 
 
@@ -92,12 +93,18 @@ def settled_length(
     if high.is_integer() and (high in setting.lengths or not setting.lengths):
         return int(high)
     fitting = sorted(length for length in setting.lengths if low < length <= high)
-    why = "may have passed the length" if fitting else "fits no length that the club plays to"
-    example = fitting[-1] if fitting else int(high)
+    score, top = f"{high:g}-{low:g}", int(high)
+    if not fitting:
+        raise UnclearError(
+            f'Was the match to {top}? That is not a usual length. If it was, add "{top} points".',
+            [top],
+        )
+    # A winner may pass the length, as with a gammon in the last game.
+    choices = sorted({*fitting[-_MOST_LENGTHS:], top})
     raise UnclearError(
-        f"The score {high:g}-{low:g} {why}. What was the match to? "
-        f'Add it, as in "{example} points".',
-        fitting or sorted(setting.lengths),
+        f"Was the match to {either(choices)}? It could have ended {score} either way. "
+        f'Add the length, as in "{fitting[-1]} points".',
+        choices,
     )
 
 

@@ -91,6 +91,8 @@ class Verdict:
     club: str | None = None
     # No result itself, but a date or the like for the results below it.
     is_heading: bool = False
+    # It is neither a result, a heading nor a greeting, so it may change what the others mean.
+    has_unknown_words: bool = False
 
 
 class UnclearError(Exception):

@@ -35,6 +35,7 @@ _SIGNATURE = shape("KNOWN?")
 _NAMES_COLLIDE = shape("[KNOWN WORD ME] [KNOWN WORD] | KNOWN ME")
 _NO_OPPONENT = shape("SIDE? (?: [WON LOST DREW BEAT] [TO VERSUS]? HE? )?")
 _NO_WINNER = shape("SIDE? (?: VERSUS | PLAYED WITH? | DASH | COMMA | AND ) SIDE PLAYED?")
+_PAIRING = shape("SIDE (?: VERSUS | PLAYED WITH? ) SIDE")
 _DETAIL = shape("[SCORE NUMBER LENGTH DATE CLUB REPEAT UNRATED]")
 _ONLY_DETAILS = shape("[SCORE LENGTH REPEAT DATE CLUB UNRATED COMMA DASH AND PLAYED WE FOR]+")
 _EXAMPLE = 'Write it as "Ann beat Bob 7-3".'
@@ -80,6 +81,14 @@ class Sentence:
         both = Tag.OTHER if self.says("both") else ""
         tags = self.tags.replace(both, "", 1)
         return bool(_ONLY_DETAILS.fullmatch(tags) and _DETAIL.search(tags))
+
+    @property
+    def has_unknown_words(self) -> bool:
+        """False for a result, a pairing such as "Ann v Bob", a heading and mere chat."""
+        if self.parses or self.is_only_details or _HEADER_ROW.fullmatch(self.tags):
+            return False
+        core = _DETAIL.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
+        return bool(self.tags.strip(Tag.COMMA + Tag.DASH)) and not _PAIRING.fullmatch(core)
 
     @cached_property
     def parses(self) -> list[tuple[Clause, ...]]:

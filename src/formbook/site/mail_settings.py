@@ -48,11 +48,15 @@ class MailSettings:
         return self.address.rpartition("@")[2]
 
     def is_own(self, address: str) -> bool:
-        """With a tag or without."""
-        return re.sub(r"\+.*@", "@", address) == self.address
+        """Whether this is the site's address, with a tag or without."""
+        return untagged(address) == self.address
 
     def tagged(self, tag: str) -> str:
         return self.address.replace("@", f"+{tag}@")
+
+
+def untagged(address: str) -> str:
+    return re.sub(r"\+.*@", "@", address)
 
 
 def mail_settings(environment: Mapping[str, str]) -> MailSettings | None:

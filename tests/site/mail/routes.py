@@ -1,7 +1,6 @@
 from formbook.site.clubs.models import Player
 from formbook.site.ledger.models import Revision
 from formbook.site.mail.links import token_of
-from formbook.site.mail.officer_views import version_of
 from formbook.site.mail.receiving import receive
 from formbook.site.mailbox import outbox
 from formbook.site.mailbox.models import OutboundEmail, PeriodicTask
@@ -48,4 +47,4 @@ def furnish(club):
     confirm, news = OutboundEmail.objects.order_by("pk")
     PeriodicTask.objects.create(name="send", failures=1)
     links = map(token_of, (confirm, news, news.recipient))
-    return dict(zip(_THINGS, (*links, stored.pk, version_of(stored), first.match), strict=True))
+    return dict(zip(_THINGS, (*links, stored.pk, stored.version, first.match), strict=True))

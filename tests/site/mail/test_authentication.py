@@ -4,9 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from formbook.site.mail.authentication import dmarc_passed
+from formbook.site.mail.authentication import check_sender
 
 PASS = "dmarc=pass header.from=one.example"
+
+
+def dmarc_passed(header, server, domain):
+    return check_sender([("authentication-results", header)], server, domain) == "passed"
 
 
 @pytest.mark.parametrize(

@@ -123,7 +123,7 @@ def test_the_command_needs_no_settings(site):
     raw = raw_email("I beat Bob")
     outcomes = [
         pipe(site, raw),
-        pipe(site, raw, "--authserv-id", SERVER),
+        pipe(site, raw, "--authserv-id", SERVER, "--address", ADDRESS),
         pipe(site, raw_email("I beat Bob") + b"padding\n" * 1_500_000),
     ]
     assert [(each.returncode, each.stderr) for each in outcomes] == [(0, b"")] * 3

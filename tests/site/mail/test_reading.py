@@ -67,7 +67,7 @@ def test_only_the_senders_own_words_are_read(text, clock, club, played):
         with_body("text/plain; format=flowed", b"I beat \nBob\n"),
         with_body("text/plain; format=flowed; delsp=yes", b"I beat B \nob\n"),
         with_body("text/plain; charset=utf-16", b64encode("I beat Bob".encode("utf-16")), "base64"),
-        with_body("text/plain; charset=nonsense", b"Ol\xe9!\nI beat Bob\0"),
+        with_body("text/plain; charset=nonsense", b"Ol\xe1!\nI beat Bob\0"),
     ],
     ids=range(8),
 )

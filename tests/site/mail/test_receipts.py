@@ -219,7 +219,7 @@ def test_officers_get_one_note_a_day_while_reports_wait(officer, outsider, visit
     for hours in (0, 2, 12, 13):
         clock.advance(hours=hours)
         notes.append({to: mail["Subject"] for to, mail in postbox.collect().items()})
-    note = {"north-officer@club.example": "On your desk: 1 result and 1 message"}
+    note = {"north-officer@club.example": "On your desk: 2 reports"}
     assert notes == [{}, note, {}, note]
     officer.post(f"/desk/matches/{match}/void", {"reason": "No"})
     officer.post(f"/desk/mail/{stored.pk}/dismiss")

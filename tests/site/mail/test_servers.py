@@ -36,6 +36,7 @@ def poll(club, dovecot, configure, clock):
 
 
 def test_the_next_message_is_read_after_one_that_cant_be(poll, dovecot, played):
+    poll()
     huge = raw_email("I beat Cy") + b"padding\n" * 700_000
     dovecot.deliver(b"\xff\n", huge, raw_email("I beat Bob"))
     poll()
@@ -57,7 +58,7 @@ def test_old_mail_is_left_but_new_mail_is_read_even_if_opened(poll, dovecot, pla
 
 def test_a_connection_that_drops_between_storing_and_marking(poll, dovecot, played, monkeypatch):
     dovecot.deliver(raw_email("I beat Bob"), raw_email("I beat Cy"))
-    raw = fetching._raw
+    raw = fetching._download
 
     def then_drop(box, uid):
         fetched = raw(box, uid)
@@ -65,7 +66,7 @@ def test_a_connection_that_drops_between_storing_and_marking(poll, dovecot, play
         return fetched
 
     with monkeypatch.context() as patch:
-        patch.setattr(fetching, "_raw", then_drop)
+        patch.setattr(fetching, "_download", then_drop)
         poll()
     assert (played(), dovecot.unread()) == ([("Ann", "Bob")], 2)
     poll()
@@ -143,7 +144,7 @@ def test_one_address_that_fails_holds_up_no_other(reply, club, postbox, clock):
 
 def test_an_address_that_is_always_refused_is_given_up(club, postbox, clock):
     receive(raw_email("I beat Di"))
-    postbox.refusals[ANN] = "550 No such user"
+    postbox.refusals[ANN] = "550 5.1.1 No such user"
     for _ in range(12):
         postbox.collect()
         clock.advance(hours=5)

@@ -8,8 +8,8 @@ from django.test import Client
 
 from formbook.site.clubs.models import Club, Player, Site
 from formbook.site.intake import throttle
-from formbook.site.mail import receiving
 from formbook.site.mail.receiving import receive
+from formbook.site.mailbox import limits
 from formbook.site.mailbox.models import InboundEmail
 from tests.site.mail.emails import ADDRESS, ANN, BOB, CY, SERVER, raw_email
 from tests.site.mail.servers import link_in
@@ -109,7 +109,7 @@ def test_an_unknown_sender_waits_unanswered(played, postbox, officer):
 
 
 def test_a_flood_of_strangers_is_kept_off_the_desk(monkeypatch):
-    monkeypatch.setattr(receiving, "MOST_STRANGERS_IN_AN_HOUR", 2)
+    monkeypatch.setattr(limits, "MOST_STRANGERS_IN_AN_HOUR", 2)
     states = [receive(raw_email("Buy", f"{n}@five.example")).email.state for n in range(3)]
     assert states == ["waiting", "waiting", "aside"]
 

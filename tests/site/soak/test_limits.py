@@ -17,7 +17,7 @@ import trustme
 
 from tests.limits.cap import FEW_THREADS, GIBIBYTE, on_linux
 from tests.site.backups.test_hosting import MEBIBYTE, Browser
-from tests.site.mail.emails import ANN, SERVER, message, raw_email
+from tests.site.mail.emails import ADDRESS, ANN, SERVER, message, raw_email
 from tests.site.routes import PASSWORD
 from tests.site.soak.conftest import in_full
 from tests.site.support import filled_in
@@ -199,7 +199,7 @@ def test_an_upload(site):
 
 def of_bytes(size):
     built = message("I beat Player 1")
-    built.add_attachment(bytes(3_600_000), maintype="image", subtype="png")
+    built.add_attachment(bytes(36_000_000), maintype="image", subtype="png")
     return built.as_bytes().ljust(size, b" ")
 
 
@@ -237,7 +237,7 @@ def of_results(count):
 @pytest.mark.parametrize(
     ("write", "most", "cause"),
     [
-        (of_bytes, 5_000_000, "over 5 MB"),
+        (of_bytes, 50_000_000, "over 50 MB"),
         (of_parts, 100, "more than 100 parts"),
         (of_lines, 100_000, "more than 100,000 lines"),
         (of_tags, 100_000, "more than 100,000 HTML tags"),
@@ -255,6 +255,7 @@ def test_mail(write, most, cause, site):
 
     def deliver(size):
         command = [sys.executable, "-m", "formbook", "site", "mail", "--data", site.data]
+        command += ["--address", ADDRESS]
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         with subprocess.Popen(command, env=site.environment, **pipes) as process:
             cap(process, seconds=15)

@@ -14,7 +14,9 @@ from formbook.site.mail_settings import AUTHSERV_ID
 
 
 @site.command
-def mail(*, authserv_id: str | None = None, data: Data = DEFAULT_DATA) -> None:
+def mail(
+    *, authserv_id: str | None = None, address: str | None = None, data: Data = DEFAULT_DATA
+) -> None:
     """Take one raw email message from standard input, as a mail server delivers it.
 
     It exits with 0 once the message is stored, and with 75 if the server should try again.
@@ -23,19 +25,21 @@ def mail(*, authserv_id: str | None = None, data: Data = DEFAULT_DATA) -> None:
     Args:
         authserv_id: The name that your mail server gives itself in Authentication-Results.
             Without it, every sender is asked to confirm.
+        address: The address that players write to, which must be in To or Cc for a sender to be
+            proved. The default is RECIPIENT, which Postfix and Exim set.
     """
     if authserv_id:
         os.environ[AUTHSERV_ID] = authserv_id
     try:
         with boot.site(data, create=False):
-            from formbook.site.mail.message import LARGEST_MESSAGE
             from formbook.site.mail.receiving import receive
+            from formbook.site.mailbox.limits import LARGEST_MESSAGE
 
             raw = sys.stdin.buffer.read(LARGEST_MESSAGE + 1)
             # A server takes a pipe that closes early for a failure.
-            while sys.stdin.buffer.read(LARGEST_MESSAGE):
+            while sys.stdin.buffer.read(1 << 20):
                 pass
-            outcome = receive(raw)
+            outcome = receive(raw, recipient=address or os.environ.get("RECIPIENT", ""))
     except InputError as error:
         complain(str(error))
         sys.exit(TRY_LATER)

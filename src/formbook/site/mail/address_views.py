@@ -46,7 +46,7 @@ class AddressForm(forms.Form):
 @never_cache
 @form_view
 def own_address(request: HttpRequest) -> HttpResponse:
-    """Mail from it has an officer's rights, so it takes both their password and a link to it."""
+    """Change an officer's address. It carries their rights, so it takes a password and a link."""
     user = request.user
     assert isinstance(user, User)
     if "proof" in request.GET:
@@ -85,6 +85,6 @@ def _prove(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def _set_address(user: User, address: str) -> None:
-    """Their other links stop working, and reminders to the old address go."""
+    """Store the address, and drop the officer's other links and unsent reminders."""
     User.objects.filter(pk=user.pk).update(email=address)
     OutboundEmail.objects.filter(user=user).delete()

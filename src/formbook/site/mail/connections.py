@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.core.mail.backends.smtp import EmailBackend
+from django.db.models import TextChoices
 from imap_tools.errors import (
     ImapToolsError,
     MailboxFolderSelectError,
@@ -24,8 +25,52 @@ SECONDS_TO_WAIT = 20
 _FAULTS = (OSError, imaplib.IMAP4.error, ImapToolsError, UnicodeError)
 
 
+class ServerFault(TextChoices):
+    """What went wrong, as a code to store and the advice to show."""
+
+    NO_HOST = "no_host", "There is no server called {host}. Check the name in {setting}."
+    NO_ANSWER = "no_answer", "Nothing answers at {server}. Check the port in {setting}."
+    CERTIFICATE = (
+        "certificate",
+        "The certificate of {host} can't be trusted. In {setting}, use the name that is on it. "
+        "If it is from your own authority, name that in SSL_CERT_FILE.",
+    )
+    NO_TLS = "no_tls", "{server} doesn't start with TLS. In {setting}, try {scheme}://."
+    NO_STARTTLS = "no_starttls", "{server} doesn't offer STARTTLS. In {setting}, try {scheme}s://."
+    SIGN_IN = (
+        "sign_in",
+        "{host} refused to sign {user} in. Check FORMBOOK_MAIL_PASSWORD. Gmail takes only an app "
+        "password. Outlook.com and Microsoft 365 take none, so use another mailbox.",
+    )
+    SENDER = (
+        "sender",
+        "{host} won't send from the site's address. Check FORMBOOK_MAIL_ADDRESS, and whether the "
+        "server needs FORMBOOK_MAIL_SMTP_PASSWORD.",
+    )
+    NO_FOLDER = "no_folder", 'The mailbox has no folder "{folder}". Check the end of {setting}.'
+    TIMEOUT = (
+        "timeout",
+        "{server} did not answer in {seconds} seconds. In {setting}, check the port, and whether "
+        "it needs {scheme}s://. A firewall may also be in the way.",
+    )
+    OTHER = "other", "The connection to {server} failed. If that goes on, check {setting}."
+
+
 class ServerError(Exception):
-    """It says what to change, and holds no password."""
+    """A failure with a mail server. Its message says what to change, and holds no password."""
+
+    def __init__(self, server: Server, fault: ServerFault, detail: str) -> None:
+        advice = fault.label.format(
+            server=server,
+            host=server.host,
+            user=server.user,
+            folder=server.folder,
+            setting=f"{PREFIX}{server.protocol}",
+            scheme=server.protocol.lower(),
+            seconds=SECONDS_TO_WAIT,
+        )
+        super().__init__(f"{advice} ({detail})")
+        self.fault, self.detail = fault, detail
 
 
 @contextmanager
@@ -50,7 +95,7 @@ def smtp(server: Server) -> Iterator[EmailBackend]:
 
 @contextmanager
 def imap(server: Server) -> Iterator[BaseMailBox]:
-    """Signed in, with no folder chosen."""
+    """Connect and sign in, with no folder chosen."""
     with _explained(server):
         where = (server.host, server.port, SECONDS_TO_WAIT)
         # imaplib's own default checks no certificate.
@@ -80,7 +125,7 @@ def _explained(server: Server) -> Iterator[None]:
         said = _words_of(error)
         # A server may repeat a command that it refuses.
         said = said.replace(server.password, "…") if server.password else said
-        raise ServerError(f"{_advice(server, error)} ({' '.join(said.split())[:200]})") from None
+        raise ServerError(server, _fault(server, error), " ".join(said.split())[:200]) from None
 
 
 def _words_of(error: Exception) -> str:
@@ -93,37 +138,22 @@ def _words_of(error: Exception) -> str:
     return said.decode(errors="replace") if isinstance(said, bytes) else str(said)
 
 
-def _advice(server: Server, error: Exception) -> str:
-    setting, scheme = f"{PREFIX}{server.protocol}", server.protocol.lower()
+def _fault(server: Server, error: Exception) -> ServerFault:
     match error:
         case socket.gaierror():
-            return f"There is no server called {server.host}. Check the name in {setting}."
+            return ServerFault.NO_HOST
         case ConnectionRefusedError():
-            return f"Nothing answers at {server}. Check the port in {setting}."
+            return ServerFault.NO_ANSWER
         case ssl.SSLCertVerificationError():
-            return (
-                f"The certificate of {server.host} can't be trusted. In {setting}, use the name "
-                "that is on it. If it is from your own authority, name that in SSL_CERT_FILE."
-            )
+            return ServerFault.CERTIFICATE
         case ssl.SSLError() if server.security == "tls":
-            return f"{server} doesn't start with TLS. In {setting}, try {scheme}://."
+            return ServerFault.NO_TLS
         case smtplib.SMTPAuthenticationError() | MailboxLoginError() | UnicodeError():
-            return (
-                f"{server.host} refused to sign {server.user} in. Check {PREFIX}PASSWORD. Gmail "
-                "takes only an app password. Outlook.com takes none, so use another mailbox."
-            )
+            return ServerFault.SIGN_IN
         case smtplib.SMTPSenderRefused():
-            return (
-                f"{server.host} won't send from {error.sender}. Check {PREFIX}ADDRESS, and whether "
-                f"the server needs {PREFIX}SMTP_PASSWORD."
-            )
+            return ServerFault.SENDER
         case MailboxFolderSelectError() | MailboxFolderStatusError():
-            return f'The mailbox has no folder "{server.folder}". Check the end of {setting}.'
+            return ServerFault.NO_FOLDER
         case smtplib.SMTPNotSupportedError() | imaplib.IMAP4.abort() if "TLS" in str(error):
-            return f"{server} doesn't offer STARTTLS. In {setting}, try {scheme}s://."
-        case _ if "timed out" in str(error):
-            return (
-                f"{server} did not answer in {SECONDS_TO_WAIT} seconds. In {setting}, check the "
-                f"port, and whether it needs {scheme}s://. A firewall may also be in the way."
-            )
-    return f"The connection to {server} failed. If that goes on, check {setting}."
+            return ServerFault.NO_STARTTLS
+    return ServerFault.TIMEOUT if "timed out" in str(error) else ServerFault.OTHER

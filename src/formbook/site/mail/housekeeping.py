@@ -18,9 +18,9 @@ from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from formbook.site.mailbox.queries import open_emails
 from formbook.site.web.identity import officer
 
-# A notice is kept for the sake of its link.
+# An outbound email is kept for the sake of its link.
 LINKS_LAST, TEXT_KEPT = timedelta(days=30), timedelta(days=90)
-# Most letters are confirmed, and most reports seen to, sooner than this.
+# Most emails are confirmed, and most reports seen to, sooner than this.
 _PATIENCE = timedelta(hours=1)
 
 

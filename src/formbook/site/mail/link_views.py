@@ -7,6 +7,7 @@ follow links, so only a POST does anything.
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -21,18 +22,23 @@ from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import NotAllowedError, NotFoundError, RefusalError
 from formbook.site.ledger.models import Revision
 from formbook.site.mail import links
+from formbook.site.mail.courtesies import unknown_lines
+from formbook.site.mail.link_forms import AnswerForm, MatchActionForm
 from formbook.site.mail.parsing import ResultParser
+from formbook.site.mail.questions import questions_of
 from formbook.site.mail.recording import record_as_another, record_for_sender
 from formbook.site.mail.senders import Sender
 from formbook.site.mail.summaries import MatchSummary, summaries_of
+from formbook.site.mailbox.codes import Reason
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
-from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import form_view
 from formbook.site.web.scope import scope_of
 
 # Mail is not read as it comes, so this is longer than on the site.
 TIME_TO_UNDO = timedelta(days=1)
+
+_ANSWERS = (OutboundEmail.Kind.RECEIPT, OutboundEmail.Kind.CONFIRM, OutboundEmail.Kind.UNRECORDED)
 
 View = Callable[[HttpRequest, str], HttpResponse]
 
@@ -43,25 +49,57 @@ def _linked(view: View) -> View:
 
 @_linked
 def confirm(request: HttpRequest, token: str) -> HttpResponse:
-    if request.method == "POST":
-        with locked_with_players() as (counter, everyone):
-            email = _email_to_confirm(token)
-            if email.state == InboundEmail.State.UNCONFIRMED:
-                content = ResultParser.of(email, everyone).read(email.lines)
-                record_for_sender(counter, everyone, email, content)
-        return redirect("mail-confirm", token)
-    email = _email_to_confirm(token)
-    if email.state != InboundEmail.State.UNCONFIRMED:
+    """Show a sender what would be recorded, and take their word or their correction."""
+    email = _answered_email(token)
+    form = _answer(request, token) if request.method == "POST" else None
+    if form:
+        return render(
+            request, "mail/confirm.html", _answering(request, token, email, form), status=422
+        )
+    if request.method == "POST" or email.state != InboundEmail.State.UNCONFIRMED:
         return redirect("mail-results", token)
+    return render(request, "mail/confirm.html", _answering(request, token, email))
+
+
+def _answer(request: HttpRequest, token: str) -> AnswerForm | None:
+    """Record the lines that the sender has settled on, or return the form with its errors."""
+    with locked_with_players() as (counter, everyone):
+        email = _answered_email(token)
+        form = AnswerForm(email, questions_of(email, everyone), request.POST)
+        if form.is_stale or not email.is_answerable:
+            return None
+        if not form.is_valid():
+            return form
+        content = ResultParser.of(email, everyone).read(form.chosen_lines())
+        if content.fault or not (content.results or content.questions()):
+            form.add_error("lines", (content.fault or Reason.NO_RESULT).label)
+            return form
+        record_for_sender(counter, everyone, email, content)
+        return None
+
+
+def _answering(
+    request: HttpRequest, token: str, email: InboundEmail, form: AnswerForm | None = None
+) -> dict[str, Any]:
+    """Return the context of mail/answer_form.html."""
+    context: dict[str, Any] = {"email": email, "token": token}
+    if not email.is_answerable:
+        return context
     game, club = email.game_and_club
-    content = ResultParser.of(email, scope_of(request).at(club.pk, game.pk).everyone).read(
-        email.lines
-    )
-    return render(request, "mail/confirm.html", {"email": email, "content": content})
+    scope = scope_of(request).at(club.pk, game.pk)
+    questions = questions_of(email, scope.everyone)
+    context |= {"email_scope": scope, "questions": questions}
+    if email.state == InboundEmail.State.UNCONFIRMED:
+        parser = ResultParser.of(email, scope.everyone)
+        content, asked = parser.read(email.lines), {question.line for question in questions}
+        unknown = unknown_lines(email, content, parser)
+        context["results"] = [each for each in content.results if each.sentence.text not in asked]
+        context["unknown_lines"] = [line for line in unknown if line not in asked]
+    return context | {"form": form or AnswerForm(email, questions)}
 
 
-def _email_to_confirm(token: str) -> InboundEmail:
-    outbound = links.outbound_at(token, OutboundEmail.Kind.CONFIRM)
+def _answered_email(token: str) -> InboundEmail:
+    outbound = links.outbound_at(token, *_ANSWERS)
     assert outbound.in_reply_to
     _sender(outbound)
     return outbound.in_reply_to
@@ -81,6 +119,10 @@ class _Row:
     may_undo: bool
     may_dispute: bool
 
+    @property
+    def dispute_form(self) -> ReasonForm:
+        return ReasonForm(auto_id=f"%s-{self.summary.match.id}")
+
 
 @_linked
 def results(request: HttpRequest, token: str) -> HttpResponse:
@@ -96,12 +138,16 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
         may_dispute = actor and actor.sender_id and amend.may_dispute(actor, current, everyone)
         rows.append(_Row(summary, actor, bool(may_undo), bool(may_dispute)))
     if request.method != "POST":
-        return render(request, "mail/results.html", {"rows": rows, "email": outbound.in_reply_to})
+        email = outbound.in_reply_to
+        context = _answering(request, token, email) if email else {}
+        return render(request, "mail/results.html", context | {"rows": rows})
 
-    match = parse_id(request.POST.get("match", ""))
+    pressed = MatchActionForm(request.POST)
+    if not pressed.is_valid():
+        raise NotAllowedError("This link can't do that.")
+    match, action = pressed.cleaned_data["match"], pressed.cleaned_data["do"]
     row = next((row for row in rows if row.summary.match.id == match), None)
-    action = request.POST.get("do")
-    if action == "another":
+    if row and action == "another":
         _another(token, match)
     elif not (row and row.actor):
         raise NotAllowedError("This link is not for that match.")
@@ -120,9 +166,7 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _results_email(token: str) -> OutboundEmail:
-    return links.outbound_at(
-        token, OutboundEmail.Kind.RECEIPT, OutboundEmail.Kind.CONFIRM, OutboundEmail.Kind.NEWS
-    )
+    return links.outbound_at(token, *_ANSWERS, OutboundEmail.Kind.NEWS)
 
 
 def _may_undo(actor: Actor, summary: MatchSummary) -> bool:
@@ -130,16 +174,16 @@ def _may_undo(actor: Actor, summary: MatchSummary) -> bool:
     return summary.emailed is not None and amend.may_undo(actor, revisions, TIME_TO_UNDO)
 
 
-def _another(token: str, match: int | None) -> None:
+def _another(token: str, match: int) -> None:
     with locked_with_players() as (counter, everyone):
         email = _results_email(token).in_reply_to
-        if emailed := email and email.results.filter(match=match or 0, is_duplicate=True).first():
+        if emailed := email and email.results.filter(match=match, is_duplicate=True).first():
             record_as_another(counter, everyone, emailed, amend.existing(emailed.match))
 
 
 @_linked
 def stop(request: HttpRequest, token: str) -> HttpResponse:
-    """A mail program's own button posts here too, and may not be redirected (RFC 8058)."""
+    """Stop or resume mail. A mail program may post here, and takes no redirect (RFC 8058)."""
     recipient = links.recipient_at(token)
     if request.method == "POST":
         recipient.stopped = "resume" not in request.POST

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import (
@@ -21,6 +22,7 @@ from formbook.site.intake.refusals import (
 )
 from formbook.site.ledger.writer import locked
 from formbook.site.mail.duplicates import DuplicateFinder
+from formbook.site.mail.link_forms import LinesField
 from formbook.site.mail.parsing import (
     ParsedResult,
     ParsedText,
@@ -28,21 +30,20 @@ from formbook.site.mail.parsing import (
     day_written,
     sender_of,
 )
-from formbook.site.mail.receiving import LONGEST_WORDS
 from formbook.site.mail.recording import record_for_officer
-from formbook.site.mailbox.models import InboundEmail
+from formbook.site.mailbox import outbox
+from formbook.site.mailbox.codes import Reason
+from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from formbook.site.mailbox.queries import emails_of
 from formbook.site.web.forms import date_field
 from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
-from formbook.wording import long_date, plural
+from formbook.wording import long_date
 
 
 class LinesForm(forms.Form):
-    lines = forms.CharField(
+    lines = LinesField(
         label="Results to record",
-        max_length=2 * LONGEST_WORDS,
-        widget=forms.Textarea({"rows": 3, "autocapitalize": "words"}),
         error_messages={"required": 'Write a result, such as "Ann beat Bob 7-3".'},
     )
     club = forms.ChoiceField(error_messages={"required": "Say where it was played."})
@@ -50,7 +51,7 @@ class LinesForm(forms.Form):
     date = date_field("Date, where a line gives none")
     add = forms.BooleanField(label="Add unknown names as new players", required=False)
     again = forms.BooleanField(label="Add repeats too", required=False)
-    # What the letter held when the page was drawn.
+    # The email's version when the page was drawn.
     seen = forms.CharField(widget=forms.HiddenInput)
 
     def __init__(self, scope: Scope, data: Any) -> None:
@@ -64,7 +65,7 @@ class LinesForm(forms.Form):
 
     @classmethod
     def of(cls, scope: Scope, email: InboundEmail) -> "LinesForm":
-        """Filled in, so that the page opens on what would be recorded."""
+        """Fill the form in, so that the page opens on what would be recorded."""
         club = email.club or (None if scope.has_clubs else scope.home_club)
         game = email.game or (None if scope.has_games else scope.game)
         return cls(
@@ -74,7 +75,7 @@ class LinesForm(forms.Form):
                 "club": club and club.slug,
                 "game": game and game.slug,
                 "date": day_written(email, club) if club else email.written.date(),
-                "seen": version_of(email),
+                "seen": email.version,
             },
         )
 
@@ -104,7 +105,7 @@ class Preview:
         parser = form.parser(email, everyone)
         content = parser.read(form.cleaned_data["lines"])
         if content.fault:
-            form.add_error("lines", f"{content.fault} Import so many as a file.")
+            form.add_error("lines", f"{content.fault.label} Import so many as a file.")
             content = ParsedText()
         duplicates, has_repeats = DuplicateFinder(parser.game), False
         refused: dict[ParsedResult, str] = {}
@@ -124,10 +125,6 @@ class Preview:
             form.add_error("lines", 'No line is a result. Write one such as "Ann beat Bob 7-3".')
         ready = [each for each in content.results if each not in refused]
         return cls(parser, ParsedText(results=ready), content.questions(refused), has_repeats)
-
-
-def version_of(email: InboundEmail) -> str:
-    return digest(email.lines, email.results.count())
 
 
 def _get_email(actor: Actor, number: int) -> InboundEmail:
@@ -159,7 +156,8 @@ def email_detail(request: HttpRequest, email: int) -> HttpResponse:
     form = LinesForm(scope, request.POST) if is_sent else LinesForm.of(scope, own)
     is_recording = is_sent and "check" not in request.POST
     if is_recording and form.is_valid() and (count := _record(scope.actor, email, form)):
-        messages.success(request, f"Recorded {plural(count, 'result')}.")
+        said = ngettext("Recorded {} result.", "Recorded {} results.", count)
+        messages.success(request, said.format(count))
         return redirect("desk")
     context = {
         "email": own,
@@ -171,10 +169,10 @@ def email_detail(request: HttpRequest, email: int) -> HttpResponse:
 
 
 def _record(actor: Actor, number: int, form: LinesForm) -> int:
-    """All of its lines, or none."""
+    """Record all of the form's lines or none, and return how many results that was."""
     with locked_with_players() as (_, everyone):
         email = _get_email(actor, number)
-        if email.state == InboundEmail.State.DONE or form.cleaned_data["seen"] != version_of(email):
+        if email.state == InboundEmail.State.DONE or form.cleaned_data["seen"] != email.version:
             raise ConflictError("This message was dealt with a moment ago. Look at it again first.")
         preview = Preview.of(form, email, everyone)
         if preview.questions or form.errors:
@@ -189,8 +187,27 @@ def _record(actor: Actor, number: int, form: LinesForm) -> int:
 def dismiss(request: HttpRequest, email: int) -> HttpResponse:
     with locked():
         own = _get_email(scope_of(request).actor, email)
-        InboundEmail.objects.filter(pk=own.pk, state__in=InboundEmail.OPEN).update(
-            state=InboundEmail.State.ASIDE
+        is_open = own.state in InboundEmail.OPEN
+        if is_open:
+            own.state = InboundEmail.State.ASIDE
+            own.save(update_fields=["state"])
+        is_told = (
+            is_open
+            and _expects_an_answer(own)
+            and outbox.queue(OutboundEmail.Kind.UNRECORDED, own.address, in_reply_to=own)
         )
-    messages.success(request, "Dismissed. It is still in the list of mail.")
+    messages.success(
+        request,
+        "Dismissed, and its sender will be told. It is still in the list of mail."
+        if is_told and settings.MAIL
+        else "Dismissed. It is still in the list of mail.",
+    )
     return redirect("desk")
+
+
+def _expects_an_answer(email: InboundEmail) -> bool:
+    """Whether a player or officer sent a report, or was told that an officer would look."""
+    if OutboundEmail.objects.filter(in_reply_to=email).exists():
+        return True
+    unanswered = {Reason.AUTOMATIC, Reason.NO_RESULT, Reason.ALTERED_COPY}
+    return email.is_known and unanswered.isdisjoint(email.reasons)

@@ -1,4 +1,4 @@
-"""A letter's lines, as results to record and questions to ask."""
+"""An email's lines, as results to record and questions to ask."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -13,15 +13,15 @@ from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.claims import Claim
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.typed import read_lines
+from formbook.site.mailbox.codes import Reason
+from formbook.site.mailbox.limits import MOST_RESULTS
 from formbook.site.mailbox.models import InboundEmail
 from formbook.site.standings.directory import Directory
-
-MOST_RESULTS = 200
 
 
 @dataclass(frozen=True, eq=False)
 class ParsedResult:
-    """One match. A sentence may hold several."""
+    """One match that was read from a sentence, which may hold several."""
 
     sentence: Verdict
     claim: Claim
@@ -33,7 +33,7 @@ class ParsedResult:
         return [who for who in self.claim.players if isinstance(who, str)]
 
     def spelled(self, directory: Directory) -> str:
-        """A line that says this and no more."""
+        """Return a line that says this result and no more."""
         claim = self.claim
         winners, *others = (
             " & ".join(directory.name(int(player)) for player in side) for side in claim.sides
@@ -52,24 +52,34 @@ class ParsedText:
     results: list[ParsedResult] = field(default_factory=list)
 
     @property
-    def fault(self) -> str:
-        too_many = len(self.results) > MOST_RESULTS
-        return f"It has more than {MOST_RESULTS} results." if too_many else ""
+    def fault(self) -> Reason | None:
+        return Reason.TOO_MANY_RESULTS if len(self.results) > MOST_RESULTS else None
 
     def questions(self, refused: Mapping[ParsedResult, str] | None = None) -> list[list[str]]:
-        """Pairs of a line and what is asked about it."""
+        """Return pairs of a line and what is asked about it, in words."""
         asked = [(each, each.question) for each in self.sentences if each.question]
-        asked += dict.fromkeys((each.sentence, why) for each, why in (refused or {}).items())
-        return [[each.text, why] for each, why in sorted(asked, key=lambda pair: pair[0].line)]
+        return _in_line_order(asked, refused or {})
+
+    def question_codes(self, refused: Mapping[ParsedResult, Reason]) -> list[list[str]]:
+        """Return pairs of a line and the Reason why it is not recorded, as an email stores them."""
+        asked = [(each, Reason.UNCLEAR.value) for each in self.sentences if each.question]
+        return _in_line_order(asked, refused)
 
     def lines_left(self, refused: Mapping[ParsedResult, str], directory: Directory) -> str:
-        """Without what was recorded. What is no result stays, since it may be a heading."""
+        """Return the text less what was recorded. What is no result stays: it may be a heading."""
         lines = []
         for sentence in self.sentences:
             left = [each for each in refused if each.sentence is sentence]
             is_whole = len(left) == len(sentence.results)
             lines += [sentence.text] if is_whole else [each.spelled(directory) for each in left]
         return "\n".join(lines)
+
+
+def _in_line_order(
+    asked: list[tuple[Verdict, str]], refused: Mapping[ParsedResult, str]
+) -> list[list[str]]:
+    pairs = [*asked, *dict.fromkeys((each.sentence, why) for each, why in refused.items())]
+    return [[each.text, why] for each, why in sorted(pairs, key=lambda pair: pair[0].line)]
 
 
 def day_written(email: InboundEmail, club: Club) -> date:
@@ -109,5 +119,5 @@ class ResultParser:
 
 
 def sender_of(email: InboundEmail, everyone: PlayerIndex) -> int | None:
-    """They may have been merged since."""
+    """Return the player who sent the email, following merges."""
     return email.player_id and everyone.directory.successor(email.player_id)

@@ -4,6 +4,8 @@ import re
 
 # What the site's own mail puts before its figures. A mail program would fold ">" away.
 MARGIN = "│"
+# Each postscript is given this one spelling, which the reader of sentences passes over.
+POSTSCRIPT = "PS "
 
 _QUOTED = re.compile(r"\s*>")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
@@ -13,13 +15,18 @@ _WROTE = re.compile(r"\b(wrote|writes|schrieb|écrit|escribió|scritto|schreef|s
 _OPENS_ATTRIBUTION = re.compile(r"(On|Am|Le|El|Il|Op|Den|Em)\b")
 # "From: ", "*Von:* ", "De : " and "发件人：".
 _FIELD = re.compile(r"[\s*]*[^\W\d][^\d:：]{0,24}[:：]")
-_DIVIDER = re.compile(
-    r"(?i)\s*(-{2,} ?(original|forwarded) message ?-{2,}|begin forwarded message:)"
+_ANOTHER_MESSAGE = re.compile(
+    r"(?i)(original|forwarded|reply|ursprüngliche|weitergeleitete|oorspronkelijk|ursprungligt)"
+    r" ?(message|e?-?mail|nachricht|bericht|meddelande)|(message|mensaje|messaggio|mensagem)"
+    r" (d.origine|originale?|transféré|reenviado|inoltrato)|原始邮件|исходное сообщение"
 )
+_FORWARD = re.compile(r"(?i)\s*begin forwarded message:")
+# Zoho and many phones put their attribution between dashes, and GroupWise between arrows.
+_FRAMED = re.compile(r"(?P<dashes>-{2,}+[^-].*--)|>>> [^>].* >>>")
 _POSTSCRIPT = re.compile(r"(?i)\s*p\.? ?(p\.? ?)*s\b[.:,]*\s*")
 _SIGNATURE = "-- "
-# The last line of everything that the site sends.
-_OUR_LAST_LINE = re.compile("/mail/stop/")
+# The last line of everything that the site sends, which a link scanner may have encoded.
+_OUR_LAST_LINE = re.compile(r"(/|%2F|_)mail\1stop\1", re.IGNORECASE)
 _LONGEST_ATTRIBUTION = 300
 
 
@@ -31,7 +38,7 @@ def own_words(text: str) -> str:
         postscript = _POSTSCRIPT.match(line)
         in_signature = line == _SIGNATURE or (in_signature and not postscript)
         if not in_signature:
-            own.append(line[postscript.end() :] if postscript else line.rstrip())
+            own.append((POSTSCRIPT + line[postscript.end() :] if postscript else line).rstrip())
     return "\n".join(own).strip()
 
 
@@ -40,10 +47,10 @@ def _unquoted(lines: list[str]) -> list[str]:
     number = 0
     while number < len(lines):
         line = lines[number]
-        size = 0 if _QUOTED.match(line) else _attribution(lines, number)
+        size = _framed(lines, number) or (0 if _QUOTED.match(line) else _attribution(lines, number))
         if size and _is_marked_quote(lines, number + size):
             number += size
-        elif size or _DIVIDER.match(line) or _is_header_block(lines[number : number + 6]):
+        elif size or _FORWARD.match(line) or _is_header_block(lines[number : number + 6]):
             return kept + _below_our_mail(lines[number + max(size, 1) :])
         else:
             kept.append("" if _QUOTED.match(line) or line.lstrip().startswith(MARGIN) else line)
@@ -51,8 +58,24 @@ def _unquoted(lines: list[str]) -> list[str]:
     return kept
 
 
+def _framed(lines: list[str], start: int) -> int:
+    """Return how many lines "---- On … wrote ----" takes, if it starts here."""
+    if not lines[start].lstrip().startswith(("--", ">>> ")):
+        return 0
+    for size in (1, 2, 3):
+        text = " ".join(map(str.strip, lines[start : start + size]))
+        if len(text) <= _LONGEST_ATTRIBUTION and (frame := _FRAMED.fullmatch(text)):
+            # People also put dashes round their own headings.
+            signs = (_ADDRESS, _WROTE, _ANOTHER_MESSAGE)
+            return size if not frame["dashes"] or any(each.search(text) for each in signs) else 0
+        # Only a line that has begun with words can have been wrapped.
+        if not text.strip("- ") or (not _YEAR.search(text) and not _ADDRESS.search(text)):
+            break
+    return 0
+
+
 def _attribution(lines: list[str], start: int) -> int:
-    """How many lines "On … wrote:" takes here, if it starts here."""
+    """Return how many lines "On … wrote:" takes, if it starts here."""
     first = lines[start].strip()
     # "On Tuesday I beat Bob" may stand just above one, so a wrapped one must begin with its date.
     may_wrap = _YEAR.search(first) and (_CLOCK.search(first) or _ADDRESS.search(first))
@@ -64,6 +87,8 @@ def _attribution(lines: list[str], start: int) -> int:
         if len(text) <= _LONGEST_ATTRIBUTION and text.endswith((":", "：")):
             is_timed = _CLOCK.search(text) and _is_marked_quote(lines, start + size)
             return size if _ADDRESS.search(text) or _WROTE.search(text) or is_timed else 0
+        if _OPENS_ATTRIBUTION.match(text) and _YEAR.search(text) and text.endswith(" wrote"):
+            return size
     return 0
 
 
@@ -73,7 +98,7 @@ def _is_marked_quote(lines: list[str], start: int) -> bool:
 
 
 def _is_header_block(lines: list[str]) -> bool:
-    """Outlook's: who, when, to whom and what about, each after a label."""
+    """Whether these are Outlook's labelled lines: who, when, to whom and what about."""
     if not _FIELD.match(lines[0]):
         return False
     fields = [line for line in lines if line.strip()][:3]
@@ -88,7 +113,7 @@ def _is_header_block(lines: list[str]) -> bool:
 
 
 def _below_our_mail(lines: list[str]) -> list[str]:
-    """A quote without marks has no end that can be told, unless it is of the site's own mail."""
+    """Return what follows an unmarked quote. Only one of the site's own mail has a clear end."""
     body = next((number for number, line in enumerate(lines) if not _FIELD.match(line)), len(lines))
     for number in range(body, len(lines)):
         if _attribution(lines, number) or _is_header_block(lines[number : number + 6]):

@@ -1,39 +1,35 @@
 """From a raw message to its outcome, in one transaction."""
 
 import logging
-import re
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
+from django.utils.translation import ngettext
 
-from formbook.site.clubs.models import Game
+from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.players import PlayerIndex, locked_with_players
-from formbook.site.mail.authentication import dmarc_passed
+from formbook.site.mail.authentication import check_sender
+from formbook.site.mail.courtesies import unknown_lines
 from formbook.site.mail.message import Message, parse
 from formbook.site.mail.parsing import ParsedText, ResultParser
 from formbook.site.mail.quotes import own_words
 from formbook.site.mail.recording import record_for_sender
+from formbook.site.mail.redaction import without_keys, without_quoted_links
 from formbook.site.mail.senders import Sender
 from formbook.site.mail.subject import with_subject
 from formbook.site.mail.venue import is_written_to_site, venue_of
-from formbook.site.mailbox import outbox
+from formbook.site.mailbox import limits, outbox
+from formbook.site.mailbox.codes import Reason, SenderCheck
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
-from formbook.wording import plural
 
-# Past this, mail from addresses that the site doesn't know is kept off the desk.
-MOST_STRANGERS_IN_AN_HOUR = 60
-# Room for the most results that a letter may have, each on a long line.
-LONGEST_WORDS = 30_000
-# An older date is a clock that was never set.
-_OLDEST = timedelta(days=365)
+# A clock that was never set starts at 1970, 2000 or 2001.
+_EARLIEST_DATE = datetime(2005, 1, 1, tzinfo=UTC)
 
-_NO_SENDER = "It names no sender, or several."
-_NO_RESULT = 'No result was found in it. Write one to a line, such as "I beat Bob 7-3".'
-# A reply quotes its receipt, and officers must not be shown its keys.
-_KEY = re.compile(r"\b\d{1,9}-[0-9a-f]{28}\b")
+State = InboundEmail.State
+Kind = OutboundEmail.Kind
 
 _log = logging.getLogger(__name__)
 
@@ -46,115 +42,157 @@ class Outcome:
     def __str__(self) -> str:
         if self.is_repeat:
             return "This message has been delivered before. Nothing has changed."
-        email, count = self.email, self.email.results.count()
-        recorded = f"Took {plural(count, 'result')}." if count else ""
+        count = self.email.results.count()
+        took = ngettext("Took {} result.", "Took {} results.", count).format(count) if count else ""
         rest = {
-            InboundEmail.State.WAITING: "The rest waits" if count else "It waits",
-            InboundEmail.State.UNCONFIRMED: "It waits for its sender to confirm, or",
-        }.get(InboundEmail.State(email.state))
-        where = f"{rest} for an officer." if rest else "" if count else "It is set aside."
-        return " ".join(filter(None, (recorded, where, email.reason)))
+            State.WAITING: "The rest waits for an officer."
+            if count
+            else "It waits for an officer.",
+            State.UNCONFIRMED: "It waits for its sender to confirm, or for an officer.",
+            State.ASIDE: "It is set aside.",
+        }.get(State(self.email.state))
+        return " ".join(filter(None, (took, rest, self.email.reason)))
 
 
-def receive(raw: bytes) -> Outcome:
-    """Once this returns, the message is stored. It raises only if the database can't be used."""
-    message = parse(raw)
+@dataclass(frozen=True)
+class _Parsed:
+    """A message that has been read and is not yet stored."""
+
+    email: InboundEmail
+    content: ParsedText
+    has_unknown_words: bool = False
+
+
+def receive(raw: bytes, arrived: datetime | None = None, recipient: str = "") -> Outcome:
+    """Store a message and record its results. This raises only if the database can't be used.
+
+    `arrived` is when it reached the mailbox, and `recipient` is the address that a mail server
+    says it was delivered to.
+    """
+    now = timezone.now()
+    message, arrived = replace(parse(raw), recipient=recipient), min(arrived or now, now)
     try:
-        return _receive(message, message.fault)
+        return _store(message, arrived, _read(message, arrived, message.fault))
     except (OperationalError, InterfaceError):
         raise
     except Exception:
         # Otherwise it would come again for ever, and hold up every message behind it.
         _log.exception("A message could not be read.")
-        return _receive(message, "The site failed to read it. Its log has the cause.")
+        return _store(message, arrived, _read(message, arrived, Reason.SITE_ERROR))
 
 
-def _receive(message: Message, fault: str) -> Outcome:
-    # A long text takes a while to read, and other writers need not wait for that.
-    email, content = _read(message, fault)
-    with locked_with_players() as (counter, everyone):
-        if earlier := InboundEmail.objects.filter(identity=email.identity).first():
-            # A copy that proves nothing must not stand in the way of one that does.
-            if not email.proved or earlier.proved or earlier.state == InboundEmail.State.DONE:
-                return Outcome(earlier, is_repeat=True)
-            earlier.delete()
-        email.save()
-        if not _is_held(email, message, content):
-            record_for_sender(counter, everyone, email, content)
-        return Outcome(email)
+def holds_a_result(raw: bytes) -> bool:
+    """Whether a message is a report, as opposed to mail that is no business of the site's."""
+    message = parse(raw)
+    text = f"{message.own_subject}\n{own_words(message.text)}"[: limits.LONGEST_WORDS]
+    games, sender = list(Game.objects.all()), Sender.at(message.address)
+    everyone = PlayerIndex(games)
+    venue = venue_of(message, text, sender, everyone)
+    game, club = venue.game or next(iter(games), None), venue.club or Club.objects.first()
+    if not (game and club):
+        return False
+    return bool(ResultParser(everyone, game, club, club.today(), sender.player).read(text).results)
 
 
-def _read(message: Message, fault: str) -> tuple[InboundEmail, ParsedText]:
-    sender = Sender.at(message.address)
-    now, domain = timezone.now(), message.address.rpartition("@")[2]
+def judge_sender(message: Message) -> SenderCheck:
+    domain = message.address.rpartition("@")[2]
+    verdict = check_sender(message.headers, settings.MAIL_AUTHSERV_ID, domain)
+    if verdict == SenderCheck.PASSED and not is_written_to_site(message):
+        return SenderCheck.NOT_ADDRESSED
+    return verdict
+
+
+def _read(message: Message, arrived: datetime, fault: Reason | None) -> _Parsed:
+    """Read a message outside the lock, since a long text takes a while."""
+    sender, sender_check = Sender.at(message.address), judge_sender(message)
+    text = without_keys(message.text)
+    is_dated = message.date and _EARLIEST_DATE < message.date < arrived
     email = InboundEmail(
         identity=message.identity,
-        state=InboundEmail.State.WAITING,
-        written=message.date if message.date and now - _OLDEST < message.date < now else now,
-        proved=dmarc_passed(message.authentication, settings.MAIL_AUTHSERV_ID, domain)
-        and is_written_to_site(message),
+        state=State.WAITING,
+        written=message.date if message.date and is_dated else arrived,
+        sender_check=sender_check,
+        proved=sender_check == SenderCheck.PASSED,
         is_known=sender.is_known,
         player_id=sender.player,
         address=message.address,
         name=message.name,
         message_id=message.message_id,
-        subject=message.subject,
-        text=_KEY.sub("…", message.text),
+        subject=without_keys(message.subject),
+        text=without_quoted_links(text),
         attachments=", ".join(message.attachments),
     )
-    subject, words = ("", "") if fault else (message.own_subject, own_words(email.text))
-    if len(words) > LONGEST_WORDS:
-        fault, words = f"It has over {LONGEST_WORDS:,} characters, not counting quotes.", ""
+    subject, words = ("", "") if fault else (without_keys(message.own_subject), own_words(text))
+    if len(words) > limits.LONGEST_WORDS:
+        fault, words = Reason.TOO_MANY_WORDS, ""
     everyone = PlayerIndex(list(Game.objects.all()))
     venue = venue_of(message, f"{subject}\n{words}", sender, everyone)
-    email.club, email.why_club, email.game = venue.club, venue.why_club, venue.game
-    email.lines, email.reason = f"{subject}\n{words}".strip(), fault or venue.doubt
-    if email.reason:
-        return email, ParsedText()
+    email.club, email.club_source, email.game = venue.club, venue.club_source, venue.game
+    email.lines = f"{subject}\n{words}".strip()
+    if reason := fault or venue.doubt:
+        email.reasons = [reason]
+        return _Parsed(email, ParsedText())
     parser = ResultParser.of(email, everyone)
     email.lines, doubt = with_subject(subject, words, parser)
     content = parser.read(email.lines)
-    email.reason = doubt or content.fault
-    return email, content
+    if reason := doubt or content.fault:
+        email.reasons = [reason]
+    return _Parsed(email, content, bool(content.results and unknown_lines(email, content, parser)))
 
 
-def _is_held(email: InboundEmail, message: Message, content: ParsedText) -> bool:
-    """If its results can't be recorded now, says why, and answers whom it may."""
-    state, answer = InboundEmail.State.WAITING, None
+def _store(message: Message, arrived: datetime, parsed: _Parsed) -> Outcome:
+    email = parsed.email
+    with locked_with_players() as (counter, everyone):
+        if earlier := InboundEmail.objects.filter(identity=email.identity).first():
+            # A copy that proves nothing must not stand in the way of one that does.
+            if not email.proved or earlier.proved or earlier.state == State.DONE:
+                return Outcome(earlier, is_repeat=True)
+            earlier.delete()
+        email.state, email.reasons, answer = _triage(message, parsed)
+        email.save()
+        if not email.reasons:
+            record_for_sender(counter, everyone, email, parsed.content)
+        elif answer and not _is_old(arrived):
+            outbox.queue(answer, email.address, in_reply_to=email)
+        return Outcome(email)
+
+
+def _triage(message: Message, parsed: _Parsed) -> tuple[State, list[Reason], Kind | None]:
+    """Return the email's state, the reasons not to record it now, and the answer that it gets."""
+    email, content = parsed.email, parsed.content
     if message.is_automatic or (settings.MAIL and settings.MAIL.is_own(message.address)):
-        reason = "It is automatic or list mail, which is never answered."
-        state = state if content.results else InboundEmail.State.ASIDE
-    elif not email.is_known:
-        reason = "No player or officer has that address." if email.address else _NO_SENDER
-        reason = f"{message.fault or content.fault} {reason}".strip()
-        if _strangers_this_hour() > MOST_STRANGERS_IN_AN_HOUR:
-            state = InboundEmail.State.ASIDE
-            reason += f" More than {MOST_STRANGERS_IN_AN_HOUR} such came in one hour."
-    elif email.reason or not (content.results or content.questions()):
-        reason = email.reason or _NO_RESULT
+        return State.WAITING if content.results else State.ASIDE, [Reason.AUTOMATIC], None
+    old = [Reason.OLD] if _is_old(email.written) else []
+    if not email.is_known:
+        who = Reason.UNKNOWN_SENDER if email.address else Reason.NO_SENDER
+        reasons = [*filter(None, [message.fault or content.fault]), *old, who]
+        if _strangers_this_hour() >= limits.MOST_STRANGERS_IN_AN_HOUR:
+            return State.ASIDE, [*reasons, Reason.TOO_MANY_STRANGERS], None
+        return State.WAITING, reasons, None
+    if reasons := [*email.reasons, *old]:
+        return State.WAITING, reasons, Kind.RECEIPT if email.proved else Kind.UNRECORDED
+    if not (content.results or content.questions()):
         # "Thanks!" needs no answer, and a robot that doesn't say it is one would answer that too.
-        if email.proved and (email.reason or not message.is_reply):
-            answer = OutboundEmail.Kind.RECEIPT
-    elif _reuses_an_id(email):
-        reason = "It may be an altered copy of an earlier message."
-    elif not email.proved:
-        reason = "Its sender may be forged, and has not confirmed it."
-        state, answer = InboundEmail.State.UNCONFIRMED, OutboundEmail.Kind.CONFIRM
-    else:
-        return False
-    email.state, email.reason = state, reason
-    email.save(update_fields=["state", "reason"])
-    if answer:
-        outbox.queue(answer, email.address, in_reply_to=email)
-    return True
+        is_answered = email.proved and not message.is_reply
+        return State.WAITING, [Reason.NO_RESULT], Kind.RECEIPT if is_answered else None
+    if _reuses_an_id(email):
+        return State.WAITING, [Reason.ALTERED_COPY], None
+    if not email.proved or parsed.has_unknown_words:
+        reason = Reason.UNKNOWN_WORDS if email.proved else Reason.UNPROVED
+        return State.UNCONFIRMED, [reason], Kind.CONFIRM
+    return State.WAITING, [], None
+
+
+def _is_old(moment: datetime) -> bool:
+    return moment < timezone.now() - limits.OLDEST_MESSAGE
 
 
 def _strangers_this_hour() -> int:
     recent = InboundEmail.objects.filter(received__gt=timezone.now() - timedelta(hours=1))
-    return recent.filter(is_known=False, state=InboundEmail.State.WAITING).count()
+    return recent.filter(is_known=False, state=State.WAITING).count()
 
 
 def _reuses_an_id(email: InboundEmail) -> bool:
     """One copy of a message may come by a server that adds a footer. A forgery is not counted."""
     others = InboundEmail.objects.filter(address=email.address, message_id=email.message_id)
-    return bool(email.message_id) and others.filter(proved=True).exclude(pk=email.pk).exists()
+    return bool(email.message_id) and others.filter(proved=True).exists()

@@ -1,4 +1,4 @@
-"""A letter's results into the ledger. All of this runs under the ledger's lock."""
+"""Recording an email's results. All of this runs under the ledger's lock."""
 
 from dataclasses import replace
 
@@ -6,23 +6,21 @@ from formbook.site.actions.pasting import add_claims
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.claims import Claim
 from formbook.site.intake.players import PlayerIndex
-from formbook.site.intake.refusals import RefusalError
+from formbook.site.intake.refusals import RefusalError, TooManyError
 from formbook.site.intake.report import record
 from formbook.site.ledger.models import Counter, Revision, State
 from formbook.site.mail.duplicates import DuplicateFinder
 from formbook.site.mail.parsing import ParsedResult, ParsedText
 from formbook.site.mail.senders import Sender
 from formbook.site.mailbox import outbox
+from formbook.site.mailbox.codes import Reason
 from formbook.site.mailbox.models import EmailedResult, InboundEmail, OutboundEmail
-
-_NOT_THEIRS = "Mail counts only for matches that its sender played, so an officer must enter this."
-_ATTACHED = "Attachments are not read. Write results in the message itself."
 
 
 def record_for_sender(
     counter: Counter, everyone: PlayerIndex, email: InboundEmail, content: ParsedText
 ) -> None:
-    """For a letter whose sender is proved. What can't be recorded is left in it for an officer."""
+    """Record a proved sender's results. What can't be recorded is left in the email."""
     game, club = email.game_and_club
     sender = Sender.at(email.address)
     # Both players may be writing from one address.
@@ -32,28 +30,31 @@ def record_for_sender(
         try:
             actor = sender.actor(club.pk, parsed.claim.players)
             if actor is None:
-                raise RefusalError(_NOT_THEIRS)
+                refused[parsed] = Reason.NOT_THEIRS
+                continue
             parsed.claim.check(game, club, everyone)
             earlier = duplicates.take(parsed)
             if earlier and parsed.length_given and earlier.length != parsed.claim.length:
-                raise RefusalError(
-                    f"Someone has reported this as a match to {earlier.length}. "
-                    "An officer will see whether it is the same one."
-                )
+                refused[parsed] = Reason.OTHER_LENGTH
+                continue
             matches.append(_enter(counter, everyone, actor, email, parsed, earlier))
         except RefusalError as refusal:
-            refused[parsed] = str(refusal)
-    unread = [[email.attachments, _ATTACHED]] if email.attachments else []
+            refused[parsed] = (
+                Reason.THROTTLED if isinstance(refusal, TooManyError) else Reason.REFUSED
+            )
+    unread = [[email.attachments, Reason.ATTACHED.value]] if email.attachments else []
     email.proved = True
     _leave(
-        email, content.questions(refused) + unread, content.lines_left(refused, everyone.directory)
+        email,
+        content.question_codes(refused) + unread,
+        content.lines_left(refused, everyone.directory),
     )
     is_answered = outbox.queue(OutboundEmail.Kind.RECEIPT, email.address, in_reply_to=email)
     _tell([each for each in matches if each.number > before], email.address if is_answered else "")
 
 
 def record_for_officer(actor: Actor, email: InboundEmail, results: list[ParsedResult]) -> None:
-    """As one change, like a pasted night. The officer has seen any match that they may repeat."""
+    """Record results as one change, like a pasted night. The officer has seen any repeat."""
     game, club = email.game_and_club
     claims = [(each.sentence.line, each.claim) for each in results]
     matches = list(add_claims(actor, game, club, claims, None).revision_set.order_by("number"))
@@ -65,7 +66,7 @@ def record_for_officer(actor: Actor, email: InboundEmail, results: list[ParsedRe
 
 def _leave(email: InboundEmail, questions: list[list[str]], lines: str) -> None:
     email.state = InboundEmail.State.WAITING if questions else InboundEmail.State.DONE
-    email.questions, email.lines, email.reason = questions, lines if questions else "", ""
+    email.questions, email.lines, email.reasons = questions, lines if questions else "", []
     email.save()
 
 
@@ -77,7 +78,7 @@ def record_as_another(
     game, club = email.game_and_club
     actor = Sender.at(email.address).actor(club.pk, result.players)
     if actor is None:
-        raise RefusalError(_NOT_THEIRS)
+        raise RefusalError(Reason.NOT_THEIRS.label)
     claim = Claim(emailed.date, result.sides, result.places, emailed.length, emailed.rated)
     claim.check(game, club, everyone)
     match = record(counter, everyone, actor, game, club, claim, lambda _: None)

@@ -31,7 +31,7 @@ class Sender:
 
     @property
     def player(self) -> int | None:
-        """Who "I" is."""
+        """The player whom "I" means."""
         return self.players[0].pk if len(self.players) == 1 else None
 
     def as_officer(self, club: int) -> Actor | None:
@@ -40,7 +40,7 @@ class Sender:
         return actor and replace(actor, device=f"mail:account:{actor.user_id}")
 
     def as_player(self, club: int, among: Iterable[object]) -> Actor | None:
-        """With a member's rights, in a match that they played."""
+        """Return the sender with a member's rights, if they played in the match."""
         played = set(among)
         player = next((each.pk for each in self.players if each.pk in played), None)
         if player is None:

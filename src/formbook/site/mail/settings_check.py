@@ -9,21 +9,29 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from formbook.site.intake.refusals import check_runs
 from formbook.site.mail import tasks
+from formbook.site.mail.authentication import suggested_setting
 from formbook.site.mail.connections import ServerError, imap, smtp
-from formbook.site.mail_settings import AUTHSERV_ID, PREFIX, MailSettings
-from formbook.site.mailbox.models import PeriodicTask
+from formbook.site.mail.message import Message, parse
+from formbook.site.mail.receiving import judge_sender
+from formbook.site.mail_settings import AUTHSERV_ID, PREFIX, MailSettings, Server
+from formbook.site.mailbox.codes import SenderCheck
+from formbook.site.mailbox.models import InboundEmail, PeriodicTask
 from formbook.site.web.scope import scope_of
-from formbook.wording import plural
+
+# The newest message alone may be from a sender whose domain has no DMARC.
+_MESSAGES_JUDGED = 10
 
 
 class Finding(NamedTuple):
     part: str
-    works: bool
-    words: str
+    # It is None if the test could not show either way.
+    works: bool | None
+    text: str
 
 
 @login_required
@@ -39,22 +47,15 @@ def test_settings(request: HttpRequest) -> HttpResponse:
 
 
 def try_settings(mail: MailSettings | None, own_address: str) -> list[Finding]:
-    """It sends nothing, and marks nothing as read."""
+    """Try each setting, without sending anything or marking anything as read."""
     if mail is None:
         advice = f"Set {PREFIX}ADDRESS and {PREFIX}SMTP, and start the site again."
         return [Finding("Settings", False, advice)]
-    server = settings.MAIL_AUTHSERV_ID
     is_public = settings.MAIL_LINKS.startswith("https:")
     return [
         _tried("Sending", lambda: _sending(mail, own_address or mail.address)),
         _tried("Fetching", lambda: _fetching(mail)),
-        Finding(
-            "Senders",
-            True,
-            f"A report counts at once if {server} finds that DMARC passes."
-            if server
-            else f"Every sender is asked to confirm. To spare them that, set {AUTHSERV_ID}.",
-        ),
+        _senders(mail),
         Finding(
             "Links",
             is_public,
@@ -90,6 +91,46 @@ def _fetching(mail: MailSettings) -> str:
         return f"{PREFIX}IMAP is not set, so mail comes in only by formbook site mail."
     with imap(mail.imap) as box:
         unread = box.folder.status(mail.imap.folder, ["UNSEEN"])["UNSEEN"]
-    return (
-        f"{mail.imap.folder} at {mail.imap.host} opens, and has {plural(unread, 'unread message')}."
+    said = ngettext(
+        "{folder} at {host} opens, and has {count} unread message.",
+        "{folder} at {host} opens, and has {count} unread messages.",
+        unread,
     )
+    return said.format(folder=mail.imap.folder, host=mail.imap.host, count=unread)
+
+
+def _senders(mail: MailSettings) -> Finding:
+    """Judge the latest real messages, since only they show what the provider writes."""
+    try:
+        latest = _latest_messages(mail.imap) if mail.imap else []
+    except ServerError:
+        return Finding("Senders", None, "No message could be fetched to judge.")
+    verdicts = list(map(judge_sender, latest)) if mail.imap else _stored_verdicts()
+    if SenderCheck.PASSED in verdicts:
+        return Finding("Senders", True, "The sender of a recent message is proved by DMARC.")
+    if not verdicts:
+        advice = "Write to the site from a mailbox at another provider, and test again."
+        return Finding("Senders", None, f"There is no message to judge. {advice}")
+    sentences = ["The latest message's sender would be asked to confirm.", verdicts[0].label]
+    if verdicts[0] == SenderCheck.OTHER_SERVER and latest:
+        sentences.append(
+            "If you sent it yourself, from another provider, "
+            f"set {AUTHSERV_ID} to {suggested_setting(latest[0].headers)[:100]}."
+        )
+    # The other verdicts may be the fault of that one sender.
+    is_settings = verdicts[0] in (SenderCheck.OTHER_SERVER, SenderCheck.UNNAMED_SERVER)
+    return Finding("Senders", False if is_settings else None, " ".join(sentences))
+
+
+def _latest_messages(server: Server) -> list[Message]:
+    """Return the headers of the folder's last messages, the newest first."""
+    with imap(server) as box:
+        count = int(box.folder.set(server.folder, readonly=True)[1][0])
+        wanted = f"{max(count - _MESSAGES_JUDGED + 1, 1)}:{count}"
+        items = box.client.fetch(wanted, "(BODY.PEEK[HEADER])")[1] if count else []
+    return [parse(item[1]) for item in reversed(items) if isinstance(item, tuple)]
+
+
+def _stored_verdicts() -> list[SenderCheck]:
+    emails = InboundEmail.objects.exclude(sender_check="").order_by("-pk")[:_MESSAGES_JUDGED]
+    return [SenderCheck(code) for code in emails.values_list("sender_check", flat=True)]

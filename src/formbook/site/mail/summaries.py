@@ -1,4 +1,4 @@
-"""The matches that a notice tells of, as they now stand. Its mail and its page both show these."""
+"""The matches that an outbound email tells of, as they now stand, for its text and its page."""
 
 from dataclasses import dataclass
 
@@ -12,7 +12,7 @@ from formbook.site.standings.played import Played, find_match
 class MatchSummary:
     current: Revision
     match: Played
-    # If the notice answers the letter that reported it.
+    # It is set if the outbound email answers the message that reported the match.
     emailed: EmailedResult | None
 
     @property
@@ -20,16 +20,29 @@ class MatchSummary:
         return self.current.game.system.decimals
 
     @property
+    def is_duplicate(self) -> bool:
+        return bool(self.emailed and self.emailed.is_duplicate)
+
+    @property
+    def has_usual_length(self) -> bool:
+        """Whether the message gave no length, so that the club's usual one was taken."""
+        emailed = self.emailed
+        is_assumed = emailed and not (emailed.is_duplicate or emailed.length_given)
+        return bool(emailed and is_assumed and emailed.length == self.match.length)
+
+    @property
     def remark(self) -> str:
         if self.current.state == State.VOID:
             return "It is void, and counts for nothing."
-        duplicate = "Someone had already reported it, so it is recorded once. "
-        duplicate = duplicate if self.emailed and self.emailed.is_duplicate else ""
+        sentences = []
+        if self.is_duplicate:
+            sentences.append("Someone had already reported it, so it is recorded once.")
         if self.current.state == State.WAITING:
             why = self.current.change.reason
-            return f"{duplicate}It waits for an officer, and moves no rating yet. {why}"
-        dispute = "It is disputed, and counts until an officer decides."
-        return f"{duplicate}{dispute if self.current.disputed else ''}".strip()
+            sentences += ["It waits for an officer, and moves no rating yet.", why]
+        elif self.current.disputed:
+            sentences.append("It is disputed, and counts until an officer decides.")
+        return " ".join(sentences)
 
 
 def summaries_of(outbound: OutboundEmail) -> list[MatchSummary]:

@@ -1,4 +1,4 @@
-"""Jobs that come round. The database says whose turn it is, so that processes share the work."""
+"""Periodic tasks. The database says whose turn it is, so that processes share the work."""
 
 import logging
 from collections.abc import Iterable
@@ -7,13 +7,15 @@ from threading import Event
 
 from django.utils import timezone
 
-from formbook.site.mail.connections import ServerError
+from formbook.site.mail.connections import ServerError, ServerFault
+from formbook.site.mail_settings import MailSettings
 from formbook.site.mailbox.models import PeriodicTask
 
 FETCH, SEND, CLEAN_UP = "fetch", "send", "tidy"
 # After this long without a sign of life, a process is taken to have died.
 LEASE = timedelta(minutes=3)
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=5), timedelta(minutes=10)
+_SITE_ERROR = "site_error"
 
 _log = logging.getLogger(__name__)
 
@@ -23,21 +25,21 @@ def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
 
 
 def make_all_due() -> None:
-    """For a process that starts: a turn may be its own from before a crash, or a fault mended.
+    """Free every task as a process starts. It may have crashed in one, or a fault been mended.
 
-    If the turn's holder is alive, no harm is done: a letter is stored once, a notice taken once.
+    If a task's holder is alive, no harm is done: an email is stored once, and sent once.
     """
     PeriodicTask.objects.update(due=timezone.now())
 
 
 def run_if_due(name: str, steps: Iterable[None], rest: timedelta, stop: Event) -> None:
-    """Does the chore if it is due, and sets when it next is."""
+    """Run the task if it is due, and set when it next is."""
     now = timezone.now()
     task, _ = PeriodicTask.objects.get_or_create(name=name, defaults={"due": now})
     row = PeriodicTask.objects.filter(name=name)
     if task.due > now or not row.filter(due=task.due).update(due=now + LEASE):
         return
-    failures, error_text = task.failures, ""
+    failures, code, detail = task.failures, "", ""
     try:
         for _ in steps:
             failures = 0
@@ -46,13 +48,24 @@ def run_if_due(name: str, steps: Iterable[None], rest: timedelta, stop: Event) -
                 break
         failures = 0
     except ServerError as error:
-        error_text = str(error)
-        if error_text != task.error_text:
-            _log.error("%s", error_text)
+        code, detail = error.fault, error.detail
+        if (code, detail) != (task.error, task.error_detail):
+            _log.error("%s", error)
     except Exception:
-        error_text = "Something went wrong on the site's side. Its log has the cause."
-        _log.exception("The mail chore %r failed.", name)
-    if error_text:
+        code = _SITE_ERROR
+        _log.exception("The mail task %r failed.", name)
+    if code:
         failures += 1
         rest = back_off(failures, FIRST_RETRY, LONGEST_RETRY)
-    row.update(due=timezone.now() + rest, failures=failures, error_text=error_text)
+    row.update(due=timezone.now() + rest, failures=failures, error=code, error_detail=detail)
+
+
+def task_errors(mail: MailSettings) -> list[str]:
+    """Return what to change for each task that last failed."""
+    servers, errors = {FETCH: mail.imap, SEND: mail.smtp}, []
+    for task in PeriodicTask.objects.exclude(error=""):
+        if task.error == _SITE_ERROR:
+            errors.append("Something went wrong on the site's side. Its log has the cause.")
+        elif server := servers.get(task.name):
+            errors.append(str(ServerError(server, ServerFault(task.error), task.error_detail)))
+    return errors

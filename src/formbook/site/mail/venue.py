@@ -12,6 +12,8 @@ from formbook.site.intake.players import PlayerIndex
 from formbook.site.mail.message import Message
 from formbook.site.mail.parsing import ResultParser
 from formbook.site.mail.senders import Sender
+from formbook.site.mail_settings import untagged
+from formbook.site.mailbox.codes import ClubSource, Reason
 
 _FILLER = "(at|club|for|from|games?|in|match(es)?|my|night|of|report|results?|scores?|the)"
 
@@ -19,81 +21,86 @@ _FILLER = "(at|club|for|from|games?|in|match(es)?|my|night|of|report|results?|sc
 @dataclass(frozen=True)
 class Venue:
     club: Club | None
-    why_club: str
+    # A ClubSource, if there was a choice.
+    club_source: str
     game: Game | None
     # What keeps its results from being read, if anything does.
-    doubt: str
+    doubt: Reason | None
 
 
 def tag_of(club: Club) -> str:
-    """What follows the + in the club's own address."""
+    """Return what follows the + in the club's own address."""
     return club.slug if club.slug.isascii() and len(club.slug) <= 30 else f"club{club.pk}"
 
 
 def is_written_to_site(message: Message) -> bool:
-    """A message to someone else keeps its DKIM signature when they pass it on."""
-    return (
-        not settings.MAIL
-        or any(map(settings.MAIL.is_own, message.written_to))
-        or bool(_addressed(message.written_to, list(Club.objects.all())))
+    """Whether the site is in To or Cc. Mail that is passed on keeps its DKIM signature."""
+    own = _own_addresses(message)
+    return any(untagged(address) in own for address in message.written_to) or bool(
+        _addressed(message.written_to, list(Club.objects.all()), own) if own else ()
     )
+
+
+def _own_addresses(message: Message) -> set[str]:
+    configured = settings.MAIL.address if settings.MAIL else ""
+    return {configured, untagged(message.recipient.lower())} - {""}
 
 
 def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex) -> Venue:
     clubs, games = list(Club.objects.order_by("pk")), list(Game.objects.order_by("pk"))
     if not (clubs and games):
-        return Venue(None, "", None, "The site was not set up.")
+        return Venue(None, "", None, Reason.NOT_SET_UP)
     why, found = "", clubs
     if len(clubs) > 1:
         usual = _usual_clubs(sender, clubs, everyone)
         parser = ResultParser(everyone, games[0], (usual or clubs)[0], date.today(), sender.player)
         names = {sentence.club for sentence in parser.read(words).sentences}
         named_clubs = [
-            each for each in clubs if each.name in names or _has_heading(words, each.name)
+            each for each in clubs if each.name in names or has_heading(words, each.name)
         ]
+        own = _own_addresses(message)
+        delivered_to = (message.recipient.lower(), *message.delivered_to)
         choices = (
-            ("the address that you wrote to", _addressed(message.written_to, clubs)),
-            ("the address that you wrote to", _addressed(message.delivered_to, clubs)),
-            ("named in your message", named_clubs),
-            ("your usual club", usual),
+            (ClubSource.ADDRESS, _addressed(message.written_to, clubs, own)),
+            (ClubSource.ADDRESS, _addressed(delivered_to, clubs, own)),
+            (ClubSource.TEXT, named_clubs),
+            (ClubSource.USUAL, usual),
         )
         why, found = next(((why, found) for why, found in choices if found), ("", []))
         if len(found) != 1:
             holder = min(found, key=lambda club: club not in usual, default=None)
-            advice = f'Name one, on a line such as "Club: {holder or clubs[0]}".'
-            return Venue(holder, "", None, f"Its club is not clear. {advice}")
+            return Venue(holder, "", None, Reason.UNCLEAR_CLUB)
     (club,) = found
     if len(games) > 1:
-        named = [game for game in games if _has_heading(words, game.name)]
+        named = [game for game in games if has_heading(words, game.name)]
         possible = named or [game for game in games if _has_played(game, sender, club)]
         if len(possible) != 1:
-            advice = f'Name one, on a line such as "Game: {games[0]}".'
-            return Venue(club, why, None, f"Its game is not clear. {advice}")
+            return Venue(club, why, None, Reason.UNCLEAR_GAME)
         games = possible
-    return Venue(club, why, games[0], "")
+    return Venue(club, why, games[0], None)
 
 
-def _has_heading(words: str, name: str) -> bool:
-    """Such as "Results from North": a line of its own, and so no part of a player's name."""
+def has_heading(words: str, name: str) -> bool:
+    """Whether a line of its own, such as "Results from North", names a club or a game."""
     line = rf"^ *({_FILLER}:? ){{0,4}}{re.escape(name)}( {_FILLER}){{0,4}}[ :.!]*$"
     return bool(re.search(line, words, re.IGNORECASE | re.MULTILINE))
 
 
-def _addressed(addresses: Sequence[str], clubs: Sequence[Club]) -> list[Club]:
-    """As results+north@example.org, or as an alias north@example.org."""
-    mail = settings.MAIL
+def _addressed(addresses: Sequence[str], clubs: Sequence[Club], own: set[str]) -> list[Club]:
+    """Return the clubs written to, as results+north@example.org or as north@example.org."""
+    domains = {address.rpartition("@")[2] for address in own}
     tags = {
         address.rpartition("@")[0].rpartition("+")[2]
         for address in addresses
-        if not mail
-        or mail.is_own(address)
-        or ("+" not in address and address.endswith(f"@{mail.domain}"))
+        if not own
+        or untagged(address) in own
+        or ("+" not in address and address.rpartition("@")[2] in domains)
     }
     return [club for club in clubs if tag_of(club) in tags]
 
 
 def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: PlayerIndex) -> list[Club]:
-    """One, unless they run several and play at none of them."""
+    """Return the sender's usual club, or several if they run several and play at none."""
     careers = [career for player in sender.players for career in everyone.careers(player.pk)]
     played = [club for career in sorted(careers, key=len, reverse=True) for club in career.clubs]
     run = [club for actor in sender.officers for club in sorted(actor.officer_of)]
@@ -103,7 +110,7 @@ def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: PlayerIndex) -
 
 
 def _has_played(game: Game, sender: Sender, club: Club) -> bool:
-    """The sender, or for an officer anyone at the club."""
+    """Whether the sender has played the game, or for an officer whether anyone at the club has."""
     players = PlayerIndex([game])
     if sender.players and not sender.as_officer(club.pk):
         return any(players.has_played(player.pk) for player in sender.players)

@@ -9,25 +9,20 @@ from django.db.models import QuerySet
 from formbook.site.clubs.models import Player, name_keys
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail, Recipient
 
-_TEXT_FIELDS = (
-    "address",
-    "name",
-    "message_id",
-    "subject",
-    "text",
-    "attachments",
-    "lines",
-    "reason",
-)
+_TEXT_FIELDS = ("address", "name", "message_id", "subject", "text", "attachments", "lines")
 _WORD = re.compile(r"[^\W\d_]+")
 GONE = "[erased]"
 
 
 def blank(emails: QuerySet[InboundEmail]) -> None:
-    """Their identities stay, so that a second delivery still counts for nothing."""
+    """Empty these emails. Their hashes are kept, so a second delivery still counts for nothing."""
     OutboundEmail.objects.filter(in_reply_to__in=emails).delete()
     emails.update(
-        state=InboundEmail.State.DONE, player=None, questions=[], **dict.fromkeys(_TEXT_FIELDS, "")
+        state=InboundEmail.State.DONE,
+        player=None,
+        reasons=[],
+        questions=[],
+        **dict.fromkeys(_TEXT_FIELDS, ""),
     )
 
 
@@ -38,9 +33,9 @@ def with_text() -> QuerySet[InboundEmail]:
 def erase_mail(
     records: Sequence[int], names: Sequence[str], known: Sequence[str], clubs: Collection[int]
 ) -> None:
-    """Called under the ledger's lock, before the player's own records are blanked.
+    """Erase a player from mail, under the ledger's lock and before their records are blanked.
 
-    Their own letters go. Other people's may hold results still to be recorded, so there only the
+    Their own emails go. Other people's may hold results still to be recorded, so there only the
     names go, and the `known` addresses.
     """
     outbound_emails = OutboundEmail.objects.filter(player__in=records)
@@ -63,13 +58,16 @@ def erase_mail(
         scrub = partial(scrubber, club=email.club_id)
         before = {field: getattr(email, field) for field in (*_TEXT_FIELDS, "questions")}
         after: dict[str, object] = {field: scrub(before[field]) for field in _TEXT_FIELDS}
-        after["questions"] = [list(map(scrub, pair)) for pair in email.questions]
+        after["questions"] = [[scrub(line), code] for line, code in email.questions]
         if after != before:
             InboundEmail.objects.filter(pk=email.pk).update(**after)
 
 
 class Scrubber:
-    """At their own clubs people write "Ann" for Ann Lee. At any other, that is another Ann."""
+    """Replaces a player's names and addresses in a text.
+
+    At their own clubs people write "Ann" for Ann Lee. At any other, that is another Ann.
+    """
 
     def __init__(
         self, names: Sequence[str], addresses: Collection[str], clubs: Collection[int]

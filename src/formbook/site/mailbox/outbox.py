@@ -8,17 +8,18 @@ from formbook.site.clubs.models import Player
 from formbook.site.ledger.models import Revision
 from formbook.site.mailbox.models import OutboundEmail, Recipient
 
-# To one address in 24 hours. Anyone can set off a request to confirm, by forging a sender.
+# These limit the mail to one address in 24 hours. Anyone can set some off, by forging a sender.
 MOST_IN_A_DAY = {
     OutboundEmail.Kind.RECEIPT: 30,
     OutboundEmail.Kind.CONFIRM: 10,
+    OutboundEmail.Kind.UNRECORDED: 10,
     OutboundEmail.Kind.PROOF: 5,
     OutboundEmail.Kind.REMINDER: 1,
 }
 
 
 def queue(kind: OutboundEmail.Kind, address: str, **about: object) -> OutboundEmail | None:
-    """None if the address has had its fill of this kind, or doesn't want it."""
+    """Queue an email, unless the address has had its fill of this kind or doesn't want it."""
     recipient, _ = Recipient.objects.get_or_create(address=address)
     if recipient.stopped and kind in OutboundEmail.UNASKED:
         return None
@@ -30,7 +31,7 @@ def queue(kind: OutboundEmail.Kind, address: str, **about: object) -> OutboundEm
 
 
 def tell_players(match: Revision, but: str = "") -> None:
-    """News joins any that is still to go to the same address, so that a batch is one message."""
+    """Queue news of a match. It joins any unsent news, so that a batch is one message."""
     players = Player.objects.filter(pk__in=match.result.players).exclude(email__in=("", but))
     for address, player in dict(players.values_list("email", "pk")).items():
         untried = OutboundEmail.objects.filter(

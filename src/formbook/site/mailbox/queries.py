@@ -7,7 +7,7 @@ from formbook.site.mailbox.models import InboundEmail
 
 
 def emails_of(actor: Actor) -> QuerySet[InboundEmail]:
-    """Those that they may see. A letter of no club is the admin's alone."""
+    """Return the emails that an officer may see. One of no club is the admin's alone."""
     emails = InboundEmail.objects.all()
     return emails if actor.is_admin else emails.filter(club__in=actor.officer_of)
 

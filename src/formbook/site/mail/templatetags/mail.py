@@ -1,6 +1,7 @@
 """What other apps' pages show of mail."""
 
 import re
+from textwrap import fill
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -8,8 +9,11 @@ from django import template
 from django.conf import settings
 
 from formbook.site.clubs.models import Club
+from formbook.site.mail.fetching import unfetched_emails
+from formbook.site.mail.quotes import MARGIN
+from formbook.site.mail.tasks import task_errors
 from formbook.site.mail.venue import tag_of
-from formbook.site.mailbox.models import OutboundEmail, PeriodicTask
+from formbook.site.mailbox.models import OutboundEmail
 from formbook.site.mailbox.queries import emails_of, open_emails
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope
@@ -17,13 +21,24 @@ from formbook.site.web.templatetags.formbook import in_order
 
 register = template.Library()
 register.simple_tag(in_words)
+register.simple_tag(unfetched_emails)
 
 
 @register.filter
 def as_written(text: str) -> str:
-    """A line with English in it runs from the left. One all in Hebrew or Arabic is left alone."""
+    """Make each line with English in it run from the left, and leave the others alone."""
     return "\n".join(
         in_order(line) if re.search("[A-Za-z]", line) else line for line in text.split("\n")
+    )
+
+
+@register.filter
+def behind_margin(text: str, mark: str = MARGIN) -> str:
+    """Mark each line as quoted, and wrap it too short for a mail program to break."""
+    lines = filter(str.strip, text.split("\n"))
+    margin = f"{mark} "
+    return "\n".join(
+        fill(each[:500], 68, initial_indent=margin, subsequent_indent=margin) for each in lines
     )
 
 
@@ -61,7 +76,7 @@ def mail_health() -> dict[str, Any]:
     assert settings.MAIL
     return {
         "address": settings.MAIL.address,
-        "errors": PeriodicTask.objects.exclude(error_text="").values_list("error_text", flat=True),
+        "errors": task_errors(settings.MAIL),
         "unsent": OutboundEmail.objects.exclude(due=None).count(),
         "refused": OutboundEmail.objects.exclude(refusal=None).count(),
     }
