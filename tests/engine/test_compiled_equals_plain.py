@@ -10,7 +10,15 @@ from formbook.engine import runner
 from formbook.engine.loop import age_players
 from formbook.engine.replay import replay
 from formbook.engine.roster import Roster
-from tests.engine.logs import ANY_SHAPE, DUELS, assert_same_replay, every_system, logs, replayed
+from tests.engine.logs import (
+    ANY_SHAPE,
+    DUELS,
+    SYSTEMS,
+    assert_same_replay,
+    every_system,
+    logs,
+    replayed,
+)
 
 
 def assert_paths_agree(system, matches, seats_in_a_batch, history):
@@ -76,3 +84,16 @@ def test_ageing_a_table(system, matches):
         runner.choose(age_players, arguments, 0, compile)(*arguments)
     assert not np.array_equal(aged[0], roster.states)
     np.testing.assert_allclose(*aged, rtol=1e-12)
+
+
+@pytest.mark.parametrize("name", ["glicko2 by period", "trueskill", "weng-lin"])
+def test_a_large_field(name):
+    places = np.random.default_rng(0).integers(1, 300, (2, 520))
+    rows = [
+        {"match": match, "player": f"P{player}", "place": int(place)}
+        for (match, player), place in np.ndenumerate(places)
+    ]
+    plain, compiled = (
+        replayed(SYSTEMS[name], fb.read(rows), history=True, compile=c) for c in (False, True)
+    )
+    np.testing.assert_allclose(compiled.after, plain.after, rtol=1e-9)

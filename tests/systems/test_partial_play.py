@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import formbook as fb
@@ -58,3 +59,26 @@ def test_a_forecast_takes_weights(system):
     win, draw, _ = system.chances(*sides, weights=weights)
     assert expected < 0.5
     assert [win + draw / 2, system.first_place(sides, weights=weights)[0]] == near([expected] * 2)
+
+
+@both
+@pytest.mark.parametrize("sizes", [[1, 1], [2, 3], [1, 1, 1]], ids=str)
+@pytest.mark.parametrize("part", [0.9, 0.1, 0.01])
+def test_part_of_a_match_is_worth_that_part_of_the_whole(system, sizes, part):
+    sides = random_sides(system, sizes)
+    weights = [[part] * size for size in sizes]
+    before, whole, partial = (
+        np.array(figures(each)).reshape(-1, 2).T
+        for each in (sides, system.update(sides), system.update(sides, weights=weights))
+    )
+    assert partial[0] - before[0] == near(part * (whole[0] - before[0]))
+    assert (partial[1] > whole[1]).all()
+    assert system.predict(*sides[:2], weights=weights[:2]) == near(system.predict(*sides[:2]))
+
+
+def test_two_who_hardly_played_are_not_prised_apart_by_the_draw_margin():
+    system = fb.TrueSkill()
+    new = system.rating()
+    _, second, third = system.update([new] * 3, weights=[1, 0.01, 0.01])
+    assert 25 < second.rating <= system.duel(new, new)[0].rating + 0.01
+    assert third.rating < 25

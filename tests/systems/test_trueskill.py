@@ -61,6 +61,9 @@ def test_random_matches_agree_with_the_trueskill_package(sides, tolerance, parti
         teams = random_sides(ours, [chance.choice([1, 2, 2, 3]) for _ in range(sides)], seed)
         ranks = [chance.randint(1, sides) for _ in teams]
         weights = [[chance.uniform(0.2, 1) if partial_play else 1 for _ in team] for team in teams]
+        # Where nobody played the whole match we depart from the package, on purpose.
+        for team in weights:
+            team[0] = 1
         groups = [[trueskill.Rating(*player[:2]) for player in team] for team in teams]
 
         theirs = peer.rate(groups, ranks, weights, min_delta=1e-8)

@@ -8,7 +8,7 @@ from typing import Any
 
 from formbook.engine.hints import fetch_early
 from formbook.systems.arithmetic import Arithmetic
-from formbook.systems.lineup import Lineup, State, result_of, total_variance
+from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.occasion import occasion_of
 
 # Each player's cells in the tally.
@@ -176,10 +176,10 @@ def _play_lineup(
 def _forecast_pairs(
     system: Arithmetic, lineup: Lineup, sides: int, length: float, pairs: Pairs, match: int
 ) -> None:
-    whole_field = total_variance(lineup, sides)
+    shared = system.shared_variance(lineup, sides)
     for pair in range(pairs.starts[match], pairs.starts[match + 1]):
         side, rival = pairs.sides[pair], pairs.rivals[pair]
-        pairs.expected[pair] = system.expect_pair(lineup, side, rival, whole_field, length)
+        pairs.expected[pair] = system.expect_pair(lineup, side, rival, shared, length)
 
 
 def _fetch_player(

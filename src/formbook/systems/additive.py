@@ -2,6 +2,9 @@
 
 Each finds, for every side, a pull on its mean and a shrink of its variance. A member takes both in
 proportion to their own variance and to the share of the match that they played.
+
+A match of which nobody played more than a part is rated as if that part were the whole, and then
+counts for that part.
 """
 
 from collections.abc import Sequence
@@ -10,7 +13,7 @@ from math import exp, log, sqrt
 from typing import Any, ClassVar, Self
 
 from formbook.systems.explanation import Step
-from formbook.systems.lineup import Lineup, State, result_of
+from formbook.systems.lineup import Lineup, State, fullest_weight, result_of
 from formbook.systems.parameters import parameter
 from formbook.systems.seating import Side, Weights
 from formbook.systems.system import System
@@ -38,7 +41,7 @@ class Additive(System):
     advantage: float = parameter(0.0, "Points added to the home or first side", usual=(0, 4))
 
     def contest(
-        self, gap: float, variance_a: float, variance_b: float, players: int, result: float
+        self, gap: float, variance_a: float, variance_b: float, players: float, result: float
     ) -> tuple[float, float, float]:
         """For two sides: the first one's pull (the other's is its negative), and both shrinks."""
         raise NotImplementedError
@@ -73,21 +76,24 @@ class Additive(System):
     def gather(self, lineup: Lineup, sides: int, edge: float) -> None:
         self.add_up(lineup, sides, edge, 0.0)
 
-    def add_up(self, lineup: Lineup, sides: int, edge: float, drift: float) -> None:
+    def add_up(self, lineup: Lineup, sides: int, edge: float, drift: float) -> float:
+        """Fill in each side's rating and variance. Returns the most that anyone played."""
         luck = self.beta * self.beta
+        part = 1.0 if lineup.weights[0] == 1.0 else fullest_weight(lineup, 0, sides)
         each, once = (drift + luck, 0.0) if self.luck_by_player else (drift, luck)
         side, rating, variance = 0, 0.0, 0.0
         for seat in range(lineup.bounds[sides]):
-            state, weight = lineup.states[seat], lineup.weights[seat]
+            state, weight = lineup.states[seat], lineup.weights[seat] / part
             rating += weight * state[0]
             variance += weight * weight * (state[1] + each)
             if seat + 1 == lineup.bounds[side + 1]:
                 lineup.ratings[side], lineup.variances[side] = rating, variance + once
                 side, rating, variance = side + 1, 0.0, 0.0
         lineup.ratings[0] += edge
+        return part
 
     def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
-        self.add_up(lineup, sides, edge, self.tau * self.tau)
+        part = self.add_up(lineup, sides, edge, self.tau * self.tau)
         pulls, shrinks = lineup.pulls, lineup.shrinks
         if sides == 2:
             pulls[0], shrinks[0], shrinks[1] = self.contest(
@@ -105,7 +111,7 @@ class Additive(System):
             if seat == lineup.bounds[side + 1]:
                 side += 1
             states[seat] = self.learn(
-                states[seat], weights[seat], pulls[side], shrinks[side], length
+                states[seat], weights[seat], pulls[side], shrinks[side] / part, length
             )
 
     def quality(

@@ -1,10 +1,11 @@
 """What the engine asks of a rating system."""
 
-from math import sqrt, trunc
+from math import fsum, sqrt, trunc
 from typing import TYPE_CHECKING, ClassVar
 
 from formbook.systems.explanation import Explanation, Step
-from formbook.systems.lineup import Lineup, State, heads, result_of, total_variance
+from formbook.systems.large_fields import MOST_SIDES_PAIRED, forecast_field
+from formbook.systems.lineup import Lineup, State, heads, shares_beaten
 from formbook.systems.rating import Rating, unchecked
 
 
@@ -53,28 +54,31 @@ class Arithmetic:
     def forecast(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
         """Fill in each side's expected score: its mean over the other sides."""
         self.gather(lineup, sides, edge)
-        whole_field = total_variance(lineup, sides)
+        if sides > MOST_SIDES_PAIRED:
+            forecast_field(self, lineup, sides, length)
+            return
+        shared = self.shared_variance(lineup, sides)
         for side in range(sides):
             lineup.expected[side] = 0.0
             for rival in range(side):
-                expected = self.expect_pair(lineup, side, rival, whole_field, length)
+                expected = self.expect_pair(lineup, side, rival, shared, length)
                 lineup.expected[side] += expected / (sides - 1)
                 lineup.expected[rival] += (1.0 - expected) / (sides - 1)
 
     def expect_pair(
-        self, lineup: Lineup, side: int, rival: int, whole_field: float, length: float
+        self, lineup: Lineup, side: int, rival: int, shared: float, length: float
     ) -> float:
         """One side's expected score against another, in a lineup that has been gathered."""
         return self.expect(
             lineup.ratings[side] - lineup.ratings[rival],
-            self.pair_variance(lineup, side, rival, whole_field),
+            shared if shared else lineup.variances[side] + lineup.variances[rival],
             heads(lineup, side) + heads(lineup, rival),
             length,
         )
 
-    def pair_variance(self, lineup: Lineup, side: int, rival: int, whole_field: float) -> float:
-        """The variance that blurs the order of two sides in a field."""
-        return lineup.variances[side] + lineup.variances[rival]
+    def shared_variance(self, lineup: Lineup, sides: int) -> float:
+        """The variance that blurs the order of every pair in a field, or 0 if each has its own."""
+        return 0.0
 
     def age(self, state: State, since: float, today: float) -> State:
         """A state after idle time. Days are counted from the first match of the replay."""
@@ -122,21 +126,28 @@ class Arithmetic:
         played = Lineup.of(before.states[:], before.weights, before.bounds, before.places)
         self.play(played, sides, length, edge)
         self.forecast(before, sides, length, edge)
+        before.pulls, before.shrinks = played.pulls, played.shrinks
+        results, total = shares_beaten(before.places), fsum(before.ratings)
         return [
-            self._explain_seat(before, played, side, seat, length)
-            for side in range(sides)
+            self._explain_seat(
+                before, played, side, seat, length, results[side], (total - rating) / (sides - 1)
+            )
+            for side, rating in enumerate(before.ratings)
             for seat in range(before.bounds[side], before.bounds[side + 1])
         ]
 
     def _explain_seat(
-        self, before: Lineup, played: Lineup, side: int, seat: int, length: float
+        self,
+        before: Lineup,
+        played: Lineup,
+        side: int,
+        seat: int,
+        length: float,
+        result: float,
+        opposition: float,
     ) -> Explanation:
         sides = len(before.places)
-        rivals = [rival for rival in range(sides) if rival != side]
         old, new = self.to_rating(before.states[seat]), self.to_rating(played.states[seat])
-        result = sum(result_of(before.places[side], before.places[rival]) for rival in rivals)
-        result /= len(rivals)
-        opposition = sum(before.ratings[rival] for rival in rivals) / len(rivals)
         steps, formula = self.working(before, played, side, seat, length)
         steps = [
             Step("R", "Rating before", old.rating),

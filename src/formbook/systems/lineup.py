@@ -1,5 +1,6 @@
 """One match of any shape, laid out flat so that plain and compiled code can both work on it."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,6 +9,8 @@ State = tuple[float, ...]
 
 MOST_PLAYERS_IN_A_MATCH = 10_000
 LONGEST_MATCH = 1_000_000
+# Between two results of one side in a field of equals, since one performance decides both.
+CORRELATION_OF_RESULTS = 1 / 3
 _WORK_CELLS_A_SIDE = 4
 # So few are sorted fastest by plain insertion.
 _FEW = 12
@@ -62,6 +65,14 @@ def heads(lineup: Lineup, side: int) -> int:
     return lineup.bounds[side + 1] - lineup.bounds[side]
 
 
+def fullest_weight(lineup: Lineup, first: int, end: int) -> float:
+    """The largest share of the match that anyone played, on the sides from `first` up to `end`."""
+    fullest = 0.0
+    for seat in range(lineup.bounds[first], lineup.bounds[end]):
+        fullest = max(fullest, lineup.weights[seat])
+    return fullest
+
+
 def total_variance(lineup: Lineup, sides: int) -> float:
     variance = 0.0
     for side in range(sides):
@@ -72,6 +83,15 @@ def total_variance(lineup: Lineup, sides: int) -> float:
 def result_of(place: Any, other_place: Any) -> Any:
     """1, ½ or 0 for a side in `place` against one in `other_place`. Arrays of places work too."""
     return (place < other_place) + 0.5 * (place == other_place)
+
+
+def shares_beaten(places: list[float]) -> list[float]:
+    """For each side, the mean of its results against the others."""
+    ordered, rivals = sorted(places), len(places) - 1
+    return [
+        1 - (bisect_left(ordered, place) + bisect_right(ordered, place) - 1) / (2 * rivals)
+        for place in places
+    ]
 
 
 def sort_by(keys: list[float], order: list[int], count: int) -> None:

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 from formbook.systems.curves import ELO_SLOPE, logistic
 from formbook.systems.explanation import Step
-from formbook.systems.lineup import Lineup, State, heads, result_of
+from formbook.systems.large_fields import MOST_SIDES_PAIRED, weigh_field
+from formbook.systems.lineup import CORRELATION_OF_RESULTS, Lineup, State, heads, result_of
 from formbook.systems.parameters import parameter
 from formbook.systems.system import System
 
@@ -17,9 +18,6 @@ from formbook.systems.system import System
 #   blur:  the variance that other players' ratings add to the gap
 #   luck:  the variance of the result, as a multiple of a duel's
 Part = tuple[float, float, float]
-
-# Between two results of one side in a field of equals, since one performance decides both.
-_CORRELATION_OF_RESULTS = 1 / 3
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +40,10 @@ class Pairwise(System):
     def weigh(
         self, gap: float, own_variance: float, other_variance: float, result: float, length: float
     ) -> tuple[float, float]:
-        """One pairing's surprise, and the information that such a pairing carries."""
+        """One pairing's surprise, and the information that such a pairing carries.
+
+        The surprise must be linear in the result.
+        """
         expected = self.expect(gap, own_variance + other_variance, 2, length)
         return result - expected, expected * (1.0 - expected)
 
@@ -86,6 +87,8 @@ class Pairwise(System):
 
     def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
         self.gather(lineup, sides, edge)
+        if sides > MOST_SIDES_PAIRED:
+            weigh_field(self, lineup, sides, length, 1.0 - sides / lineup.bounds[sides])
         for side in range(sides):
             for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
                 surprise, information, part = self.evidence(lineup, sides, side, seat, length)
@@ -100,6 +103,10 @@ class Pairwise(System):
         share = 1.0 / heads(lineup, side)
         own = share * share * self.basis(lineup.states[seat])[1]
         teammates = max(lineup.variances[side] - own, 0.0)
+        luck = weight + (1.0 - weight) * CORRELATION_OF_RESULTS
+        if sides > MOST_SIDES_PAIRED:
+            # The doubts about so many rivals average out.
+            return lineup.pulls[side], lineup.shrinks[side], (share, teammates, luck)
         surprise = information = rivals = 0.0
         for rival in range(sides):
             if rival != side:
@@ -113,10 +120,18 @@ class Pairwise(System):
                 surprise += weight * one_surprise
                 information += weight * one_information
                 rivals += weight * weight * lineup.variances[rival]
-        luck = weight + (1.0 - weight) * _CORRELATION_OF_RESULTS
         return surprise, information, (share, teammates + rivals, luck)
 
     def working(
         self, before: Lineup, after: Lineup, side: int, seat: int, length: float
     ) -> tuple[list[Step], str]:
-        return [Step("E", "Expected score", before.expected[side])], ""
+        steps = [Step("E", "Expected score", before.expected[side])]
+        surprise = self.evidence(before, len(before.places), side, seat, length)[0]
+        if not surprise:
+            return steps, ""
+        change = after.states[seat][0] - before.states[seat][0]
+        return [
+            *steps,
+            Step("U", "Surprise", surprise),
+            Step("K", "Points for each unit of surprise", change / surprise),
+        ], "K·U"

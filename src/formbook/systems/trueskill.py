@@ -12,11 +12,16 @@ from typing import Self
 
 from formbook.systems.additive import Additive
 from formbook.systems.curves import normal_above_moments, normal_below
-from formbook.systems.lineup import Lineup, State, heads, sort_by_place
+from formbook.systems.lineup import Lineup, State, fullest_weight, heads, sort_by_place
 from formbook.systems.parameters import parameter
 from formbook.systems.seating import Side, Weights, check_draws, check_length
 from formbook.systems.system import Chances
 
+# The paper's draw margin must part every two neighbours, which would stretch a large field without
+# end. Past this many sides it narrows, in the end with the square of their number.
+MOST_SIDES_AT_FULL_MARGIN = 20
+# A position's cells in `work`: a precision and a pull from the side above, and from the one below.
+_PRECISION_ABOVE, _PULL_ABOVE, _PRECISION_BELOW, _PULL_BELOW, _CELLS = range(5)
 # Message passing stops when no correction moved by more than this.
 _SETTLED = 1e-4
 _MOST_SWEEPS = 30
@@ -68,15 +73,15 @@ class TrueSkill(Additive):
     )
 
     @cached_property
-    def margin_of_one(self) -> float:
+    def draw_margin_of_one(self) -> float:
         """The draw margin is this times the root of the number of players."""
         return NormalDist().inv_cdf((1 + self.draw_probability) / 2) * self.beta
 
     def contest(
-        self, gap: float, variance_a: float, variance_b: float, players: int, result: float
+        self, gap: float, variance_a: float, variance_b: float, players: float, result: float
     ) -> tuple[float, float, float]:
         scale = 1.0 / sqrt(variance_a + variance_b)
-        margin = self.margin_of_one * sqrt(players) * scale
+        margin = self.draw_margin_of_one * sqrt(players) * scale
         if result == 0.5:
             v, w = draw_correction(gap * scale, margin)
         else:
@@ -87,61 +92,62 @@ class TrueSkill(Additive):
         return v * scale, shrink, shrink
 
     def rank_field(self, lineup: Lineup, sides: int) -> None:
-        """Expectation propagation along the chain of neighbours in the finishing order.
-
-        For the side in each position, `work` holds two messages, each a precision and a pull: one
-        from the side above it and one from the side below.
-        """
+        """Expectation propagation along the chain of neighbours in the finishing order."""
         sort_by_place(lineup, sides)
         work = lineup.work
-        for cell in range(4 * sides):
+        for cell in range(_CELLS * sides):
             work[cell] = 0.0
+        crowding = min(MOST_SIDES_AT_FULL_MARGIN / sides, 1.0)
+        narrowing = 2.0 * crowding * crowding / (1.0 + crowding) / fullest_weight(lineup, 0, sides)
         for _ in range(_MOST_SWEEPS):
             moved = 0.0
             for turn in range(2 * sides - 3):
                 link = turn if turn < sides - 1 else 2 * sides - 4 - turn
-                moved = max(moved, self.pass_messages(lineup, link))
+                moved = max(moved, self.pass_messages(lineup, link, narrowing))
             if moved < _SETTLED:
                 break
         for position in range(sides):
-            side, cell = lineup.order[position], 4 * position
-            precision = work[cell] + work[cell + 2]
+            side, cells = lineup.order[position], _CELLS * position
+            precision = work[cells + _PRECISION_ABOVE] + work[cells + _PRECISION_BELOW]
             damping = 1.0 / (1.0 + lineup.variances[side] * precision)
-            lineup.pulls[side] = (work[cell + 1] + work[cell + 3]) * damping
+            lineup.pulls[side] = (work[cells + _PULL_ABOVE] + work[cells + _PULL_BELOW]) * damping
             lineup.shrinks[side] = precision * damping
 
-    def pass_messages(self, lineup: Lineup, link: int) -> float:
+    def pass_messages(self, lineup: Lineup, link: int, narrowing: float) -> float:
         """Renew what two neighbours tell each other, and return how much that changed."""
-        work, cell = lineup.work, 4 * link
+        work = lineup.work
         upper, lower = lineup.order[link], lineup.order[link + 1]
+        uppers, lowers = _CELLS * link, _CELLS * (link + 1)
         # Each side as its other neighbour leaves it. Means are offsets from the side's rating.
-        upper_variance = lineup.variances[upper] / (1.0 + lineup.variances[upper] * work[cell])
-        lower_variance = lineup.variances[lower] / (1.0 + lineup.variances[lower] * work[cell + 6])
-        upper_offset, lower_offset = (
-            upper_variance * work[cell + 1],
-            lower_variance * work[cell + 7],
+        upper_variance, lower_variance = lineup.variances[upper], lineup.variances[lower]
+        upper_variance /= 1.0 + upper_variance * work[uppers + _PRECISION_ABOVE]
+        lower_variance /= 1.0 + lower_variance * work[lowers + _PRECISION_BELOW]
+        upper_offset = upper_variance * work[uppers + _PULL_ABOVE]
+        lower_offset = lower_variance * work[lowers + _PULL_BELOW]
+        # Between two sides who played little, the margin shrinks as their performances do.
+        narrowing *= max(
+            fullest_weight(lineup, upper, upper + 1), fullest_weight(lineup, lower, lower + 1)
         )
         pull, shrink, _ = self.contest(
             lineup.ratings[upper] - lineup.ratings[lower] + upper_offset - lower_offset,
             upper_variance,
             lower_variance,
-            heads(lineup, upper) + heads(lineup, lower),
+            (heads(lineup, upper) + heads(lineup, lower)) * narrowing * narrowing,
             0.5 if lineup.places[upper] == lineup.places[lower] else 1.0,
         )
         upper_gain = 1.0 / max(1.0 - upper_variance * shrink, 1e-12)
         lower_gain = 1.0 / max(1.0 - lower_variance * shrink, 1e-12)
         upward = (pull + upper_offset * shrink) * upper_gain
-        moved = abs(upward - work[cell + 3]) * sqrt(upper_variance)
-        moved += abs(shrink * upper_gain - work[cell + 2]) * upper_variance
-        work[cell + 2], work[cell + 3] = shrink * upper_gain, upward
-        work[cell + 4], work[cell + 5] = (
-            shrink * lower_gain,
-            (lower_offset * shrink - pull) * lower_gain,
-        )
+        moved = abs(upward - work[uppers + _PULL_BELOW]) * sqrt(upper_variance)
+        moved += abs(shrink * upper_gain - work[uppers + _PRECISION_BELOW]) * upper_variance
+        work[uppers + _PRECISION_BELOW] = shrink * upper_gain
+        work[uppers + _PULL_BELOW] = upward
+        work[lowers + _PRECISION_ABOVE] = shrink * lower_gain
+        work[lowers + _PULL_ABOVE] = (lower_offset * shrink - pull) * lower_gain
         return moved
 
     def win_chance(self, gap: float, variance: float, players: int) -> float:
-        return normal_below((gap - self.margin_of_one * sqrt(players)) / sqrt(variance))
+        return normal_below((gap - self.draw_margin_of_one * sqrt(players)) / sqrt(variance))
 
     def expect(self, gap: float, variance: float, players: int, length: float) -> float:
         win, loss = (

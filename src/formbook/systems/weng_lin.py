@@ -3,6 +3,9 @@
 This is their Plackett-Luce model, as in OpenSkill, but for ties among three or more sides. Their
 rule can put joint winners below fourth place, so tied sides here get the mean update over the
 orders that the tie could stand for.
+
+That model's c grows with the field, until a large one hardly moves anyone. So a large field is
+rated by their other model, Bradley-Terry over all pairs, each weighted down.
 """
 
 from dataclasses import dataclass
@@ -10,8 +13,10 @@ from math import exp, inf, log, sqrt
 
 from formbook.systems.additive import Additive
 from formbook.systems.curves import logistic
-from formbook.systems.lineup import Lineup, sort_by_place, total_variance
+from formbook.systems.large_fields import weigh_field
+from formbook.systems.lineup import CORRELATION_OF_RESULTS, Lineup, sort_by_place, total_variance
 
+MOST_SIDES_IN_ORDER = 32
 # Odds that sum to less than this are worked out afresh, before they underflow.
 _FAINT = 1e-100
 
@@ -95,7 +100,7 @@ class WengLin(Additive):
         return delta * scale * scale * scale * sqrt(variance - self.beta * self.beta)
 
     def contest(
-        self, gap: float, variance_a: float, variance_b: float, players: int, result: float
+        self, gap: float, variance_a: float, variance_b: float, players: float, result: float
     ) -> tuple[float, float, float]:
         scale = 1.0 / sqrt(variance_a + variance_b)
         chance = logistic(gap * scale)
@@ -103,7 +108,27 @@ class WengLin(Additive):
         pull = (result - chance) * scale
         return pull, self.shrink(delta, variance_a, scale), self.shrink(delta, variance_b, scale)
 
+    def weigh(
+        self, gap: float, own_variance: float, other_variance: float, result: float, length: float
+    ) -> tuple[float, float]:
+        """One pairing's pull and shrink, in a large field."""
+        scale = 1.0 / sqrt(own_variance + other_variance)
+        chance = logistic(gap * scale)
+        delta = chance * (1.0 - chance)
+        return (result - chance) * scale, self.shrink(delta, own_variance, scale)
+
     def rank_field(self, lineup: Lineup, sides: int) -> None:
+        if sides <= MOST_SIDES_IN_ORDER:
+            self.fill_places(lineup, sides)
+            return
+        weigh_field(self, lineup, sides, 1.0, 0.0)
+        # One performance decides all of a side's pairings, so they are worth only a few duels.
+        duels = (sides - 1) / (1.0 + (sides - 2) * CORRELATION_OF_RESULTS)
+        for side in range(sides):
+            lineup.pulls[side] *= duels
+            lineup.shrinks[side] = duels * max(lineup.shrinks[side], 0.0)
+
+    def fill_places(self, lineup: Lineup, sides: int) -> None:
         sort_by_place(lineup, sides)
         order, work = lineup.order, lineup.work
         scale = 1.0 / sqrt(total_variance(lineup, sides))
@@ -129,11 +154,11 @@ class WengLin(Additive):
             lineup.shrinks[side] = self.shrink(lineup.shrinks[side], lineup.variances[side], scale)
 
     def log_odds_per_point(self, variance: float, sides: int, length: float) -> float:
-        return 1.0 / sqrt(variance)
+        return 1.0 / sqrt(variance if sides <= MOST_SIDES_IN_ORDER else 2.0 * variance / sides)
 
     def expect(self, gap: float, variance: float, players: int, length: float) -> float:
         return logistic(gap * self.log_odds_per_point(variance, 2, length))
 
-    def pair_variance(self, lineup: Lineup, side: int, rival: int, whole_field: float) -> float:
-        # The model has one c for the whole field.
-        return whole_field
+    def shared_variance(self, lineup: Lineup, sides: int) -> float:
+        # Plackett-Luce has one c for the whole field.
+        return total_variance(lineup, sides) if sides <= MOST_SIDES_IN_ORDER else 0.0
