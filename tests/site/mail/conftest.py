@@ -1,11 +1,14 @@
 """A site with mail, whose players have addresses, and a real SMTP server on loopback."""
 
+from threading import Event
+
 import pytest
 
 from formbook.site.clubs.models import Player
+from formbook.site.mail.service import do_what_is_due
 from formbook.site.mail_settings import mail_settings
 from tests.site.mail.emails import ADDRESS, ANN, BOB, CY, SERVER
-from tests.site.mail.servers import Dovecot, Postbox
+from tests.site.mail.servers import PASSWORD, Dovecot, Postbox
 from tests.site.support import play
 
 SITE = "https://ratings.example"
@@ -42,6 +45,17 @@ def club(north, api, configure):
         Player.objects.filter(name=name).update(email=address, email_club=north)
     configure()
     return north
+
+
+@pytest.fixture
+def poll(club, dovecot, configure, clock):
+    configure(IMAP=dovecot.url, PASSWORD=PASSWORD)
+
+    def poll():
+        clock.advance(minutes=11)
+        do_what_is_due(Event())
+
+    return poll
 
 
 @pytest.fixture

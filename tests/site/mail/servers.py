@@ -188,10 +188,14 @@ class Dovecot(ExitStack):
             box.select()
             yield box
 
-    def deliver(self, *raws, flags=None):
+    def deliver(self, *raws, flags=None, arrived=None):
         with self.inbox() as box:
             for raw in raws:
-                assert box.append("INBOX", flags, None, raw)[0] == "OK"
+                assert box.append("INBOX", flags, arrived, raw)[0] == "OK"
+
+    def file_with(self, content):
+        files = (self._folder / "home").rglob("*/*,S=*")
+        return next(file for file in files if content in file.read_bytes())
 
     def unread(self):
         with self.inbox() as box:

@@ -133,6 +133,15 @@ def test_the_command_needs_no_settings(site):
     assert "over 5 MB" in huge
 
 
+def test_the_command_takes_its_address_from_the_mail_server(site):
+    site.environment["RECIPIENT"] = ADDRESS
+    passed_on, own = (
+        pipe(site, raw_email("I beat Bob", to=to), "--authserv-id", SERVER) for to in (BOB, ADDRESS)
+    )
+    assert b"waits for its sender to confirm" in passed_on.stdout
+    assert b"Took 1 result" in own.stdout
+
+
 def test_with_a_mistyped_folder_the_mail_server_keeps_the_message(installation):
     done = pipe(installation, raw_email("I beat Bob"))
     assert (done.returncode, installation.data.exists()) == (75, False)

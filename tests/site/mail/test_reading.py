@@ -45,6 +45,16 @@ def with_body(kind, body, encoding="8bit"):
         f"I beat Bob\n\nLähettäjä: Ann\nLähetetty: 14. kesäkuuta 2025 21.07\nAihe: x\n\n{OLD}",
         f"I beat Bob\n\n发件人：Ann Lee\n发送时间：2025年6月14日 21:07\n收件人：Club\n\n{OLD}",
         f"I beat Bob\n\nBegin forwarded message:\n\n{OLD}",
+        f"I beat Bob\n\n---- On Sat, 14 Jun 2025 21:07:00 +0100 Ann <{ANN}> wrote ---\n\n{OLD}",
+        f"I beat Bob\n---- On Sat, 14 Jun 2025 21:07:00 +0100 Ann\n<{ANN}> wrote ----\n{OLD}",
+        f"I beat Bob\n\n---- Ann Lee wrote ----\n\n{OLD}",
+        f"I beat Bob\n\n-------- Ursprüngliche Nachricht --------\n{OLD}",
+        f"I beat Bob\n\n>>> Ann Lee <{ANN}> 14/06/2025 21:07 >>>\n{OLD}",
+        f"I beat Bob\n\n>>> Ann Lee 6/14/2025\n9:07 PM >>>\n{OLD}",
+        f"I beat Bob\n\nOn 14 June 2025, Ann Lee wrote\n{OLD}",
+        f">>> {OLD}\n>> {OLD}\nI beat Bob",
+        "--- Results ---\nI beat Bob",
+        f"~~{OLD}~~\nI beat " + "".join(f"{each}\u0336" for each in "Cy ") + "Bob",
         "Hello all,\n\n- I beat Bob\n\nBest regards,\nAnn\n\nSent from my phone",
         "Lovely evening.\n\nThanks,\nAnn\n\nP.S. I beat Bob",
         "Lovely evening.\n-- \nAnn, who says: Ann beats Di\n\nPS: I beat Bob",
@@ -74,6 +84,28 @@ def test_only_the_senders_own_words_are_read(text, clock, club, played):
 def test_each_kind_of_body(raw, club, played):
     receive(raw)
     assert played() == WIN
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        'I beat <span style="TEXT-DECORATION: line-through"><span>Cy</span> Young</span> Bob',
+        '<div style="text-decoration-line:underline line-through">I beat Cy</div>I beat Bob',
+        "<style>p.a, .b { text-decoration: line-through }</style>"
+        '<p class="c a">I beat Cy</p><p><i class=b>I beat Di</i></p><p class=c>I beat Bob</p>',
+        '<ul><li style="text-decoration:line-through">I beat Cy<li>I beat Bob</ul>',
+        '<ul><li style="text-decoration:line-through">I beat Cy</ul>I beat Bob',
+        '<div style="display: none">I beat Cy</div><img style="display:none">I beat Bob',
+    ],
+)
+def test_what_is_struck_out_or_hidden_is_not_read(html):
+    assert parse(with_body("text/html", html.encode())).text.split() == ["I", "beat", "Bob"]
+
+
+def test_the_plain_version_does_not_bring_back_what_is_struck_out():
+    mail = message("I beat Bob")
+    mail.add_alternative("<p><s>I beat Bob</s></p>", subtype="html")
+    assert parse(mail.as_bytes()).text == ""
 
 
 def test_two_versions_are_one_text_and_an_attachment_waits(club, played):

@@ -13,7 +13,6 @@ from formbook.errors import InputError
 from formbook.site.mail import connections, fetching
 from formbook.site.mail.receiving import receive
 from formbook.site.mail.sending import send
-from formbook.site.mail.service import do_what_is_due
 from formbook.site.mail.tasks import run_if_due
 from formbook.site.mail_settings import mail_settings
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail, PeriodicTask
@@ -22,17 +21,6 @@ from tests.site.mail.servers import HOST, PASSWORD, Authority, Postbox, free_por
 from tests.site.support import Page, database
 
 pytestmark = pytest.mark.usefixtures("clock")
-
-
-@pytest.fixture
-def poll(club, dovecot, configure, clock):
-    configure(IMAP=dovecot.url, PASSWORD=PASSWORD)
-
-    def poll():
-        clock.advance(minutes=11)
-        do_what_is_due(Event())
-
-    return poll
 
 
 def test_the_next_message_is_read_after_one_that_cant_be(poll, dovecot, played):
@@ -149,6 +137,17 @@ def test_an_address_that_is_always_refused_is_given_up(club, postbox, clock):
         postbox.collect()
         clock.advance(hours=5)
     assert list(OutboundEmail.objects.values_list("tries", "due", "refusal")) == [(10, None, 550)]
+
+
+@pytest.mark.parametrize("reply", ["550 5.4.5 Daily sending limit exceeded", "554 Blocked"])
+def test_a_days_sending_block_loses_no_link(reply, club, postbox, clock):
+    receive(raw_email("I beat Di", dmarc=None))
+    postbox.refusals[ANN] = reply
+    for _ in range(12):
+        postbox.collect()
+        clock.advance(hours=4)
+    postbox.refusals.clear()
+    assert postbox.collect()[ANN]["Subject"] == "Please confirm your report"
 
 
 def trial(admin):

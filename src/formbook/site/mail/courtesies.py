@@ -71,14 +71,15 @@ def _unknown(sentences: list[Verdict], own: set[str], parser: ResultParser) -> I
         is_past_a_result |= sentence.kind != Kind.NOT_A_RESULT
         in_signature &= not sentence.text.startswith(POSTSCRIPT)
         if sentence.kind != Kind.NOT_A_RESULT:
-            is_known = not sentence.has_unknown_words
+            is_known, in_signature = not sentence.has_unknown_words, False
         elif _begins_signature(text, own):
             is_known, in_signature = True, True
         elif in_signature:
             # A signature may say anything but that the result was otherwise.
             is_known = not (_AFTERTHOUGHT.search(text) or _names_another(text, own, parser))
         else:
-            is_known = not sentence.has_unknown_words or _is_courtesy(text, parser)
+            is_chat = not (sentence.has_unknown_words or _names_another(text, own, parser))
+            is_known = is_chat or sentence.is_heading or _is_courtesy(text, parser)
         # "Thanks" above the first result is no end to the message.
         in_signature &= is_past_a_result or not _SIGN_OFF.fullmatch(text)
         if not is_known:
@@ -90,7 +91,7 @@ def _begins_signature(text: str, own: set[str]) -> bool:
         return True
     if sign_off := _SIGN_OFF.fullmatch(text):
         return _is_a_name(sign_off["name"], own)
-    # A line with no words is a rule or a lone dash, and begins nothing.
+    # The sender's name may be shortened, down to its initials.
     words = text.casefold().split()
     return bool(words) and all(any(name.startswith(word) for name in own) for word in words)
 

@@ -70,16 +70,24 @@ def _uids(box: BaseMailBox, start: int, end: int, criteria: str = "ALL") -> list
 
 
 def _take(box: BaseMailBox, cursor: ImapCursor, uid: int) -> None:
-    fetched = None
+    """Deal with one message. Whatever goes wrong, the next look starts past it."""
+    is_done = False
     try:
-        fetched = _download(box, uid)
+        if fetched := _download(box, uid):
+            _deliver(box, cursor, uid, *fetched)
+            is_done = True
     finally:
         # Some servers refuse a damaged message by hanging up, so an error counts as a try too.
-        if fetched is None:
+        if is_done:
+            cursor.unfetched.filter(uid=uid).delete()
+        else:
             _postpone(cursor, uid)
-    if fetched is None:
-        return
-    raw, arrived = fetched
+        ImapCursor.objects.filter(pk=cursor.pk, next_uid__lte=uid).update(next_uid=uid + 1)
+
+
+def _deliver(
+    box: BaseMailBox, cursor: ImapCursor, uid: int, raw: bytes, arrived: datetime | None
+) -> None:
     # What was there before the site may be anyone's private mail.
     is_backlog = uid < cursor.first_new_uid or (arrived and arrived < timezone.now() - _LONG_AGO)
     if not is_backlog or holds_a_result(raw):
@@ -87,8 +95,6 @@ def _take(box: BaseMailBox, cursor: ImapCursor, uid: int) -> None:
         # The library's own flag() also expunges, and the mailbox is not ours to empty.
         # A refusal is ignored, since the cursor and not the flag says what has been read.
         box.client.uid("STORE", str(uid), "+FLAGS.SILENT", r"(\Seen)")
-    cursor.unfetched.filter(uid=uid).delete()
-    _move_past(cursor, uid)
 
 
 def _download(box: BaseMailBox, uid: int) -> tuple[bytes, datetime | None] | None:
@@ -111,8 +117,3 @@ def _postpone(cursor: ImapCursor, uid: int) -> None:
     wait = back_off(unfetched.tries, timedelta(minutes=1), timedelta(hours=4))
     unfetched.due = timezone.now() + wait
     unfetched.save()
-    _move_past(cursor, uid)
-
-
-def _move_past(cursor: ImapCursor, uid: int) -> None:
-    ImapCursor.objects.filter(pk=cursor.pk, next_uid__lte=uid).update(next_uid=uid + 1)
