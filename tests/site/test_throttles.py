@@ -51,13 +51,20 @@ def test_officers_and_tokens_are_not_throttled(api, officer):
     assert len(results(api)) == 8
 
 
-def test_ten_wrong_passwords_lock_an_address_out_for_a_while(clock, officer):
-    def sign_in(password, address="192.0.2.1"):
-        form = {"username": "north-officer", "password": password}
-        return Client(REMOTE_ADDR=address).post("/sign-in", form).status_code
+def sign_in(password, address="192.0.2.1", username="north-officer"):
+    form = {"username": username, "password": password}
+    return Client(REMOTE_ADDR=address).post("/sign-in", form).status_code
 
+
+def test_ten_wrong_passwords_lock_one_account_at_one_address(clock, officer, outsider):
     assert [sign_in("wrong") for _ in range(10)] == [200] * 9 + [429]
-    assert sign_in(PASSWORD) == 429
+    assert sign_in(PASSWORD) == sign_in(PASSWORD, username=" North-Officer") == 429
     assert sign_in(PASSWORD, address="192.0.2.2") == 302
+    assert sign_in(PASSWORD, username="south-officer") == 302
     clock.advance(minutes=16)
     assert sign_in(PASSWORD) == 302
+
+
+def test_one_ipv6_network_gets_ten_tries(officer):
+    assert [sign_in("wrong", f"2001:db8::{host}") for host in range(1, 11)][-2:] == [200, 429]
+    assert sign_in(PASSWORD, "2001:db8:0:1::1") == 302

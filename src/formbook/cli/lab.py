@@ -17,7 +17,7 @@ def lab(*, host: str = "127.0.0.1", port: int = 8000) -> None:
         port: The port to listen on. 0 takes any free one.
     """
     address = Address.bind(host, port, None)
-    address.tell_django()
+    address.export_settings()
     boot.lab()
     from formbook.site import server
 

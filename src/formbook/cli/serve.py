@@ -22,6 +22,9 @@ def serve(
     host: str = "127.0.0.1",
     port: int = 8000,
     url: str | None = None,
+    trusted_proxy: Annotated[
+        str, Parameter(metavar="ADDRESSES", env_var="FORMBOOK_TRUSTED_PROXY", show_default=False)
+    ] = "",
 ) -> None:
     """Run the club site.
 
@@ -32,10 +35,12 @@ def serve(
         demo: Show three simulated clubs, in a folder that is thrown away afterwards.
         host: The address to listen on. 0.0.0.0 serves this machine's whole network.
         port: The port to listen on. 0 takes any free one.
-        url: The site's public address, when a proxy on this machine serves it.
+        url: The site's public address, when a proxy serves it.
+        trusted_proxy: The addresses or networks of proxies on other machines, with commas between.
+            Their X-Forwarded-For says who is calling.
     """
-    address = Address.bind(host, port, url)
-    address.tell_django()
+    address = Address.bind(host, port, url, trusted_proxy)
+    address.export_settings()
     os.environ["FORMBOOK_LOCAL_URL"] = address.local
     with ExitStack() as stack:
         if demo:
@@ -52,12 +57,17 @@ def serve(
             if demo
             else [
                 f"Data:        {data.resolve()}",
-                *_mail_advice(base, is_public=bool(address.proxied)),
-                *_setup_advice(address.proxied or address.local),
+                *_mail_advice(base, is_public=bool(address.public_url)),
+                *_setup_advice(address.public_url or address.local),
             ]
         )
         ready = server.prepare(address)
         phones = [f"For phones:  {each}" for each in address.for_phones]
+        if url and not (address.is_loopback or trusted_proxy):
+            advice.append(
+                "If the proxy is on another machine, give --trusted-proxy. "
+                "Otherwise anyone's wrong passwords can lock an officer out."
+            )
         print_text(
             "\n".join([f"Formbook is at {address.local}", *phones, *advice, "Stop it with Ctrl-C."])
         )

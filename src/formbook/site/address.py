@@ -9,20 +9,24 @@ from urllib.parse import urlsplit
 import ifaddr
 
 from formbook.errors import InputError
+from formbook.site.proxies import LOOPBACK, Network, parse_networks
 
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
-# Bridges and tunnels, which phones are not on.
+# Phones are not on these bridges and tunnels.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale")
 
 
 @dataclass(frozen=True)
 class Address:
     listener: socket.socket
-    # The address that a proxy serves the site at, if there is one.
-    proxied: str | None
+    # A proxy serves the site at this address, if there is one.
+    public_url: str | None
+    # Their word is taken about who is calling.
+    trusted_proxies: list[Network]
 
     @classmethod
-    def bind(cls, host: str, port: int, url: str | None) -> "Address":
+    def bind(cls, host: str, port: int, url: str | None, trusted_proxy: str = "") -> "Address":
+        trusted = [*parse_networks(trusted_proxy), *(LOOPBACK if url else ())]
         if url is not None:
             parts = urlsplit(url)
             if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/"):
@@ -31,7 +35,8 @@ class Address:
                 )
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET
-            return cls(socket.create_server((host, port), family=family), url and url.rstrip("/"))
+            listener = socket.create_server((host, port), family=family)
+            return cls(listener, url and url.rstrip("/"), trusted)
         except (OSError, OverflowError) as error:
             number = getattr(error, "errno", None) or 0
             cause = os.strerror(number) if number > 0 else error
@@ -40,8 +45,12 @@ class Address:
             ) from None
 
     @property
+    def is_loopback(self) -> bool:
+        return ip_address(self.listener.getsockname()[0]).is_loopback
+
+    @property
     def local(self) -> str:
-        """For a browser on this machine."""
+        """The address for a browser on this machine."""
         bound = ip_address(self.listener.getsockname()[0])
         return (
             self._url("127.0.0.1" if bound.version == 4 else "::1")
@@ -51,10 +60,10 @@ class Address:
 
     @property
     def for_phones(self) -> list[str]:
-        """The likeliest first."""
+        """The addresses at which phones may reach the site, the likeliest first."""
         bound = ip_address(self.listener.getsockname()[0])
-        if self.proxied or bound.is_loopback:
-            return [self.proxied] if self.proxied else []
+        if self.public_url or bound.is_loopback:
+            return [self.public_url] if self.public_url else []
         if not bound.is_unspecified:
             return [self.local]
         adapters = sorted(
@@ -69,11 +78,11 @@ class Address:
         ]
         return [self._url(str(ip)) for ip in found if not (ip.is_loopback or ip.is_link_local)]
 
-    def tell_django(self) -> None:
+    def export_settings(self) -> None:
         hosts = [*_LOOPBACK_NAMES, urlsplit(self.local).netloc.rpartition(":")[0]]
-        if self.proxied:
-            hosts.append(urlsplit(self.proxied).hostname or "")
-        elif not ip_address(self.listener.getsockname()[0]).is_loopback:
+        if self.public_url:
+            hosts.append(urlsplit(self.public_url).hostname or "")
+        elif not self.is_loopback:
             # On a room's network the machine has names that it doesn't know itself.
             hosts = ["*"]
         os.environ["FORMBOOK_HOSTS"] = " ".join(hosts)

@@ -123,8 +123,10 @@ LOGIN_URL, LOGIN_REDIRECT_URL, LOGOUT_REDIRECT_URL = "sign-in", "desk", "table"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
-# By address alone: locking a username would let a stranger shut its owner out.
-AXES_LOCKOUT_PARAMETERS = ["ip_address"]
+# Failures are counted by the pair. By account alone, a stranger could shut its owner out, and by
+# address alone one officer could shut out all who share the club's Wi-Fi.
+AXES_LOCKOUT_PARAMETERS = [["ip_address", "username"]]
+AXES_CLIENT_IP_CALLABLE = "formbook.site.web.lockout.counted_address"
 AXES_LOCKOUT_CALLABLE = "formbook.site.web.errors.locked_out"
 AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False

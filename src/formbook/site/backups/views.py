@@ -42,7 +42,7 @@ def _write_export(into: IO[bytes]) -> None:
 
 
 def _download(
-    request: HttpRequest, write: Callable[[IO[bytes]], None], ending: str, kind: str
+    request: HttpRequest, write: Callable[[IO[bytes]], object], ending: str, kind: str
 ) -> HttpResponse:
     check_runs(scope_of(request).actor, None)
     # Packed, a million matches take about 20 MB.

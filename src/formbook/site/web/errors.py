@@ -45,9 +45,8 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
     minutes = settings.AXES_COOLOFF_TIME.seconds // 60
-    return message_page(
-        request, f"There have been too many wrong passwords. Try again in {minutes} minutes.", 429
-    )
+    message = f"This account has had too many wrong passwords. Try again in {minutes} minutes."
+    return message_page(request, message, 429)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -36,7 +36,7 @@ def security_headers(get_response: View) -> View:
 
 
 def size_limit(get_response: View) -> View:
-    """Django's own limit leaves files out, and the server's must let an officer's upload by."""
+    """Refuses a large request, unless it is an officer's. Django's own limit leaves files out."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH", "")
