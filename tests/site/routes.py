@@ -63,6 +63,7 @@ CALLS = [
     Call("GET", "clubs/<str:club>/stakes", data=_FIELD),
     Call("GET", "matches/<id:match>"),
     Call("POST", "matches/<id:match>/undo", REPORTER),
+    Call("POST", "matches/<id:match>/another", REPORTER),
     Call("POST", "matches/<id:match>/dispute", MEMBER, {"reason": "I won"}),
     Call("GET", "join/<secret:key>"),
     Call("GET", "healthz"),

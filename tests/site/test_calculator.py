@@ -26,12 +26,16 @@ MATCHES = [
     (9, [["Bob"], ["Cy"], ["Ann"], ["Di"]], [2, 1, 2, 4]),
     (9, [["Ann", "Bob"], ["Cy"], ["Di", "Eve"]], [3, 1, 2]),
     (20, [["Di"], ["Ann"]], [1, 1]),
+    (21, [["Cy"], ["Di"]], [1, 2], {"score": [7, 2], "home": 1, "context": "Clay"}),
+    (22, [["Di"], ["Cy"]], [1, 2], {"score": [7, 6], "context": "Clay"}),
 ]
 
 
-def record(api, day, sides, places):
+def record(api, day, sides, places, details=None):
     sides = [[named(name) for name in side] for side in sides]
-    reply = post(api, date=f"2025-03-{day:02}", sides=sides, places=places, length=7)
+    reply = post(
+        api, date=f"2025-03-{day:02}", sides=sides, places=places, length=7, **details or {}
+    )
     assert reply.status_code == 201, reply.text
     return reply.json()["id"]
 

@@ -10,7 +10,7 @@ import pytest
 from django.contrib.auth.models import User
 
 import formbook as fb
-from formbook.site.intake.importing import import_matches
+from formbook.site.intake.importing import ImportOptions, import_matches
 from formbook.site.ledger.models import Revision
 from formbook.systems import all_systems
 from tests.site.model import Match, Model, as_frame
@@ -108,7 +108,8 @@ class Season:
         """The club's file gains a match and its rematch, and is imported again."""
         match = replace(self.any_match(), date=self.today, rated=True)
         self.files[match.club] += [match, match]
-        assert import_matches(fb.read(as_frame(self.files[match.club])), match.club).added == 2
+        file, options = fb.read(as_frame(self.files[match.club])), ImportOptions(add_repeats=True)
+        assert import_matches(file, match.club, options=options).added == 2
         last = Revision.objects.latest("number").match
         for number in (last - 1, last):
             self.model.add(replace(match, id=number))

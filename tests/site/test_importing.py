@@ -112,7 +112,7 @@ def test_a_file_without_lengths_takes_the_clubs_and_meets_reports_of_any(north, 
     text = "date,winner,loser\n2025-01-10,Ann,Bob\n2025-01-10,Cy,Ann\n"
     said = import_text(text).err
     assert "the club's usual 5 is taken" in said
-    assert "reported on the site: line 2" in said
+    assert "has them already: line 2 (match 1)" in said
     assert [match["length"] for match in get(api, "matches")["matches"]] == [5, 7]
     north.usual_length = 9
     north.save()
@@ -125,7 +125,7 @@ def test_a_new_club_is_pointed_out(north, import_text):
 
 def test_names_from_other_clubs_are_joined_and_listed(import_text, client):
     import_text(FILE)
-    done = import_text(HEAD + "2025-01-10,ann,Bob,5\n2025-01-10,Di,Ed,5\n", club="South")
+    done = import_text(HEAD + "2025-02-10,ann,Bob,5\n2025-02-10,Di,Ed,5\n", club="South")
     assert "at other clubs: Bob and ann." in done.err
     assert (Player.objects.count(), len(results(client))) == (5, 6)
 

@@ -64,14 +64,8 @@ def test_the_second_player_is_asked_whether_it_is_the_same(
     assert len(results(member)) == matches
 
 
-def test_the_opposite_result_is_not_taken_for_the_same_match(north, member, member_of):
-    report(member, "Ann", "Bob")
-    report(member_of(north), "Bob", "Ann")
-    assert results(member) == [("Ann", "Bob"), ("Bob", "Ann")]
-
-
 def test_a_member_who_confirms_a_visitors_report_makes_it_count(api, member, visitor):
-    play(api, "Bob", "Ann")
+    play(api, "Bob", "Ann", date="2025-01-31")
     waiting = report(visitor, "Ann", "Bob")
     assert report(member, "Ann", "Bob", echo="same") == waiting
     assert state_of(api, waiting) == "counted"
@@ -85,7 +79,7 @@ def test_a_visitor_cannot_confirm_a_visitors_report(api, visitor, client):
 
 @pytest.mark.parametrize("typed", ["ann lee", "Anne Lee"])
 def test_a_near_name_is_offered_before_a_twin_is_made(typed, api, member):
-    play(api, "Ann Lee", "Bob")
+    play(api, "Ann Lee", "Bob", date="2025-01-31")
     form = filled_in(typed, "Bob")
     offer = Page(send(member, form))
     assert Player.objects.count() == 2

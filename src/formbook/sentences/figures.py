@@ -55,6 +55,12 @@ def outcome_of(said: float | None, scores: list[Score], *, either_way: bool) -> 
     return said
 
 
+def winner_first(scores: list[Score]) -> tuple[Score, ...]:
+    """The sets with the winner's points first, however they were written."""
+    lead = sum((first > second) - (first < second) for first, second in scores)
+    return tuple((second, first) if lead < 0 else (first, second) for first, second in scores)
+
+
 def length_in(clause: Clause, setting: Setting) -> int | None:
     """The length that is given outright, as in "7 points" or "Ann beat Bob 7"."""
     bare = [] if clause.numbers_are_scores else clause.all(Tag.NUMBER)

@@ -65,6 +65,8 @@ class Result:
     length_assumed: bool = False
     date: dt.date | None = None
     rated: bool = True
+    # For each set, the points of each side.
+    score: tuple[tuple[float, ...], ...] = ()
 
 
 class Kind(StrEnum):

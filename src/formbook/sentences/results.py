@@ -55,6 +55,7 @@ def read_clauses(clauses: tuple[Clause, ...], words: Words, heading: Heading) ->
             assumed,
             date or heading.date,
             heading.rated and not clause.all(Tag.UNRATED),
+            figures.winner_first(scores),
         )
         results += [result] * figures.repeats_in(clause)
     if len(clauses) > 1 and clauses[-1].all(Tag.UNRATED) and results[0].rated:

@@ -12,10 +12,10 @@ from formbook.matches import Array
 from formbook.reading.read import read
 from formbook.site.clubs.models import Club, Site, new_secret
 from formbook.site.clubs.roles import Actor
-from formbook.site.intake.claims import Claim
-from formbook.site.intake.importing import import_matches
+from formbook.site.intake.importing import ImportOptions, import_matches
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.report import report
+from formbook.site.ledger.results import Result
 from formbook.systems.fibs import Fibs
 
 _BIRDS = (
@@ -64,9 +64,8 @@ def build_demo(seed: int = 7) -> Demo:
                 (night, names[a], names[b], length)
                 for a, b, length in _night(random, present, strengths, usual_length)
             ]
-        done = import_matches(
-            read(pl.DataFrame(rows, ["date", "winner", "loser", "length"], orient="row")), name
-        )
+        matches = read(pl.DataFrame(rows, ["date", "winner", "loser", "length"], orient="row"))
+        done = import_matches(matches, name, options=ImportOptions(add_repeats=True))
 
     club = Club.objects.get(name=_CLUBS[0][0])
     # Something for the officer's queue.
@@ -76,7 +75,7 @@ def build_demo(seed: int = 7) -> Demo:
         Actor(device=new_secret()),
         done.game,
         club,
-        Claim(club.today(), (("Sandpiper",), (regular,)), (1, 2), 5),
+        Result(club.today(), (("Sandpiper",), (regular,)), (1, 2), 5),
     )
     demo = Demo(club, "officer", new_secret()[:14])
     club.officers.add(User.objects.create_user(demo.username, password=demo.password))

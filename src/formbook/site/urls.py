@@ -26,6 +26,7 @@ urlpatterns = [
     path("clubs/<str:club>/stakes", report.stakes, name="club-stakes"),
     path("matches/<id:match>", matches.match, name="match"),
     path("matches/<id:match>/undo", matches.undo, name="undo"),
+    path("matches/<id:match>/another", matches.another, name="another"),
     path("matches/<id:match>/dispute", matches.dispute, name="dispute"),
     path("join/<secret:key>", report.join, name="join"),
     path("healthz", health.healthz),

@@ -31,7 +31,7 @@ def opened(client, stored):
 def test_an_officer_records_a_strangers_report_as_it_stands(officer, played, postbox):
     stored = receive(raw_email("Ann beat Bob 7-3", EVE, Date="13 Jun 2025 20:00 +0000")).email
     path, form = opened(officer, stored)
-    assert "Ann Lee beat Bob Ray, to 7, on 13 June 2025" in Page(officer.get(path)).text
+    assert "Ann Lee beat Bob Ray 7–3, to 7, on 13 June 2025" in Page(officer.get(path)).text
     assert officer.post(path, form).url == "/desk"
     assert officer.post(path, form).status_code == 409
     assert played("date") == [("Ann", "Bob", "2025-06-13")]

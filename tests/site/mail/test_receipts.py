@@ -133,7 +133,7 @@ def test_dispute_works_once(postbox, officer, api):
     news = postbox.collect()[BOB]
     assert press(news, "dispute", reason="")[0].status_code == 422
     _, match = press(news, "dispute", reason="It was 5-4 to me")
-    assert "From Bob Ray, by email" in officer.get("/desk").text
+    assert "Disputed by Bob Ray, by email" in officer.get("/desk").text
     officer.post(f"/desk/matches/{match}/accept")
     assert press(news, "dispute", reason="Still", match=match)[0].status_code == 409
     assert not get(api, f"matches/{match}")["disputed"]

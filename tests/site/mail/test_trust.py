@@ -123,7 +123,7 @@ def test_a_player_reports_only_their_own_matches(played, postbox):
 
 def test_an_officer_reports_for_their_own_club(officer, south, played):
     User.objects.update(email=PAT)
-    receive(raw_email("Cy beat Di\n2025-01-02: Ann beat Bob", PAT))
+    receive(raw_email("Cy beat Di\n2025-01-09: Ann beat Bob", PAT))
     elsewhere = receive(raw_email("Di Fox beat Cy Young", PAT, to="results+south@club.example"))
     assert played("club") == [("Ann", "Bob", "north"), ("Cy", "Di", "north")]
     assert (elsewhere.email.state, elsewhere.email.club) == ("waiting", south)
@@ -162,7 +162,7 @@ def test_what_is_over_the_throttle_waits(monkeypatch, played, clock):
     stored = receive(raw_email("I beat Bob 7-3 x3", subject="")).email
     receive(raw_email("I beat Di", CY))
     assert played() == [("Ann", "Bob"), ("Ann", "Bob"), ("Cy", "Di")]
-    assert stored.lines == "2025-06-15: Ann Lee beat Bob Ray, 7 points"
+    assert stored.lines == "2025-06-15: Ann Lee beat Bob Ray 7-3, 7 points"
 
 
 @pytest.mark.parametrize(

@@ -18,11 +18,11 @@ from formbook.site.backups.check_ledger import ledger_faults
 from formbook.site.clubs.models import Alias, Club, Game, Hidden, Opening, Player
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake import amend
-from formbook.site.intake.claims import Claim
 from formbook.site.intake.importing import add_batch
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Change, Job, Revision, State
+from formbook.site.ledger.results import Result
 from formbook.site.standings.memory import standings_of
 from tests.site.support import forget_standings
 
@@ -115,14 +115,14 @@ class Desk(RuleBasedStateMachine):
     def paste(self, at, winner, loser, day):
         def claims():
             other = loser if isinstance(loser, str) else player(loser)
-            return [(1, Claim(day, ((player(winner),), (other,)), (1, 2), 5))] * 2
+            return [(1, Result(day, ((player(winner),), (other,)), (1, 2), 5))] * 2
 
-        self.do(pasting.add_claims, game, club(at), claims, None)
+        self.do(pasting.paste_results, game, club(at), claims, None)
 
     @rule(which=picks, day=days)
     def correct(self, which, day):
         def turned(current):
-            return replace(Claim(**vars(current.result)), date=day, places=(2, 1))
+            return replace(current.result, date=day, places=(2, 1))
 
         self.do(amend.correct, match(which).match, lambda: turned, "Wrong")
 

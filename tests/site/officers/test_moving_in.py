@@ -66,7 +66,7 @@ def test_a_grown_copy_adds_ten_rows_and_revives_nothing(api, officer):
 def test_a_row_that_was_reported_on_the_site_counts_once(api, officer):
     play(api, "Ann", "Bob", date="2025-03-01")
     page = preview(officer, upload(officer, FILE))
-    assert "reported on the site: line 2." in said(page)
+    assert "has them already: line 2 (match 1)." in said(page)
     confirm(officer, page)
     assert "0 matches to add" in said(preview(officer, upload(officer, FILE)))
     assert len(results(api)) == 3

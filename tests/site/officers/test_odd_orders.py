@@ -132,7 +132,7 @@ def test_a_paste_that_was_undone_can_be_sent_again(api, officer):
     for _ in range(2):
         confirm(officer, page)
     assert results(api) == [("Ann", "Bob")]
-    assert "not added twice" in said(officer.get("/desk"))
+    assert "Nothing needs changing" in said(officer.get("/desk"))
 
 
 def test_a_preview_leads_back_to_the_pasted_lines(officer):
@@ -142,14 +142,14 @@ def test_a_preview_leads_back_to_the_pasted_lines(officer):
 
 
 def test_a_name_added_at_the_same_instant_makes_no_twin(api, member, monkeypatch):
-    read = ResultForm.claim
+    read = ResultForm.result
 
     def overtaken(form):
-        claim = read(form)
+        result = read(form)
         play(api, "Zed", "Ann")
-        return claim
+        return result
 
-    monkeypatch.setattr(ResultForm, "claim", overtaken)
+    monkeypatch.setattr(ResultForm, "result", overtaken)
     assert "Zed has just been added" in said(send(member, filled_in("Zed", "Yan")))
     assert Player.objects.filter(name="Zed").count() == 1
 

@@ -47,7 +47,7 @@ def test_a_ranked_field_needs_a_game_with_fields_and_no_teams(api, officer, game
 def test_a_result_that_was_reported_is_not_added_again_unless_it_is_a_rematch(api, officer):
     match = play(api, "Ann", "Bob", date=DAY)
     page = preview(officer, PASTE, text="Ann beat Bob\nAnn beat Bob", date=DAY)
-    assert f"reported on the site: line 1 (match {match})" in said(page)
+    assert f"has them already: line 1 (match {match})" in said(page)
     confirm(officer, page)
     assert len(results(api)) == 2
     assert "Not added again" in refusal(officer, PASTE, text="Ann beat Bob", date=DAY)

@@ -107,7 +107,7 @@ def test_the_message_after_a_job_leads_to_its_undo(night, officer):
 
 def test_one_devices_reports_are_voided_together(north, api, member, member_of, officer):
     report(member_of(north), "Ann", "Bob")
-    leaked = [report(member, id_of("Bob"), id_of("Ann")) for _ in range(3)]
+    leaked = [report(member, id_of("Bob"), id_of("Ann"), echo="another") for _ in range(3)]
     sample = Revision.objects.get(number=leaked[0]).change_id
     change = do(officer, f"/desk/log/{sample}/void-device", reason="A leaked link")
     assert results(api) == [("Ann", "Bob")]

@@ -27,10 +27,10 @@ def fill():
     from formbook.site.clubs import keys
     from formbook.site.clubs.models import Game, Player, Season, Site
     from formbook.site.clubs.roles import Actor
-    from formbook.site.intake import amend
-    from formbook.site.intake.claims import Claim
+    from formbook.site.intake import amend, reporters
     from formbook.site.intake.importing import import_matches
     from formbook.site.intake.report import report
+    from formbook.site.ledger.results import Result
     from formbook.site.mail.receiving import receive
 
     Site(pk=1, name="Simulated clubs").save()
@@ -50,8 +50,8 @@ def fill():
         return Player.objects.get(name=name).pk
 
     def play(actor, *sides, rated=True):
-        claim = Claim(day, tuple((who,) for who in sides), (1, 2), 7, rated)
-        return report(actor, game, club, claim).match
+        result = Result(day, tuple((who,) for who in sides), (1, 2), 7, rated)
+        return report(actor, game, club, result).match.match
 
     heron, ibis = id_of("Heron"), id_of("Ibis")
     openings.set_openings(
@@ -68,7 +68,7 @@ def fill():
     play(Actor(device="a" * 24), "Stranger", heron)
     amend.void(admin, 1, "Never played")
     undoing.undo(admin, amend.void(admin, 2, "Never played").change_id)
-    amend.dispute(Actor(member_of=frozenset([club.pk]), device="b" * 24), 3, "I won")
+    reporters.dispute(Actor(member_of=frozenset([club.pk]), device="b" * 24), 3, "I won")
     season = Season(club=club, game=game)
     seasons.save_season(admin, season, name="So far", first_day=date(2000, 1, 1), last_day=day)
     seasons.set_frozen(admin, season, True)

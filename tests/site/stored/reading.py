@@ -41,7 +41,9 @@ def what_is_there(token):
             for table in tables
         ],
         "matches": listed("matches?limit=20", "matches", "id", "date", "length", "rated"),
-        "log": [[each.job, each.author, each.reason] for each in Change.objects.order_by("pk")],
+        "log": [
+            [each.job, each.author, each.explanation] for each in Change.objects.order_by("pk")
+        ],
         "season": [[row["id"], _rounded(row["change"])] for row in Season.objects.get().final],
     }
 

@@ -16,7 +16,7 @@ def token(*, name: str = "", data: Data = DEFAULT_DATA) -> None:
     """
     with boot.site(data, create=False):
         from formbook.site.clubs.keys import issue_token
-        from formbook.site.intake.claims import tidy_name
+        from formbook.site.intake.newcomers import tidy_name
 
         print_text(issue_token(tidy_name(name) if name else ""))
 

@@ -13,6 +13,7 @@ def import_(
     club: str,
     game: str | None = None,
     all_new: Switch = False,
+    add_repeats: Switch = False,
     data: Data = DEFAULT_DATA,
     reading: Reading = Reading(),
 ) -> None:
@@ -25,13 +26,17 @@ def import_(
         club: The club's name. It is created if need be.
         game: The game's name, if the site has several or none yet.
         all_new: No row of it was imported before, however like an earlier file it is.
+        add_repeats: A row that looks like a match on the site is another match.
     """
     matches = read_files(files, reading)
     with boot.site(data, create=True):
-        from formbook.site.intake.importing import import_matches
+        from formbook.site.intake.importing import ImportOptions, import_matches
 
         with progress_bar("Importing", "Saving") as progress:
-            done = import_matches(matches, club, game, progress, all_new=all_new)
+            options = ImportOptions(all_new, add_repeats)
+            done = import_matches(matches, club, game, progress, options, skip_bad=reading.skip_bad)
     say(f"{done.club}, {done.game}: {done.summary()}", "bold")
     for remark in done.remarks:
         say(remark, "yellow")
+    if done.has_repeats:
+        say("If those are other matches, run this again with --add-repeats.", "yellow")

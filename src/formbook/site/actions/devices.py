@@ -1,13 +1,13 @@
 """Taking back all that one phone has sent, as after a leaked member link."""
 
-import polars as pl
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from formbook.site.clubs.roles import Actor, Role
+from formbook.site.intake import duplicates
 from formbook.site.intake.refusals import check_runs
 from formbook.site.ledger import queries
-from formbook.site.ledger.models import Action, Change, Job, Revision, State
-from formbook.site.ledger.writer import Writer, locked
+from formbook.site.ledger.models import HAS_TWIN, Action, Change, Job, Revision, State
+from formbook.site.ledger.writer import Writer, as_void, locked
 
 
 def is_from_a_device(change: Change) -> bool:
@@ -15,18 +15,23 @@ def is_from_a_device(change: Change) -> bool:
 
 
 def reports_like(change: Change) -> QuerySet[Revision]:
-    """The matches not yet void that this change's device reported at its club."""
+    """The reports that still stand, of those that this change's device sent at its club."""
     sent = Change.objects.filter(club=change.club_id, device=change.device, role__lte=Role.MEMBER)
     reported = Revision.objects.filter(change__in=sent.exclude(device=""), action=Action.REPORTED)
-    theirs = Revision.objects.filter(match__in=reported.values("match"))
-    return theirs.current().exclude(state=State.VOID)
+    theirs = Revision.objects.filter(match__in=reported.values("match")).current()
+    withdrawn = Revision.objects.filter(
+        match=OuterRef("match"), action=Action.WITHDRAWN, change__undone_by=None
+    )
+    return theirs.filter(~Exists(withdrawn), ~Q(state=State.VOID) | HAS_TWIN)
 
 
 def void_device(actor: Actor, sample: Change, reason: str = "") -> Change | None:
     check_runs(actor, sample.club)
     with locked() as counter:
-        rows = queries.as_frame(reports_like(sample), whole=True)
         writer = Writer(counter, actor, sample.club, reason, job=Job.VOID_DEVICE)
-        void = rows.with_columns(state=pl.lit(State.VOID.value), disputed=False)
-        writer.revise_rows(void, Action.VOIDED)
+        reports = list(reports_like(sample).order_by("match").values_list("match", flat=True))
+        for report in sorted(duplicates.having_other_reports(reports)):
+            duplicates.withdraw(writer, report)
+        rows = queries.as_frame(reports_like(sample), whole=True)
+        writer.revise_rows(as_void(rows), Action.VOIDED)
         return writer.written

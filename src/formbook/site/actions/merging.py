@@ -8,7 +8,7 @@ from formbook.site.actions.rights import living, own_club
 from formbook.site.clubs.models import Alias, Opening, Player
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.aliases import add_aliases
-from formbook.site.intake.claims import tidy_name
+from formbook.site.intake.newcomers import tidy_name
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError, RefusalError
 from formbook.site.ledger import edits, queries

@@ -7,14 +7,15 @@ from django.db.models import QuerySet
 from formbook.site.actions.rights import check_only_at, living
 from formbook.site.clubs.models import Game, Opening, Player, Season
 from formbook.site.clubs.roles import Actor
+from formbook.site.intake import duplicates
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import ConflictError, check_runs
 from formbook.site.ledger import edits, queries
 from formbook.site.ledger.models import REMARKS, Action, Change, Edit, Job, Revision, State
-from formbook.site.ledger.results import has_player, with_players_replaced
-from formbook.site.ledger.writer import Writer
+from formbook.site.ledger.results import DETAILS, has_player, with_players_replaced
+from formbook.site.ledger.writer import Writer, as_void
 
-_FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage"]
+_FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage", *DETAILS]
 _MOVED_ON = "has been changed again since. Undo the later change first."
 
 
@@ -28,7 +29,7 @@ def why_not(change: Change) -> str:
         return "This has been undone already."
     if any(player and player.erased for player in (change.player, change.other)):
         return "Its player has since been erased."
-    if not change.job and change.revision_set.filter(action__in=REMARKS).exists():
+    if not change.job and not change.revision_set.exclude(action__in=REMARKS).exists():
         return "A dispute is settled on the desk, and changes no match."
     return ""
 
@@ -45,19 +46,27 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
         theirs = Revision.objects.filter(match__in=change.revision_set.values("match"))
         history = queries.as_frame(theirs, whole=True)
         own = pl.col("change") == change.pk
-        now = history.filter(pl.col("match").is_last_distinct())
         if change.job in (Job.MERGE, Job.SPLIT):
+            now = history.filter(pl.col("match").is_last_distinct())
             writer.revise_rows(_given_back(change, now), Action.REASSIGNED)
         else:
-            added = history.filter(own, pl.col("number") == pl.col("match"))
-            counting = now.join(added, on="match", how="semi", maintain_order="left").filter(
-                pl.col("state") != State.VOID.value
-            )
-            void = counting.with_columns(state=pl.lit(State.VOID.value), disputed=False)
-            writer.revise_rows(void, Action.UNDONE)
-            revised = history.join(added, on="match", how="anti", maintain_order="left")
-            writer.revise_rows(_as_they_were(revised, own), Action.PUT_BACK)
+            _take_back(writer, history, own)
         return writer.change
+
+
+def _take_back(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> None:
+    """Voids the matches that a change added, and puts back those that it revised."""
+    added = history.filter(own, pl.col("number") == pl.col("match"))["match"].to_list()
+    shared = duplicates.having_other_reports(added)
+    # A match that also has other reports is left to stand on those.
+    restated = {duplicates.withdraw(writer, report).match for report in sorted(shared)}
+    history = history.filter(~pl.col("match").is_in([*shared, *restated]))
+    is_added = pl.col("match").is_in(added)
+    counting = history.filter(
+        is_added, pl.col("match").is_last_distinct(), pl.col("state") != State.VOID.value
+    )
+    writer.revise_rows(as_void(counting), Action.UNDONE)
+    writer.revise_rows(_as_they_were(history.filter(~is_added), own), Action.PUT_BACK)
 
 
 def _check_rights(actor: Actor, change: Change, everyone: PlayerIndex) -> None:

@@ -14,7 +14,13 @@ def match_out(scope: Scope, match: Played) -> Reply:
     sides = [
         {"place": side.place, "players": list(map(vars, side.players))} for side in match.sides
     ]
-    return vars(match) | {"club": scope.clubs_by_id[match.club].slug, "sides": sides}
+    return vars(match) | {
+        "club": scope.clubs_by_id[match.club].slug,
+        "sides": sides,
+        "score": match.score[0] if len(match.score) == 1 else match.score or None,
+        "context": match.context or None,
+        "note": match.note or None,
+    }
 
 
 def outing_out(scope: Scope, outing: Outing) -> Reply:

@@ -4,12 +4,12 @@ import datetime as dt
 from typing import Annotated, Literal
 
 from ninja import Schema
-from pydantic import BaseModel, ConfigDict, Field, Strict, StrictInt, field_validator
+from pydantic import BaseModel, ConfigDict, Field, Strict, StrictFloat, StrictInt, field_validator
 from typing_extensions import TypedDict
 
 from formbook.site.clubs.models import LONGEST_NAME
-from formbook.site.intake.claims import LONGEST_LENGTH, MOST_PLAYERS
-from formbook.site.ledger.models import LONGEST_REASON
+from formbook.site.intake.checks import LONGEST_LENGTH, MOST_PLAYERS, MOST_SETS
+from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE, LONGEST_REASON
 from formbook.site.standings.career import BestWin, Peak, Record, Streak
 from formbook.site.standings.night import Mover
 
@@ -30,6 +30,11 @@ class NewPlayer(_Request):
 Player = StrictInt | Name | NewPlayer
 Team = Player | Annotated[list[Player], Field(min_length=1, max_length=MOST_PLAYERS)]
 
+Points = Annotated[list[StrictInt | StrictFloat], Field(min_length=2, max_length=MOST_PLAYERS)]
+Score = Points | Annotated[list[Points], Field(min_length=1, max_length=MOST_SETS)]
+# The fields that null clears.
+DETAILS = {"score", "home", "context", "note"}
+
 
 class ResultIn(_Request):
     """Give `winner` and `loser`, or `sides`. A player is a name, an id, or `{"new": name}`."""
@@ -46,6 +51,17 @@ class ResultIn(_Request):
     )
     date: dt.date | None = Field(None, description="By default today, at the club.")
     rated: bool | None = None
+    score: Score | None = Field(
+        None, description="Each side's points, or a list of those for each set. The winner's first."
+    )
+    home: Annotated[StrictInt, Field(ge=0)] | Name | None = Field(
+        None,
+        description="The side that was at home or had White: its position from 0, or a name on it.",
+    )
+    context: Annotated[str, Field(max_length=LONGEST_CONTEXT)] | None = Field(
+        None, description="Such as a surface or a map."
+    )
+    note: Annotated[str, Field(max_length=LONGEST_NOTE)] | None = None
 
     @field_validator("date", mode="before")
     @classmethod
@@ -65,7 +81,7 @@ class ReportIn(ResultIn):
 
 
 class CorrectionIn(ResultIn):
-    """Whatever is left out stays as it is."""
+    """Whatever is left out stays as it is. Null clears a score, home, context or note."""
 
     club: Name | None = Field(None, description="A match can't move to another club.")
     game: Name | None = Field(None, description="Nor can it move to another game.")
@@ -92,6 +108,7 @@ class GameOut(BaseModel):
     has_draws: bool
     has_teams: bool
     has_fields: bool
+    has_scores: bool
 
 
 class Row(BaseModel):
@@ -141,6 +158,12 @@ class MatchOut(BaseModel):
     length: int
     rated: bool
     sides: list[SideOut]
+    score: list[int | float] | list[list[int | float]] | None = Field(
+        description="In the order of the sides, and for each set if there were several."
+    )
+    home: int | None = Field(description="The position of the side at home, if one was.")
+    context: str | None
+    note: str | None
 
 
 class Matches(BaseModel):

@@ -9,11 +9,13 @@ from ninja import Header, Status
 from formbook.site.api import schemas
 from formbook.site.api.replies import Reply, match_detail
 from formbook.site.clubs.keys import digest
+from formbook.site.clubs.models import name_keys
 from formbook.site.intake import amend, report
-from formbook.site.intake.claims import Claim, Who, tidy_name
+from formbook.site.intake.newcomers import Namesake, Who, tidy_name
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger.models import Revision
+from formbook.site.ledger.results import Result
 from formbook.site.web.scope import scope_of
 
 _IDEMPOTENCY_KEY: Any = Header(None, alias="Idempotency-Key")  # type: ignore[type-arg]
@@ -33,29 +35,30 @@ def report_match(
     assert club
     if scope.has_games and not body.game:
         raise RefusalError("This site has several games. Give the game's slug.")
-    identity = (
-        (digest(scope.actor.token_id, key), digest(key, body.model_dump_json())) if key else None
+    # Details that are not given are no part of the body by which a retry is known.
+    sent = body.model_dump_json(
+        exclude={name for name in schemas.DETAILS if getattr(body, name) is None}
     )
+    identity = (digest(scope.actor.token_id, key), digest(key, sent)) if key else None
     # A retry is answered before its names are looked up, since they may since have got namesakes.
-    revision = report.repeated(identity)
-    if revision is None:
-        claim = _claim(body, Claim(club.today(), (), (), club.length_for(game)), scope.everyone)
-        revision = report.report(scope.actor, game, club, claim, request=identity)
-    return Status(201, match_detail(scope, revision))
+    outcome = report.repeated(identity)
+    if outcome is None:
+        blank = Result[Who](club.today(), (), (), club.length_for(game), length_assumed=True)
+        result = _result(body, blank, scope.everyone)
+        outcome = report.report(scope.actor, game, club, result, request=identity)
+    return Status(201, match_detail(scope, outcome.match))
 
 
 def correct_match(request: HttpRequest, id: int, body: schemas.CorrectionIn) -> Reply:
     scope = scope_of(request)
     everyone = scope.everyone
 
-    def corrected(current: Revision) -> Claim:
+    def corrected(current: Revision) -> Result[Who]:
         if body.club not in (None, current.club.slug) or body.game not in (None, current.game.slug):
             raise RefusalError(
                 "A match can't move to another club or game. Void it, and report it there."
             )
-        old = current.result
-        base = Claim(old.date, old.sides, old.places, old.length, old.rated)
-        return _claim(body, base, everyone).keeping_advantage_of(old)
+        return _result(body, current.result, everyone)
 
     return match_detail(scope, amend.correct(scope.actor, id, corrected, body.reason))
 
@@ -66,8 +69,40 @@ def void_match(request: HttpRequest, id: int, reason: str = "Voided through the 
     return match_detail(scope, amend.void(scope.actor, id, reason))
 
 
-def _claim(body: schemas.ResultIn, base: Claim, everyone: PlayerIndex) -> Claim:
+def _result(body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex) -> Result[Who]:
     """`base`, with whatever the body gives."""
+    result = base.with_outcome(*_outcome(body, base, everyone))
+    facts = body.model_dump(include={"date", "length", "rated"}, exclude_none=True)
+    if body.length:
+        facts["length_assumed"] = False
+    sets: Any = body.score or []
+    details: dict[str, Any] = {
+        "score": tuple(map(tuple, [sets] if sets and not isinstance(sets[0], list) else sets)),
+        "home": _side_of(body.home, result, everyone) if isinstance(body.home, str) else body.home,
+        "context": " ".join((body.context or "").split()),
+        "note": " ".join((body.note or "").split()),
+    }
+    return replace(
+        result, **facts, **{name: details[name] for name in schemas.DETAILS & body.model_fields_set}
+    )
+
+
+def _side_of(name: str, result: Result[Who], everyone: PlayerIndex) -> int:
+    (key,), known = name_keys([tidy_name(name)]), everyone.called(name)
+    sides = [
+        number
+        for number, side in enumerate(result.sides)
+        if any(name_keys([who]) == [key] if isinstance(who, str) else who in known for who in side)
+    ]
+    if len(sides) != 1:
+        raise RefusalError(f'"{name}" is not on one side of this match. Give a position.')
+    return sides[0]
+
+
+def _outcome(
+    body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex
+) -> tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]]:
+    """The sides and their places."""
     sides, places = base.sides, base.places
     names_a_winner = body.winner is not None or body.loser is not None
     if body.sides is not None:
@@ -93,8 +128,7 @@ def _claim(body: schemas.ResultIn, base: Claim, everyone: PlayerIndex) -> Claim:
     places = places if body.places is None else tuple(body.places)
     if len(places) != len(sides):
         raise RefusalError("Say who won: give winner and loser, or a place for each side.")
-    facts = body.model_dump(include={"date", "length", "rated"}, exclude_none=True)
-    return replace(base, sides=sides, places=places, **facts)
+    return sides, places
 
 
 def _team(team: Any, everyone: PlayerIndex) -> tuple[Who, ...]:
@@ -105,7 +139,7 @@ def _who(player: int | str | schemas.NewPlayer, everyone: PlayerIndex) -> Who:
     if isinstance(player, int):
         return everyone.directory.successor(player)
     if isinstance(player, schemas.NewPlayer):
-        return tidy_name(player.new)
+        return Namesake(tidy_name(player.new))
     name = tidy_name(player)
     called = everyone.called(name)
     if len(called) > 1:

@@ -9,10 +9,14 @@ from formbook.site.clubs.models import Opening, Player
 from formbook.site.ledger.models import Action, Counter, Revision, State
 from formbook.site.ledger.queries import as_frame, counts_now
 from formbook.site.ledger.results import BETWEEN_MEMBERS, BETWEEN_SIDES
+from formbook.site.ledger.scores import BETWEEN_POINTS, BETWEEN_SETS
 
 _SIDE = rf"[0-9]{{1,9}}({BETWEEN_MEMBERS}[0-9]{{1,9}})*"
 _SIDES = rf"^{_SIDE}({BETWEEN_SIDES}{_SIDE})+$"
 _PLACES = rf"^[0-9]{{1,4}}({BETWEEN_SIDES}[0-9]{{1,4}})+$"
+_POINTS = r"-?[0-9.]+(e[-+]?[0-9]+)?"
+_SET = rf"{_POINTS}({BETWEEN_POINTS}{_POINTS})+"
+_SCORE = rf"^({_SET}({BETWEEN_SETS}{_SET})*)?$"
 # SQLite lets any column hold anything.
 _UNREADABLE = (ValueError, TypeError, OverflowError, pl.exceptions.PolarsError)
 
@@ -73,6 +77,7 @@ def _rules_of_form() -> dict[str, pl.Expr]:
         "its date can't be read": pl.col("date").is_not_null(),
         "its length is {length}": pl.col("length") >= 1,
         'its sides "{sides}" are not two or more lists of players': sides.contains(_SIDES),
+        'its score "{score}" is not sets of numbers': pl.col("score").str.contains(_SCORE),
         'its places "{places}" are not one for each side': places.contains(_PLACES)
         & (places.count_matches(BETWEEN_SIDES) == sides.count_matches(BETWEEN_SIDES)),
     }

@@ -18,6 +18,7 @@ from formbook.site.clubs.models import Club, Game, Opening, Player
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import as_frame, counts_now
 from formbook.site.ledger.results import seats_of
+from formbook.site.ledger.scores import BETWEEN_POINTS, totals
 from formbook.spreadsheet import for_excel
 
 _COMMANDS = "commands.txt"
@@ -60,6 +61,7 @@ class Export:
             *["length"] * (game.has_lengths or (counted["length"] != 1).any()),
             pl.col("club").replace_strict(clubs, return_dtype=pl.String),
             "advantage",
+            *_given(counted.select(*totals(), "context")),
         )
         matches = Matches(
             Names(players["player"]),
@@ -139,8 +141,18 @@ def _labelled(ids: np.ndarray) -> pl.DataFrame:
 
 
 def _with_ids(rows: pl.DataFrame, counted: pl.DataFrame) -> pl.DataFrame:
-    """Adds the site's id for each match, and whether it is rated."""
+    """Adds the site's id for each match, whether it is rated, and any sets and note."""
     matches = counted[rows["match"] - 1] if "match" in rows else counted
-    return (
-        matches.select("match").hstack(rows.drop("match", strict=False)).hstack(matches[["rated"]])
+    score = pl.col("score")
+    # The columns of totals hold any score that is one pair.
+    sets = pl.when(score.str.count_matches(BETWEEN_POINTS) > 1).then(score)
+    more = matches.select(sets=sets.str.replace_all(BETWEEN_POINTS, "-"), note="note")
+    return pl.DataFrame(
+        [matches["match"], *rows.drop("match", strict=False), matches["rated"], *_given(more)]
     )
+
+
+def _given(columns: pl.DataFrame) -> list[pl.Series]:
+    """The columns that hold anything, with null for blank."""
+    columns = columns.with_columns(pl.col(pl.String).replace("", None))
+    return [column for column in columns if column.null_count() < len(column)]

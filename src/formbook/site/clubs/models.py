@@ -73,6 +73,13 @@ class Named(models.Model):
 
 
 class Game(Named):
+    class HomeSide(models.TextChoices):
+        """What sets one side apart, in a game where something does."""
+
+        HOME = "home", "One side is at home"
+        WHITE = "white", "One side has White"
+        FIRST = "first", "One side moves first"
+
     system_name = models.CharField(max_length=40)
     # Every parameter, so that a change of default can't move a stored site's ratings.
     parameters = models.JSONField()
@@ -80,6 +87,9 @@ class Game(Named):
     has_draws = models.BooleanField(default=False)
     has_teams = models.BooleanField(default=False)
     has_fields = models.BooleanField(default=False)
+    # These two decide what the form asks. A file's or a program's details are kept regardless.
+    has_scores = models.BooleanField(default=True)
+    home_side = models.CharField(max_length=5, choices=HomeSide, blank=True)
 
     @cached_property
     def system(self) -> System:

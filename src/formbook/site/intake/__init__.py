@@ -1,1 +1,1 @@
-"""The rules for changing the ledger, whatever page or API the change came by."""
+"""The one way in. Each door hands its results to `service`, which applies the rules here."""

@@ -1,102 +1,31 @@
-"""Everything that can happen to a match after it is reported."""
+"""What an officer can do to a match after it is reported."""
 
-from collections.abc import Callable, Sequence
-from datetime import timedelta
-
-from django.utils import timezone
+from collections.abc import Callable
 
 from formbook.site.clubs.models import Player
 from formbook.site.clubs.roles import Actor
-from formbook.site.intake.claims import Claim
+from formbook.site.intake import duplicates
+from formbook.site.intake.checks import check_result
+from formbook.site.intake.newcomers import Newcomers, Who
 from formbook.site.intake.players import PlayerIndex, locked_with_players
-from formbook.site.intake.refusals import (
-    ConflictError,
-    NotAllowedError,
-    NotFoundError,
-    RefusalError,
-    check_runs,
-)
+from formbook.site.intake.refusals import ConflictError, NotFoundError, RefusalError, check_runs
+from formbook.site.intake.repeats import DuplicateFinder
 from formbook.site.intake.report import announce
-from formbook.site.intake.throttle import check_rate
+from formbook.site.intake.service import Answer
 from formbook.site.ledger import queries
-from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Revision, State
+from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Hold, Revision, State
 from formbook.site.ledger.results import Result
 from formbook.site.ledger.writer import Writer
-from formbook.wording import plural
-
-TIME_TO_UNDO = timedelta(minutes=15)
 
 
-def may_undo(actor: Actor, revisions: Sequence[Revision], within: timedelta = TIME_TO_UNDO) -> bool:
-    """Their own report, while it is fresh and no officer has touched it."""
-    first = revisions[0]
-    return (
-        bool(actor.device)
-        and first.change.device == actor.device
-        and actor.role_at(first.club_id) >= first.change.role
-        and timezone.now() - first.change.at < within
-        and all(revision.action == Action.DISPUTED for revision in revisions[1:])
-    )
-
-
-def may_dispute(actor: Actor, match: Revision, everyone: PlayerIndex) -> bool:
-    """Members and officers, of any club at which one of the players has played."""
-    return _concerns(actor, match, everyone) and not (match.disputed or _has_had_say(actor, match))
-
-
-def _has_had_say(actor: Actor, match: Revision) -> bool:
-    """A link in a mail disputes a match once, however often it is followed."""
-    disputes = Revision.objects.filter(match=match.match, action=Action.DISPUTED)
-    return bool(actor.sender_id) and disputes.filter(change__sender=actor.sender_id).exists()
-
-
-def _concerns(actor: Actor, match: Revision, everyone: PlayerIndex) -> bool:
-    players = match.result.players
-    theirs = any(everyone.has_played(player, club) for club in actor.clubs for player in players)
-    return match.state == State.COUNTED and (theirs or actor.is_admin)
-
-
-def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision:
-    with locked_with_players() as (counter, _):
-        current = existing(match)
-        if current.action == Action.UNDONE and current.change.device == actor.device:
-            return current
-        if not may_undo(actor, list(Revision.objects.of_match(match)), within):
-            raise NotAllowedError(
-                f"Only its sender can undo a report, for {_in_words(within)} and until an officer "
-                "has touched it. Ask an officer."
-            )
-        undone = Writer(counter, actor, current.club).revise(current, Action.UNDONE, State.VOID)
-        announce(actor, undone)
-        return undone
-
-
-def _in_words(time: timedelta) -> str:
-    return plural(time.days, "day") if time.days else plural(time.seconds // 60, "minute")
-
-
-def dispute(actor: Actor, match: int, reason: str) -> Revision:
-    """The match goes on counting until an officer decides."""
-    with locked_with_players() as (counter, everyone):
-        current = existing(match)
-        if not _concerns(actor, current, everyone):
-            raise NotAllowedError(
-                "Only a member of one of the players' clubs can dispute a result that counts."
-            )
-        if current.disputed:
-            return current
-        if _has_had_say(actor, current):
-            raise ConflictError("You have disputed this result, and an officer has decided.")
-        check_rate(actor, current.club)
-        return Writer(counter, actor, current.club, _checked(reason)).revise(
-            current, Action.DISPUTED, current.state
-        )
+class TwinError(ConflictError):
+    """The officer has yet to say whether a waiting result is the match that it looks like."""
 
 
 def correct(
     actor: Actor,
     match: int,
-    corrected: Callable[[Revision], Claim],
+    corrected: Callable[[Revision], Result[Who]],
     reason: str,
     seen: int | None = None,
 ) -> Revision:
@@ -105,13 +34,12 @@ def correct(
         current = _for_officer(actor, match, seen)
         if current.state == State.VOID:
             raise ConflictError("This match is void. Restore it before correcting it.")
-        claim = corrected(current)
-        claim.check(current.game, current.club, everyone, already=current.result)
-        writer = Writer(counter, actor, current.club, _checked(reason))
-        result = claim.as_result(everyone, writer)
+        given = corrected(current)
+        check_result(given, current.game, current.club, everyone, current.result)
+        writer = Writer(counter, actor, current.club, checked_reason(reason))
+        result = Newcomers(everyone).admit(writer, given, counts=True)
         if result == current.result and current.state == State.COUNTED and not current.disputed:
             return current
-        claim.spell_newcomers(everyone, writer)
         return _counted(actor, writer, current, Action.CORRECTED, result)
 
 
@@ -120,14 +48,36 @@ def void(actor: Actor, match: int, reason: str) -> Revision:
         current = _for_officer(actor, match)
         if current.state == State.VOID:
             return current
-        return Writer(counter, actor, current.club, _checked(reason)).revise(
+        return Writer(counter, actor, current.club, checked_reason(reason)).revise(
             current, Action.VOIDED, State.VOID
         )
 
 
-def accept(actor: Actor, match: int, seen: int | None = None) -> Revision:
-    """Approves a waiting result, upholds a disputed one, or restores a void one."""
-    with locked_with_players() as (counter, _):
+def twin_of(waiting: Revision, everyone: PlayerIndex) -> Revision | None:
+    """The match that a waiting result may repeat, if its sender has not said that it doesn't."""
+    if waiting.state != State.WAITING:
+        return None
+    if waiting.twin:
+        twin = existing(waiting.twin)
+        twin = existing(twin.duplicate_of) if twin.duplicate_of else twin
+        if twin.state != State.VOID and twin.match != waiting.match:
+            return twin
+    sender = Revision.objects.get(number=waiting.match).change
+    finder = DuplicateFinder(waiting.game, everyone.standings(waiting.game), sender)
+    # The sender was asked about any earlier match, and results sent together are all different.
+    last = sender.revision_set.latest("number").number
+    (found,) = finder.twins([waiting.result], after=last)
+    return found.match if found else None
+
+
+def accept(
+    actor: Actor, match: int, seen: int | None = None, answer: Answer | None = None
+) -> Revision:
+    """Approves a waiting result, upholds a disputed one, or restores a void one.
+
+    If it may be another match, or was taken for one, `answer` says what it is.
+    """
+    with locked_with_players() as (counter, everyone):
         current = _for_officer(actor, match)
         if current.state == State.COUNTED and not current.disputed:
             return current
@@ -137,13 +87,46 @@ def accept(actor: Actor, match: int, seen: int | None = None) -> Revision:
             raise ConflictError(
                 f"{gone} has since been merged with another player in this match. Undo that first."
             )
+        writer = Writer(counter, actor, current.club)
+        twin = (
+            existing(current.duplicate_of) if current.duplicate_of else twin_of(current, everyone)
+        )
+        if (
+            twin
+            and answer is None
+            and current.hold == Hold.CHANGED_ROW
+            and twin.match == current.twin
+        ):
+            answer = Answer.REPLACE
+        if twin and answer is None and current.state == State.WAITING:
+            raise TwinError(f"This may be match {twin.match} again. Say whether it is.")
+        if answer in (Answer.SAME, Answer.REPLACE):
+            return _join(actor, writer, current, twin, answer)
+        if current.duplicate_of:
+            return duplicates.separate(writer, current)
         actions = {
             State.WAITING: Action.APPROVED,
             State.VOID: Action.RESTORED,
             State.COUNTED: Action.UPHELD,
         }
-        writer = Writer(counter, actor, current.club)
         return _counted(actor, writer, current, actions[State(current.state)])
+
+
+def _join(
+    actor: Actor, writer: Writer, report: Revision, twin: Revision | None, answer: Answer
+) -> Revision:
+    """The two are one match. It keeps the twin's id, and its place in the day."""
+    if twin is None or twin.state == State.VOID:
+        raise ConflictError("The other match was changed a moment ago. Look at it again first.")
+    if not report.duplicate_of:
+        report = writer.revise(report, Action.JOINED, State.VOID, twin=twin.match)
+    result, old = report.result, twin.result
+    if answer == Answer.REPLACE:
+        check_runs(actor, twin.club)
+        result = result.completed_by(old) if result.outcome == old.outcome else result
+        return _counted(actor, writer, twin, Action.CORRECTED, result)
+    joined = duplicates.join(writer, twin, result) if result.outcome == old.outcome else twin
+    return joined if joined.change == writer.written else report
 
 
 def _counted(
@@ -177,7 +160,7 @@ def _check_unchanged(current: Revision, seen: int | None) -> None:
         raise ConflictError("This match was changed a moment ago. Look at it again first.")
 
 
-def _checked(reason: str) -> str:
+def checked_reason(reason: str) -> str:
     reason = " ".join(reason.split())
     if not reason:
         raise RefusalError("Give a reason, in a few words.", "reason")

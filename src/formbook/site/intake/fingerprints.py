@@ -16,12 +16,12 @@ from django.db.models import Min, Q, QuerySet
 from formbook.site.clubs.models import Club, Game, Player
 from formbook.site.ledger.models import Action, Change, Job, Revision, State
 from formbook.site.ledger.queries import as_frame
-from formbook.site.ledger.results import with_players_replaced
+from formbook.site.ledger.results import DETAILS, with_players_replaced
 from formbook.site.standings.directory import Directory
 
 _FACTS = ("written_date", "people", "places", "written_length")
 _FINGERPRINT = (*_FACTS, "repeat")
-_REPEAT = pl.int_range(pl.len()).over(_FACTS)
+_REPEAT = pl.int_range(pl.len())
 _MOST_EDITED = 0.2
 
 _Fingerprinter = Callable[[pl.DataFrame], pl.DataFrame]
@@ -29,32 +29,63 @@ _Fingerprinter = Callable[[pl.DataFrame], pl.DataFrame]
 
 @dataclass(frozen=True)
 class Comparison:
-    # The rows that were never imported. `suspect` marks those that may be an old row, changed.
+    # The rows that were never imported.
     new: pl.DataFrame
+    # The others, each with the `match` that it made. `lacks` marks those that have gained details.
+    known: pl.DataFrame
     # The first revisions of matches whose rows are no longer in the file as they were.
+    # `is_same_file` marks those that came with some row that still is.
     vanished: pl.DataFrame
-    # The rows that were never imported, but that someone reported on the site.
-    reported: pl.DataFrame
+    # The latest date that the file had when it was last imported.
+    last_date: object
 
 
-def compare(rows: pl.DataFrame, imports: QuerySet[Revision], game: Game, club: Club) -> Comparison:
-    """A file's rows against these earlier imports, and against the club's reports."""
-    fingerprinted = _fingerprinter(rows, _lineage())
-    rows, old = map(fingerprinted, (rows, as_frame(imports)))
+def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
+    """A file's rows against these earlier imports. Each row has a number, `row`."""
+    fingerprinted = _fingerprinter(rows, lineage_of_players())
+    rows, old = map(fingerprinted, (rows, _with_later_details(imports)))
     date = pl.col("written_date")
     first, last = rows.select(first=date.min(), last=date.max()).row(0)
     old = _without_other_files(old.with_columns(batch=_batches(imports)), rows, first)
-    new = rows.join(old, on=_FINGERPRINT, how="anti", nulls_equal=True, maintain_order="left")
-    missing = old.join(rows, on=_FINGERPRINT, how="anti", nulls_equal=True, maintain_order="left")
+    pairs = _paired(rows, old)
+    missing = old.join(pairs, "match", "anti", maintain_order="left")
+    missing = missing.with_columns(is_same_file=pl.col("batch").is_in(pairs["batch"].implode()))
 
     # A file of one season has not lost the others. But a grown copy should have every old row.
-    is_grown_copy = len(missing) <= len(old) - len(missing)
+    is_grown_copy = len(missing) <= len(pairs)
     in_span = date.is_null() if first is None else date.is_between(first, last)
-    vanished = missing if is_grown_copy else missing.filter(in_span)
-    reported = _were_reported(new, game, club, fingerprinted)
-    fresh = new.filter(~reported)
-    suspect = _suspects(fresh, vanished, old["written_date"].max())
-    return Comparison(fresh.with_columns(suspect=suspect), vanished, new.filter(reported))
+    return Comparison(
+        rows.join(pairs, "row", "anti", maintain_order="left"),
+        rows.join(pairs, "row", maintain_order="left"),
+        missing if is_grown_copy else missing.filter(in_span),
+        old["written_date"].max(),
+    )
+
+
+def _with_later_details(imports: QuerySet[Revision]) -> pl.DataFrame:
+    """The imported rows, with what later copies of their files have added."""
+    old = as_frame(imports)
+    if old.is_empty():
+        return old
+    later = Revision.objects.filter(club=old["club"][0], action=Action.REIMPORTED)
+    details = as_frame(later).unique("match", keep="last").select("match", *DETAILS)
+    return old.update(details, on="match")
+
+
+def _paired(rows: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
+    """Each `row` that was imported, with its `match` and `batch`. A changed score is a new row."""
+    found = []
+    for alike in ([*_FACTS, "score"], list(_FACTS)):
+        keys = [*alike, "repeat"]
+        rows, old = (each.with_columns(repeat=_REPEAT.over(alike)) for each in (rows, old))
+        both = rows.join(old, keys, nulls_equal=True, suffix="_old", coalesce=False)
+        if "score" not in alike:
+            both = both.filter((pl.col("score") == "") | (pl.col("score_old") == ""))
+        gained = ((pl.col(name) != "") & (pl.col(f"{name}_old") == "") for name in DETAILS)
+        found.append(both.select("row", "match", "batch", lacks=pl.any_horizontal(gained)))
+        rows = rows.join(found[-1], "row", "anti", maintain_order="left")
+        old = old.join(found[-1], "match", "anti", maintain_order="left")
+    return pl.concat(found)
 
 
 def erased_among(
@@ -64,7 +95,7 @@ def erased_among(
 
     Their names are gone, so they are known by having most of an erased player's imported rows.
     """
-    lineage = _lineage()
+    lineage = lineage_of_players()
     rows, old = map(_fingerprinter(rows, lineage), (rows, as_frame(imports_at(game, club))))
     erased = {lineage.get(each, each): directory.successor(each) for each in directory.erased}
 
@@ -111,7 +142,7 @@ def imports_at(game: Game, club: Club) -> QuerySet[Revision]:
     return imports
 
 
-def _lineage() -> dict[int, int]:
+def lineage_of_players() -> dict[int, int]:
     """For each record that was merged or split, the oldest of those that it is tied to."""
     ties = Player.objects.exclude(merged_into=None, split_from=None)
     families: dict[int, set[int]] = {}
@@ -119,38 +150,6 @@ def _lineage() -> dict[int, int]:
         family = {each for player in filter(None, tie) for each in families.get(player, [player])}
         families |= dict.fromkeys(family, family)
     return {player: min(family) for player, family in families.items() if player != min(family)}
-
-
-def _were_reported(
-    new: pl.DataFrame, game: Game, club: Club, fingerprinted: _Fingerprinter
-) -> pl.Series:
-    """A club may keep its spreadsheet while members also report on the site.
-
-    The file may have a report as it now stands, or as it stood before a correction.
-    """
-    history, left = _reports(game, club), new.with_row_index("row")
-    for keep in () if history.is_empty() else ("last", "first"):
-        reports = fingerprinted(history.unique("match", keep=keep, maintain_order=True))
-        left = left.with_columns(repeat=_REPEAT)
-        found = reports.join(left, _FINGERPRINT, "semi")
-        history = history.join(found, "match", "anti", maintain_order="left")
-        left = left.join(found, _FINGERPRINT, "anti", maintain_order="left")
-    return pl.repeat(True, len(new), eager=True).scatter(left["row"], False)
-
-
-def _reports(game: Game, club: Club) -> pl.DataFrame:
-    """The revisions in which a report counted, if it still does or did during an import."""
-    first = Revision.objects.filter(game=game, club=club, action=Action.REPORTED)
-    history = as_frame(Revision.objects.filter(match__in=first.values("match")), whole=True)
-    imports = Change.objects.filter(club=club, job=Job.IMPORT, undone_by=None).order_by("pk")
-    imports_before = pl.lit(
-        pl.Series(list(imports.values_list("pk", flat=True)), dtype=pl.Int32)
-    ).search_sorted(pl.col("change"))
-    history = history.with_columns(imports=imports_before)
-    counted = pl.col("state") == State.COUNTED.value
-    lasted = (pl.col("imports").shift(-1) > pl.col("imports")).fill_null(True)
-    history = history.with_columns(stood=counted & lasted.over("match"))
-    return history.filter(counted, pl.col("stood").any().over("match"))
 
 
 def _batches(imports: QuerySet[Revision]) -> pl.Expr:
@@ -170,48 +169,26 @@ def _without_other_files(
         return old.filter((pl.col("written_date").max().over("batch") >= first).fill_null(True))
     undated = old.filter(pl.col("written_date").is_null())
 
+    rows = rows.with_columns(repeat=_REPEAT.over(_FACTS))
+
     def is_in_file(earlier: pl.DataFrame) -> bool:
-        earlier = earlier.with_columns(repeat=_REPEAT)
+        earlier = earlier.with_columns(repeat=_REPEAT.over(_FACTS))
         missing = len(earlier.join(rows, on=_FINGERPRINT, how="anti", nulls_equal=True))
         return 2 * missing < len(earlier) and missing <= max(1, len(earlier) * _MOST_EDITED)
 
     if undated.is_empty() or is_in_file(undated):
         return old
     copies = [each["batch"][0] for each in undated.partition_by("batch") if is_in_file(each)]
-    return undated.filter(pl.col("batch").is_in(copies)).with_columns(repeat=_REPEAT)
+    return undated.filter(pl.col("batch").is_in(copies))
 
 
 def _fingerprinter(file: pl.DataFrame, lineage: dict[int, int]) -> _Fingerprinter:
     """For the file's rows, and for whatever they are compared with."""
     date = pl.when(pl.col("action") != Action.IMPORTED_UNDATED.value).then("date")
-    length = pl.col("length") * int(file["length_given"].any())
+    length = pl.col("length") * int(not file["length_assumed"].all())
 
     def fingerprinted(rows: pl.DataFrame) -> pl.DataFrame:
         people = with_players_replaced(rows.select("sides"), lineage)["sides"]
-        rows = rows.with_columns(written_date=date, written_length=length, people=people)
-        return rows.with_columns(repeat=_REPEAT)
+        return rows.with_columns(written_date=date, written_length=length, people=people)
 
     return fingerprinted
-
-
-def _suspects(new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object) -> pl.Series:
-    """Rows that share a day and a player with a vanished one, or are one with another date."""
-    if vanished.is_empty():
-        return pl.repeat(False, len(new), eager=True)
-    numbered = new.with_row_index("row")
-    player = pl.col("people").str.extract_all(r"\d+").alias("player")
-    same_day = (
-        numbered.select("row", "written_date", player)
-        .explode("player")
-        .join(
-            vanished.select("written_date", player).explode("player"),
-            on=("written_date", "player"),
-            how="semi",
-            nulls_equal=True,
-        )
-    )
-    # A rematch on a later day than any imported so far is what a growing file brings.
-    redated = numbered.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date)).join(
-        vanished, on=("people", "places", "written_length"), how="semi"
-    )
-    return numbered["row"].is_in(pl.concat([same_day["row"], redated["row"]]).implode())

@@ -16,6 +16,7 @@ from formbook.site.ledger.writer import locked
 from formbook.site.standings.career import Career
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.memory import standings_of
+from formbook.site.standings.standings import Standings
 
 
 class PlayerIndex:
@@ -25,10 +26,15 @@ class PlayerIndex:
     """
 
     def __init__(self, games: Sequence[Game]) -> None:
-        self._standings = [standings_of(game) for game in games]
+        self._by_game = {game.pk: standings_of(game) for game in games}
+        self._standings = self._by_game.values()
         directories = (standings.directory for standings in self._standings)
         self.directory = max(directories, key=len, default=Directory.empty())
         self._masks: dict[int | None, Array] = {}
+
+    def standings(self, game: Game) -> Standings:
+        """As they were when this index was made, so without any write that is under way."""
+        return self._by_game[game.pk]
 
     def at(self, club: int | None) -> Array:
         """A mask by id of those who have played at a club, or anywhere."""

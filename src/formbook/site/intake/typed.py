@@ -8,8 +8,9 @@ import numpy as np
 
 from formbook.sentences import Setting, Verdict, read_typed
 from formbook.site.clubs.models import Club, Game
-from formbook.site.intake.claims import Claim
+from formbook.site.intake.newcomers import Who
 from formbook.site.intake.players import PlayerIndex
+from formbook.site.ledger.results import Result
 from formbook.site.standings.lists import indices_of
 from formbook.site.standings.memory import standings_of
 
@@ -22,7 +23,7 @@ _CUSTOMARY_LENGTHS = range(1, 26, 2)
 class Line:
     verdict: Verdict
     # One for each of the verdict's results.
-    claims: tuple[Claim, ...]
+    results: tuple[Result[Who], ...]
 
 
 def read_lines(
@@ -55,13 +56,14 @@ def read_lines(
         Line(
             verdict,
             tuple(
-                Claim(
+                Result(
                     each.date or today,
                     each.sides,
                     each.places,
                     each.length,
                     each.rated,
-                    adds_namesakes=False,
+                    score=each.score if game.has_scores else (),
+                    length_assumed=each.length_assumed,
                 )
                 for each in verdict.results
             ),

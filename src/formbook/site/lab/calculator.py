@@ -10,7 +10,7 @@ from string import ascii_lowercase
 from typing import Any, Self
 
 from formbook.engine.history import MatchInputs
-from formbook.site.intake.claims import LONGEST_LENGTH
+from formbook.site.intake.checks import LONGEST_LENGTH
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.lab.controls import NumberField, Query
 from formbook.site.standings.played import Played, rated_match

@@ -10,9 +10,11 @@ from django.utils import timezone
 
 from formbook.site.clubs.models import Club, Game, Player, Token
 from formbook.site.clubs.roles import Role
-from formbook.site.ledger.results import Result, parse_places, parse_sides
+from formbook.site.ledger.results import Result, from_columns
 
 LONGEST_REASON = 300
+LONGEST_NOTE = 200
+LONGEST_CONTEXT = 60
 
 
 class State(models.TextChoices):
@@ -21,11 +23,24 @@ class State(models.TextChoices):
     VOID = "void"
 
 
+class Hold(models.TextChoices):
+    """Why a result waits for an officer."""
+
+    VISITOR = "visitor", "It was sent without the club's member link."
+    APPROVAL = "approval", "At this club an officer approves each report."
+    OLD = "old", "It is more than a week old."
+    FIRST_HERE = "first-here", "It is the first match here for a player from another club."
+    CHANGED_ROW = "changed-row", "It may be an earlier row of the imported file, changed."
+    OTHER_WINNER = "other-winner", "Someone else has reported these players with another result."
+
+
 class Action(models.TextChoices):
     REPORTED = "reported"
     IMPORTED = "imported"
     # From a row without a date, which was given one. A later import must not look for that date.
     IMPORTED_UNDATED = "undated", "Imported"
+    # Its row was imported again, with details that it lacked.
+    REIMPORTED = "reimported", "Given more details by an import"
     APPROVED = "approved"
     CORRECTED = "corrected"
     VOIDED = "voided"
@@ -33,6 +48,15 @@ class Action(models.TextChoices):
     RESTORED = "restored"
     DISPUTED = "disputed"
     UPHELD = "upheld"
+    # A second report of the match let it count, or brought what the first one lacked.
+    CONFIRMED = "confirmed"
+    COMPLETED = "completed", "Given more details"
+    # Its first report, or a later one, was taken away. It stands on the others.
+    WITHDRAWN = "withdrawn", "First report undone"
+    RESTATED = "restated", "Second report taken away"
+    # It turned out to be a second report of another match, or not to be one.
+    JOINED = "joined", "Joined to another match"
+    SEPARATED = "separated", "Made a match of its own"
     MOVED = "moved", "Moved within its day"
     # One of its players was merged or split.
     REASSIGNED = "reassigned", "Given another player"
@@ -63,6 +87,7 @@ class Job(models.TextChoices):
 # These leave the match as it was, so no table changes.
 REMARKS = (Action.DISPUTED, Action.UPHELD)
 NEEDS_OFFICER = models.Q(state=State.WAITING) | models.Q(disputed=True)
+HAS_TWIN = models.Q(twin__isnull=False)
 
 
 class Counter(models.Model):
@@ -76,7 +101,7 @@ class Counter(models.Model):
 
 
 class Change(models.Model):
-    """One write: who made it, when and why. It has what may need erasing, and revisions don't."""
+    """One write: who made it, when and why."""
 
     # With none, it reaches past any one club, and only the admin sees it.
     club = models.ForeignKey(Club, models.PROTECT, db_index=False, null=True)
@@ -104,6 +129,14 @@ class Change(models.Model):
         """On the club's clock. It has no zone, or a template would turn it back to UTC."""
         zone = ZoneInfo(self.club.time_zone if self.club else "UTC")
         return self.at.astimezone(zone).replace(tzinfo=None)
+
+    @property
+    def explanation(self) -> str:
+        """The reason that was given, or why the report that this change made had to wait."""
+        if self.reason or self.job:
+            return self.reason
+        report = self.revision_set.filter(action=Action.REPORTED, state=State.WAITING).first()
+        return report.get_hold_display() if report else ""
 
     @property
     def author(self) -> str:
@@ -137,6 +170,10 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         )
         return self.filter(~models.Exists(later))
 
+    def duplicates(self) -> Self:
+        """The second reports that stand, oldest first."""
+        return self.filter(HAS_TWIN, state=State.VOID).current().order_by("match")
+
     def of_match(self, match: int) -> Self:
         """Oldest first."""
         return self.filter(match=match).select_related("change").order_by("number")
@@ -161,14 +198,30 @@ class Revision(models.Model):
     places = models.TextField()
     length = models.PositiveIntegerField()
     rated = models.BooleanField()
+    # The first side was at home.
     advantage = models.BooleanField()
+    length_assumed = models.BooleanField(default=False, db_default=False)
+    score = models.TextField(default="", db_default="")
+    # These two are users' text. Erasure rewrites them, and nothing else changes a revision.
+    context = models.CharField(max_length=LONGEST_CONTEXT, default="", db_default="")
+    note = models.CharField(max_length=LONGEST_NOTE, default="", db_default="")
+    hold = models.CharField(max_length=12, choices=Hold, default="", db_default="")
+    # Another match's id. If this one is void, it is a duplicate: a second report of that match.
+    # If it waits, it may be one.
+    twin = models.IntegerField(null=True)
 
     objects = RevisionQuerySet.as_manager()
 
     class Meta:
-        indexes = (models.Index(fields=["club"], condition=NEEDS_OFFICER, name="needs_officer"),)
+        indexes = (
+            models.Index(fields=["club"], condition=NEEDS_OFFICER, name="needs_officer"),
+            models.Index(fields=["twin"], condition=HAS_TWIN, name="has_twin"),
+        )
 
     @property
     def result(self) -> Result:
-        sides, places = parse_sides(self.sides), parse_places(self.places)
-        return Result(self.date, sides, places, self.length, self.rated, self.advantage)
+        return from_columns(vars(self))
+
+    @property
+    def duplicate_of(self) -> int | None:
+        return self.twin if self.state == State.VOID else None

@@ -1,10 +1,13 @@
 """Reading the ledger."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice
 from typing import Any
 
 import polars as pl
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import IntegerField, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Concat, Replace
 
@@ -12,6 +15,7 @@ from formbook.site.ledger.models import NEEDS_OFFICER, Revision, RevisionQuerySe
 from formbook.site.ledger.results import BETWEEN_MEMBERS, BETWEEN_SIDES, parse_sides
 
 _ROWS_AT_A_TIME = 50_000
+_IDS_IN_A_QUERY = 10_000
 _TYPES = {
     "number": pl.Int32,
     "match": pl.Int32,
@@ -25,8 +29,18 @@ _TYPES = {
     "length": pl.Int32,
     "rated": pl.Boolean,
     "advantage": pl.Boolean,
+    "length_assumed": pl.Boolean,
+    "score": pl.String,
+    "context": pl.String,
+    "note": pl.String,
 }
-_WHOLE = _TYPES | {"change": pl.Int32, "game": pl.Int32, "disputed": pl.Boolean}
+_WHOLE = _TYPES | {
+    "change": pl.Int32,
+    "game": pl.Int32,
+    "disputed": pl.Boolean,
+    "hold": pl.String,
+    "twin": pl.Int32,
+}
 _AS_SQLITE_HAS_THEM: dict[Any, Any] = {
     pl.Date: (TextField(), pl.String),
     pl.Boolean: (IntegerField(), pl.Int8),
@@ -47,10 +61,12 @@ def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFr
     pieces = [pl.DataFrame(schema=as_stored)]
     query = revisions.order_by("number").values_list(*columns.values()).query
     # It is read in pieces, since Python's rows take far more memory.
-    for rows in query.get_compiler(connection=connection).execute_sql(
-        chunked_fetch=True, chunk_size=_ROWS_AT_A_TIME
-    ):
-        pieces.append(pl.DataFrame(rows, as_stored, orient="row"))
+    # Behind PgBouncer, the cursor that does so lasts only as long as a transaction.
+    with transaction.atomic() if connection.vendor == "postgresql" else nullcontext():
+        for rows in query.get_compiler(connection=connection).execute_sql(
+            chunked_fetch=True, chunk_size=_ROWS_AT_A_TIME
+        ):
+            pieces.append(pl.DataFrame(rows, as_stored, orient="row"))
     frame = pl.concat(pieces)
     if as_stored["date"] == pl.String:
         frame = frame.with_columns(pl.col("date").str.to_date("%Y-%m-%d"))
@@ -73,6 +89,40 @@ def naming(player: int) -> RevisionQuerySet:
 
 def current(match: int) -> Revision | None:
     return Revision.objects.of_match(match).last()
+
+
+def current_revisions(matches: Iterable[int]) -> dict[int, Revision]:
+    """Many matches as they now stand, by id."""
+    return {
+        revision.match: revision
+        for some in in_batches(matches)
+        for revision in Revision.objects.filter(match__in=some).current()
+    }
+
+
+def reports_of(matches: Iterable[int]) -> dict[int, list[Revision]]:
+    """For each match, its first revision and then those of its duplicates, with their changes."""
+    owners = {match: match for match in matches}
+    for some in in_batches(list(owners)):
+        owners |= duplicates_among(Revision.objects.filter(twin__in=some))
+    firsts = Revision.objects.select_related("change").in_bulk(owners)
+    reports = defaultdict(list)
+    for report, match in owners.items():
+        reports[match].append(firsts[report])
+    return reports
+
+
+def duplicates_among(revisions: RevisionQuerySet) -> dict[int, int]:
+    """For each second report that stands, the match that it repeats."""
+    pairs = revisions.duplicates().values_list("match", "twin")
+    return {report: match for report, match in pairs if match}
+
+
+def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
+    """SQLite takes only so many values in one query."""
+    each = iter(ids)
+    while batch := list(islice(each, _IDS_IN_A_QUERY)):
+        yield batch
 
 
 def queue(clubs: Iterable[int]) -> QuerySet[Revision]:

@@ -1,59 +1,151 @@
-"""What is said to have happened in one match, and how the ledger spells it."""
+"""The record of one match, from the form or file that brings it to the ledger that stores it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, cast
 
 import numpy as np
 import polars as pl
+from typing_extensions import TypeVar
 
 from formbook.matches import Array
+from formbook.site.ledger.scores import Score, format_score, parse_score
 
 BETWEEN_SIDES, BETWEEN_MEMBERS = ";", ","
+# The facts that a result may lack at first, and gain later.
+DETAILS = ("score", "context", "note")
 
-
-Player = TypeVar("Player")
+# In the ledger a player is an id. On the way in they may still be a name.
+Player = TypeVar("Player", default=int, covariant=True)
+Other = TypeVar("Other")
 
 
 @dataclass(frozen=True)
-class Facts(Generic[Player]):
+class Result(Generic[Player]):
     date: date
     # The players on each side, and each side's place.
     sides: tuple[tuple[Player, ...], ...]
     places: tuple[int, ...]
     length: int = 1
     rated: bool = True
-    # The first side was at home.
-    advantage: bool = False
+    # The number of the side that was at home, had White or moved first.
+    home: int | None = None
+    score: Score = ()
+    # Where or how it was played, such as a surface or a map.
+    context: str = ""
+    note: str = ""
+    # Nobody gave a length, so it is the club's usual one.
+    length_assumed: bool = False
 
     @property
     def players(self) -> list[Player]:
         return [player for side in self.sides for player in side]
 
     @property
+    def teams(self) -> frozenset[frozenset[Player]]:
+        """Who played with whom, in whatever order they were listed."""
+        return frozenset(map(frozenset, self.sides))
+
+    @property
     def outcome(self) -> frozenset[tuple[frozenset[Player], int]]:
         """Who finished where, in whatever order they were listed."""
         return frozenset(zip(map(frozenset, self.sides), self.places, strict=True))
 
+    def with_players(self, players: Iterable[Other]) -> "Result[Other]":
+        """The same result, with these players in the order of `players`."""
+        each = iter(players)
+        sides = tuple(tuple(next(each) for _ in side) for side in self.sides)
+        return replace(cast("Result[Other]", self), sides=sides)
 
-@dataclass(frozen=True)
-class Result(Facts[int]):
-    """With players by id."""
+    def with_outcome(
+        self, sides: tuple[tuple[Other, ...], ...], places: tuple[int, ...]
+    ) -> "Result[Other]":
+        """A correction of who played or won. The home side stays with its players, and the
+        score with the places, unless those are no longer of the same kind.
+        """
+        result = replace(
+            cast("Result[Other]", self), sides=sides, places=places, home=None, score=()
+        )
+        if self.home is not None:
+            at_home, played = set(self.sides[self.home]), set(self.players)
+            # If the home side itself was replaced, it is the one that is not an old away side.
+            likeness = [(not at_home.isdisjoint(side), played.isdisjoint(side)) for side in sides]
+            result = replace(result, home=likeness.index(max(likeness)))
+        if (len(places), len(set(places))) == (len(self.places), len(set(self.places))):
+            ranking = sorted(range(len(places)), key=places.__getitem__)
+            score = (
+                tuple(points[ranking.index(side)] for side in range(len(places)))
+                for points in self.best_first().score
+            )
+            result = replace(result, score=tuple(score))
+        return result
 
-    def in_order(self) -> Self:
-        """Places as 1, 2, 2, 4, and the best side first unless the first was at home."""
-        places = [1 + sum(other < place for other in self.places) for place in self.places]
-        order = sorted(range(len(places)), key=lambda side: 0 if self.advantage else places[side])
+    def reordered(self, order: Sequence[int]) -> Self:
+        """The same result, with its sides listed in another order."""
         return replace(
             self,
             sides=tuple(self.sides[side] for side in order),
-            places=tuple(places[side] for side in order),
+            places=tuple(self.places[side] for side in order),
+            score=tuple(tuple(points[side] for side in order) for points in self.score),
+            home=None if self.home is None else order.index(self.home),
         )
 
-    def as_columns(self) -> dict[str, object]:
-        sides = BETWEEN_SIDES.join(BETWEEN_MEMBERS.join(map(str, side)) for side in self.sides)
-        return vars(self) | {"sides": sides, "places": BETWEEN_SIDES.join(map(str, self.places))}
+    def best_first(self) -> Self:
+        return self.reordered(sorted(range(len(self.sides)), key=self.places.__getitem__))
+
+    def in_order(self) -> Self:
+        """As the ledger has it: places as 1, 2, 2, 4, and the home side or else the best first."""
+        places = tuple(1 + sum(other < place for other in self.places) for place in self.places)
+        ranked = replace(self, places=places)
+        if self.home is None:
+            return ranked.best_first()
+        return ranked.reordered(sorted(range(len(places)), key=lambda side: side != self.home))
+
+    def listed_like(self, other: "Result[Any]") -> Self:
+        """The same result, with its sides in the order of another between the same teams."""
+        numbers = {frozenset(side): number for number, side in enumerate(self.sides)}
+        return self.reordered([numbers[frozenset(side)] for side in other.sides])
+
+    def completed_by(self, other: Self) -> Self:
+        """This result, with whatever it lacks that another report of it has."""
+        other = other.listed_like(self)
+        filled = replace(
+            self, **{each: getattr(self, each) or getattr(other, each) for each in DETAILS}
+        )
+        if self.home is None:
+            filled = replace(filled, home=other.home)
+        if self.length_assumed and not other.length_assumed:
+            filled = replace(filled, length=other.length, length_assumed=False)
+        return filled.in_order()
+
+    def as_columns(self) -> dict[str, Any]:
+        result = self.in_order()
+        sides = (BETWEEN_MEMBERS.join(map(str, side)) for side in result.sides)
+        columns = vars(result) | {
+            "sides": BETWEEN_SIDES.join(sides),
+            "places": BETWEEN_SIDES.join(map(str, result.places)),
+            "score": format_score(result.score),
+            "advantage": result.home is not None,
+        }
+        del columns["home"]
+        return columns
+
+
+def from_columns(row: Mapping[str, Any]) -> Result:
+    """The reverse of `Result.as_columns`. The row may have other columns too."""
+    return Result(
+        row["date"],
+        parse_sides(row["sides"]),
+        parse_places(row["places"]),
+        row["length"],
+        row["rated"],
+        0 if row["advantage"] else None,
+        parse_score(row["score"]),
+        row["context"],
+        row["note"],
+        row["length_assumed"],
+    )
 
 
 def parse_sides(text: str) -> tuple[tuple[int, ...], ...]:

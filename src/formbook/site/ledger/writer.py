@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from typing import Any
 
 import polars as pl
 from django.db import connection, transaction
-from django.db.models import Max, Model
+from django.db.models import Field, Max, Model
 
 from formbook.engine.replay import Progress
 from formbook.site.clubs.models import Club, Game, Player, name_keys
@@ -66,6 +67,11 @@ class Writer:
         return self._change
 
     @property
+    def draft(self) -> Change:
+        """The change, which may not have been saved: asking for this writes nothing."""
+        return self._change
+
+    @property
     def written(self) -> Change | None:
         return self._change if self._change.pk else None
 
@@ -88,7 +94,9 @@ class Writer:
         # Nobody else can have added any, since the ledger is locked.
         return list(Player.objects.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
 
-    def add(self, game: Game, result: Result, state: State) -> Revision:
+    def add(
+        self, game: Game, result: Result, state: State, hold: str = "", twin: int | None = None
+    ) -> Revision:
         assert self._change.club
         (number,) = self._next_numbers(1)
         return Revision.objects.create(
@@ -100,25 +108,37 @@ class Writer:
             state=state,
             game=game,
             club=self._change.club,
-            **result.in_order().as_columns(),
+            hold=hold,
+            twin=twin,
+            **result.as_columns(),
         )
 
     def revise(
-        self, current: Revision, action: Action, state: str, result: Result | None = None
+        self,
+        current: Revision,
+        action: Action,
+        state: str,
+        result: Result | None = None,
+        **fields: object,
     ) -> Revision:
-        """A match that moves to another date goes to the end of that day."""
+        """Unless `fields` say otherwise, it settles any dispute, and only a waiting match keeps
+        its hold and its twin. A match that moves to another date goes to the end of that day.
+        """
         revision = copy(current)
         (revision.number,) = self._next_numbers(1)
         revision.change, revision.action, revision.state = self.change, action, state
         revision.disputed = action == Action.DISPUTED
+        if state != State.WAITING:
+            revision.hold, revision.twin = "", None
+        vars(revision).update(fields)
         if result:
-            vars(revision).update(result.in_order().as_columns())
+            vars(revision).update(result.as_columns())
             revision.position = current.position if result.date == current.date else revision.number
         revision.save(force_insert=True)
         return revision
 
     def add_rows(self, game: Game, rows: pl.DataFrame, progress: Progress | None = None) -> None:
-        """Many matches, with a result's columns, `action` and `state`."""
+        """Many matches, with a result's columns, `action`, `state`, and any `hold` and `twin`."""
         number = pl.int_range(pl.len()) + self._counter.value + 1
         rows = rows.with_columns(
             match=number, position=number, disputed=False, game=game.pk, club=self._change.club_id
@@ -140,7 +160,30 @@ class Writer:
             game_id="game",
             club_id="club",
         )
-        _insert(Revision, rows.select(field.attname for field in Revision._meta.fields), progress)
+        columns = [
+            field.attname
+            for field in Revision._meta.fields
+            if field.attname in rows and not _is_left_to_default(rows[field.attname], field)
+        ]
+        _insert(Revision, rows.select(columns), progress)
+
+
+def as_void(rows: pl.DataFrame) -> pl.DataFrame:
+    """Rows for `Writer.revise_rows`, as `Writer.revise` would void them."""
+    return rows.with_columns(
+        state=pl.lit(State.VOID.value), disputed=False, hold=pl.lit(""), twin=None
+    )
+
+
+def _is_left_to_default(column: pl.Series, field: "Field[Any, Any]") -> bool:
+    """Each column that the database can fill in by itself makes a large import quicker."""
+    if field.null:
+        return column.null_count() == len(column)
+    return (
+        field.has_default()
+        and field.db_default == field.default
+        and (column == field.default).all()
+    )
 
 
 def _insert(model: type[Model], rows: pl.DataFrame, progress: Progress | None = None) -> None:

@@ -85,7 +85,7 @@ def _receipt(outbound: OutboundEmail) -> Context | None:
         "summaries": summaries,
         "all_count": all(each.current.state == State.COUNTED for each in summaries),
         "has_own": not all(duplicates),
-        "has_duplicates": any(duplicates),
+        "has_duplicates": any(duplicates) or any(each.is_asked for each in summaries),
         "is_open": is_open,
         "questions": questions[:MOST_QUESTIONS],
         "more": len(questions[MOST_QUESTIONS:]),

@@ -48,4 +48,6 @@ class AnswerForm(forms.Form):
 
 class MatchActionForm(forms.Form):
     match = forms.IntegerField()
-    do = forms.ChoiceField(choices=[(each, each) for each in ("undo", "dispute", "another")])
+    do = forms.ChoiceField(
+        choices=[(each, each) for each in ("undo", "dispute", "same", "another")]
+    )

@@ -17,16 +17,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from formbook.site.clubs.roles import Actor
-from formbook.site.intake import amend
+from formbook.site.intake import reporters
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import NotAllowedError, NotFoundError, RefusalError
+from formbook.site.intake.service import Answer
 from formbook.site.ledger.models import Revision
 from formbook.site.mail import links
 from formbook.site.mail.courtesies import unknown_lines
 from formbook.site.mail.link_forms import AnswerForm, MatchActionForm
 from formbook.site.mail.parsing import ResultParser
 from formbook.site.mail.questions import questions_of
-from formbook.site.mail.recording import record_as_another, record_for_sender
+from formbook.site.mail.recording import record_for_sender
 from formbook.site.mail.senders import Sender
 from formbook.site.mail.summaries import MatchSummary, summaries_of
 from formbook.site.mailbox.codes import Reason
@@ -135,7 +136,7 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
         actor = sender.actor(current.club_id, current.result.players)
         may_undo = actor and _may_undo(actor, summary)
         # An officer has the match's own page, and every link would dispute it afresh.
-        may_dispute = actor and actor.sender_id and amend.may_dispute(actor, current, everyone)
+        may_dispute = actor and actor.sender_id and reporters.may_dispute(actor, current, everyone)
         rows.append(_Row(summary, actor, bool(may_undo), bool(may_dispute)))
     if request.method != "POST":
         email = outbound.in_reply_to
@@ -147,18 +148,18 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
         raise NotAllowedError("This link can't do that.")
     match, action = pressed.cleaned_data["match"], pressed.cleaned_data["do"]
     row = next((row for row in rows if row.summary.match.id == match), None)
-    if row and action == "another":
-        _another(token, match)
-    elif not (row and row.actor):
+    if not (row and row.actor):
         raise NotAllowedError("This link is not for that match.")
-    elif action == "undo" and row.summary.emailed:
-        amend.undo(row.actor, row.summary.match.id, TIME_TO_UNDO)
-        messages.success(request, "Undone. Every rating is as it was.")
+    if action in (Answer.SAME, Answer.ANOTHER) and row.summary.is_emailed:
+        reporters.answer_for(row.actor, match, Answer(action), TIME_TO_UNDO)
+    elif action == "undo" and row.summary.is_emailed:
+        after = reporters.undo(row.actor, match, TIME_TO_UNDO)
+        messages.success(request, reporters.undone_message(after))
     elif action == "dispute" and row.actor.sender_id:
         form = ReasonForm(request.POST)
         if not form.is_valid():
             raise RefusalError(str(form.errors["reason"][0]))
-        amend.dispute(row.actor, row.summary.match.id, form.cleaned_data["reason"])
+        reporters.dispute(row.actor, row.summary.match.id, form.cleaned_data["reason"])
         messages.success(request, "Thank you. An officer will look at it.")
     else:
         raise NotAllowedError("This link can't do that.")
@@ -171,14 +172,7 @@ def _results_email(token: str) -> OutboundEmail:
 
 def _may_undo(actor: Actor, summary: MatchSummary) -> bool:
     revisions = list(Revision.objects.of_match(summary.match.id))
-    return summary.emailed is not None and amend.may_undo(actor, revisions, TIME_TO_UNDO)
-
-
-def _another(token: str, match: int) -> None:
-    with locked_with_players() as (counter, everyone):
-        email = _results_email(token).in_reply_to
-        if emailed := email and email.results.filter(match=match, is_duplicate=True).first():
-            record_as_another(counter, everyone, emailed, amend.existing(emailed.match))
+    return summary.is_emailed and bool(reporters.own_report(actor, revisions, TIME_TO_UNDO))
 
 
 @_linked

@@ -20,8 +20,9 @@ from formbook.site.intake.refusals import (
     NotFoundError,
     RefusalError,
 )
+from formbook.site.intake.service import Intake
+from formbook.site.ledger.models import Counter, Job
 from formbook.site.ledger.writer import locked
-from formbook.site.mail.duplicates import DuplicateFinder
 from formbook.site.mail.link_forms import LinesField
 from formbook.site.mail.parsing import (
     ParsedResult,
@@ -40,6 +41,15 @@ from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
 from formbook.wording import long_date
 
+_REPEATS = (
+    "It repeats match {}, of {}. "
+    'Take the line out, or if it is another match, tick "Add repeats too".'
+)
+_CONTRADICTS = (
+    "Match {}, of {}, has these players with another result. "
+    'Take the line out and correct that match, or if both were played, tick "Add repeats too".'
+)
+
 
 class LinesForm(forms.Form):
     lines = LinesField(
@@ -56,7 +66,7 @@ class LinesForm(forms.Form):
 
     def __init__(self, scope: Scope, data: Any) -> None:
         super().__init__(data)
-        self._scope = scope
+        self._scope, self.actor = scope, scope.actor
         for name, things in (("club", scope.clubs_run), ("game", scope.games)):
             field: Any = self.fields[name]
             if len(things) == 1:
@@ -107,24 +117,22 @@ class Preview:
         if content.fault:
             form.add_error("lines", f"{content.fault.label} Import so many as a file.")
             content = ParsedText()
-        duplicates, has_repeats = DuplicateFinder(parser.game), False
+        # It is only asked, and writes nothing, so any counter will do.
+        intake = Intake(Counter(), everyone, form.actor, parser.game, parser.club, Job.PASTE)
+        twins = intake.twins([parsed.result for parsed in content.results])
         refused: dict[ParsedResult, str] = {}
-        for parsed in content.results:
+        for parsed, twin in zip(content.results, twins, strict=True):
             try:
-                parsed.claim.check(parser.game, parser.club, everyone)
+                intake.check(parsed.result)
             except RefusalError as refusal:
                 refused[parsed] = str(refusal)
-            if earlier := duplicates.take(parsed):
-                has_repeats = True
-                if not form.cleaned_data["again"]:
-                    refused[parsed] = (
-                        f"It repeats match {earlier.match}, of {long_date(earlier.date)}. "
-                        'Take the line out, or if it is another match, tick "Add repeats too".'
-                    )
+            if twin and not form.cleaned_data["again"]:
+                said = _REPEATS if twin.agrees else _CONTRADICTS
+                refused[parsed] = said.format(twin.match.match, long_date(twin.match.date))
         if not (content.results or content.questions() or form.errors):
             form.add_error("lines", 'No line is a result. Write one such as "Ann beat Bob 7-3".')
         ready = [each for each in content.results if each not in refused]
-        return cls(parser, ParsedText(results=ready), content.questions(refused), has_repeats)
+        return cls(parser, ParsedText(results=ready), content.questions(refused), any(twins))
 
 
 def _get_email(actor: Actor, number: int) -> InboundEmail:

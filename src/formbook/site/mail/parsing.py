@@ -10,9 +10,11 @@ from django.utils import timezone
 
 from formbook.sentences import Verdict
 from formbook.site.clubs.models import Club, Game
-from formbook.site.intake.claims import Claim
+from formbook.site.intake.newcomers import Who
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.typed import read_lines
+from formbook.site.ledger.results import Result
+from formbook.site.ledger.scores import format_score
 from formbook.site.mailbox.codes import Reason
 from formbook.site.mailbox.limits import MOST_RESULTS
 from formbook.site.mailbox.models import InboundEmail
@@ -24,26 +26,27 @@ class ParsedResult:
     """One match that was read from a sentence, which may hold several."""
 
     sentence: Verdict
-    claim: Claim
+    result: Result[Who]
     date_given: bool
     length_given: bool
 
     @property
     def new_names(self) -> list[str]:
-        return [who for who in self.claim.players if isinstance(who, str)]
+        return [who for who in self.result.players if isinstance(who, str)]
 
     def spelled(self, directory: Directory) -> str:
         """Return a line that says this result and no more."""
-        claim = self.claim
+        result = self.result
         winners, *others = (
-            " & ".join(directory.name(int(player)) for player in side) for side in claim.sides
+            " & ".join(directory.name(int(player)) for player in side) for side in result.sides
         )
-        verb = "drew with" if len(set(claim.places)) == 1 else "beat"
-        places = zip(claim.places, (winners, *others), strict=True)
+        verb = "drew with" if len(set(result.places)) == 1 else "beat"
+        places = zip(result.places, (winners, *others), strict=True)
         field = ", ".join(f"{ordinal(place)} {side}" for place, side in places)
         said = field if len(others) > 1 else f"{winners} {verb} {others[0]}"
-        length = f", {claim.length} points" if self.length_given else ""
-        return f"{claim.date}: {said}{length}{'' if claim.rated else ', not rated'}"
+        said = f"{said} {format_score(result.score, '-')}".strip()
+        length = f", {result.length} points" if self.length_given else ""
+        return f"{result.date}: {said}{length}{'' if result.rated else ', not rated'}"
 
 
 @dataclass(frozen=True)
@@ -108,12 +111,12 @@ class ResultParser:
         results = [
             ParsedResult(
                 line.verdict,
-                claim,
-                date_given=result.date is not None,
+                result,
+                date_given=typed.date is not None,
                 length_given=self.game.has_lengths and not result.length_assumed,
             )
             for line in lines
-            for result, claim in zip(line.verdict.results, line.claims, strict=True)
+            for typed, result in zip(line.verdict.results, line.results, strict=True)
         ]
         return ParsedText([line.verdict for line in lines], results)
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from formbook.sentences import Verdict
 from formbook.site.clubs.keys import digest
+from formbook.site.intake.checks import check_result
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.mail.parsing import ResultParser
@@ -48,7 +49,7 @@ def questions_of(email: InboundEmail, everyone: PlayerIndex) -> list[Question]:
     }
     for parsed in content.results:
         try:
-            parsed.claim.check(parser.game, parser.club, everyone)
+            check_result(parsed.result, parser.game, parser.club, everyone)
         except RefusalError as refusal:
             detailed[parsed.sentence.text] = Question(parsed.sentence.text, str(refusal))
     if email.state == InboundEmail.State.UNCONFIRMED:

@@ -20,12 +20,12 @@ def with_subject(subject: str, words: str, parser: ResultParser) -> tuple[str, R
     if is_asked:
         # "Ann v Bob" is a title if the text says who won.
         name = parser.everyone.directory.name
-        names = " ".join(name(int(who)) for each in body.results for who in each.claim.players)
+        names = " ".join(name(int(who)) for each in body.results for who in each.result.players)
         return words if _words(subject) <= _words(f"{words} {names}") | _FILLERS else both, None
     if all(any(_covers(each, said) for each in body.results) for said in title.results):
         return words, None
-    players = [set(said.claim.players) for said in title.results]
-    repeats = [each for each in body.results if set(each.claim.players) in players]
+    players = [set(said.result.players) for said in title.results]
+    repeats = [each for each in body.results if set(each.result.players) in players]
     if not repeats:
         return both, None
     (first, *others), sentence = repeats, repeats[0].sentence
@@ -37,11 +37,12 @@ def with_subject(subject: str, words: str, parser: ResultParser) -> tuple[str, R
 
 def _covers(fuller: ParsedResult, other: ParsedResult) -> bool:
     """Whether one result says everything that the other does."""
-    a, b = fuller.claim, other.claim
+    a, b = fuller.result, other.result
     return (
         a.outcome == b.outcome
         and (not other.length_given or a.length == b.length)
         and (not other.date_given or a.date == b.date)
+        and b.score in ((), a.score)
         and (b.rated or not a.rated)
     )
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from formbook.site.ledger.models import Revision, State
-from formbook.site.mailbox.models import EmailedResult, OutboundEmail
+from formbook.site.ledger.models import Hold, Revision, State
+from formbook.site.mailbox.models import OutboundEmail
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.played import Played, find_match
 
@@ -12,23 +12,18 @@ from formbook.site.standings.played import Played, find_match
 class MatchSummary:
     current: Revision
     match: Played
-    # It is set if the outbound email answers the message that reported the match.
-    emailed: EmailedResult | None
+    # The outbound email answers a message that reported it: first, or as a duplicate.
+    is_emailed: bool
+    is_duplicate: bool
 
     @property
     def decimals(self) -> int:
         return self.current.game.system.decimals
 
     @property
-    def is_duplicate(self) -> bool:
-        return bool(self.emailed and self.emailed.is_duplicate)
-
-    @property
-    def has_usual_length(self) -> bool:
-        """Whether the message gave no length, so that the club's usual one was taken."""
-        emailed = self.emailed
-        is_assumed = emailed and not (emailed.is_duplicate or emailed.length_given)
-        return bool(emailed and is_assumed and emailed.length == self.match.length)
+    def is_asked(self) -> bool:
+        """Whether the sender can say if it is the match that someone else reported."""
+        return self.is_emailed and self.current.hold == Hold.OTHER_WINNER
 
     @property
     def remark(self) -> str:
@@ -37,8 +32,10 @@ class MatchSummary:
         sentences = []
         if self.is_duplicate:
             sentences.append("Someone had already reported it, so it is recorded once.")
-        if self.current.state == State.WAITING:
-            why = self.current.change.reason
+        if self.is_asked:
+            sentences += [self.current.get_hold_display(), "Is yours the same match, or another?"]
+        elif self.current.state == State.WAITING:
+            why = self.current.get_hold_display()
             sentences += ["It waits for an officer, and moves no rating yet.", why]
         elif self.current.disputed:
             sentences.append("It is disputed, and counts until an officer decides.")
@@ -46,9 +43,13 @@ class MatchSummary:
 
 
 def summaries_of(outbound: OutboundEmail) -> list[MatchSummary]:
-    results = outbound.in_reply_to.results.order_by("pk") if outbound.in_reply_to else []
-    by_match = dict.fromkeys(outbound.matches) | {emailed.match: emailed for emailed in results}
-    revisions = Revision.objects.filter(match__in=by_match).current().order_by("match")
+    results = outbound.in_reply_to.results.values("match") if outbound.in_reply_to else []
+    reports = list(Revision.objects.filter(match__in=results).current())
+    repeated = {each.duplicate_of for each in reports}
+    emailed = {each.duplicate_of or each.match for each in reports}
+    revisions = (
+        Revision.objects.filter(match__in={*outbound.matches, *emailed}).current().order_by("match")
+    )
     current = list(revisions.select_related("club", "game", "change"))
     # Read after the revisions, so that they hold every match that counts.
     standings = {game.pk: standings_of(game) for game in {each.game for each in current}}
@@ -56,7 +57,8 @@ def summaries_of(outbound: OutboundEmail) -> list[MatchSummary]:
         MatchSummary(
             each,
             find_match(standings[each.game_id], each.match, each.club_id, each.result),
-            by_match[each.match],
+            each.match in emailed,
+            each.match in repeated,
         )
         for each in current
     ]

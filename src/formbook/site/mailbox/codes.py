@@ -64,6 +64,7 @@ class Reason(TextChoices):
         "not_theirs",
         "Mail counts only for matches that its sender played, so an officer must enter this.",
     )
+    # Only a message from before lengths told matches apart has this one.
     OTHER_LENGTH = (
         "other_length",
         "Someone has reported this as a match of another length. "

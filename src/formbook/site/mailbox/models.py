@@ -92,18 +92,10 @@ class InboundEmail(models.Model):
 
 
 class EmailedResult(models.Model):
-    """A result in an email, and the match that it is in the ledger."""
+    """A result in an email, and its id in the ledger, where it may be a duplicate of a match."""
 
     email = models.ForeignKey(InboundEmail, models.CASCADE, related_name="results")
     match = models.IntegerField(db_index=True)
-    # Someone else had reported the match, so this added nothing.
-    is_duplicate = models.BooleanField()
-    date = models.DateField()
-    length = models.PositiveIntegerField()
-    rated = models.BooleanField()
-    # Whether the email said so itself.
-    date_given = models.BooleanField()
-    length_given = models.BooleanField()
 
 
 class Recipient(models.Model):

@@ -120,15 +120,27 @@ def system_choices() -> list[tuple[str, str]]:
 
 class GameForm(_NamedForm):
     name = NameField(label="Game")
+    home_side = forms.ChoiceField(
+        label="Do the sides differ?", required=False, choices=[("", "No"), *Game.HomeSide.choices]
+    )
 
     class Meta:
         model = Game
-        fields = ("name", "has_lengths", "has_draws", "has_teams", "has_fields")
+        fields = (
+            "name",
+            "has_lengths",
+            "has_draws",
+            "has_teams",
+            "has_fields",
+            "has_scores",
+            "home_side",
+        )
         labels = {
             "has_lengths": "Matches have a length, as in backgammon",
             "has_draws": "A match can be drawn",
             "has_teams": "Players can form teams",
             "has_fields": "Three or more can play, and are ranked",
+            "has_scores": "The report form asks for a score, which is optional",
         }
 
 
@@ -137,8 +149,8 @@ class EditGameForm(GameForm):
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        for name, field in self.fields.items():
-            field.disabled = name.startswith("has_") and getattr(self.instance, name)
+        for name in ("has_lengths", "has_draws", "has_teams", "has_fields"):
+            self.fields[name].disabled = getattr(self.instance, name)
 
 
 class FirstGameForm(GameForm):

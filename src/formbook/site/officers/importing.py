@@ -4,6 +4,8 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import polars as pl
+from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
@@ -12,10 +14,10 @@ from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.site.actions.dry_run import dry_run
 from formbook.site.clubs.models import Upload
-from formbook.site.intake.claims import Claim
-from formbook.site.intake.import_rows import check_rows, day_for_undated
-from formbook.site.intake.importing import add_batch
+from formbook.site.intake.import_rows import spelled_rows, usable_matches
+from formbook.site.intake.importing import ImportOptions, add_batch
 from formbook.site.intake.refusals import NotFoundError
+from formbook.site.ledger.results import from_columns
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.name_choices import NamesForm
 from formbook.site.officers.previews import finished, is_sent, preview_page, wants_preview
@@ -31,6 +33,14 @@ _MATCHES_SHOWN, _SKIPS_SHOWN = 3, 20
 _progress: dict[int, tuple[int, int]] = {}
 
 
+class RepeatsForm(forms.Form):
+    add_repeats = forms.BooleanField(
+        label="Add repeats too",
+        required=False,
+        help_text="Otherwise a result that the site has within two days is not added again.",
+    )
+
+
 @login_required
 @form_view
 def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpResponse:
@@ -38,13 +48,16 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
     context: dict[str, Any] = {"file": file}
     try:
         form = context["form"] = ReadingForm(file, posted(request))
+        repeats = context["repeats"] = RepeatsForm(posted(request))
         matches = form.matches()
-        names = context["names"] = NamesForm(scope, matches.names.shown, posted(request))
+        # If the site can't take them, the page still shows how they were read.
         context |= _as_read(request, matches)
-        # Before any names have been matched in vain.
-        check_rows(matches, scope.game)
-        if names.is_valid() and is_sent(request):
-            return _import(request, file, matches, names, form.cleaned_data["all_new"])
+        matches = usable_matches(matches, scope.game, skip_bad=form.cleaned_data["skip_bad"])
+        context |= _as_read(request, matches)
+        names = context["names"] = NamesForm(scope, matches.names.shown, posted(request))
+        if names.is_valid() and repeats.is_valid() and is_sent(request):
+            options = ImportOptions(form.cleaned_data["all_new"], **repeats.cleaned_data)
+            return _import(request, file, matches, names, options)
     except InputError as error:
         context["fault"] = for_a_page(str(error))
     status = 422 if is_sent(request) else 200
@@ -52,7 +65,7 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
 
 
 def _import(
-    request: HttpRequest, file: Upload, matches: Matches, names: NamesForm, all_new: bool
+    request: HttpRequest, file: Upload, matches: Matches, names: NamesForm, options: ImportOptions
 ) -> HttpResponse:
     scope = scope_of(request)
 
@@ -67,7 +80,7 @@ def _import(
         matches,
         names.choices,
         note_progress,
-        all_new=all_new,
+        options,
     )
     try:
         if not wants_preview(request):
@@ -96,15 +109,11 @@ def _as_read(request: HttpRequest, matches: Matches) -> dict[str, Any]:
     assert scope.club
     ends = matches.take(np.union1d(rows[:_MATCHES_SHOWN], rows[-_MATCHES_SHOWN:]))
     samples = []
-    for seats in ends.seats().partition_by("match"):
-        sides, first = seats.partition_by("side"), seats.row(0, named=True)
-        claim = Claim(
-            first.get("date") or day_for_undated(matches, scope.club),
-            tuple(tuple(side["player"]) for side in sides),
-            tuple(side["place"][0] for side in sides),
-            first.get("length", scope.club.length_for(scope.game)),
-        )
-        samples.append((first["line"], in_words(scope, claim)))
+    numbers = pl.int_range(len(ends.names), eager=True)
+    for row in spelled_rows(ends, numbers, scope.game, scope.club).iter_rows(named=True):
+        result = from_columns(row)
+        named = result.with_players(ends.names.shown.gather(result.players))
+        samples.append((row["line"], in_words(scope, named)))
     return {
         "matches": matches,
         "samples": samples,

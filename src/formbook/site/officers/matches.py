@@ -1,15 +1,17 @@
 """The queue, and putting a match right."""
 
 from django import forms
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.actions import order
-from formbook.site.intake import amend
+from formbook.site.intake import amend, duplicates
 from formbook.site.intake.refusals import ConflictError, RefusalError
+from formbook.site.intake.service import Answer
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Revision
 from formbook.site.officers.access import as_officer
@@ -19,24 +21,31 @@ from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm, optional_reason_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, page_of, posted
 from formbook.site.web.result_form import in_words, is_sent
+from formbook.site.web.review import Review
 from formbook.site.web.scope import Scope, scope_of
 
 _PLACES_EACH_WAY = 250
+# For each answer: the preview's heading, its button, and what is said afterwards.
+_ACCEPTING = {
+    None: ("Let this match count?", "Let it count", "That result counts."),
+    Answer.ANOTHER: ("Count this as another match?", "Let it count", "Both matches count."),
+    Answer.SAME: ("Count this match once?", "Join them", "The two reports are one match."),
+    Answer.REPLACE: ("Take this version?", "Take it", "The match now has that version."),
+}
 
 
 @login_required
 @require_safe
 def desk(request: HttpRequest) -> HttpResponse:
     scope = scope_of(request).choose()
-    page = page_of(
-        request,
-        queries.queue([club.pk for club in scope.clubs_run]).select_related(
-            "change__user", "club", "game"
-        ),
-    )
+    page = page_of(request, queries.queue([club.pk for club in scope.clubs_run]))
     club = scope.club if scope.club in scope.clubs_run else next(iter(scope.clubs_run), None)
-    items = [(revision, scope.named(revision)) for revision in page]
+    items = [Review.of(scope, _history(revision.match)) for revision in page]
     return render(request, "officers/desk.html", {"page": page, "items": items, "club": club})
+
+
+def _history(match: int) -> list[Revision]:
+    return list(Revision.objects.of_match(match).select_related("change__user", "club", "game"))
 
 
 def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
@@ -64,19 +73,19 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
     sent = is_sent(request)
     form = CorrectionForm(scope, current.club, data, sent=sent, already=current.result)
     status = 422 if sent else 200
-    if sent and (claim := form.claim()):
+    if sent and (result := form.result()):
         reason = form.cleaned_data["reason"]
         try:
             return previewed(
                 request,
                 lambda: (
                     amend.correct(
-                        scope.actor, match, lambda _: claim, reason, _seen(request)
+                        scope.actor, match, lambda _: result, reason, _seen(request)
                     ).change
                 ),
                 games=[scope.game],
                 heading="Correct this match?",
-                summary=f"It will say: {in_words(scope, claim)}",
+                summary=f"It will say: {in_words(scope, result)}",
                 button="Save the correction",
                 done="Corrected. Every later rating has been worked out again.",
                 onward=_onward(request, match),
@@ -91,6 +100,7 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
         form=form,
         current=current,
         match=scope.named(current),
+        disputes=duplicates.open_disputes(_history(match)),
     )
 
 
@@ -123,16 +133,22 @@ def void(request: HttpRequest, match: int) -> HttpResponse:
 @require_POST
 def accept(request: HttpRequest, match: int) -> HttpResponse:
     scope, current = _own_match(request, match)
-    return previewed(
-        request,
-        lambda: amend.accept(scope.actor, match, _seen(request)).change,
-        games=[scope.game],
-        heading="Let this match count?",
-        summary=in_words(scope, current.result),
-        button="Let it count",
-        done="That result counts.",
-        onward=_onward(request, match),
-    )
+    answer = next((each for each in Answer if each == request.POST.get("answer")), None)
+    heading, button, done = _ACCEPTING[answer]
+    try:
+        return previewed(
+            request,
+            lambda: amend.accept(scope.actor, match, _seen(request), answer).change,
+            games=[scope.game],
+            heading=heading,
+            summary=in_words(scope, current.result),
+            button=button,
+            done=done,
+            onward=_onward(request, match),
+        )
+    except amend.TwinError as question:
+        messages.warning(request, str(question))
+        return redirect("match", match)
 
 
 class MoveForm(forms.Form):

@@ -8,14 +8,18 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from formbook.sentences import Kind
-from formbook.site.actions.pasting import add_claims, already_reported
+from formbook.site.actions.dry_run import dry_run
+from formbook.site.actions.pasting import paste_results
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
-from formbook.site.intake.claims import Claim
+from formbook.site.intake.import_report import lines_and_matches
+from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import RefusalError
+from formbook.site.intake.service import Status
 from formbook.site.intake.typed import Line, read_lines
+from formbook.site.ledger.results import Result
 from formbook.site.officers.access import as_officer
-from formbook.site.officers.previews import is_sent, previewed
+from formbook.site.officers.previews import finished, is_sent, preview_page, wants_preview
 from formbook.site.web.forms import date_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.result_form import in_words
@@ -24,6 +28,8 @@ from formbook.wording import listing, plural
 
 _LONGEST_TEXT = 100_000
 _MOST_LISTED = 30
+_REPEATED = "Not added again, since the site has them already: {}."
+_HELD = "Waiting on the desk, since someone else has reported another winner: {}."
 
 
 class PasteForm(forms.Form):
@@ -36,7 +42,7 @@ class PasteForm(forms.Form):
     rematches = forms.BooleanField(
         label="Add repeats too",
         required=False,
-        help_text="Otherwise a result that someone has reported for that day is not added again.",
+        help_text="Otherwise a result that the site has within two days is not added again.",
     )
     key = forms.CharField(widget=forms.HiddenInput, required=False, initial=new_secret)
 
@@ -63,41 +69,54 @@ def paste(request: HttpRequest, club: str) -> HttpResponse:
 
 def _add(request: HttpRequest, club: Club, form: PasteForm, lines: list[Line]) -> HttpResponse:
     scope = scope_of(request)
-    text, day, key = (form.cleaned_data[name] for name in ("text", "date", "key"))
-    every = [
-        (line.verdict.line, replace(claim, date=result.date or day))
-        for line in lines
-        for claim, result in zip(line.claims, line.verdict.results, strict=True)
-    ]
-    reports = already_reported(scope.game, club, [claim for _, claim in every])
-    claims, repeats = [], []
-    for (number, claim), report in zip(every, reports, strict=True):
-        if report and not form.cleaned_data["rematches"]:
-            repeats.append(f"line {number} (match {report.match})")
-        else:
-            claims.append((number, claim))
-    repeated = (
-        f"Not added again, since they were reported on the site: {listing(repeats, _MOST_LISTED)}."
-        if repeats
-        else ""
+    text, day, key, add_repeats = (
+        form.cleaned_data[name] for name in ("text", "date", "key", "rematches")
     )
-    if repeats and not claims:
-        raise RefusalError(repeated, "rematches")
-    identity = digest(club.pk, scope.game.pk, key, text, day) if key else None
-    matches = plural(len(claims), "match")
-    return previewed(
+    results = [
+        (line.verdict.line, replace(result, date=typed.date or day))
+        for line in lines
+        for result, typed in zip(line.results, line.verdict.results, strict=True)
+    ]
+    identity = digest(club.pk, scope.game.pk, key, text, day, add_repeats) if key else None
+    job = partial(
+        paste_results, scope.actor, scope.game, club, results, identity, add_repeats=add_repeats
+    )
+    trial = dry_run(job, [scope.game]) if wants_preview(request) else None
+    pasted = trial.outcome if trial else job()
+    outcomes = list(zip(results, pasted.outcomes, strict=False))
+    repeats = [
+        (line, each.match.match) for (line, _), each in outcomes if each.status == Status.DUPLICATE
+    ]
+    held = [
+        (line, each.match.twin or 0)
+        for (line, _), each in outcomes
+        if each.status == Status.WAITING
+    ]
+    remarks = [
+        sentence.format(listing(lines_and_matches(pairs), _MOST_LISTED))
+        for sentence, pairs in ((_REPEATED, repeats), (_HELD, held))
+        if pairs
+    ]
+    if repeats and not pasted.change:
+        raise RefusalError(remarks[0], "rematches")
+    added = [result for (_, result), each in outcomes if each.status == Status.RECORDED]
+    matches = plural(len(added), "match")
+    if not trial:
+        return finished(
+            request, pasted.change, " ".join([f"{matches} added.", *remarks]), scope.link("results")
+        )
+    return preview_page(
         request,
-        partial(add_claims, scope.actor, scope.game, club, claims, identity),
-        games=[scope.game],
-        template="officers/preview_paste.html",
+        trial,
+        "officers/preview_paste.html",
         heading=f"Add {matches}?",
-        summary="They will count in this order.",
-        button="Add them" if len(claims) > 1 else "Add it",
-        done=f"{matches} added.",
-        needless="These very lines have been added already, and are not added twice.",
-        onward=scope.link("results"),
-        understood=[in_words(scope, claim) for _, claim in claims],
-        remarks=[repeated] * bool(repeats) + _remarks(scope, lines, [claim for _, claim in claims]),
+        summary="They will count in this order."
+        if pasted.change
+        else "These very lines have been added already, and are not added twice.",
+        button="Add it" if len(added) == 1 else "Add them" if added else "Save",
+        back=scope.link("results"),
+        understood=[in_words(scope, result) for result in added],
+        remarks=remarks + _remarks(scope, lines, added),
     )
 
 
@@ -106,11 +125,11 @@ def _newcomer(scope: Scope, name: str) -> str:
     return f"{name} (or is that {scope.everyone.directory.name(near[0])}?)" if near else name
 
 
-def _remarks(scope: Scope, lines: list[Line], claims: list[Claim]) -> list[str]:
-    names = (who for claim in claims for who in claim.players if isinstance(who, str))
+def _remarks(scope: Scope, lines: list[Line], results: list[Result[Who]]) -> list[str]:
+    names = (who for result in results for who in result.players if isinstance(who, str))
     new = list({name.casefold(): name for name in names}.values())
     new[:_MOST_LISTED] = [_newcomer(scope, name) for name in new[:_MOST_LISTED]]
-    passed_over = [f"“{line.verdict.text}”" for line in lines if not line.claims]
+    passed_over = [f"“{line.verdict.text}”" for line in lines if not line.results]
     assumed = sum(result.length_assumed for line in lines for result in line.verdict.results)
     remarks = {
         f"New players: {', '.join(new)}.": new,

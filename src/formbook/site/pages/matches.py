@@ -5,12 +5,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST, require_safe
 
-from formbook.site.intake import amend
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake import duplicates, reporters
 from formbook.site.intake.refusals import NotFoundError
+from formbook.site.intake.service import Answer
 from formbook.site.ledger.models import Revision, State
 from formbook.site.standings.played import explanations, find_match
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import game_page
+from formbook.site.web.review import Review
 from formbook.site.web.scope import scope_of
 
 
@@ -24,12 +27,12 @@ def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpRespo
     if not revisions:
         raise NotFoundError(f"There is no match {match}.")
     current = revisions[-1]
+    if current.duplicate_of:
+        return redirect("match", current.duplicate_of)
     scope = scope_of(request).at(current.club_id, current.game_id)
-    actor = scope.actor
-    is_own = bool(actor.device) and revisions[0].change.device == actor.device
-    runs_club = actor.runs(current.club_id)
+    actor, runs_club = scope.actor, scope.actor.runs(current.club_id)
     # What a stranger typed is not published until an officer has let it count.
-    may_see = current.state == State.COUNTED or is_own or runs_club
+    may_see = current.state == State.COUNTED or runs_club or _has_reported(actor, revisions)
     played = (
         find_match(scope.standings, match, current.club_id, current.result) if may_see else None
     )
@@ -40,20 +43,31 @@ def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpRespo
         current=current,
         match=played,
         workings=explanations(scope.standings, played) if played else [],
-        why_waiting=revisions[0].change.reason if may_see else "",
-        may_undo=amend.may_undo(actor, revisions),
-        may_dispute=not runs_club and amend.may_dispute(actor, current, scope.everyone),
+        own_report=reporters.own_report(actor, revisions),
+        may_dispute=not runs_club and reporters.may_dispute(actor, current, scope.everyone),
         revisions=revisions if runs_club else [],
+        review=Review.of(scope, revisions) if runs_club else None,
         form=form,
     )
+
+
+def _has_reported(actor: Actor, revisions: list[Revision]) -> bool:
+    reports = (revisions[0], *duplicates.standing_reports(revisions))
+    return bool(actor.device) and any(each.change.device == actor.device for each in reports)
 
 
 @require_POST
 def undo(request: HttpRequest, match: int) -> HttpResponse:
     scope = scope_of(request)
-    undone = amend.undo(scope.actor, match)
-    messages.success(request, "Undone. Every rating is as it was.")
-    return redirect(scope.at(undone.club_id, undone.game_id).link("report"))
+    after = reporters.undo(scope.actor, match)
+    messages.success(request, reporters.undone_message(after))
+    return redirect(scope.at(after.club_id, after.game_id).link("report"))
+
+
+@require_POST
+def another(request: HttpRequest, match: int) -> HttpResponse:
+    own = reporters.answer_for(scope_of(request).actor, match, Answer.ANOTHER)
+    return redirect("match", own.match)
 
 
 @require_POST
@@ -61,6 +75,6 @@ def dispute(request: HttpRequest, match: int) -> HttpResponse:
     form = ReasonForm(request.POST)
     if not form.is_valid():
         return _match_page(request, match, form)
-    amend.dispute(scope_of(request).actor, match, form.cleaned_data["reason"])
+    reporters.dispute(scope_of(request).actor, match, form.cleaned_data["reason"])
     messages.success(request, "Thank you. An officer will look at it.")
     return redirect("match", match)

@@ -1,7 +1,6 @@
 """Reporting a result from a phone."""
 
 from datetime import timedelta
-from itertools import chain
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
@@ -14,18 +13,26 @@ from django.views.decorators.http import require_safe
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.intake import report as reporting
+from formbook.site.intake.checks import check_result
 from formbook.site.intake.refusals import NotFoundError, RefusalError
+from formbook.site.intake.service import Answer, Outcome, Status
 from formbook.site.ledger.models import Action, Change, Revision
 from formbook.site.standings.played import Played
-from formbook.site.standings.stakes import changes
-from formbook.site.web.identity import remember_device, remember_member
+from formbook.site.standings.stakes import at_stake
+from formbook.site.web.converters import parse_id
+from formbook.site.web.identity import (
+    remember_device,
+    remember_member,
+    remember_shape,
+    remembered_shape,
+)
 from formbook.site.web.picker import Typed
 from formbook.site.web.responses import form_view, game_page
 from formbook.site.web.result_form import ResultForm, is_sent
 from formbook.site.web.scope import Scope, scope_of
 
 _JUST_NOW = timedelta(minutes=5)
-_ECHOES: dict[str, reporting.Echo] = {"same": "same", "another": "another"}
+_ANSWERS = {answer.value: answer for answer in (Answer.SAME, Answer.ANOTHER)}
 
 
 @login_not_required
@@ -55,32 +62,35 @@ def choose_club(request: HttpRequest) -> HttpResponse:
 def report(request: HttpRequest, club: str) -> HttpResponse:
     scope = scope_of(request).choose(club)
     assert scope.club
-    data = request.POST if request.method == "POST" else request.GET
+    data = request.POST if request.method == "POST" else request.GET.copy()
+    if request.method != "POST":
+        data.setdefault("shape", remembered_shape(request, scope.game))
     sent = is_sent(request)
     form = ResultForm(scope, scope.club, data, sent=sent)
-    claim = form.claim() if sent else None
+    result = form.result() if sent else None
     context: dict[str, object] = {"form": form, "key": data.get("key", "")[:40] or new_secret()}
-    status = 422 if sent and not claim else 200
-    if claim and "preview" not in data:
+    status = 422 if sent and not result else 200
+    if result and "preview" not in data:
         try:
-            echo = _ECHOES.get(str(data.get("echo")), "ask")
-            match = reporting.report(
+            outcome = reporting.report(
                 scope.actor,
                 scope.game,
                 scope.club,
-                claim,
+                result,
                 request=_identity(scope, data),
-                echo=echo,
+                answer=_ANSWERS.get(str(data.get("echo"))),
+                asked_about=parse_id(data.get("twin", "")),
             )
-        except reporting.AlreadyReportedError as question:
-            context["earlier"] = scope.named(question.earlier)
         except RefusalError as refusal:
             form.refuse(refusal)
             status = refusal.status
         else:
-            if echo == "same":
-                messages.success(request, "It is recorded once.")
-            return redirect("match", match.match)
+            if outcome.status != Status.QUESTION:
+                return _reported(request, outcome, form)
+            earlier = outcome.match
+            context["earlier"] = scope.named(earlier)
+            context["earlier_club"] = scope.clubs_by_id[earlier.club_id]
+            context["is_contradicted"] = earlier.result.outcome != result.in_order().outcome
     response = game_page(
         request,
         "pages/report.html",
@@ -92,6 +102,17 @@ def report(request: HttpRequest, club: str) -> HttpResponse:
         own_clubs=[each for each in scope.clubs if each.pk in scope.actor.clubs],
     )
     remember_device(response, scope.actor)
+    return response
+
+
+def _reported(request: HttpRequest, outcome: Outcome, form: ResultForm) -> HttpResponse:
+    if outcome.status == Status.DUPLICATE and outcome.match.action == Action.DISPUTED:
+        messages.success(request, "It is recorded once. An officer will see both versions.")
+    elif outcome.status == Status.DUPLICATE:
+        messages.success(request, "It had been reported already, so it is recorded once.")
+    response = redirect("match", outcome.match.match)
+    if len(form.shapes) > 1:
+        remember_shape(response, form.scope.game, form.shape)
     return response
 
 
@@ -113,7 +134,7 @@ def _identity(scope: Scope, data: QueryDict) -> tuple[str, str] | None:
     answers = sorted(
         (name, values)
         for name, values in data.lists()
-        if name not in ("csrfmiddlewaretoken", "echo")
+        if name not in ("csrfmiddlewaretoken", "echo", "twin")
     )
     key = digest(scope.club_id, scope.game.pk, answers)
     return key, key
@@ -128,17 +149,14 @@ def stakes(request: HttpRequest, club: str) -> HttpResponse:
 
 def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
     """What the form so far would do: each player's name, rating and change."""
-    claim = ResultForm(scope, club, data, sent=True).claim() if data else None
-    if claim is None or not claim.rated or len(set(claim.players)) < len(claim.players):
-        return {"claim": claim}
-    standings = scope.standings
-    sides = [[who if isinstance(who, int) else None for who in side] for side in claim.sides]
-    moves = chain.from_iterable(changes(standings, sides, claim.places, claim.length))
-    players = [
-        (who if known is None else standings.directory.name(known), standings.rating(known), move)
-        for who, known, move in zip(claim.players, chain.from_iterable(sides), moves, strict=True)
-    ]
-    return {"claim": claim, "players": players}
+    result = ResultForm(scope, club, data, sent=True).result() if data else None
+    if result is None or not result.rated:
+        return {"result": result}
+    try:
+        check_result(result, scope.game, club, scope.everyone)
+    except RefusalError:
+        return {}
+    return {"result": result, "players": at_stake(scope.standings, result)}
 
 
 @require_safe

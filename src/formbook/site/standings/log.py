@@ -15,11 +15,12 @@ from formbook.matches import Array, Matches, constant
 from formbook.names import Names
 from formbook.site.ledger.results import seats_of
 from formbook.site.standings.columns import Columns
+from formbook.site.standings.details import Details
 from formbook.site.standings.replay_thread import on_replay_thread
 from formbook.systems.explanation import Explanation
 
 NO_SEAT = -1
-_FACTS = ("id", "day", "position", "club", "length", "advantage")
+_FACTS = ("id", "day", "position", "club", "length", "advantage", "details")
 _SECONDS_TO_LINK = 1e-7
 
 
@@ -37,27 +38,33 @@ class Unplayed:
     """Matches that have not been through the engine."""
 
     facts: dict[str, Array]
+    details: Details
     sizes: Array
     players: Array
     places: Array
     leads: Array
 
     @classmethod
-    def of(cls, revisions: pl.DataFrame) -> Self:
-        frame = revisions.with_columns(id="match", day=pl.col("date").to_physical())
-        return cls({name: frame[name].to_numpy() for name in _FACTS}, *seats_of(revisions))
+    def of(cls, revisions: pl.DataFrame, earlier: Details) -> Self:
+        """Its details go on from those of the `earlier` matches, whose numbers stay good."""
+        details, numbers = earlier.including(revisions)
+        frame = revisions.with_columns(
+            id="match", day=pl.col("date").to_physical(), details=numbers
+        )
+        return cls({name: frame[name].to_numpy() for name in _FACTS}, details, *seats_of(revisions))
 
     def followed_by(self, more: Self) -> Self:
         facts = {name: np.concatenate([self.facts[name], more.facts[name]]) for name in _FACTS}
         columns = ("sizes", "players", "places", "leads")
-        return type(self)(
-            facts, *(np.concatenate([getattr(self, name), getattr(more, name)]) for name in columns)
-        )
+        seats = (np.concatenate([getattr(self, name), getattr(more, name)]) for name in columns)
+        return type(self)(facts, more.details, *seats)
 
     def as_matches(self, names: Names) -> Matches:
         starts = np.zeros(len(self.sizes) + 1, np.int64)
         np.cumsum(self.sizes, out=starts[1:])
-        facts = pl.DataFrame(self.facts).with_columns(date=pl.col("day").cast(pl.Date))
+        facts = pl.DataFrame(self.facts).with_columns(
+            *self.details.facts(self.facts["details"]), date=pl.col("day").cast(pl.Date)
+        )
         weights = constant(1, len(self.players), float)
         return Matches(names, starts, self.players, self.places, self.leads, weights, facts)
 
@@ -74,13 +81,16 @@ class Log:
     seats: Columns
     # By player: their last seat.
     latest: Array
+    details: Details
 
     @classmethod
-    def of(cls, opening: Roster, matches: Matches) -> Self:
-        return cls._played(opening, matches, np.empty(0, np.int32), 0)
+    def of(cls, opening: Roster, matches: Matches, details: Details) -> Self:
+        return cls._played(opening, matches, details, np.empty(0, np.int32), 0)
 
     @classmethod
-    def _played(cls, roster: Roster, matches: Matches, latest: Array, first_seat: int) -> Self:
+    def _played(
+        cls, roster: Roster, matches: Matches, details: Details, latest: Array, first_seat: int
+    ) -> Self:
         # Players are numbered by id in both, so their names need not be matched.
         replayed = replay(roster.grown_to(matches.names), matches, history=True)
         players = np.ascontiguousarray(matches.players)
@@ -108,6 +118,7 @@ class Log:
             ),
             Columns(seats | {"before": replayed.before, "after": replayed.after}),
             latest,
+            details,
         )
 
     def __len__(self) -> int:
@@ -120,9 +131,14 @@ class Log:
         last = (self.matches["day"][-1], self.matches["position"][-1])
         return bool(last < (new.facts["day"][0], new.facts["position"][0]))
 
+    def played_on(self, new: Unplayed, names: Names) -> Self:
+        """A log of only the new matches, played from where this one ends."""
+        matches = new.as_matches(names)
+        return self._played(self.roster, matches, new.details, self.latest, len(self.seats))
+
     def extended(self, new: Unplayed, names: Names) -> Self:
         """Plays only the new matches."""
-        more = self._played(self.roster, new.as_matches(names), self.latest, len(self.seats))
+        more = self.played_on(new, names)
         fits = self.matches.has_room_for(more.matches) and self.seats.has_room_for(more.seats)
         log = self if fits else self._with_room_for(more)
         return replace(
@@ -140,7 +156,7 @@ class Log:
     @on_replay_thread
     def rewritten(self, opening: Roster, gone: Array, new: Unplayed, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
-        return self.of(opening, self._merged(gone, new, names))
+        return self.of(opening, self._merged(gone, new, names), new.details)
 
     def _merged(self, gone: Array, new: Unplayed, names: Names) -> Matches:
         both = self._unplayed().followed_by(new)
@@ -152,7 +168,7 @@ class Log:
 
     @on_replay_thread
     def replayed_from(self, opening: Roster) -> Self:
-        return self.of(opening, self.as_matches())
+        return self.of(opening, self.as_matches(), self.details)
 
     @on_replay_thread
     def until(self, opening: Roster, day: date) -> Self:
@@ -174,7 +190,7 @@ class Log:
     def _unplayed(self, matches: slice = slice(None), seats: slice = slice(None)) -> Unplayed:
         facts = {name: self.matches[name][matches] for name in _FACTS}
         by_seat = (self.seats[name][seats] for name in ("player", "place", "lead"))
-        return Unplayed(facts, self.matches["size"][matches], *by_seat)
+        return Unplayed(facts, self.details, self.matches["size"][matches], *by_seat)
 
     def index_of(self, match_id: int) -> int | None:
         found = np.flatnonzero(self.matches["id"] == match_id)

@@ -26,12 +26,12 @@ class _Position(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Kept:
+class _Cached:
     position: _Position
     standings: Standings
 
 
-_kept: dict[int, _Kept] = {}
+_cached: dict[int, _Cached] = {}
 _catching_up = Lock()
 
 
@@ -47,46 +47,53 @@ class Preview:
     """For trying a write out. Make it before the write, and call `note` before the rollback."""
 
     def __init__(self, game: Game) -> None:
-        self.game, self._kept = game, _current(game)
-        self.before = self._kept.standings
+        self.game, self._cached = game, _current(game)
+        self.before = self._cached.standings
 
     def note(self) -> None:
-        self._news = _news(self._kept, self.game, _Position.now())
+        self._delta = _delta(self._cached, self.game, _Position.now())
 
     def after(self) -> Standings:
-        return self.before.tried(self._news)
+        return self.before.tried(self._delta)
 
 
-def _current(game: Game) -> _Kept:
-    kept = _kept.get(game.pk)
-    if kept is None or kept.position != _Position.now() or _is_stale(kept.standings, game):
+def _current(game: Game) -> _Cached:
+    cached = _cached.get(game.pk)
+    if cached is None or cached.position != _Position.now() or _is_stale(cached.standings, game):
         with _catching_up:
             # Another thread may have gone further in the meantime.
-            kept = _kept[game.pk] = _caught_up(_kept.get(game.pk), game, _Position.now())
-    return kept
+            cached = _cached[game.pk] = _caught_up(_cached.get(game.pk), game, _Position.now())
+    return cached
 
 
 def _is_stale(standings: Standings, game: Game) -> bool:
     return standings.system != game.system or standings.day < timezone.localdate()
 
 
-def _caught_up(kept: _Kept | None, game: Game, position: _Position) -> _Kept:
+def _caught_up(cached: _Cached | None, game: Game, position: _Position) -> _Cached:
     today = timezone.localdate()
     if (
-        not kept
-        or kept.position.ledger != position.ledger
-        or kept.position.revision > position.revision
+        cached
+        and cached.position.ledger == position.ledger
+        and cached.position.revision <= position.revision
     ):
-        return _Kept(position, Standings.of(_news(None, game, position), today))
-    return _Kept(position, kept.standings.on(today).revised(_news(kept, game, position)))
+        delta = _delta(cached, game, position)
+        # An erasure may have rewritten the notes in older revisions.
+        if delta.directory.erased == cached.standings.directory.erased:
+            return _Cached(position, cached.standings.on(today).revised(delta))
+    return _Cached(position, Standings.of(_delta(None, game, position), today))
 
 
-def _news(kept: _Kept | None, game: Game, position: _Position) -> LedgerDelta:
-    known = kept.position.revision if kept else 0
+def _delta(cached: _Cached | None, game: Game, position: _Position) -> LedgerDelta:
+    known = cached.position.revision if cached else 0
     revisions = Revision.objects.filter(game=game, number__gt=known, number__lte=position.revision)
     frame = as_frame(revisions.exclude(action__in=REMARKS))
-    if kept and kept.position.edits == position.edits and kept.standings.system == game.system:
-        old = kept.standings
+    if (
+        cached
+        and cached.position.edits == position.edits
+        and cached.standings.system == game.system
+    ):
+        old = cached.standings
         return LedgerDelta(old.system, old.openings, old.directory.refreshed(), frame, known)
     # The caller's copy of the game may be older than its opening ratings.
     system = Game.objects.get(pk=game.pk).system

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from formbook.site.ledger.results import Result
+from formbook.site.ledger.results import DETAILS, Result
+from formbook.site.ledger.scores import Score, score_in_words
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.log import date_of
 from formbook.site.standings.standings import Standings
@@ -44,6 +45,11 @@ class Played:
     length: int
     rated: bool
     sides: list[Side]
+    # As in a `Result`.
+    home: int | None = None
+    score: Score = ()
+    context: str = ""
+    note: str = ""
 
     @property
     def ranked(self) -> list[Side]:
@@ -56,6 +62,33 @@ class Played:
     @property
     def seats(self) -> list[Seat]:
         return [seat for side in self.sides for seat in side.players]
+
+    @property
+    def home_side(self) -> Side | None:
+        return None if self.home is None else self.sides[self.home]
+
+    @property
+    def score_line(self) -> str:
+        """The winner's points come first."""
+        return self.score_for(self.ranked[0])
+
+    @property
+    def totals(self) -> list[float]:
+        """Each side's points over all sets, in the order of `ranked`."""
+        by_side = list(map(sum, zip(*self.score, strict=True)))
+        return [by_side[self.sides.index(side)] for side in self.ranked]
+
+    def score_for(self, first: Side) -> str:
+        """One side's points come first, unless it is a field."""
+        if not self.score:
+            return ""
+        sides = (
+            self.ranked
+            if len(self.sides) > 2
+            else sorted(self.sides, key=lambda side: side is not first)
+        )
+        order = [self.sides.index(side) for side in sides]
+        return score_in_words(tuple(tuple(points[side] for side in order) for points in self.score))
 
     @property
     def headline(self) -> str:
@@ -88,6 +121,10 @@ class Outing:
     @property
     def outcome(self) -> str:
         return "draw" if self.match.drawn else "win" if self.side.place == 1 else "loss"
+
+    @property
+    def score_line(self) -> str:
+        return self.match.score_for(self.side)
 
     @property
     def summary(self) -> str:
@@ -124,17 +161,34 @@ def rated_match(standings: Standings, index: int) -> Played:
         Side(int(seats["place"][start + first]), players[first:end])
         for first, end in pairwise([*bounds, len(players)])
     ]
-    day = date_of(matches["day"][index])
-    return Played(int(matches["id"][index]), int(matches["club"][index]), day, length, True, sides)
+    return Played(
+        int(matches["id"][index]),
+        int(matches["club"][index]),
+        date_of(matches["day"][index]),
+        length,
+        True,
+        sides,
+        0 if matches["advantage"][index] else None,
+        **standings.log.details.of(int(matches["details"][index])),
+    )
 
 
-def without_ratings(directory: Directory, match: int, club: int, result: Result) -> Played:
-    """For a match that is unrated, waiting or void."""
+def without_ratings(
+    directory: Directory, match: int, club: int, result: Result[int | str]
+) -> Played:
+    """For a match that is unrated, waiting, void or not yet recorded."""
+
+    def seat(who: int | str) -> Seat:
+        return Seat(0, who) if isinstance(who, str) else Seat(who, directory.name(who))
+
     sides = [
-        Side(place, [Seat(player, directory.name(player)) for player in side])
+        Side(place, list(map(seat, side)))
         for side, place in zip(result.sides, result.places, strict=True)
     ]
-    return Played(match, club, result.date, result.length, result.rated, sides)
+    details = {name: getattr(result, name) for name in DETAILS}
+    return Played(
+        match, club, result.date, result.length, result.rated, sides, result.home, **details
+    )
 
 
 def find_match(standings: Standings, match: int, club: int, result: Result) -> Played:

@@ -2,7 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 
+import polars as pl
+
+from formbook.site.ledger.results import Result
+from formbook.site.standings.details import Details
+from formbook.site.standings.directory import numbers_below
+from formbook.site.standings.log import Unplayed
+from formbook.site.standings.played import Seat
 from formbook.site.standings.standings import Standings
 
 
@@ -16,10 +24,38 @@ class Stake:
     change_on_loss: float
 
 
-def changes(
-    standings: Standings, sides: Sequence[Sequence[int | None]], places: Sequence[int], length: int
+def at_stake(standings: Standings, result: Result[int | str]) -> list[Seat]:
+    """What recording a result would do to each player. The experience is from before it.
+
+    It is played as the ledger would play it: at the end of its own day, with all its details.
+    """
+    log = standings.as_of(result.date).log
+    known = len(log.roster.names)
+    unused = count(max(known, len(standings.directory)))
+    ids = [who if isinstance(who, int) else next(unused) for who in result.players]
+    row = result.with_players(ids).as_columns() | {"match": 0, "position": 0, "club": 0}
+    new = Unplayed.of(pl.DataFrame([row]), Details())
+    names = log.roster.names if max(ids) < known else numbers_below(max(ids) + 1)
+    seats = log.played_on(new, names).seats
+    figures = dict(
+        zip(seats["player"], zip(seats["before"], seats["after"], strict=True), strict=True)
+    )
+    return [
+        Seat(
+            player,
+            who if isinstance(who, str) else standings.directory.name(who),
+            before=figures[player][0][0],
+            after=figures[player][1][0],
+            experience=int(figures[player][0][2]),
+        )
+        for who, player in zip(result.players, ids, strict=True)
+    ]
+
+
+def _changes(
+    standings: Standings, sides: Sequence[Sequence[int]], places: Sequence[int], length: int
 ) -> list[list[float]]:
-    """Each player's change, in the shape of `sides`. None is a newcomer."""
+    """Each player's change, in the shape of `sides`."""
     before = [[standings.rating(player) for player in side] for side in sides]
     # Not from `update`, since a system may start a newcomer at a level that it has learned.
     explained = iter(standings.system.explain(before, places, length=length, neutral=True))
@@ -31,7 +67,7 @@ def head_to_head(standings: Standings, a: int, b: int, length: int) -> tuple[Sta
         standings.rating(a), standings.rating(b), length=length, neutral=True
     )
     a_wins, drawn, b_wins = (
-        changes(standings, [[a], [b]], places, length) for places in ((1, 2), (1, 1), (2, 1))
+        _changes(standings, [[a], [b]], places, length) for places in ((1, 2), (1, 1), (2, 1))
     )
     return (
         Stake(expected, a_wins[0][0], drawn[0][0], b_wins[0][0]),

@@ -15,7 +15,8 @@ from formbook.engine.table import league_table, listed
 from formbook.matches import Array
 from formbook.names import Names
 from formbook.site.ledger.queries import counts_now
-from formbook.site.ledger.results import Result, parse_places, parse_sides
+from formbook.site.ledger.results import Result, from_columns
+from formbook.site.standings.details import Details
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.log import Log, Unplayed
 from formbook.site.standings.openings import Openings
@@ -61,27 +62,28 @@ class Standings:
     _days: dict[date, Self] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, news: LedgerDelta, today: date) -> Self:
-        rated, unrated = _counted(news.revisions)
-        log = Log.of(news.openings.roster(news.system), rated.as_matches(news.directory.numbers))
-        return cls(news.directory, news.openings, log, unrated, today).on(today)
+    def of(cls, delta: LedgerDelta, today: date) -> Self:
+        rated, unrated = _counted(delta.revisions, Details())
+        opening = delta.openings.roster(delta.system)
+        log = Log.of(opening, rated.as_matches(delta.directory.numbers), rated.details)
+        return cls(delta.directory, delta.openings, log, unrated, today).on(today)
 
-    def revised(self, news: LedgerDelta) -> Self:
+    def revised(self, delta: LedgerDelta) -> Self:
         """Only the newest standings may be revised, since a log grows in place."""
-        if news.revisions.is_empty() and news.directory is self.directory:
+        if delta.revisions.is_empty() and delta.directory is self.directory:
             return self
-        return self._after(news, may_extend=True)
+        return self._after(delta, may_extend=True)
 
-    def tried(self, news: LedgerDelta) -> Self:
-        """The same, for news that may never happen."""
-        return self._after(news, may_extend=False)
+    def tried(self, delta: LedgerDelta) -> Self:
+        """The same, for a change that may never be saved."""
+        return self._after(delta, may_extend=False)
 
-    def _after(self, news: LedgerDelta, *, may_extend: bool) -> Self:
-        directory, ids = news.directory, news.revisions["match"]
-        rated, unrated = _counted(news.revisions)
-        old = ids.filter(ids <= news.known).unique().to_numpy()
+    def _after(self, delta: LedgerDelta, *, may_extend: bool) -> Self:
+        directory, ids = delta.directory, delta.revisions["match"]
+        rated, unrated = _counted(delta.revisions, self.log.details)
+        old = ids.filter(ids <= delta.known).unique().to_numpy()
         gone = np.isin(self.log.matches["id"], old) if len(old) else np.zeros(len(self.log), bool)
-        same_start = (news.system, news.openings) == (self.system, self.openings)
+        same_start = (delta.system, delta.openings) == (self.system, self.openings)
         members = {}
         if may_extend and same_start and not gone.any() and self.log.ends_before(rated):
             log = self.log.extended(rated, directory.numbers)
@@ -90,11 +92,11 @@ class Standings:
                 members[club] = np.pad(mask, (0, len(directory) - len(mask)))
                 members[club][rated.players[clubs == club]] = True
         else:
-            opening = news.openings.roster(news.system)
+            opening = delta.openings.roster(delta.system)
             log = self.log.rewritten(opening, gone, rated, directory.numbers)
         replaced = set(old.tolist())
         kept = {match: entry for match, entry in self.unrated.items() if match not in replaced}
-        after = type(self)(directory, news.openings, log, kept | unrated, self.day, members)
+        after = type(self)(directory, delta.openings, log, kept | unrated, self.day, members)
         return after.on(self.day)
 
     @property
@@ -198,23 +200,11 @@ class Standings:
         return listed(self.log.roster)
 
 
-def _counted(revisions: pl.DataFrame) -> tuple[Unplayed, dict[int, Unrated]]:
+def _counted(revisions: pl.DataFrame, earlier: Details) -> tuple[Unplayed, dict[int, Unrated]]:
     """From each match's last revision: the rated matches in playing order, and the unrated."""
     counted = revisions.filter(counts_now())
     unrated = {
-        row["match"]: Unrated(
-            row["match"],
-            row["club"],
-            row["position"],
-            Result(
-                row["date"],
-                parse_sides(row["sides"]),
-                parse_places(row["places"]),
-                row["length"],
-                False,
-                row["advantage"],
-            ),
-        )
+        row["match"]: Unrated(row["match"], row["club"], row["position"], from_columns(row))
         for row in counted.filter(~pl.col("rated")).iter_rows(named=True)
     }
-    return Unplayed.of(counted.filter("rated").sort("date", "position")), unrated
+    return Unplayed.of(counted.filter("rated").sort("date", "position"), earlier), unrated

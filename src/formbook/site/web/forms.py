@@ -10,7 +10,8 @@ from django.http import HttpRequest
 from django.template.loader import get_template
 
 from formbook.site.clubs.models import LONGEST_NAME
-from formbook.site.intake.claims import LONGEST_LENGTH, tidy_name
+from formbook.site.intake.checks import LONGEST_LENGTH
+from formbook.site.intake.newcomers import tidy_name
 from formbook.site.intake.refusals import NotAllowedError, RefusalError
 from formbook.site.ledger.models import LONGEST_REASON
 

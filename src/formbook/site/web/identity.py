@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from formbook.site.clubs.models import Club, new_secret
+from formbook.site.clubs.models import Club, Game, new_secret
 from formbook.site.clubs.roles import Actor
 
 _DEVICE = "device"
@@ -42,6 +42,15 @@ def remember_member(response: HttpResponse, club: Club) -> None:
 
 def remember_device(response: HttpResponse, actor: Actor) -> None:
     _set_cookie(response, _DEVICE, actor.device or new_secret())
+
+
+def remember_shape(response: HttpResponse, game: Game, shape: str) -> None:
+    """Whoever reports doubles is likely to again, while other phones go on reporting singles."""
+    _set_cookie(response, f"shape-{game.pk}", shape)
+
+
+def remembered_shape(request: HttpRequest, game: Game) -> str:
+    return request.COOKIES.get(f"shape-{game.pk}", "")
 
 
 def _proof(club: Club) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from django.http import QueryDict
 
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
-from formbook.site.intake.claims import Who, tidy_name
+from formbook.site.intake.newcomers import Namesake, Who, tidy_name
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.standings.lists import indices_of
 from formbook.site.web.converters import parse_id
@@ -81,10 +81,6 @@ class Typed:
     def __post_init__(self) -> None:
         self.text = " ".join(self.text.split())[: LONGEST_NAME + 1]
 
-    @property
-    def is_namesake(self) -> bool:
-        return self.answer.startswith(f"{_NAMESAKE}|")
-
     @classmethod
     def holding(cls, field_name: str, player: int, scope: Scope) -> Self:
         """A box with a known player in it. It offers a choice only if they have a namesake."""
@@ -122,7 +118,7 @@ class Typed:
         if may_add:
             # The answer lapses if someone of this name has been added since it was given.
             add = f"{_NAMESAKE if same else _NEW}|{self.text}"
-            meant[add] = name
+            meant[add] = Namesake(name) if same else name
             detail = "a new player of the same name" if same else "a new player"
             self.options.append(Option(add, f"Add {name}", detail))
         if self.answer not in meant and len(same) == 1:

@@ -1,27 +1,36 @@
 """The form for a result, which serves both reporting and correcting."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, QueryDict
+from django.template.loader import render_to_string
 
-from formbook.site.clubs.models import Club
-from formbook.site.intake.claims import MOST_PLAYERS, Claim, Who
+from formbook.site.clubs.models import Club, Game
+from formbook.site.intake.checks import MOST_PLAYERS
+from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import RefusalError
+from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE
 from formbook.site.ledger.results import Result
-from formbook.site.standings.lists import results
-from formbook.site.standings.played import Played, Seat, Side
+from formbook.site.standings.played import without_ratings
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import date_field, length_field
 from formbook.site.web.picker import Option, Typed, chips, recent_players
 from formbook.site.web.scope import Scope
-from formbook.wording import long_date
+from formbook.site.web.score_field import ScoreField, as_typed
 
 _COMMON_LENGTHS = (1, 3, 5, 7, 9, 11)
 _ROWS_OF_A_FIELD = 4
 _DUEL, _TEAMS, _FIELD = "duel", "teams", "field"
+_NEITHER = "neither"
+_WHO_WAS_HOME = {
+    Game.HomeSide.HOME.value: "Who was at home?",
+    Game.HomeSide.WHITE.value: "Who had White?",
+    Game.HomeSide.FIRST.value: "Who moved first?",
+    "": "Who was at home, or moved first?",
+}
 
 
 def _shape_of(sides: int, players: int) -> str:
@@ -33,17 +42,12 @@ def is_sent(request: HttpRequest) -> bool:
     return request.method == "POST" and not {"more", "more_players"} & set(request.POST)
 
 
-def in_words(scope: Scope, claim: Claim | Result) -> str:
-    """Such as "Ann beat Bob, to 7, on 3 May 2026."."""
-    name = scope.everyone.directory.name
-    sides = [
-        Side(place, [Seat(0, who if isinstance(who, str) else name(who)) for who in side])
-        for side, place in zip(claim.sides, claim.places, strict=True)
-    ]
-    match = Played(0, 0, claim.date, claim.length, claim.rated, sides)
-    length = f", to {claim.length}" if scope.game.has_lengths else ""
-    day = long_date(claim.date)
-    return f"{match.headline}{length}, on {day}{'' if claim.rated else ', not rated'}."
+def in_words(scope: Scope, result: Result[Who]) -> str:
+    """Such as "Ann beat Bob 7–3, to 7, on 3 May 2026."."""
+    match = without_ratings(scope.everyone.directory, 0, 0, result)
+    line = render_to_string("parts/match_in_words.txt", {"match": match, "game": scope.game})
+    # It is plain text, which a page must still escape.
+    return str.strip(line)
 
 
 @dataclass
@@ -77,6 +81,28 @@ class ResultForm(forms.Form):
         help_text="Money play, a walkover or an unfinished match.",
     )
 
+    score = ScoreField(
+        label="Score",
+        required=False,
+        max_length=1000,
+        widget=forms.TextInput(
+            {"placeholder": "Optional, winner first: 7-3", "autocomplete": "off"}
+        ),
+    )
+    home = forms.ChoiceField(required=False, widget=forms.RadioSelect)
+    context = forms.CharField(
+        required=False,
+        max_length=LONGEST_CONTEXT,
+        widget=forms.TextInput({"list": "contexts", "autocomplete": "off"}),
+        help_text="Such as the surface or the map.",
+    )
+    note = forms.CharField(
+        required=False,
+        max_length=LONGEST_NOTE,
+        help_text="Anyone who can see the match can read it.",
+    )
+    uneven = forms.BooleanField(label="Yes, the sides were uneven", required=False)
+
     def __init__(
         self,
         scope: Scope,
@@ -93,9 +119,31 @@ class ResultForm(forms.Form):
         self.shapes = {_DUEL: "One against one"}
         self.shapes |= {_TEAMS: "Teams"} if game.has_teams else {}
         self.shapes |= {_FIELD: "A ranked field"} if game.has_fields else {}
-        shape = data.get("shape") or (_DUEL if sent else self._latest_shape())
+        shape = data.get("shape")
         self.shape = str(shape) if shape in self.shapes else _DUEL
         self.sides = self._sides()
+        self.contexts = scope.standings.log.details.contexts
+        self._fit_details()
+
+    def _fit_details(self) -> None:
+        """Leaves out the fields that neither the game nor the corrected match has a use for."""
+        game, old = self.scope.game, self.already
+        if not (game.has_scores or (old and old.score)):
+            del self.fields["score"]
+        elif self.shape == _FIELD:
+            self.fields["score"].widget.attrs["placeholder"] = "Optional, as listed: 52, 47, 30"
+        if not (self.contexts or game.system.new_pool or (old and old.context)):
+            del self.fields["context"]
+        if self.shape == _FIELD or not (game.home_side or (old and old.home is not None)):
+            del self.fields["home"]
+            return
+        home: Any = self.fields["home"]
+        home.label = _WHO_WAS_HOME[game.home_side]
+        home.choices = ({"": "As before"} if old else {}) | {
+            "0": "The winner, or in a draw the first side" if game.has_draws else "The winner",
+            "1": "The loser, or in a draw the second side" if game.has_draws else "The loser",
+            _NEITHER: "Neither",
+        }
 
     @property
     def lengths(self) -> list[str]:
@@ -117,12 +165,11 @@ class ResultForm(forms.Form):
     @property
     def has_extras(self) -> bool:
         """Whether the folded part of the form holds anything that the reader should see."""
-        return bool(self.values.get("date") or self.values.get("unrated"))
+        return any(self.values.get(name) for name in ("date", "unrated", "context", "note"))
 
-    def _latest_shape(self) -> str:
-        """A club that plays doubles should find the form ready for doubles."""
-        latest = results(self.scope.standings, self.club.pk)[:1] if len(self.shapes) > 1 else []
-        return _shape_of(len(latest[0].sides), len(latest[0].seats)) if latest else _DUEL
+    @property
+    def asks_if_uneven(self) -> bool:
+        return self.has_error("uneven") or bool(self.values.get("uneven"))
 
     def _sides(self) -> list[SideInput]:
         data, more = self.values, "more" in self.values
@@ -182,7 +229,7 @@ class ResultForm(forms.Form):
             self.already and player in self.already.players
         )
 
-    def claim(self) -> Claim | None:
+    def result(self) -> Result[Who] | None:
         """What the form says. If it can't say, the causes are left beside their fields."""
         self.full_clean()
         for side in self.sides:
@@ -192,24 +239,50 @@ class ResultForm(forms.Form):
         ]
         if len(sides) < 2:
             self.add_error(None, "Name at least two players.")
+        elif not self.has_faults:
+            self._check_sizes([len(side.players) for side in sides])
         if self.has_faults:
             return None
+        given = self.cleaned_data
         places = (
             [int(side.place) for side in sides]
             if self.shape == _FIELD
-            else [1, 1 if self.cleaned_data["draw"] else 2]
+            else [1, 1 if given["draw"] else 2]
         )
-        claim = Claim(
-            self.cleaned_data["date"] or self.club.today(),
-            tuple(tuple(side.players) for side in sides),
-            tuple(places),
-            self.cleaned_data["other_length"]
-            or self.cleaned_data["length"]
-            or self._usual_length(),
-            not self.cleaned_data["unrated"],
-            adds_namesakes=any(box.is_namesake for side in sides for box in side.typed),
+        base = self.already or Result(self.club.today(), (), ())
+        return replace(
+            base.with_outcome(tuple(tuple(side.players) for side in sides), tuple(places)),
+            date=given["date"] or self.club.today(),
+            length=given["other_length"] or given["length"] or self._usual_length(),
+            length_assumed=not (given["other_length"] or given["length"]),
+            rated=not given["unrated"],
+            **self._details(len(sides)),
         )
-        return claim.keeping_advantage_of(self.already) if self.already else claim
+
+    def _check_sizes(self, sizes: list[int]) -> None:
+        if len(self.cleaned_data.get("score", ())) % len(sizes):
+            self.add_error("score", "Give one number for each side, such as 7-3.")
+        # A tap that was meant to replace a player adds one instead.
+        was = sorted(map(len, self.already.sides)) if self.already else None
+        if len(set(sizes)) > 1 and sorted(sizes) != was and not self.cleaned_data["uneven"]:
+            self.add_error(
+                "uneven",
+                f"That is {' against '.join(map(str, sizes))}. If that is right, tick this box. "
+                "If not, change the players above.",
+            )
+
+    def _details(self, sides: int) -> dict[str, Any]:
+        """Only those that were sent, so that a correction keeps the rest."""
+        given = {name: value for name, value in self.cleaned_data.items() if name in self.values}
+        details: dict[str, Any] = {
+            name: " ".join(given[name].split()) for name in {"context", "note"} & set(given)
+        }
+        if (points := given.get("score")) is not None:
+            sets = range(0, len(points), sides)
+            details["score"] = tuple(tuple(points[first : first + sides]) for first in sets)
+        if home := given.get("home"):
+            details["home"] = None if home == _NEITHER else int(home)
+        return details
 
     def _usual_length(self) -> int:
         return self.already.length if self.already else self.club.length_for(self.scope.game)
@@ -240,18 +313,20 @@ class ResultForm(forms.Form):
     @staticmethod
     def values_of(result: Result) -> QueryDict:
         """The values that fill the form in with a result."""
+        result = result.best_first()
         values: dict[str, Any] = {
             "shape": _shape_of(len(result.sides), len(result.players)),
             "length": result.length,
             "date": result.date.isoformat(),
             "draw": "on" * (len(result.sides) == 2 and len(set(result.places)) == 1),
             "unrated": "on" * (not result.rated),
+            "score": as_typed(result.score),
+            "context": result.context,
+            "note": result.note,
         }
         data = QueryDict(mutable=True)
         data.update({name: str(value) for name, value in values.items() if value})
-        for number, (place, side) in enumerate(
-            sorted(zip(result.places, result.sides, strict=True), key=lambda pair: pair[0])
-        ):
+        for number, (place, side) in enumerate(zip(result.places, result.sides, strict=True)):
             data.setlist(f"side{number}", [str(player) for player in side])
             data[f"place{number}"] = str(place)
         return data

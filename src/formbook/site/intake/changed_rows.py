@@ -1,0 +1,41 @@
+"""Pairing a file's new rows with the earlier rows that they may be, changed."""
+
+import polars as pl
+
+_PLAYERS = pl.col("people").str.extract_all(r"\d+").alias("player")
+
+
+def changed_rows(
+    new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object
+) -> dict[int, int]:
+    """For the `row` of each new row that may be a vanished one, that one's `match`.
+
+    Each vanished row answers for one new one, and the closest likeness is tried first.
+    """
+    if vanished.is_empty() or new.is_empty():
+        return {}
+    lineup = _PLAYERS.list.sort().list.join(",").alias("lineup")
+    new, vanished = (each.with_columns(_PLAYERS, lineup) for each in (new, vanished))
+    pairs: dict[int, int] = {}
+
+    def pair(rows: pl.DataFrame, old: pl.DataFrame, alike: list[str]) -> bool:
+        turn = pl.int_range(pl.len()).over(alike).alias("turn")
+        rows = rows.filter(~pl.col("row").is_in(list(pairs))).with_columns(turn)
+        old = old.filter(~pl.col("match").is_in(list(pairs.values()))).with_columns(turn)
+        found = rows.join(old, [*alike, "turn"], nulls_equal=True, maintain_order="left")
+        found = found.filter(pl.col("row").is_first_distinct())
+        pairs.update(
+            found.filter(pl.col("match").is_first_distinct()).select("row", "match").rows()
+        )
+        return not found.is_empty()
+
+    pair(new, vanished, ["written_date", "lineup"])
+    # A rematch on a later day than any imported so far is what a growing file brings.
+    early = new.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date))
+    pair(early, vanished, ["people", "places", "written_length"])
+    # One player in common says little, unless the rest of the earlier file is here too.
+    seats = (each.explode("player") for each in (new, vanished.filter("is_same_file")))
+    new_seats, old_seats = seats
+    while pair(new_seats, old_seats, ["written_date", "player"]):
+        pass
+    return pairs

@@ -1,0 +1,121 @@
+"""The checks that make a result fit for the ledger."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+
+from formbook.site.clubs.models import Club, Game
+from formbook.site.intake.newcomers import Namesake, Who, identify_players
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.intake.refusals import ConflictError, RefusalError
+from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE
+from formbook.site.ledger.results import Result
+from formbook.site.ledger.scores import score_in_words
+from formbook.systems.occasion import check_context
+
+EARLIEST_DATE = date(1800, 1, 1)
+LONGEST_LENGTH = 999
+MOST_PLAYERS = 200
+MOST_SETS = 50
+LARGEST_SCORE = 10**9
+# Form keeps figures for each player in each context.
+MOST_CONTEXTS = 200
+
+
+def check_result(
+    result: Result[Who], game: Game, club: Club, everyone: PlayerIndex, old: Result | None = None
+) -> None:
+    """`old` is the result that this one corrects. What it leaves as it was is not questioned."""
+    _check_shape(result, game)
+    if result.date > club.today() and not (old and old.date == result.date):
+        raise RefusalError(f"That date is in the future. At {club} it is {club.today()}.", "date")
+    if result.date < EARLIEST_DATE:
+        raise RefusalError(f"A date can't be before {EARLIEST_DATE.year}.", "date")
+    if not 1 <= result.length <= LONGEST_LENGTH:
+        raise RefusalError(f"A length must be from 1 to {LONGEST_LENGTH}.", "length")
+    _check_players(result, everyone, old.players if old else [])
+    _check_score_shape(result)
+    if not (old and _scoreline(old) == _scoreline(result)):
+        _check_score_agrees(result)
+    for field, longest in (("context", LONGEST_CONTEXT), ("note", LONGEST_NOTE)):
+        text = getattr(result, field)
+        if len(text) > longest or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
+            raise RefusalError(f"A {field} is one line of at most {longest} characters.", field)
+    if result.context:
+        check_contexts([result.context], game, everyone)
+
+
+def check_contexts(contexts: Iterable[str], game: Game, everyone: PlayerIndex) -> None:
+    known = set(map(check_context, everyone.standings(game).log.details.contexts))
+    if len(known | set(map(check_context, contexts))) > max(MOST_CONTEXTS, len(known)):
+        raise RefusalError(
+            f"A game can have at most {MOST_CONTEXTS} contexts, such as surfaces or maps. "
+            "Use the ones that it has, or leave the context out.",
+            "context",
+        )
+
+
+def _check_shape(result: Result[Who], game: Game) -> None:
+    sides, players = len(result.sides), len(result.players)
+    if sides < 2 or not all(result.sides):
+        raise RefusalError("A match needs two sides, each with a player.", "sides")
+    if players > MOST_PLAYERS:
+        raise RefusalError(f"A match can have at most {MOST_PLAYERS} players.", "sides")
+    if sides > 2 and not game.has_fields:
+        raise RefusalError(
+            f"There are no matches of more than two sides in {game} on this site.", "sides"
+        )
+    if players > sides and not game.has_teams:
+        raise RefusalError(f"There are no teams in {game} on this site.", "sides")
+    if sides == 2 and len(set(result.places)) == 1 and not game.has_draws:
+        raise RefusalError(f"There are no draws in {game} on this site.", "sides")
+    if result.home is not None and result.home >= sides:
+        raise RefusalError("The home side must be one of the match's sides.", "home")
+
+
+def _check_players(result: Result[Who], everyone: PlayerIndex, already_in: list[int]) -> None:
+    for who in result.players:
+        if isinstance(who, int) and not (everyone.has_played(who) or who in already_in):
+            raise RefusalError(f"There is no player {who}.", "sides")
+        if isinstance(who, str) and not isinstance(who, Namesake) and everyone.called(who):
+            raise ConflictError(
+                f"{who} has just been added by someone else. Send this again.", "sides"
+            )
+    ((most_named, times),) = Counter(identify_players(result, everyone).players).most_common(1)
+    if times > 1 and isinstance(most_named, int):
+        name = everyone.directory.name(most_named)
+        raise RefusalError(f"{name} can't be in one match twice.", "sides")
+    if times > 1:
+        raise RefusalError("The same new player can't be in one match twice.", "sides")
+
+
+def _check_score_shape(result: Result[Who]) -> None:
+    if len(result.score) > MOST_SETS:
+        raise RefusalError(f"A score can have at most {MOST_SETS} sets.", "score")
+    if any(len(points) != len(result.sides) for points in result.score):
+        raise RefusalError("A score needs one number for each side.", "score")
+    if not all(abs(value) <= LARGEST_SCORE for points in result.score for value in points):
+        raise RefusalError(f"A score can be at most {LARGEST_SCORE:,}.", "score")
+
+
+def _scoreline(result: Result[Who]) -> tuple[object, ...]:
+    return result.best_first().score, len(set(result.places))
+
+
+def _check_score_agrees(result: Result[Who]) -> None:
+    """A level score may have a winner, by a tie-break. An unfinished match may have any score."""
+    if len(result.sides) > 2 or not (result.score and result.rated):
+        return
+    score = result.best_first().score
+    lead_in_sets = sum((own > other) - (own < other) for own, other in score)
+    lead_in_points = sum(own - other for own, other in score)
+    if len(set(result.places)) == 1:
+        if lead_in_sets and lead_in_points:
+            raise RefusalError(f"The score {score_in_words(score)} is not a draw.", "score")
+    elif lead_in_sets < 0 and lead_in_points <= 0:
+        raise RefusalError(
+            f"The score {score_in_words(score)} has the winner behind. "
+            "Check who won, and give the winner's points first.",
+            "score",
+        )

@@ -1,0 +1,234 @@
+"""The one rule for repeats: which earlier match, if any, a new result may be a second report of.
+
+That is a match of the same game between the same teams, within two days either way, which counts
+or waits. Each earlier match answers for one new result.
+"""
+
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Any, TypeVar
+
+import numpy as np
+
+from formbook.matches import Array
+from formbook.site.clubs.models import Game
+from formbook.site.ledger import queries
+from formbook.site.ledger.models import NEEDS_OFFICER, Change, Revision, State
+from formbook.site.ledger.results import Result
+from formbook.site.standings.log import date_of, day_number
+from formbook.site.standings.standings import Standings
+
+Earlier = TypeVar("Earlier")
+
+_DAYS = 2
+# The nearest day is the likeliest.
+_GAPS = sorted(range(-_DAYS, _DAYS + 1), key=abs)
+
+
+@dataclass(frozen=True)
+class Twin:
+    match: Revision
+    # The new result has the same outcome. Otherwise the two reports contradict each other.
+    agrees: bool
+    # The same phone or address sent it, and it still waits.
+    is_own: bool
+
+    def has_all_of(self, result: Result[Any]) -> bool:
+        """Whether it counts already, and would gain nothing from this second report."""
+        own = self.match.result
+        return self.agrees and self.match.state == State.COUNTED and own.completed_by(result) == own
+
+
+def is_same(new: Result[Any], old: Result[Any]) -> bool:
+    """Whether they have one outcome, and no length or score that differs."""
+    lengths_agree = new.length == old.length or new.length_assumed or old.length_assumed
+    if not lengths_agree or new.outcome != old.outcome:
+        return False
+    if not (new.score and old.score):
+        return True
+    new = new.listed_like(old)
+    if 1 in (len(new.score), len(old.score)):
+        # One of them may give only the totals.
+        return _totals(new) == _totals(old)
+    return new.score == old.score
+
+
+def _totals(result: Result[Any]) -> list[float]:
+    return [sum(points) for points in zip(*result.score, strict=True)]
+
+
+def _is_identical(new: Result[Any], old: Result[Any]) -> bool:
+    return (new.length, bool(new.score)) == (old.length, bool(old.score)) and is_same(new, old)
+
+
+def pair_up(
+    new: Sequence[Result[Any]],
+    earlier: Iterable[tuple[Result[Any], Earlier]],
+    may_contradict: Callable[[Earlier], bool] = lambda _: False,
+) -> dict[int, Earlier]:
+    """For the position of each new result that may repeat an earlier one, that one's label.
+
+    The best fits are paired first, so that a loose one can't take their partner. A label may
+    stand for several versions of one match.
+    """
+    # Results that are alike queue together, so a day of thousands takes no longer for each.
+    queues: dict[object, dict[Result[Any], deque[Earlier]]] = defaultdict(dict)
+    for result, label in earlier:
+        queues[result.teams, result.date].setdefault(result, deque()).append(label)
+    paired: dict[int, Earlier] = {}
+    taken: set[Earlier] = set()
+
+    def pair(fits: Callable[[Result[Any], Result[Any]], bool], gap: int) -> None:
+        for position, result in enumerate(new):
+            if position in paired:
+                continue
+            for old, labels in queues.get((result.teams, result.date + timedelta(gap)), {}).items():
+                while labels and labels[0] in taken:
+                    labels.popleft()
+                if labels and fits(result, old):
+                    paired[position] = labels.popleft()
+                    taken.add(paired[position])
+                    break
+
+    for gap in _GAPS:
+        pair(_is_identical, gap)
+        pair(is_same, gap)
+    for versions in queues.values():
+        versions.update(
+            {old: deque(filter(may_contradict, each)) for old, each in versions.items()}
+        )
+    for gap in _GAPS:
+        pair(lambda result, old: result.outcome != old.outcome, gap)
+    return paired
+
+
+def signatures(sizes: Array, players: Array) -> Array:
+    """A number for each match, which is the same for any two with the same players."""
+    if not len(sizes):
+        return np.empty(0, np.int64)
+    # Mixing the ids first keeps 1 and 4 from looking like 2 and 3.
+    mixed = players.astype(np.int64) * 0x1E3779B97F4A7C15
+    mixed ^= mixed >> 29
+    return np.add.reduceat(mixed * 0x3F58476D1CE4E5B9, sizes.cumsum(dtype=np.int64) - sizes)
+
+
+def is_near(days: Array, marks: Array, other_days: Array, other_marks: Array) -> Array:
+    """For each match, whether one of the others has its signature within two days."""
+    others = np.add.outer(other_marks + other_days, _GAPS).ravel()
+    return np.isin(marks + days, others)
+
+
+class DuplicateFinder:
+    """Compares what one sender brings with a game's matches."""
+
+    def __init__(self, game: Game, standings: Standings, sender: Change) -> None:
+        self._game, self._standings, self._sender = game, standings, sender
+
+    def twins(
+        self, results: Sequence[Result[Any]], *, after: int = 0, is_shared: bool = False
+    ) -> list[Twin | None]:
+        """For each result, its twin among the matches with ids above `after`.
+
+        `is_shared` says that both players may be using one address.
+        """
+        # A name stands for a newcomer, who has no earlier match.
+        seats = [who if isinstance(who, int) else -1 for each in results for who in each.players]
+        marks = signatures(np.array([len(each.players) for each in results]), np.array(seats))
+        _, matches = self.near(np.array([day_number(each.date) for each in results]), marks)
+        return self.among(
+            {match for match in matches if match > after}, results, is_shared=is_shared
+        )
+
+    def near(self, days: Array, marks: Array) -> tuple[Array, set[int]]:
+        """A quick first look: a mask of the results that may have twins, and those twins' ids."""
+        if not len(days):
+            return np.zeros(0, bool), set()
+        first, last = days.min() - _DAYS, days.max() + _DAYS
+        log = self._standings.log
+        rows = np.arange(*log.matches["day"].searchsorted(np.array([first, last + 1], np.int32)))
+        others = self._outside_the_log(date_of(first), date_of(last))
+        players = [player for result in others.values() for player in result.players]
+        ids, old_days, sizes, seats = (
+            np.concatenate([in_log, np.array(outside, np.int32)])
+            for in_log, outside in (
+                (log.matches["id"][rows], list(others)),
+                (log.matches["day"][rows], [day_number(each.date) for each in others.values()]),
+                (log.matches["size"][rows], [len(each.players) for each in others.values()]),
+                (log.seats["player"][log.seats_in(rows)[0]], players),
+            )
+        )
+        if not len(ids):
+            return np.zeros(len(days), bool), set()
+        old = old_days, signatures(sizes, seats)
+        return is_near(days, marks, *old), set(ids[is_near(*old, days, marks)].tolist())
+
+    def _outside_the_log(self, first: date, last: date) -> dict[int, Result]:
+        waiting = Revision.objects.filter(
+            NEEDS_OFFICER,
+            state=State.WAITING,
+            game=self._game,
+            # Another club's officers must decide on what waits there.
+            club=self._sender.club_id,
+            date__range=(first, last),
+        )
+        unrated = self._standings.unrated.values()
+        return {each.match: each.result for each in waiting.current()} | {
+            each.id: each.result for each in unrated if first <= each.result.date <= last
+        }
+
+    def among(
+        self,
+        matches: Collection[int],
+        results: Sequence[Result[Any]],
+        former_versions: Sequence[tuple[Result, int]] = (),
+        *,
+        is_shared: bool = False,
+    ) -> list[Twin | None]:
+        """For each result, its twin among these matches, or among how some matches once stood."""
+        current = queries.current_revisions({*matches, *(match for _, match in former_versions)})
+        reports = queries.reports_of(current)
+        own = {
+            match
+            for match in matches
+            if not is_shared
+            and any(_same_device(self._sender, each.change) for each in reports[match])
+        }
+        # Whoever has seen their own report counted, and sends another, has played again.
+        open_to = [
+            each for each in matches if each not in own or current[each].state == State.WAITING
+        ]
+        open_to.sort(key=lambda match: (current[match].state == State.WAITING, match))
+
+        def is_someone_elses(match: int) -> bool:
+            return match in matches and not any(
+                _same_person(self._sender, each.change) for each in reports[match]
+            )
+
+        versions = [*((current[match].result, match) for match in open_to), *former_versions]
+        results = [result.in_order() for result in results]
+        paired = pair_up(results, versions, is_someone_elses)
+        outcomes = {(result.outcome, match) for result, match in versions}
+        return [
+            Twin(current[match], (result.outcome, match) in outcomes, match in own)
+            if (match := paired.get(position))
+            else None
+            for position, result in enumerate(results)
+        ]
+
+
+def _same_device(one: Change, other: Change) -> bool:
+    """Whether two single reports came from one phone or address. A batch is neither's."""
+    return bool(one.device) and one.device == other.device and not (one.job or other.job)
+
+
+def _same_person(one: Change, other: Change) -> bool:
+    return _person(one) is not None and _person(one) == _person(other)
+
+
+def _person(change: Change) -> object:
+    """None is a visitor or member whose browser keeps no cookie."""
+    if change.user_id or change.token_id:
+        return change.user_id, change.token_id
+    return change.device or ("the command line" if change.job else None)

@@ -1,0 +1,142 @@
+"""What members and visitors can do after a report: undo it, answer for it, or dispute a match."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from formbook.site.clubs.roles import Actor
+from formbook.site.intake import duplicates
+from formbook.site.intake.amend import checked_reason, existing
+from formbook.site.intake.players import PlayerIndex, locked_with_players
+from formbook.site.intake.refusals import ConflictError, NotAllowedError
+from formbook.site.intake.report import announce
+from formbook.site.intake.service import Answer
+from formbook.site.intake.throttle import check_rate
+from formbook.site.ledger.models import Action, Hold, Revision, State
+from formbook.site.ledger.writer import Writer
+from formbook.wording import plural
+
+TIME_TO_UNDO = timedelta(minutes=15)
+
+
+def own_report(
+    actor: Actor, history: Sequence[Revision], within: timedelta = TIME_TO_UNDO
+) -> Revision | None:
+    """Their report of a match, while it is fresh and no officer has touched the match."""
+    is_untouched = all(each.action in duplicates.REPORTERS_ACTIONS for each in history[1:])
+    if not (actor.device and is_untouched) or history[-1].state == State.VOID:
+        return None
+    for report in reversed(duplicates.standing_reports(history)):
+        change = report.change
+        if (
+            change.device == actor.device
+            and actor.role_at(report.club_id) >= change.role
+            and timezone.now() - change.at < within
+        ):
+            return report
+    return None
+
+
+def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision:
+    """Returns the match, which still stands if someone else has reported it too."""
+    with locked_with_players() as (counter, _):
+        current = existing(match)
+        report = own_report(actor, list(Revision.objects.of_match(match)), within)
+        was_undone = current.action in (Action.UNDONE, Action.WITHDRAWN, Action.RESTATED)
+        if not report and was_undone and current.change.device == actor.device:
+            return current
+        if not report:
+            raise _too_late(within)
+        after = duplicates.withdraw(Writer(counter, actor, report.club), report.match)
+        if after.state == State.VOID:
+            announce(actor, after)
+        return after
+
+
+def undone_message(match: Revision) -> str:
+    if match.state == State.VOID:
+        return "Undone. Every rating is as it was."
+    return "Your report is undone. The match stands, since someone else reported it too."
+
+
+def answer_for(
+    actor: Actor, match: int, answer: Answer, within: timedelta = TIME_TO_UNDO
+) -> Revision:
+    """The sender says whether their report, which was not counted, is a match of its own.
+
+    `match` is the one that it was joined to, or the report itself if that waits.
+    """
+    with locked_with_players() as (counter, _):
+        own = own_report(actor, list(Revision.objects.of_match(match)), within)
+        if not own:
+            raise _too_late(within)
+        report = existing(own.match)
+        writer = Writer(counter, actor, report.club)
+        if report.duplicate_of and answer == Answer.ANOTHER:
+            after = duplicates.separate(writer, report, report.hold)
+        elif report.hold != Hold.OTHER_WINNER or not report.twin:
+            return existing(match)
+        elif answer == Answer.ANOTHER:
+            after = writer.revise(report, Action.SEPARATED, State.COUNTED)
+        else:
+            writer.revise(report, Action.JOINED, State.VOID, twin=report.twin)
+            return duplicates.join(writer, existing(report.twin), report.result)
+        if after.state == State.COUNTED:
+            announce(actor, after)
+        return after
+
+
+def _too_late(within: timedelta) -> NotAllowedError:
+    time = plural(within.days, "day") if within.days else plural(within.seconds // 60, "minute")
+    return NotAllowedError(
+        f"Only its sender can undo or change a report, for {time} and until an officer has "
+        "touched it. Ask an officer."
+    )
+
+
+def may_dispute(actor: Actor, match: Revision, everyone: PlayerIndex) -> bool:
+    """Members and officers may, of any club at which one of the players has played."""
+    return _concerns(actor, match, everyone) and not (
+        _has_had_say(actor, match) or _open_dispute(actor, match)
+    )
+
+
+def _concerns(actor: Actor, match: Revision, everyone: PlayerIndex) -> bool:
+    players = match.result.players
+    theirs = any(everyone.has_played(player, club) for club in actor.clubs for player in players)
+    return match.state == State.COUNTED and (theirs or actor.is_admin)
+
+
+def _has_had_say(actor: Actor, match: Revision) -> bool:
+    """A link in a mail disputes a match once, however often it is followed."""
+    disputes = Revision.objects.filter(match=match.match, action=Action.DISPUTED)
+    return bool(actor.sender_id) and disputes.filter(change__sender=actor.sender_id).exists()
+
+
+def _open_dispute(actor: Actor, match: Revision, reason: str | None = None) -> bool:
+    """Whether this device has a dispute that is not settled, for any reason or for this one."""
+    history = list(Revision.objects.of_match(match.match)) if match.disputed else []
+    return any(
+        each.change.device == actor.device and reason in (None, each.change.reason)
+        for each in duplicates.open_disputes(history)
+    )
+
+
+def dispute(actor: Actor, match: int, reason: str) -> Revision:
+    """The match goes on counting until an officer decides, who sees every dispute's reason."""
+    reason = checked_reason(reason)
+    with locked_with_players() as (counter, everyone):
+        current = existing(match)
+        if not _concerns(actor, current, everyone):
+            raise NotAllowedError(
+                "Only a member of one of the players' clubs can dispute a result that counts."
+            )
+        # The form may have been sent twice.
+        if _open_dispute(actor, current, reason):
+            return current
+        if _has_had_say(actor, current) and not _open_dispute(actor, current):
+            raise ConflictError("You have disputed this result, and an officer has decided.")
+        check_rate(actor, current.club)
+        writer = Writer(counter, actor, current.club, reason)
+        return writer.revise(current, Action.DISPUTED, current.state)
