@@ -12,6 +12,7 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
+from threading import Event
 from typing import Any
 
 from django.conf import settings
@@ -83,14 +84,16 @@ def fail_if_replaced(file: Path) -> None:
 
     SQLite would go on writing to a deleted file, and all of that would be lost.
     """
-    opened = file.stat()
+    opened, lost = file.stat(), Event()
 
     def guard(execute: Callable[..., Any], *query: Any) -> Any:
         try:
             now = file.stat()
-        except OSError:
+        except FileNotFoundError:
             now = None
         if not (now and now.st_size and os.path.samestat(now, opened)):
+            lost.set()
+        if lost.is_set():
             raise OperationalError(f"{file} was deleted or replaced while Formbook was running.")
         return execute(*query)
 

@@ -45,7 +45,7 @@ def test_a_lost_file_stops_every_command_until_a_restore(on_sqlite, tmp_path):
     backup, file = shutil.copy(FIRST_RELEASE, tmp_path), on_sqlite.data / "site.sqlite3"
     succeed(on_sqlite, "restore", backup)
     file.unlink()
-    assert "has lost its database" in refusal(on_sqlite, "serve", "--port", 0)
+    assert "can't find its database" in refusal(on_sqlite, "serve", "--port", 0)
     file.touch()
     assert "formbook site restore" in refusal(on_sqlite, "site", "backup", backup)
     assert Path(backup).read_bytes() == FIRST_RELEASE.read_bytes()
@@ -83,6 +83,17 @@ def test_a_released_folder_whose_file_is_empty_is_refused(released):
     assert "set DATABASE_URL" in refusal(released, "site", "check")
 
 
+def test_a_released_folder_with_no_site_opens_only_if_it_was_served(on_sqlite):
+    (server,) = on_sqlite.serve()
+    server.kill()
+    (on_sqlite.data / "database.json").unlink()
+    succeed(on_sqlite, "check")
+    # This is what a cron job without DATABASE_URL left in a PostgreSQL site's folder.
+    with closing(sqlite3.connect(on_sqlite.data / "site.sqlite3")) as file, file:
+        file.execute("DELETE FROM clubs_invitation")
+    assert "set DATABASE_URL" in refusal(on_sqlite, "site", "check")
+
+
 @pytest.mark.parametrize("is_stale", [False, True])
 def test_a_released_folder_is_judged_by_its_daily_backup(is_stale, released):
     (released.data / "backups").mkdir()
@@ -99,11 +110,11 @@ def test_a_released_folder_is_judged_by_its_daily_backup(is_stale, released):
 @on_postgresql
 def test_a_forgotten_url_stops_commands_and_a_move_back_is_asked_for(site, on_sqlite):
     on_sqlite.data = site.data
-    assert "Its database is the PostgreSQL database" in refusal(on_sqlite, "site", "check")
+    assert "DATABASE_URL is not set" in refusal(on_sqlite, "site", "check")
     assert "--adopt" in refusal(on_sqlite, "site", "restore", FIRST_RELEASE, "--replace")
     succeed(on_sqlite, "restore", FIRST_RELEASE, "--adopt")
     succeed(on_sqlite, "token")
-    assert "Its database is the file" in refusal(site, "site", "token")
+    assert "It uses the file" in refusal(site, "site", "token")
 
 
 @on_postgresql
@@ -112,7 +123,7 @@ def test_a_move_to_postgresql_retires_the_sqlite_file(installation, released):
     assert "Check DATABASE_URL" in refusal(installation, "site", "token")
     assert "no longer used" in succeed(installation, "restore", RELEASED / "site.backup").err
     succeed(installation, "token")
-    assert "set DATABASE_URL" in refusal(released, "site", "token")
+    assert "DATABASE_URL is not set" in refusal(released, "site", "token")
 
 
 @on_postgresql

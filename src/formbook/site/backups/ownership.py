@@ -18,6 +18,7 @@ from formbook.site.backups.archive import unpacked
 from formbook.site.backups.automatic import BEFORE_RESTORE, DAILY, automatic_backups
 from formbook.site.backups.backup import has_site_data
 from formbook.site.backups.models import DatabaseIdentity
+from formbook.site.clubs.models import Invitation
 from formbook.site.folder import DataFolder
 from formbook.site.ledger.models import Change
 
@@ -65,21 +66,26 @@ def check_ownership(folder: DataFolder, *, restoring: bool, adopting: bool) -> O
     is_empty = not _holds_a_site(folder)
     if restoring and is_empty and not may_lack_url:
         return Ownership.TAKEN_OVER
+    sentences = [_mismatch(folder, record, is_empty=is_empty), "Nothing was changed."]
+    if restoring:
+        sentences.append("To restore into this database all the same, pass --adopt.")
+    raise InputError(" ".join(sentences))
 
-    here = describe_database(folder)
-    sentences = [
-        f"The site in {folder.path} has lost its database: {here} is missing or empty."
-        if is_empty and (not record or record.description == here)
-        else f"The site in {folder.path} is not the one in {here}.",
-        f"Its database is {record.description}." if record and record.description != here else "",
-        "If it uses PostgreSQL, set DATABASE_URL." if may_lack_url else "",
-        "Check DATABASE_URL." if connection.vendor == "postgresql" else "",
-        "To restore into this database all the same, pass --adopt."
-        if restoring
-        else (_IF_LOST if is_empty else _IF_MOVED),
-        "Nothing was changed.",
-    ]
-    raise InputError(" ".join(filter(None, sentences)))
+
+def _mismatch(folder: DataFolder, record: DatabaseRecord | None, *, is_empty: bool) -> str:
+    """Says what is wrong, and the ways out."""
+    site, here = f"The site in {folder.path}", describe_database(folder)
+    if connection.vendor != "sqlite":
+        hint = "Check DATABASE_URL. "
+    elif record and record.vendor != "sqlite":
+        return f"{site} uses {record.description}, but DATABASE_URL is not set."
+    else:
+        hint = "" if record else "If it uses PostgreSQL, set DATABASE_URL. "
+    if record and record.description != here:
+        hint = f"It uses {record.description}. {hint}"
+    if is_empty:
+        return f"{site} can't find its database: {here} is missing or empty. {hint}{_IF_LOST}"
+    return f"{site} is not the one in {here}. {hint}{_IF_MOVED}"
 
 
 def record_ownership(folder: DataFolder) -> None:
@@ -136,9 +142,12 @@ def _fits_unrecorded_folder(folder: DataFolder) -> bool:
     if not _is_migrated(folder):
         return False
     if not has_site_data():
-        # Only a site with data has daily backups.
+        # A server invites the admin at its first start, so a database without an invitation is
+        # a stray one that a command made. Only a site with data has daily backups.
         has_other_database = connection.vendor != "sqlite" and folder.has_sqlite_data
-        return not (has_other_database or automatic_backups(folder, DAILY))
+        return Invitation.objects.exists() and not (
+            has_other_database or automatic_backups(folder, DAILY)
+        )
     return _has_latest_backed_up_change(folder)
 
 
