@@ -42,6 +42,13 @@ def test_teams_and_fields(name, shape):
     assert 0.90 <= fb.simulate(name, seasons=40, rounds=20, **shape).coverage < 1
 
 
+@pytest.mark.parametrize("name", ["trueskill", "weng-lin"])
+@pytest.mark.parametrize("shape", [{"team_size": 2}, {"sides": 8}], ids=["teams", "fields"])
+def test_long_seasons_in_a_wide_pool(name, shape):
+    for rounds in (150, 600):
+        assert 0.91 <= fb.simulate(name, seasons=40, rounds=rounds, **shape).coverage < 1
+
+
 @pytest.mark.parametrize("rounds", [5, 30, 150])
 def test_form_as_it_comes(rounds):
     assert 0.93 <= fb.simulate("form", seasons=50, rounds=rounds, tell=False).coverage < 1

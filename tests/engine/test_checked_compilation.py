@@ -14,6 +14,7 @@ from formbook.engine import runner
 from tests.engine.logs import assert_same_replay, duels, replayed
 
 MATCHES = fb.read(duels("2025-01-01 Ann Bob", "2025-01-02 Ann Cy", "2025-03-01 Ann Bob"))
+FIELD = fb.read([{"match": 1, "player": name, "place": n} for n, name in enumerate("ABC", 1)])
 K, STEPS, TABLE = 32.0, (40.0, 20.0), [40.0, 20.0]
 
 
@@ -143,6 +144,10 @@ def test_a_subclass_of_ours_is_compiled_inside_its_periods():
     assert_runs_compiled(Halved(period=7))
 
 
+def test_a_field_is_compiled_too():
+    assert_runs_compiled(system_with(lambda self, n: 32.0), FIELD)
+
+
 def test_our_own_formulas_raise_on_a_subclasss_bad_numbers():
     class Negative(fb.Elo):
         def settle(self, state, surprise, information, length, part):
@@ -157,6 +162,5 @@ def test_a_users_code_is_never_given_the_lineups_arrays():
         def gather(self, lineup, sides, edge):
             lineup.ratings[0] = lineup.ratings[-1]
 
-    rows = [{"match": 1, "player": name, "place": place} for place, name in enumerate("ABC", 1)]
     with pytest.warns(UserWarning, match="runs uncompiled"):
-        replayed(Reaching(), fb.read(rows), compile=True)
+        replayed(Reaching(), FIELD, compile=True)

@@ -115,3 +115,25 @@ MISUSES = {
 def test_a_bad_call_names_its_cause(system, cause):
     with pytest.raises(fb.InputError, match=cause):
         MISUSES[cause](system, system.rating())
+
+
+@every_system
+def test_a_rating_shows_the_margin_that_its_table_does(system):
+    ratings = fb.rate([{"winner": "Ann", "loser": "Bob"}] * 5, system)
+    ann, bob = system.rating(), system.rating()
+    for _ in range(5):
+        ann, bob = system.duel(ann, bob)
+    for rating in (
+        ratings["Ann"],
+        ann,
+        pickle.loads(pickle.dumps(ann)),
+        ann._replace(experience=9),
+    ):
+        assert rating.margin == pytest.approx(ratings.table["margin"][0])
+    assert system.rating().margin == pytest.approx(1.96 * system.rating().deviation, rel=1e-4)
+
+
+@pytest.mark.parametrize("kind", [fb.Elo, fb.Fibs, fb.TrueSkill, fb.WengLin])
+def test_idle_says_so_where_time_is_ignored(kind):
+    with pytest.warns(UserWarning, match="ignores time"):
+        assert kind().idle(kind().rating(), 90) == kind().rating()

@@ -10,7 +10,6 @@ from formbook.analysis.seasons import Seasons
 from formbook.engine.replay import replay, states_on
 from formbook.engine.roster import Roster
 from formbook.matches import Array
-from formbook.systems.rating import DEVIATIONS_IN_BAND
 from formbook.systems.system import System
 
 
@@ -56,7 +55,7 @@ class Course:
         if getattr(system, "learning", 0):
             # Form lifts everyone for practice, and strengths here are measured from their mean.
             ratings = ratings - ratings.mean(axis=-1, keepdims=True) + system.start
-        return cls(system, strengths, ratings, DEVIATIONS_IN_BAND * np.sqrt(states[..., 1]))
+        return cls(system, strengths, ratings, system.margin(states[..., 0], states[..., 1]))
 
     @cached_property
     def rho(self) -> Array:

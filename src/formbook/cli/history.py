@@ -11,7 +11,7 @@ from formbook.cli.work import rate_files, split_files
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
-from formbook.systems.rating import DEVIATIONS_IN_BAND
+from formbook.systems.system import System
 from formbook.wording import plural
 
 _RESULTS = {1.0: "won", 0.5: "drew", 0.0: "lost"}
@@ -52,14 +52,14 @@ def history(
         print_data(guarded_csv(rows))
     else:
         subtitle = f"{ratings.system.label()}, {plural(played, 'match')}"
-        columns = _columns(rows, ratings.system.decimals + 1, one_player=len(players) == 1)
+        columns = _columns(rows, ratings.system, one_player=len(players) == 1)
         footer = ["--explain MATCH shows the arithmetic of a change."]
         if len(rows) < count:
             footer.append(f"The last {len(rows):,} of {count:,} rows. Pass --last 0 for all.")
         print_table(", ".join(players) or "Every player", subtitle, columns, footer)
 
 
-def _columns(rows: pl.DataFrame, decimals: int, *, one_player: bool) -> list[Column]:
+def _columns(rows: pl.DataFrame, system: System, *, one_player: bool) -> list[Column]:
     def words(title: str, name: str, dispensable: int = 0) -> list[Column]:
         has_any = name in rows and rows[name].count()
         return (
@@ -68,7 +68,7 @@ def _columns(rows: pl.DataFrame, decimals: int, *, one_player: bool) -> list[Col
             else []
         )
 
-    points = f".{decimals}f"
+    points = f".{system.decimals + 1}f"
     results = (
         rows.select(
             pl.when(pl.col("opponent").is_null())
@@ -95,7 +95,7 @@ def _columns(rows: pl.DataFrame, decimals: int, *, one_player: bool) -> list[Col
         Column("After", figures(rows["after"], points), style="bold"),
         Column(
             "±",
-            figures(rows["deviation"] * DEVIATIONS_IN_BAND, f".{decimals - 1}f"),
+            figures(system.margin(rows["after"], rows["deviation"] ** 2), f".{system.decimals}f"),
             style="dim",
             dispensable=5,
         ),

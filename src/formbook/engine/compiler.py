@@ -61,8 +61,10 @@ def compile_for(
         type(each) for value in arguments if not is_foreign(value) for each in objects_in(value)
     }
     names = _register_reachable(function, classes, set())
+    for system in filter(is_foreign, arguments):
+        names |= survey(function, system)[0]
     signature = tuple(
-        _checked_type(function, value) if is_foreign(value) else _type_of(value, names)
+        _checked_type(value, names) if is_foreign(value) else _type_of(value, names)
         for value in arguments
     )
 
@@ -141,9 +143,9 @@ def _overload(
         overload_method(owner, name, strict=False, jit_options=options)(implementation)
 
 
-def _checked_type(function: FunctionType, system: object) -> Any:
+def _checked_type(system: object, names: set[str]) -> Any:
     """A new type for a user's system, whose methods are compiled afresh and with checks."""
-    names, options, objects = survey(function, system)[0], new_options(), [*objects_in(system)]
+    options, objects = new_options(), [*objects_in(system)]
 
     def type_of(value: object) -> Any:
         own, members = type(f"FieldsOf{type(value).__name__}", (Fields, CheckedType), {}), []

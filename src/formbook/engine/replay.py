@@ -95,7 +95,7 @@ def _replay(
         roster = replace(roster, first_day=int(days[0]))
 
     system, states, tally = roster.system.for_replay(), roster.states, roster.tally.ravel()
-    last_days = roster.idle_since() if _feels_time(system) else None
+    last_days = roster.idle_since() if system.feels_time() else None
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
     seconds, done = _plain_seconds(system, matches), 0
@@ -141,7 +141,7 @@ def _replay(
 def states_on(roster: Roster, day: date | None) -> Array:
     """Everyone's state on a day, or on that of the last match."""
     system, count = roster.system.for_replay(), len(roster.names)
-    ages = roster.span and _feels_time(system)
+    ages = roster.span and system.feels_time()
     states = roster.states.copy() if ages or roster.surroundings else roster.states
     if roster.surroundings:
         states[:, -len(system.new_pool) :] = roster.surroundings.pool
@@ -151,10 +151,6 @@ def states_on(roster: Roster, day: date | None) -> Array:
         compile = False if is_foreign(system) else None
         runner.choose(age_players, arguments, count * _SECONDS_TO_AGE, compile)(*arguments)
     return states
-
-
-def _feels_time(system: Arithmetic) -> bool:
-    return type(system).age is not Arithmetic.age
 
 
 def worth_compiling(system: Arithmetic, matches: Matches, replays: int = 1) -> bool:

@@ -7,7 +7,6 @@ from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, WINS
 from formbook.engine.roster import EPOCH, Roster
 from formbook.forks import check_polars_works
 from formbook.matches import Array
-from formbook.systems.rating import DEVIATIONS_IN_BAND
 
 
 def listed(roster: Roster) -> Array:
@@ -38,7 +37,7 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
             "player": roster.names.shown.gather(numbers),
             "rating": ratings,
             "deviation": deviation,
-            "margin": DEVIATIONS_IN_BAND * deviation,
+            "margin": roster.system.margin(ratings, states[:, 1]),
             "matches": wins + draws + losses,
             "wins": wins,
             "draws": draws,

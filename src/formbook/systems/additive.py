@@ -8,13 +8,15 @@ counts for that part.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from math import exp, log, sqrt
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from math import exp, log, sqrt, trunc
 from typing import Any, ClassVar, Self
 
 from formbook.systems.explanation import Step
 from formbook.systems.lineup import Lineup, State, fullest_weight, result_of
 from formbook.systems.parameters import parameter
+from formbook.systems.rating import DEVIATIONS_IN_BAND, Rating, rating_type_of, unchecked
 from formbook.systems.seating import Side, Weights
 from formbook.systems.system import System
 
@@ -31,6 +33,11 @@ class Additive(System):
     luck_by_player: ClassVar[bool]
     # The least part of a variance that one match leaves.
     least_kept: ClassVar[float]
+    # For the ±, as simulation finds them: the part of a settled variance that is real, and how far
+    # the whole scale may have stretched or shrunk, as a deviation.
+    real_variance: ClassVar[float]
+    stretch: ClassVar[float]
+    _rating_type: ClassVar[type[Rating]]
 
     start: float = parameter(25.0, "A newcomer's rating, μ", tuned=False)
     deviation: float = parameter(25 / 3, "A newcomer's deviation, σ", low=0, usual=(1, 12))
@@ -39,6 +46,10 @@ class Additive(System):
         25 / 300, "How far a strength drifts before each match, τ", low=0, usual=(0, 1)
     )
     advantage: float = parameter(0.0, "Points added to the home or first side", usual=(0, 4))
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        object.__setattr__(self, "_rating_type", rating_type_of(self))
 
     def contest(
         self, gap: float, variance_a: float, variance_b: float, players: float, result: float
@@ -79,14 +90,15 @@ class Additive(System):
     def add_up(self, lineup: Lineup, sides: int, edge: float, drift: float) -> float:
         """Fill in each side's rating and variance. Returns the most that anyone played."""
         luck = self.beta * self.beta
-        part = 1.0 if lineup.weights[0] == 1.0 else fullest_weight(lineup, 0, sides)
+        states, weights, bounds = lineup.states, lineup.weights, lineup.bounds
+        part = 1.0 if weights[0] == 1.0 else fullest_weight(lineup, 0, sides)
         each, once = (drift + luck, 0.0) if self.luck_by_player else (drift, luck)
         side, rating, variance = 0, 0.0, 0.0
-        for seat in range(lineup.bounds[sides]):
-            state, weight = lineup.states[seat], lineup.weights[seat] / part
+        for seat in range(bounds[sides]):
+            state, weight = states[seat], weights[seat] / part
             rating += weight * state[0]
             variance += weight * weight * (state[1] + each)
-            if seat + 1 == lineup.bounds[side + 1]:
+            if seat + 1 == bounds[side + 1]:
                 lineup.ratings[side], lineup.variances[side] = rating, variance + once
                 side, rating, variance = side + 1, 0.0, 0.0
         lineup.ratings[0] += edge
@@ -127,6 +139,26 @@ class Additive(System):
         lineup.states = [(0.0, 0.0, 0.0)] * len(lineup.states)
         self.gather(lineup, len(sides), 0.0)
         return exp(log_density - _log_dead_heat(lineup.ratings, lineup.variances))
+
+    def margin(self, rating: Any, variance: Any) -> Any:
+        """The model's variance leaves out errors of scale, which grow away from `start`."""
+        newcomers = self.deviation * self.deviation
+        # The lesser of 1 and variance / newcomers, in a form that arrays take too.
+        newness = (variance + newcomers - abs(variance - newcomers)) / (2 * newcomers or 1.0)
+        real = variance * (self.real_variance + (1 - self.real_variance) * newness)
+        return DEVIATIONS_IN_BAND * (real + (self.stretch * (rating - self.start)) ** 2) ** 0.5
+
+    def rating(
+        self, rating: float | None = None, deviation: float | None = None, *, experience: int = 0
+    ) -> Rating:
+        return self._rating_type(*super().rating(rating, deviation, experience=experience))
+
+    def to_rating(self, state: State) -> Rating:
+        return unchecked(self._rating_type, (state[0], sqrt(state[1]), trunc(state[2]), None))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Its type of rating is made at run time, and can't be pickled.
+        return partial(type(self), **asdict(self)), ()
 
     def is_provisional(self, variance: Any, experience: Any) -> Any:
         # In large fields Weng-Lin's deviation hardly shrinks, however long the career.

@@ -18,6 +18,10 @@ class Arithmetic:
     rating points.
     """
 
+    # The names of a state's figures, and of those in a pool and in a context. Files store them so.
+    cells: ClassVar[tuple[str, ...]] = ("rating", "variance", "experience")
+    pool_cells: ClassVar[tuple[str, ...]] = ()
+    context_cells: ClassVar[tuple[str, ...]] = ()
     # The figures that all players share, at the start. The first counts matches, so that the later
     # of two pools is the greater. Only a system that has some is asked to `arrive` at a match.
     new_pool: ClassVar[State] = ()
@@ -99,6 +103,9 @@ class Arithmetic:
         raise NotImplementedError
 
     # Never compiled
+
+    def feels_time(self) -> bool:
+        return type(self).age is not Arithmetic.age
 
     def new_context(self, named: bool) -> State:
         """A player's figures in a context that is new to them, or in a match that has none."""

@@ -27,8 +27,13 @@ class Glicko(GlickoFamily):
 
     def revise(self, state: State, surprise: float, information: float, length: float) -> State:
         rating, variance, experience, volatility = state
-        variance /= 1.0 + variance * information
-        return rating + variance * surprise, variance, experience + length, volatility
+        after = variance / (1.0 + variance * information)
+        return (
+            rating + self.limited(after * surprise, variance),
+            after,
+            experience + length,
+            volatility,
+        )
 
     def grow(self, state: State, periods: float) -> State:
         return self.widen(state, self.growth * self.growth * periods)

@@ -12,9 +12,13 @@ from formbook.systems.rating import Rating, unchecked
 # Rating points for each unit of the paper's internal scale, on which volatility is given.
 _SCALE = 173.7178
 _LEAST_VOLATILITY = 1e-6
-# A period at this volatility adds a newcomer's whole deviation. Without a ceiling, a run of
-# upsets at a huge gap has no finite solution.
+# A period at this volatility adds a newcomer's whole deviation.
 _MOST_VOLATILITY = 2.0
+# A higher volatility makes results look more erratic, which raises it again. So a player's stops
+# here, or at twice a newcomer's.
+_USUAL_CEILING = 0.15
+# Matches that say nothing widen a deviation, but not past 500.
+_MOST_VARIANCE = 500.0**2
 # Newton's method doubles the digits each step, so the error left is far below this.
 _LAST_STEP = 1e-4
 
@@ -41,9 +45,16 @@ class Glicko2(GlickoFamily):
     def revise(self, state: State, surprise: float, information: float, length: float) -> State:
         rating, variance, experience, volatility = state
         volatility = self.new_volatility(volatility, variance, surprise, information)
-        variance += volatility * volatility * (_SCALE * _SCALE)
-        variance /= 1.0 + variance * information
-        return rating + variance * surprise, variance, experience + length, volatility
+        after = variance + volatility * volatility * (_SCALE * _SCALE)
+        after /= 1.0 + after * information
+        if after > _MOST_VARIANCE:
+            after = min(after, max(variance, _MOST_VARIANCE))
+        return (
+            rating + self.limited(after * surprise, variance),
+            after,
+            experience + length,
+            volatility,
+        )
 
     def new_volatility(
         self, volatility: float, variance: float, surprise: float, information: float
@@ -53,6 +64,7 @@ class Glicko2(GlickoFamily):
         f is written in 1/v, the information, so that it stays finite when a result was certain.
         """
         stiffness = 1.0 / (self.tau * self.tau)
+        ceiling = 2.0 * self.volatility if self.volatility > _USUAL_CEILING / 2 else _USUAL_CEILING
         shift = 0.0
         for _ in range(100):
             drift = volatility * volatility * (_SCALE * _SCALE)
@@ -65,9 +77,9 @@ class Glicko2(GlickoFamily):
             step = f / fall if fall > abs(f) else 1.0 if f > 0.0 else -1.0
             shift += step
             volatility *= exp(0.5 * step)
-            if abs(step) < _LAST_STEP or (step > 0.0 and volatility > 2 * _MOST_VOLATILITY):
+            if abs(step) < _LAST_STEP or (step > 0.0 and volatility > 2.0 * ceiling):
                 break
-        return volatility if volatility < _MOST_VOLATILITY else _MOST_VOLATILITY
+        return volatility if volatility < ceiling else ceiling
 
     def grow(self, state: State, periods: float) -> State:
         return self.widen(state, state[3] * state[3] * (_SCALE * _SCALE) * periods)

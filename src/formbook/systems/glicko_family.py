@@ -2,27 +2,30 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from math import pi, sqrt
+from math import copysign, pi, sqrt
 from typing import ClassVar
 
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.curves import logistic
 from formbook.systems.explanation import Step
 from formbook.systems.lineup import Lineup, State
-from formbook.systems.pairwise import Pairwise, Part
+from formbook.systems.pairwise import Part
 from formbook.systems.parameters import check_whole, parameter
-from formbook.systems.periods import ByPeriod
+from formbook.systems.periods import ByPeriod, Periodic
 from formbook.systems.rating import Rating
 from formbook.systems.seating import check_rating, check_result
 
 # With no period set, growth and volatility are per month of this many days.
 MONTH = 30.0
+# In one period, unless three deviations are more.
+_LARGEST_CHANGE = 1000.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class GlickoFamily(Pairwise):
+class GlickoFamily(Periodic):
     """A state's fourth figure is its volatility, which only Glicko-2 uses."""
 
+    cells = ("rating", "variance", "experience", "volatility")
     # Log-odds for each rating point.
     q: ClassVar[float]
 
@@ -35,21 +38,15 @@ class GlickoFamily(Pairwise):
         super().__post_init__()
         check_whole(self.period, "period", 0)
 
-    def revise(self, state: State, surprise: float, information: float, length: float) -> State:
-        """The paper's update, from a period's sums Σ q·g·(s − E) and Σ q²·g²·E·(1 − E)."""
-        raise NotImplementedError
-
     def grow(self, state: State, periods: float) -> State:
         """A state after idle periods."""
         raise NotImplementedError
 
-    def next_period(self, state: State, periods: float) -> State:
-        """The state that enters a period, this many after the last one played in."""
-        raise NotImplementedError
-
-    def sit_out(self, state: State) -> State:
-        """The state that leaves a period without matches, from the one that entered it."""
-        return state
+    def limited(self, change: float, variance: float) -> float:
+        """A period's change is one step of Newton's method, which many upsets send far too far."""
+        if abs(change) <= _LARGEST_CHANGE:
+            return change
+        return copysign(min(abs(change), max(_LARGEST_CHANGE, 3.0 * sqrt(variance))), change)
 
     def discount(self, variance: float) -> float:
         """Glickman's g: how far doubt about the ratings flattens the expected-score curve."""
@@ -117,4 +114,4 @@ class GlickoFamily(Pairwise):
             Step("U", "Surprise", surprise / self.q, "g·(S − E)" if sides == 2 else ""),
             Step("w", "This player's share of the side", share),
             Step("RD′", "Deviation after", sqrt(after.states[seat][1])),
-        ], "q·RD′²·w·U"
+        ], "q·RD′²·w·U" if abs(after.states[seat][1] * share * surprise) <= _LARGEST_CHANGE else ""

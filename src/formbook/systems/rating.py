@@ -101,3 +101,24 @@ class Rating(_Figures):
     def margin(self) -> float:
         """The ± of a 95% band around the rating."""
         return DEVIATIONS_IN_BAND * self.deviation
+
+
+def rating_type_of(system: Any) -> type[Rating]:
+    """The same four figures, for a system that has its own rule for the ±."""
+
+    class OwnRating(Rating):
+        __slots__ = ()
+
+        @property
+        def margin(self) -> float:
+            return float(system.margin(self.rating, self.deviation * self.deviation))
+
+        def __reduce__(self) -> tuple[Any, ...]:
+            return _restored, (system, tuple(self))
+
+    return OwnRating
+
+
+def _restored(system: Any, figures: tuple[Any, ...]) -> Rating:
+    kind: type[Rating] = type(system.rating())
+    return unchecked(kind, figures)

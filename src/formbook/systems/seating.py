@@ -55,7 +55,7 @@ def seat(
     bounds = [0]
     for side in sides:
         for member in side if type(side) is list else members(side):
-            states.append(to_state(member if type(member) is Rating else check_rating(member)))
+            states.append(to_state(member if isinstance(member, Rating) else check_rating(member)))
         if (seats := len(states)) == bounds[-1]:
             raise InputError(f"Side {len(bounds)} has no players.")
         bounds.append(seats)

@@ -1,5 +1,6 @@
 """The verbs that every rating system offers to a program with its own storage."""
 
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
@@ -11,7 +12,7 @@ from formbook.systems.explanation import Explanation
 from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.occasion import Points
 from formbook.systems.parameters import Parameterised, check_number, check_whole
-from formbook.systems.rating import Rating
+from formbook.systems.rating import DEVIATIONS_IN_BAND, Rating
 from formbook.systems.seating import (
     Side,
     Weights,
@@ -151,7 +152,9 @@ class System(Arithmetic, Parameterised):
             result = result_of(*places_of(2, ranks, scores))
             a, b = self.duel(one[0], other[0], result, length=length, neutral=neutral)
             return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
-        lineup = self._seat(sides, ranks, scores, weights)
+        if weights is not None:
+            self.check_partial_play()
+        lineup = seat(self.to_state, sides, ranks, scores, weights)
         self.play(lineup, len(sides), check_length(length), 0.0 if neutral else self.advantage)
         new = []
         for state in lineup.states:
@@ -232,6 +235,12 @@ class System(Arithmetic, Parameterised):
     def idle(self, rating: Rating, days: float) -> Rating:
         """A rating after `days` without play. Except in Form, only its deviation can change."""
         state = self.age(self.to_state(check_rating(rating)), 0, check_number(days, "days", 0))
+        if not self.feels_time():
+            warnings.warn(
+                f"{self.label([])} ignores time, so idle changes nothing. "
+                "Glicko, Glicko-2 and Form allow for it.",
+                stacklevel=2,
+            )
         return self.to_rating(state).with_contexts(rating.contexts)
 
     # What a system may override, besides its arithmetic
@@ -247,6 +256,10 @@ class System(Arithmetic, Parameterised):
     def usual_deviation(self, experience: int) -> float:
         """The deviation to assume for a player who brings none."""
         return self.deviation
+
+    def margin(self, rating: Any, variance: Any) -> Any:
+        """The ± of a 95% band around a rating, or around each in an array."""
+        return DEVIATIONS_IN_BAND * variance**0.5
 
     def is_provisional(self, variance: Any, experience: Any) -> Any:
         """Whether a rating, or each in an array, is too new to rely on."""

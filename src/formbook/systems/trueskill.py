@@ -67,6 +67,7 @@ class TrueSkill(Additive):
     title = "TrueSkill"
     luck_by_player = True
     least_kept = 0.0
+    real_variance, stretch = 0.85, 0.15
 
     draw_probability: float = parameter(
         0.1, "How often known equals draw", low=0, high=0.999, usual=(0, 0.5)

@@ -94,6 +94,7 @@ class WengLin(Additive):
     alias = "openskill"
     luck_by_player = False
     least_kept = 1e-4
+    real_variance, stretch = 0.4, 0.28
 
     def shrink(self, delta: float, variance: float, scale: float) -> float:
         """A side's Δ, damped by the paper's γ = σ/c."""

@@ -14,7 +14,6 @@ from formbook.site.standings.log import date_of
 from formbook.site.standings.standings import Standings
 from formbook.site.standings.tables import OUTCOMES, outcomes, with_recent_play
 from formbook.systems.lineup import result_of
-from formbook.systems.rating import DEVIATIONS_IN_BAND
 
 _BEST_WINS = 5
 
@@ -130,7 +129,7 @@ class Career:
         """Dates, ratings and margins: before the first match, then after each."""
         states = np.vstack([self._log.seats["before"][self._seats[:1], :2], self._after[:, :2]])
         days = np.append(self._fact("day")[:1], self._fact("day")).astype("datetime64[D]")
-        return days, states[:, 0], DEVIATIONS_IN_BAND * np.sqrt(states[:, 1])
+        return days, states[:, 0], self._log.roster.system.margin(states[:, 0], states[:, 1])
 
     @property
     def peak(self) -> Peak | None:
