@@ -70,7 +70,7 @@ def a_mailbox(terminal):
     }
     terminal.variables["SSL_CERT_FILE"] = str(dovecot.authority.file)
     terminal.run("formbook site import examples/club.csv --club North")
-    dovecot.deliver(raw_email("I beat Bob"))
+    dovecot.deliver(raw_email("Ibis beat Avocet"))
     yield
     eventually(lambda: dovecot.unread() == 0)
 

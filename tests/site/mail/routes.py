@@ -37,7 +37,7 @@ CALLS = [
 
 
 def furnish(club):
-    """A letter that its sender has yet to confirm, news of the first match, and a server down."""
+    """Store an unconfirmed email, news of the first match, and a server down."""
     first = Revision.objects.earliest("number")
     sender, other = (Player.objects.get(pk=each) for each in first.result.players)
     Player.objects.filter(pk=sender.pk).update(email="first@example.net", email_club=club)

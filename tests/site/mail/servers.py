@@ -84,7 +84,7 @@ class Postbox:
         return [mail for mail in self.mails if mail["To"] == address]
 
     def collect(self):
-        """Has the site do a round of its chores, and gives what that sent, by address."""
+        """Has the site do a round of its tasks, and gives what that sent, by address."""
         already = len(self.mails)
         do_what_is_due(Event())
         new = {mail["To"]: mail for mail in self.mails[already:]}

@@ -68,6 +68,7 @@ def test_news_gives_no_way_to_report(postbox, client, played):
         "I beat Di 5-3\n\nCheers,\nAnn\n\nthat was Bob, come to think of it",
         "I beat Di 5-3\n\nCheers,\nAnn\n\nP.S. the other one",
         "Thanks\nI beat Di 5-3\nthe opposite",
+        "I beat Di 5-3\nThanks\nthis was for practise",
         "Here is what I dreamed up\nI beat Di 5-3",
     ],
 )
@@ -103,6 +104,7 @@ def test_the_sender_may_let_it_stand(postbox, played):
         "I beat Bob\n\nThis email and any attachments are confidential. If you are not the\n"
         "intended recipient, you may not copy it.",
         "Hallo zusammen,\nI beat Bob\nViele Grüße\nAnn\nVon meinem iPhone gesendet",
+        "Please record the following:\nI beat Bob\nGood game Bob!\nAnn (she/her)\nann.example",
         "Great night!\nI beat Bob :)\ncheers ann",
     ],
 )

@@ -21,7 +21,7 @@ EVE, PAT = "eve@five.example", "pat@four.example"
 
 
 def opened(client, stored):
-    """A letter's path, and its form as the page fills it in."""
+    """Return an email's path, and its form as the page fills it in."""
     path = f"/desk/mail/{stored.pk}"
     page = Page(client.get(path))
     fields = {name: page.value(name) for name in ("seen", "date", "game")}

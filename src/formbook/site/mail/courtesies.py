@@ -33,10 +33,16 @@ _PLEASANTRY = (
     rf"|nice|last|games?|match(es)?|help|hosting|organi[sz]ing|running|everything|this|{_DAY}))+"
     r"|happy (new year|holidays|christmas|easter)|merry christmas"
     r"|(please )?(see|find)( (the|my|our|results?))* below|(the |my )?results? (are|is) below"
+    r"|(please )?((can|could|would) you )?(please )?(add|record|enter|log)"
+    r"( (the|this|these|it|my|our|following|results?|match(es)?|below|please))+"
+    r"|(here's )?(another( one| result)?|one more|a result) for you"
+    r"|(good|great|nice) (game|match)s?( \w+)?|(well played|gg)( \w+)?"
 )
 _GREETING = re.compile(rf"({_HELLO})(?P<name>( [\w']+){{0,3}})", re.IGNORECASE)
 _SIGN_OFF = re.compile(rf"({_GOODBYE})(?P<name>( [\w']+){{0,3}})", re.IGNORECASE)
-_COURTESY = re.compile(rf"(({_HELLO}) (\w+ )?)?({_PLEASANTRY})( ({_GOODBYE}))?", re.IGNORECASE)
+_COURTESY = re.compile(
+    rf"(({_HELLO}) (\w+ )?)?({_PLEASANTRY})( all| everyone)?( ({_GOODBYE}))?", re.IGNORECASE
+)
 # What a phone or a virus scanner adds.
 _FOOTER = re.compile(
     r"(sent (from|with|via|using)|get outlook|envoyé (de|depuis|à partir)|enviado (desde|do)"
@@ -48,10 +54,12 @@ _FOOTER = re.compile(
 )
 _AFTERTHOUGHT = re.compile(
     r"\b(sorry|apolog\w+|meant|oops|whoops|actually|instead|wait|wrong|correction|kidding|joking"
-    r"|scratch|friendly|unrated|revers\w+|swap\w*)\b|\bnot$|^(no|nope|not)\b",
+    r"|scratch|friendly|unrated|revers\w+|swap\w*)\b|\bnot$|^(no|nope|not)\b"
+    r"|\b((this|that|it) was|make (it|that)|(i|we) (played|only|think|forgot))\b",
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
+_PRONOUNS = re.compile(" (she her|he him|they them)$")
 _EVERYONE = {"all", "everyone", "everybody", "there", "folks", "team", "guys", "both", "again"}
 
 
@@ -92,12 +100,12 @@ def _begins_signature(text: str, own: set[str]) -> bool:
     if sign_off := _SIGN_OFF.fullmatch(text):
         return _is_a_name(sign_off["name"], own)
     # The sender's name may be shortened, down to its initials.
-    words = text.casefold().split()
+    words = _PRONOUNS.sub("", text.casefold()).split()
     return bool(words) and all(any(name.startswith(word) for name in own) for word in words)
 
 
 def _is_courtesy(text: str, parser: ResultParser) -> bool:
-    if not text or _COURTESY.fullmatch(text):
+    if not text or (_COURTESY.fullmatch(text) and not _AFTERTHOUGHT.search(text)):
         return True
     if greeting := _GREETING.fullmatch(text):
         return _is_a_name(greeting["name"], set())
