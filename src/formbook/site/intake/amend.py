@@ -119,7 +119,7 @@ def _join(
     if twin is None or twin.state == State.VOID:
         raise ConflictError("The other match was changed a moment ago. Look at it again first.")
     if not report.duplicate_of:
-        report = writer.revise(report, Action.JOINED, State.VOID, twin=twin.match)
+        report = duplicates.fold_into(writer, report, twin.match)
     result, old = report.result, twin.result
     if answer == Answer.REPLACE:
         check_runs(actor, twin.club)

@@ -5,6 +5,7 @@ own version and its sender, and can yet stand in for the first report or count a
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from functools import reduce
 from itertools import takewhile
@@ -45,14 +46,34 @@ def join(writer: Writer, match: Revision, second: Result) -> Revision:
     return match
 
 
+def fold_into(writer: Writer, waiting: Revision, match: int) -> Revision:
+    """Makes a waiting result, and any duplicates of its own, duplicates of another match."""
+    reports = standing_reports(list(Revision.objects.of_match(waiting.match)))
+    for each in reports:
+        if each.duplicate_of:
+            writer.revise(each, Action.JOINED, State.VOID, twin=match, hold=each.hold)
+    stands = any(each.match == waiting.match for each in reports)
+    return writer.revise(waiting, Action.JOINED, State.VOID, twin=match if stands else None)
+
+
 def standing_reports(history: Sequence[Revision]) -> list[Revision]:
-    """The reports of a match that have not been undone, each as it now stands, oldest first."""
+    """The reports of a match that have not been undone, each with the change that sent it."""
+    match = history[0].match
+    reports = list(Revision.objects.duplicates().filter(twin=match))
+    since = history[0].number
+    for each in history:
+        # It may have begun as a duplicate, and is its own first report from then on.
+        if each.duplicate_of or each.action == Action.SEPARATED:
+            since = each.number + bool(each.duplicate_of)
+    own = [each for each in history if each.number >= since]
     is_withdrawn = any(
-        each.action == Action.WITHDRAWN and not hasattr(each.change, "undone_by")
-        for each in history
+        each.action == Action.WITHDRAWN and not hasattr(each.change, "undone_by") for each in own
     )
-    duplicates = Revision.objects.duplicates().filter(twin=history[0].match)
-    return [*([] if is_withdrawn else history[:1]), *duplicates.select_related("change")]
+    reports[:0] = [] if is_withdrawn else map(copy, own[:1])
+    firsts = Revision.objects.select_related("change").in_bulk([each.match for each in reports])
+    for each in reports:
+        each.change = firsts[each.match].change
+    return reports
 
 
 def open_disputes(history: Sequence[Revision]) -> list[Revision]:
@@ -103,11 +124,13 @@ def restate(writer: Writer, match: int, *, without_first: bool = False) -> Revis
     return writer.revise(current, action, state, result, disputed=disputed, **fields)
 
 
-def separate(writer: Writer, duplicate: Revision, hold: str = "") -> Revision:
+def separate(
+    writer: Writer, duplicate: Revision, action: Action = Action.RESTORED, hold: str = ""
+) -> Revision:
     """Makes a duplicate a match of its own, which waits if it has a `hold`."""
     assert duplicate.twin
     state = State.WAITING if hold else State.COUNTED
-    match = writer.revise(duplicate, Action.SEPARATED, state, hold=hold, twin=None)
+    match = writer.revise(duplicate, action, state, hold=hold, twin=None)
     restate(writer, duplicate.twin)
     return match
 

@@ -68,20 +68,21 @@ def answer_for(
     `match` is the one that it was joined to, or the report itself if that waits.
     """
     with locked_with_players() as (counter, _):
+        current = existing(match)
         own = own_report(actor, list(Revision.objects.of_match(match)), within)
         if not own:
             raise _too_late(within)
         report = existing(own.match)
         writer = Writer(counter, actor, report.club)
         if report.duplicate_of and answer == Answer.ANOTHER:
-            after = duplicates.separate(writer, report, report.hold)
+            after = duplicates.separate(writer, report, Action.SEPARATED, report.hold)
         elif report.hold != Hold.OTHER_WINNER or not report.twin:
-            return existing(match)
-        elif answer == Answer.ANOTHER:
+            return current
+        elif answer == Answer.ANOTHER or (twin := existing(report.twin)).state == State.VOID:
             after = writer.revise(report, Action.SEPARATED, State.COUNTED)
         else:
-            writer.revise(report, Action.JOINED, State.VOID, twin=report.twin)
-            return duplicates.join(writer, existing(report.twin), report.result)
+            duplicates.fold_into(writer, report, twin.match)
+            return duplicates.join(writer, twin, report.result)
         if after.state == State.COUNTED:
             announce(actor, after)
         return after
