@@ -25,7 +25,9 @@ expect.set_options(timeout=20_000)
 # While Playwright runs, its event loop makes Django refuse queries. So it stops with this package.
 @pytest.fixture(scope="package")
 def chromium():
-    program = os.environ.get("FORMBOOK_TEST_BROWSER") or shutil.which("chromium")
+    # The headless shell, which is also Playwright's own choice, builds no window around each page.
+    found = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    program = os.environ.get("FORMBOOK_TEST_BROWSER") or found
     with sync_playwright() as playwright, _launch(playwright, program) as browser:
         yield browser
 
