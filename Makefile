@@ -2,14 +2,44 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCH := .venv-bench/bin
 
-.PHONY: run test soak browser lint bench pin
+PARALLEL := -n auto
+# Any Python that Django 6 runs on. uv looks for it on PATH, and otherwise downloads it.
+NEWEST_PYTHON ?= >=3.12,<3.15
+
+# `make test` leaves these to `make test-slow`.
+SLOW := tests/installation tests/manual tests/site/soak tests/browser/test_looks.py \
+	tests/analysis/test_coverage.py
+# These depend most on the database, so `make test` repeats them on PostgreSQL.
+DATABASE := tests/site/stored $(addprefix tests/site/, test_amending.py test_api_writes.py \
+	test_concurrency.py test_importing.py backups/test_backup.py officers/test_merging.py \
+	officers/test_players.py officers/test_putting_right.py)
+# These call every dependency, so they are repeated on other versions of those.
+VERSIONS := tests/cli tests/engine tests/reading tests/whole_history tests/analysis/test_cluster.py \
+	$(addprefix tests/site/, test_accounts.py test_api_description.py test_api_reads.py \
+	test_api_writes.py test_commands.py test_proxies.py test_roles.py mail/test_servers.py stored)
+
+# Each process that a test starts would otherwise compile what it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: run test test-slow test-oldest test-newest soak browser lint bench pin
 
 run: .venv/run.done
 	$(BIN)/formbook serve --demo $(OPTIONS)
 
 test: .venv/dev.done browser
-	$(BIN)/pytest -n auto
-	bash tests/postgres.sh
+	$(BIN)/pytest $(PARALLEL) $(addprefix --ignore=, $(SLOW))
+	bash tests/postgres.sh $(PARALLEL) $(DATABASE)
+
+test-slow: .venv/dev.done browser
+	$(BIN)/pytest $(PARALLEL) $(SLOW)
+
+test-oldest: .venv-oldest/done
+	.venv-oldest/bin/pytest $(PARALLEL) $(VERSIONS)
+	VENV=.venv-oldest bash tests/postgres.sh tests/site/stored
+
+test-newest: .venv-newest/done
+	.venv-newest/bin/pytest $(PARALLEL) $(VERSIONS)
+	VENV=.venv-newest bash tests/postgres.sh $(PARALLEL) tests/site
 
 # The load and crash tests at full size, on both databases.
 soak: .venv/dev.done
@@ -18,7 +48,8 @@ soak: .venv/dev.done
 
 # Without a browser its tests skip and say why.
 browser: .venv/dev.done
-	@command -v chromium >/dev/null || $(BIN)/playwright install chromium \
+	@command -v chromium-headless-shell >/dev/null || command -v chromium >/dev/null \
+		|| $(BIN)/playwright install chromium \
 		|| echo "No browser could be installed. Put chromium on PATH."
 
 lint: .venv/dev.done
@@ -42,9 +73,26 @@ $(@D)/bin/python -m pip install --quiet --requirement $< --editable .
 touch $@
 endef
 
-# Renews the pinned versions. It needs uv.
-COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
-pin:
-	$(COMPILE) --upgrade --all-extras --group dev --output-file requirements/dev.txt
-	$(COMPILE) --constraint requirements/dev.txt --output-file requirements/run.txt
-	$(COMPILE) --constraint requirements/dev.txt --group bench --output-file requirements/bench.txt
+UV := $(BIN)/uv --quiet
+COMPILE := $(UV) pip compile --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+# Each dependency is at its lower bound. The tools keep their pinned versions where they can.
+.venv-oldest/done: .venv/dev.done
+	$(UV) venv --clear --python 3.11 $(@D)
+	$(COMPILE) --all-extras --resolution lowest-direct --output-file $(@D)/bounds.txt
+	cp requirements/dev.txt $(@D)/dev.txt
+	$(COMPILE) --all-extras --group dev --constraint $(@D)/bounds.txt --output-file $(@D)/dev.txt
+	$(UV) pip install --python $(@D) --requirement $(@D)/dev.txt --editable .
+	touch $@
+
+.venv-newest/done: .venv/dev.done
+	$(UV) venv --clear --python '$(NEWEST_PYTHON)' $(@D)
+	$(UV) pip install --python $(@D) --requirement requirements/dev.txt --editable .
+	touch $@
+
+# Renews the pinned versions.
+pin: .venv/dev.done
+	$(COMPILE) --universal --upgrade --all-extras --group dev --output-file requirements/dev.txt
+	$(COMPILE) --universal --constraint requirements/dev.txt --output-file requirements/run.txt
+	$(COMPILE) --universal --constraint requirements/dev.txt --group bench \
+		--output-file requirements/bench.txt

@@ -1,6 +1,7 @@
 import compileall
 import gc
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,8 +10,8 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).parents[1]
 # Every process that the tests start is given these.
 SHARED_ENVIRONMENT = {
-    # A site would otherwise compile again in each data folder.
-    "NUMBA_CACHE_DIR": os.environ.get("NUMBA_CACHE_DIR", str(ROOT / ".numba_cache")),
+    # A site would otherwise compile again in each data folder. Each numba needs its own cache.
+    "NUMBA_CACHE_DIR": os.environ.get("NUMBA_CACHE_DIR", str(Path(sys.prefix, "numba-cache"))),
     # Idle BLAS threads spin, on cores that other workers need.
     "OPENBLAS_NUM_THREADS": "1",
 }

@@ -2,6 +2,7 @@
 # Runs the site's tests on a throwaway PostgreSQL. Any arguments go to pytest in place of tests/site.
 set -eu
 cd "$(dirname "$0")/.."
+VENV=${VENV:-.venv}
 
 find_binaries() {
     on_path=$(command -v initdb || true)
@@ -38,10 +39,10 @@ trap stop EXIT
 trap 'exit 130' HUP INT TERM
 
 # Other users of this machine can reach loopback too.
-password=$(.venv/bin/python -c 'import secrets; print(secrets.token_hex())')
+password=$("$VENV/bin/python" -c 'import secrets; print(secrets.token_hex())')
 echo "$password" >"$work/password"
 [ "$(id -u)" != 0 ] || chown -R nobody "$work"
-port=$(.venv/bin/python -c '
+port=$("$VENV/bin/python" -c '
 import socket
 with socket.create_server(("127.0.0.1", 0)) as free:
     print(free.getsockname()[1])')
@@ -55,4 +56,4 @@ as_owner "$bin/pg_ctl" start --silent --wait --pgdata "$work/data" --log "$work/
 }
 
 [ $# -gt 0 ] || set -- -n auto tests/site
-DATABASE_URL="postgresql://formbook:$password@127.0.0.1:$port/postgres" .venv/bin/pytest "$@"
+DATABASE_URL="postgresql://formbook:$password@127.0.0.1:$port/postgres" "$VENV/bin/pytest" "$@"
