@@ -75,7 +75,9 @@ def _with_later_details(imports: QuerySet[Revision]) -> pl.DataFrame:
 def _paired(rows: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
     """Each `row` that was imported, with its `match` and `batch`. A changed score is a new row."""
     found = []
-    for alike in ([*_FACTS, "score"], list(_FACTS)):
+    rows = rows.join(old, _FACTS, "semi", nulls_equal=True, maintain_order="left")
+    have_scores = (rows["score"] != "").any() and (old["score"] != "").any()
+    for alike in ([*_FACTS, "score"], list(_FACTS)) if have_scores else (list(_FACTS),):
         keys = [*alike, "repeat"]
         rows, old = (each.with_columns(repeat=_REPEAT.over(alike)) for each in (rows, old))
         both = rows.join(old, keys, nulls_equal=True, suffix="_old", coalesce=False)

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from typing import Any, TypeVar
 
 import numpy as np
+import polars as pl
 
 from formbook.matches import Array
 from formbook.site.clubs.models import Game
@@ -116,8 +117,11 @@ def signatures(sizes: Array, players: Array) -> Array:
 
 def is_near(days: Array, marks: Array, other_days: Array, other_marks: Array) -> Array:
     """For each match, whether one of the others has its signature within two days."""
-    others = np.add.outer(other_marks + other_days, _GAPS).ravel()
-    return np.isin(marks + days, others)
+    # Polars looks values up by hash, where NumPy would sort them.
+    shifted = pl.Series(np.add.outer(marks + days, _GAPS).ravel())
+    found = shifted.is_in(pl.Series(other_marks + other_days).implode())
+    near: Array = found.to_numpy().reshape(-1, len(_GAPS)).any(axis=1)
+    return near
 
 
 class DuplicateFinder:
