@@ -1,8 +1,10 @@
 """From words to players."""
 
+from datetime import date
+
 import pytest
 
-from formbook.sentences import Roster
+from formbook.sentences import Roster, Setting, read_typed
 from tests.sentences.support import question, results, told
 
 
@@ -75,3 +77,12 @@ def test_a_visitors_first_name_is_only_offered():
 
 def test_namesakes_need_an_alias():
     assert "2 players are called" in question("Ann beat Di Marsh", roster=SITE).question
+
+
+@pytest.mark.parametrize("typed", ["lukasz", "Lukasz Nowak", "soren", "osullivan", "anne marie"])
+def test_a_member_is_found_without_accents_or_punctuation(typed):
+    names = ["Łukasz Nowak", "Søren Ås", "Seán O’Sullivan", "Anne-Marie", "Bob"]
+    roster = Roster((number, name, []) for number, name in enumerate(names))
+    (verdict,) = read_typed(f"{typed} beat Bob", roster, Setting(today=date(2026, 3, 11)))
+    expected = {"l": 0, "s": 1, "o": 2, "a": 3}[typed[0].lower()]
+    assert [result.sides for result in verdict.results] == [((expected,), (4,))]

@@ -77,8 +77,12 @@ class Roster:
 
 
 def _parts(key: str) -> Iterator[str]:
-    """For "josé luis díaz": josé, díaz, josé díaz, josé d, j díaz, and each without accents."""
-    if not key.isascii() and (bare := without_accents(key)) != key and bare.isascii():
+    """For "josé luis díaz": josé, díaz, josé díaz, josé d, j díaz, and each without accents.
+
+    An apostrophe may be left out too.
+    """
+    bare = (key if key.isascii() else without_accents(key)).replace("'", "")
+    if bare and bare != key:
         yield bare
         yield from _parts(bare)
     surname, comma, given = key.partition(" , ")

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from anyascii import anyascii
+
 # Anything but space and ASCII punctuation, since \w leaves out the vowel signs of Indian scripts.
 LETTER = r"[^\s!-/:-@\[-^`{-~]"
 WORD_END = rf"(?!{LETTER}|['-]{LETTER})"
@@ -41,4 +43,5 @@ def key_of(name: str) -> str:
 
 
 def without_accents(key: str) -> str:
-    return re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", key))
+    """As it would be typed on an English keyboard: "łukasz" is "lukasz"."""
+    return key_of(anyascii(key))

@@ -7,16 +7,11 @@ from typing import Self
 
 import numpy as np
 import polars as pl
-from rapidfuzz import fuzz, process
 
+from formbook import name_matching
 from formbook.matches import Array
 from formbook.names import Names
 from formbook.site.clubs.models import Alias, Hidden, Player, name_keys
-
-# Out of 100. "Jon" scores 90 against "Jon D", and "Anne Lea" 80 against "Ann Lee".
-_NEAR = 74
-# The full comparison is slow, so a quick one first picks this many names for it.
-_SHORTLIST = 10_000
 
 
 def numbers_below(count: int) -> Names:
@@ -90,21 +85,17 @@ class Directory:
             player = self.merged_into[player]
         return player
 
+    @cached_property
+    def simplified(self) -> pl.Series:
+        """Each name as it is searched."""
+        return name_matching.simplified(self.keys)
+
     def containing(self, text: str) -> Array:
-        """A mask by id."""
-        return self.keys.str.contains(name_keys([text])[0], literal=True).to_numpy()
+        """A mask by id. Text with no letter or digit is sought as it stands."""
+        literally = self.keys.str.contains(name_keys([text])[0], literal=True)
+        return (literally | name_matching.containing(text, self.simplified)).to_numpy()
 
     def near(self, name: str, among: Array, most: int) -> list[int]:
         """The nearest names among a mask of players, nearest first."""
-        key, ids = name_keys([name])[0], np.flatnonzero(among)
-        if len(ids) > _SHORTLIST:
-            likeness = process.cdist([key], self.keys.gather(ids).to_list(), scorer=fuzz.ratio)[0]
-            ids = np.sort(ids[np.argpartition(-likeness, _SHORTLIST)[:_SHORTLIST]])
-        found = process.extract(
-            key,
-            self.keys.gather(ids).to_list(),
-            scorer=fuzz.WRatio,
-            score_cutoff=_NEAR,
-            limit=most,
-        )
-        return [int(ids[index]) for _, _, index in found]
+        ids = np.flatnonzero(among)
+        return [int(ids[row]) for row in name_matching.nearest(name, self.simplified[ids], most)]
