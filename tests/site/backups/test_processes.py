@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -10,10 +11,20 @@ from tests.site.backups.support import files_in
 from tests.site.processes import Installation, finished
 
 FILE = "date,winner,loser,length\n2025-01-10,Ann,Bob,5\n2025-01-10,Zoë,=Ann,7\n"
-DOWNGRADE = """
-from django.core.management import call_command
-for app in ("ledger", "clubs"):
-    call_command("migrate", app, "0001", verbosity=0, skip_checks=True)
+RELEASED_BACKUP = Path(__file__).parents[1] / "stored" / "0.1" / "site.backup"
+# This leaves the database and the folder as release 0.1 would have them, on either database.
+AS_RELEASED = f"""
+from django.conf import settings
+from django.db import connection, transaction
+from formbook.site.backups import archive, restore
+from formbook.site.backups.schema import Schema
+with archive.unpacked(pathlib.Path({str(RELEASED_BACKUP)!r})) as (manifest, rows):
+    then = Schema(frozenset(manifest.migrations))
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        restore._drop(Schema.of_database())
+        then.apply()
+        restore._fill(then, manifest, rows)
+settings.FOLDER.database_record.unlink()
 """
 
 
@@ -73,10 +84,11 @@ def test_there_and_back_beside_a_busy_server(site, on_sqlite, tmp_path):
 
 
 def test_serve_backs_up_before_it_migrates(site, on_sqlite, tmp_path):
-    succeed(site, "export", tmp_path / "before")
-    site.python(DOWNGRADE)
+    site.python(AS_RELEASED)
     (server,) = site.serve()
-    assert server.get("/api/v1/matches")["total"] == 2
+    server.get("/api/v1/matches")
+    assert "454 matches" in succeed(site, "check").out
+    succeed(site, "export", tmp_path / "before")
 
     (old,) = site.data.glob("backups/before-upgrade-*")
     succeed(on_sqlite, "restore", old)
