@@ -31,12 +31,8 @@ settings.load_profile("seeded")
 def pytest_sessionstart():
     # Where PYTHONDONTWRITEBYTECODE is set, each new process would compile the package again.
     compileall.compile_dir(ROOT / "src", quiet=2)
+    # A full search for garbage is slow with this much imported, so let it come seldom.
     gc.set_threshold(20_000)
-
-
-def pytest_collection_finish():
-    # What is imported by now lives to the end, so the collector need never search it.
-    gc.freeze()
 
 
 def cannot_run(reason):
