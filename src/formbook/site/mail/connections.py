@@ -76,6 +76,8 @@ class ServerError(Exception):
 @contextmanager
 def smtp(server: Server) -> Iterator[EmailBackend]:
     backend = EmailBackend(
+        # From 6.1, Django wants each backend named. Earlier versions ignore this.
+        alias="formbook",
         host=server.host,
         port=server.port,
         username=server.user,
