@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import sqlite3
 import tempfile
 import time
@@ -17,7 +18,7 @@ REPEATS = 3
 
 
 def _import_and_insert(matches: int) -> tuple[float, float]:
-    """Seconds for each. The import is the request that reads the uploaded file and saves it."""
+    """Seconds for each. The import is the confirmation, which reads the file and saves it."""
     from formbook.site import boot
 
     os.environ.pop("DATABASE_URL", None)
@@ -36,8 +37,10 @@ def _import_and_insert(matches: int) -> tuple[float, float]:
             Club.objects.create(name=club)
             file = BytesIO(logs.duels(count).write_csv().encode())
             page = officer.post(f"/desk/clubs/{club}/import", {"file": file, "holds": "matches"})
+            preview = officer.post(page.url, {"preview": ""}).text
+            (digest,) = re.findall(r'name="preview_digest" value="(\w+)"', preview)
             start = time.perf_counter()
-            if officer.post(page.url).status_code != 302:
+            if officer.post(page.url, {"preview_digest": digest}).status_code != 302:
                 raise RuntimeError("The import was refused.")
         return time.perf_counter() - start, _bare_insert(Path(folder), matches)
 

@@ -23,14 +23,19 @@ def preview(client, path, **form):
     return reply
 
 
-def confirm(client, page):
-    """Presses a preview's button, and returns the change."""
+def press(client, page):
+    """Presses a preview's button."""
     hidden = [
         (each["name"], each.get("value") or "")
         for tag, each in Page(page).elements
         if tag == "input" and each["type"] == "hidden"
     ]
-    reply = client.post(page.wsgi_request.get_full_path(), urlencode(hidden), FORM)
+    return client.post(page.wsgi_request.get_full_path(), urlencode(hidden), FORM)
+
+
+def confirm(client, page):
+    """Presses a preview's button, and returns the change."""
+    reply = press(client, page)
     assert reply.status_code == 302, said(reply)
     return last_change()
 

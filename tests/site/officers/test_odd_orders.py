@@ -129,10 +129,11 @@ def test_a_rename_sent_twice_keeps_the_old_name_until_it_is_struck_out(api, offi
 def test_a_paste_that_was_undone_can_be_sent_again(api, officer):
     page = preview(officer, PASTE, text="Ann beat Bob", date=DAY, key="one")
     undo(officer, confirm(officer, page))
+    page = preview(officer, PASTE, text="Ann beat Bob", date=DAY, key="one")
     for _ in range(2):
         confirm(officer, page)
     assert results(api) == [("Ann", "Bob")]
-    assert "Nothing needs changing" in said(officer.get("/desk"))
+    assert "added already" in said(officer.get("/desk"))
 
 
 def test_a_preview_leads_back_to_the_pasted_lines(officer):

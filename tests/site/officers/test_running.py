@@ -55,7 +55,7 @@ def test_a_change_of_system_shows_the_new_table_first(system, api, admin):
     form = {name: getattr(system, name) for name in system.parameters()}
     page = preview(admin, f"/desk/site/games/backgammon/system?system={system.name}", **form)
     assert {
-        row["player"]: row["rating"] for row in page.context["effects"][0].top
+        row["player"]: row["rating"] for row in page.context["trial"].effects[0].top
     } == pytest.approx(expected)
     assert table(api) == before
     change = confirm(admin, page)

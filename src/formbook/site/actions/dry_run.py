@@ -1,4 +1,4 @@
-"""What a job would do: it is done, looked at and rolled back."""
+"""Running a job and rolling it back, unless it did what an earlier dry run showed."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -6,9 +6,12 @@ from typing import Any, Generic, TypeVar
 
 import polars as pl
 from django.db import transaction
+from django.db.models import Max
 
 from formbook.site.clubs.models import Game
 from formbook.site.intake.players import locked_with_players
+from formbook.site.ledger.footprint import footprint
+from formbook.site.ledger.models import Change
 from formbook.site.standings.memory import Preview
 from formbook.site.standings.standings import Standings
 
@@ -27,7 +30,7 @@ class Effect:
 
     @property
     def table(self) -> pl.DataFrame:
-        """Everyone in either table, in the new order. A figure is null where they are absent."""
+        """The players of both tables, in the new order. An absent player's figure is null."""
         figures = ("id", "player", "rank", "rating", "experience")
         old, new = (standings.table().select(figures) for standings in (self.before, self.after))
         both = new.join(
@@ -43,26 +46,55 @@ class Effect:
 
     @property
     def movers(self) -> pl.DataFrame:
-        """Those who come or go, then those who move furthest."""
+        """The players who join or leave the table, then those whose ratings move furthest."""
         size = pl.col("move").abs().fill_null(float("inf"))
         moved = (size > _LEAST_MOVE) | (pl.col("experience") != pl.col("experience_was"))
         return self.table.filter(moved).sort(size, descending=True, maintain_order=True)
 
 
 @dataclass(frozen=True)
+class Saved(Generic[Outcome]):
+    outcome: Outcome
+    # None if the job found nothing to do.
+    change: Change | None
+
+
+@dataclass(frozen=True)
 class DryRun(Generic[Outcome]):
     outcome: Outcome
+    has_change: bool
+    # The digest of what the job wrote. A confirmation brings it back.
+    digest: str
     effects: list[Effect]
 
 
-def dry_run(job: Callable[[], Outcome], games: Sequence[Game]) -> DryRun[Outcome]:
-    with transaction.atomic():
-        with locked_with_players():
-            previews = [Preview(game) for game in games]
-        outcome = job()
+def run(job: Callable[[], Outcome]) -> Saved[Outcome]:
+    """Run a job that has had no preview, such as one press of a button in the queue."""
+    with locked_with_players():
+        return _with_its_change(job)
+
+
+def dry_run(
+    job: Callable[[], Outcome], games: Sequence[Game], confirmed: str | None = None
+) -> DryRun[Outcome] | Saved[Outcome]:
+    """Run a job and roll it back. It is saved instead if it has the digest that was `confirmed`."""
+    with locked_with_players() as (counter, _), footprint(counter) as written:
+        previews = [Preview(game) for game in games]
+        done = _with_its_change(job)
+        digest = written.digest()
+        # After a second press of the button there is nothing left to do, or to show.
+        if confirmed is not None and (digest == confirmed or done.change is None):
+            return done
         for preview in previews:
             preview.note()
         transaction.set_rollback(True)
     # The replays wait until now, so that other writers don't wait for them.
     effects = [Effect(each.game, each.before, each.after()) for each in previews]
-    return DryRun(outcome, effects)
+    return DryRun(done.outcome, done.change is not None, digest, effects)
+
+
+def _with_its_change(job: Callable[[], Outcome]) -> Saved[Outcome]:
+    """The ledger is locked, so any newer change is the job's own."""
+    last = Change.objects.aggregate(last=Max("pk", default=0))["last"]
+    outcome = job()
+    return Saved(outcome, Change.objects.filter(pk__gt=last).last())

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from typing import Any
 
@@ -16,6 +17,7 @@ from formbook.site.ledger.models import Action, Change, Counter, Job, Revision, 
 from formbook.site.ledger.results import Result
 
 _ROWS_AT_A_TIME = 20_000
+_recorded: ContextVar[list[pl.DataFrame] | None] = ContextVar("recorded", default=None)
 
 
 @contextmanager
@@ -27,6 +29,17 @@ def locked() -> Iterator[Counter]:
         yield counter
         if (counter.value, counter.edits) != before:
             counter.save(update_fields=["value", "edits"])
+
+
+@contextmanager
+def recording_revisions() -> Iterator[list[pl.DataFrame]]:
+    """Collect the revisions that this thread writes. Reading an import's back would be slow."""
+    revisions: list[pl.DataFrame] = []
+    token = _recorded.set(revisions)
+    try:
+        yield revisions
+    finally:
+        _recorded.reset(token)
 
 
 class Writer:
@@ -99,7 +112,7 @@ class Writer:
     ) -> Revision:
         assert self._change.club
         (number,) = self._next_numbers(1)
-        return Revision.objects.create(
+        revision = Revision(
             number=number,
             match=number,
             position=number,
@@ -112,6 +125,7 @@ class Writer:
             twin=twin,
             **result.as_columns(),
         )
+        return _save(revision)
 
     def revise(
         self,
@@ -134,8 +148,7 @@ class Writer:
         if result:
             vars(revision).update(result.as_columns())
             revision.position = current.position if result.date == current.date else revision.number
-        revision.save(force_insert=True)
-        return revision
+        return _save(revision)
 
     def add_rows(self, game: Game, rows: pl.DataFrame, progress: Progress | None = None) -> None:
         """Many matches, with a result's columns, `action`, `state`, and any `hold` and `twin`."""
@@ -165,7 +178,18 @@ class Writer:
             for field in Revision._meta.fields
             if field.attname in rows and not _is_left_to_default(rows[field.attname], field)
         ]
-        _insert(Revision, rows.select(columns), progress)
+        rows = rows.select(columns)
+        _insert(Revision, rows, progress)
+        if (recorded := _recorded.get()) is not None:
+            recorded.append(rows)
+
+
+def _save(revision: Revision) -> Revision:
+    revision.save(force_insert=True)
+    if (recorded := _recorded.get()) is not None:
+        row = {field.attname: getattr(revision, field.attname) for field in Revision._meta.fields}
+        recorded.append(pl.DataFrame([row | {"date": str(revision.date)}]))
+    return revision
 
 
 def as_void(rows: pl.DataFrame) -> pl.DataFrame:

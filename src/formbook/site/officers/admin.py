@@ -24,7 +24,7 @@ from formbook.site.officers.forms import (
     TokenForm,
     system_choices,
 )
-from formbook.site.officers.previews import previewed
+from formbook.site.officers.previews import JobText, previewed
 from formbook.site.web.forms import optional_reason_field
 from formbook.site.web.responses import form_page, form_view, posted
 from formbook.systems import all_systems
@@ -118,12 +118,14 @@ def game_system(request: HttpRequest, game: str) -> HttpResponse:
     return previewed(
         request,
         job,
+        JobText(
+            heading=f"Rate {chosen} by {kind.title}?",
+            summary="Every match is rated again. Frozen seasons stay as they are.",
+            button="Change the system",
+            done=f"{chosen} is rated anew.",
+        ),
         games=[chosen],
         template="officers/preview_system.html",
-        heading=f"Rate {chosen} by {kind.title}?",
-        summary="Every match is rated again. Frozen seasons stay as they are.",
-        button="Change the system",
-        done=f"{chosen} is rated anew.",
         onward=scope.link("table"),
         back=request.get_full_path(),
         game=chosen,

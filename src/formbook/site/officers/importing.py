@@ -1,6 +1,5 @@
 """Importing an uploaded file of results."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,15 +11,15 @@ from django.views.decorators.http import require_safe
 
 from formbook.errors import InputError
 from formbook.matches import Matches
-from formbook.site.actions.dry_run import dry_run
 from formbook.site.clubs.models import Upload
+from formbook.site.intake.import_report import ImportReport
 from formbook.site.intake.import_rows import spelled_rows, usable_matches
 from formbook.site.intake.importing import ImportOptions, add_batch
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.results import from_columns
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.name_choices import NamesForm
-from formbook.site.officers.previews import finished, is_sent, preview_page, wants_preview
+from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.officers.reading_form import ReadingForm, for_a_page
 from formbook.site.officers.uploads import own_upload
 from formbook.site.web.responses import form_view, game_page, posted
@@ -72,35 +71,36 @@ def _import(
     def note_progress(done: int, total: int) -> None:
         _progress[file.pk] = done, total
 
-    job = partial(
-        add_batch,
-        scope.actor,
-        scope.game,
-        file.club,
-        matches,
-        names.choices,
-        note_progress,
-        options,
-    )
+    def job() -> ImportReport:
+        report = add_batch(
+            scope.actor, scope.game, file.club, matches, names.choices, note_progress, options
+        )
+        Upload.objects.filter(pk=file.pk).delete()
+        return report
+
+    def describe(report: ImportReport) -> JobText:
+        return JobText(
+            heading=f"Import {file.name}?",
+            summary=report.summary("to add"),
+            button="Import",
+            done=report.summary(),
+            warnings=report.remarks,
+            nothing_to_do=report.summary("to add"),
+        )
+
     try:
-        if not wants_preview(request):
-            done = job()
-            Upload.objects.filter(pk=file.pk).delete()
-            return finished(request, done.change, done.summary(), scope.link("table"))
-        trial = dry_run(job, [scope.game])
+        return previewed(
+            request,
+            job,
+            describe,
+            games=[scope.game],
+            onward=scope.link("table"),
+            template="officers/preview_import.html",
+            back=request.get_full_path(),
+            file=file,
+        )
     finally:
         _progress.pop(file.pk, None)
-    return preview_page(
-        request,
-        trial,
-        "officers/preview_import.html",
-        heading=f"Import {file.name}?",
-        summary=trial.outcome.summary("to add"),
-        button="Import",
-        back=request.get_full_path(),
-        remarks=trial.outcome.remarks,
-        file=file,
-    )
 
 
 def _as_read(request: HttpRequest, matches: Matches) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from formbook.site.clubs.roles import Role
 from formbook.site.intake.refusals import NotFoundError, check_runs
 from formbook.site.ledger.models import Change
 from formbook.site.officers import entries
-from formbook.site.officers.previews import previewed
+from formbook.site.officers.previews import JobText, previewed
 from formbook.site.web.forms import optional_reason
 from formbook.site.web.responses import page_of
 from formbook.site.web.scope import scope_of
@@ -65,10 +65,12 @@ def undo(request: HttpRequest, change: int) -> HttpResponse:
     return previewed(
         request,
         lambda: undoing.undo(scope.actor, change, optional_reason(request)),
-        heading="Undo this?",
-        summary=f"{entries.headline(scope, found)}.",
-        button="Undo it",
-        done="Undone.",
+        JobText(
+            heading="Undo this?",
+            summary=f"{entries.headline(scope, found)}.",
+            button="Undo it",
+            done="Undone.",
+        ),
         onward=reverse("log"),
         may_be_undone=False,
     )
@@ -82,9 +84,12 @@ def void_device(request: HttpRequest, change: int) -> HttpResponse:
     return previewed(
         request,
         lambda: devices.void_device(scope.actor, found, optional_reason(request)),
-        heading="Void this device's reports?",
-        summary=f"{reports} will count for nothing. If the member link has leaked, replace it too.",
-        button="Void them",
-        done=f"Voided {reports}.",
+        JobText(
+            heading="Void this device's reports?",
+            summary=f"{reports} will count for nothing. If the member link has leaked, "
+            "replace it too.",
+            button="Void them",
+            done=f"Voided {reports}.",
+        ),
         onward=reverse("log"),
     )

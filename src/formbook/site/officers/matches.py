@@ -16,7 +16,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import Revision
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.forms import CorrectionForm
-from formbook.site.officers.previews import previewed
+from formbook.site.officers.previews import JobText, is_confirmation, previewed
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm, optional_reason_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, page_of, posted
@@ -55,8 +55,8 @@ def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
 
 
 def _seen(request: HttpRequest) -> int | None:
-    """The revision that the officer was looking at."""
-    return parse_id(request.POST.get("seen", ""))
+    """The revision that the officer was looking at. A preview has its own, stricter check."""
+    return None if is_confirmation(request) else parse_id(request.POST.get("seen", ""))
 
 
 def _onward(request: HttpRequest, match: int) -> str:
@@ -75,19 +75,18 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
     status = 422 if sent else 200
     if sent and (result := form.result()):
         reason = form.cleaned_data["reason"]
+        before, after = in_words(scope, current.result), in_words(scope, result)
         try:
             return previewed(
                 request,
-                lambda: (
-                    amend.correct(
-                        scope.actor, match, lambda _: result, reason, _seen(request)
-                    ).change
+                lambda: amend.correct(scope.actor, match, lambda _: result, reason, _seen(request)),
+                JobText(
+                    heading="Correct this match?",
+                    summary=f"It says: {before} It will say: {after}",
+                    button="Save the correction",
+                    done="Corrected. Every later rating has been worked out again.",
                 ),
                 games=[scope.game],
-                heading="Correct this match?",
-                summary=f"It will say: {in_words(scope, result)}",
-                button="Save the correction",
-                done="Corrected. Every later rating has been worked out again.",
                 onward=_onward(request, match),
             )
         except RefusalError as refusal:
@@ -112,12 +111,14 @@ def void(request: HttpRequest, match: int) -> HttpResponse:
     if form.is_valid():
         return previewed(
             request,
-            lambda: amend.void(scope.actor, match, form.cleaned_data["reason"]).change,
+            lambda: amend.void(scope.actor, match, form.cleaned_data["reason"]),
+            JobText(
+                heading="Void this match?",
+                summary=in_words(scope, current.result),
+                button="Void it",
+                done="Voided. The ratings are as if it had never been played.",
+            ),
             games=[scope.game],
-            heading="Void this match?",
-            summary=in_words(scope, current.result),
-            button="Void it",
-            done="Voided. The ratings are as if it had never been played.",
             onward=_onward(request, match),
         )
     return game_page(
@@ -138,12 +139,14 @@ def accept(request: HttpRequest, match: int) -> HttpResponse:
     try:
         return previewed(
             request,
-            lambda: amend.accept(scope.actor, match, _seen(request), answer).change,
+            lambda: amend.accept(scope.actor, match, _seen(request), answer),
+            JobText(
+                heading=heading,
+                summary=in_words(scope, current.result),
+                button=button,
+                done=done,
+            ),
             games=[scope.game],
-            heading=heading,
-            summary=in_words(scope, current.result),
-            button=button,
-            done=done,
             onward=_onward(request, match),
         )
     except amend.TwinError as question:
@@ -177,11 +180,13 @@ def move(request: HttpRequest, match: int) -> HttpResponse:
             return previewed(
                 request,
                 lambda: order.move(scope.actor, match, to, reason),
+                JobText(
+                    heading=f"Reorder “{scope.named(current).headline}”?",
+                    summary=f"It will be match {day.index(to) + 1} of the day.",
+                    button="Reorder it",
+                    done="Reordered.",
+                ),
                 games=[scope.game],
-                heading=f"Reorder “{scope.named(current).headline}”?",
-                summary=f"It will be match {day.index(to) + 1} of the day.",
-                button="Reorder it",
-                done="Reordered.",
                 onward=_onward(request, match),
             )
     status = 422 if form.errors else 200

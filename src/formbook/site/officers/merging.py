@@ -11,7 +11,7 @@ from formbook.site.actions.rights import own_club
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.officers.access import as_officer_of_player
-from formbook.site.officers.previews import previewed
+from formbook.site.officers.previews import JobText, previewed
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.converters import parse_id
@@ -43,10 +43,12 @@ def merge(request: HttpRequest, player: int) -> HttpResponse:
             return previewed(
                 request,
                 lambda: merging.merge(scope.actor, kept, gone, form.cleaned_data["reason"]),
-                heading=f"Merge {name(gone)} into {name(kept)}?",
-                summary=f"All their matches become {name(kept)}'s, and old links lead there.",
-                button="Merge them",
-                done=f"{name(gone)} is merged into {name(kept)}.",
+                JobText(
+                    heading=f"Merge {name(gone)} into {name(kept)}?",
+                    summary=f"All their matches become {name(kept)}'s, and old links lead there.",
+                    button="Merge them",
+                    done=f"{name(gone)} is merged into {name(kept)}.",
+                ),
                 onward=reverse("desk-player", args=[kept]),
             )
     if request.method == "POST" and not box.text:
@@ -97,10 +99,12 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
             return previewed(
                 request,
                 lambda: merging.split(scope.actor, player, chosen, name, reason),
-                heading=f"Split {record}?",
-                summary=f"{matches} will go to a new player, {name}.",
-                button="Split them",
-                done=f"{matches} went to {name}.",
+                JobText(
+                    heading=f"Split {record}?",
+                    summary=f"{matches} will go to a new player, {name}.",
+                    button="Split them",
+                    done=f"{matches} went to {name}.",
+                ),
                 onward=reverse("desk-player", args=[player]),
             )
     lists = [

@@ -13,7 +13,7 @@ from formbook.site.actions.openings import set_openings
 from formbook.site.clubs.models import Upload
 from formbook.site.ledger.models import Change
 from formbook.site.officers.name_choices import NamesForm
-from formbook.site.officers.previews import is_sent, previewed
+from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.officers.reading_form import for_a_page, opened
 from formbook.site.officers.uploads import own_upload
 from formbook.site.web.responses import form_view, game_page, posted
@@ -54,11 +54,13 @@ def uploaded_table(request: HttpRequest, club: str, upload: int) -> HttpResponse
             return previewed(
                 request,
                 job,
+                JobText(
+                    heading=f"Start {players} from this table?",
+                    summary="These opening ratings will stand before every match on the site.",
+                    button="Bring them in",
+                    done=f"{players} brought in.",
+                ),
                 games=[scope.game],
-                heading=f"Start {players} from this table?",
-                summary="These opening ratings will stand before every match on the site.",
-                button="Bring them in",
-                done=f"{players} brought in.",
                 onward=scope.link("table"),
                 back=request.get_full_path(),
             )

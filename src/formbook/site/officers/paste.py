@@ -1,15 +1,13 @@
 """Pasting a night's results as typed lines."""
 
 from dataclasses import replace
-from functools import partial
 
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from formbook.sentences import Kind
-from formbook.site.actions.dry_run import dry_run
-from formbook.site.actions.pasting import paste_results
+from formbook.site.actions.pasting import Pasted, paste_results
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.intake.import_report import lines_and_matches
@@ -19,7 +17,7 @@ from formbook.site.intake.service import Status
 from formbook.site.intake.typed import Line, read_lines
 from formbook.site.ledger.results import Result
 from formbook.site.officers.access import as_officer
-from formbook.site.officers.previews import finished, is_sent, preview_page, wants_preview
+from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.web.forms import date_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.result_form import in_words
@@ -78,46 +76,53 @@ def _add(request: HttpRequest, club: Club, form: PasteForm, lines: list[Line]) -
         for result, typed in zip(line.results, line.verdict.results, strict=True)
     ]
     identity = digest(club.pk, scope.game.pk, key, text, day, add_repeats) if key else None
-    job = partial(
-        paste_results, scope.actor, scope.game, club, results, identity, add_repeats=add_repeats
+
+    def job() -> Pasted:
+        pasted = paste_results(
+            scope.actor, scope.game, club, results, identity, add_repeats=add_repeats
+        )
+        if pasted.outcomes and not pasted.change:
+            raise RefusalError(_not_added(results, pasted)[0], "rematches")
+        return pasted
+
+    def describe(pasted: Pasted) -> JobText:
+        outcomes = zip(results, pasted.outcomes, strict=False)
+        added = [result for (_, result), each in outcomes if each.status == Status.RECORDED]
+        matches, not_added = plural(len(added), "match"), _not_added(results, pasted)
+        return JobText(
+            heading=f"Add {matches}?",
+            summary="They will count in this order.",
+            button="Add it" if len(added) == 1 else "Add them" if added else "Save",
+            done=" ".join([f"{matches} added.", *not_added]),
+            warnings=not_added + _remarks(scope, lines, added),
+            results=[in_words(scope, result) for result in added],
+            nothing_to_do="These very lines have been added already, and are not added twice.",
+        )
+
+    return previewed(
+        request,
+        job,
+        describe,
+        games=[scope.game],
+        onward=scope.link("results"),
+        template="officers/preview_paste.html",
     )
-    trial = dry_run(job, [scope.game]) if wants_preview(request) else None
-    pasted = trial.outcome if trial else job()
-    outcomes = list(zip(results, pasted.outcomes, strict=False))
+
+
+def _not_added(results: list[tuple[int, Result[Who]]], pasted: Pasted) -> list[str]:
+    """A sentence about the lines that repeat a match, and one about those that must wait."""
+    outcomes = list(zip((line for line, _ in results), pasted.outcomes, strict=False))
     repeats = [
-        (line, each.match.match) for (line, _), each in outcomes if each.status == Status.DUPLICATE
+        (line, each.match.match) for line, each in outcomes if each.status == Status.DUPLICATE
     ]
     held = [
-        (line, each.match.twin or 0)
-        for (line, _), each in outcomes
-        if each.status == Status.WAITING
+        (line, each.match.twin or 0) for line, each in outcomes if each.status == Status.WAITING
     ]
-    remarks = [
+    return [
         sentence.format(listing(lines_and_matches(pairs), _MOST_LISTED))
         for sentence, pairs in ((_REPEATED, repeats), (_HELD, held))
         if pairs
     ]
-    if repeats and not pasted.change:
-        raise RefusalError(remarks[0], "rematches")
-    added = [result for (_, result), each in outcomes if each.status == Status.RECORDED]
-    matches = plural(len(added), "match")
-    if not trial:
-        return finished(
-            request, pasted.change, " ".join([f"{matches} added.", *remarks]), scope.link("results")
-        )
-    return preview_page(
-        request,
-        trial,
-        "officers/preview_paste.html",
-        heading=f"Add {matches}?",
-        summary="They will count in this order."
-        if pasted.change
-        else "These very lines have been added already, and are not added twice.",
-        button="Add it" if len(added) == 1 else "Add them" if added else "Save",
-        back=scope.link("results"),
-        understood=[in_words(scope, result) for result in added],
-        remarks=remarks + _remarks(scope, lines, added),
-    )
 
 
 def _newcomer(scope: Scope, name: str) -> str:

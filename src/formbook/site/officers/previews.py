@@ -1,21 +1,36 @@
-"""Every job is looked at before it is done, and can be undone after."""
+"""The preview that an officer sees before a job, and the confirmation that then does it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
-from formbook.site.actions.dry_run import DryRun, dry_run
+from formbook.site.actions.dry_run import DryRun, Outcome, Saved, dry_run, run
 from formbook.site.clubs.models import Game
 from formbook.site.ledger.models import Change
 from formbook.site.web.scope import scope_of
 
 MOST_MOVERS = 25
-_NOT_SENT_ON = ("csrfmiddlewaretoken", "preview")
-_NEEDLESS = "Nothing needs changing."
+_DIGEST = "preview_digest"
+_NOT_SENT_ON = ("csrfmiddlewaretoken", "preview", _DIGEST)
+_NOTHING_TO_DO = "Nothing needs changing."
+
+
+@dataclass(frozen=True)
+class JobText:
+    heading: str
+    summary: str
+    button: str
+    # The message once it is saved.
+    done: str
+    warnings: Sequence[str] = ()
+    # The results that it adds, in words.
+    results: Sequence[str] = ()
+    # This replaces the summary, or the message, if the job finds nothing to do.
+    nothing_to_do: str = _NOTHING_TO_DO
 
 
 def is_sent(request: HttpRequest) -> bool:
@@ -23,49 +38,46 @@ def is_sent(request: HttpRequest) -> bool:
     return request.method == "POST" and "again" not in request.POST
 
 
-def wants_preview(request: HttpRequest) -> bool:
-    return "preview" in request.POST
+def is_confirmation(request: HttpRequest) -> bool:
+    return _DIGEST in request.POST
 
 
 def previewed(
     request: HttpRequest,
-    job: Callable[[], Change | None],
+    job: Callable[[], Outcome],
+    text: JobText | Callable[[Outcome], JobText],
     *,
-    games: Sequence[Game] | None = None,
-    done: str,
     onward: str,
-    needless: str = _NEEDLESS,
+    games: Sequence[Game] | None = None,
     may_be_undone: bool = True,
-    **words: Any,
-) -> HttpResponse:
-    """Shows what the job would do if the form asks for that, and otherwise does it.
-
-    `words` are the preview's `heading`, `summary` and `button`, and any `template` with its needs.
-    """
-    began = timezone.now()
-
-    def is_new(change: Change | None) -> bool:
-        """A job that finds nothing to do may hand back the change that did it earlier."""
-        return change is not None and change.at >= began
-
-    if wants_preview(request):
-        trial = dry_run(job, games or scope_of(request).games)
-        remark = {} if is_new(trial.outcome) else {"summary": needless}
-        return preview_page(request, trial, **{"back": onward} | words | remark)
-    change = job()
-    if is_new(change) and may_be_undone:
-        return finished(request, change, done, onward)
-    messages.success(request, done if is_new(change) else needless)
-    return redirect(onward)
-
-
-def preview_page(
-    request: HttpRequest,
-    trial: DryRun[Any],
     template: str = "officers/preview.html",
     **context: Any,
 ) -> HttpResponse:
-    """Its button sends the same answers again, this time for good."""
+    """Show what the job would do if the form asks for that, and otherwise do it.
+
+    A confirmation is saved only if the job writes what it wrote for the preview. If it does not,
+    the preview is shown again. `text` may be a function of what the job returns.
+    """
+    games = games or scope_of(request).games
+    if "preview" in request.POST:
+        attempt = dry_run(job, games)
+    elif is_confirmation(request):
+        attempt = dry_run(job, games, confirmed=request.POST[_DIGEST])
+    else:
+        attempt = run(job)
+    words = text if isinstance(text, JobText) else text(attempt.outcome)
+    if not isinstance(attempt, Saved):
+        return _preview_page(request, attempt, template, {"text": words, "back": onward} | context)
+    if attempt.change and may_be_undone:
+        return finished(request, attempt.change, words.done, onward)
+    messages.success(request, words.done if attempt.change else words.nothing_to_do)
+    return redirect(onward)
+
+
+def _preview_page(
+    request: HttpRequest, trial: DryRun[Any], template: str, context: dict[str, Any]
+) -> HttpResponse:
+    """The page's button sends the same answers again, with the digest of what it shows."""
     answers = [
         (name, value)
         for name, values in request.POST.lists()
@@ -77,8 +89,14 @@ def preview_page(
         for effect in trial.effects
         if len(movers := effect.movers)
     ]
-    shown = {"answers": answers, "moves": moves, "effects": trial.effects}
-    return render(request, template, shown | context)
+    is_stale = "preview" not in request.POST
+    shown = {
+        "answers": [*answers, (_DIGEST, trial.digest)],
+        "moves": moves,
+        "trial": trial,
+        "is_stale": is_stale,
+    }
+    return render(request, template, shown | context, status=409 if is_stale else 200)
 
 
 def finished(request: HttpRequest, change: Change | None, done: str, onward: str) -> HttpResponse:
@@ -86,5 +104,5 @@ def finished(request: HttpRequest, change: Change | None, done: str, onward: str
         # The base template turns the tag into a link.
         messages.success(request, done, extra_tags=str(change.pk))
     else:
-        messages.success(request, _NEEDLESS)
+        messages.success(request, _NOTHING_TO_DO)
     return redirect(onward)
