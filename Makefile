@@ -6,17 +6,25 @@ PARALLEL := -n auto
 # Any Python that Django 6 runs on. uv looks for it on PATH, and otherwise downloads it.
 NEWEST_PYTHON ?= >=3.12,<3.15
 
-# `make test` leaves these to `make test-slow`.
-SLOW := tests/installation tests/manual tests/site/soak tests/browser/test_looks.py \
-	tests/analysis/test_coverage.py
+# Together these take minutes, so `make test` leaves them to `make test-slow`.
+SLOW := tests/installation tests/limits tests/manual tests/site/soak \
+	tests/analysis/test_coverage.py tests/analysis/test_tune.py \
+	tests/browser/test_empty_pages.py tests/browser/test_looks.py \
+	tests/site/backups/test_hosting.py tests/site/backups/test_processes.py \
+	tests/site/mail/test_processes.py
 # These depend most on the database, so `make test` repeats them on PostgreSQL.
-DATABASE := tests/site/stored $(addprefix tests/site/, test_amending.py test_api_writes.py \
-	test_concurrency.py test_importing.py backups/test_backup.py officers/test_merging.py \
-	officers/test_players.py officers/test_putting_right.py)
-# These call every dependency, so they are repeated on other versions of those.
-VERSIONS := tests/cli tests/engine tests/reading tests/whole_history tests/analysis/test_cluster.py \
-	$(addprefix tests/site/, test_accounts.py test_api_description.py test_api_reads.py \
-	test_api_writes.py test_commands.py test_proxies.py test_roles.py mail/test_servers.py stored)
+DATABASE := tests/site/stored tests/site/test_amending.py tests/site/test_api_writes.py \
+	tests/site/test_concurrency.py tests/site/test_importing.py tests/site/backups/test_backup.py \
+	tests/site/officers/test_merging.py tests/site/officers/test_putting_right.py
+# Between them these call every dependency.
+OLDEST := tests/cli tests/engine tests/whole_history tests/analysis/test_cluster.py \
+	tests/reading/test_frames.py tests/reading/test_names.py tests/reading/test_text_files.py \
+	tests/reading/test_workbooks.py tests/site/stored tests/site/mail/test_servers.py \
+	tests/site/test_accounts.py tests/site/test_api_description.py tests/site/test_api_reads.py \
+	tests/site/test_api_writes.py tests/site/test_commands.py tests/site/test_roles.py
+# These show the library and SQLite on a newer Python. The whole site follows on PostgreSQL.
+NEWEST := tests/cli tests/whole_history tests/engine/test_checked_compilation.py \
+	tests/test_docs.py tests/site/stored
 
 # Each process that a test starts would otherwise compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -34,11 +42,11 @@ test-slow: .venv/dev.done browser
 	$(BIN)/pytest $(PARALLEL) $(SLOW)
 
 test-oldest: .venv-oldest/done
-	.venv-oldest/bin/pytest $(PARALLEL) $(VERSIONS)
+	.venv-oldest/bin/pytest $(PARALLEL) $(OLDEST)
 	VENV=.venv-oldest bash tests/postgres.sh tests/site/stored
 
 test-newest: .venv-newest/done
-	.venv-newest/bin/pytest $(PARALLEL) $(VERSIONS)
+	.venv-newest/bin/pytest $(PARALLEL) $(NEWEST)
 	VENV=.venv-newest bash tests/postgres.sh $(PARALLEL) tests/site
 
 # The load and crash tests at full size, on both databases.
