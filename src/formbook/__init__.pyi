@@ -6,6 +6,7 @@ from .engine.ratings import Ratings as Ratings
 from .engine.whole_history.smoothed import Smoothed as Smoothed
 from .errors import InputError as InputError
 from .library import evaluate as evaluate
+from .library import load as load
 from .library import rate as rate
 from .library import tune as tune
 from .matches import Matches as Matches

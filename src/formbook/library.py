@@ -1,11 +1,13 @@
 """The library's verbs: the reader joined to the engine and to the analyses."""
 
 from collections.abc import Iterable
-from typing import Any, Unpack
+from os import PathLike
+from typing import Any, TypeVar, Unpack, overload
 
 import polars as pl
 
 from formbook.analysis import evaluation, tuning
+from formbook.engine import storage
 from formbook.engine.ratings import Day, Ratings
 from formbook.engine.replay import Progress
 from formbook.engine.roster import Roster
@@ -14,11 +16,13 @@ from formbook.forks import check_polars_works
 from formbook.matches import Matches
 from formbook.names import Names, unaliased
 from formbook.reading.opening import read_opening
-from formbook.reading.options import ReadOptions
+from formbook.reading.options import Options, ReadOptions
 from formbook.reading.read import read, reader_of_more
 from formbook.systems import as_system, system_named
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
+
+AnySystem = TypeVar("AnySystem", bound=System)
 
 
 def rate(
@@ -35,20 +39,41 @@ def rate(
     `system` defaults to FIBS where the results have match lengths, and to Elo otherwise.
     `opening` gives ratings to start from: a file or frame with the columns `player` and `rating`
     (and perhaps `deviation`, `experience` and `volatility`), a dict by name, or other `Ratings`,
-    whose system is then the default.
+    whose system is then the default, and whose players' idle time runs on.
     `progress` is called with the number of matches done and the number in all.
     """
-    matches = read(source, **options)
-    if isinstance(opening, Ratings):
-        system, opening = system or opening.system, dict(opening)
+    # With no results there is nothing to choose a system by.
+    may_be_empty = system is not None or isinstance(opening, Ratings)
+    matches = (
+        _no_matches(options) if may_be_empty and _is_empty(source) else read(source, **options)
+    )
+    old = opening if isinstance(opening, Ratings) else None
+    if old is not None:
+        system, opening = system or old.system, dict(old)
     system = default_system(matches)() if system is None else as_system(system)
     if matches.has_partial_play:
         system.check_partial_play()
     ratings = {} if opening is None else read_opening(opening, system, options.get("encoding"))
     ratings = _under_own_names(ratings, matches.names)
-    roster = Roster.opening(system, ratings, exact=matches.names.exact)
-    rated = Ratings(roster, (matches,), reader_of_more(options), progress)
+    exact = matches.names.exact or (old is not None and old.matches.names.exact)
+    roster = Roster.opening(system, ratings, exact=exact)
+    roster = roster if old is None else old.handed_on(roster)
+    rated = Ratings(roster, (matches,), _read_more, options, progress)
     return rated if as_of is None else rated.as_of(as_of)
+
+
+def load(path: str | PathLike[str], *, system: type[System] | None = None) -> Ratings:
+    """The ratings that `Ratings.save` wrote. If their system is your own, pass its class."""
+    check_polars_works()
+    saved = storage.read(path, system and type(as_system(system)))
+    return Ratings(
+        saved.opening,
+        (saved.matches,),
+        _read_more,
+        saved.options,
+        _day=saved.day,
+        _known=saved.current,
+    )
 
 
 def evaluate(
@@ -79,6 +104,28 @@ def evaluate(
     )
 
 
+@overload
+def tune(
+    source: Any,
+    system: AnySystem | type[AnySystem],
+    *,
+    keep: Iterable[str] = (),
+    scored: float = 0.3,
+    scheduler: str | None = None,
+    progress: tuning.Progress | None = None,
+    **options: Unpack[ReadOptions],
+) -> AnySystem: ...
+@overload
+def tune(
+    source: Any,
+    system: str | None = None,
+    *,
+    keep: Iterable[str] = (),
+    scored: float = 0.3,
+    scheduler: str | None = None,
+    progress: tuning.Progress | None = None,
+    **options: Unpack[ReadOptions],
+) -> System: ...
 def tune(
     source: Any,
     system: System | type[System] | str | None = None,
@@ -102,6 +149,18 @@ def tune(
     return tuning.tune(
         matches, system, keep=keep, scored=scored, scheduler=scheduler, progress=progress
     )
+
+
+def _is_empty(source: Any) -> bool:
+    return (isinstance(source, (list, tuple)) or hasattr(source, "columns")) and not len(source)
+
+
+def _no_matches(options: ReadOptions) -> Matches:
+    return Matches.empty(Names(pl.Series(dtype=pl.String), bool(Options.of(options).exact_names)))
+
+
+def _read_more(options: ReadOptions, source: Any) -> Matches:
+    return _no_matches(options) if _is_empty(source) else reader_of_more(options)(source)
 
 
 def _under_own_names(ratings: dict[str, Rating], names: Names) -> dict[str, Rating]:

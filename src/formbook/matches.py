@@ -82,6 +82,13 @@ class Matches:
         return cls(names, starts, seats, places, leads, constant(1, len(seats), float), facts)
 
     @classmethod
+    def empty(cls, names: Names) -> Self:
+        seats = (np.empty(0, kind) for kind in (np.int32, np.int8, bool, float))
+        players, places, leads, weights = seats
+        facts = pl.DataFrame(schema={"line": pl.Int64})
+        return cls(names, np.zeros(1, np.int64), players, places, leads, weights, facts)
+
+    @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
         """The matches of all the parts. Within a day, an earlier part comes first."""
         if len(parts) == 1:

@@ -5,14 +5,17 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from formbook.engine.loop import LAST_DAY
 from formbook.engine.replay import Replayed
-from formbook.matches import Matches
+from formbook.engine.roster import Roster
+from formbook.engine.table import last_played
+from formbook.matches import Array, Matches
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.explanation import Explanation
 from formbook.systems.lineup import Lineup
 
 
-def history_frame(matches: Matches, replayed: Replayed) -> pl.DataFrame:
+def history_frame(matches: Matches, replayed: Replayed, opening: Roster) -> pl.DataFrame:
     """A row for each player in each match, in playing order."""
     before, after = replayed.before, replayed.after
     lengths = np.repeat(matches.fact("length"), matches.sizes)
@@ -36,7 +39,24 @@ def history_frame(matches: Matches, replayed: Replayed) -> pl.DataFrame:
         pl.Series("length", lengths.astype(np.int64)),
         *(name for name in ("club", "context") if name in seats),
         "line",
+        pl.Series("deviation_before", np.sqrt(before[:, 1])),
+        *(
+            pl.Series(f"{name}_before", before[:, cell])
+            for cell, name in enumerate(opening.system.extra_columns, 3)
+        ),
+        _days_idle(seats, replayed.players, opening).alias("days_idle"),
     )
+
+
+def _days_idle(seats: pl.DataFrame, players: Array, opening: Roster) -> pl.Series:
+    """By seat, the days since the player's previous match. Null if either day is unknown."""
+    if "date" not in seats:
+        return pl.repeat(None, len(seats), dtype=pl.Int64, eager=True)
+    known = last_played(opening, opening.tally[:, LAST_DAY])
+    known = known.extend_constant(None, int(players.max(initial=0)) + 1)
+    frame = pl.DataFrame({"player": players, "date": seats["date"], "last": known.gather(players)})
+    previous = pl.col("date").shift().over("player").fill_null(pl.col("last"))
+    return frame.select((pl.col("date") - previous).dt.total_days()).to_series()
 
 
 def _opponents(seats: pl.DataFrame, matches: Matches) -> pl.Series:

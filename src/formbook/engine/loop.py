@@ -12,8 +12,8 @@ from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.occasion import occasion_of
 
 # Each player's cells in the tally.
-LOSSES, DRAWS, WINS, LAST_DAY = range(4)
-TALLY_CELLS = 4
+TALLY_NAMES = ("losses", "draws", "wins", "last_day")
+LOSSES, DRAWS, WINS, LAST_DAY, TALLY_CELLS = range(5)
 # The last day of a player with no matches, and the day of a match before the first dated one.
 NEVER, UNDATED = -2, -1
 NOWHERE = -1

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.systems.rating import Rating
 
 
 class Rated:
@@ -14,10 +15,20 @@ class Rated:
 
         @property
         def table(self) -> pl.DataFrame: ...
+        def __getitem__(self, player: str | int) -> Rating: ...
+        def __contains__(self, player: str | int) -> bool: ...
 
     def name_of(self, player: str | int) -> str:
         """A player's name as the table spells it."""
         raise NotImplementedError
+
+    @overload
+    def get(self, player: str | int, default: None = None) -> Rating | None: ...
+    @overload
+    def get(self, player: str | int, default: Rating) -> Rating: ...
+    def get(self, player: str | int, default: Rating | None = None) -> Rating | None:
+        """A player's rating, or `default` if they have none."""
+        return self[player] if player in self else default  # noqa: SIM401
 
     def keys(self) -> list[str]:
         """The players' names, best first. So `dict(ratings)` holds each one's `Rating`."""

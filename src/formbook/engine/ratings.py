@@ -1,14 +1,16 @@
 """Ratings: what `formbook.rate` returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
+from formbook.engine import storage
 from formbook.engine.draws import draw_share, two_sided
 from formbook.engine.history import explain_match, history_frame
 from formbook.engine.loop import DRAWS
@@ -24,7 +26,7 @@ from formbook.systems.additive import Additive
 from formbook.systems.explanation import Explanation
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
-from formbook.systems.seating import members
+from formbook.systems.seating import Weights, members
 from formbook.systems.system import Chances, System
 from formbook.wording import did_you_mean, plural
 
@@ -43,7 +45,9 @@ class Ratings(Rated):
 
     _opening: Roster
     _parts: tuple[Matches, ...]
-    _read: Callable[[Any], Matches]
+    # The reader of further results, and the options that it is given.
+    _read: Callable[[Any, Any], Matches]
+    _options: Mapping[str, Any]
     _progress: Progress | None = None
     _day: date | None = None
     # The roster after all the parts, where `add` has it already.
@@ -77,7 +81,7 @@ class Ratings(Rated):
     @cached_property
     def history(self) -> pl.DataFrame:
         """A row for each player in each match: `before`, `after`, `expected` and more."""
-        return history_frame(self.matches, self._replayed)
+        return history_frame(self.matches, self._replayed, self._start)
 
     def club_table(self, club: str) -> pl.DataFrame:
         """The table of those who have played at a club, with their ratings from all clubs."""
@@ -103,10 +107,10 @@ class Ratings(Rated):
         """The ratings at the end of a day."""
         if self._whole is not None:
             return self._whole.as_of(day)
-        day, span = _as_date(day), self.matches.span
+        day, span = _as_date(day), self.matches.span or self._opening.span
         if span is None:
             raise InputError(f"These results have no dates, so there is no table as of {day}.")
-        if day >= span[1]:
+        if day >= span[1] or not self.matches.span:
             return replace(self, _day=day, _known=self._worked_out())
         return replace(self, _parts=(self.matches.until(day),), _day=day, _known=None, _whole=self)
 
@@ -116,20 +120,38 @@ class Ratings(Rated):
         Only the new matches are played, unless one is earlier than the last so far. After
         `as_of`, they take the place of the matches that came later.
         """
-        new, old = self._read(source), self._roster
+        new, old = self._read(self._options, source), self._roster
+        if not len(new):
+            return self
         day = None if self._day and new.span and new.span[1] > self._day else self._day
         in_order = not (old.span and new.span) or (
             old.span[1] <= new.span[0] and not _clock_goes_back(self._parts, new)
         )
         known = replay(old, new, progress=self._progress).roster if in_order else None
-        parts = (*self._parts, new) if in_order else (Matches.join([*self._parts, new]),)
+        parts = (*(part for part in self._parts if len(part) or len(part.names)), new)
+        parts = parts if in_order else (Matches.join(parts),)
         return replace(self, _parts=parts, _day=day, _known=known, _whole=None)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write these ratings and their matches to a file, which `formbook.load` reads back."""
+        check_polars_works()
+        saved = storage.Saved(self._opening, self.matches, self._roster, self._day, self._options)
+        storage.write(path, saved)
+
+    def handed_on(self, opening: Roster) -> Roster:
+        """An opening that was made from `dict(self)`, told since when each player has been idle."""
+        old = self._roster
+        if not self.day or not old.span:
+            return opening
+        _, numbers = old.names.joined(replace(old.names, shown=self.table["player"]))
+        return opening.following(old, numbers, max(self.day, old.span[1]))
 
     def predict(
         self,
         a: Side,
         b: Side,
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
@@ -139,7 +161,7 @@ class Ratings(Rated):
         `a` has the first-side advantage, if the results had one and `neutral` is false.
         """
         return self.system.predict(
-            *self._sides([a, b]), length=length, **self._occasion(neutral, context)
+            *self._sides([a, b]), weights=weights, length=length, **self._occasion(neutral, context)
         )
 
     def chances(
@@ -147,6 +169,7 @@ class Ratings(Rated):
         a: Side,
         b: Side,
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
@@ -156,19 +179,22 @@ class Ratings(Rated):
         occasion = self._occasion(neutral, context)
         # A system with its own rule for draws needs no fit, which costs a replay.
         draws = self._draws if type(self.system).chances is System.chances else 0.0
-        return self.system.chances(first, second, length=length, draws=draws, **occasion)
+        return self.system.chances(
+            first, second, weights=weights, length=length, draws=draws, **occasion
+        )
 
     def first_place(
         self,
         sides: Sequence[Side],
         *,
+        weights: Weights | None = None,
         length: int = 1,
         neutral: bool = False,
         context: str | None = None,
     ) -> list[float]:
         """Each side's chance of coming first."""
         return self.system.first_place(
-            self._sides(sides), length=length, **self._occasion(neutral, context)
+            self._sides(sides), weights=weights, length=length, **self._occasion(neutral, context)
         )
 
     def quality(self, sides: Sequence[Side], *, neutral: bool = False) -> float:
@@ -215,16 +241,24 @@ class Ratings(Rated):
         return roster
 
     @cached_property
+    def _start(self) -> Roster:
+        """The opening. If it is dated after the first match, its dates can't be used."""
+        opening, span = self._opening, self.matches.span
+        if opening.span and span and span[0] < opening.span[1]:
+            return opening.undated(states_on(opening, None))
+        return opening
+
+    @cached_property
     def _roster(self) -> Roster:
         if self._known:
             return self._known
         if "_replayed" in vars(self):
             return self._replayed.roster
-        return replay(self._opening, self.matches, progress=self._progress).roster
+        return replay(self._start, self.matches, progress=self._progress).roster
 
     @cached_property
     def _replayed(self) -> Replayed:
-        return replay(self._opening, self.matches, history=True, progress=self._progress)
+        return replay(self._start, self.matches, history=True, progress=self._progress)
 
     @cached_property
     def _states(self) -> Array:

@@ -63,6 +63,23 @@ class Roster:
         around = self.surroundings and self.surroundings.admitting(len(everyone), contexts)
         return replace(self, names=everyone, states=states, tally=tally, surroundings=around)
 
+    def following(self, old: Self, numbers: Array, day: date) -> Self:
+        """This opening, whose players have `numbers` in `old`, with time running on from `day`."""
+        assert old.span
+        span = (old.span[0], day)
+        if self.system != old.system:
+            return replace(self, span=span, first_day=old.day_number(day))
+        # The states are taken as they were left, since ageing twice need not equal ageing once.
+        tally = self.tally.copy()
+        tally[:, LAST_DAY] = old.tally[numbers, LAST_DAY]
+        states = old.states[numbers]
+        return replace(self, states=states, tally=tally, span=span, first_day=old.first_day)
+
+    def undated(self, states: Array) -> Self:
+        """An opening of these states, which stand on the day of whatever match comes first."""
+        tally = _blank_tally(len(self.names))
+        return replace(self, states=states, tally=tally, span=None, first_day=NEVER)
+
     def idle_since(self) -> Array:
         """The day from which each player's state must be aged. A newcomer's is NEVER."""
         days = self.tally[:, LAST_DAY].copy()
@@ -70,8 +87,11 @@ class Roster:
         return days
 
     def day_number(self, day: date | None) -> int:
-        """Days since the first dated match. With no day, those of the last match."""
-        return ((day or self.span[1]) - self.span[0]).days if self.span else UNDATED
+        """Days since the first dated match. No day, or one before the last match, is the last's."""
+        if not self.span:
+            return UNDATED
+        first, last = self.span
+        return (max(day or last, last) - first).days
 
 
 def _width_of_state(system: System) -> int:

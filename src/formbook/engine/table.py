@@ -44,7 +44,7 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
             "losses": losses,
             "experience": states[:, 2].astype(np.int64),
             "provisional": roster.system.is_provisional(states[:, 1], states[:, 2]),
-            "last_played": _dates(roster, tally[:, LAST_DAY]),
+            "last_played": last_played(roster, tally[:, LAST_DAY]),
             **{name: states[:, 3 + cell] for cell, name in enumerate(roster.system.extra_columns)},
         }
     )
@@ -53,6 +53,6 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
     return table
 
 
-def _dates(roster: Roster, days: Array) -> pl.Series:
+def last_played(roster: Roster, days: Array) -> pl.Series:
     origin = (roster.span[0] - EPOCH).days if roster.span else 0
     return pl.Series(days + origin).cast(pl.Date).scatter(np.flatnonzero(days < 0), None)
