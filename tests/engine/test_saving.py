@@ -168,8 +168,8 @@ def test_idle_time_runs_on_into_another_system():
 def test_results_from_before_the_opening_take_no_time_back():
     old = fb.rate(WINTER, "glicko")
     expected = fb.rate(SPRING, "glicko", opening=dict(old))
-    assert dict(fb.rate(SPRING, opening=old)) == dict(expected)
-    assert dict(fb.rate([], opening=old).add(SPRING)) == dict(expected)
+    assert_frame_equal(fb.rate(SPRING, opening=old).table, expected.table)
+    assert_frame_equal(fb.rate([], opening=old).add(SPRING).table, expected.table)
     assert dict(fb.rate([], opening=old).as_of("2020-01-01")) == dict(old)
 
 
