@@ -3,7 +3,8 @@
 import pytest
 
 import formbook as fb
-from tests.site.support import get, id_of, play, ratings, table
+from formbook.site.clubs.models import Game
+from tests.site.support import get, id_of, play, post, ratings, table
 
 # Elo with K = 32. Ann goes to 1516, loses to a newcomer, and Bob and Di then play elsewhere.
 FAVOURITE = 1 / (1 + 10 ** (-16 / 400))
@@ -161,3 +162,15 @@ def test_a_wrong_method_is_told_the_right_ones(league, visitor):
 def test_head_answers_as_get_does(league, visitor):
     assert visitor.head("/api/v1/ratings").status_code == 200
     assert visitor.head("/api/v1/matches/999").status_code == 404
+
+
+def test_a_player_who_has_only_lost_peaked_at_the_start(api):
+    match = play(api, "Ann", "Bob", date="2025-01-10")
+    peak = get(api, f"players/{id_of('Bob')}")["peak"]
+    assert peak == {"rating": 1500, "date": "2025-01-10", "match": match}
+
+
+def test_a_tie_in_a_field_is_shown_in_a_game_without_draws(api, visitor):
+    Game.objects.update(has_fields=True)
+    post(api, sides=[{"new": name} for name in ("Ann", "Bob", "Cy")], places=[1, 2, 2])
+    assert "<td>0</td><td>1</td><td>0</td>" in visitor.get(f"/players/{id_of('Bob')}").text

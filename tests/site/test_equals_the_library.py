@@ -166,7 +166,8 @@ def check_career(season, history, name):
         kind: max((length for outcome, length in runs if outcome == kind), default=0)
         for kind in ("win", "draw", "loss")
     }
-    assert career["peak"]["rating"] == pytest.approx(max(row["after"] for row in rows))
+    ratings_held = [rows[0]["before"], *(row["after"] for row in rows)]
+    assert career["peak"]["rating"] == pytest.approx(max(ratings_held))
     assert career["score"] == pytest.approx(sum(row["result"] for row in rows))
     assert career["expected_score"] == pytest.approx(sum(row["expected"] for row in rows))
 

@@ -123,3 +123,21 @@ def test_only_their_own_matches_can_be_split_off(matches, officer):
     path = f"/desk/players/{id_of('Jon')}/split"
     assert "not Jon's" in refusal(officer, path, match=matches[3], name="Jon L")
     assert "Tick the matches" in refusal(officer, path, name="Jon L")
+
+
+def test_a_split_keeps_its_ticks_and_answers_from_page_to_page(api, officer, monkeypatch):
+    monkeypatch.setattr("formbook.site.officers.merging._MATCHES_TO_TICK", 2)
+    played = [play(api, "Ann", loser) for loser in ("Bob", "Cy", "Di", "Ed")]
+    path = f"/desk/players/{id_of('Ann')}/split?page=2"
+    older = Page(officer.post(path, {"match": played[3], "name": "Anna", "again": ""}))
+    kept = {name: older.value(name) for name in ("on_other_pages", "name")}
+    do(officer, path, match=played[0], **kept)
+    assert [winner for winner, _ in results(api)] == ["Anna", "Ann", "Ann", "Anna"]
+
+
+def test_a_split_of_every_match_ends_on_a_page_that_the_officer_may_see(api, officer):
+    match = play(api, "Ann", "Bob")
+    path = f"/desk/players/{id_of('Ann')}/split"
+    reply = officer.post(path, {"match": match, "name": "Anna"}, follow=True)
+    assert reply.status_code == 200
+    assert results(api) == [("Anna", "Bob")]

@@ -9,7 +9,15 @@ from formbook.cli import run
 from formbook.site.clubs import keys
 from formbook.site.clubs.models import Token
 from formbook.systems import all_systems
-from tests.site.officers.steps import confirm, fresh_table, last_change, preview, said, undo
+from tests.site.officers.steps import (
+    confirm,
+    fresh_table,
+    last_change,
+    preview,
+    refusal,
+    said,
+    undo,
+)
 from tests.site.support import Page, play, post, ratings, table
 
 PLAYED = [("Ann", "Bob"), ("Bob", "Cy"), ("Ann", "Cy"), ("Cy", "Bob")]
@@ -73,3 +81,15 @@ def test_the_desk_scores_the_games_system_beside_the_others(api, officer):
     (own,) = [score.log_loss for score, is_own, _ in rows if is_own]
     assert own == pytest.approx(fb.evaluate(played, [fb.Fibs()]).scores[0].log_loss)
     assert len(rows) == len(all_systems())
+
+
+def test_the_only_officer_stays_until_a_successor_has_accepted(north, officer, admin):
+    secret, path = (
+        keys.invite(north),
+        f"/desk/clubs/north/officers/{north.officers.get().pk}/remove",
+    )
+    assert "only officer" in refusal(officer, path, 409)
+    admin.post(f"/invitation/{secret}")
+    keys.invite(north)
+    assert "open invitations are cancelled" in said(officer.post(path, follow=True))
+    assert [each.username for each in north.officers.all()] == ["admin"]

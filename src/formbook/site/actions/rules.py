@@ -4,10 +4,11 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from formbook.site.clubs.models import Club, Game, Invitation, Opening
+from formbook.site.clubs.keys import open_invitations_to
+from formbook.site.clubs.models import Club, Game, Opening
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.players import locked_with_players
-from formbook.site.intake.refusals import check_runs
+from formbook.site.intake.refusals import ConflictError, check_runs
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer, locked
@@ -23,15 +24,22 @@ def change_club(actor: Actor, club: Club, **settings: Any) -> Change | None:
         return writer.written
 
 
-def remove_officer(actor: Actor, club: Club, user: User) -> Change | None:
-    """Open invitations go too, since they may have made one for themselves."""
+def remove_officer(actor: Actor, club: Club, user: User) -> tuple[Change | None, int]:
+    """Return the change, and the number of open invitations that it cancelled.
+
+    They are cancelled since the officer may have kept one for themselves.
+    """
     check_runs(actor, club)
     with locked() as counter:
+        if not (actor.is_admin or club.officers.exclude(pk=user.pk).exists()):
+            raise ConflictError(
+                f"You are the only officer of {club}. Invite your successor, and leave once they "
+                "have accepted."
+            )
         writer = Writer(counter, actor, club, user.username, job=Job.OFFICER)
         edits.delete(writer, Club.officers.through.objects.filter(club=club, user=user))
-        if writer.written:
-            Invitation.objects.filter(club=club).delete()
-        return writer.written
+        cancelled = open_invitations_to(club).delete()[0] if writer.written else 0
+        return writer.written, cancelled
 
 
 def change_system(actor: Actor, game: Game, system: System, reason: str = "") -> Change | None:

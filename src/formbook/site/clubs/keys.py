@@ -37,6 +37,10 @@ def open_invitations(secret: str) -> QuerySet[Invitation]:
     return Invitation.objects.filter(digest=digest(secret), expires__gt=timezone.now())
 
 
+def open_invitations_to(club: Club) -> QuerySet[Invitation]:
+    return Invitation.objects.filter(club=club, expires__gt=timezone.now())
+
+
 def issue_token(name: str = "") -> str:
     # The prefix keeps it from starting with a hyphen, and lets a secret scanner know it.
     secret = f"formbook_{new_secret()}"

@@ -95,6 +95,11 @@ class Game(Named):
     def system(self) -> System:
         return system_named(self.system_name)(**self.parameters)
 
+    @property
+    def has_ties(self) -> bool:
+        """Players can share a place in a field, even in a game that has no draws."""
+        return self.has_draws or self.has_fields
+
     def use(self, system: System) -> Self:
         self.system_name = system.name
         self.parameters = {name: getattr(system, name) for name in system.parameters()}

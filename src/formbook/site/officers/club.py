@@ -45,6 +45,7 @@ def settings_page(request: HttpRequest, club: str) -> HttpResponse:
     context = {
         "form": form,
         "officers": own.officers.order_by("username"),
+        "has_invitations": keys.open_invitations_to(own).exists(),
         **_member_link(request, own),
     }
     return render(request, "officers/club.html", context, status=422 if form.errors else 200)
@@ -72,7 +73,9 @@ def remove_officer(request: HttpRequest, club: str, user: int) -> HttpResponse:
     officer = own.officers.filter(pk=user).first()
     if officer is None:
         raise NotFoundError(f"That account is not an officer of {own}.")
-    change = rules.remove_officer(actor, own, officer)
+    change, cancelled = rules.remove_officer(actor, own, officer)
+    if cancelled:
+        messages.warning(request, "The club's open invitations are cancelled. Send new ones.")
     if user == actor.user_id and not actor.is_admin:
         messages.success(request, f"You are no longer an officer of {own}.")
         return redirect("table")

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib.auth.decorators import login_required
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 
 from formbook.site.actions import merging
@@ -11,7 +12,7 @@ from formbook.site.actions.rights import own_club
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.officers.access import as_officer_of_player
-from formbook.site.officers.previews import JobText, previewed
+from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.converters import parse_id
@@ -82,20 +83,25 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
     own_club(scope.actor, [player], scope.everyone)
     careers = {game: Career(standings_of(game), player) for game in scope.games}
-    form = SplitForm(posted(request), initial={"name": record.name})
+    # A post that only turns the page keeps what has been typed, and is not judged yet.
+    initial = {"name": record.name} | request.POST.dict()
+    form = SplitForm(request.POST if is_sent(request) else None, initial=initial)
     clubs = [
         club for club in scope.clubs if any(club.pk in each.clubs for each in careers.values())
     ]
     form.fields["club"].choices = [("", "Any club"), *((club.pk, club.name) for club in clubs)]  # type: ignore[attr-defined]
     if len(clubs) < 2:
         del form.fields["club"]
-    ticked = set(filter(None, map(parse_id, request.POST.getlist("match"))))
+    boxes = [*request.POST.getlist("match"), *request.POST.get("on_other_pages", "").split()]
+    ticked = set(filter(None, map(parse_id, boxes)))
     with refusals_on(form):
         if form.is_valid():
             theirs = queries.naming(player).current().filter(state=State.COUNTED)
             chosen = ticked | set(theirs.filter(form.stretch).values_list("match", flat=True))
             name, reason = form.cleaned_data["name"], form.cleaned_data["reason"]
-            matches = plural(len(chosen), "match")
+            matches, own_page = plural(len(chosen), "match"), reverse("desk-player", args=[player])
+            # A record without matches belongs to no club, so its page is closed to officers.
+            takes_all = chosen.issuperset(theirs.values_list("match", flat=True))
             return previewed(
                 request,
                 lambda: merging.split(scope.actor, player, chosen, name, reason),
@@ -104,14 +110,21 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
                     summary=f"{matches} will go to a new player, {name}.",
                     button="Split them",
                     done=f"{matches} went to {name}.",
+                    warnings=[f"Those are all of {record}'s matches."] if takes_all else [],
                 ),
-                onward=reverse("desk-player", args=[player]),
+                onward=reverse("desk") if takes_all else own_page,
+                back=own_page,
             )
     lists = [
         (game, page_of(request, history, _MATCHES_TO_TICK))
         for game, career in careers.items()
         if (history := career.history())
     ]
-    return form_page(
-        request, "officers/split.html", form=form, player=record, lists=lists, ticked=ticked
-    )
+    context = {
+        "form": form,
+        "player": record,
+        "lists": lists,
+        "ticked": ticked,
+        "on_other_pages": sorted(ticked - {match.id for _, page in lists for match in page}),
+    }
+    return render(request, "officers/split.html", context, status=422 if form.errors else 200)

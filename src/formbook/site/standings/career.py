@@ -132,15 +132,18 @@ class Career:
         return days, states[:, 0], self._log.roster.system.margin(states[:, 0], states[:, 1])
 
     @property
+    def first_rating(self) -> float:
+        return float(self._log.seats["before"][self._seats[0], 0])
+
+    @property
     def peak(self) -> Peak | None:
+        """The highest rating that they have had. If that is their first, so is its match."""
         if not len(self):
             return None
-        best = int(self._after[:, 0].argmax())
-        return Peak(
-            float(self._after[best, 0]),
-            self._date(self._indices[best]),
-            int(self._fact("id")[best]),
-        )
+        days, ratings, _ = self.curve()
+        best = int(ratings.argmax())
+        match = int(self._fact("id")[max(best - 1, 0)])
+        return Peak(float(ratings[best]), days[best].item(), match)
 
     @property
     def streak(self) -> Streak | None:
