@@ -6,7 +6,7 @@ import sys
 from importlib import import_module
 
 SUITES = (
-    *("replay", "single", "scaling", "reading", "records", "typed", "smoothing"),
+    *("replay", "contests", "single", "scaling", "reading", "records", "typed", "smoothing"),
     *("command", "site", "desk", "lab"),
 )
 

@@ -18,6 +18,7 @@ from .systems.explanation import Explanation as Explanation
 from .systems.explanation import Step as Step
 from .systems.fibs import Fibs as Fibs
 from .systems.form import Form as Form
+from .systems.form_cells import Pool as Pool
 from .systems.glicko import Glicko as Glicko
 from .systems.glicko2 import Glicko2 as Glicko2
 from .systems.pairwise import Pairwise as Pairwise

@@ -27,7 +27,7 @@ def test_one_season_opens_the_next(system, kept):
     opening = kept(fb.rate(rows[:40], system))
     if system.name == "form" and isinstance(opening, pl.DataFrame):
         # A table lacks the rest of Form's figures, so it carries over only this much of Form.
-        system = replace(system, form=0, learning=0)
+        system = replace(system, form=0, learning=0, spread_doubt=0, pace_doubt=0)
         opening = kept(fb.rate(rows[:40], system))
     carried = fb.rate(rows[40:], system, opening=opening)
     whole = fb.rate(rows, system)

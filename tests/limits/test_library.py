@@ -16,7 +16,7 @@ LIMITS = [
     (inputs.length, 1_000_000, "from 1 to 1,000,000"),
     (inputs.rating, 10**9, "to 1,000,000,000"),
     (inputs.parameter, 10**9, "to 1,000,000,000"),
-    (inputs.players_in_a_match, 10_000, "more than 10,000 players"),
+    (inputs.players_in_a_match, 100_000, "more than 100,000 players"),
     (inputs.characters_in_a_line, 2000, "over 2,000 characters"),
     (inputs.words_in_a_result, 40, "40 words"),
     (inputs.systems_in_a_sweep, 200, "at most 200 systems"),

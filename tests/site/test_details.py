@@ -214,7 +214,8 @@ def test_form_on_the_site_equals_the_library_on_tennis(real_data, import_text, a
         assert import_text("".join(lines[:count])).code == 0
     matches = fb.read(BytesIO("".join(lines).encode()))
     day = matches.span[1]
-    expected = fb.rate(matches, fb.Form(), as_of=day).table.select("player", "rating")
+    form = fb.Form(protect_winners=True)
+    expected = fb.rate(matches, form, as_of=day).table.select("player", "rating")
     assert ratings(api, as_of=day) == pytest.approx(dict(expected.rows()), abs=1e-6)
 
 

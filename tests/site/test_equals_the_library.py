@@ -25,6 +25,7 @@ from tests.site.support import (
 )
 
 SYSTEMS = {name: kind() for name, kind in all_systems().items()} | {
+    "form": fb.Form(protect_winners=True),
     "glicko-weekly": fb.Glicko(period=7),
     "glicko2-monthly": fb.Glicko2(period=30),
 }

@@ -69,7 +69,9 @@ def test_every_way_of_rating_a_duel_agrees(system, result, ranks):
     duel = system.duel(a, b, result, length=3)
     assert system.update([a, b], ranks, length=3) == list(duel)
     assert system.update([[a], (b,)], ranks, length=3) == [[duel[0]], [duel[1]]]
-    assert system.update([a, b], scores=[-rank for rank in ranks], length=3) == list(duel)
+    scores = [-rank for rank in ranks]
+    by_scores = system.update([a, b], scores=scores, length=3)
+    assert by_scores == list(system.duel(a, b, result, length=3, points=scores))
 
     lineup = seat(system.to_state, [a, b], ranks)
     system.play(lineup, 2, 3.0, 0.0)
@@ -110,8 +112,8 @@ def test_the_order_of_listing_does_not_matter(system, sizes, ranks):
 def test_advantage_is_a_loan_of_points_to_the_first_side(kind, sizes, ranks):
     plain, points = kind(), kind().deviation / 4
     system, sides = kind(advantage=points), random_sides(plain, sizes)
-    # A side is its members' sum in the systems that take partial play, and otherwise their mean.
-    each = points / sizes[0] if kind.takes_partial_play else points
+    # A side is its members' sum in TrueSkill and Weng-Lin, and otherwise their mean.
+    each = points / sizes[0] if kind in (fb.TrueSkill, fb.WengLin) else points
 
     def lend(teams, loan):
         return [[player._replace(rating=player.rating + loan) for player in teams[0]], *teams[1:]]

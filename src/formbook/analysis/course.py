@@ -1,13 +1,13 @@
 """How near a system's ratings come to the truth, round by round."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Self
 
 import numpy as np
 
 from formbook.analysis.seasons import Seasons
-from formbook.engine.replay import replay, states_on
+from formbook.engine.replay import replay, states_on, worth_compiling
 from formbook.engine.roster import Roster
 from formbook.matches import Array
 from formbook.systems.system import System
@@ -33,9 +33,14 @@ class Course:
     ) -> Self:
         """Row 0 is before any play. Without `every_round` there is only the last row."""
         league = played.league
-        # The seasons share one replay, so nothing may be learned from all players at once.
-        apart: dict[str, Any] = {"level_drift": 0} if "level_drift" in system.parameters() else {}
-        roster = Roster.opening(replace(system, **apart), {}, exact=True)
+        if len(played.each) > 1 and system.learns_from_pool():
+            # In one replay, each season would learn from the others.
+            compile = compile or worth_compiling(system, played.matches) or None
+            alone = partial(cls.of, system=system, every_round=every_round, compile=compile)
+            apart = [alone(replace(played, each=(season,))) for season in played.each]
+            arrays = zip(*((one.strengths, one.ratings, one.margins) for one in apart), strict=True)
+            return cls(system, *(np.concatenate(each, axis=1) for each in arrays))
+        roster = Roster.opening(system, {}, exact=True)
         replayed = replay(roster, played.matches, history=every_round, compile=compile)
         states = states_on(replayed.roster, None)[None, :, :2]
         rows = np.arange(-1, league.rounds).clip(0) if every_round else [-1]

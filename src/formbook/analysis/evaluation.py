@@ -137,7 +137,7 @@ def evaluate(
     practice = tuning.practice(matches, scored) if tune else None
     with workers(scheduler, *filter(None, (trial, practice))) as share_out:
         if practice:
-            spaces = [Space.of(system, kept) for system in chosen]
+            spaces = [Space.of(system, kept, practice.duels) for system in chosen]
             chosen = [tuning.Search(practice, space, share_out).run(progress) for space in spaces]
         kinds = Counter(map(type, chosen))
         jobs = (

@@ -116,7 +116,7 @@ class League:
         if self.sides > 2:
             # With Gumbel luck, every pair in the field follows the same logistic curve as a duel.
             return (
-                (-log_odds - luck.gumbel(size=log_odds.shape)).argsort().argsort().astype(np.int16)
+                (-log_odds - luck.gumbel(size=log_odds.shape)).argsort().argsort().astype(np.int32)
             )
         expected = 0.5 + 0.5 * np.tanh((log_odds[:, 0] - log_odds[:, 1]) / 2)
         half_draw = draw_chance(expected, self.draws) / 2 if self.draws else 0

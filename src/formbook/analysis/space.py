@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import exp, inf, log
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from formbook.systems.system import System
 
 _UNITS_IN_THE_USUAL_RANGE = 3
 _FIGURES = 3
+# From this many on, a search finds what a system would learn in play, and with less noise.
+_AMPLE_DUELS = 1000
 
 
 def names_to_keep(keep: Iterable[str], systems: Sequence[System]) -> set[str]:
@@ -58,8 +60,12 @@ class Space:
     axes: tuple[Axis, ...]
 
     @classmethod
-    def of(cls, system: System, keep: set[str]) -> Self:
+    def of(cls, system: System, keep: set[str], duels: float) -> Self:
+        """For a search of results that say as much as this many duels."""
         kept = {*system.changed(), *keep}
+        if duels >= _AMPLE_DUELS:
+            off: dict[str, Any] = {name: 0.0 for name in system.self_tuning if name not in kept}
+            system, kept = replace(system, **off), {*kept, *off}
         free = (
             parameter
             for name, parameter in system.parameters().items()

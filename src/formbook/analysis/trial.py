@@ -68,9 +68,9 @@ class Trial:
         return np.repeat(1 / counts, counts)
 
     @property
-    def duels_a_match(self) -> float:
-        """How much a match says, roughly: it takes n − 1 duels to put n sides in order."""
-        return float(self.matches.side_counts.mean()) - 1
+    def duels(self) -> float:
+        """How much the matches say, roughly: it takes n − 1 duels to put n sides in order."""
+        return float(np.minimum(self.matches.side_counts - 1, MOST_PAIRS).sum())
 
     def forecasts(self, system: System, compile: bool | None = None) -> Array:
         """By pair, the first side's expected score, from the matches before its own."""

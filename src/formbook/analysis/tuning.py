@@ -42,7 +42,8 @@ def tune(
     progress: Progress | None = None,
 ) -> System:
     """See `formbook.tune`."""
-    space, trial = Space.of(system, names_to_keep(keep, [system])), practice(matches, scored)
+    kept, trial = names_to_keep(keep, [system]), practice(matches, scored)
+    space = Space.of(system, kept, trial.duels)
     with workers(scheduler, trial) as share_out:
         return Search(trial, space, share_out).run(progress)
 
@@ -96,7 +97,8 @@ class Search:
     @cached_property
     def _weights(self) -> Array:
         """Later matches count for more, being more like those to come."""
-        lateness = np.linspace(0, 1.5, len(self.trial.matches) + 1)[1:] * self.trial.duels_a_match
+        count = len(self.trial.matches)
+        lateness = np.linspace(0, 1.5, count + 1)[1:] * self.trial.duels / count
         weights: Array = self.trial.weights * np.repeat(lateness, np.diff(self.trial.starts))
         return weights
 

@@ -49,7 +49,7 @@ def predict(
     frame = chances.frame(ratings, sides, length=length, neutral=neutral, context=context)
     quality = (
         {"quality": ratings.quality(sides, neutral=neutral)}
-        if isinstance(ratings.system, Additive)
+        if is_form or isinstance(ratings.system, Additive)
         else {}
     )
 

@@ -24,6 +24,7 @@ from formbook.matches import Array, Matches, Skipped
 from formbook.names import fold
 from formbook.systems.additive import Additive
 from formbook.systems.explanation import Explanation
+from formbook.systems.form import Form
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.seating import Weights, members
@@ -198,9 +199,9 @@ class Ratings(Rated):
         )
 
     def quality(self, sides: Sequence[Side], *, neutral: bool = False) -> float:
-        """How even a match would be, from 0 to 1. TrueSkill and Weng-Lin define it."""
-        if not isinstance(self.system, Additive):
-            raise InputError("Only TrueSkill and Weng-Lin give match quality. Try predict.")
+        """How even a match would be, from 0 to 1. Form, TrueSkill and Weng-Lin define it."""
+        if not isinstance(self.system, (Additive, Form)):
+            raise InputError("Only Form, TrueSkill and Weng-Lin give match quality. Try predict.")
         return self.system.quality(self._sides(sides), neutral=self._level(neutral))
 
     def explain(self, match: int, player: str | int) -> Explanation:

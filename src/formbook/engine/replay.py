@@ -40,7 +40,7 @@ _SECONDS_A_SEAT = 1.8e-6
 _SECONDS_A_PAIR = 0.3e-6
 _SECONDS_TO_AGE = 1e-6
 _SECONDS_A_FIGURE = 2.5e-7
-_SLOWER_WITH_A_POOL = 3
+_SLOWER_WITH_A_POOL = 5
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -79,6 +79,12 @@ class Roster:
         """An opening of these states, which stand on the day of whatever match comes first."""
         tally = _blank_tally(len(self.names))
         return replace(self, states=states, tally=tally, span=None, first_day=NEVER)
+
+    def is_provisional(self, variance: Any, experience: Any) -> Any:
+        pool = (
+            tuple(self.surroundings.pool[0].tolist()) if self.surroundings else self.system.new_pool
+        )
+        return self.system.is_provisional_in(pool, variance, experience)
 
     def idle_since(self) -> Array:
         """The day from which each player's state must be aged. A newcomer's is NEVER."""

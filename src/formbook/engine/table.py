@@ -43,7 +43,7 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
             "draws": draws,
             "losses": losses,
             "experience": states[:, 2].astype(np.int64),
-            "provisional": roster.system.is_provisional(states[:, 1], states[:, 2]),
+            "provisional": roster.is_provisional(states[:, 1], states[:, 2]),
             "last_played": last_played(roster, tally[:, LAST_DAY]),
             **{name: states[:, 3 + cell] for cell, name in enumerate(roster.system.extra_columns)},
         }

@@ -10,7 +10,9 @@ _MOST = 1e5
 
 @dataclass(frozen=True, kw_only=True)
 class FormParameters(Pairwise):
-    deviation: float = parameter(140.0, "A newcomer's deviation", low=0, usual=(50, 350))
+    deviation: float = parameter(
+        140.0, "A newcomer's deviation, until it is learned", low=0, usual=(50, 350)
+    )
     drift: float = parameter(20.0, "How far class wanders in a year", low=0, usual=(0, 100))
     match_drift: float = parameter(
         3.0, "How far class wanders with each match", low=0, usual=(0, 20)
@@ -21,6 +23,12 @@ class FormParameters(Pairwise):
     )
     rust: float = parameter(
         20.0, "The form lost in a long lay-off", low=-_MOST, high=_MOST, usual=(-50, 100)
+    )
+    spread_doubt: float = parameter(
+        1.2, "How freely a newcomer's deviation is learned", low=0, high=3, usual=(0, 2)
+    )
+    pace_doubt: float = parameter(
+        1.2, "How freely the size of form and the drifts is learned", low=0, high=3, usual=(0, 2)
     )
 
     learning: float = parameter(
@@ -66,8 +74,15 @@ class FormParameters(Pairwise):
     length_power: float = parameter(
         0.2, "A gap counts as match length to this power", low=-1, high=1, usual=(0, 0.75)
     )
+    numbers: float = parameter(
+        120.0,
+        "What twice the players are worth to a side, until that is learned",
+        low=-_MOST,
+        high=_MOST,
+        usual=(0, 400),
+    )
     field_luck: float = parameter(
-        1 / 3, "How alike one side's results against a field are", low=0.01, high=1, usual=(0.1, 1)
+        1 / 3, "How much luck there is in a place in a field", low=0.01, high=1, usual=(0.1, 1)
     )
 
     margin_weight: float = parameter(
@@ -83,3 +98,4 @@ class FormParameters(Pairwise):
     result_weight: float = parameter(
         0.25, "The weight of the result beside the margin of victory", low=0, high=100, usual=(0, 1)
     )
+    protect_winners: bool = parameter(False, "Whether winning never costs rating points")

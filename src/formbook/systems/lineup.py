@@ -7,7 +7,7 @@ from typing import Any, Self
 # What a system knows of a player: rating, variance, experience, then anything of its own.
 State = tuple[float, ...]
 
-MOST_PLAYERS_IN_A_MATCH = 10_000
+MOST_PLAYERS_IN_A_MATCH = 100_000
 LONGEST_MATCH = 1_000_000
 # Between two results of one side in a field of equals, since one performance decides both.
 CORRELATION_OF_RESULTS = 1 / 3

@@ -65,6 +65,8 @@ class System(Arithmetic, Parameterised):
     # Names for a state's figures after the third, where the table should show them.
     extra_columns: ClassVar[tuple[str, ...]] = ()
     takes_partial_play: ClassVar[bool] = False
+    # Parameters by which it learns in play what `tune` would find. 0 turns each off.
+    self_tuning: ClassVar[tuple[str, ...]] = ()
     # Another name under which it is known.
     alias: ClassVar[str] = ""
 
@@ -265,6 +267,14 @@ class System(Arithmetic, Parameterised):
         """Whether a rating, or each in an array, is too new to rely on."""
         return variance > (self.deviation / 3) ** 2
 
+    def is_provisional_in(self, pool: State, variance: Any, experience: Any) -> Any:
+        """The same, given what the pool has learned."""
+        return self.is_provisional(variance, experience)
+
+    def learns_from_pool(self) -> bool:
+        """Whether bare results between even sides teach it something about other players."""
+        return False
+
     def needs_experience(self) -> bool:
         """Whether a player's experience changes how their rating moves."""
         return False
@@ -300,5 +310,5 @@ class System(Arithmetic, Parameterised):
         if not self.takes_partial_play:
             raise InputError(
                 f"{type(self).__name__} has no rule for partial play. "
-                "Use TrueSkill or Weng-Lin, or leave the weights out."
+                "Use Form, TrueSkill or Weng-Lin, or leave the weights out."
             )

@@ -28,4 +28,4 @@ def test_at_the_limit_it_works_and_past_it_the_cause_is_given(limit, assert_limi
 @pytest.mark.parametrize("system", all_systems())
 def test_each_system_rates_the_largest_field(system, assert_limit):
     field = partial(inputs.sides_in_a_match, system)
-    assert_limit(field, 10_000, "more than 10,000 players", seconds=120)
+    assert_limit(field, 100_000, "more than 100,000 players", seconds=120)

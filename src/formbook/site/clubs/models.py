@@ -72,6 +72,10 @@ class Named(models.Model):
         return (plain if len(plain) >= len(native) - 2 and plain else native)[:LONGEST_NAME]
 
 
+# A member who wins must never lose points for it.
+FIXED_PARAMETERS = {"protect_winners": True}
+
+
 class Game(Named):
     class HomeSide(models.TextChoices):
         """What sets one side apart, in a game where something does."""
@@ -102,7 +106,9 @@ class Game(Named):
 
     def use(self, system: System) -> Self:
         self.system_name = system.name
-        self.parameters = {name: getattr(system, name) for name in system.parameters()}
+        self.parameters = {
+            name: FIXED_PARAMETERS.get(name, getattr(system, name)) for name in system.parameters()
+        }
         return self
 
 

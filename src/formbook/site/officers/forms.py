@@ -9,7 +9,7 @@ from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, Us
 from django.contrib.auth.models import User
 from django.utils.html import format_html
 
-from formbook.site.clubs.models import Club, Game, Named, Site
+from formbook.site.clubs.models import FIXED_PARAMETERS, Club, Game, Named, Site
 from formbook.site.web.forms import NameField, length_field, reason_field
 from formbook.site.web.result_form import ResultForm
 from formbook.systems import all_systems
@@ -173,15 +173,18 @@ class ParametersForm(forms.Form):
         super().__init__(*args, **options)
         self.kind = kind
         self.fields.update(
-            {name: _field_for(parameter) for name, parameter in kind.parameters().items()}
+            {
+                name: _field_for(parameter)
+                for name, parameter in kind.parameters().items()
+                if name not in FIXED_PARAMETERS
+            }
         )
 
     def clean(self) -> None:
         if not self.errors:
             try:
-                self.system = self.kind(
-                    **{name: self.cleaned_data[name] for name in self.kind.parameters()}
-                )
+                values = self.cleaned_data | FIXED_PARAMETERS
+                self.system = self.kind(**{name: values[name] for name in self.kind.parameters()})
             except ValueError as error:
                 raise forms.ValidationError(str(error)) from None
 

@@ -31,7 +31,7 @@ def compare_systems(standings: Standings) -> Evaluation | None:
     with _one_at_a_time:
         if log not in _known:
             work = np.cumsum(log.matches["size"][::-1][:MOST_MATCHES].astype(int) ** 2)
-            latest = np.arange(len(log))[-int(work.searchsorted(_MOST_WORK)) :]
+            latest = np.arange(len(log))[-max(int(work.searchsorted(_MOST_WORK)), FEWEST_MATCHES) :]
             matches = without_absentees(log.as_matches().take(latest))
             others = [kind() for kind in systems_for(matches) if kind is not type(own)]
             _known[log] = evaluate(matches, [own, *others])

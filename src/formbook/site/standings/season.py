@@ -54,7 +54,7 @@ def placings(standings: Standings, season: Season) -> pl.DataFrame:
         .sort("id")
         .with_columns(
             matches=pl.sum_horizontal("wins", "draws", "losses"),
-            provisional=standings.system.is_provisional(pl.col("variance"), pl.col("experience")),
+            provisional=log.roster.is_provisional(pl.col("variance"), pl.col("experience")),
             performance=_performances(standings, played.hstack(seats["id", "before"])),
         )
         .select(_PLACING.names())
