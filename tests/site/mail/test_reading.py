@@ -205,6 +205,17 @@ def test_the_game_is_the_one_named_or_the_only_one_played(club, api, played):
     assert played() == WIN
 
 
+def test_the_game_and_the_club_settle_each_other(club, game, north, south, api):
+    chess = Game(name="Chess").use(fb.Elo())
+    chess.save()
+    north.start_with(game)
+    south.start_with(chess)
+    play(api, "Ann Lee", "Cy Young", club="south", game="chess", date="2025-01-01")
+    assert receive(raw_email("Club: South\nI beat Cy")).email.game == chess
+    assert receive(raw_email("Game: Chess\nI lost to Cy")).email.club == south
+    assert "Its game is not clear" in receive(raw_email("I beat Di")).email.reason
+
+
 @pytest.mark.parametrize(
     ("anns", "bobs", "matches"),
     [

@@ -1,5 +1,6 @@
 """A club's settings, and a game's rating system."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -16,12 +17,29 @@ from formbook.site.standings.memory import standings_of
 from formbook.systems.system import System
 
 
-def change_club(actor: Actor, club: Club, **settings: Any) -> Change | None:
+def change_club(
+    actor: Actor,
+    club: Club,
+    games: Iterable[Game] | None = None,
+    usual_game: Game | None = None,
+    **settings: Any,
+) -> Change | None:
+    """The games and the usual one are given together, or not at all."""
     check_runs(actor, club)
     with locked() as counter:
         writer = Writer(counter, actor, club, job=Job.CLUB)
+        if games and usual_game:
+            settings["usual_game_id"] = usual_game.pk
+            _set_games(writer, club, {game.pk for game in games})
         edits.update(writer, Club.objects.get(pk=club.pk), **settings)
         return writer.written
+
+
+def _set_games(writer: Writer, club: Club, games: set[int]) -> None:
+    link = Club.games.through
+    edits.delete(writer, link.objects.filter(club=club).exclude(game__in=games))
+    added = games.difference(club.games.values_list("pk", flat=True))
+    edits.create(writer, [link(club_id=club.pk, game_id=game) for game in sorted(added)])
 
 
 def remove_officer(actor: Actor, club: Club, user: User) -> tuple[Change | None, int]:

@@ -13,7 +13,7 @@ from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.standings import lists, night, played, stakes, tables
-from formbook.site.web.scope import scope_of
+from formbook.site.web.scope import Scope, scope_of
 
 MOST_ROWS = 25_000
 
@@ -34,6 +34,12 @@ class Rows(Where):
         return slice(self.offset, self.offset + min(self.limit, MOST_ROWS))
 
 
+def _chosen(request: HttpRequest, club: str | None = None) -> Scope:
+    """Unlike a page, the API defaults to the site's first game, whatever a club's usual one is."""
+    scope = scope_of(request)
+    return scope.choose(club, request.GET.get("game") or scope.first_game.slug)
+
+
 def clubs(request: HttpRequest) -> list[Reply]:
     return [vars(club) for club in scope_of(request).clubs]
 
@@ -52,7 +58,7 @@ def ratings(
     """The table. `q` is part of a name. `sort` is rating, name, margin, experience or change."""
     if sort not in tables.SORTS:
         raise RefusalError(f"sort must be one of {', '.join(tables.SORTS)}.")
-    scope = scope_of(request).choose()
+    scope = _chosen(request)
     standings = scope.standings.as_of(as_of) if as_of else scope.standings
     table = tables.arranged(standings, standings.table(scope.club_id), q, sort)
     players = tables.with_recent_play(standings, table[rows.wanted])
@@ -65,7 +71,7 @@ def ratings(
 
 
 def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
-    scope = scope_of(request).choose()
+    scope = _chosen(request)
     career = scope.career(id)
     chart = zip(*(column.tolist() for column in career.curve()), strict=True)
     figures = (
@@ -92,7 +98,7 @@ def player_matches(
     request: HttpRequest, id: int, rows: Query[Rows], elsewhere: bool = True
 ) -> Reply:
     """Newest first. With `club` and `elsewhere=false`, only the matches played at that club."""
-    scope = scope_of(request).choose()
+    scope = _chosen(request)
     career = scope.career(id)
     history = career.history(None if elsewhere else scope.club_id)
     return {
@@ -107,7 +113,7 @@ def head_to_head(
     request: HttpRequest, a: int, b: int, rows: Query[Rows], length: schemas.Length | None = None
 ) -> Reply:
     """Two players by id: their chances, the points at stake, and their matches so far."""
-    scope = scope_of(request).choose()
+    scope = _chosen(request)
     careers = scope.career(a), scope.career(b)
     a, b = (career.id for career in careers)
     if a == b:
@@ -130,7 +136,7 @@ def head_to_head(
 
 def matches(request: HttpRequest, rows: Query[Rows], date: dt.date | None = None) -> Reply:
     """Results that count, newest first."""
-    scope = scope_of(request).choose()
+    scope = _chosen(request)
     return matches_out(scope, lists.results(scope.standings, scope.club_id, date), rows.wanted)
 
 
@@ -144,7 +150,7 @@ def match(request: HttpRequest, id: int) -> Reply:
 
 def recap(request: HttpRequest, slug: str, date: dt.date, game: str | None = None) -> Reply:
     """One day's play at a club, with who rose and fell."""
-    scope = scope_of(request).choose(slug)
+    scope = _chosen(request, slug)
     assert scope.club
     found = night.night(scope.standings, scope.club.pk, date)
     upset = found.upset and match_out(scope, found.upset)

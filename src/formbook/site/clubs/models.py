@@ -121,12 +121,28 @@ class Club(Named):
     # The secret in the member link. Officers must be able to show it again, so it isn't hashed.
     member_key = models.CharField(max_length=40, unique=True, default=new_secret)
     officers = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="clubs")
+    # Its pages open on the usual game. A club that has none plays all the site's games.
+    games = models.ManyToManyField(Game, related_name="clubs")
+    usual_game = models.ForeignKey(Game, models.PROTECT, null=True, related_name="+")
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))
 
     def length_for(self, game: Game) -> int:
         return self.usual_length if game.has_lengths else 1
+
+    def games_among(self, games: Sequence[Game]) -> list[Game]:
+        """Return the club's own, given all the site's games."""
+        if self.usual_game_id is None or len(games) == 1:
+            return list(games)
+        own = {self.usual_game_id, *self.games.values_list("pk", flat=True)}
+        return [game for game in games if game.pk in own]
+
+    def start_with(self, game: Game) -> None:
+        """Save a new club with one game, so that it doesn't get every game that is added later."""
+        self.usual_game = game
+        self.save()
+        self.games.add(game)
 
 
 class Player(models.Model):

@@ -47,7 +47,8 @@ def import_matches(
     with locked_with_players():
         known = Club.named(club_name)
         others = [] if known else list(Club.objects.values_list("name", flat=True))
-        game, club = _game(matches, game_name), known or _new_club(matches, club_name)
+        game = _game(matches, game_name, known)
+        club = known or _new_club(matches, club_name, game)
         usable = import_rows.usable_matches(matches, game, skip_bad=skip_bad)
         done = add_batch(_COMMAND_LINE, game, club, usable, {}, progress, options)
     if skipped := usable.skipped[len(matches.skipped) :]:
@@ -110,7 +111,7 @@ def _with_the_erased(
     return {names[int(ids.index_of(unknown) or 0)]: erased for unknown, erased in found.items()}
 
 
-def _game(matches: Matches, name: str | None) -> Game:
+def _game(matches: Matches, name: str | None, club: Club | None) -> Game:
     games = list(Game.objects.order_by("pk"))
     if not games:
         has_lengths = "length" in matches.facts
@@ -121,7 +122,8 @@ def _game(matches: Matches, name: str | None) -> Game:
         )
         game.use(default_system(matches)()).save()
         return game
-    chosen = Game.named(name) if name else games[0] if len(games) == 1 else None
+    likely = club.games_among(games) if club else games
+    chosen = Game.named(name) if name else likely[0] if len(likely) == 1 else None
     if chosen is None:
         raise InputError(
             f"Say which game these matches are of, with --game: {', '.join(map(str, games))}."
@@ -129,9 +131,9 @@ def _game(matches: Matches, name: str | None) -> Game:
     return chosen
 
 
-def _new_club(matches: Matches, name: str) -> Club:
+def _new_club(matches: Matches, name: str, game: Game) -> Club:
     club = Club(name=tidy_name(name))
     if "length" in matches.facts:
         club.usual_length = int(np.bincount(matches.fact("length")).argmax())
-    club.save()
+    club.start_with(game)
     return club

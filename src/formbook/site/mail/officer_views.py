@@ -77,7 +77,8 @@ class LinesForm(forms.Form):
     def of(cls, scope: Scope, email: InboundEmail) -> "LinesForm":
         """Fill the form in, so that the page opens on what would be recorded."""
         club = email.club or (None if scope.has_clubs else scope.home_club)
-        game = email.game or (None if scope.has_games else scope.game)
+        games = club.games_among(scope.games) if club else scope.games
+        game = email.game or (games[0] if len(games) == 1 else None)
         return cls(
             scope,
             {

@@ -51,18 +51,20 @@ def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex
     if not (clubs and games):
         return Venue(None, "", None, Reason.NOT_SET_UP)
     why, found = "", clubs
+    named_games = [game for game in games if len(games) > 1 and has_heading(words, game.name)]
     if len(clubs) > 1:
-        usual = _usual_clubs(sender, clubs, everyone)
+        hosts = [club for club in clubs if set(named_games) <= set(club.games_among(games))]
+        usual = _usual_clubs(sender, hosts, everyone) or _usual_clubs(sender, clubs, everyone)
         parser = ResultParser(everyone, games[0], (usual or clubs)[0], date.today(), sender.player)
         names = {sentence.club for sentence in parser.read(words).sentences}
         named_clubs = [
             each for each in clubs if each.name in names or has_heading(words, each.name)
         ]
-        own = _own_addresses(message)
+        addresses = _own_addresses(message)
         delivered_to = (message.recipient.lower(), *message.delivered_to)
         choices = (
-            (ClubSource.ADDRESS, _addressed(message.written_to, clubs, own)),
-            (ClubSource.ADDRESS, _addressed(delivered_to, clubs, own)),
+            (ClubSource.ADDRESS, _addressed(message.written_to, clubs, addresses)),
+            (ClubSource.ADDRESS, _addressed(delivered_to, clubs, addresses)),
             (ClubSource.TEXT, named_clubs),
             (ClubSource.USUAL, usual),
         )
@@ -71,13 +73,18 @@ def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex
             holder = min(found, key=lambda club: club not in usual, default=None)
             return Venue(holder, "", None, Reason.UNCLEAR_CLUB)
     (club,) = found
-    if len(games) > 1:
-        named = [game for game in games if has_heading(words, game.name)]
-        possible = named or [game for game in games if _has_played(game, sender, club)]
-        if len(possible) != 1:
-            return Venue(club, why, None, Reason.UNCLEAR_GAME)
-        games = possible
-    return Venue(club, why, games[0], None)
+    own = club.games_among(games)
+    possible = [game for game in named_games if game in own] if named_games else own
+    if len(games) > 1 and not named_games:
+        played = [game for game in games if _has_played(game, sender, club)]
+        if why == ClubSource.USUAL and len(played) > 1:
+            # The club was only assumed, so it can't decide between the sender's games.
+            possible = played
+        elif len(own) > 1:
+            possible = [game for game in played if game in own]
+    if len(possible) != 1:
+        return Venue(club, why, None, Reason.UNCLEAR_GAME)
+    return Venue(club, why, possible[0], None)
 
 
 def has_heading(words: str, name: str) -> bool:
@@ -105,6 +112,8 @@ def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: PlayerIndex) -
     played = [club for career in sorted(careers, key=len, reverse=True) for club in career.clubs]
     run = [club for actor in sender.officers for club in sorted(actor.officer_of)]
     recorded_by = [player.email_club_id for player in sender.players if player.email_club_id]
+    among = {club.pk for club in clubs}
+    played, run = ([club for club in each if club in among] for each in (played, run))
     usual = [club for club in played if club in run][:1] or run or played[:1] or recorded_by[:1]
     return [club for club in clubs if club.pk in usual]
 

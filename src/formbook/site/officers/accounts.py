@@ -71,6 +71,8 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
             raise NotFoundError(_SPENT)
         made = {title: form.save() for title, form in forms.items()}
         user: User = made.get("Your account", request.user)
+        if is_first_start:
+            made["Your club"].start_with(made["What you play"])
         if club := found.club or made.get("Your club"):
             club.officers.add(user.pk)
         if found.club is None:

@@ -18,7 +18,7 @@ from formbook.site.officers.forms import (
     LICENCE_NOTE,
     ClubForm,
     EditGameForm,
-    GameForm,
+    NewGameForm,
     ParametersForm,
     SiteForm,
     TokenForm,
@@ -53,10 +53,13 @@ def site(request: HttpRequest) -> HttpResponse:
 @login_required
 @form_view
 def new_club(request: HttpRequest) -> HttpResponse:
-    clubs = as_admin(request).clubs
+    scope = as_admin(request)
+    clubs = scope.clubs
     form = ClubForm(posted(request), initial={"time_zone": clubs[0].time_zone} if clubs else {})
     if form.is_valid():
         club = form.save()
+        if not scope.has_games:
+            club.start_with(scope.game)
         messages.success(request, f"{club} is added. Invite its first officer below.")
         return redirect("club-settings", club.slug)
     return form_page(
@@ -69,7 +72,7 @@ def new_club(request: HttpRequest) -> HttpResponse:
 def new_game(request: HttpRequest) -> HttpResponse:
     as_admin(request)
     kind = all_systems().get(request.GET.get("system", ""), all_systems()["fibs"])
-    form = GameForm(posted(request), initial={"has_lengths": kind.name == "fibs"})
+    form = NewGameForm(posted(request), initial={"has_lengths": kind.name == "fibs"})
     parameters = ParametersForm(kind, posted(request), prefix="system")
     if parameters.is_valid() and form.is_valid():
         form.instance.use(parameters.system)

@@ -81,6 +81,18 @@ class ClubForm(_NamedForm):
     time_zone = forms.ChoiceField(
         choices=_time_zones, help_text="It decides which day a result belongs to."
     )
+    games = forms.ModelMultipleChoiceField(
+        Game.objects.order_by("pk"),
+        label="Games played here",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Tick at least one game."},
+    )
+    usual_game = forms.ModelChoiceField(
+        Game.objects.order_by("pk"),
+        required=False,
+        empty_label="The first that is ticked",
+        help_text="The member link and the club's pages open on it.",
+    )
     usual_length = length_field(
         "Usual match length",
         initial=5,
@@ -89,7 +101,25 @@ class ClubForm(_NamedForm):
 
     class Meta:
         model = Club
-        fields = ("name", "time_zone", "usual_length")
+        fields = ("name", "time_zone", "games", "usual_game", "usual_length")
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        games = list(Game.objects.order_by("pk"))
+        if len(games) < 2:
+            del self.fields["games"], self.fields["usual_game"]
+        elif self.instance.pk:
+            self.initial["games"] = self.instance.games_among(games)
+
+    def clean(self) -> None:
+        super().clean()
+        games, usual = self.cleaned_data.get("games"), self.cleaned_data.get("usual_game")
+        if not games or usual in games:
+            return
+        if usual and len(games) > 1:
+            self.add_error("usual_game", "Choose one of the games that are ticked.")
+        else:
+            self.cleaned_data["usual_game"] = games[0]
 
 
 class ClubSettingsForm(ClubForm):
@@ -142,6 +172,26 @@ class GameForm(_NamedForm):
             "has_fields": "Three or more can play, and are ranked",
             "has_scores": "The report form asks for a score, which is optional",
         }
+
+
+class NewGameForm(GameForm):
+    clubs = forms.ModelMultipleChoiceField(
+        Club.objects.order_by("name"),
+        label="Clubs that play it",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="A club's officers can change this in its settings.",
+    )
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if Club.objects.count() < 2:
+            del self.fields["clubs"]
+
+    def save(self, commit: bool = True) -> Any:
+        game = super().save(commit)
+        game.clubs.set(self.cleaned_data.get("clubs", Club.objects.all()))
+        return game
 
 
 class EditGameForm(GameForm):

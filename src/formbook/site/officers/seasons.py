@@ -55,7 +55,7 @@ def _season_form(request: HttpRequest, season: Season, **words: Any) -> HttpResp
             change = jobs.save_season(scope.actor, season, **form.cleaned_data)
             onward = scope.link("club-season", season.club.slug, season.pk)
             return finished(request, change, "Saved.", onward)
-    games = None if season.pk else scope.games
+    games = None if season.pk else scope.game_tabs
     return form_page(
         request, "officers/form.html", form=form, games=games, game=scope.game, **words
     )

@@ -53,7 +53,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
 def choose_club(request: HttpRequest) -> HttpResponse:
     scope = scope_of(request).choose()
     if club := scope.home_club:
-        return redirect(scope.link("club-report", club.slug))
+        return redirect(scope.link_to_club("club-report", club))
     return game_page(request, "pages/choose_club.html")
 
 

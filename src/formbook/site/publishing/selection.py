@@ -44,8 +44,8 @@ class LeftOut(Enum):
 class Selection:
     def __init__(self, scope: Scope, latest: int) -> None:
         """The `latest` matches of each game have pages of their own."""
-        self._everyone, self._first_game = scope.everyone, scope.games[0].slug
-        self._clubs = {club.slug: club.pk for club in scope.clubs}
+        self._scope = scope
+        self._clubs = {club.slug: club for club in scope.clubs}
         self._matches: set[int] = set()
         # By game, for those that have more matches: the first day that has any of its latest.
         self._since: dict[str, date] = {}
@@ -82,7 +82,7 @@ class Selection:
             or (route.url_name == "versus" and not query.keys() >= {"a", "b"})
         ):
             return LeftOut.NEEDS_A_SERVER
-        if self._is_old(route, query.get("game", self._first_game)):
+        if self._is_old(route, self._game_of(route, query)):
             return LeftOut.OLD_MATCH
         is_whole = route.url_name in _TABLES and "sort" not in query
         if int(query.get("page", 1)) > MOST_PAGES and not is_whole:
@@ -91,12 +91,11 @@ class Selection:
 
     def _plainest(self, route: ResolverMatch, query: dict[str, str], anchor: str) -> dict[str, str]:
         """Links carry their page's parameters along, and each mixture would be another file."""
-        usual = _PARAMETERS | {"game": self._first_game}
-        needless = {name for name, value in query.items() if value == usual.get(name)}
+        needless = {name for name, value in query.items() if value == _PARAMETERS.get(name)}
         if route.url_name == "player":
-            club, everyone = self._clubs.get(query.get("club", "")), self._everyone
+            club, everyone = self._clubs.get(query.get("club", "")), self._scope.everyone
             player = everyone.directory.successor(route.kwargs["player"])
-            if club is None or not everyone.has_played(player, club):
+            if club is None or not everyone.has_played(player, club.pk):
                 needless |= {"club", "elsewhere"}
             needless |= {"page", "elsewhere"} if anchor == "opponents" else {"opponents"}
         elif route.url_name == "match":
@@ -105,7 +104,14 @@ class Selection:
             needless.add("club")
         if "format" in query:
             needless.add("sort")
-        return {name: value for name, value in query.items() if name not in needless}
+        plain = {name: value for name, value in query.items() if name not in {*needless, "game"}}
+        # A link that loses its club may no longer default to the same game.
+        game = self._game_of(route, query)
+        return plain if game == self._game_of(route, plain) else plain | {"game": game}
+
+    def _game_of(self, route: ResolverMatch, query: dict[str, str]) -> str:
+        club = self._clubs.get(route.kwargs.get("club") or query.get("club", ""))
+        return query.get("game") or self._scope.default_game(club).slug
 
     def _is_old(self, route: ResolverMatch, game: str) -> bool:
         if route.url_name == "match":

@@ -38,7 +38,7 @@ def recent_players(scope: Scope) -> list[int]:
     # A club that has taken up a new game knows its members from the old one. They come last.
     members = np.flatnonzero(scope.everyone.at(scope.club_id))[:_RECENT_PLAYERS].tolist()
     others = [player for player in members if player not in latest and player not in erased]
-    others = others[: _RECENT_PLAYERS - len(latest)]
+    others = others[: _RECENT_PLAYERS - len(latest)] if scope.game in scope.club_games else []
     name = scope.everyone.directory.name
     return sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
 

@@ -42,5 +42,5 @@ def game_page(
 ) -> HttpResponse:
     """A page about one game."""
     scope = scope_of(request)
-    common = {"game": scope.game, "games": scope.games, "decimals": scope.game.system.decimals}
+    common = {"game": scope.game, "decimals": scope.game.system.decimals}
     return render(request, template, common | context, status=status)

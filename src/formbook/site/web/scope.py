@@ -71,9 +71,39 @@ class Scope:
 
     @property
     def game(self) -> Game:
+        return self._game or self.default_game(self.club)
+
+    @property
+    def first_game(self) -> Game:
         if not self.games:
             raise NotFoundError(NOT_SET_UP)
-        return self._game or self.games[0]
+        return self.games[0]
+
+    def default_game(self, club: Club | None) -> Game:
+        """Return the game that a club's page is about when its address names none."""
+        club = club or self._only_club
+        usual = (game for game in self.games if club and game.pk == club.usual_game_id)
+        return next(usual, self.first_game)
+
+    @cached_property
+    def club_games(self) -> list[Game]:
+        """The games for which the club's results are entered."""
+        return self.table_club.games_among(self.games) if self.table_club else self.games
+
+    @property
+    def game_tabs(self) -> list[Game]:
+        """The games that a form offers: the club's, and any other that the address names."""
+        return [game for game in self.games if game in self.club_games or game == self.game]
+
+    @property
+    def game_tabs_with_past(self) -> list[Game]:
+        """The games that a page of results offers. A club keeps the results of one it gave up."""
+        offered = self.game_tabs
+        return [
+            game
+            for game in self.games
+            if game in offered or standings_of(game).played_at(self.club_id).any()
+        ]
 
     @cached_property
     def standings(self) -> Standings:
@@ -90,7 +120,11 @@ class Scope:
     @property
     def table_club(self) -> Club | None:
         """Whose table is shown. A site's only club has no table but the front page."""
-        return self.club or (self.clubs[0] if len(self.clubs) == 1 else None)
+        return self.club or self._only_club
+
+    @property
+    def _only_club(self) -> Club | None:
+        return self.clubs[0] if len(self.clubs) == 1 else None
 
     @property
     def home_club(self) -> Club | None:
@@ -142,10 +176,6 @@ class Scope:
         """What keeps a link within this club and game."""
         return self._query(self.club)
 
-    @cached_property
-    def game_query(self) -> str:
-        return self._query(None)
-
     def career(self, player: int) -> Career:
         """In this game. Only the known can be looked up, and a merged record leads on."""
         player = self.everyone.directory.successor(player)
@@ -172,8 +202,21 @@ class Scope:
         club = self.club
         if club and name in ("table", "results", "report") and (self.has_clubs or name == "report"):
             name, args = f"club-{name}", (club.slug,)
-        in_path = name.startswith("club-") or name == "match"
-        return reverse(name, args=args) + self._query(None if in_path else club, **query)
+        if name.startswith("club-"):
+            club = _by_slug(self.clubs, str(args[0]), "club")
+            return reverse(name, args=args) + self._query(club, **{"club": None} | query)
+        return reverse(name, args=args) + self._query(None if name == "match" else club, **query)
+
+    def link_to_club(self, name: str, club: Club | None) -> str:
+        """Return the address of another club's page, or with None of the page for all clubs.
+
+        It opens on that club's usual game, unless one that the club plays has been chosen.
+        """
+        if club is None:
+            return reverse(name) + self._query(None)
+        if self._game and self._game in club.games_among(self.games):
+            return self.link(name, club.slug)
+        return reverse(name, args=[club.slug])
 
     def named(self, revision: Revision) -> Played:
         """A match with its players' names, whether or not it counts."""
@@ -187,10 +230,11 @@ class Scope:
             else self._request.build_absolute_uri(path)
         )
 
-    def _query(self, club: Club | None, **more: object) -> str:
+    def _query(self, club: Club | None, /, **more: object) -> str:
+        names_game = self.has_games and self.game != self.default_game(club)
         chosen = {
             "club": club.slug if club and self.has_clubs else None,
-            "game": self._game.slug if self._game and self._game != self.games[0] else None,
+            "game": self.game.slug if names_game else None,
         }
         given = {name: value for name, value in (chosen | more).items() if value is not None}
         return f"?{urlencode(given)}" if given else ""

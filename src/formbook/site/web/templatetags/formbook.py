@@ -8,6 +8,7 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html, format_html_join
 
+from formbook.site.clubs.models import Club
 from formbook.site.web.scope import Scope
 
 register = template.Library()
@@ -89,3 +90,9 @@ def at(mapping: dict[Any, Any], key: Any) -> Any:
 def link(context: Context, name: str, *args: object, **query: object) -> str:
     scope: Scope = context["scope"]
     return scope.link(name, *args, **query)
+
+
+@register.simple_tag(takes_context=True)
+def link_to_club(context: Context, name: str, club: Club | None = None) -> str:
+    scope: Scope = context["scope"]
+    return scope.link_to_club(name, club)
