@@ -7,8 +7,6 @@ from formbook.site.clubs.roles import Actor
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import ConflictError, NotAllowedError, NotFoundError
 
-_SHARED = "plays at another club, so only the site's admin can do this."
-
 
 def may_change(actor: Actor, player: int, everyone: PlayerIndex) -> bool:
     return _has_say(actor, everyone.clubs_of(player))
@@ -23,7 +21,10 @@ def own_club(actor: Actor, players: Sequence[int], everyone: PlayerIndex) -> Clu
     each = [everyone.clubs_of(player) for player in players]
     clubs: set[int] = set().union(*each)
     if not (all(each) and _has_say(actor, clubs)) and not actor.is_admin:
-        raise NotAllowedError(f"This concerns a player who {_SHARED}")
+        raise NotAllowedError(
+            "This concerns a player who plays at another club, so only the site's admin can do "
+            "this."
+        )
     return Club.objects.get(pk=min(clubs)) if len(clubs) == 1 else None
 
 
@@ -32,7 +33,10 @@ def check_only_at(actor: Actor, club: Club, players: Iterable[int], everyone: Pl
     elsewhere = everyone.beyond(club.pk)
     for player in () if actor.is_admin else players:
         if player < len(elsewhere) and elsewhere[player]:
-            raise NotAllowedError(f"{everyone.directory.name(player)} {_SHARED}")
+            name = everyone.directory.name(player)
+            raise NotAllowedError(
+                f"{name} plays at another club, so only the site's admin can do this."
+            )
 
 
 def living(player: int) -> Player:

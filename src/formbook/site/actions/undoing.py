@@ -16,7 +16,6 @@ from formbook.site.ledger.results import DETAILS, has_player, with_players_repla
 from formbook.site.ledger.writer import Writer, as_void
 
 _FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage", *DETAILS]
-_MOVED_ON = "has been changed again since. Undo the later change first."
 
 
 def why_not(change: Change) -> str:
@@ -95,7 +94,9 @@ def _put_back_edits(writer: Writer, change: Change) -> None:
         # What it removed has been added again.
         is_back = False
     if not is_back:
-        raise ConflictError(f"Something that this changed {_MOVED_ON}")
+        raise ConflictError(
+            "Something that this changed has been changed again since. Undo the later change first."
+        )
 
 
 def _check_scales(change: Change) -> None:
@@ -137,7 +138,10 @@ def _as_they_were(history: pl.DataFrame, own: pl.Expr) -> pl.DataFrame:
     left, now = history.filter(own), history.filter(pl.col("match").is_last_distinct())
     moved_on = left.join(now, on=["match", *_FACTS], how="anti")
     if len(moved_on):
-        raise ConflictError(f"Match {moved_on['match'][0]} {_MOVED_ON}")
+        raise ConflictError(
+            f"Match {moved_on['match'][0]} has been changed again since. Undo the later change "
+            "first."
+        )
     earlier = history.filter(own.shift(-1, fill_value=False).over("match"), ~own)
     seated = earlier["sides"].str.extract_all(r"\d+").explode().drop_nulls().cast(int)
     for merged in Player.objects.filter(merged_into__isnull=False).values_list("pk", flat=True):

@@ -33,6 +33,7 @@ class TooManyError(RefusalError):
 
 def check_runs(actor: Actor, club: Club | None) -> None:
     """With no club, it takes the admin."""
-    if not (actor.runs(club.pk) if club else actor.is_admin):
-        who = f"an officer of {club}" if club else "the site's admin"
-        raise NotAllowedError(f"Only {who} can do this.")
+    if club and not actor.runs(club.pk):
+        raise NotAllowedError(f"Only an officer of {club} can do this.")
+    if not club and not actor.is_admin:
+        raise NotAllowedError("Only the site's admin can do this.")

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.actions import devices, undoing
@@ -15,7 +16,6 @@ from formbook.site.officers.previews import JobText, previewed
 from formbook.site.web.forms import optional_reason
 from formbook.site.web.responses import page_of
 from formbook.site.web.scope import scope_of
-from formbook.wording import plural
 
 _RELATED = ("club", "user", "sender", "player", "other", "undoes", "undone_by")
 
@@ -80,16 +80,20 @@ def undo(request: HttpRequest, change: int) -> HttpResponse:
 @require_POST
 def void_device(request: HttpRequest, change: int) -> HttpResponse:
     scope, found = scope_of(request), _own_change(request, change)
-    reports = plural(devices.reports_like(found).count(), "report")
+    count = devices.reports_like(found).count()
+    summary = ngettext(
+        "{:,} report will count for nothing. If the member link has leaked, replace it too.",
+        "{:,} reports will count for nothing. If the member link has leaked, replace it too.",
+        count,
+    )
     return previewed(
         request,
         lambda: devices.void_device(scope.actor, found, optional_reason(request)),
         JobText(
             heading="Void this device's reports?",
-            summary=f"{reports} will count for nothing. If the member link has leaked, "
-            "replace it too.",
+            summary=summary.format(count),
             button="Void them",
-            done=f"Voided {reports}.",
+            done=ngettext("Voided {:,} report.", "Voided {:,} reports.", count).format(count),
         ),
         onward=reverse("log"),
     )

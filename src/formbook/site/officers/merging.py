@@ -6,9 +6,11 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import ngettext
 
 from formbook.site.actions import merging
 from formbook.site.actions.rights import own_club
+from formbook.site.clubs.models import Player
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.officers.access import as_officer_of_player
@@ -19,7 +21,6 @@ from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
 from formbook.site.web.picker import Typed, whereabouts
 from formbook.site.web.responses import form_page, form_view, page_of, posted
-from formbook.wording import plural
 
 _MATCHES_TO_TICK = 200
 
@@ -99,19 +100,13 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
             theirs = queries.naming(player).current().filter(state=State.COUNTED)
             chosen = ticked | set(theirs.filter(form.stretch).values_list("match", flat=True))
             name, reason = form.cleaned_data["name"], form.cleaned_data["reason"]
-            matches, own_page = plural(len(chosen), "match"), reverse("desk-player", args=[player])
+            own_page = reverse("desk-player", args=[player])
             # A record without matches belongs to no club, so its page is closed to officers.
             takes_all = chosen.issuperset(theirs.values_list("match", flat=True))
             return previewed(
                 request,
                 lambda: merging.split(scope.actor, player, chosen, name, reason),
-                JobText(
-                    heading=f"Split {record}?",
-                    summary=f"{matches} will go to a new player, {name}.",
-                    button="Split them",
-                    done=f"{matches} went to {name}.",
-                    warnings=[f"Those are all of {record}'s matches."] if takes_all else [],
-                ),
+                _split_text(record, name, len(chosen), takes_all=takes_all),
                 onward=reverse("desk") if takes_all else own_page,
                 back=own_page,
             )
@@ -128,3 +123,19 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
         "on_other_pages": sorted(ticked - {match.id for _, page in lists for match in page}),
     }
     return render(request, "officers/split.html", context, status=422 if form.errors else 200)
+
+
+def _split_text(player: Player, name: str, count: int, *, takes_all: bool) -> JobText:
+    summary = ngettext(
+        "{count:,} match will go to a new player, {name}.",
+        "{count:,} matches will go to a new player, {name}.",
+        count,
+    )
+    done = ngettext("{count:,} match went to {name}.", "{count:,} matches went to {name}.", count)
+    return JobText(
+        heading=f"Split {player}?",
+        summary=summary.format(count=count, name=name),
+        button="Split them",
+        done=done.format(count=count, name=name),
+        warnings=[f"Those are all of {player}'s matches."] if takes_all else [],
+    )

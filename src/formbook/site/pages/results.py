@@ -3,6 +3,7 @@
 from datetime import date
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from formbook.site.intake.refusals import NotFoundError
@@ -10,7 +11,6 @@ from formbook.site.standings import lists, night, played
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
 from formbook.site.web.templatetags.formbook import in_order, signed
-from formbook.wording import plural
 
 _MOVERS_SHARED = 3
 
@@ -48,12 +48,13 @@ def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
 def _summary(found: night.Night, decimals: int) -> str:
     risers = [mover for mover in found.movers if mover.change > 0]
     fallers = [mover for mover in reversed(found.movers) if mover.change < 0]
-    sentences = [f"{plural(len(found.matches), 'match')}."]
-    for way, movers in (("Up", risers), ("Down", fallers)):
+    count = len(found.matches)
+    sentences = [ngettext("{:,} match.", "{:,} matches.", count).format(count)]
+    for sentence, movers in (("Up: {}.", risers), ("Down: {}.", fallers)):
         named = [
             f"{in_order(mover.name)} {signed(mover.change, decimals)}"
             for mover in movers[:_MOVERS_SHARED]
         ]
         if named:
-            sentences.append(f"{way}: {', '.join(named)}.")
+            sentences.append(sentence.format(", ".join(named)))
     return " ".join(sentences)

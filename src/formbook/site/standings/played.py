@@ -11,6 +11,14 @@ from formbook.site.standings.log import date_of
 from formbook.site.standings.standings import Standings
 from formbook.systems.explanation import Explanation
 
+# For each outcome: what is said of a player alone, and of one in a team.
+_SUMMARIES = {
+    "win": ("Beat {opponent}", "Beat {opponent}, with {partners}"),
+    "draw": ("Drew with {opponent}", "Drew with {opponent}, with {partners}"),
+    "loss": ("Lost to {opponent}", "Lost to {opponent}, with {partners}"),
+    "field": ("Placed {place} of {sides}", "Placed {place} of {sides}, with {partners}"),
+}
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -92,11 +100,15 @@ class Played:
 
     @property
     def headline(self) -> str:
-        first, *others = self.ranked
-        if len(others) == 1:
-            return f"{first.name} {'drew with' if self.drawn else 'beat'} {others[0].name}"
+        first, second, *_ = self.ranked
+        if len(self.sides) == 2 and self.drawn:
+            return f"{first.name} drew with {second.name}"
+        if len(self.sides) == 2:
+            return f"{first.name} beat {second.name}"
         winners = " and ".join(side.name for side in self.sides if side.place == 1)
-        return f"{winners} {'tied in' if self.drawn else 'won'} a field of {len(self.sides)}"
+        if self.drawn:
+            return f"{winners} tied in a field of {len(self.sides)}"
+        return f"{winners} won a field of {len(self.sides)}"
 
 
 @dataclass(frozen=True)
@@ -130,12 +142,11 @@ class Outing:
     def summary(self) -> str:
         sides, own = self.match.sides, self.side
         partners = " & ".join(seat.name for seat in own.players if seat.id != self.player)
-        if len(sides) > 2:
-            said = f"Placed {own.place} of {len(sides)}"
-        else:
-            verb = {"win": "Beat", "draw": "Drew with", "loss": "Lost to"}[self.outcome]
-            said = f"{verb} {sides[sides[0] is own].name}"
-        return f"{said}, with {partners}" if partners else said
+        alone, in_a_team = _SUMMARIES["field" if len(sides) > 2 else self.outcome]
+        opponent = sides[sides[0] is own].name
+        return (in_a_team if partners else alone).format(
+            opponent=opponent, partners=partners, place=own.place, sides=len(sides)
+        )
 
 
 def rated_match(standings: Standings, index: int) -> Played:

@@ -1,7 +1,6 @@
 """The form for a result, which serves both reporting and correcting."""
 
-from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,21 +8,17 @@ from django.http import HttpRequest, QueryDict
 from django.template.loader import render_to_string
 
 from formbook.site.clubs.models import Club, Game
-from formbook.site.intake.checks import MOST_PLAYERS
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE
 from formbook.site.ledger.results import Result
 from formbook.site.standings.played import without_ratings
-from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import date_field, length_field
-from formbook.site.web.picker import Option, Typed, chips, recent_players
 from formbook.site.web.scope import Scope
 from formbook.site.web.score_field import ScoreField, as_typed
+from formbook.site.web.side_form import Shape, side_forms
 
 _COMMON_LENGTHS = (1, 3, 5, 7, 9, 11)
-_ROWS_OF_A_FIELD = 4
-_DUEL, _TEAMS, _FIELD = "duel", "teams", "field"
 _NEITHER = "neither"
 _WHO_WAS_HOME = {
     Game.HomeSide.HOME.value: "Who was at home?",
@@ -31,10 +26,6 @@ _WHO_WAS_HOME = {
     Game.HomeSide.FIRST.value: "Who moved first?",
     "": "Who was at home, or moved first?",
 }
-
-
-def _shape_of(sides: int, players: int) -> str:
-    return _FIELD if sides > 2 else _TEAMS if players > sides else _DUEL
 
 
 def is_sent(request: HttpRequest) -> bool:
@@ -50,26 +41,8 @@ def in_words(scope: Scope, result: Result[Who]) -> str:
     return str.strip(line)
 
 
-@dataclass
-class SideInput:
-    number: int
-    legend: str
-    picked: list[str]
-    typed: list[Typed]
-    place: str
-    # Then a typed name stands in for a tapped one, instead of joining it.
-    takes_one: bool
-    chips: list[Option] = field(default_factory=list)
-    players: list[Who] = field(default_factory=list)
-    error: str = ""
-
-    @property
-    def is_typed(self) -> bool:
-        return any(box.text for box in self.typed)
-
-
 class ResultForm(forms.Form):
-    """Side n has `side<n>` (ids), `name<n>-<box>`, `who<n>-<box>` (answers) and `place<n>`."""
+    """The facts of a match, with a `SideForm` for each of its sides."""
 
     length = length_field(required=False)
     other_length = length_field("Another length", required=False)
@@ -116,12 +89,11 @@ class ResultForm(forms.Form):
         super().__init__(data if sent else None, initial=None if sent else data.dict())
         self.scope, self.club, self.values, self.already = scope, club, data, already
         game = scope.game
-        self.shapes = {_DUEL: "One against one"}
-        self.shapes |= {_TEAMS: "Teams"} if game.has_teams else {}
-        self.shapes |= {_FIELD: "A ranked field"} if game.has_fields else {}
-        shape = data.get("shape")
-        self.shape = str(shape) if shape in self.shapes else _DUEL
-        self.sides = self._sides()
+        self.shapes = {Shape.DUEL: "One against one"}
+        self.shapes |= {Shape.TEAMS: "Teams"} if game.has_teams else {}
+        self.shapes |= {Shape.FIELD: "A ranked field"} if game.has_fields else {}
+        self.shape = next((each for each in self.shapes if each == data.get("shape")), Shape.DUEL)
+        self.sides = side_forms(scope, data, self.shape, sent=sent, already=already)
         self.contexts = scope.standings.log.details.contexts
         self._fit_details()
 
@@ -130,11 +102,11 @@ class ResultForm(forms.Form):
         game, old = self.scope.game, self.already
         if not (game.has_scores or (old and old.score)):
             del self.fields["score"]
-        elif self.shape == _FIELD:
+        elif self.shape == Shape.FIELD:
             self.fields["score"].widget.attrs["placeholder"] = "Optional, as listed: 52, 47, 30"
         if not (self.contexts or game.system.new_pool or (old and old.context)):
             del self.fields["context"]
-        if self.shape == _FIELD or not (game.home_side or (old and old.home is not None)):
+        if self.shape == Shape.FIELD or not (game.home_side or (old and old.home is not None)):
             del self.fields["home"]
             return
         home: Any = self.fields["home"]
@@ -158,9 +130,7 @@ class ResultForm(forms.Form):
 
     @property
     def has_faults(self) -> bool:
-        return bool(self.errors) or any(
-            side.error or any(box.error for box in side.typed) for side in self.sides
-        )
+        return bool(self.errors) or any(side.has_faults for side in self.sides)
 
     @property
     def has_extras(self) -> bool:
@@ -171,72 +141,12 @@ class ResultForm(forms.Form):
     def asks_if_uneven(self) -> bool:
         return self.has_error("uneven") or bool(self.values.get("uneven"))
 
-    def _sides(self) -> list[SideInput]:
-        data, more = self.values, "more" in self.values
-        given = [
-            number
-            for number in range(MOST_PLAYERS)
-            if f"name{number}-0" in data or f"side{number}" in data
-        ]
-        count = (
-            min(max(_ROWS_OF_A_FIELD, len(given) + 4 * more), MOST_PLAYERS)
-            if self.shape == _FIELD
-            else 2
-        )
-        recent = [] if self.shape == _FIELD else recent_players(self.scope)
-        legends = ("Winners", "Losers") if self.shape == _TEAMS else ("Winner", "Loser")
-        sides = []
-        for number, legend in zip_longest(range(count), legends if self.shape != _FIELD else ()):
-            picked = [
-                value
-                for value in dict.fromkeys(data.getlist(f"side{number}"))
-                if self._may_pick(value)
-            ]
-            shown = list(dict.fromkeys([*recent, *map(int, picked)]))
-            place = str(data.get(f"place{number}", number + 1))
-            boxes = self._boxes(number)
-            takes_one = len(boxes) == 1 and len(picked) < 2
-            side = SideInput(
-                number, legend or f"Side {number + 1}", picked, boxes, place, takes_one
-            )
-            side.chips = chips(self.scope, shown) if shown else []
-            sides.append(side)
-        return sides
-
-    def _boxes(self, side: int) -> list[Typed]:
-        given = 0
-        while given < MOST_PLAYERS and f"name{side}-{given}" in self.values:
-            given += 1
-        has_teams = self.shape == _TEAMS or (self.shape == _FIELD and self.scope.game.has_teams)
-        count = (
-            max(given + ("more_players" in self.values), 1 + (self.shape == _TEAMS))
-            if has_teams
-            else 1
-        )
-        names = [f"{side}-{box}" for box in range(count)]
-        return [
-            Typed(
-                name,
-                str(self.values.get(f"name{name}", "")),
-                str(self.values.get(f"who{name}", "")),
-            )
-            for name in names
-        ]
-
-    def _may_pick(self, value: str) -> bool:
-        player = parse_id(value) or 0
-        return self.scope.everyone.has_played(player) or bool(
-            self.already and player in self.already.players
-        )
-
     def result(self) -> Result[Who] | None:
         """What the form says. If it can't say, the causes are left beside their fields."""
         self.full_clean()
         for side in self.sides:
-            self._resolve(side)
-        sides = [
-            side for side in self.sides if side.players or side.is_typed or self.shape != _FIELD
-        ]
+            side.full_clean()
+        sides = [side for side in self.sides if self.shape != Shape.FIELD or not side.is_blank]
         if len(sides) < 2:
             self.add_error(None, "Name at least two players.")
         elif not self.has_faults:
@@ -245,8 +155,8 @@ class ResultForm(forms.Form):
             return None
         given = self.cleaned_data
         places = (
-            [int(side.place) for side in sides]
-            if self.shape == _FIELD
+            [side.cleaned_data["place"] for side in sides]
+            if self.shape == Shape.FIELD
             else [1, 1 if given["draw"] else 2]
         )
         base = self.already or Result(self.club.today(), (), ())
@@ -287,26 +197,9 @@ class ResultForm(forms.Form):
     def _usual_length(self) -> int:
         return self.already.length if self.already else self.club.length_for(self.scope.game)
 
-    def _resolve(self, side: SideInput) -> None:
-        typed = [box.resolve(self.scope) for box in side.typed if box.text]
-        picked: list[Who] = [int(value) for value in side.picked]
-        side.players = [
-            who
-            for who in (typed if typed and side.takes_one else picked + typed)
-            if who is not None
-        ]
-        if not typed and not picked and self.shape != _FIELD:
-            side.error = "Choose a player, or type a name."
-        if (
-            self.shape == _FIELD
-            and (typed or picked)
-            and not (side.place.isdecimal() and len(side.place) < 4)
-        ):
-            side.error = "A place is a whole number, such as 1."
-
     def refuse(self, refusal: RefusalError) -> None:
         if refusal.field == "sides":
-            self.sides[min(1, len(self.sides) - 1)].error = str(refusal)
+            self.sides[min(1, len(self.sides) - 1)].add_error(None, str(refusal))
         else:
             self.add_error(refusal.field if refusal.field in self.fields else None, str(refusal))
 
@@ -315,7 +208,7 @@ class ResultForm(forms.Form):
         """The values that fill the form in with a result."""
         result = result.best_first()
         values: dict[str, Any] = {
-            "shape": _shape_of(len(result.sides), len(result.players)),
+            "shape": Shape.of(result),
             "length": result.length,
             "date": result.date.isoformat(),
             "draw": "on" * (len(result.sides) == 2 and len(set(result.places)) == 1),

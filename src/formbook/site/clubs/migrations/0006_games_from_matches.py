@@ -5,15 +5,16 @@ changed its rows.
 """
 
 from collections import Counter, defaultdict
+from typing import Any
 
 from django.db import migrations, models
 
 
-def work_out_games(apps, schema_editor):
+def work_out_games(apps: Any, schema_editor: Any) -> None:
     revisions = apps.get_model("ledger", "Revision").objects
     later = revisions.filter(match=models.OuterRef("match"), number__gt=models.OuterRef("number"))
     counted = revisions.filter(~models.Exists(later), state="counted")
-    matches = defaultdict(Counter)
+    matches: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for club, game, count in counted.values_list("club", "game").annotate(count=models.Count("pk")):
         matches[club][game] = count
     for model in ("Opening", "Season"):
