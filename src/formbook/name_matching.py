@@ -35,6 +35,12 @@ def simplify(name: str) -> str:
     return str(simplified(pl.Series([name]))[0])
 
 
+def equal_to(text: str, names: pl.Series) -> pl.Series:
+    """A mask of the simplified names that have just this text's letters and digits."""
+    letters = names.str.replace_all(" ", "", literal=True)
+    return (letters == simplify(text).replace(" ", "")) & (letters != "")
+
+
 def containing(text: str, names: pl.Series) -> pl.Series:
     """A mask of the simplified names that hold this text. "annemarie" finds "anne marie" too."""
     wanted = simplify(text)

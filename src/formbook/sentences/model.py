@@ -34,6 +34,8 @@ class Setting:
     members: Set[int] | None = None
     # An unknown name is a new player. Otherwise it is asked about.
     new_players: bool = False
+    # The name of a player who is no member is given as typed, for the caller to ask about.
+    visitors_by_name: bool = False
     # The clubs that the text may name.
     clubs: Collection[str] = ()
     # Settles a date such as 3/4.

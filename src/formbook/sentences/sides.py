@@ -54,6 +54,8 @@ def _player(member: Tokens, words: Words) -> Player:
     names = roster.some_names(found)
     if quoted and setting.new_players and key and key not in map(key_of, names):
         return name
+    if found and setting.visitors_by_name and found.isdisjoint(setting.members or ()):
+        return name
     if len(found) == 1:
         return next(iter(found))
     if found and len(set(names)) == 1:

@@ -12,8 +12,9 @@ from formbook.site.mail.receiving import receive
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from tests.site.mail.emails import ANN, BOB, CY, raw_email
 from tests.site.mail.servers import link_in
+from tests.site.officers.steps import who_is_who
 from tests.site.routes import PASSWORD
-from tests.site.support import Page, database, id_of, report
+from tests.site.support import Page, database, id_of, play, report
 
 pytestmark = pytest.mark.usefixtures("clock", "club")
 
@@ -62,6 +63,17 @@ def test_a_new_player_is_added_on_request_and_once(officer, played):
     officer.post(path, form | {"add": "on"})
     assert played() == [("Flo", "Ann"), ("Bob", "Flo")]
     assert Player.objects.filter(name="Flo Hart").count() == 1
+
+
+def test_an_officer_is_asked_about_a_near_name_and_another_clubs_player(admin, api, south, played):
+    play(api, "Flo Hart", "Gus Orr", club="south", rated=False)
+    path, form = opened(admin, receive(raw_email("Flo Hart beat Ann\nBob beat Di Foxe", EVE)).email)
+    page = admin.post(path, form | {"add": "on", "club": "north"})
+    assert (page.status_code, page.context["names"].unanswered) == (422, ["Di Foxe", "Flo Hart"])
+    answers = who_is_who(page, {"Di Foxe": "Di Fox", "Flo Hart": "Flo Hart (South"})
+    admin.post(path, form | {"add": "on", "club": "north"} | answers)
+    assert played() == [("Flo", "Ann"), ("Bob", "Di")]
+    assert Player.objects.count() == 6
 
 
 def test_an_officer_is_warned_of_a_repeat(officer, member, played):

@@ -61,6 +61,19 @@ def refusal(client, path, status=422, **form):
     return said(reply)
 
 
+def who_is_who(page, answers):
+    """The page's questions about names, with the option that begins with each answer's words."""
+    formset = page.context["names"].formset
+    form = {field.html_name: field.value() for field in formset.management_form}
+    for each in formset:
+        name, chosen = each["name"].value(), each["player"].value()
+        if name in answers:
+            options = (option.data for option in each["player"].subwidgets)
+            chosen = next(one["value"] for one in options if one["label"].startswith(answers[name]))
+        form |= {each["name"].html_name: name, each["player"].html_name: chosen}
+    return form
+
+
 def merge(client, kept, gone):
     return do(client, f"/desk/players/{id_of(kept)}/merge", b=id_of(gone), keep="this")
 

@@ -7,10 +7,20 @@ import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import formbook as fb
-from formbook.site.clubs.models import Alias, Player, Upload
+from formbook.site.clubs.models import Player, Upload
 from formbook.site.officers.reading_form import for_a_page
-from tests.site.officers.steps import confirm, do, listed, merge, preview, refusal, said, undo
-from tests.site.support import database, get, id_of, play, post, ratings, report, results, table
+from tests.site.officers.steps import (
+    confirm,
+    do,
+    listed,
+    merge,
+    preview,
+    refusal,
+    said,
+    undo,
+    who_is_who,
+)
+from tests.site.support import database, get, id_of, play, ratings, report, results, table
 
 HEAD = "Date,Winner,Loser,Length\n"
 FILE = HEAD + "2025-03-01,Ann,Bob,5\n2025-03-01,Ann,Bob,5\n2025-03-08,Cy,Ann,7\n"
@@ -27,10 +37,6 @@ def answers(client, path, **changes):
     """The mapping form as the page first fills it in."""
     form = client.get(path).context["form"]
     return {field.name: field.value() for field in form.columns} | {"table": form.table} | changes
-
-
-def field_for(client, path, name):
-    return next(field for field in client.get(path).context["names"] if field.label == name)
 
 
 def test_a_file_is_shown_as_read_then_imported_as_one_batch(api, officer):
@@ -124,34 +130,6 @@ def test_a_workbooks_sheet_can_be_chosen(api, officer):
     assert results(api) == [("Di", "Cy")]
 
 
-def test_a_name_is_matched_to_a_player_and_remembered(api, officer):
-    play(api, "Ann Lee", "Bob", date="2025-01-01")
-    path = upload(officer, FILE)
-    field = field_for(officer, path, "Ann")
-    assert field.help_text == "Is this Ann Lee?"
-    change = do(officer, path, **{field.name: id_of("Ann Lee")})
-    assert set(ratings(api)) == {"Ann Lee", "Bob", "Cy"}
-    assert "0 matches to add" in said(preview(officer, upload(officer, FILE)))
-    undo(officer, change)
-    assert not Alias.objects.exists()
-
-
-def test_namesakes_must_be_told_apart(api, officer):
-    for _ in range(2):
-        post(api, winner={"new": "Cy"}, loser={"new": "Di"}, date="2025-01-01")
-    path, second = upload(officer, FILE), Player.objects.filter(name="Cy").latest("pk").pk
-    assert "Say which player" in refusal(officer, path)
-    do(officer, path, **{field_for(officer, path, "Cy").name: second})
-    assert get(api, f"players/{second}/matches")["total"] == 2
-
-
-def test_someone_elses_namesake_can_be_a_new_player(api, south, officer):
-    play(api, "Cy", "Di", club="south")
-    path = upload(officer, FILE)
-    do(officer, path, **{field_for(officer, path, "Cy").name: "new"})
-    assert [row["matches"] for row in table(api) if row["player"] == "Cy"] == [1, 1]
-
-
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -204,8 +182,9 @@ def test_missing_experience_is_asked_for(api, officer):
 def test_an_opening_rating_for_another_clubs_player_takes_the_admin(api, south, officer, admin):
     play(api, "Ann", "Cy", club="south")
     path = upload(officer, OLD_TABLE, "table")
-    assert "Ann plays at another club" in refusal(officer, path, experience="")
-    do(admin, path)
+    same = who_is_who(officer.get(path), {"Ann": "Ann (South"})
+    assert "Ann plays at another club" in refusal(officer, path, **same)
+    do(admin, path, **same)
     assert ratings(api)["Ann"] > 1720
 
 

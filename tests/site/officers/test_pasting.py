@@ -55,12 +55,6 @@ def test_a_result_that_was_reported_is_not_added_again_unless_it_is_a_rematch(ap
     assert len(results(api)) == 3
 
 
-def test_a_new_name_is_shown_beside_a_near_one(api, officer):
-    play(api, "Ann Lee", "Bob Ray", date="2025-01-01")
-    page = preview(officer, PASTE, text="Bob Ray beat Ann Le", date=DAY)
-    assert "Ann Le (or is that Ann Lee?)" in said(page)
-
-
 def test_cells_can_be_pasted_with_their_header(api, officer):
     rows = "2025-02-21\tBob\tAnn\t7"
     do(officer, PASTE, text=f"Date\tWinner\tLoser\tLength\n{rows}", date=DAY)

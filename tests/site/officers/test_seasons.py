@@ -147,7 +147,7 @@ def test_a_removed_season_can_be_brought_back(north, officer):
     assert officer.get(page).status_code == 404
     undo(officer, last_change())
     assert list(Season.objects.values()) == stored
-    assert "Undid: Removed a season" in said(officer.get("/desk/log"))
+    assert "Undid: Removed the season Summer" in said(officer.get("/desk/log"))
 
 
 def test_another_clubs_season_is_not_reached_through_ones_own(officer, outsider):

@@ -7,11 +7,15 @@ from formbook.site.clubs.models import Alias, Club, Hidden, Player, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.aliases import add_aliases
 from formbook.site.intake.newcomers import tidy_name
-from formbook.site.intake.players import locked_with_players
+from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import RefusalError, check_runs
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer, locked
+
+
+class NameInUseError(RefusalError):
+    """Another player has the name, and nobody has said that they are two people."""
 
 
 def may_see_address(actor: Actor, player: Player) -> bool:
@@ -25,15 +29,20 @@ def change_details(
     aliases: Sequence[str],
     email: str | None = None,
     last_alias: int | None = None,
+    *,
+    is_namesake: bool = False,
 ) -> Change | None:
     """With `email` None, the address is left as it is. Aliases newer than `last_alias` stay.
 
-    An old name becomes an alias, since the club's files go on using it.
+    An old name becomes an alias, since the club's files go on using it. A name that another
+    player has is taken only with `is_namesake`.
     """
     name, aliases = tidy_name(name, "name"), [tidy_name(alias, "aliases") for alias in aliases]
     with locked_with_players() as (counter, everyone):
         club = own_club(actor, [player], everyone)
         record = living(player)
+        if not is_namesake:
+            _check_name_is_free(record, name, everyone)
         writer = Writer(counter, actor, club, job=Job.DETAILS, player_id=player)
         old = list(Alias.objects.filter(player=player))
         new = [alias for alias in aliases if alias not in {each.name for each in old}]
@@ -53,6 +62,17 @@ def change_details(
             recorder = club.pk if club and email else None
             edits.update(writer, record, email=email.lower(), email_club_id=recorder)
         return writer.written
+
+
+def _check_name_is_free(record: Player, name: str, everyone: PlayerIndex) -> None:
+    if name_keys([name])[0] == record.key:
+        return
+    if others := set(everyone.spelled_like(name)) - {record.pk}:
+        raise NameInUseError(
+            f"There is already a player called {everyone.directory.name(min(others))}. If they are "
+            "one person, merge them instead. If not, tick the box below.",
+            "name",
+        )
 
 
 def set_hidden(actor: Actor, club: Club, player: int, hidden: bool) -> Change | None:

@@ -1,24 +1,25 @@
 """Forgetting a player who asks. Their matches stay, without a name, so that no rating moves."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
+import polars as pl
 from django.db import transaction
-from django.db.models import Q
 
-from formbook.sentences.spelling import without_accents
+from formbook.name_matching import near_twins, simplified
+from formbook.site.actions.erased_text import mistaken_merges, scrub_ledger
 from formbook.site.actions.rights import living, own_club
 from formbook.site.clubs.models import Alias, Player, Upload, name_keys
 from formbook.site.clubs.roles import Actor
+from formbook.site.clubs.scrubbing import Scrubber
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.ledger import queries
-from formbook.site.ledger.models import LONGEST_REASON, Change, Edit, Job, Revision
+from formbook.site.ledger.models import Action, Change, Edit, Job, Revision
 from formbook.site.ledger.writer import Writer
-from formbook.site.mailbox.erasure import GONE, Scrubber, erase_mail
+from formbook.site.mailbox.erasure import erase_mail
 from formbook.site.sqlite_file import checkpoint
 
-# Their other edits hold figures only, which an undo may yet need.
+# A player's other edits hold figures only, which an undo may yet need.
 _TABLES_WITH_NAMES = (Player._meta.label_lower, Alias._meta.label_lower)
 
 
@@ -26,23 +27,28 @@ def erase(actor: Actor, player: int) -> Change:
     with locked_with_players() as (counter, everyone):
         club = own_club(actor, [player], everyone)
         living(player)
-        directory = everyone.directory
-        ids = [
-            player,
-            *(old for old in directory.merged_into if directory.successor(old) == player),
-        ]
-        clubs = everyone.clubs_of(player)
-        ids += _leftovers(_on_record(ids)[0], clubs, everyone)
+        ids = _with_merged([player], everyone)
+        # A match that is void or waiting ties them to its club too.
+        clubs = everyone.clubs_of(player) | set(
+            queries.naming(player).values_list("club", flat=True)
+        )
+        unused = _unused_records(everyone) - set(ids)
+        ids += _with_merged(_misspellings(_on_record(ids)[0], unused, clubs), everyone)
         names, addresses = _on_record(ids)
+        # These may have quite another name, which is left alone wherever else it stands.
+        ids += _with_merged(_replaced_records(ids, unused - set(ids)), everyone)
+
         erase_mail(ids, names, addresses, clubs)
-        _clear_reasons(ids, names, addresses, clubs)
-        Edit.objects.filter(player__in=ids, table__in=_TABLES_WITH_NAMES).delete()
+        scrub_ledger(ids, Scrubber(names, addresses, clubs))
+        _delete_edits(ids, names, addresses)
         Alias.objects.filter(player__in=ids).delete()
         # There is no telling whom a file names without reading it.
         Upload.objects.all().delete()
         Player.objects.filter(pk__in=ids).update(
             name=f"Former player {player}", key="", email="", email_club=None, erased=True
         )
+        # Otherwise a file's rows could be taken for a record that has no matches.
+        Player.objects.filter(pk__in=unused.intersection(ids)).update(split_from=None)
         writer = Writer(counter, actor, club, job=Job.ERASE, player_id=player)
         writer.count_edit()
         # SQLite blanks what is deleted, but its log has the pages as they were.
@@ -50,48 +56,66 @@ def erase(actor: Actor, player: int) -> Change:
         return writer.change
 
 
-def _leftovers(names: Sequence[str], clubs: set[int], everyone: PlayerIndex) -> list[int]:
-    """Records of their name that only void matches at their clubs, or an undone split, made."""
-    waiting = queries.waiting_players()
-    found = [
-        each
-        for each in Player.objects.filter(key__in=name_keys(names)).values_list("pk", flat=True)
-        if not (everyone.has_played(each) or each in waiting)
-        and not queries.naming(each).exclude(club__in=clubs).exists()
+def _with_merged(players: Collection[int], everyone: PlayerIndex) -> list[int]:
+    directory = everyone.directory
+    return [
+        *players,
+        *(old for old in directory.merged_into if directory.successor(old) in players),
     ]
-    # Or a file's rows could be taken for the leftover's.
-    Player.objects.filter(pk__in=found).update(split_from=None)
-    return found
+
+
+def _unused_records(everyone: PlayerIndex) -> set[int]:
+    """Those with no match that counts or waits. Only the log and void matches show their names."""
+    named = (everyone.directory.keys != "") & ~pl.Series(everyone.at(None))
+    return set(named.arg_true()) - queries.waiting_players()
+
+
+def _misspellings(names: Sequence[str], unused: set[int], clubs: set[int]) -> list[int]:
+    """The unused records that have a name like theirs, and were made at their clubs."""
+    records = Player.objects.in_bulk(unused)
+    spellings = pl.Series([record.name for record in records.values()], dtype=pl.String)
+    alike = near_twins(simplified(spellings), simplified(pl.Series(names)))["name"].unique()
+    keys = name_keys(names)
+    same = {record.pk for record in records.values() if record.key in keys}
+    return [
+        record
+        for record in same.union(pl.Series(list(records), dtype=pl.Int64).gather(alike))
+        if not queries.naming(record).exclude(club__in=clubs).exists()
+    ]
+
+
+def _replaced_records(ids: Sequence[int], unused: set[int]) -> list[int]:
+    """The records that stood for them in a match until it was put right, and are now in none."""
+    theirs = set(Player.objects.filter(split_from__in=ids).values_list("pk", flat=True))
+    for player in ids:
+        changed = queries.naming(player).filter(action__in=(Action.CORRECTED, Action.PUT_BACK))
+        for version in Revision.objects.filter(match__in=changed.values("match")):
+            if not set(ids).intersection(seated := version.result.players):
+                theirs.update(seated)
+    return [each for each in theirs & unused if not queries.naming(each).current().exists()]
 
 
 def _on_record(ids: Sequence[int]) -> tuple[list[str], list[str]]:
     """Every name and address that they have had."""
+    edits = Edit.objects.filter(player__in=ids).exclude(change__in=mistaken_merges())
     rows: list[Any] = [
         *Player.objects.filter(pk__in=ids).values("name", "email"),
         *Alias.objects.filter(player__in=ids).values("name"),
-        *(edit.before or {} for edit in Edit.objects.filter(player__in=ids)),
-        *(edit.after or {} for edit in Edit.objects.filter(player__in=ids)),
+        *(values or {} for edit in edits for values in (edit.before, edit.after)),
     ]
     names, addresses = ({row.get(field) for row in rows} for field in ("name", "email"))
-    # People type them without their accents too, and the site knows who is meant.
-    names |= {without_accents(name) for name in names if name}
     return sorted(filter(None, names)), sorted(filter(None, addresses))
 
 
-def _clear_reasons(
-    ids: Sequence[int], names: Sequence[str], addresses: Sequence[str], clubs: set[int]
-) -> None:
-    """Those that name them, and those about them or their matches, which may use a nickname."""
-    about = Q(player__in=ids) | Q(other__in=ids) | Q(sender__in=ids)
-    for player in ids:
-        theirs = Revision.objects.filter(match__in=queries.naming(player).values("match"))
-        about |= Q(pk__in=theirs.values("change"))
-    with_reasons = Change.objects.exclude(reason="")
-    with_reasons.filter(about).update(reason=GONE)
-    spellings = (r"\s+".join(map(re.escape, word.split())) for word in (*names, *addresses))
-    mention = re.compile(rf"(?<!\w)({'|'.join(spellings)})(?!\w)", re.I)
-    scrub = Scrubber(names, addresses, clubs)
-    for reason, club in set(with_reasons.exclude(reason=GONE).values_list("reason", "club")):
-        left = GONE if mention.search(reason) else scrub(reason, club)[:LONGEST_REASON]
-        if left != reason:
-            Change.objects.filter(reason=reason, club=club).update(reason=left)
+def _delete_edits(ids: Sequence[int], names: Sequence[str], addresses: Sequence[str]) -> None:
+    """Their own, and those that lent their name or address to another player, as a merge does."""
+    edits = Edit.objects.filter(table__in=_TABLES_WITH_NAMES)
+    edits.filter(player__in=ids).delete()
+    keys = name_keys(names)
+    for side in ("before", "after"):
+        # A player who has that name or address now is someone else, whose log stays whole.
+        for field, values in (("key", keys), ("email", addresses)):
+            for value in values:
+                holders = Player.objects.filter(**{field: value}).values("pk")
+                lent = edits.filter(**{f"{side}__{field}": value}).exclude(player__in=holders)
+                lent.exclude(player__aliases__key=value).delete()

@@ -54,7 +54,7 @@ def remove_officer(actor: Actor, club: Club, user: User) -> tuple[Change | None,
                 f"You are the only officer of {club}. Invite your successor, and leave once they "
                 "have accepted."
             )
-        writer = Writer(counter, actor, club, user.username, job=Job.OFFICER)
+        writer = Writer(counter, actor, club, job=Job.OFFICER)
         edits.delete(writer, Club.officers.through.objects.filter(club=club, user=user))
         cancelled = open_invitations_to(club).delete()[0] if writer.written else 0
         return writer.written, cancelled

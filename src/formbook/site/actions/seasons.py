@@ -7,7 +7,7 @@ from formbook.site.clubs.roles import Actor
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError, check_runs
 from formbook.site.ledger import edits
-from formbook.site.ledger.models import Change, Counter, Job
+from formbook.site.ledger.models import Change, Job
 from formbook.site.ledger.writer import Writer, locked
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.season import placings
@@ -16,7 +16,7 @@ from formbook.site.standings.season import placings
 def save_season(actor: Actor, season: Season, **fields: Any) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = _writer(counter, actor, season, fields["name"])
+        writer = Writer(counter, actor, season.club, job=Job.SEASON)
         if season.pk is None:
             # The form may have been sent twice.
             same = Season.objects.filter(club=season.club, game=season.game, **fields).first()
@@ -40,7 +40,7 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
         if frozen and season.last_day > season.club.today():
             raise ConflictError(f"This season runs until {season.last_day}. Freeze it then.")
         final = placings(standings_of(season.game), season).to_dicts()
-        writer = _writer(counter, actor, season, season.name)
+        writer = Writer(counter, actor, season.club, job=Job.SEASON)
         edits.update(writer, season, final=final if frozen else None)
         return writer.written
 
@@ -48,10 +48,6 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
 def delete_season(actor: Actor, season: Season) -> Change | None:
     check_runs(actor, season.club)
     with locked() as counter:
-        writer = _writer(counter, actor, season, season.name)
+        writer = Writer(counter, actor, season.club, job=Job.SEASON)
         edits.delete(writer, Season.objects.filter(pk=season.pk))
         return writer.written
-
-
-def _writer(counter: Counter, actor: Actor, season: Season, name: str) -> Writer:
-    return Writer(counter, actor, season.club, f"The season is {name}.", job=Job.SEASON)

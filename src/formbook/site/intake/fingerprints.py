@@ -17,7 +17,6 @@ from formbook.site.clubs.models import Club, Game, Player
 from formbook.site.ledger.models import Action, Change, Job, Revision, State
 from formbook.site.ledger.queries import as_frame
 from formbook.site.ledger.results import DETAILS, with_players_replaced
-from formbook.site.standings.directory import Directory
 
 _FACTS = ("written_date", "people", "places", "written_length")
 _FINGERPRINT = (*_FACTS, "repeat")
@@ -88,47 +87,6 @@ def _paired(rows: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
         rows = rows.join(found[-1], "row", "anti", maintain_order="left")
         old = old.join(found[-1], "match", "anti", maintain_order="left")
     return pl.concat(found)
-
-
-def erased_among(
-    rows: pl.DataFrame, game: Game, club: Club, directory: Directory, first_unknown: int
-) -> dict[int, int]:
-    """Which unknown players, numbered from `first_unknown`, are erased ones.
-
-    Their names are gone, so they are known by having most of an erased player's imported rows.
-    """
-    lineage = lineage_of_players()
-    rows, old = map(_fingerprinter(rows, lineage), (rows, as_frame(imports_at(game, club))))
-    erased = {lineage.get(each, each): directory.successor(each) for each in directory.erased}
-
-    def seats(frame: pl.DataFrame, masked: pl.Expr) -> pl.DataFrame:
-        """A row for each masked player in each match, in which all such players look alike."""
-        players = pl.col("people").str.extract_all(r"\d+").cast(pl.List(pl.Int64))
-        frame = frame.with_columns(player=players)
-        shape = pl.col("player").list.eval(pl.when(masked).then(0).otherwise(pl.element()))
-        seat = pl.int_ranges(pl.col("player").list.len())
-        each = frame.select(
-            "written_date", "places", "written_length", "player", shape=shape, seat=seat
-        )
-        each = each.explode("player", "seat").filter(pl.col("shape").list.get("seat") == 0)
-        return each.with_columns(pl.col("shape").hash()).unique()
-
-    theirs = seats(old, pl.element().is_in(list(erased)))
-    unknown = seats(rows, pl.element() >= first_unknown)
-    alike = ("written_date", "places", "written_length", "shape", "seat")
-    shared = (
-        theirs.with_columns(of=pl.len().over("player"))
-        .join(unknown, on=alike, nulls_equal=True)
-        .group_by("player", "player_right", "of")
-        .len()
-        .filter(2 * pl.col("len") > pl.col("of"))
-        .sort(-pl.col("len").cast(pl.Int64), "player", "player_right")
-    )
-    found: dict[int, int] = {}
-    for was, now in shared.select("player", "player_right").iter_rows():
-        if now not in found and erased[was] not in found.values():
-            found[now] = erased[was]
-    return found
 
 
 def imports_at(game: Game, club: Club) -> QuerySet[Revision]:

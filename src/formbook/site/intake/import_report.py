@@ -20,6 +20,9 @@ class ImportReport:
     completed: int = 0
     new_players: int = 0
     from_other_clubs: list[str] = field(default_factory=list)
+    # Pairs of names that may be one player's, in words, and the names that were not stored.
+    near_twins: list[str] = field(default_factory=list)
+    erased_names: list[str] = field(default_factory=list)
     # Pairs of a line and the match that it may repeat: those left out, and those that wait.
     repeats: list[tuple[int, int]] = field(default_factory=list)
     held: list[tuple[int, int]] = field(default_factory=list)
@@ -50,6 +53,12 @@ class ImportReport:
     def remarks(self) -> list[str]:
         lists = {
             "Joined to the players of these names at other clubs: {}.": self.from_other_clubs,
+            "Near names, taken for different players: {}. Merge any that are one person.": (
+                self.near_twins
+            ),
+            "Not stored, since these names have the matches of erased players: {}.": (
+                self.erased_names
+            ),
             "Imported earlier and still counted, but changed or gone in this file: {}.": [
                 f"match {revision.match} of {revision.date}" for revision in self.vanished
             ],

@@ -1,5 +1,6 @@
 """A file's matches, checked against the site's limits and spelled as the ledger spells them."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import date, timedelta
 
@@ -150,6 +151,13 @@ def _one_line(matches: Matches, name: str, longest: int) -> pl.Expr:
     text = text.str.replace_all(r"[\s\p{Cc}]+", " ").str.strip_chars()
     cut = text.str.head(longest - 1) + "…"
     return pl.lit(cut.zip_with(text.str.len_chars() > longest, text))
+
+
+def without_notes_on(rows: pl.DataFrame, players: Collection[int]) -> pl.DataFrame:
+    """A note on an erased player's match may name them."""
+    seated = pl.col("sides").str.extract_all(r"\d+")
+    is_theirs = seated.list.eval(pl.element().is_in(list(map(str, players)))).list.any()
+    return rows.with_columns(note=pl.when(is_theirs).then(pl.lit("")).otherwise("note"))
 
 
 def day_for_undated(matches: Matches, club: Club) -> date:

@@ -12,11 +12,13 @@ from formbook.matches import Matches
 from formbook.site.clubs.models import Club, Game
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake import import_rows
+from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.checks import check_contexts
-from formbook.site.intake.fingerprints import erased_among
+from formbook.site.intake.doubts import check_names
+from formbook.site.intake.erased_names import erased_names
 from formbook.site.intake.import_report import MOST_LISTED, ImportReport
 from formbook.site.intake.import_service import RowImporter
-from formbook.site.intake.naming import Choices, identify, unknown_names
+from formbook.site.intake.naming import Choices, identify
 from formbook.site.intake.newcomers import tidy_name
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.ledger.models import Job
@@ -50,7 +52,9 @@ def import_matches(
         game = _game(matches, game_name, known)
         club = known or _new_club(matches, club_name, game)
         usable = import_rows.usable_matches(matches, game, skip_bad=skip_bad)
+        twins = _near_twins(usable, game, club, PlayerIndex(list(Game.objects.all())))
         done = add_batch(_COMMAND_LINE, game, club, usable, {}, progress, options)
+    done.near_twins = twins
     if skipped := usable.skipped[len(matches.skipped) :]:
         lines = [f"line {row.line} ({row.reason})" for row in skipped]
         done.notes.insert(0, f"Skipped: {listing(lines, MOST_LISTED)}.")
@@ -71,9 +75,18 @@ def add_batch(
     """Adds what is new of the matches that `usable_matches` gave, as one change."""
     with locked_with_players() as (counter, everyone):
         writer = Writer(counter, actor, club, job=Job.IMPORT)
-        choices = _with_the_erased(matches, game, club, everyone) | dict(choices)
+        # The file may still name someone who was erased. That must not bring them back.
+        erased = everyone.directory.erased
+        recognised = (
+            erased_names(NameBatch.of_matches(matches), game, club, everyone, choices)
+            if erased
+            else {}
+        )
+        choices = {**recognised, **choices}
         named = identify(matches.names.shown, choices, everyone, actor, club, writer)
         rows = import_rows.spelled_rows(matches, named.ids, game, club)
+        if erased and "note" in matches.facts:
+            rows = import_rows.without_notes_on(rows, erased)
         if "context" in matches.facts:
             check_contexts(filter(None, rows["context"].unique()), game, everyone)
         self_play = import_rows.has_a_player_twice(matches, named.ids)
@@ -82,6 +95,7 @@ def add_batch(
             game,
             new_players=named.new_players,
             from_other_clubs=named.from_other_clubs,
+            erased_names=sorted(recognised),
             self_play_lines=rows["line"].filter(self_play).to_list(),
         )
         importer = RowImporter(writer, everyone.standings(game), report, **vars(options))
@@ -93,22 +107,15 @@ def add_batch(
         return report
 
 
-def _with_the_erased(
-    matches: Matches, game: Game, club: Club, everyone: PlayerIndex
-) -> dict[str, int | None]:
-    """The file may still name someone who was erased. That must not bring them back."""
-    if not everyone.directory.erased:
-        return {}
-    names = matches.names.shown
-    ids, first_unknown = unknown_names(names, everyone)
-    found = erased_among(
-        import_rows.spelled_rows(matches, ids, game, club),
-        game,
-        club,
-        everyone.directory,
-        first_unknown,
+def _near_twins(matches: Matches, game: Game, club: Club, everyone: PlayerIndex) -> list[str]:
+    """The command line can't ask, so it points out each new name that is near another."""
+    check = check_names(NameBatch.of_matches(matches), game, club, everyone)
+    pairs = (
+        (doubt.name, [*map(everyone.directory.name, doubt.near_players), *doubt.near_names][0])
+        for doubt in check.doubts
+        if doubt.needs_answer and not doubt.namesakes
     )
-    return {names[int(ids.index_of(unknown) or 0)]: erased for unknown, erased in found.items()}
+    return [f'"{name}" and "{other}"' for name, other in sorted(pairs)]
 
 
 def _game(matches: Matches, name: str | None, club: Club | None) -> Game:

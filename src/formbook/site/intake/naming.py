@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import polars as pl
 
 from formbook.names import fold
@@ -13,8 +14,9 @@ from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.writer import Writer
 
-# An officer's answers, by name: a player's id, or None for a new player.
-Choices = Mapping[str, int | None]
+# An officer's answers, by name: a player's id, another name in the batch that is the same new
+# player's, or None for a new player.
+Choices = Mapping[str, int | str | None]
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,28 @@ def candidates(names: pl.Series, everyone: PlayerIndex) -> pl.DataFrame:
     return found.with_columns(pl.col("ids").fill_null([]))
 
 
-def unknown_names(names: pl.Series, everyone: PlayerIndex) -> tuple[pl.Series, int]:
-    """An id for each name, made up for those that the site lacks; and the first of those."""
-    first = len(everyone.directory)
-    made_up = pl.int_range(pl.len()) + first
-    ids = candidates(names, everyone).select(pl.col("ids").list.first().fill_null(made_up))
-    return ids.to_series(), first
+def known_candidates(names: pl.Series, everyone: PlayerIndex) -> pl.Series:
+    """For each name, the ids of those who have it and have played."""
+    known = pl.lit(pl.Series(everyone.at(None))).gather(pl.element())
+    return candidates(names, everyone)["ids"].list.eval(pl.element().filter(known))
+
+
+def provisional_ids(
+    names: pl.Series, everyone: PlayerIndex, club: Club, choices: Choices
+) -> pl.Series:
+    """An id for each name, before anything is written.
+
+    A name that nobody at the club has gets the directory's length plus its own position.
+    """
+    elsewhere = np.flatnonzero(everyone.at(None) & ~everyone.at(club.pk)).tolist()
+    here = pl.col("ids").list.eval(pl.element().filter(~pl.element().is_in(elsewhere)))
+    chosen = {name: player for name, player in choices.items() if isinstance(player, int)}
+    ids = pl.coalesce(
+        pl.col("name").replace_strict(chosen, default=None, return_dtype=pl.Int64),
+        here.list.first(),
+        pl.int_range(pl.len()) + len(everyone.directory),
+    )
+    return candidates(names, everyone).select(ids).to_series()
 
 
 def identify(
@@ -68,10 +86,12 @@ def identify(
     found = candidates(names, everyone).with_columns(chosen=pl.col("name").is_in(list(choices)))
     _check_certain(found.filter(~pl.col("chosen")))
     erased = everyone.directory.erased
-    for player in choices.values():
-        if not (player is None or player in erased or everyone.has_played(player)):
+    players = {name: who for name, who in choices.items() if isinstance(who, int)}
+    same_as = {name: who for name, who in choices.items() if isinstance(who, str)}
+    for player in players.values():
+        if not (player in erased or everyone.has_played(player)):
             raise RefusalError(f"There is no player {player}.")
-    answer = pl.col("name").replace_strict(dict(choices), default=None, return_dtype=pl.UInt32)
+    answer = pl.col("name").replace_strict(players, default=None, return_dtype=pl.UInt32)
     found = found.with_row_index("row").with_columns(
         id=pl.when("chosen").then(answer).otherwise(pl.col("ids").list.first())
     )
@@ -80,22 +100,27 @@ def identify(
     unseen = joined.filter(~everyone.at(None)[joined["id"].to_numpy()], ~pl.col("chosen"))
     respell(writer, everyone, unseen.select("id", "name").rows())
     # The reader numbers names in no fixed order, and ids should not depend on that.
-    new = found.filter(pl.col("id").is_null()).sort("name")
+    new = found.filter(pl.col("id").is_null(), ~pl.col("name").is_in(list(same_as))).sort("name")
     ids = found["id"].fill_null(0).to_numpy(writable=True)
     ids[new["row"].to_numpy()] = writer.add_players(new["name"].to_list())
+    for name, other in same_as.items():
+        ids[names.index_of(name)] = ids[names.index_of(other)]
 
     # The next copy of the file should need no answers.
-    shared = everyone.beyond(club.pk)
-    matched = joined.filter("chosen", pl.col("ids").list.len() == 0).select("id", "name").rows()
+    shared = set() if actor.is_admin else set(np.flatnonzero(everyone.beyond(club.pk)).tolist())
+    matched = found.with_columns(id=ids).filter(
+        pl.col("name").is_in([*players, *same_as]), pl.col("ids").list.len() == 0
+    )
     add_aliases(
         writer,
         [
             (player, name)
-            for player, name in matched
-            if player not in erased and (actor.is_admin or not shared[player])
+            for player, name in matched.select("id", "name").rows()
+            if player not in erased and player not in shared
         ],
     )
-    return Identified(pl.Series(ids), len(new), joined["name"].filter(visiting).sort().to_list())
+    visitors = joined.filter(visiting, ~pl.col("chosen"))["name"].sort().to_list()
+    return Identified(pl.Series(ids), len(new), visitors)
 
 
 def _check_spelling(names: pl.Series) -> None:

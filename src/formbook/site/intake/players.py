@@ -58,6 +58,11 @@ class PlayerIndex:
     def called(self, name: str) -> list[int]:
         return [player for player in self.directory.called(name) if self.has_played(player)]
 
+    def spelled_like(self, name: str) -> list[int]:
+        """Those who are called this, or would be but for accents and punctuation."""
+        alike = np.flatnonzero(self.directory.spelled_like(name) & self.at(None)).tolist()
+        return list(dict.fromkeys([*self.called(name), *alike]))
+
     def unknown_called(self, name: str) -> int | None:
         """Someone of this name whose only results are waiting or void.
 

@@ -36,8 +36,12 @@ def read_lines(
     *,
     today: date | None = None,
     clubs: Collection[str] = (),
+    for_officer: bool = False,
 ) -> list[Line]:
-    """`today` is when it was written, and `clubs` are the names of those that it may mention."""
+    """`today` is when it was written, and `clubs` are the names of those that it may mention.
+
+    An officer's results count at once, so for them another club's player stays a name to ask about.
+    """
     today = today or club.today()
     setting = Setting(
         today=today,
@@ -50,6 +54,7 @@ def read_lines(
         has_fields=game.has_fields,
         members=frozenset(np.flatnonzero(everyone.at(club.pk)).tolist()),
         new_players=may_add,
+        visitors_by_name=for_officer,
         clubs=clubs,
     )
     return [

@@ -1,18 +1,19 @@
 """An officer's pages for mail that waits."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.clubs.roles import Actor
+from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import (
     ConflictError,
@@ -37,6 +38,7 @@ from formbook.site.mailbox.codes import Reason
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from formbook.site.mailbox.queries import emails_of
 from formbook.site.web.forms import date_field
+from formbook.site.web.name_choices import NameChoices
 from formbook.site.web.responses import form_view, page_of
 from formbook.site.web.scope import Scope, scope_of
 from formbook.wording import long_date
@@ -101,6 +103,13 @@ class LinesForm(forms.Form):
             given["date"],
             sender_of(email, everyone),
             given["add"],
+            for_officer=True,
+        )
+
+    def names(self, content: ParsedText) -> NameChoices:
+        batch = NameBatch.of_results([parsed.result for parsed in content.results])
+        return NameChoices(
+            self._scope, batch, self.data if isinstance(self.data, QueryDict) else None
         )
 
 
@@ -110,6 +119,7 @@ class Preview:
     content: ParsedText
     questions: list[list[str]]
     has_repeats: bool
+    names: NameChoices
 
     @classmethod
     def of(cls, form: LinesForm, email: InboundEmail, everyone: PlayerIndex) -> "Preview":
@@ -118,6 +128,12 @@ class Preview:
         if content.fault:
             form.add_error("lines", f"{content.fault.label} Import so many as a file.")
             content = ParsedText()
+        names = form.names(content)
+        answered = names.applied_to([parsed.result for parsed in content.results])
+        results = zip(content.results, answered, strict=True)
+        content = replace(
+            content, results=[replace(each, result=result) for each, result in results]
+        )
         # It is only asked, and writes nothing, so any counter will do.
         intake = Intake(Counter(), everyone, form.actor, parser.game, parser.club, Job.PASTE)
         twins = intake.twins([parsed.result for parsed in content.results])
@@ -132,8 +148,12 @@ class Preview:
                 refused[parsed] = said.format(twin.match.match, long_date(twin.match.date))
         if not (content.results or content.questions() or form.errors):
             form.add_error("lines", 'No line is a result. Write one such as "Ann beat Bob 7-3".')
-        ready = [each for each in content.results if each not in refused]
-        return cls(parser, ParsedText(results=ready), content.questions(refused), any(twins))
+        ready = [
+            each
+            for each in content.results
+            if each not in refused and set(names.unanswered).isdisjoint(each.new_names)
+        ]
+        return cls(parser, ParsedText(results=ready), content.questions(refused), any(twins), names)
 
 
 def _get_email(actor: Actor, number: int) -> InboundEmail:
@@ -184,7 +204,7 @@ def _record(actor: Actor, number: int, form: LinesForm) -> int:
         if email.state == InboundEmail.State.DONE or form.cleaned_data["seen"] != email.version:
             raise ConflictError("This message was dealt with a moment ago. Look at it again first.")
         preview = Preview.of(form, email, everyone)
-        if preview.questions or form.errors:
+        if preview.questions or form.errors or not preview.names.is_valid():
             return 0
         email.club, email.game = preview.parser.club, preview.parser.game
         record_for_officer(actor, email, preview.content.results)

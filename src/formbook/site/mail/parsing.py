@@ -97,6 +97,7 @@ class ResultParser:
     today: date
     sender: int | None
     may_add: bool = False
+    for_officer: bool = False
 
     @classmethod
     def of(cls, email: InboundEmail, everyone: PlayerIndex) -> "ResultParser":
@@ -107,7 +108,15 @@ class ResultParser:
         # It can pass over a club's name only if it knows it.
         clubs = list(Club.objects.values_list("name", flat=True))
         where = (self.everyone, self.game, self.club)
-        lines = read_lines(text, *where, self.sender, self.may_add, today=self.today, clubs=clubs)
+        lines = read_lines(
+            text,
+            *where,
+            self.sender,
+            self.may_add,
+            today=self.today,
+            clubs=clubs,
+            for_officer=self.for_officer,
+        )
         results = [
             ParsedResult(
                 line.verdict,

@@ -1,17 +1,15 @@
 """Taking people's words and names out of stored mail."""
 
-import re
 from collections.abc import Collection, Sequence
 from functools import partial
 
 from django.db.models import QuerySet
 
-from formbook.site.clubs.models import Player, name_keys
+from formbook.site.clubs.models import Player
+from formbook.site.clubs.scrubbing import Scrubber
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail, Recipient
 
 _TEXT_FIELDS = ("address", "name", "message_id", "subject", "text", "attachments", "lines")
-_WORD = re.compile(r"[^\W\d_]+")
-GONE = "[erased]"
 
 
 def blank(emails: QuerySet[InboundEmail]) -> None:
@@ -61,30 +59,3 @@ def erase_mail(
         after["questions"] = [[scrub(line), code] for line, code in email.questions]
         if after != before:
             InboundEmail.objects.filter(pk=email.pk).update(**after)
-
-
-class Scrubber:
-    """Replaces a player's names and addresses in a text.
-
-    At their own clubs people write "Ann" for Ann Lee. At any other, that is another Ann.
-    """
-
-    def __init__(
-        self, names: Sequence[str], addresses: Collection[str], clubs: Collection[int]
-    ) -> None:
-        # Whole names too, for those that have digits and for scripts that have no spaces.
-        wholes = [
-            re.escape(text) if not text.isascii() else rf"(?<!\w){re.escape(text)}(?!\w)"
-            for text in sorted({*addresses, *names} - {""}, key=len, reverse=True)
-        ]
-        self._whole = re.compile("|".join(wholes) or "(?!)", re.IGNORECASE)
-        # An initial names nobody.
-        words = [word for name in names for word in _WORD.findall(name) if len(word) > 1]
-        self._keys, self._clubs = set(name_keys(words)), {*clubs, None}
-
-    def __call__(self, text: str, club: int | None) -> str:
-        text = self._whole.sub(GONE, text)
-        words = list(set(_WORD.findall(text))) if club in self._clubs else []
-        keys = name_keys(words) if words else []
-        theirs = {word for word, key in zip(words, keys, strict=True) if key in self._keys}
-        return _WORD.sub(lambda word: GONE if word[0] in theirs else word[0], text)

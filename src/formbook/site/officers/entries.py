@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from formbook.site.clubs.models import Game
+from django.contrib.auth.models import User
+
+from formbook.site.clubs.models import Game, Season
 from formbook.site.ledger.models import Change, Edit, Job, Revision
 from formbook.site.standings.played import Played
 from formbook.site.web.scope import Scope
@@ -24,9 +26,9 @@ _HEADLINES = {
     Job.SPLIT: "Gave {matches} of {player}'s to a new player, {other}",
     Job.ERASE: "Erased a player",
     Job.CLUB: "Changed the club's settings",
-    Job.OFFICER: "Removed an officer",
+    Job.OFFICER: "Removed {officer} as an officer",
     Job.SYSTEM: "Changed how {game} is rated",
-    Job.SEASON: "{verb} a season",
+    Job.SEASON: "{verb} the season {season}",
 }
 # The fields that mean something to a reader. An address is for the club that recorded it.
 _SHOWN = (
@@ -58,16 +60,29 @@ def headline(scope: Scope, change: Change) -> str:
 
 def _subject(change: Change) -> dict[str, object]:
     """What only its first edit can tell."""
-    if change.job not in (Job.SYSTEM, Job.SEASON):
+    if change.job not in (Job.SYSTEM, Job.SEASON, Job.OFFICER):
         return {}
     edit = change.edits.earliest("pk")
     if change.job == Job.SYSTEM:
         return {"game": Game.objects.get(pk=edit.row)}
+    if change.job == Job.OFFICER:
+        return {"officer": User.objects.filter(pk=edit.before["user_id"]).first() or "someone"}
+    return {"verb": _done_to_season(edit), "season": _title_after(edit)}
+
+
+def _done_to_season(edit: Edit) -> str:
     if edit.before is None or edit.after is None:
-        return {"verb": "Removed" if edit.before else "Added"}
+        return "Removed" if edit.before else "Added"
     if "final" in edit.after:
-        return {"verb": "Reopened" if edit.after["final"] is None else "Froze"}
-    return {"verb": "Changed"}
+        return "Reopened" if edit.after["final"] is None else "Froze"
+    return "Changed"
+
+
+def _title_after(edit: Edit) -> str:
+    """The season's title as this edit left it. The season itself may be gone."""
+    history = Edit.objects.filter(table=Season._meta.label_lower, row=edit.row, pk__lte=edit.pk)
+    versions = (each.after or each.before for each in history.order_by("-pk"))
+    return str(next((values["name"] for values in versions if "name" in values), ""))
 
 
 def amendments(scope: Scope, change: Change) -> Iterator[Amendment]:

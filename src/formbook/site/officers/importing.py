@@ -12,16 +12,17 @@ from django.views.decorators.http import require_safe
 from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.site.clubs.models import Upload
+from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.import_report import ImportReport
 from formbook.site.intake.import_rows import spelled_rows, usable_matches
 from formbook.site.intake.importing import ImportOptions, add_batch
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.results import from_columns
 from formbook.site.officers.access import as_officer
-from formbook.site.officers.name_choices import NamesForm
 from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.officers.reading_form import ReadingForm, for_a_page
 from formbook.site.officers.uploads import own_upload
+from formbook.site.web.name_choices import NameChoices
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import scope_of
@@ -53,7 +54,9 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
         context |= _as_read(request, matches)
         matches = usable_matches(matches, scope.game, skip_bad=form.cleaned_data["skip_bad"])
         context |= _as_read(request, matches)
-        names = context["names"] = NamesForm(scope, matches.names.shown, posted(request))
+        names = context["names"] = NameChoices(
+            scope, NameBatch.of_matches(matches), posted(request), offers_all=True
+        )
         if names.is_valid() and repeats.is_valid() and is_sent(request):
             options = ImportOptions(form.cleaned_data["all_new"], **repeats.cleaned_data)
             return _import(request, file, matches, names, options)
@@ -64,7 +67,7 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
 
 
 def _import(
-    request: HttpRequest, file: Upload, matches: Matches, names: NamesForm, options: ImportOptions
+    request: HttpRequest, file: Upload, matches: Matches, names: NameChoices, options: ImportOptions
 ) -> HttpResponse:
     scope = scope_of(request)
 

@@ -11,11 +11,12 @@ from formbook.errors import InputError
 from formbook.reading.opening import NoExperienceError, read_opening
 from formbook.site.actions.openings import set_openings
 from formbook.site.clubs.models import Upload
+from formbook.site.intake.batch import NameBatch
 from formbook.site.ledger.models import Change
-from formbook.site.officers.name_choices import NamesForm
 from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.officers.reading_form import for_a_page, opened
 from formbook.site.officers.uploads import own_upload
+from formbook.site.web.name_choices import NameChoices
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.scope import scope_of
 from formbook.wording import plural
@@ -41,7 +42,8 @@ def uploaded_table(request: HttpRequest, club: str, upload: int) -> HttpResponse
     try:
         experience = form.cleaned_data["experience"] if form.is_valid() else None
         ratings = read_opening(opened(file), scope.game.system, experience=experience)
-        names = NamesForm(scope, pl.Series(list(ratings), dtype=pl.String), posted(request))
+        batch = NameBatch(pl.Series(list(ratings), dtype=pl.String))
+        names = NameChoices(scope, batch, posted(request), offers_all=True)
         context |= {"names": names, "ratings": list(ratings.items())[:5], "count": len(ratings)}
 
         def job() -> Change | None:

@@ -10,6 +10,7 @@ from formbook.sentences import Kind
 from formbook.site.actions.pasting import Pasted, paste_results
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
+from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.import_report import lines_and_matches
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import RefusalError
@@ -19,6 +20,7 @@ from formbook.site.ledger.results import Result
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.previews import JobText, is_sent, previewed
 from formbook.site.web.forms import date_field, refusals_on
+from formbook.site.web.name_choices import NameChoices
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope, scope_of
@@ -51,30 +53,43 @@ def paste(request: HttpRequest, club: str) -> HttpResponse:
     own, scope = as_officer(request, club), scope_of(request)
     form = PasteForm(posted(request), initial={"date": own.today()})
     unclear: list[Line] = []
+    names = None
     with refusals_on(form):
-        if is_sent(request) and form.is_valid():
+        if form.is_valid():
+            text, day = form.cleaned_data["text"], form.cleaned_data["date"]
             lines = read_lines(
-                form.cleaned_data["text"], scope.everyone, scope.game, own, may_add=True
+                text, scope.everyone, scope.game, own, may_add=True, for_officer=True
             )
             unclear = [
                 line for line in lines if line.verdict.kind in (Kind.ASKED, Kind.FOR_OFFICER)
             ]
-            if not unclear:
-                return _add(request, own, form, lines)
+            results = [
+                replace(result, date=typed.date or day)
+                for line in lines
+                for result, typed in zip(line.results, line.verdict.results, strict=True)
+            ]
+            names = NameChoices(scope, NameBatch.of_results(results), request.POST)
+            if is_sent(request) and not unclear and names.is_valid():
+                return _add(request, own, form, lines, names.applied_to(results))
     status = 422 if is_sent(request) else 200
-    return game_page(request, "officers/paste.html", status, form=form, unclear=unclear)
+    return game_page(
+        request, "officers/paste.html", status, form=form, unclear=unclear, names=names
+    )
 
 
-def _add(request: HttpRequest, club: Club, form: PasteForm, lines: list[Line]) -> HttpResponse:
+def _add(
+    request: HttpRequest,
+    club: Club,
+    form: PasteForm,
+    lines: list[Line],
+    answered: list[Result[Who]],
+) -> HttpResponse:
     scope = scope_of(request)
     text, day, key, add_repeats = (
         form.cleaned_data[name] for name in ("text", "date", "key", "rematches")
     )
-    results = [
-        (line.verdict.line, replace(result, date=typed.date or day))
-        for line in lines
-        for result, typed in zip(line.results, line.verdict.results, strict=True)
-    ]
+    numbers = (line.verdict.line for line in lines for _ in line.results)
+    results = list(zip(numbers, answered, strict=True))
     identity = digest(club.pk, scope.game.pk, key, text, day, add_repeats) if key else None
 
     def job() -> Pasted:
@@ -125,15 +140,9 @@ def _not_added(results: list[tuple[int, Result[Who]]], pasted: Pasted) -> list[s
     ]
 
 
-def _newcomer(scope: Scope, name: str) -> str:
-    near = scope.everyone.near(name, 1)
-    return f"{name} (or is that {scope.everyone.directory.name(near[0])}?)" if near else name
-
-
 def _remarks(scope: Scope, lines: list[Line], results: list[Result[Who]]) -> list[str]:
     names = (who for result in results for who in result.players if isinstance(who, str))
     new = list({name.casefold(): name for name in names}.values())
-    new[:_MOST_LISTED] = [_newcomer(scope, name) for name in new[:_MOST_LISTED]]
     passed_over = [f"“{line.verdict.text}”" for line in lines if not line.results]
     assumed = sum(result.length_assumed for line in lines for result in line.verdict.results)
     remarks = {

@@ -12,9 +12,10 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from formbook.name_matching import simplify
 from formbook.site.actions import details, erasure
 from formbook.site.actions.rights import may_change, own_club
-from formbook.site.clubs.models import Player, name_keys
+from formbook.site.clubs.models import Player
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.officers.access import as_officer, as_officer_of_player
 from formbook.site.officers.previews import finished
@@ -54,6 +55,10 @@ def players(request: HttpRequest, club: str) -> HttpResponse:
 
 class DetailsForm(forms.Form):
     name = NameField(help_text="If you change it, the old one is kept as an alias.")
+    # It is shown once the name has been found to be in use.
+    is_namesake = forms.BooleanField(
+        label="They are two people with one name", required=False, widget=forms.HiddenInput
+    )
     aliases = forms.CharField(
         label="Aliases",
         required=False,
@@ -89,7 +94,11 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         own_club(scope.actor, [player], scope.everyone)
     with refusals_on(form):
         if form.is_valid():
-            change = details.change_details(scope.actor, player, **form.cleaned_data)
+            try:
+                change = details.change_details(scope.actor, player, **form.cleaned_data)
+            except details.NameInUseError:
+                form.fields["is_namesake"].widget = forms.CheckboxInput()
+                raise
             return finished(request, change, "Saved.", request.path)
     directory, clubs = scope.everyone.directory, scope.everyone.clubs_of(player)
     context: dict[str, Any] = {
@@ -128,7 +137,7 @@ def erase(request: HttpRequest, player: int) -> HttpResponse:
     form = ErasureForm(posted(request))
     with refusals_on(form):
         if form.is_valid():
-            if name_keys([form.cleaned_data["name"]])[0] != record.key:
+            if simplify(form.cleaned_data["name"]) != simplify(record.name):
                 raise RefusalError("That is not this player's name.", "name")
             erasure.erase(scope.actor, player)
             messages.success(request, "That player is erased. No rating has moved.")

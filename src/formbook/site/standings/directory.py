@@ -95,6 +95,10 @@ class Directory:
         literally = self.keys.str.contains(name_keys([text])[0], literal=True)
         return (literally | name_matching.containing(text, self.simplified)).to_numpy()
 
+    def spelled_like(self, name: str) -> Array:
+        """A mask by id."""
+        return name_matching.equal_to(name, self.simplified).to_numpy()
+
     def near(self, name: str, among: Array, most: int) -> list[int]:
         """The nearest names among a mask of players, nearest first."""
         ids = np.flatnonzero(among)
