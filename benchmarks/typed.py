@@ -1,4 +1,4 @@
-"""Typed results: the size of the roster must hardly matter, and time must follow the text."""
+"""NameBox results: the size of the roster must hardly matter, and time must follow the text."""
 
 import datetime as dt
 import random
@@ -59,7 +59,7 @@ def run() -> Iterator[Finding]:
     for work, members in (("one club", None), ("a club of 100", frozenset(range(CLUB)))):
         few, many = _in_turns(_reading(CLUB, LINES, members), _reading(SITE, LINES, members))
         yield Finding(
-            f"Typed lines, 20,000 players, {work}",
+            f"NameBox lines, 20,000 players, {work}",
             per_second(LINES / many),
             f"100 players, {per_second(LINES / few)}",
             many / few,

@@ -8,8 +8,8 @@ from django.apps import apps
 import formbook as fb
 from formbook.site.clubs.models import Club, Game
 from formbook.site.ledger.models import Revision
+from formbook.site.publishing.client import AnonymousClient
 from formbook.site.publishing.selection import Selection
-from formbook.site.publishing.visitor import Visitor
 from tests.site.officers.steps import do, last_change, refusal, said, undo
 from tests.site.support import Page, id_of, play, ratings, report
 
@@ -88,10 +88,10 @@ def test_a_new_club_is_asked_for_its_games(chess, admin):
 
 
 def test_a_published_link_keeps_its_game_when_it_loses_its_club(chess):
-    place_of = Selection(Visitor().scope, 10).place_of
-    assert place_of("/clubs/south?game=chess") == place_of("/clubs/south")
-    assert place_of("/clubs/south?game=backgammon") != place_of("/clubs/south")
-    assert ("game", "chess") in place_of("/head-to-head?club=south&a=3&b=4").query
+    page_for = Selection(AnonymousClient().scope, 10).page_for
+    assert page_for("/clubs/south?game=chess") == page_for("/clubs/south")
+    assert page_for("/clubs/south?game=backgammon") != page_for("/clubs/south")
+    assert ("game", "chess") in page_for("/head-to-head?club=south&a=3&b=4").query
 
 
 def test_the_upgrade_works_the_games_out_from_the_matches_that_count(chess, api, admin):

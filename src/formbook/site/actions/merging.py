@@ -34,11 +34,11 @@ def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:
         writer = Writer(counter, actor, club, reason, job=Job.MERGE, player_id=kept, other_id=gone)
         moved = with_players_replaced(rows.filter(~has_player(kept)), {gone: kept})
         writer.revise_rows(moved, Action.REASSIGNED)
-        _hand_over(writer, stays, goes)
+        _transfer_records(writer, stays, goes)
         return writer.change
 
 
-def _hand_over(writer: Writer, stays: Player, goes: Player) -> None:
+def _transfer_records(writer: Writer, stays: Player, goes: Player) -> None:
     aliases = list(Alias.objects.filter(player=goes))
     add_aliases(
         writer, [(stays.pk, name) for name in (goes.name, *(each.name for each in aliases))]

@@ -18,7 +18,7 @@ from formbook.site.ledger.writer import Writer, as_void
 _FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "advantage", *DETAILS]
 
 
-def why_not(change: Change) -> str:
+def reason_not_undoable(change: Change) -> str:
     """Why this change can never be undone, or nothing if it may be."""
     if change.job == Job.ERASE:
         return "An erasure can't be undone."
@@ -37,7 +37,7 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
     with locked_with_players() as (counter, everyone):
         change = Change.objects.get(pk=change_id)
         _check_rights(actor, change, everyone)
-        if cause := why_not(change):
+        if cause := reason_not_undoable(change):
             raise ConflictError(cause)
         about = {"undoes_id": change.pk, "player_id": change.player_id, "other_id": change.other_id}
         writer = Writer(counter, actor, change.club, reason, job=Job.UNDO, **about)  # type: ignore[arg-type]
@@ -47,13 +47,13 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
         own = pl.col("change") == change.pk
         if change.job in (Job.MERGE, Job.SPLIT):
             now = history.filter(pl.col("match").is_last_distinct())
-            writer.revise_rows(_given_back(change, now), Action.REASSIGNED)
+            writer.revise_rows(_with_players_restored(change, now), Action.REASSIGNED)
         else:
-            _take_back(writer, history, own)
+            _revert_revisions(writer, history, own)
         return writer.change
 
 
-def _take_back(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> None:
+def _revert_revisions(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> None:
     """Voids the matches that a change added, and puts back those that it revised."""
     added = history.filter(own, pl.col("number") == pl.col("match"))["match"].to_list()
     shared = duplicates.having_other_reports(added)
@@ -65,7 +65,7 @@ def _take_back(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> None:
         is_added, pl.col("match").is_last_distinct(), pl.col("state") != State.VOID.value
     )
     writer.revise_rows(as_void(counting), Action.UNDONE)
-    writer.revise_rows(_as_they_were(history.filter(~is_added), own), Action.PUT_BACK)
+    writer.revise_rows(_previous_versions(history.filter(~is_added), own), Action.PUT_BACK)
 
 
 def _check_rights(actor: Actor, change: Change, everyone: PlayerIndex) -> None:
@@ -122,7 +122,7 @@ def _games_opened(among: QuerySet[Edit]) -> set[int | None]:
     }
 
 
-def _given_back(change: Change, now: pl.DataFrame) -> pl.DataFrame:
+def _with_players_restored(change: Change, now: pl.DataFrame) -> pl.DataFrame:
     """Any correction since is kept, and matches played since stay where they are."""
     assert change.player_id
     assert change.other_id
@@ -134,7 +134,7 @@ def _given_back(change: Change, now: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _as_they_were(history: pl.DataFrame, own: pl.Expr) -> pl.DataFrame:
+def _previous_versions(history: pl.DataFrame, own: pl.Expr) -> pl.DataFrame:
     left, now = history.filter(own), history.filter(pl.col("match").is_last_distinct())
     moved_on = left.join(now, on=["match", *_FACTS], how="anti")
     if len(moved_on):

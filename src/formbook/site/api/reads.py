@@ -8,7 +8,7 @@ from ninja import Query, Schema
 from pydantic import Field
 
 from formbook.site.api import schemas
-from formbook.site.api.replies import Reply, match_detail, match_out, matches_out, outing_out
+from formbook.site.api.replies import Reply, match_detail, match_out, matches_out, player_match_out
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
@@ -18,12 +18,12 @@ from formbook.site.web.scope import Scope, scope_of
 MOST_ROWS = 25_000
 
 
-class Where(Schema):
+class ClubAndGame(Schema):
     club: str | None = Field(None, description="A club's slug. By default, all clubs.")
     game: str | None = Field(None, description="A game's slug. By default, the first game.")
 
 
-class Rows(Where):
+class Paging(ClubAndGame):
     limit: int = Field(
         1000, ge=0, description=f"At most {MOST_ROWS:,} rows come at a time. See `total`."
     )
@@ -50,7 +50,7 @@ def games(request: HttpRequest) -> list[Reply]:
 
 def ratings(
     request: HttpRequest,
-    rows: Query[Rows],
+    rows: Query[Paging],
     as_of: dt.date | None = None,
     q: Annotated[str, Field(max_length=200)] = "",
     sort: str = "rating",
@@ -60,7 +60,7 @@ def ratings(
         raise RefusalError(f"sort must be one of {', '.join(tables.SORTS)}.")
     scope = _chosen(request)
     standings = scope.standings.as_of(as_of) if as_of else scope.standings
-    table = tables.arranged(standings, standings.table(scope.club_id), q, sort)
+    table = tables.searched_and_sorted(standings, standings.table(scope.club_id), q, sort)
     players = tables.with_recent_play(standings, table[rows.wanted])
     return {
         "system": standings.system.name,
@@ -70,7 +70,7 @@ def ratings(
     }
 
 
-def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
+def player(request: HttpRequest, id: int, where: Query[ClubAndGame]) -> Reply:
     scope = _chosen(request)
     career = scope.career(id)
     chart = zip(*(column.tolist() for column in career.curve()), strict=True)
@@ -95,7 +95,7 @@ def player(request: HttpRequest, id: int, where: Query[Where]) -> Reply:
 
 
 def player_matches(
-    request: HttpRequest, id: int, rows: Query[Rows], elsewhere: bool = True
+    request: HttpRequest, id: int, rows: Query[Paging], elsewhere: bool = True
 ) -> Reply:
     """Newest first. With `club` and `elsewhere=false`, only the matches played at that club."""
     scope = _chosen(request)
@@ -104,13 +104,14 @@ def player_matches(
     return {
         "total": len(history),
         "matches": [
-            outing_out(scope, played.Outing(match, career.id)) for match in history[rows.wanted]
+            player_match_out(scope, played.PlayerMatch(match, career.id))
+            for match in history[rows.wanted]
         ],
     }
 
 
 def head_to_head(
-    request: HttpRequest, a: int, b: int, rows: Query[Rows], length: schemas.Length | None = None
+    request: HttpRequest, a: int, b: int, rows: Query[Paging], length: schemas.Length | None = None
 ) -> Reply:
     """Two players by id: their chances, the points at stake, and their matches so far."""
     scope = _chosen(request)
@@ -134,7 +135,7 @@ def head_to_head(
     return {"length": length, "record": careers[0].record_against(b), **sides, **meetings}
 
 
-def matches(request: HttpRequest, rows: Query[Rows], date: dt.date | None = None) -> Reply:
+def matches(request: HttpRequest, rows: Query[Paging], date: dt.date | None = None) -> Reply:
     """Results that count, newest first."""
     scope = _chosen(request)
     return matches_out(scope, lists.results(scope.standings, scope.club_id, date), rows.wanted)

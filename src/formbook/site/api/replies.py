@@ -3,14 +3,14 @@
 from typing import Any
 
 from formbook.site.ledger.models import Revision
-from formbook.site.standings.lists import NewestFirst
-from formbook.site.standings.played import Outing, Played, explanations, find_match
+from formbook.site.standings.lists import MatchList
+from formbook.site.standings.played import NamedMatch, PlayerMatch, explanations, find_match
 from formbook.site.web.scope import Scope
 
 Reply = dict[str, Any]
 
 
-def match_out(scope: Scope, match: Played) -> Reply:
+def match_out(scope: Scope, match: NamedMatch) -> Reply:
     sides = [
         {"place": side.place, "players": list(map(vars, side.players))} for side in match.sides
     ]
@@ -23,18 +23,18 @@ def match_out(scope: Scope, match: Played) -> Reply:
     }
 
 
-def outing_out(scope: Scope, outing: Outing) -> Reply:
-    seat = outing.seat
+def player_match_out(scope: Scope, player_match: PlayerMatch) -> Reply:
+    seat = player_match.seat
     own = {
-        "outcome": outing.outcome,
+        "outcome": player_match.outcome,
         "before": seat.before,
         "change": seat.change,
         "after": seat.after,
     }
-    return match_out(scope, outing.match) | own
+    return match_out(scope, player_match.match) | own
 
 
-def matches_out(scope: Scope, matches: NewestFirst, wanted: slice) -> Reply:
+def matches_out(scope: Scope, matches: MatchList, wanted: slice) -> Reply:
     return {
         "total": len(matches),
         "matches": [match_out(scope, match) for match in matches[wanted]],

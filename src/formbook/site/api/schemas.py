@@ -65,7 +65,7 @@ class ResultIn(_Request):
 
     @field_validator("date", mode="before")
     @classmethod
-    def _written_out(cls, value: object) -> dt.date | None:
+    def _require_text(cls, value: object) -> dt.date | None:
         """A number would otherwise be taken for seconds since 1970."""
         try:
             return None if value is None else dt.date.fromisoformat(str(value))
@@ -171,7 +171,7 @@ class Matches(BaseModel):
     matches: list[MatchOut]
 
 
-class OutingOut(MatchOut):
+class PlayerMatchOut(MatchOut):
     outcome: Outcome
     before: float | None
     change: float | None
@@ -180,7 +180,7 @@ class OutingOut(MatchOut):
 
 class History(BaseModel):
     total: int
-    matches: list[OutingOut]
+    matches: list[PlayerMatchOut]
 
 
 class StepOut(BaseModel):

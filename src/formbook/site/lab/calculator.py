@@ -13,7 +13,7 @@ from formbook.engine.history import MatchInputs
 from formbook.site.intake.checks import LONGEST_LENGTH
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.lab.controls import NumberField, Query
-from formbook.site.standings.played import Played, rated_match
+from formbook.site.standings.played import NamedMatch, rated_match
 from formbook.site.standings.standings import Standings
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.explanation import Explanation
@@ -73,7 +73,7 @@ class SideFields:
 
 @dataclass(frozen=True)
 class Calculation:
-    match: Played | None
+    match: NamedMatch | None
     sides: list[SideFields]
     # The first side's result is None in a ranked field.
     result: float | None
@@ -99,7 +99,9 @@ class Calculation:
         return cls.of(system, MatchInputs(arithmetic, lineup, length, 0.0), None, query)
 
     @classmethod
-    def of(cls, system: System, inputs: MatchInputs, match: Played | None, query: Query) -> Self:
+    def of(
+        cls, system: System, inputs: MatchInputs, match: NamedMatch | None, query: Query
+    ) -> Self:
         arithmetic, lineup = inputs.arithmetic, inputs.lineup
         names = [seat.name for seat in match.seats] if match else ["First player", "Second player"]
         players = [

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from formbook.site.ledger.models import Hold, Revision, State
 from formbook.site.mailbox.models import OutboundEmail
 from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import Played, find_match
+from formbook.site.standings.played import NamedMatch, find_match
 
 
 @dataclass(frozen=True)
 class MatchSummary:
     current: Revision
-    match: Played
+    match: NamedMatch
     # The outbound email answers a message that reported it: first, or as a duplicate.
     is_emailed: bool
     is_duplicate: bool

@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 
 from formbook.site.clubs.models import Game, Season
 from formbook.site.ledger.models import Change, Edit, Job, Revision
-from formbook.site.standings.played import Played
+from formbook.site.standings.played import NamedMatch
 from formbook.site.web.scope import Scope
 from formbook.wording import plural
 
@@ -40,8 +40,8 @@ _SAID_ONLY = {"email": "the address changed", "final": "the final list changed"}
 
 @dataclass(frozen=True)
 class Amendment:
-    before: tuple[Revision, Played] | None
-    after: tuple[Revision, Played]
+    before: tuple[Revision, NamedMatch] | None
+    after: tuple[Revision, NamedMatch]
 
 
 def headline(scope: Scope, change: Change) -> str:

@@ -52,7 +52,7 @@ def entry(request: HttpRequest, change: int) -> HttpResponse:
         "edits": entries.edits_in_words(found),
         "amendments": list(entries.amendments(scope, found)),
         "more": max(found.revision_set.count(), found.edits.count()) > entries.MOST_SHOWN,
-        "why_not": undoing.why_not(found),
+        "reason_not_undoable": undoing.reason_not_undoable(found),
         "from_device": devices.is_from_a_device(found) and devices.reports_like(found).count(),
     }
     return render(request, "officers/entry.html", context)

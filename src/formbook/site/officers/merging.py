@@ -19,7 +19,7 @@ from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
-from formbook.site.web.picker import Typed, whereabouts
+from formbook.site.web.picker import NameBox, whereabouts
 from formbook.site.web.responses import form_page, form_view, page_of, posted
 
 _MATCHES_TO_TICK = 200
@@ -35,7 +35,7 @@ class MergeForm(forms.Form):
 def merge(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
     own_club(scope.actor, [player], scope.everyone)
-    box, other = Typed.chosen(posted(request) or request.GET, "b", scope)
+    box, other = NameBox.chosen(posted(request) or request.GET, "b", scope)
     form = MergeForm(posted(request))
     form.fields["keep"].choices = [("this", record.name), ("other", "The other's")]  # type: ignore[attr-defined]
     name = scope.everyone.directory.name
@@ -71,7 +71,7 @@ class SplitForm(forms.Form):
     reason = optional_reason_field()
 
     @property
-    def stretch(self) -> Q:
+    def range_filter(self) -> Q:
         """The matches that are chosen without being ticked."""
         lookups = {"first_day": "date__gte", "last_day": "date__lte", "club": "club"}
         given = {lookups[name]: value for name in lookups if (value := self.cleaned_data.get(name))}
@@ -98,7 +98,7 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
     with refusals_on(form):
         if form.is_valid():
             theirs = queries.naming(player).current().filter(state=State.COUNTED)
-            chosen = ticked | set(theirs.filter(form.stretch).values_list("match", flat=True))
+            chosen = ticked | set(theirs.filter(form.range_filter).values_list("match", flat=True))
             name, reason = form.cleaned_data["name"], form.cleaned_data["reason"]
             own_page = reverse("desk-player", args=[player])
             # A record without matches belongs to no club, so its page is closed to officers.

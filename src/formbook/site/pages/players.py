@@ -13,8 +13,8 @@ from formbook.charts.band import band_chart
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.standings.career import Career
-from formbook.site.standings.played import Outing
-from formbook.site.standings.tables import in_play
+from formbook.site.standings.played import PlayerMatch
+from formbook.site.standings.tables import active_table
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
 
@@ -47,7 +47,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
             _MOST_OPPONENTS if "opponents" in request.GET else _OPPONENTS_AT_FIRST
         ),
         page=page,
-        outings=[Outing(match, player) for match in page],
+        player_matches=[PlayerMatch(match, player) for match in page],
         elsewhere=career.elsewhere(scope.club.pk) if scope.club else None,
         only_here=only_here,
     )
@@ -55,7 +55,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
 
 def _place(scope: Scope, club: Club | None, player: int) -> tuple[int, int] | None:
     """Their rank on the table as it is first shown, and how many it lists."""
-    table = in_play(scope.standings, club)
+    table = active_table(scope.standings, club)
     row = table["id"].index_of(player)
     return None if row is None else (table["rank"][row], len(table))
 

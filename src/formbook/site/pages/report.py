@@ -17,7 +17,7 @@ from formbook.site.intake.checks import check_result
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.intake.service import Answer, Outcome, Status
 from formbook.site.ledger.models import Action, Change, Revision
-from formbook.site.standings.played import Played
+from formbook.site.standings.played import NamedMatch
 from formbook.site.standings.stakes import at_stake
 from formbook.site.web.converters import parse_id
 from formbook.site.web.identity import (
@@ -26,7 +26,7 @@ from formbook.site.web.identity import (
     remember_shape,
     remembered_shape,
 )
-from formbook.site.web.picker import Typed
+from formbook.site.web.picker import NameBox
 from formbook.site.web.responses import form_view, game_page
 from formbook.site.web.result_form import ResultForm, is_sent
 from formbook.site.web.scope import Scope, scope_of
@@ -116,7 +116,7 @@ def _reported(request: HttpRequest, outcome: Outcome, form: ResultForm) -> HttpR
     return response
 
 
-def _just_sent(scope: Scope, club: Club) -> Played | None:
+def _just_sent(scope: Scope, club: Club) -> NamedMatch | None:
     """After the Back button or a lost signal, people can't tell whether their report arrived."""
     if not scope.actor.device:
         return None
@@ -163,7 +163,7 @@ def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
 def suggestions(request: HttpRequest) -> HttpResponse:
     """Near names, while one is being typed."""
     name = request.GET.get("box", "")[:10]
-    box = Typed(name, request.GET.get(f"name{name}", ""))
+    box = NameBox(name, request.GET.get(f"name{name}", ""))
     if box.text:
         box.resolve(scope_of(request).choose(), may_add=name not in ("a", "b"))
     return render(request, "parts/near_names.html", {"box": box, "typing": True})

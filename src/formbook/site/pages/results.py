@@ -19,7 +19,7 @@ _MOVERS_SHARED = 3
 def results(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = scope_of(request).choose(club)
     page = page_of(request, lists.results(scope.standings, scope.club_id))
-    evenings: dict[tuple[date, int], list[played.Played]] = {}
+    evenings: dict[tuple[date, int], list[played.NamedMatch]] = {}
     for match in page:
         evenings.setdefault((match.date, match.club), []).append(match)
     listed = [(day, scope.clubs_by_id[club], matches) for (day, club), matches in evenings.items()]

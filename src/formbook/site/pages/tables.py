@@ -4,7 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.tables import SORTS, arranged, in_play, with_recent_play
+from formbook.site.standings.tables import (
+    SORTS,
+    active_table,
+    searched_and_sorted,
+    with_recent_play,
+)
 from formbook.site.web.forms import SearchForm, date_field
 from formbook.site.web.responses import game_page, page_of_frame
 from formbook.site.web.scope import scope_of
@@ -23,11 +28,11 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
     sort = request.GET.get("sort", "")
     sort = sort if sort in SORTS else "rating"
     standings = scope.standings.as_of(day) if day else scope.standings
-    everyone = standings.table(scope.table_club.pk if scope.table_club else None)
-    playing = in_play(standings, scope.table_club)
+    whole_table = standings.table(scope.table_club.pk if scope.table_club else None)
+    playing = active_table(standings, scope.table_club)
     # Whoever is searched for should be found, idle or not.
-    listed = everyone if search or request.GET.get("everyone") == "true" else playing
-    rows = arranged(standings, listed, search, sort)
+    listed = whole_table if search or request.GET.get("everyone") == "true" else playing
+    rows = searched_and_sorted(standings, listed, search, sort)
 
     if request.GET.get("format") == "csv" and form.is_valid():
         name = f"{(scope.club or scope.game).slug}-{standings.day}.csv"
@@ -46,7 +51,7 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         page=page,
         rows=shown,
         players=len(listed),
-        idle=0 if search else len(everyone) - len(playing),
+        idle=0 if search else len(whole_table) - len(playing),
         day=day,
         sort=sort,
     )

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from formbook.site.standings.stakes import head_to_head
 from formbook.site.web.forms import length_field
-from formbook.site.web.picker import Typed
+from formbook.site.web.picker import NameBox
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
 
@@ -18,7 +18,7 @@ class LengthForm(forms.Form):
 @require_safe
 def versus(request: HttpRequest) -> HttpResponse:
     scope = scope_of(request).choose()
-    (box_a, a), (box_b, b) = (Typed.chosen(request.GET, side, scope) for side in "ab")
+    (box_a, a), (box_b, b) = (NameBox.chosen(request.GET, side, scope) for side in "ab")
     if a is not None and a == b:
         box_b.error, b = "Choose two different players.", None
     form = LengthForm({"length": request.GET.get("length") or scope.usual_length})

@@ -10,10 +10,10 @@ from django.contrib.staticfiles import finders
 from formbook.errors import InputError
 from formbook.site.backups.database import read_snapshot
 from formbook.site.backups.managed_files import sync_files
-from formbook.site.publishing.places import Place
+from formbook.site.publishing.client import AnonymousClient
+from formbook.site.publishing.published_page import PublishedPage
 from formbook.site.publishing.rewriting import rewrite
 from formbook.site.publishing.selection import MOST_PAGES, LeftOut, Selection
-from formbook.site.publishing.visitor import Visitor
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,10 @@ def publish(folder: Path, *, latest: int, even_if_private: bool = False) -> Publ
             f"{folder} holds the site's data folder, which must stay private. Choose another."
         )
     with read_snapshot():
-        visitor = Visitor()
-        _admit(visitor, even_if_private=even_if_private)
-        selection = Selection(visitor.scope, latest)
-        count = sync_files(folder, _files(visitor, selection), "publish")
+        client = AnonymousClient()
+        _check_publishable(client, even_if_private=even_if_private)
+        selection = Selection(client.scope, latest)
+        count = sync_files(folder, _files(client, selection), "publish")
     notes = {
         LeftOut.OLD_MATCH: (
             f"Only a game's latest {latest:,} matches and their nights have pages of their own, "
@@ -43,8 +43,8 @@ def publish(folder: Path, *, latest: int, even_if_private: bool = False) -> Publ
     return Published(count, [note for why, note in notes.items() if why in selection.left_out])
 
 
-def _admit(visitor: Visitor, *, even_if_private: bool) -> None:
-    scope = visitor.scope
+def _check_publishable(client: AnonymousClient, *, even_if_private: bool) -> None:
+    scope = client.scope
     if not scope.games:
         raise InputError("This site has no game yet, so there is nothing to publish.")
     if scope.site.private and not even_if_private:
@@ -56,20 +56,23 @@ def _admit(visitor: Visitor, *, even_if_private: bool) -> None:
     scope.site.private = False
 
 
-def _files(visitor: Visitor, selection: Selection) -> Iterator[tuple[str, bytes]]:
+def _files(client: AnonymousClient, selection: Selection) -> Iterator[tuple[str, bytes]]:
     # With one club nothing links to its table, but people know its address.
-    to_visit = [Place("/"), *(Place(f"/clubs/{club.slug}") for club in visitor.scope.clubs)]
+    to_visit = [
+        PublishedPage("/"),
+        *(PublishedPage(f"/clubs/{club.slug}") for club in client.scope.clubs),
+    ]
     seen = set(to_visit)
     while to_visit:
-        place = to_visit.pop()
-        if place.is_asset:
-            source = finders.find(place.path.removeprefix(settings.STATIC_URL))
-            yield place.file, Path(str(source)).read_bytes()
+        page = to_visit.pop()
+        if page.is_asset:
+            source = finders.find(page.path.removeprefix(settings.STATIC_URL))
+            yield page.file, Path(str(source)).read_bytes()
             continue
-        reply = visitor.get(place.address)
+        reply = client.get(page.address)
         content = reply.content
         if reply["Content-Type"].startswith("text/html"):
-            content, found = rewrite(reply.text, place, selection)
+            content, found = rewrite(reply.text, page, selection)
             to_visit += found - seen
             seen |= found
-        yield place.file, content
+        yield page.file, content

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from formbook.site.publishing.places import Place
+from formbook.site.publishing.published_page import PublishedPage
 from formbook.site.publishing.selection import LeftOut, Selection
 
 _OF_NO_USE = ", ".join(
@@ -23,36 +23,40 @@ _OF_NO_USE = ", ".join(
 )
 
 
-def rewrite(html: str, place: Place, selection: Selection) -> tuple[bytes, set[Place]]:
+def rewrite(
+    html: str, page: PublishedPage, selection: Selection
+) -> tuple[bytes, set[PublishedPage]]:
     """The page, and the places that it leads to."""
-    page = LexborHTMLParser(html)
-    for button in page.css("form button.switch"):
+    document = LexborHTMLParser(html)
+    for button in document.css("form button.switch"):
         _as_link(button)
-    _remove(page, _OF_NO_USE)
+    _remove(document, _OF_NO_USE)
     # Their charts stay, at the values shown.
-    for form in page.css("form.lesson, form:has(a.switch)"):
+    for form in document.css("form.lesson, form:has(a.switch)"):
         _as_block(form)
-    _remove(page, "form")
+    _remove(document, "form")
     sheet = format_html('<link rel="stylesheet" href="{}">', static("formbook/published.css"))
-    page.css("head")[0].insert_child(_node(sheet))
-    found = set(_relink(page, place, selection))
-    _remove(page, "p:empty, li:empty")
-    return str(page.html).encode(), found
+    document.css("head")[0].insert_child(_node(sheet))
+    found = set(_relink(document, page, selection))
+    _remove(document, "p:empty, li:empty")
+    return str(document.html).encode(), found
 
 
-def _relink(page: LexborHTMLParser, place: Place, selection: Selection) -> Iterator[Place]:
+def _relink(
+    document: LexborHTMLParser, page: PublishedPage, selection: Selection
+) -> Iterator[PublishedPage]:
     gone = []
     for attribute in ("href", "src"):
-        for node in page.css(f"[{attribute}^='/'], [{attribute}^='?']"):
+        for node in document.css(f"[{attribute}^='/'], [{attribute}^='?']"):
             address = str(node.attrs[attribute])
             if address.startswith("?"):
-                address = urljoin(Place(place.path).address, address)
-            target = selection.place_of(address)
-            if isinstance(target, Place):
+                address = urljoin(PublishedPage(page.path).address, address)
+            target = selection.page_for(address)
+            if isinstance(target, PublishedPage):
                 _, mark, anchor = address.partition("#")
-                node.attrs[attribute] = place.link_to(target) + mark + anchor
+                node.attrs[attribute] = page.link_to(target) + mark + anchor
                 yield target
-            elif _is_only_a_way_there(node, target):
+            elif _is_navigation(node, target):
                 gone.append(node)
             else:
                 del node.attrs[attribute]
@@ -60,7 +64,7 @@ def _relink(page: LexborHTMLParser, place: Place, selection: Selection) -> Itera
         node.decompose()
 
 
-def _is_only_a_way_there(link: LexborNode, why: LeftOut) -> bool:
+def _is_navigation(link: LexborNode, why: LeftOut) -> bool:
     """Such as "Report" or "Older", where a result or words within a sentence must stay."""
     if why is LeftOut.OLD_MATCH:
         return link.parent is not None and link.parent.attrs.get("class") == "heading"
@@ -94,7 +98,7 @@ def _node(html: str) -> LexborNode:
     return LexborHTMLParser(html).css("head > *, body > *")[0]
 
 
-def _remove(page: LexborHTMLParser, selector: str) -> None:
+def _remove(document: LexborHTMLParser, selector: str) -> None:
     # Innermost first, since a node goes with its parent.
-    for node in reversed(page.css(selector)):
+    for node in reversed(document.css(selector)):
         node.decompose()

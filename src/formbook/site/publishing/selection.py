@@ -7,7 +7,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from django.urls import Resolver404, ResolverMatch, resolve
 
-from formbook.site.publishing.places import Place
+from formbook.site.publishing.published_page import PublishedPage
 from formbook.site.standings.lists import results
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.scope import Scope
@@ -56,24 +56,24 @@ class Selection:
             if len(counted) > latest:
                 self._since[game.slug] = newest[-1].date if newest else date.max
         self.left_out: set[LeftOut] = set()
-        self.place_of = lru_cache(_LINKS_REMEMBERED)(self._place_of)
+        self.page_for = lru_cache(_LINKS_REMEMBERED)(self._page_for)
 
-    def _place_of(self, address: str) -> Place | LeftOut:
+    def _page_for(self, address: str) -> PublishedPage | LeftOut:
         """The address starts at the site's root."""
-        found = self._judge(urlsplit(address))
+        found = self._classify(urlsplit(address))
         if isinstance(found, LeftOut):
             self.left_out.add(found)
         return found
 
-    def _judge(self, link: SplitResult) -> Place | LeftOut:
+    def _classify(self, link: SplitResult) -> PublishedPage | LeftOut:
         path, query = unquote(link.path), dict(parse_qsl(link.query))
-        if (asset := Place(path)).is_asset:
+        if (asset := PublishedPage(path)).is_asset:
             return asset
         try:
             route = resolve(path)
         except Resolver404:
             return LeftOut.NEEDS_A_SERVER
-        query = self._plainest(route, query, link.fragment)
+        query = self._canonical_query(route, query, link.fragment)
         view = route.func.__module__
         if (
             not view.startswith(_PUBLIC_VIEWS)
@@ -87,9 +87,11 @@ class Selection:
         is_whole = route.url_name in _TABLES and "sort" not in query
         if int(query.get("page", 1)) > MOST_PAGES and not is_whole:
             return LeftOut.LONG_LIST
-        return Place(path, tuple(sorted(query.items())))
+        return PublishedPage(path, tuple(sorted(query.items())))
 
-    def _plainest(self, route: ResolverMatch, query: dict[str, str], anchor: str) -> dict[str, str]:
+    def _canonical_query(
+        self, route: ResolverMatch, query: dict[str, str], anchor: str
+    ) -> dict[str, str]:
         """Links carry their page's parameters along, and each mixture would be another file."""
         needless = {name for name, value in query.items() if value == _PARAMETERS.get(name)}
         if route.url_name == "player":

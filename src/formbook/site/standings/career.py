@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
-from formbook.site.standings.lists import NewestFirst
+from formbook.site.standings.lists import MatchList
 from formbook.site.standings.log import date_of
 from formbook.site.standings.standings import Standings
 from formbook.site.standings.tables import OUTCOMES, outcomes, with_recent_play
@@ -57,7 +57,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Elsewhere:
+class PlayElsewhere:
     matches: int
     change: float
 
@@ -100,27 +100,27 @@ class Career:
         dates = [entry.result.date for entry in self._unrated]
         return max([*dates, self._date(self._indices[-1])] if len(self) else dates, default=None)
 
-    def history(self, club: int | None = None) -> NewestFirst:
+    def history(self, club: int | None = None) -> MatchList:
         indices = self._indices if club is None else self._indices[self._fact("club") == club]
-        return NewestFirst(
+        return MatchList(
             self.standings,
             indices,
             (entry for entry in self._unrated if club in (None, entry.club)),
         )
 
-    def meetings(self, opponent: int) -> NewestFirst:
+    def meetings(self, opponent: int) -> MatchList:
         indices = self._encounters.filter(pl.col("id") == opponent)["index"].to_numpy()
         unrated = (
             entry
             for entry in self._unrated
             if any(opponent in side and self.id not in side for side in entry.result.sides)
         )
-        return NewestFirst(self.standings, indices, unrated)
+        return MatchList(self.standings, indices, unrated)
 
-    def elsewhere(self, club: int) -> Elsewhere:
+    def elsewhere(self, club: int) -> PlayElsewhere:
         away = self._fact("club") != club
         change = self._after[away, 0] - self._log.seats["before"][self._seats[away], 0]
-        return Elsewhere(
+        return PlayElsewhere(
             int(away.sum()) + sum(entry.club != club for entry in self._unrated),
             float(change.sum()),
         )

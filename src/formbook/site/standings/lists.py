@@ -7,11 +7,11 @@ import numpy as np
 
 from formbook.matches import Array
 from formbook.site.standings.log import day_number
-from formbook.site.standings.played import Played, rated_match, without_ratings
+from formbook.site.standings.played import NamedMatch, rated_match, without_ratings
 from formbook.site.standings.standings import Standings, Unrated
 
 
-class NewestFirst:
+class MatchList:
     """Rated and unrated matches as one list. Only the slice that is asked for is built."""
 
     def __init__(self, standings: Standings, indices: Array, unrated: Iterable[Unrated]) -> None:
@@ -21,7 +21,7 @@ class NewestFirst:
     def __len__(self) -> int:
         return len(self._indices) + len(self._unrated)
 
-    def __getitem__(self, wanted: slice) -> list[Played]:
+    def __getitem__(self, wanted: slice) -> list[NamedMatch]:
         start, stop, _ = wanted.indices(len(self))
         matches, indices = self._standings.log.matches, self._indices[::-1][:stop]
         days = np.append(
@@ -35,21 +35,21 @@ class NewestFirst:
             for row in np.lexsort((positions, days))[::-1][start:stop].tolist()
         ]
 
-    def _match(self, indices: Array, row: int) -> Played:
+    def _match(self, indices: Array, row: int) -> NamedMatch:
         if row < len(indices):
             return rated_match(self._standings, int(indices[row]))
         entry = self._unrated[row - len(indices)]
         return without_ratings(self._standings.directory, entry.id, entry.club, entry.result)
 
 
-def results(standings: Standings, club: int | None = None, day: date | None = None) -> NewestFirst:
+def results(standings: Standings, club: int | None = None, day: date | None = None) -> MatchList:
     """The matches at a club or at all, on a day or on all."""
     unrated = (
         entry
         for entry in standings.unrated.values()
         if club in (None, entry.club) and day in (None, entry.result.date)
     )
-    return NewestFirst(standings, indices_of(standings, club, day), unrated)
+    return MatchList(standings, indices_of(standings, club, day), unrated)
 
 
 def indices_of(standings: Standings, club: int | None, day: date | None = None) -> Array:

@@ -34,7 +34,7 @@ def date_of(number: np.int32) -> date:
 
 
 @dataclass(frozen=True, eq=False)
-class Unplayed:
+class MatchBatch:
     """Matches that have not been through the engine."""
 
     facts: dict[str, Array]
@@ -124,19 +124,19 @@ class Log:
     def __len__(self) -> int:
         return len(self.matches)
 
-    def ends_before(self, new: Unplayed) -> bool:
+    def ends_before(self, new: MatchBatch) -> bool:
         """Whether these matches, themselves in playing order, all come after the last one here."""
         if not len(self.matches) or not len(new.sizes):
             return True
         last = (self.matches["day"][-1], self.matches["position"][-1])
         return bool(last < (new.facts["day"][0], new.facts["position"][0]))
 
-    def played_on(self, new: Unplayed, names: Names) -> Self:
+    def played_on(self, new: MatchBatch, names: Names) -> Self:
         """A log of only the new matches, played from where this one ends."""
         matches = new.as_matches(names)
         return self._played(self.roster, matches, new.details, self.latest, len(self.seats))
 
-    def extended(self, new: Unplayed, names: Names) -> Self:
+    def extended(self, new: MatchBatch, names: Names) -> Self:
         """Plays only the new matches."""
         more = self.played_on(new, names)
         fits = self.matches.has_room_for(more.matches) and self.seats.has_room_for(more.seats)
@@ -154,11 +154,11 @@ class Log:
         return replace(self, matches=matches, seats=seats)
 
     @on_replay_thread
-    def rewritten(self, opening: Roster, gone: Array, new: Unplayed, names: Names) -> Self:
+    def rewritten(self, opening: Roster, gone: Array, new: MatchBatch, names: Names) -> Self:
         """Replays everything, without the matches marked `gone` and with the new ones in place."""
         return self.of(opening, self._merged(gone, new, names), new.details)
 
-    def _merged(self, gone: Array, new: Unplayed, names: Names) -> Matches:
+    def _merged(self, gone: Array, new: MatchBatch, names: Names) -> Matches:
         both = self._unplayed().followed_by(new)
         order = np.argsort(
             both.facts["day"].astype(np.int64) << 32 | both.facts["position"], kind="stable"
@@ -187,10 +187,10 @@ class Log:
         """Players are named by their ids."""
         return self._unplayed().as_matches(self.roster.names)
 
-    def _unplayed(self, matches: slice = slice(None), seats: slice = slice(None)) -> Unplayed:
+    def _unplayed(self, matches: slice = slice(None), seats: slice = slice(None)) -> MatchBatch:
         facts = {name: self.matches[name][matches] for name in _FACTS}
         by_seat = (self.seats[name][seats] for name in ("player", "place", "lead"))
-        return Unplayed(facts, self.details, self.matches["size"][matches], *by_seat)
+        return MatchBatch(facts, self.details, self.matches["size"][matches], *by_seat)
 
     def index_of(self, match_id: int) -> int | None:
         found = np.flatnonzero(self.matches["id"] == match_id)

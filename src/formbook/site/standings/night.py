@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import polars as pl
 
 from formbook.engine.loop import WINS
-from formbook.site.standings.lists import NewestFirst, indices_of, results
+from formbook.site.standings.lists import MatchList, indices_of, results
 from formbook.site.standings.log import date_of, day_number
-from formbook.site.standings.played import Played, rated_match
+from formbook.site.standings.played import NamedMatch, rated_match
 from formbook.site.standings.standings import Standings
 from formbook.site.standings.totals import seats_frame, totals
 
@@ -32,10 +32,10 @@ class Mover:
 @dataclass(frozen=True)
 class Night:
     date: dt.date
-    matches: NewestFirst
+    matches: MatchList
     # Those who rose most come first.
     movers: list[Mover]
-    upset: Played | None
+    upset: NamedMatch | None
     previous: dt.date | None
     next: dt.date | None
 

@@ -46,7 +46,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Played:
+class NamedMatch:
     id: int
     club: int
     date: date
@@ -112,10 +112,10 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Outing:
+class PlayerMatch:
     """A match from one player's side."""
 
-    match: Played
+    match: NamedMatch
     player: int
 
     @property
@@ -149,7 +149,7 @@ class Outing:
         )
 
 
-def rated_match(standings: Standings, index: int) -> Played:
+def rated_match(standings: Standings, index: int) -> NamedMatch:
     """The match at a position in the log."""
     matches, seats = standings.log.matches, standings.log.seats
     start, length = int(matches["start"][index]), int(matches["length"][index])
@@ -172,7 +172,7 @@ def rated_match(standings: Standings, index: int) -> Played:
         Side(int(seats["place"][start + first]), players[first:end])
         for first, end in pairwise([*bounds, len(players)])
     ]
-    return Played(
+    return NamedMatch(
         int(matches["id"][index]),
         int(matches["club"][index]),
         date_of(matches["day"][index]),
@@ -186,7 +186,7 @@ def rated_match(standings: Standings, index: int) -> Played:
 
 def without_ratings(
     directory: Directory, match: int, club: int, result: Result[int | str]
-) -> Played:
+) -> NamedMatch:
     """For a match that is unrated, waiting, void or not yet recorded."""
 
     def seat(who: int | str) -> Seat:
@@ -197,12 +197,12 @@ def without_ratings(
         for side, place in zip(result.sides, result.places, strict=True)
     ]
     details = {name: getattr(result, name) for name in DETAILS}
-    return Played(
+    return NamedMatch(
         match, club, result.date, result.length, result.rated, sides, result.home, **details
     )
 
 
-def find_match(standings: Standings, match: int, club: int, result: Result) -> Played:
+def find_match(standings: Standings, match: int, club: int, result: Result) -> NamedMatch:
     index = standings.log.index_of(match)
     return (
         without_ratings(standings.directory, match, club, result)
@@ -211,7 +211,7 @@ def find_match(standings: Standings, match: int, club: int, result: Result) -> P
     )
 
 
-def explanations(standings: Standings, match: Played) -> list[tuple[Seat, Explanation]]:
+def explanations(standings: Standings, match: NamedMatch) -> list[tuple[Seat, Explanation]]:
     """The arithmetic of each player's change. A match that moves no rating has none."""
     index = standings.log.index_of(match.id)
     if index is None:

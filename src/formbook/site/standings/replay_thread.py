@@ -19,11 +19,11 @@ def on_replay_thread(
     method: Callable[Concatenate[AnyLog, Arguments], AnyLog],
 ) -> Callable[Concatenate[AnyLog, Arguments], AnyLog]:
     @wraps(method)
-    def arranged(log: AnyLog, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> AnyLog:
+    def wrapper(log: AnyLog, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> AnyLog:
         if len(log) < _MANY_MATCHES:
             return method(log, *args, **kwargs)
         # Finished requests form cycles that hold older logs, and Python can't see their size.
         gc.collect()
         return _worker.submit(method, log, *args, **kwargs).result()
 
-    return arranged
+    return wrapper

@@ -9,7 +9,7 @@ import polars as pl
 from formbook.site.ledger.results import Result
 from formbook.site.standings.details import Details
 from formbook.site.standings.directory import numbers_below
-from formbook.site.standings.log import Unplayed
+from formbook.site.standings.log import MatchBatch
 from formbook.site.standings.played import Seat
 from formbook.site.standings.standings import Standings
 
@@ -34,7 +34,7 @@ def at_stake(standings: Standings, result: Result[int | str]) -> list[Seat]:
     unused = count(max(known, len(standings.directory)))
     ids = [who if isinstance(who, int) else next(unused) for who in result.players]
     row = result.with_players(ids).as_columns() | {"match": 0, "position": 0, "club": 0}
-    new = Unplayed.of(pl.DataFrame([row]), Details())
+    new = MatchBatch.of(pl.DataFrame([row]), Details())
     names = log.roster.names if max(ids) < known else numbers_below(max(ids) + 1)
     seats = log.played_on(new, names).seats
     figures = dict(

@@ -18,7 +18,7 @@ from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, from_columns
 from formbook.site.standings.details import Details
 from formbook.site.standings.directory import Directory
-from formbook.site.standings.log import Log, Unplayed
+from formbook.site.standings.log import Log, MatchBatch
 from formbook.site.standings.openings import Openings
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
@@ -200,11 +200,11 @@ class Standings:
         return listed(self.log.roster)
 
 
-def _counted(revisions: pl.DataFrame, earlier: Details) -> tuple[Unplayed, dict[int, Unrated]]:
+def _counted(revisions: pl.DataFrame, earlier: Details) -> tuple[MatchBatch, dict[int, Unrated]]:
     """From each match's last revision: the rated matches in playing order, and the unrated."""
     counted = revisions.filter(counts_now())
     unrated = {
         row["match"]: Unrated(row["match"], row["club"], row["position"], from_columns(row))
         for row in counted.filter(~pl.col("rated")).iter_rows(named=True)
     }
-    return Unplayed.of(counted.filter("rated").sort("date", "position"), earlier), unrated
+    return MatchBatch.of(counted.filter("rated").sort("date", "position"), earlier), unrated

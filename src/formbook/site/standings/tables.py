@@ -25,7 +25,7 @@ _ORDERS = {
 SORTS = (*_ORDERS, *(f"-{name}" for name in _ORDERS))
 
 
-def in_play(standings: Standings, club: Club | None) -> pl.DataFrame:
+def active_table(standings: Standings, club: Club | None) -> pl.DataFrame:
     """A table without the idle and the erased, and ranked among those who are left."""
     table, erased = standings.table(club.pk if club else None), standings.directory.erased
     idle_days = club and club.idle_days
@@ -39,7 +39,7 @@ def in_play(standings: Standings, club: Club | None) -> pl.DataFrame:
     return table.filter(stays).with_columns(pl.col("rank").rank("min").cast(pl.Int64))
 
 
-def arranged(
+def searched_and_sorted(
     standings: Standings, table: pl.DataFrame, search: str = "", sort: str = "rating"
 ) -> pl.DataFrame:
     """A leading minus reverses the order."""
@@ -76,8 +76,8 @@ def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str,
 
 def outcomes(log: Log, seats: Array) -> Array:
     """Each seat's index into OUTCOMES."""
-    everyone, owner = log.seats_in(log.match_of(seats))
-    someone_lost = np.bincount(owner, log.seats["place"][everyone] > 1, len(seats)) > 0
+    all_seats, owner = log.seats_in(log.match_of(seats))
+    someone_lost = np.bincount(owner, log.seats["place"][all_seats] > 1, len(seats)) > 0
     found: Array = outcome_of(log.seats["place"][seats], 1, 1 + someone_lost)
     return found
 

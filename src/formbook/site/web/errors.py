@@ -51,7 +51,7 @@ def locked_out(request: HttpRequest, *_: object) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "This request can't be read, or the site doesn't answer to this address."
-    return _bare(request, message, 400)
+    return _standalone_page(request, message, 400)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
@@ -59,19 +59,19 @@ def server_error(request: HttpRequest) -> HttpResponse:
     is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
     if not (is_full or isinstance(error, (OperationalError, InterfaceError))):
         message = "Something went wrong on the server. The admin will find the cause in its log."
-        return _bare(request, message, 500)
+        return _standalone_page(request, message, 500)
     # SQLite and PostgreSQL both name the disk or the device when a write fails.
     if is_full or re.search("disk|No space", str(error)):
         cause = "The server can't write to its disk, which may be full"
     else:
         cause = "The database is busy or does not answer"
     advice = "What was saved is safe. Try again in a little while."
-    response = _bare(request, f"{cause}. {advice}", 503)
+    response = _standalone_page(request, f"{cause}. {advice}", 503)
     response["Retry-After"] = _SECONDS_TO_RETRY
     return response
 
 
-def _bare(request: HttpRequest, message: str, status: int) -> HttpResponse:
+def _standalone_page(request: HttpRequest, message: str, status: int) -> HttpResponse:
     """Without the site around it, so that it needs no database."""
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)

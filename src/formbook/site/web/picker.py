@@ -48,12 +48,12 @@ def chips(scope: Scope, players: list[int]) -> list[Option]:
     keys = name_keys(names)
     shared = Counter(keys)
     return [
-        Option(str(player), name, _marks_of(scope, player) if shared[key] > 1 else "")
+        Option(str(player), name, _namesake_details(scope, player) if shared[key] > 1 else "")
         for player, name, key in zip(players, names, keys, strict=True)
     ]
 
 
-def _marks_of(scope: Scope, namesake: int) -> str:
+def _namesake_details(scope: Scope, namesake: int) -> str:
     """Two of one name may share a club and an evening, so their ratings are given too."""
     rating = points(scope.standings.rating(namesake).rating, scope.game.system.decimals)
     return ", ".join(filter(None, (whereabouts(scope, namesake), f"rated {rating}")))
@@ -69,7 +69,7 @@ def whereabouts(scope: Scope, player: int) -> str:
 
 
 @dataclass
-class Typed:
+class NameBox:
     """One box for a name. An answer carries the typed text, and lapses if that changes."""
 
     field_name: str
@@ -110,7 +110,7 @@ class Typed:
         everyone = scope.everyone
         near, same = everyone.near(name), everyone.called(name)
         meant: dict[str, Who] = {f"{player}|{self.text}": player for player in near}
-        describe = _marks_of if len(same) > 1 else whereabouts
+        describe = _namesake_details if len(same) > 1 else whereabouts
         self.options = [
             Option(value, everyone.directory.name(player), describe(scope, player))
             for value, player in zip(meant, near, strict=True)

@@ -6,13 +6,13 @@ from typing import NamedTuple, Self
 
 from formbook.site.intake import amend, duplicates
 from formbook.site.ledger.models import Hold, Revision
-from formbook.site.standings.played import Played
+from formbook.site.standings.played import NamedMatch
 from formbook.site.web.scope import Scope
 
 
 class Version(NamedTuple):
     revision: Revision
-    match: Played
+    match: NamedMatch
     # It has the same outcome as the match under review.
     agrees: bool
 
@@ -20,7 +20,7 @@ class Version(NamedTuple):
 @dataclass(frozen=True)
 class Review:
     current: Revision
-    match: Played
+    match: NamedMatch
     # Who sent it.
     first: Revision
     disputes: list[Revision]

@@ -17,7 +17,7 @@ from formbook.site.ledger.queries import queue
 from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import Played, without_ratings
+from formbook.site.standings.played import NamedMatch, without_ratings
 from formbook.site.standings.standings import Standings
 from formbook.site.web.identity import actor_of
 from formbook.wording import did_you_mean
@@ -218,7 +218,7 @@ class Scope:
             return self.link(name, club.slug)
         return reverse(name, args=[club.slug])
 
-    def named(self, revision: Revision) -> Played:
+    def named(self, revision: Revision) -> NamedMatch:
         """A match with its players' names, whether or not it counts."""
         directory = self.everyone.directory
         return without_ratings(directory, revision.match, revision.club_id, revision.result)

@@ -10,7 +10,7 @@ from formbook.site.intake.checks import MOST_PLAYERS
 from formbook.site.intake.newcomers import Who
 from formbook.site.ledger.results import Result
 from formbook.site.web.converters import parse_id
-from formbook.site.web.picker import Typed, chips, recent_players
+from formbook.site.web.picker import NameBox, chips, recent_players
 from formbook.site.web.scope import Scope
 
 _ROWS_OF_A_FIELD = 4
@@ -105,14 +105,14 @@ class SideForm(forms.Form):
         if self.cleaned_data.get("place", 1) is None and not self.is_blank:
             self.add_error("place", _BAD_PLACE)
 
-    def _name_boxes(self, data: QueryDict) -> list[Typed]:
+    def _name_boxes(self, data: QueryDict) -> list[NameBox]:
         names = (f"{self.number}-{box}" for box in range(MOST_PLAYERS))
         given = len(list(takewhile(lambda name: f"name{name}" in data, names)))
         fewest = 2 if self.shape == Shape.TEAMS else 1
         has_teams = self.shape != Shape.DUEL and self.scope.game.has_teams
         wanted = max(given + ("more_players" in data), fewest) if has_teams else 1
         return [
-            Typed(name, str(data.get(f"name{name}", "")), str(data.get(f"who{name}", "")))
+            NameBox(name, str(data.get(f"name{name}", "")), str(data.get(f"who{name}", "")))
             for name in (f"{self.number}-{box}" for box in range(wanted))
         ]
 

@@ -12,7 +12,7 @@ _LONGEST_NAME = 200
 
 
 @dataclass(frozen=True)
-class Place:
+class PublishedPage:
     path: str
     # In order of name, and without whatever would leave the page the same.
     query: tuple[tuple[str, str], ...] = ()
@@ -36,7 +36,7 @@ class Place:
         parts = [*filter(None, self.path.split("/")), name or _PLAIN_NAMES[kind]]
         return f"{'/'.join(map(_short, parts))}.{kind}"
 
-    def link_to(self, other: "Place") -> str:
+    def link_to(self, other: "PublishedPage") -> str:
         """Relative, and naming the file, so that it works under any path and from a disk."""
         return "../" * self.file.count("/") + other._quoted_file
 

@@ -24,7 +24,7 @@ class _WithoutMail(Scope):
         return False
 
 
-class Visitor:
+class AnonymousClient:
     """It has no cookie and no account, so it sees nothing meant for members or officers."""
 
     def __init__(self) -> None:
