@@ -76,7 +76,7 @@ def _check_name_is_free(record: Player, name: str, everyone: PlayerIndex) -> Non
 
 
 def set_hidden(actor: Actor, club: Club, player: int, hidden: bool) -> Change | None:
-    """A club's table is its own affair, wherever else the player plays."""
+    """Hide or show a player on one club's table, wherever else they play."""
     check_runs(actor, club)
     with locked() as counter:
         writer = Writer(

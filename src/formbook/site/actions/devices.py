@@ -15,7 +15,7 @@ def is_from_a_device(change: Change) -> bool:
 
 
 def reports_like(change: Change) -> QuerySet[Revision]:
-    """The reports that still stand, of those that this change's device sent at its club."""
+    """Return the standing reports that this change's device sent at its club."""
     sent = Change.objects.filter(club=change.club_id, device=change.device, role__lte=Role.MEMBER)
     reported = Revision.objects.filter(change__in=sent.exclude(device=""), action=Action.REPORTED)
     theirs = Revision.objects.filter(match__in=reported.values("match")).current()

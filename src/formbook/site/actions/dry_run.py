@@ -94,7 +94,7 @@ def dry_run(
 
 
 def _with_its_change(job: Callable[[], Outcome]) -> Saved[Outcome]:
-    """The ledger is locked, so any newer change is the job's own."""
+    """Run a job and find its change. The ledger is locked, so any newer one is the job's."""
     last = Change.objects.aggregate(last=Max("pk", default=0))["last"]
     outcome = job()
     return Saved(outcome, Change.objects.filter(pk__gt=last).last())

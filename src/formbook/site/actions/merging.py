@@ -18,7 +18,7 @@ from formbook.site.ledger.writer import Writer
 
 
 def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:
-    """`kept` takes the other's matches, and their names as aliases."""
+    """Give `kept` the other player's matches, and their names as aliases."""
     if kept == gone:
         raise RefusalError("Choose two different players.")
     with locked_with_players() as (counter, everyone):
@@ -57,7 +57,7 @@ def _transfer_records(writer: Writer, stays: Player, goes: Player) -> None:
 def split(
     actor: Actor, player: int, matches: Collection[int], name: str, reason: str = ""
 ) -> Change:
-    """The chosen matches go to a new player."""
+    """Give the chosen matches to a new player."""
     name = tidy_name(name, "name")
     if not matches:
         raise RefusalError("Tick the matches that were the other person's.")

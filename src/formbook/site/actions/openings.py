@@ -19,7 +19,7 @@ from formbook.systems.rating import Rating
 def set_openings(
     actor: Actor, game: Game, club: Club, ratings: Mapping[str, Rating], choices: Choices
 ) -> Change | None:
-    """A player who has an opening rating already gets the new one."""
+    """Set opening ratings. A player who has one already gets the new one."""
     check_runs(actor, club)
     if not ratings:
         raise RefusalError("That table has no players.")

@@ -12,13 +12,16 @@ from formbook.site.ledger.writer import Writer, locked
 
 
 def same_day(match: Revision) -> QuerySet[Revision]:
-    """The club's matches that count on that day, in playing order."""
+    """Return the club's matches that count on that day, in playing order."""
     day = Revision.objects.filter(club=match.club_id, game=match.game_id, date=match.date)
     return day.filter(state=State.COUNTED).current().order_by("position")
 
 
 def move(actor: Actor, match: int, to_place_of: int, reason: str = "") -> Change | None:
-    """The matches between shift by one. They trade positions, so no other club's match moves."""
+    """Move a match within its day.
+
+    The matches between shift by one. They trade positions, so no other club's match moves.
+    """
     with locked() as counter:
         current = existing(match)
         check_runs(actor, current.club)

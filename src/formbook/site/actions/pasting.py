@@ -33,7 +33,10 @@ def paste_results(
     *,
     add_repeats: bool = False,
 ) -> Pasted:
-    """Each result comes with its line. The same `key` again changes nothing, until an undo."""
+    """Record results, each given with its line number, as one change.
+
+    The same `key` again changes nothing, until an undo.
+    """
     check_runs(actor, club)
     if not 1 <= len(lines) <= MOST_PASTED:
         raise RefusalError(f"Paste from 1 to {MOST_PASTED:,} results at a time.")

@@ -17,7 +17,7 @@ def _has_say(actor: Actor, clubs: set[int]) -> bool:
 
 
 def own_club(actor: Actor, players: Sequence[int], everyone: PlayerIndex) -> Club | None:
-    """The one club at which these players play. With several or none, it takes the admin."""
+    """Return the one club at which these players play. Several, or none, need the admin."""
     each = [everyone.clubs_of(player) for player in players]
     clubs: set[int] = set().union(*each)
     if not (all(each) and _has_say(actor, clubs)) and not actor.is_admin:
@@ -29,7 +29,7 @@ def own_club(actor: Actor, players: Sequence[int], everyone: PlayerIndex) -> Clu
 
 
 def check_only_at(actor: Actor, club: Club, players: Iterable[int], everyone: PlayerIndex) -> None:
-    """The same rule for many players, some of whom may be new."""
+    """Refuse an officer if any of these players, who may be new, plays at another club."""
     elsewhere = everyone.beyond(club.pk)
     for player in () if actor.is_admin else players:
         if player < len(elsewhere) and elsewhere[player]:
@@ -40,7 +40,7 @@ def check_only_at(actor: Actor, club: Club, players: Iterable[int], everyone: Pl
 
 
 def living(player: int) -> Player:
-    """A record that has been neither merged away nor erased."""
+    """Return a player who has been neither merged nor erased, or refuse."""
     found = Player.objects.filter(pk=player).first()
     if found is None:
         raise NotFoundError(f"There is no player {player}.")

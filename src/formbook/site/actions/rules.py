@@ -24,7 +24,7 @@ def change_club(
     usual_game: Game | None = None,
     **settings: Any,
 ) -> Change | None:
-    """The games and the usual one are given together, or not at all."""
+    """Change a club's settings. `games` and `usual_game` are given together or not at all."""
     check_runs(actor, club)
     with locked() as counter:
         writer = Writer(counter, actor, club, job=Job.CLUB)
@@ -61,7 +61,7 @@ def remove_officer(actor: Actor, club: Club, user: User) -> tuple[Change | None,
 
 
 def change_system(actor: Actor, game: Game, system: System, reason: str = "") -> Change | None:
-    """Opening ratings are put on the new system's scale."""
+    """Change a game's rating system, and put its opening ratings on the new scale."""
     check_runs(actor, None)
     with locked_with_players() as (counter, _):
         game = Game.objects.get(pk=game.pk)

@@ -19,7 +19,7 @@ _FACTS = ["state", "date", "position", "sides", "places", "length", "rated", "ad
 
 
 def reason_not_undoable(change: Change) -> str:
-    """Why this change can never be undone, or nothing if it may be."""
+    """Return why this change can never be undone, or "" if it may be."""
     if change.job == Job.ERASE:
         return "An erasure can't be undone."
     if change.job == Job.UNDO:
@@ -54,7 +54,7 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
 
 
 def _revert_revisions(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> None:
-    """Voids the matches that a change added, and puts back those that it revised."""
+    """Void the matches that a change added, and put back those that it revised."""
     added = history.filter(own, pl.col("number") == pl.col("match"))["match"].to_list()
     shared = duplicates.having_other_reports(added)
     # A match that also has other reports is left to stand on those.
@@ -69,7 +69,7 @@ def _revert_revisions(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> No
 
 
 def _check_rights(actor: Actor, change: Change, everyone: PlayerIndex) -> None:
-    """A player may have gone on to play elsewhere since."""
+    """Check the officer's rights now, since a player may have gone on to play elsewhere."""
     check_runs(actor, change.club)
     if actor.is_admin or change.job in (Job.HIDE, Job.SHOW):
         return
@@ -100,7 +100,7 @@ def _put_back_edits(writer: Writer, change: Change) -> None:
 
 
 def _check_scales(change: Change) -> None:
-    """An opening rating means something only under the system that it was set for."""
+    """Refuse an undo that would leave an opening rating on another system's scale."""
     own = change.edits.all()
     later = Edit.objects.filter(change__gt=change.pk, change__undone_by=None)
     for one, other in ((own, later), (later, own)):
@@ -113,7 +113,10 @@ def _check_scales(change: Change) -> None:
 
 
 def _games_opened(among: QuerySet[Edit]) -> set[int | None]:
-    """Those in which these edits set or removed an opening rating, and did not just hand it on."""
+    """Return the games in which these edits set or removed an opening rating.
+
+    Handing one on in a merge doesn't count.
+    """
     game_of = dict(Opening.objects.values_list("pk", "game"))
     return {
         values.get("game_id") or game_of.get(edit.row)
@@ -123,7 +126,7 @@ def _games_opened(among: QuerySet[Edit]) -> set[int | None]:
 
 
 def _with_players_restored(change: Change, now: pl.DataFrame) -> pl.DataFrame:
-    """Any correction since is kept, and matches played since stay where they are."""
+    """Reverse a merge or a split. Later corrections and later matches stay as they are."""
     assert change.player_id
     assert change.other_id
     holder, owner = (change.player_id, change.other_id)[:: 1 if change.job == Job.MERGE else -1]

@@ -35,7 +35,7 @@ class Paging(ClubAndGame):
 
 
 def _chosen(request: HttpRequest, club: str | None = None) -> Scope:
-    """Unlike a page, the API defaults to the site's first game, whatever a club's usual one is."""
+    """Return the scope. The default is the site's first game, whatever a club's usual one is."""
     scope = scope_of(request)
     return scope.choose(club, request.GET.get("game") or scope.first_game.slug)
 

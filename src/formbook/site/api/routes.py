@@ -19,7 +19,10 @@ from formbook.wording import did_you_mean
 
 class _Renderer(JSONRenderer):
     def render(self, request: HttpRequest, data: Any, *, response_status: int) -> Any:
-        """Pydantic's is far quicker, but a refusal may quote half a surrogate pair."""
+        """Render JSON with Pydantic, which is far quicker, where it can.
+
+        A refusal may quote half a surrogate pair, which Pydantic can't write.
+        """
         if response_status < 400:
             return to_json(data)
         return super().render(request, data, response_status=response_status)
@@ -37,7 +40,7 @@ api = NinjaAPI(
 
 
 def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status: int = 200) -> None:
-    """All share one router, since of two that have the same path only the first is ever asked."""
+    """Add a route. All share one router, since of two with one path only the first is asked."""
     is_read = method == "GET"
     problems = frozenset({401, 404, 422} if is_read else {400, 401, 404, 409, 422})
     for each in (method, "HEAD") if is_read else (method,):
@@ -56,7 +59,7 @@ def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status:
 
 
 def _strict(view: Callable[..., Any]) -> Callable[..., Any]:
-    """A mistyped parameter must not pass for a missing one."""
+    """Refuse unknown parameters, so that a mistyped one doesn't pass for a missing one."""
 
     @wraps(view)
     def strict(request: HttpRequest, **arguments: Any) -> Any:

@@ -66,7 +66,7 @@ class ResultIn(_Request):
     @field_validator("date", mode="before")
     @classmethod
     def _require_text(cls, value: object) -> dt.date | None:
-        """A number would otherwise be taken for seconds since 1970."""
+        """Require a date as text. A number would be taken for seconds since 1970."""
         try:
             return None if value is None else dt.date.fromisoformat(str(value))
         except ValueError:

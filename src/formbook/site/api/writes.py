@@ -70,7 +70,7 @@ def void_match(request: HttpRequest, id: int, reason: str = "Voided through the 
 
 
 def _result(body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex) -> Result[Who]:
-    """`base`, with whatever the body gives."""
+    """Return `base`, with whatever the body gives."""
     result = base.with_outcome(*_outcome(body, base, everyone))
     facts = body.model_dump(include={"date", "length", "rated"}, exclude_none=True)
     if body.length:
@@ -102,7 +102,7 @@ def _side_of(name: str, result: Result[Who], everyone: PlayerIndex) -> int:
 def _outcome(
     body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex
 ) -> tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]]:
-    """The sides and their places."""
+    """Return the sides and their places."""
     sides, places = base.sides, base.places
     names_a_winner = body.winner is not None or body.loser is not None
     if body.sides is not None:

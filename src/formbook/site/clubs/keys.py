@@ -23,7 +23,7 @@ def has_admin() -> bool:
 
 
 def invite(club: Club | None) -> str:
-    """A new invitation's secret. An admin's replaces any earlier one."""
+    """Create an invitation and return its secret. An admin's replaces any earlier one."""
     secret = new_secret()
     if club is None:
         Invitation.objects.filter(club=None).delete()
@@ -49,7 +49,7 @@ def issue_token(name: str = "") -> str:
 
 
 def reset_password(username: str | None) -> tuple[str, str]:
-    """The account's name and its new password. That signs it out everywhere."""
+    """Return the account's name and its new password, which signs it out everywhere."""
     accounts = User.objects.order_by("username")
     wanted = (
         accounts.filter(username__iexact=username)

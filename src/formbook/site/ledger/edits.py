@@ -17,7 +17,7 @@ _ROWS_AT_A_TIME = 2000
 
 
 def create(writer: Writer, rows: Sequence[Model]) -> None:
-    """The rows are of one model."""
+    """Insert rows, all of one model, and record the edit."""
     if rows:
         type(rows[0])._default_manager.bulk_create(rows, batch_size=_ROWS_AT_A_TIME)
         _record(writer, [_edit(row, None, _values(row)) for row in rows])
@@ -39,7 +39,7 @@ def delete(writer: Writer, rows: Iterable[Model]) -> None:
 
 
 def put_back(writer: Writer, change: Change) -> bool:
-    """Reverses a change's edits. It is false, and must be rolled back, if a row has moved on."""
+    """Reverse a change's edits. If a row has changed since, return False: roll back then."""
     for table, group in groupby(change.edits.order_by("-pk"), lambda edit: edit.table):
         model, edits = apps.get_model(table), list(group)
         rows = model._default_manager.in_bulk([edit.row for edit in edits])

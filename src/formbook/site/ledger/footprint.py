@@ -23,7 +23,7 @@ _REVISION_NUMBERS = r"^(match|position|twin)$"
 
 
 class Footprint:
-    """Make it with the ledger locked, and ask for its digest before the lock is released."""
+    """What a job writes. It is made, and its digest is taken, under one lock of the ledger."""
 
     def __init__(self, counter: Counter, revisions: list[pl.DataFrame]) -> None:
         self._revisions = revisions

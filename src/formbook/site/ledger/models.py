@@ -126,7 +126,7 @@ class Change(models.Model):
 
     @property
     def local_time(self) -> datetime:
-        """On the club's clock. It has no zone, or a template would turn it back to UTC."""
+        """The time on the club's clock. It has no zone, or a template would turn it to UTC."""
         zone = ZoneInfo(self.club.time_zone if self.club else "UTC")
         return self.at.astimezone(zone).replace(tzinfo=None)
 
@@ -171,11 +171,11 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
         return self.filter(~models.Exists(later))
 
     def duplicates(self) -> Self:
-        """The second reports that stand, oldest first."""
+        """Keep the second reports that stand, oldest first."""
         return self.filter(HAS_TWIN, state=State.VOID).current().order_by("match")
 
     def of_match(self, match: int) -> Self:
-        """Oldest first."""
+        """Keep one match's revisions, oldest first."""
         return self.filter(match=match).select_related("change").order_by("number")
 
 

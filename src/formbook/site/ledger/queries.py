@@ -48,7 +48,7 @@ _AS_SQLITE_HAS_THEM: dict[Any, Any] = {
 
 
 def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFrame:
-    """In the ledger's order. With `whole`, it has all that `Writer.revise_rows` needs."""
+    """Return revisions in the ledger's order. `whole` adds what `Writer.revise_rows` needs."""
     types = _WHOLE if whole else _TYPES
     columns: dict[str, Any] = {name: name for name in types}
     as_stored = dict(types)
@@ -74,12 +74,12 @@ def as_frame(revisions: QuerySet[Revision], *, whole: bool = False) -> pl.DataFr
 
 
 def counts_now() -> pl.Expr:
-    """In a frame of revisions: it is its match's last, and the match counts."""
+    """Select the rows of a frame that are the last revision of a match that counts."""
     return pl.col("match").is_last_distinct() & (pl.col("state") == State.COUNTED.value)
 
 
 def naming(player: int) -> RevisionQuerySet:
-    """Every revision in which a player has a seat."""
+    """Return every revision in which a player has a seat."""
     between, apart = (Value(mark, TextField()) for mark in (BETWEEN_MEMBERS, BETWEEN_SIDES))
     seats = Concat(between, Replace("sides", apart, between), between, output_field=TextField())
     # The plain search spares most rows the other.
@@ -92,7 +92,7 @@ def current(match: int) -> Revision | None:
 
 
 def current_revisions(matches: Iterable[int]) -> dict[int, Revision]:
-    """Many matches as they now stand, by id."""
+    """Return the latest revision of each match, by match id."""
     return {
         revision.match: revision
         for some in in_batches(matches)
@@ -101,7 +101,7 @@ def current_revisions(matches: Iterable[int]) -> dict[int, Revision]:
 
 
 def reports_of(matches: Iterable[int]) -> dict[int, list[Revision]]:
-    """For each match, its first revision and then those of its duplicates, with their changes."""
+    """Return each match's first revision and then its duplicates', with their changes."""
     owners = {match: match for match in matches}
     for some in in_batches(list(owners)):
         owners |= duplicates_among(Revision.objects.filter(twin__in=some))
@@ -113,20 +113,20 @@ def reports_of(matches: Iterable[int]) -> dict[int, list[Revision]]:
 
 
 def duplicates_among(revisions: RevisionQuerySet) -> dict[int, int]:
-    """For each second report that stands, the match that it repeats."""
+    """Map each second report that stands to the match that it repeats."""
     pairs = revisions.duplicates().values_list("match", "twin")
     return {report: match for report, match in pairs if match}
 
 
 def in_batches(ids: Iterable[int]) -> Iterator[list[int]]:
-    """SQLite takes only so many values in one query."""
+    """Split ids into lists that are short enough for one SQLite query."""
     each = iter(ids)
     while batch := list(islice(each, _IDS_IN_A_QUERY)):
         yield batch
 
 
 def queue(clubs: Iterable[int]) -> QuerySet[Revision]:
-    """Results that wait for an officer or are disputed, oldest first."""
+    """Return the results that wait for an officer or are disputed, oldest first."""
     return Revision.objects.filter(NEEDS_OFFICER, club__in=clubs).current().order_by("number")
 
 

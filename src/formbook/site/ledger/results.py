@@ -53,7 +53,7 @@ class Result(Generic[Player]):
         return frozenset(zip(map(frozenset, self.sides), self.places, strict=True))
 
     def with_players(self, players: Iterable[Other]) -> "Result[Other]":
-        """The same result, with these players in the order of `players`."""
+        """Return the same result, with these players in the order of `self.players`."""
         each = iter(players)
         sides = tuple(tuple(next(each) for _ in side) for side in self.sides)
         return replace(cast("Result[Other]", self), sides=sides)
@@ -61,8 +61,10 @@ class Result(Generic[Player]):
     def with_outcome(
         self, sides: tuple[tuple[Other, ...], ...], places: tuple[int, ...]
     ) -> "Result[Other]":
-        """A correction of who played or won. The home side stays with its players, and the
-        score with the places, unless those are no longer of the same kind.
+        """Return the result with other players or places.
+
+        The home side stays with its players, and the score with the places, unless those are no
+        longer of the same kind.
         """
         result = replace(
             cast("Result[Other]", self), sides=sides, places=places, home=None, score=()
@@ -82,7 +84,7 @@ class Result(Generic[Player]):
         return result
 
     def reordered(self, order: Sequence[int]) -> Self:
-        """The same result, with its sides listed in another order."""
+        """Return the same result, with its sides listed in another order."""
         return replace(
             self,
             sides=tuple(self.sides[side] for side in order),
@@ -95,7 +97,10 @@ class Result(Generic[Player]):
         return self.reordered(sorted(range(len(self.sides)), key=self.places.__getitem__))
 
     def in_order(self) -> Self:
-        """As the ledger has it: places as 1, 2, 2, 4, and the home side or else the best first."""
+        """Return the result as the ledger stores it.
+
+        Places run 1, 2, 2, 4, and the home side comes first, or else the best.
+        """
         places = tuple(1 + sum(other < place for other in self.places) for place in self.places)
         ranked = replace(self, places=places)
         if self.home is None:
@@ -103,12 +108,12 @@ class Result(Generic[Player]):
         return ranked.reordered(sorted(range(len(places)), key=lambda side: side != self.home))
 
     def listed_like(self, other: "Result[Any]") -> Self:
-        """The same result, with its sides in the order of another between the same teams."""
+        """Return the result with its sides in the order of another between the same teams."""
         numbers = {frozenset(side): number for number, side in enumerate(self.sides)}
         return self.reordered([numbers[frozenset(side)] for side in other.sides])
 
     def completed_by(self, other: Self) -> Self:
-        """This result, with whatever it lacks that another report of it has."""
+        """Return this result, with the details that it lacks taken from another report."""
         other = other.listed_like(self)
         filled = replace(
             self, **{each: getattr(self, each) or getattr(other, each) for each in DETAILS}
@@ -133,7 +138,7 @@ class Result(Generic[Player]):
 
 
 def from_columns(row: Mapping[str, Any]) -> Result:
-    """The reverse of `Result.as_columns`. The row may have other columns too."""
+    """Build a result from what `Result.as_columns` gave. Other columns are ignored."""
     return Result(
         row["date"],
         parse_sides(row["sides"]),
@@ -161,7 +166,7 @@ def has_player(player: int) -> pl.Expr:
 
 
 def with_players_replaced(rows: pl.DataFrame, by: Mapping[int, int]) -> pl.DataFrame:
-    """All at once, so that two players can change places."""
+    """Replace players in a frame all at once, so that two can change places."""
     if not by:
         return rows
     # Brackets keep 7 from being found in 17.
@@ -171,7 +176,7 @@ def with_players_replaced(rows: pl.DataFrame, by: Mapping[int, int]) -> pl.DataF
 
 
 def seats_of(rows: pl.DataFrame) -> tuple[Array, Array, Array, Array]:
-    """For many rows: each one's number of players; and each seat's player, place and lead."""
+    """Return each row's number of players, and each seat's player, place and lead."""
     sides = rows["sides"].str.split(BETWEEN_SIDES).explode()
     heads = sides.str.count_matches(BETWEEN_MEMBERS, literal=True).to_numpy().astype(np.int64) + 1
     players = sides.str.split(BETWEEN_MEMBERS).explode().cast(pl.Int32).to_numpy()

@@ -27,7 +27,7 @@ def format_score(
 
 
 def score_in_words(score: Score) -> str:
-    """Such as "21–17, 18–21"."""
+    """Spell a score as in "21–17, 18–21"."""
     # The reader negates scores of which the lower wins, and people know them as positive.
     if all(value <= 0 for points in score for value in points):
         score = tuple(tuple(map(abs, points)) for points in score)
@@ -37,7 +37,7 @@ def score_in_words(score: Score) -> str:
 
 
 def totals() -> list[pl.Expr]:
-    """The engine's `score_a` and `score_b`, from a column `score`. A field has none."""
+    """Work out the engine's `score_a` and `score_b` from the column `score`. A field has none."""
     score = pl.col("score")
     has_two_sides = (
         score.str.count_matches(BETWEEN_POINTS) == score.str.count_matches(BETWEEN_SETS) + 1

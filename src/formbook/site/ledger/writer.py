@@ -22,7 +22,7 @@ _recorded: ContextVar[list[pl.DataFrame] | None] = ContextVar("recorded", defaul
 
 @contextmanager
 def locked() -> Iterator[Counter]:
-    """One transaction, with every other writer waiting. Whatever it reads stays true to its end."""
+    """Open a transaction in which other writers wait, so that what it reads stays true."""
     with transaction.atomic():
         counter, _ = Counter.objects.select_for_update().get_or_create(pk=1)
         before = counter.value, counter.edits
@@ -43,7 +43,7 @@ def recording_revisions() -> Iterator[list[pl.DataFrame]]:
 
 
 class Writer:
-    """Records one change, under the lock. If it is asked for nothing, it writes nothing."""
+    """The writer of one change, under the lock. If it is asked for nothing, it writes nothing."""
 
     def __init__(
         self,
@@ -89,7 +89,7 @@ class Writer:
         return self._change if self._change.pk else None
 
     def count_edit(self) -> None:
-        """Tells every process to read names, opening ratings and parameters again."""
+        """Tell every process to read names, opening ratings and parameters again."""
         self._counter.edits += 1
         _ = self.change
 
@@ -98,7 +98,7 @@ class Writer:
         return range(self._counter.value - count + 1, self._counter.value + 1)
 
     def add_players(self, names: Sequence[str]) -> list[int]:
-        """Their ids, in order."""
+        """Add players, and return their ids in order."""
         if not names:
             return []
         last = Player.objects.aggregate(last=Max("pk", default=0))["last"]
@@ -135,8 +135,10 @@ class Writer:
         result: Result | None = None,
         **fields: object,
     ) -> Revision:
-        """Unless `fields` say otherwise, it settles any dispute, and only a waiting match keeps
-        its hold and its twin. A match that moves to another date goes to the end of that day.
+        """Append a revision of a match.
+
+        Unless `fields` say otherwise, it settles any dispute, and only a waiting match keeps its
+        hold and its twin. A match that moves to another date goes to the end of that day.
         """
         revision = copy(current)
         (revision.number,) = self._next_numbers(1)
@@ -151,7 +153,10 @@ class Writer:
         return _save(revision)
 
     def add_rows(self, game: Game, rows: pl.DataFrame, progress: Progress | None = None) -> None:
-        """Many matches, with a result's columns, `action`, `state`, and any `hold` and `twin`."""
+        """Add many matches.
+
+        The rows have a result's columns, `action` and `state`, and may have `hold` and `twin`.
+        """
         number = pl.int_range(pl.len()) + self._counter.value + 1
         rows = rows.with_columns(
             match=number, position=number, disputed=False, game=game.pk, club=self._change.club_id
@@ -159,7 +164,7 @@ class Writer:
         self._append(rows, progress)
 
     def revise_rows(self, rows: pl.DataFrame, action: Action) -> None:
-        """Many matches as they are now to stand, in the form that `queries.as_frame` gives."""
+        """Revise many matches, given as they are to stand in the form of `queries.as_frame`."""
         self._append(rows.with_columns(action=pl.lit(action.value)))
 
     def _append(self, rows: pl.DataFrame, progress: Progress | None = None) -> None:
@@ -193,14 +198,14 @@ def _save(revision: Revision) -> Revision:
 
 
 def as_void(rows: pl.DataFrame) -> pl.DataFrame:
-    """Rows for `Writer.revise_rows`, as `Writer.revise` would void them."""
+    """Prepare rows for `Writer.revise_rows`, voided as `Writer.revise` would void them."""
     return rows.with_columns(
         state=pl.lit(State.VOID.value), disputed=False, hold=pl.lit(""), twin=None
     )
 
 
 def _is_left_to_default(column: pl.Series, field: "Field[Any, Any]") -> bool:
-    """Each column that the database can fill in by itself makes a large import quicker."""
+    """Whether the database can fill the column in, which makes a large import quicker."""
     if field.null:
         return column.null_count() == len(column)
     return (
@@ -211,7 +216,7 @@ def _is_left_to_default(column: pl.Series, field: "Field[Any, Any]") -> bool:
 
 
 def _insert(model: type[Model], rows: pl.DataFrame, progress: Progress | None = None) -> None:
-    """Making a model of each row would take several times as long."""
+    """Insert a frame by plain SQL. Making a model of each row takes several times as long."""
     names = ", ".join(map(connection.ops.quote_name, rows.columns))
     slots = ", ".join(["%s"] * rows.width)
     insert = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({slots})"

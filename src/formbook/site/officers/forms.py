@@ -26,7 +26,7 @@ class SignInForm(AuthenticationForm):
     }
 
     def clean_username(self) -> str:
-        """Phones capitalise the first letter."""
+        """Match the username in any case, since phones capitalise the first letter."""
         typed: str = self.cleaned_data["username"]
         return (
             User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()
@@ -195,7 +195,7 @@ class NewGameForm(GameForm):
 
 
 class EditGameForm(GameForm):
-    """A kind of match can be allowed but not taken back, since the ledger may hold some."""
+    """A game's settings. A kind of match can't be disallowed, since the ledger may hold some."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -55,7 +55,7 @@ def _own_match(request: HttpRequest, match: int) -> tuple[Scope, Revision]:
 
 
 def _seen(request: HttpRequest) -> int | None:
-    """The revision that the officer was looking at. A preview has its own, stricter check."""
+    """Return the revision that the officer was looking at. A preview has a stricter check."""
     return None if is_confirmation(request) else parse_id(request.POST.get("seen", ""))
 
 

@@ -72,7 +72,7 @@ class SplitForm(forms.Form):
 
     @property
     def range_filter(self) -> Q:
-        """The matches that are chosen without being ticked."""
+        """The filter for the matches that are chosen by date or club, without being ticked."""
         lookups = {"first_day": "date__gte", "last_day": "date__lte", "club": "club"}
         given = {lookups[name]: value for name in lookups if (value := self.cleaned_data.get(name))}
         return Q(**given) if given else Q(pk__in=[])

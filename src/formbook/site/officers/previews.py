@@ -34,7 +34,7 @@ class JobText:
 
 
 def is_sent(request: HttpRequest) -> bool:
-    """A post that asks for its form again is still being filled in."""
+    """Whether the form was submitted. A post that asks for it again is still being filled in."""
     return request.method == "POST" and "again" not in request.POST
 
 
@@ -77,7 +77,7 @@ def previewed(
 def _preview_page(
     request: HttpRequest, trial: DryRun[Any], template: str, context: dict[str, Any]
 ) -> HttpResponse:
-    """The page's button sends the same answers again, with the digest of what it shows."""
+    """Render a preview, whose button sends the same answers with the digest of the job."""
     answers = [
         (name, value)
         for name, values in request.POST.lists()

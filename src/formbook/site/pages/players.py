@@ -54,7 +54,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
 
 
 def _place(scope: Scope, club: Club | None, player: int) -> tuple[int, int] | None:
-    """Their rank on the table as it is first shown, and how many it lists."""
+    """Return a player's rank on the table as it is first shown, and the table's length."""
     table = active_table(scope.standings, club)
     row = table["id"].index_of(player)
     return None if row is None else (table["rank"][row], len(table))

@@ -38,7 +38,7 @@ _ANSWERS = {answer.value: answer for answer in (Answer.SAME, Answer.ANOTHER)}
 @login_not_required
 @require_safe
 def join(request: HttpRequest, key: str) -> HttpResponse:
-    """The member link. It sets a cookie, and changes nothing on the server."""
+    """Open the member link. It sets a cookie, and changes nothing on the server."""
     club = Club.objects.filter(member_key=key).first()
     if club is None:
         raise NotFoundError(
@@ -117,7 +117,10 @@ def _reported(request: HttpRequest, outcome: Outcome, form: ResultForm) -> HttpR
 
 
 def _just_sent(scope: Scope, club: Club) -> NamedMatch | None:
-    """After the Back button or a lost signal, people can't tell whether their report arrived."""
+    """Return this phone's report of a moment ago, if there is one.
+
+    After the Back button or a lost signal, people can't tell whether it arrived.
+    """
     if not scope.actor.device:
         return None
     recent = Change.objects.filter(
@@ -128,7 +131,10 @@ def _just_sent(scope: Scope, club: Club) -> NamedMatch | None:
 
 
 def _identity(scope: Scope, data: QueryDict) -> tuple[str, str] | None:
-    """The same form with the same answers is the same request. A fresh form is a rematch."""
+    """Return the request's key.
+
+    The same form with the same answers has the same key, and a fresh form is a rematch.
+    """
     if not data.get("key"):
         return None
     answers = sorted(
@@ -148,7 +154,7 @@ def stakes(request: HttpRequest, club: str) -> HttpResponse:
 
 
 def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
-    """What the form so far would do: each player's name, rating and change."""
+    """Return what the form so far would do: each player's name, rating and change."""
     result = ResultForm(scope, club, data, sent=True).result() if data else None
     if result is None or not result.rated:
         return {"result": result}
@@ -161,7 +167,7 @@ def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
 
 @require_safe
 def suggestions(request: HttpRequest) -> HttpResponse:
-    """Near names, while one is being typed."""
+    """Show near names while one is being typed."""
     name = request.GET.get("box", "")[:10]
     box = NameBox(name, request.GET.get(f"name{name}", ""))
     if box.text:

@@ -17,7 +17,7 @@ _SHARED = ("site", "clubs", "clubs_by_id", "games", "everyone")
 
 
 class _WithoutMail(Scope):
-    """The address for results is for members, and published pages are for the world."""
+    """A scope that hides the address for results, which is for members and not for the world."""
 
     @property
     def has_mail(self) -> bool:
@@ -25,7 +25,7 @@ class _WithoutMail(Scope):
 
 
 class AnonymousClient:
-    """It has no cookie and no account, so it sees nothing meant for members or officers."""
+    """A client with no cookie and no account, so it sees nothing meant for members."""
 
     def __init__(self) -> None:
         self._requests = RequestFactory(SERVER_NAME="localhost")

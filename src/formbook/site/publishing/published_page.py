@@ -27,7 +27,7 @@ class PublishedPage:
 
     @cached_property
     def file(self) -> str:
-        """A page with no query is its folder's index, so its address is as on the live site."""
+        """The file's path. A page with no query is its folder's index, as on the live site."""
         if self.is_asset:
             return self.path.lstrip("/")
         query = dict(self.query)
@@ -37,7 +37,7 @@ class PublishedPage:
         return f"{'/'.join(map(_short, parts))}.{kind}"
 
     def link_to(self, other: "PublishedPage") -> str:
-        """Relative, and naming the file, so that it works under any path and from a disk."""
+        """Return a relative link to another file, which works under any path and from a disk."""
         return "../" * self.file.count("/") + other._quoted_file
 
     @cached_property

@@ -26,7 +26,7 @@ _OF_NO_USE = ", ".join(
 def rewrite(
     html: str, page: PublishedPage, selection: Selection
 ) -> tuple[bytes, set[PublishedPage]]:
-    """The page, and the places that it leads to."""
+    """Return the page's HTML without what needs a server, and the pages that it links to."""
     document = LexborHTMLParser(html)
     for button in document.css("form button.switch"):
         _as_link(button)
@@ -65,14 +65,14 @@ def _relink(
 
 
 def _is_navigation(link: LexborNode, why: LeftOut) -> bool:
-    """Such as "Report" or "Older", where a result or words within a sentence must stay."""
+    """Whether a link such as "Report" can go. A result, or words in a sentence, must stay."""
     if why is LeftOut.OLD_MATCH:
         return link.parent is not None and link.parent.attrs.get("class") == "heading"
     return not link.text()[:1].islower()
 
 
 def _as_link(switch: LexborNode) -> None:
-    """To the page that its form would ask for."""
+    """Replace a switch with a link to the page that its form would ask for."""
     form = switch
     while form.tag != "form" and form.parent:
         form = form.parent

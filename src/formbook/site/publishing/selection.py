@@ -59,7 +59,7 @@ class Selection:
         self.page_for = lru_cache(_LINKS_REMEMBERED)(self._page_for)
 
     def _page_for(self, address: str) -> PublishedPage | LeftOut:
-        """The address starts at the site's root."""
+        """Return the page for an address that starts at the site's root, or why it is left out."""
         found = self._classify(urlsplit(address))
         if isinstance(found, LeftOut):
             self.left_out.add(found)
@@ -92,7 +92,7 @@ class Selection:
     def _canonical_query(
         self, route: ResolverMatch, query: dict[str, str], anchor: str
     ) -> dict[str, str]:
-        """Links carry their page's parameters along, and each mixture would be another file."""
+        """Drop the parameters that change nothing, since each mixture would be another file."""
         needless = {name for name, value in query.items() if value == _PARAMETERS.get(name)}
         if route.url_name == "player":
             club, everyone = self._clubs.get(query.get("club", "")), self._scope.everyone

@@ -43,7 +43,7 @@ class BestWin:
 
 @dataclass(frozen=True)
 class Record:
-    """Against one opponent. In a field, a win is finishing ahead of them."""
+    """A player's record against one opponent. In a field, a win is finishing ahead of them."""
 
     id: int
     name: str
@@ -63,7 +63,7 @@ class PlayElsewhere:
 
 
 class Career:
-    """The figures are of rated matches. Those that need one are None for a player without any."""
+    """One player's rated matches in one game. A figure that needs a match is None without one."""
 
     def __init__(self, standings: Standings, player: int) -> None:
         self.standings, self.id = standings, player
@@ -80,14 +80,14 @@ class Career:
         return len(self._seats)
 
     def row(self, club: int | None = None) -> dict[str, Any] | None:
-        """Their row of a table."""
+        """Return the player's row of a club's table, or of the overall one."""
         table = self.standings.table(club)
         row = table["id"].index_of(self.id)
         return None if row is None else with_recent_play(self.standings, table.slice(row, 1))[0]
 
     @cached_property
     def clubs(self) -> list[int]:
-        """Where they have played, the most often first."""
+        """The ids of the clubs where the player has played, the most frequent first."""
         others = [entry.club for entry in self._unrated]
         if self.id in self.standings.openings.clubs:
             others.append(self.standings.openings.clubs[self.id])
@@ -126,7 +126,7 @@ class Career:
         )
 
     def curve(self) -> tuple[Array, Array, Array]:
-        """Dates, ratings and margins: before the first match, then after each."""
+        """Return the dates, ratings and margins before the first match and then after each."""
         states = np.vstack([self._log.seats["before"][self._seats[:1], :2], self._after[:, :2]])
         days = np.append(self._fact("day")[:1], self._fact("day")).astype("datetime64[D]")
         return days, states[:, 0], self._log.roster.system.margin(states[:, 0], states[:, 1])
@@ -137,7 +137,7 @@ class Career:
 
     @property
     def peak(self) -> Peak | None:
-        """The highest rating that they have had. If that is their first, so is its match."""
+        """The player's highest rating. If that is the starting one, the match is their first."""
         if not len(self):
             return None
         days, ratings, _ = self.curve()
@@ -147,7 +147,7 @@ class Career:
 
     @property
     def streak(self) -> Streak | None:
-        """The run that they are on."""
+        """The player's current run of like outcomes."""
         kinds, lengths = self._runs
         return Streak(OUTCOMES[kinds[-1]], int(lengths[-1])) if len(self) else None
 
@@ -160,7 +160,7 @@ class Career:
 
     @property
     def score(self) -> float:
-        """Wins, with a draw as a half, and in a field the share of the other sides beaten."""
+        """The player's wins, with a draw as a half, and in a field the share of sides beaten."""
         rivals = self._encounters.filter("lead")
         owner = rivals["owner"].to_numpy()
         return float((rivals["result"].to_numpy() / np.bincount(owner)[owner]).sum())
@@ -171,7 +171,7 @@ class Career:
 
     @property
     def best_wins(self) -> list[BestWin]:
-        """The highest-rated opponents that they have beaten, each once."""
+        """The highest-rated opponents whom the player has beaten, each once."""
         wins = self._encounters.filter(pl.col("result") == 1).sort(
             "rating", descending=True, maintain_order=True
         )
@@ -188,7 +188,7 @@ class Career:
         ]
 
     def records(self, most: int | None = None) -> list[Record]:
-        """By opponent, the most often met first."""
+        """Return the record against each opponent, the most often met first."""
         ids, tally = self._tally
         order = np.argsort(-tally.sum(axis=1), kind="stable")[:most]
         return [self._record(int(ids[row]), tally[row]) for row in order]
@@ -213,14 +213,14 @@ class Career:
 
     @cached_property
     def _tally(self) -> tuple[Array, Array]:
-        """Opponents' ids, and against each the losses, draws and wins."""
+        """The opponents' ids, and the losses, draws and wins against each."""
         ids, opponent = np.unique(self._encounters["id"].to_numpy(), return_inverse=True)
         cells = 3 * opponent + (2 * self._encounters["result"].to_numpy()).astype(int)
         return ids, np.bincount(cells, minlength=3 * len(ids)).reshape(-1, 3)
 
     @cached_property
     def _runs(self) -> tuple[Array, Array]:
-        """Each run of like outcomes: its kind and its length."""
+        """The kind and the length of each run of like outcomes."""
         kinds = outcomes(self._log, self._seats)
         starts = np.flatnonzero(np.diff(kinds, prepend=-1))
         return kinds[starts], np.diff(starts, append=len(kinds))

@@ -9,9 +9,10 @@ from formbook.matches import Array
 
 
 class Columns:
-    """A longer version shares the memory of a shorter one, whose readers never look past its end.
+    """Arrays that grow in place.
 
-    So only the newest version may be extended.
+    A longer version shares the memory of a shorter one, whose readers never look past its end. So
+    only the newest version may be extended.
     """
 
     def __init__(self, arrays: Mapping[str, Array], length: int | None = None) -> None:
@@ -34,7 +35,7 @@ class Columns:
         )
 
     def with_room_for(self, more: "Columns") -> Self:
-        """A copy, with a quarter to spare."""
+        """Return a copy with room for more rows, and a quarter to spare."""
         room = (len(self) + len(more)) * 5 // 4
         arrays = {
             name: np.empty((room, *array.shape[1:]), array.dtype)
@@ -45,7 +46,7 @@ class Columns:
         return type(self)(arrays, len(self))
 
     def extended(self, more: "Columns") -> Self:
-        """There must be room."""
+        """Return the columns with rows appended. The caller has made sure that there is room."""
         length = len(self) + len(more)
         for name, array in self._arrays.items():
             array[len(self) : length] = more[name]

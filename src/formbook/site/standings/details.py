@@ -21,12 +21,15 @@ def _blank() -> pl.DataFrame:
 
 @dataclass(frozen=True, eq=False)
 class Details:
-    """Matches that are alike share a row, and those with no details have row 0."""
+    """The scores, contexts and notes of a log's matches.
+
+    Matches that are alike share a row, and those with no details have row 0.
+    """
 
     rows: pl.DataFrame = field(default_factory=_blank)
 
     def including(self, revisions: pl.DataFrame) -> tuple[Self, Array]:
-        """These details followed by the revisions', and the number of each revision's row."""
+        """Return these details followed by the revisions', and the row of each revision."""
         given = revisions.select(DETAILS)
         new = given.filter(pl.any_horizontal(pl.all() != "")).unique()
         if new.is_empty():
@@ -38,12 +41,12 @@ class Details:
         return type(self)(rows), numbers.cast(pl.Int32).to_numpy()
 
     def facts(self, numbers: Array) -> list[pl.Series]:
-        """The columns of `Matches.facts` that these rows have values for."""
+        """Return the columns of `Matches.facts` for which these rows have values."""
         columns = self.rows.select("score_a", "score_b", pl.col("context").replace("", None))
         return [column.gather(numbers) for column in columns if column.null_count() < len(column)]
 
     def of(self, number: int) -> dict[str, Any]:
-        """One row, as fields of a `Result`."""
+        """Return one row, as fields of a `Result`."""
         if not number:
             return {}
         score, context, note, *_ = self.rows.row(number)

@@ -15,13 +15,16 @@ from formbook.site.clubs.models import Alias, Hidden, Player, name_keys
 
 
 def numbers_below(count: int) -> Names:
-    """Ids, as the engine's names. Two players may share a real name."""
+    """Return ids to serve as the engine's names, since two players may share a real name."""
     return Names(pl.int_range(count, eager=True).cast(pl.String), exact=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Directory:
-    """An id that no player has holds a blank. So does the key of a merged or erased one."""
+    """The players' names and keys, by id.
+
+    An unused id holds a blank, and so does the key of a merged or erased player.
+    """
 
     names: pl.Series
     keys: pl.Series
@@ -52,7 +55,7 @@ class Directory:
         return len(self.names)
 
     def refreshed(self) -> Self:
-        """With the players who have been added since."""
+        """Return the directory with the players who have been added since it was loaded."""
         new = list(
             Player.objects.filter(pk__gte=len(self)).order_by("pk").values_list("pk", "name", "key")
         )
@@ -80,7 +83,7 @@ class Directory:
         return list(dict.fromkeys(named + aliased))
 
     def successor(self, player: int) -> int:
-        """The record that has this one's matches now."""
+        """Follow merges to the record that has this player's matches now."""
         while player in self.merged_into:
             player = self.merged_into[player]
         return player
@@ -91,7 +94,10 @@ class Directory:
         return name_matching.simplified(self.keys)
 
     def containing(self, text: str) -> Array:
-        """A mask by id. Text with no letter or digit is sought as it stands."""
+        """Return a mask by id of the names that hold the text.
+
+        Text with no letter or digit is sought as it stands.
+        """
         literally = self.keys.str.contains(name_keys([text])[0], literal=True)
         return (literally | name_matching.containing(text, self.simplified)).to_numpy()
 
@@ -100,6 +106,6 @@ class Directory:
         return name_matching.equal_to(name, self.simplified).to_numpy()
 
     def near(self, name: str, among: Array, most: int) -> list[int]:
-        """The nearest names among a mask of players, nearest first."""
+        """Return the nearest names among a mask of players, nearest first."""
         ids = np.flatnonzero(among)
         return [int(ids[row]) for row in name_matching.nearest(name, self.simplified[ids], most)]

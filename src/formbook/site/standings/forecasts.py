@@ -21,7 +21,7 @@ _one_at_a_time = Lock()
 
 
 def compare_systems(standings: Standings) -> Evaluation | None:
-    """The game's own system as it is set, and the others with their defaults.
+    """Score the game's own system as it is set, and the others with their defaults.
 
     Every system starts everyone level, so that opening ratings favour none.
     """

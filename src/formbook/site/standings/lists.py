@@ -12,7 +12,7 @@ from formbook.site.standings.standings import Standings, Unrated
 
 
 class MatchList:
-    """Rated and unrated matches as one list. Only the slice that is asked for is built."""
+    """Rated and unrated matches, newest first. Only the slice that is asked for is built."""
 
     def __init__(self, standings: Standings, indices: Array, unrated: Iterable[Unrated]) -> None:
         """`indices` are positions in the log, rising."""
@@ -43,7 +43,7 @@ class MatchList:
 
 
 def results(standings: Standings, club: int | None = None, day: date | None = None) -> MatchList:
-    """The matches at a club or at all, on a day or on all."""
+    """List the matches that count, of one club or all, and of one day or all."""
     unrated = (
         entry
         for entry in standings.unrated.values()

@@ -25,7 +25,7 @@ _SECONDS_TO_LINK = 1e-7
 
 
 def day_number(day: date) -> np.int32:
-    """In the log's own type, or a search would first convert the whole column."""
+    """Return a date in the log's own type, or a search would convert the whole column."""
     return np.int32((day - EPOCH).days)
 
 
@@ -35,7 +35,7 @@ def date_of(number: np.int32) -> date:
 
 @dataclass(frozen=True, eq=False)
 class MatchBatch:
-    """Matches that have not been through the engine."""
+    """A batch of matches that have not been through the engine."""
 
     facts: dict[str, Array]
     details: Details
@@ -46,7 +46,10 @@ class MatchBatch:
 
     @classmethod
     def of(cls, revisions: pl.DataFrame, earlier: Details) -> Self:
-        """Its details go on from those of the `earlier` matches, whose numbers stay good."""
+        """Build a batch from revisions.
+
+        Its details follow those of the `earlier` matches, whose row numbers stay good.
+        """
         details, numbers = earlier.including(revisions)
         frame = revisions.with_columns(
             id="match", day=pl.col("date").to_physical(), details=numbers
@@ -71,7 +74,10 @@ class MatchBatch:
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """It never changes. A player's number in the roster is their id."""
+    """A game's rated matches, replayed.
+
+    It never changes, and its roster is numbered by player id.
+    """
 
     roster: Roster
     # By match: the facts, `start` (its first seat) and `size`.
@@ -132,12 +138,12 @@ class Log:
         return bool(last < (new.facts["day"][0], new.facts["position"][0]))
 
     def played_on(self, new: MatchBatch, names: Names) -> Self:
-        """A log of only the new matches, played from where this one ends."""
+        """Return a log of only the new matches, played from where this one ends."""
         matches = new.as_matches(names)
         return self._played(self.roster, matches, new.details, self.latest, len(self.seats))
 
     def extended(self, new: MatchBatch, names: Names) -> Self:
-        """Plays only the new matches."""
+        """Return the log with later matches added. Only those are played."""
         more = self.played_on(new, names)
         fits = self.matches.has_room_for(more.matches) and self.seats.has_room_for(more.seats)
         log = self if fits else self._with_room_for(more)
@@ -155,7 +161,7 @@ class Log:
 
     @on_replay_thread
     def rewritten(self, opening: Roster, gone: Array, new: MatchBatch, names: Names) -> Self:
-        """Replays everything, without the matches marked `gone` and with the new ones in place."""
+        """Replay everything, without the matches marked `gone` and with the new ones in place."""
         return self.of(opening, self._merged(gone, new, names), new.details)
 
     def _merged(self, gone: Array, new: MatchBatch, names: Names) -> Matches:
@@ -184,7 +190,7 @@ class Log:
         return replace(head, roster=roster, latest=latest)
 
     def as_matches(self) -> Matches:
-        """Players are named by their ids."""
+        """Return the log as the library's `Matches`, with players named by their ids."""
         return self._unplayed().as_matches(self.roster.names)
 
     def _unplayed(self, matches: slice = slice(None), seats: slice = slice(None)) -> MatchBatch:
@@ -200,7 +206,7 @@ class Log:
         return self.matches["start"].searchsorted(seats, side="right") - 1
 
     def seats_in(self, matches: Array) -> tuple[Array, Array]:
-        """Every seat of these matches, and for each the position of its match in the argument."""
+        """Return every seat of these matches, and the position of its match in the argument."""
         sizes = self.matches["size"][matches].astype(np.int64)
         owner = np.repeat(np.arange(len(matches)), sizes)
         return (self.matches["start"][matches] - sizes.cumsum() + sizes)[owner] + np.arange(
@@ -208,7 +214,7 @@ class Log:
         ), owner
 
     def seats_of(self, player: int) -> Array:
-        """Oldest first."""
+        """Return a player's seats, oldest first."""
         previous, seats = self.seats["previous"].data, []
         seat = int(self.latest[player]) if player < len(self.latest) else NO_SEAT
         while seat != NO_SEAT:

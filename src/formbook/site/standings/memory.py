@@ -36,7 +36,7 @@ _catching_up = Lock()
 
 
 def standings_of(game: Game) -> Standings:
-    """With every write that had been committed when this was called.
+    """Return a game's standings, with every write that was committed before this call.
 
     Within a write, call it only before writing: that may yet be rolled back.
     """
@@ -44,7 +44,10 @@ def standings_of(game: Game) -> Standings:
 
 
 class Preview:
-    """For trying a write out. Make it before the write, and call `note` before the rollback."""
+    """A game's standings before and after a write that will be rolled back.
+
+    Make it before the write, and call `note` before the rollback.
+    """
 
     def __init__(self, game: Game) -> None:
         self.game, self._cached = game, _current(game)

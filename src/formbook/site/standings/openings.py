@@ -16,7 +16,7 @@ from formbook.systems.system import System
 
 @dataclass(frozen=True)
 class Openings:
-    """By player's id: the rating, and the club that brought it."""
+    """A game's opening ratings, and the club that brought each, by player id."""
 
     ratings: Mapping[int, Rating] = field(default_factory=dict)
     clubs: Mapping[int, int] = field(default_factory=dict)
@@ -30,7 +30,7 @@ class Openings:
         return [player for player, own in self.clubs.items() if club in (None, own)]
 
     def roster(self, system: System) -> Roster:
-        """Everyone's state before the first match, numbered by id."""
+        """Return each player's state before the first match, numbered by id."""
         roster = Roster.opening(system, {}, exact=True)
         if not self.ratings:
             return roster
@@ -40,7 +40,7 @@ class Openings:
         return replace(roster, opened=np.array(list(self.ratings)))
 
     def converted(self, old: System, new: System, length: int) -> Self:
-        """For another system: each keeps their chance against a newcomer, at this length."""
+        """Convert to another system. Each player keeps their chance against a newcomer."""
         if type(old) is type(new):
             return self
         stretch = slope(old, length) / slope(new, length)

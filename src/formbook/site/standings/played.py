@@ -77,7 +77,7 @@ class NamedMatch:
 
     @property
     def score_line(self) -> str:
-        """The winner's points come first."""
+        """The score in words, with the winner's points first."""
         return self.score_for(self.ranked[0])
 
     @property
@@ -87,7 +87,7 @@ class NamedMatch:
         return [by_side[self.sides.index(side)] for side in self.ranked]
 
     def score_for(self, first: Side) -> str:
-        """One side's points come first, unless it is a field."""
+        """Spell the score with one side's points first, unless the match is a field."""
         if not self.score:
             return ""
         sides = (
@@ -113,7 +113,7 @@ class NamedMatch:
 
 @dataclass(frozen=True)
 class PlayerMatch:
-    """A match from one player's side."""
+    """A match from one player's point of view."""
 
     match: NamedMatch
     player: int
@@ -150,7 +150,7 @@ class PlayerMatch:
 
 
 def rated_match(standings: Standings, index: int) -> NamedMatch:
-    """The match at a position in the log."""
+    """Return the match at a position in the log."""
     matches, seats = standings.log.matches, standings.log.seats
     start, length = int(matches["start"][index]), int(matches["length"][index])
     rows = slice(start, start + int(matches["size"][index]))
@@ -187,7 +187,7 @@ def rated_match(standings: Standings, index: int) -> NamedMatch:
 def without_ratings(
     directory: Directory, match: int, club: int, result: Result[int | str]
 ) -> NamedMatch:
-    """For a match that is unrated, waiting, void or not yet recorded."""
+    """Name the players of a match that is unrated, waiting, void or not yet recorded."""
 
     def seat(who: int | str) -> Seat:
         return Seat(0, who) if isinstance(who, str) else Seat(who, directory.name(who))
@@ -212,7 +212,7 @@ def find_match(standings: Standings, match: int, club: int, result: Result) -> N
 
 
 def explanations(standings: Standings, match: NamedMatch) -> list[tuple[Seat, Explanation]]:
-    """The arithmetic of each player's change. A match that moves no rating has none."""
+    """Return the arithmetic of each player's change, or nothing if no rating moved."""
     index = standings.log.index_of(match.id)
     if index is None:
         return []

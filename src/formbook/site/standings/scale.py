@@ -6,7 +6,7 @@ from formbook.systems.system import System
 
 
 def slope(system: System, length: int) -> float:
-    """The log-odds that a point adds, between near-equal players whose ratings are sure."""
+    """Return the log-odds that a point adds, between near-equal players with sure ratings."""
     start, deviation = system.rating()[:2]
     step = max(deviation, 1) / 100
     ahead, level = (system.rating(rating, step / 100) for rating in (start + step, start))

@@ -37,7 +37,7 @@ _PLACING = pl.Schema(
 
 
 def placings(standings: Standings, season: Season) -> pl.DataFrame:
-    """The frozen list, or else the list as it now stands. The most improved come first."""
+    """Return a season's frozen list, or else its present one, the most improved first."""
     if season.final is not None:
         return pl.DataFrame(season.final, _PLACING)
     log = standings.log
@@ -70,7 +70,7 @@ def is_eligible(season: Season) -> pl.Expr:
 
 
 def prize_winners(rows: pl.DataFrame, season: Season) -> dict[str, pl.DataFrame]:
-    """Among those with enough matches. Level players share a prize."""
+    """Return each prize's winners among the eligible players. Level players share a prize."""
     eligible = rows.filter(is_eligible(season))
     winners = {
         prize: eligible.filter(pl.col(figure) == pl.col(figure).max())
@@ -81,7 +81,7 @@ def prize_winners(rows: pl.DataFrame, season: Season) -> dict[str, pl.DataFrame]
 
 
 def _performances(standings: Standings, played: pl.DataFrame) -> Array:
-    """By id: the rating that would have expected just the score that was made.
+    """Return, by player id, the rating that would have expected just their score.
 
     One draw against their average opponent is added, or a clean sweep would be infinite.
     """

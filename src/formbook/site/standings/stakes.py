@@ -16,7 +16,7 @@ from formbook.site.standings.standings import Standings
 
 @dataclass(frozen=True)
 class Stake:
-    """For one of two players: their expected score, and their change after each outcome."""
+    """One player's expected score against another, and their change after each outcome."""
 
     expected: float
     change_on_win: float
@@ -25,7 +25,7 @@ class Stake:
 
 
 def at_stake(standings: Standings, result: Result[int | str]) -> list[Seat]:
-    """What recording a result would do to each player. The experience is from before it.
+    """Return what recording a result would do to each player. The experience is from before it.
 
     It is played as the ledger would play it: at the end of its own day, with all its details.
     """
@@ -55,7 +55,7 @@ def at_stake(standings: Standings, result: Result[int | str]) -> list[Seat]:
 def _changes(
     standings: Standings, sides: Sequence[Sequence[int]], places: Sequence[int], length: int
 ) -> list[list[float]]:
-    """Each player's change, in the shape of `sides`."""
+    """Return each player's change, in the shape of `sides`."""
     before = [[standings.rating(player) for player in side] for side in sides]
     # Not from `update`, since a system may start a newcomer at a level that it has learned.
     explained = iter(standings.system.explain(before, places, length=length, neutral=True))

@@ -49,7 +49,7 @@ class LedgerDelta:
 
 @dataclass(frozen=True, eq=False)
 class Standings:
-    """It never changes, so a page can read it while the ledger moves on."""
+    """A game's ratings at one moment. They never change, so a page can't see half a write."""
 
     directory: Directory
     openings: Openings
@@ -69,13 +69,13 @@ class Standings:
         return cls(delta.directory, delta.openings, log, unrated, today).on(today)
 
     def revised(self, delta: LedgerDelta) -> Self:
-        """Only the newest standings may be revised, since a log grows in place."""
+        """Apply new revisions. Only the newest standings may be revised: a log grows in place."""
         if delta.revisions.is_empty() and delta.directory is self.directory:
             return self
         return self._after(delta, may_extend=True)
 
     def tried(self, delta: LedgerDelta) -> Self:
-        """The same, for a change that may never be saved."""
+        """Apply revisions that may never be saved, leaving these standings' log as it is."""
         return self._after(delta, may_extend=False)
 
     def _after(self, delta: LedgerDelta, *, may_extend: bool) -> Self:
@@ -104,13 +104,13 @@ class Standings:
         return self.log.roster.system
 
     def on(self, today: date) -> Self:
-        """The same matches, read on another day. Somewhere it may be tomorrow already."""
+        """Return the same matches, read on another day. Somewhere it may be tomorrow already."""
         span = self.log.roster.span
         day = max(today, span[1]) if span else today
         return self if day == self.day else replace(self, day=day, _tables={}, _days={})
 
     def as_of(self, day: date) -> Self:
-        """As things stood at the end of a day."""
+        """Return the standings as they were at the end of a day."""
         earlier = self._days.get(day)
         if earlier is None:
             unrated = {
@@ -124,7 +124,7 @@ class Standings:
         return earlier
 
     def under(self, system: System) -> Self:
-        """The same matches, rated another way."""
+        """Return the same matches, rated by another system."""
         if system == self.system:
             return self
         openings = self.openings_under(system)
@@ -140,7 +140,10 @@ class Standings:
         return self.openings.roster(self.system)
 
     def rated_at(self, club: int | None) -> Array:
-        """A mask by id of those with a rated match or an opening rating at a club, or anywhere."""
+        """Return a mask by id of the players with a rated match or an opening rating at a club.
+
+        With None, any club will do.
+        """
         if club is None:
             return self._listed
         if club not in self._members:
@@ -150,7 +153,7 @@ class Standings:
         return self._members[club]
 
     def played_at(self, club: int | None) -> Array:
-        """The same, with those who have played only unrated matches."""
+        """Return the mask of `rated_at`, plus those who have played only unrated matches."""
         mask = self.rated_at(club).copy()
         for entry in self.unrated.values():
             if club in (None, entry.club):
@@ -158,7 +161,7 @@ class Standings:
         return mask
 
     def played_beyond(self, club: int) -> Array:
-        """The same, at any other club."""
+        """Return a mask by id of those who have played at any club but this one."""
         mask = self._seated_in(self.log.matches["club"] != club)
         mask[[player for player, own in self.openings.clubs.items() if own != club]] = True
         for entry in self.unrated.values():
@@ -171,7 +174,7 @@ class Standings:
         return mask
 
     def table(self, club: int | None = None) -> pl.DataFrame:
-        """The library's table, with `id`. A club's leaves out those whom it has hidden."""
+        """Return the library's table, with `id`. A club's leaves out the players it has hidden."""
         if club not in self._tables:
             # The engine knows players by id. With a record of both, it breaks ties by name.
             both = (
@@ -186,7 +189,7 @@ class Standings:
         return self._tables[club]
 
     def rating(self, player: int | None) -> Rating:
-        """None is a newcomer."""
+        """Return a player's rating, or with None a newcomer's."""
         if player is None or player >= len(self._states):
             return self.system.rating()
         return self.system.for_replay().to_rating(tuple(self._states[player].tolist()))
@@ -201,7 +204,7 @@ class Standings:
 
 
 def _counted(revisions: pl.DataFrame, earlier: Details) -> tuple[MatchBatch, dict[int, Unrated]]:
-    """From each match's last revision: the rated matches in playing order, and the unrated."""
+    """Return the rated matches in playing order and the unrated, as last revised."""
     counted = revisions.filter(counts_now())
     unrated = {
         row["match"]: Unrated(row["match"], row["club"], row["position"], from_columns(row))

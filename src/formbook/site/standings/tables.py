@@ -26,7 +26,7 @@ SORTS = (*_ORDERS, *(f"-{name}" for name in _ORDERS))
 
 
 def active_table(standings: Standings, club: Club | None) -> pl.DataFrame:
-    """A table without the idle and the erased, and ranked among those who are left."""
+    """Return a table without idle and erased players, ranked among those who are left."""
     table, erased = standings.table(club.pk if club else None), standings.directory.erased
     idle_days = club and club.idle_days
     if not idle_days and not erased:
@@ -42,7 +42,7 @@ def active_table(standings: Standings, club: Club | None) -> pl.DataFrame:
 def searched_and_sorted(
     standings: Standings, table: pl.DataFrame, search: str = "", sort: str = "rating"
 ) -> pl.DataFrame:
-    """A leading minus reverses the order."""
+    """Filter a table by name and sort it. A minus before `sort` reverses the order."""
     if search:
         table = table.filter(standings.directory.containing(search)[table["id"].to_numpy()])
     if sort.endswith("change"):
@@ -58,7 +58,7 @@ def searched_and_sorted(
 
 
 def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str, object]]:
-    """Rows of a table, with `change` in the last match and `recent` outcomes, oldest first."""
+    """Add each row's `change` in its last match, and its `recent` outcomes, oldest first."""
     log = standings.log
     trail = [log.latest[rows["id"].to_numpy()]]
     for _ in range(_RECENT_MATCHES - 1):
@@ -75,7 +75,7 @@ def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str,
 
 
 def outcomes(log: Log, seats: Array) -> Array:
-    """Each seat's index into OUTCOMES."""
+    """Return each seat's outcome, as an index into OUTCOMES."""
     all_seats, owner = log.seats_in(log.match_of(seats))
     someone_lost = np.bincount(owner, log.seats["place"][all_seats] > 1, len(seats)) > 0
     found: Array = outcome_of(log.seats["place"][seats], 1, 1 + someone_lost)

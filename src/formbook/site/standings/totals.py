@@ -9,7 +9,10 @@ from formbook.site.standings.tables import outcomes
 
 
 def seats_frame(log: Log, indices: Array) -> pl.DataFrame:
-    """A row for each player in each match, in playing order. `index` is the match's, in the log."""
+    """Return a row for each player in each match, in playing order.
+
+    `index` is the match's position in the log.
+    """
     seats, owner = log.seats_in(indices)
     before, after = log.seats["before"][seats], log.seats["after"][seats]
     return pl.DataFrame(
@@ -27,7 +30,10 @@ def seats_frame(log: Log, indices: Array) -> pl.DataFrame:
 
 
 def totals(seats: pl.DataFrame) -> pl.DataFrame:
-    """`change` is from these matches alone. The figures after it stand after the last of them."""
+    """Sum the seats by player.
+
+    `change` is from these matches alone, and the figures after it are those after the last of them.
+    """
     outcome = pl.col("outcome")
     return seats.group_by("id", maintain_order=True).agg(
         wins=(outcome == WINS).sum(),

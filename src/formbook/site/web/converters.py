@@ -27,7 +27,7 @@ class Day:
 
 
 def parse_id(text: str) -> int | None:
-    """An id from a form or a query string, by the same rule as in a path."""
+    """Read an id from a form or a query string, by the same rule as in a path."""
     return int(text) if re.fullmatch(Id.regex, text) else None
 
 

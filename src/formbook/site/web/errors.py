@@ -72,7 +72,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _standalone_page(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    """Without the site around it, so that it needs no database."""
+    """Render a message without the site around it, so that it needs no database."""
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     heading = _HEADINGS.get(status, _ANY_OTHER)

@@ -73,7 +73,7 @@ def optional_reason(request: HttpRequest) -> str:
 
 @contextmanager
 def refusals_on(form: forms.BaseForm) -> Iterator[None]:
-    """A refusal ends the block and is left beside its field, unless it is for want of rights."""
+    """Turn a refusal in the block into an error on the form, unless it is for want of rights."""
     try:
         yield
     except NotAllowedError:

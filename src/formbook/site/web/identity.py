@@ -45,7 +45,7 @@ def remember_device(response: HttpResponse, actor: Actor) -> None:
 
 
 def remember_shape(response: HttpResponse, game: Game, shape: str) -> None:
-    """Whoever reports doubles is likely to again, while other phones go on reporting singles."""
+    """Remember a phone's kind of match, since whoever reports doubles is likely to again."""
     _set_cookie(response, f"shape-{game.pk}", shape)
 
 
@@ -54,7 +54,7 @@ def remembered_shape(request: HttpRequest, game: Game) -> str:
 
 
 def _proof(club: Club) -> str:
-    """It stops working when the club's link is replaced, and doesn't give the link away."""
+    """Return the member cookie's value. It lapses with the link, and doesn't give it away."""
     return salted_hmac("member", club.member_key, algorithm="sha256").hexdigest()
 
 

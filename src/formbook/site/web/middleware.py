@@ -36,7 +36,7 @@ def security_headers(get_response: View) -> View:
 
 
 def size_limit(get_response: View) -> View:
-    """Refuses a large request, unless it is an officer's. Django's own limit leaves files out."""
+    """Refuse a large request, unless it is an officer's. Django's own limit leaves files out."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         length = request.META.get("CONTENT_LENGTH", "")
@@ -50,7 +50,7 @@ def size_limit(get_response: View) -> View:
 
 
 class PrivateSiteMiddleware(MiddlewareMixin):
-    """Keeps strangers out of a private site, and turns a refusal into a page."""
+    """This keeps strangers out of a private site, and turns a refusal into a page."""
 
     def process_view(self, request: HttpRequest, view: Any, *_: Any) -> HttpResponse | None:
         # The API checks for itself, since a token is a way in.

@@ -29,7 +29,7 @@ class Option:
 
 
 def recent_players(scope: Scope) -> list[int]:
-    """The club's latest players, by name, so that they keep their places between reports."""
+    """Return the club's latest players, by name, so that each keeps a place on the form."""
     log = scope.standings.log
     seats, _ = log.seats_in(indices_of(scope.standings, scope.club_id)[-_RECENT_MATCHES:])
     latest = list(dict.fromkeys(log.seats["player"][seats][::-1].tolist()))
@@ -54,7 +54,7 @@ def chips(scope: Scope, players: list[int]) -> list[Option]:
 
 
 def _namesake_details(scope: Scope, namesake: int) -> str:
-    """Two of one name may share a club and an evening, so their ratings are given too."""
+    """Describe a namesake. Two may share a club and an evening, so the rating is given too."""
     rating = points(scope.standings.rating(namesake).rating, scope.game.system.decimals)
     return ", ".join(filter(None, (whereabouts(scope, namesake), f"rated {rating}")))
 
@@ -83,7 +83,7 @@ class NameBox:
 
     @classmethod
     def holding(cls, field_name: str, player: int, scope: Scope) -> Self:
-        """A box with a known player in it. It offers a choice only if they have a namesake."""
+        """Make a box with a known player in it. It offers a choice only if they have a namesake."""
         name = scope.everyone.directory.name(player)
         box = cls(field_name, name, f"{player}|{name}")
         if len(scope.everyone.called(name)) > 1:
@@ -92,7 +92,7 @@ class NameBox:
 
     @classmethod
     def chosen(cls, values: QueryDict, name: str, scope: Scope) -> tuple[Self, int | None]:
-        """A box for a known player, and who it is. A link gives an id, and a form a name."""
+        """Return a box for a known player, and who it is. A link gives an id, and a form a name."""
         given = parse_id(values.get(name, ""))
         who: Who | None = given and scope.everyone.directory.successor(given)
         box = cls(name, values.get(f"name{name}", ""), values.get(f"who{name}", ""))
@@ -101,7 +101,10 @@ class NameBox:
         return (cls.holding(name, who, scope), who) if isinstance(who, int) else (box, None)
 
     def resolve(self, scope: Scope, *, may_add: bool = True) -> Who | None:
-        """Who is meant. If that must be asked, it is None and `error` has the question."""
+        """Return who is meant.
+
+        If that must be asked, return None and put the question in `error`.
+        """
         try:
             name = tidy_name(self.text)
         except RefusalError as refusal:

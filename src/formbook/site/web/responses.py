@@ -27,20 +27,20 @@ def page_of(request: HttpRequest, rows: Any, size: int = ROWS_IN_A_PAGE) -> "Pag
 def page_of_frame(
     request: HttpRequest, rows: pl.DataFrame, size: int
 ) -> "tuple[Page[Any], pl.DataFrame]":
-    """The page, for its links, and the rows that are on it."""
+    """Return the page, for its links, and the rows that are on it."""
     page = page_of(request, range(len(rows)), size)
     return page, rows.slice((page.number - 1) * size, size)
 
 
 def form_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
-    """A form that is new, or that has come back with a fault."""
+    """Render a form that is new, or that has come back with a fault."""
     return render(request, template, context, status=422 if request.method == "POST" else 200)
 
 
 def game_page(
     request: HttpRequest, template: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    """A page about one game."""
+    """Render a page about one game."""
     scope = scope_of(request)
     common = {"game": scope.game, "decimals": scope.game.system.decimals}
     return render(request, template, common | context, status=status)

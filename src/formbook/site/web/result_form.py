@@ -29,12 +29,12 @@ _WHO_WAS_HOME = {
 
 
 def is_sent(request: HttpRequest) -> bool:
-    """A post that only asks for more rows or players is still being filled in."""
+    """Whether the form was submitted, and did not just ask for more rows or players."""
     return request.method == "POST" and not {"more", "more_players"} & set(request.POST)
 
 
 def in_words(scope: Scope, result: Result[Who]) -> str:
-    """Such as "Ann beat Bob 7–3, to 7, on 3 May 2026."."""
+    """Spell a result as in "Ann beat Bob 7–3, to 7, on 3 May 2026."."""
     match = without_ratings(scope.everyone.directory, 0, 0, result)
     line = render_to_string("parts/match_in_words.txt", {"match": match, "game": scope.game})
     # It is plain text, which a page must still escape.
@@ -98,7 +98,7 @@ class ResultForm(forms.Form):
         self._fit_details()
 
     def _fit_details(self) -> None:
-        """Leaves out the fields that neither the game nor the corrected match has a use for."""
+        """Leave out the fields that neither the game nor the corrected match has a use for."""
         game, old = self.scope.game, self.already
         if not (game.has_scores or (old and old.score)):
             del self.fields["score"]
@@ -142,7 +142,7 @@ class ResultForm(forms.Form):
         return self.has_error("uneven") or bool(self.values.get("uneven"))
 
     def result(self) -> Result[Who] | None:
-        """What the form says. If it can't say, the causes are left beside their fields."""
+        """Return the form's result. If there is none, the causes are left beside their fields."""
         self.full_clean()
         for side in self.sides:
             side.full_clean()
@@ -182,7 +182,7 @@ class ResultForm(forms.Form):
             )
 
     def _details(self, sides: int) -> dict[str, Any]:
-        """Only those that were sent, so that a correction keeps the rest."""
+        """Return only the details that were sent, so that a correction keeps the rest."""
         given = {name: value for name, value in self.cleaned_data.items() if name in self.values}
         details: dict[str, Any] = {
             name: " ".join(given[name].split()) for name in {"context", "note"} & set(given)
@@ -205,7 +205,7 @@ class ResultForm(forms.Form):
 
     @staticmethod
     def values_of(result: Result) -> QueryDict:
-        """The values that fill the form in with a result."""
+        """Return the values that fill the form in with a result."""
         result = result.best_first()
         values: dict[str, Any] = {
             "shape": Shape.of(result),

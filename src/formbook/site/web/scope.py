@@ -29,7 +29,7 @@ ClubOrGame = TypeVar("ClubOrGame", Club, Game)
 
 
 class Scope:
-    """Each part is loaded when it is first wanted."""
+    """The club, game and actor of one request. Each part is loaded when it is first wanted."""
 
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
@@ -37,7 +37,7 @@ class Scope:
         self._game: Game | None = None
 
     def choose(self, club: str | None = None, game: str | None = None) -> "Scope":
-        """By slug. Whatever is not given comes from the query string."""
+        """Choose the club and game by slug. Whatever is not given comes from the query string."""
         if club := club or self._request.GET.get("club"):
             self.club = _by_slug(self.clubs, club, "club")
         if game := game or self._request.GET.get("game"):
@@ -119,7 +119,7 @@ class Scope:
 
     @property
     def table_club(self) -> Club | None:
-        """Whose table is shown. A site's only club has no table but the front page."""
+        """The club whose table is shown. A site's only club has no table but the front page."""
         return self.club or self._only_club
 
     @property
@@ -173,11 +173,11 @@ class Scope:
 
     @cached_property
     def query(self) -> str:
-        """What keeps a link within this club and game."""
+        """The query string that keeps a link within this club and game."""
         return self._query(self.club)
 
     def career(self, player: int) -> Career:
-        """In this game. Only the known can be looked up, and a merged record leads on."""
+        """Return a known player's career in this game, following merges."""
         player = self.everyone.directory.successor(player)
         if not self.everyone.has_played(player):
             raise NotFoundError(f"There is no player {player}.")
@@ -185,12 +185,12 @@ class Scope:
 
     @cached_property
     def seasons(self) -> list[Season]:
-        """Of the table's club, in this game. The latest comes first."""
+        """The seasons of the table's club in this game, the latest first."""
         own = Season.objects.filter(club=self.table_club, game=self.game).defer("final")
         return list(own.order_by("-last_day", "-first_day")) if self.table_club else []
 
     def season(self, season: int) -> Season:
-        """One of this club's. It decides the game."""
+        """Return one of this club's seasons, and choose its game."""
         found = Season.objects.filter(pk=season, club=self.club).first()
         if found is None:
             raise NotFoundError(f"{self.club} has no season {season}.")
@@ -198,7 +198,7 @@ class Scope:
         return found
 
     def link(self, name: str, *args: object, **query: object) -> str:
-        """A page's address in this game. It is this club's version, if the page has one."""
+        """Return a page's address in this game. It is this club's version, if the page has one."""
         club = self.club
         if club and name in ("table", "results", "report") and (self.has_clubs or name == "report"):
             name, args = f"club-{name}", (club.slug,)
@@ -219,7 +219,7 @@ class Scope:
         return reverse(name, args=[club.slug])
 
     def named(self, revision: Revision) -> NamedMatch:
-        """A match with its players' names, whether or not it counts."""
+        """Return a match with its players' names, whether or not it counts."""
         directory = self.everyone.directory
         return without_ratings(directory, revision.match, revision.club_id, revision.result)
 

@@ -14,7 +14,7 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 
 
 class ScoreField(forms.CharField):
-    """Its value is the numbers in the order typed. Only the form knows how many make a set."""
+    """A score as typed. Its value is a flat list, since only the form knows the sides' number."""
 
     default_error_messages = {"invalid": "Write a score as 7-3, and sets as 21-17, 18-21, 21-9."}
 

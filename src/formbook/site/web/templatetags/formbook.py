@@ -25,7 +25,7 @@ def points(value: float | None, decimals: int = 0) -> str:
 
 @register.filter
 def signed(value: float | None, decimals: int = 0) -> str:
-    """A change. It has a decimal even where ratings have none."""
+    """Format a change. It has a decimal even where ratings have none."""
     if value is None:
         return ""
     size = fine(abs(value), decimals)
@@ -34,7 +34,7 @@ def signed(value: float | None, decimals: int = 0) -> str:
 
 @register.filter
 def fine(value: float | None, decimals: int = 0) -> str:
-    """A rating that stands beside a change."""
+    """Format a rating that stands beside a change."""
     return points(value, max(decimals, 1))
 
 
@@ -55,7 +55,7 @@ def figure(value: float) -> str:
 
 @register.filter
 def in_order(text: object) -> str:
-    """Plain text with a left-to-right mark on each side of a name that runs the other way.
+    """Put a left-to-right mark on each side of any name that runs the other way.
 
     Otherwise "A beat B 7-3" is shown as "A beat 3-7 B", or even from its end.
     """
@@ -69,7 +69,7 @@ def longest_word(name: str) -> int:
 
 @register.filter
 def marks(recent: list[str]) -> str:
-    """Recent outcomes as dots. They are cached, since a table has a hundred rows of them."""
+    """Draw recent outcomes as dots. They are cached, since a table has a hundred rows of them."""
     return _marks(tuple(recent))
 
 
