@@ -138,15 +138,25 @@ def test_the_widest_lead_that_a_game_allows_costs_no_favourite_points():
 
 
 def test_protected_winners_never_lose_points():
-    def worst_win(rows, **settings):
-        ratings = fb.rate(rows, fb.Form(company=0.5, **settings))
-        wins = ratings.history.filter(place=1)
-        match, player, change = wins.sort("change")["match", "player", "change"].row(0)
+    rows = sport(300, spread=300)[0]
+    for protected in (False, True):
+        ratings = fb.rate(rows, fb.Form(protect_winners=protected))
+        wins = ratings.history.filter(place=1).sort("change")
+        match, player, change = wins["match", "player", "change"].row(0)
         assert_adds_up(ratings.explain(match, player))
-        return change
+        assert (change >= 0) == protected
 
-    for rows in (sport(300, spread=300)[0], fb.simulate(sides=4, team_size=2, spread=400).matches):
-        assert worst_win(rows) < 0 <= worst_win(rows, protect_winners=True)
+
+@pytest.mark.parametrize("protected", [False, True])
+def test_a_favourite_who_shares_first_place_can_be_protected(protected):
+    form = fb.Form(protect_winners=protected)
+    favourite, *_ = form.update([form.rating(2200), form.rating(), form.rating()], [1, 1, 3])
+    assert (favourite.rating >= 2200) == protected
+
+
+def test_catching_up_with_the_pool_never_turns_a_bare_win_into_a_loss():
+    rows = fb.simulate(spread=400, players=40, rounds=20).matches
+    assert fb.rate(rows, fb.Form(company=0.5)).history.filter(place=1)["change"].min() > 0
 
 
 def test_a_mistyped_score_does_little_harm():

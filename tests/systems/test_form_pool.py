@@ -4,6 +4,7 @@ import json
 from datetime import date
 
 import numpy as np
+import polars as pl
 import pytest
 
 import formbook as fb
@@ -82,6 +83,16 @@ def test_single_updates_with_a_stored_pool_agree_with_a_replay():
         last_played[home] = last_played[away] = day
     for name, replayed in dict(fb.rate(rows, FORM)).items():
         assert figures(on(day, name)) == near(figures(replayed), 1e-7)
+
+
+def test_single_updates_without_a_pool_stay_near_a_replay():
+    rows = sport(2000, 100, spread=300)[0]
+    bare = rows.select(a="home", b="away", result=pl.col("home_score") > pl.col("away_score"))
+    players = {}
+    for a, b, won in bare.rows():
+        players[a], players[b] = FORM.duel(players.get(a, NEW), players.get(b, NEW), int(won))
+    replayed = fb.rate(bare.cast({"result": pl.Int8}), FORM)
+    assert np.std([players[name].rating - replayed[name].rating for name in players]) < 40
 
 
 def test_only_a_newcomer_starts_at_the_pools_level():

@@ -33,11 +33,12 @@ from formbook.systems.form_cells import (
     VARIANCE,
     Pool,
     check_pool,
+    from_copies,
     is_sound,
     split_detail,
 )
 from formbook.systems.form_filter import FormFilter, share_of
-from formbook.systems.form_player import YEAR
+from formbook.systems.form_player import YEAR, due_now
 from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.occasion import NO_OCCASION, Points, check_context, check_points, occasion_of
 from formbook.systems.parameters import LARGEST
@@ -132,8 +133,8 @@ class Form(FormFilter):
         pool: State | None = None,
     ) -> Lineup:
         lineup, name = super()._seat(sides, ranks, scores, weights), check_context(context)
-        # Each rating carries the pool as its player last saw it.
-        pool = Pool(*max(map(self.pool_of, lineup.states))) if pool is None else check_pool(pool)
+        copies = map(self.pool_of, lineup.states)
+        pool = from_copies(copies) if pool is None else check_pool(pool)
         # A caller who lists winners first must not teach the first side an advantage.
         hosted = not neutral and bool(self.advantage or pool.hosted or pool.home)
         if points is None and scores is not None and len(scores) == 2:
@@ -241,8 +242,6 @@ class Form(FormFilter):
     ) -> tuple[list[Step], str]:
         state = before.states[seat]
         variance, pull = before.variances[0] + before.variances[1], ""
-        places = before.places
-        protected = self.protect_winners and places[side] == min(places) < max(places)
         steps = [
             Step("F", "The part of R that is passing form", state[FORM]),
             Step("B", "Bonus for the ground, the context or a debut", self.bonus(state)),
@@ -259,12 +258,13 @@ class Form(FormFilter):
             slope, pull = self.log_odds_per_point(variance, 2, length), "g·(S − E)"
             steps.append(Step("g", "Log-odds for each point, allowing for doubt", slope))
         share = share_of(before, side) * before.weights[seat]
+        due = due_now(state, share * after.pulls[side])
         return [
             *steps,
             Step("Ω", "How hard the match pulls on this side", after.pulls[side], pull),
             Step("w", "This player's share of the side", share),
             Step("σ", "Deviation before", sqrt(state[VARIANCE])),
-            Step("L", "Change foreseen since the last match", self.due_now(state, protected)),
+            Step("L", "Change foreseen since the last match", due),
             Step("σ′", "Deviation after", sqrt(after.states[seat][VARIANCE])),
         ], "L + w·σ²·Ω"
 

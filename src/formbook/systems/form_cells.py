@@ -1,6 +1,7 @@
 """Where Form keeps each figure in a state: the player's own, the match's, and the pool's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from math import exp, fsum, log
 from sys import float_info
 from typing import NamedTuple, Self
 
@@ -100,6 +101,27 @@ def split_detail(detail: State) -> tuple[State, State]:
         raise InputError(f"This is not the detail of a Form rating: {detail}.")
     own = _OWN_CELLS_BY_LENGTH[len(detail)]
     return detail[:own], detail[own:]
+
+
+def from_copies(copies: Iterable[State]) -> Pool:
+    """The latest of the pools that some ratings carry, each as its player last saw it.
+
+    Each copy may rest on a few matches of its own, so their spreads and paces are averaged.
+    """
+    pools = [Pool(*each) for each in set(copies)]
+    if len(pools) == 1:
+        return pools[0]
+    return max(pools)._replace(
+        spread=_mean([(each.spread, each.spread_information) for each in pools]),
+        pace=_mean([(each.pace, each.pace_information) for each in pools]),
+    )
+
+
+def _mean(scales: list[tuple[float, float]]) -> float:
+    """The geometric mean, weighted by information."""
+    known = fsum(information for _, information in scales)
+    logs = fsum(log(scale) * information for scale, information in scales)
+    return exp(logs / known) if known else 1.0
 
 
 def is_sound(pool: Pool) -> bool:

@@ -33,8 +33,8 @@ class FormFilter(FormPlayer, FormEvidence, FormPool):
         of_a = pull, information, -information * by_spread, -information * by_pace
         of_b = -pull, information, information * by_spread, information * by_pace
         return (
-            self.absorb(a, of_a, gap, result == 1, length, pool),
-            self.absorb(b, of_b, -gap, result == 0, length, pool),
+            self.absorb(a, of_a, gap, length, pool),
+            self.absorb(b, of_b, -gap, length, pool),
         )
 
     def gather(self, lineup: Lineup, sides: int, edge: float) -> None:
@@ -71,8 +71,7 @@ class FormFilter(FormPlayer, FormEvidence, FormPool):
         )
         pool = self.learn_pool(states[0], lineup.pulls[0], noise, lessons)
         for side in range(sides):
-            won = places[side] == best < worst
-            if won and self.protect_winners:
+            if self.protect_winners and places[side] == best < worst:
                 lineup.pulls[side] = max(lineup.pulls[side], 0.0)
             pull, information = lineup.pulls[side], lineup.shrinks[side]
             by_spread, by_pace = lifts[_BY_SPREAD * sides + side], lifts[_BY_PACE * sides + side]
@@ -83,7 +82,7 @@ class FormFilter(FormPlayer, FormEvidence, FormPool):
                 damping = -share * information
                 evidence = share * pull, -share * damping, damping * by_spread, damping * by_pace
                 gap = class_of(state) - rivals
-                states[seat] = self.absorb(state, evidence, gap, won, length, pool)
+                states[seat] = self.absorb(state, evidence, gap, length, pool)
 
 
 def share_of(lineup: Lineup, side: int) -> float:

@@ -130,16 +130,11 @@ class FormPlayer(FormParameters):
         rating = state[RATING] + state[DUE] + self.bonus(state)
         return rating, state[VARIANCE] + state[OFFSET_VARIANCE]
 
-    def due_now(self, state: State, won: bool) -> float:
-        """What a match takes in of the change that is due. The rest waits for the next."""
-        return max(state[DUE], 0.0) if won and self.protect_winners else state[DUE]
-
     def absorb(
         self,
         state: State,
         evidence: Evidence,
         gap: float,
-        won: bool,
         length: float,
         pool: State,
     ) -> State:
@@ -152,7 +147,7 @@ class FormPlayer(FormParameters):
         pull, information, spread_pull, pace_pull = evidence
         practice = self.learning * (self.greenness(matches) - self.greenness(matches + 1.0))
         offset, offset_variance, familiar = self.context_of(state)
-        kept, taken = max(1.0 - variance * information, 0.0), self.due_now(state, won)
+        kept, taken = max(1.0 - variance * information, 0.0), due_now(state, pull)
         drift = (state[OWN_PACE] * self.match_drift) ** 2
         spread = _carried(state[OWN_SPREAD:OWN_PACE], pull, kept, variance * spread_pull, 0.0)
         pace = _carried(state[OWN_PACE:OCCASION], pull, kept, variance * pace_pull, drift)
@@ -192,6 +187,11 @@ def _carried(own: State, pull: float, kept: float, knock_on: float, drift: float
     """Those cells after a match: the Kalman step, differentiated."""
     scale, slope, variance = own
     return scale, slope + 2.0 * variance * kept * pull + knock_on, variance * kept * kept + drift
+
+
+def due_now(state: State, pull: float) -> float:
+    """What a match takes in of the change that is due. It never turns a gain into a loss."""
+    return max(state[DUE], -state[VARIANCE] * pull / 2) if pull >= 0 else state[DUE]
 
 
 def newness(state: State) -> float:
