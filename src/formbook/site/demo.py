@@ -69,8 +69,8 @@ def build_demo(seed: int = 7) -> Demo:
 
     club = Club.objects.get(name=_CLUBS[0][0])
     # Something for the officer's queue.
-    everyone = PlayerIndex([done.game])
-    regular = int(np.flatnonzero(everyone.at(club.pk))[0])
+    player_index = PlayerIndex([done.game])
+    regular = int(np.flatnonzero(player_index.at(club.pk))[0])
     report(
         Actor(device=new_secret()),
         done.game,

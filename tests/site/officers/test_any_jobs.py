@@ -146,7 +146,9 @@ class Desk(RuleBasedStateMachine):
     @rule(who=picks, which=picks, name=names)
     def split(self, who, which, name):
         def theirs():
-            return [one_of(queries.naming(player(who)).current().order_by("match"), which).match]
+            return [
+                one_of(queries.with_player(player(who)).current().order_by("match"), which).match
+            ]
 
         self.do(merging.split, lambda: player(who), theirs, name)
 

@@ -151,7 +151,7 @@ class Officer:
         undoing.undo(ADMIN, merging.merge(ADMIN, *pair, self.words()).pk, self.words())
 
     def split_and_rejoin(self):
-        theirs = [each.match for each in queries.naming(self.player).current()][:1]
+        theirs = [each.match for each in queries.with_player(self.player).current()][:1]
         change = merging.split(ADMIN, self.player, theirs, "Zeldy the Younger", self.words())
         undoing.undo(ADMIN, change.pk)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from formbook.site.actions.rights import living, own_club
+from formbook.site.actions.rights import active_player, own_club
 from formbook.site.clubs.models import Alias, Club, Hidden, Player, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.aliases import add_aliases
@@ -38,18 +38,18 @@ def change_details(
     player has is taken only with `is_namesake`.
     """
     name, aliases = tidy_name(name, "name"), [tidy_name(alias, "aliases") for alias in aliases]
-    with locked_with_players() as (counter, everyone):
-        club = own_club(actor, [player], everyone)
-        record = living(player)
+    with locked_with_players() as (counter, player_index):
+        club = own_club(actor, [player], player_index)
+        record = active_player(player)
         if not is_namesake:
-            _check_name_is_free(record, name, everyone)
+            _check_name_is_free(record, name, player_index)
         writer = Writer(counter, actor, club, job=Job.DETAILS, player_id=player)
         old = list(Alias.objects.filter(player=player))
         new = [alias for alias in aliases if alias not in {each.name for each in old}]
         for alias in new:
-            if others := set(everyone.called(alias)) - {player}:
+            if others := set(player_index.called(alias)) - {player}:
                 raise RefusalError(
-                    f'"{alias}" already means {everyone.directory.name(min(others))}. '
+                    f'"{alias}" already means {player_index.directory.name(min(others))}. '
                     "If they are one person, merge them.",
                     "aliases",
                 )
@@ -64,12 +64,13 @@ def change_details(
         return writer.written
 
 
-def _check_name_is_free(record: Player, name: str, everyone: PlayerIndex) -> None:
+def _check_name_is_free(record: Player, name: str, player_index: PlayerIndex) -> None:
     if name_keys([name])[0] == record.key:
         return
-    if others := set(everyone.spelled_like(name)) - {record.pk}:
+    if others := set(player_index.spelled_like(name)) - {record.pk}:
         raise NameInUseError(
-            f"There is already a player called {everyone.directory.name(min(others))}. If they are "
+            f"There is already a player called "
+            f"{player_index.directory.name(min(others))}. If they are "
             "one person, merge them instead. If not, tick the box below.",
             "name",
         )

@@ -25,7 +25,7 @@ def scrub_ledger(ids: Sequence[int], scrub: Scrubber) -> None:
     """What was written about them or their matches goes whole, since it may use a nickname."""
     about = Q(player__in=ids) | Q(other__in=ids) | Q(sender__in=ids)
     for player in ids:
-        seats = queries.naming(player).exclude(change__in=mistaken_merges())
+        seats = queries.with_player(player).exclude(change__in=mistaken_merges())
         theirs = Revision.objects.filter(match__in=seats.values("match"))
         about |= Q(pk__in=theirs.values("change"))
         # A blank note would be filled in again by the next import of its row.

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from formbook.name_matching import near_twins, simplified
 from formbook.site.actions.erased_text import mistaken_merges, scrub_ledger
-from formbook.site.actions.rights import living, own_club
+from formbook.site.actions.rights import active_player, own_club
 from formbook.site.clubs.models import Alias, Player, Upload, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.clubs.scrubbing import Scrubber
@@ -24,19 +24,19 @@ _TABLES_WITH_NAMES = (Player._meta.label_lower, Alias._meta.label_lower)
 
 
 def erase(actor: Actor, player: int) -> Change:
-    with locked_with_players() as (counter, everyone):
-        club = own_club(actor, [player], everyone)
-        living(player)
-        ids = _with_merged([player], everyone)
+    with locked_with_players() as (counter, player_index):
+        club = own_club(actor, [player], player_index)
+        active_player(player)
+        ids = _with_merged([player], player_index)
         # A match that is void or waiting ties them to its club too.
-        clubs = everyone.clubs_of(player) | set(
-            queries.naming(player).values_list("club", flat=True)
+        clubs = player_index.clubs_of(player) | set(
+            queries.with_player(player).values_list("club", flat=True)
         )
-        unused = _unused_records(everyone) - set(ids)
-        ids += _with_merged(_misspellings(_on_record(ids)[0], unused, clubs), everyone)
+        unused = _unused_records(player_index) - set(ids)
+        ids += _with_merged(_misspellings(_on_record(ids)[0], unused, clubs), player_index)
         names, addresses = _on_record(ids)
         # These may have quite another name, which is left alone wherever else it stands.
-        ids += _with_merged(_replaced_records(ids, unused - set(ids)), everyone)
+        ids += _with_merged(_replaced_records(ids, unused - set(ids)), player_index)
 
         erase_mail(ids, names, addresses, clubs)
         scrub_ledger(ids, Scrubber(names, addresses, clubs))
@@ -56,17 +56,17 @@ def erase(actor: Actor, player: int) -> Change:
         return writer.change
 
 
-def _with_merged(players: Collection[int], everyone: PlayerIndex) -> list[int]:
-    directory = everyone.directory
+def _with_merged(players: Collection[int], player_index: PlayerIndex) -> list[int]:
+    directory = player_index.directory
     return [
         *players,
         *(old for old in directory.merged_into if directory.successor(old) in players),
     ]
 
 
-def _unused_records(everyone: PlayerIndex) -> set[int]:
+def _unused_records(player_index: PlayerIndex) -> set[int]:
     """Those with no match that counts or waits. Only the log and void matches show their names."""
-    named = (everyone.directory.keys != "") & ~pl.Series(everyone.at(None))
+    named = (player_index.directory.keys != "") & ~pl.Series(player_index.at(None))
     return set(named.arg_true()) - queries.waiting_players()
 
 
@@ -80,7 +80,7 @@ def _misspellings(names: Sequence[str], unused: set[int], clubs: set[int]) -> li
     return [
         record
         for record in same.union(pl.Series(list(records), dtype=pl.Int64).gather(alike))
-        if not queries.naming(record).exclude(club__in=clubs).exists()
+        if not queries.with_player(record).exclude(club__in=clubs).exists()
     ]
 
 
@@ -88,11 +88,11 @@ def _replaced_records(ids: Sequence[int], unused: set[int]) -> list[int]:
     """The records that stood for them in a match until it was put right, and are now in none."""
     theirs = set(Player.objects.filter(split_from__in=ids).values_list("pk", flat=True))
     for player in ids:
-        changed = queries.naming(player).filter(action__in=(Action.CORRECTED, Action.PUT_BACK))
+        changed = queries.with_player(player).filter(action__in=(Action.CORRECTED, Action.PUT_BACK))
         for version in Revision.objects.filter(match__in=changed.values("match")):
             if not set(ids).intersection(seated := version.result.players):
                 theirs.update(seated)
-    return [each for each in theirs & unused if not queries.naming(each).current().exists()]
+    return [each for each in theirs & unused if not queries.with_player(each).current().exists()]
 
 
 def _on_record(ids: Sequence[int]) -> tuple[list[str], list[str]]:

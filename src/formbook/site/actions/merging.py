@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
-from formbook.site.actions.rights import living, own_club
+from formbook.site.actions.rights import active_player, own_club
 from formbook.site.clubs.models import Alias, Opening, Player
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.aliases import add_aliases
@@ -21,9 +21,9 @@ def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:
     """Give `kept` the other player's matches, and their names as aliases."""
     if kept == gone:
         raise RefusalError("Choose two different players.")
-    with locked_with_players() as (counter, everyone):
-        club = own_club(actor, [kept, gone], everyone)
-        stays, goes = living(kept), living(gone)
+    with locked_with_players() as (counter, player_index):
+        club = own_club(actor, [kept, gone], player_index)
+        stays, goes = active_player(kept), active_player(gone)
         rows = _matches_of(gone)
         met = rows.filter(has_player(kept), pl.col("state") != State.VOID.value)
         if len(met):
@@ -61,9 +61,9 @@ def split(
     name = tidy_name(name, "name")
     if not matches:
         raise RefusalError("Tick the matches that were the other person's.")
-    with locked_with_players() as (counter, everyone):
-        club = own_club(actor, [player], everyone)
-        record = living(player)
+    with locked_with_players() as (counter, player_index):
+        club = own_club(actor, [player], player_index)
+        record = active_player(player)
         rows = _matches_of(player).filter(pl.col("match").is_in(list(matches)))
         if len(rows) < len(set(matches)) or (club and (rows["club"] != club.pk).any()):
             raise ConflictError(f"One of those matches is not {record}'s here. Look again.")
@@ -75,4 +75,4 @@ def split(
 
 
 def _matches_of(player: int) -> pl.DataFrame:
-    return queries.as_frame(queries.naming(player).current(), whole=True)
+    return queries.as_frame(queries.with_player(player).current(), whole=True)

@@ -23,13 +23,13 @@ def set_openings(
     check_runs(actor, club)
     if not ratings:
         raise RefusalError("That table has no players.")
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         writer = Writer(counter, actor, club, job=Job.OPENING)
         names = pl.Series(list(ratings))
-        ids = identify(names, choices, everyone, actor, club, writer).ids
+        ids = identify(names, choices, player_index, actor, club, writer).ids
         if twice := names.filter(ids.is_duplicated()).to_list():
             raise RefusalError(f'"{twice[0]}" and "{twice[1]}" are one player, listed twice.')
-        check_only_at(actor, club, ids, everyone)
+        check_only_at(actor, club, ids, player_index)
         old = {row.player_id: row for row in Opening.objects.filter(game=game)}
         new = []
         for player, rating in zip(ids, ratings.values(), strict=True):

@@ -40,13 +40,13 @@ def paste_results(
     check_runs(actor, club)
     if not 1 <= len(lines) <= MOST_PASTED:
         raise RefusalError(f"Paste from 1 to {MOST_PASTED:,} results at a time.")
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         while key and (earlier := Change.objects.filter(request_key=key).first()):
             if not hasattr(earlier, "undone_by"):
                 return Pasted()
             key = digest(key)
         intake = Intake(
-            counter, everyone, actor, game, club, Job.PASTE, (key, key) if key else None
+            counter, player_index, actor, game, club, Job.PASTE, (key, key) if key else None
         )
         for line, result in lines:
             try:

@@ -4,7 +4,7 @@ import polars as pl
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
-from formbook.site.actions.rights import check_only_at, living
+from formbook.site.actions.rights import active_player, check_only_at
 from formbook.site.clubs.models import Game, Opening, Player, Season
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake import duplicates
@@ -34,9 +34,9 @@ def reason_not_undoable(change: Change) -> str:
 
 
 def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         change = Change.objects.get(pk=change_id)
-        _check_rights(actor, change, everyone)
+        _check_rights(actor, change, player_index)
         if cause := reason_not_undoable(change):
             raise ConflictError(cause)
         about = {"undoes_id": change.pk, "player_id": change.player_id, "other_id": change.other_id}
@@ -68,7 +68,7 @@ def _revert_revisions(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> No
     writer.revise_rows(_previous_versions(history.filter(~is_added), own), Action.PUT_BACK)
 
 
-def _check_rights(actor: Actor, change: Change, everyone: PlayerIndex) -> None:
+def _check_rights(actor: Actor, change: Change, player_index: PlayerIndex) -> None:
     """Check the officer's rights now, since a player may have gone on to play elsewhere."""
     check_runs(actor, change.club)
     if actor.is_admin or change.job in (Job.HIDE, Job.SHOW):
@@ -76,13 +76,13 @@ def _check_rights(actor: Actor, change: Change, everyone: PlayerIndex) -> None:
     edited = Edit.objects.filter(change=change).values_list("player", flat=True)
     assert change.club
     check_only_at(
-        actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), everyone
+        actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), player_index
     )
 
 
 def _put_back_edits(writer: Writer, change: Change) -> None:
     if change.job == Job.DETAILS and change.player_id:
-        living(change.player_id)
+        active_player(change.player_id)
     for edit in change.edits.filter(table=Season._meta.label_lower):
         frozen = Season.objects.filter(pk=edit.row, final__isnull=False)
         if "final" not in (edit.after or {}) and frozen.exists():
@@ -130,8 +130,8 @@ def _with_players_restored(change: Change, now: pl.DataFrame) -> pl.DataFrame:
     assert change.player_id
     assert change.other_id
     holder, owner = (change.player_id, change.other_id)[:: 1 if change.job == Job.MERGE else -1]
-    living(holder)
-    living(owner)
+    active_player(holder)
+    active_player(owner)
     return with_players_replaced(
         now.filter(has_player(holder), ~has_player(owner)), {holder: owner}
     )
@@ -149,5 +149,5 @@ def _previous_versions(history: pl.DataFrame, own: pl.Expr) -> pl.DataFrame:
     seated = earlier["sides"].str.extract_all(r"\d+").explode().drop_nulls().cast(int)
     for merged in Player.objects.filter(merged_into__isnull=False).values_list("pk", flat=True):
         if merged in seated:
-            living(merged)
+            active_player(merged)
     return earlier

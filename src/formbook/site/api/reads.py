@@ -12,7 +12,7 @@ from formbook.site.api.replies import Reply, match_detail, match_out, matches_ou
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
-from formbook.site.standings import lists, night, played, stakes, tables
+from formbook.site.standings import lists, named_match, night, stakes, tables
 from formbook.site.web.scope import Scope, scope_of
 
 MOST_ROWS = 25_000
@@ -104,7 +104,7 @@ def player_matches(
     return {
         "total": len(history),
         "matches": [
-            player_match_out(scope, played.PlayerMatch(match, career.id))
+            player_match_out(scope, named_match.PlayerMatch(match, career.id))
             for match in history[rows.wanted]
         ],
     }

@@ -4,7 +4,7 @@ from typing import Any
 
 from formbook.site.ledger.models import Revision
 from formbook.site.standings.lists import MatchList
-from formbook.site.standings.played import NamedMatch, PlayerMatch, explanations, find_match
+from formbook.site.standings.named_match import NamedMatch, PlayerMatch, explanations, find_match
 from formbook.site.web.scope import Scope
 
 Reply = dict[str, Any]

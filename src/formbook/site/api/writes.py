@@ -44,21 +44,21 @@ def report_match(
     outcome = report.repeated(identity)
     if outcome is None:
         blank = Result[Who](club.today(), (), (), club.length_for(game), length_assumed=True)
-        result = _result(body, blank, scope.everyone)
+        result = _result(body, blank, scope.player_index)
         outcome = report.report(scope.actor, game, club, result, request=identity)
     return Status(201, match_detail(scope, outcome.match))
 
 
 def correct_match(request: HttpRequest, id: int, body: schemas.CorrectionIn) -> Reply:
     scope = scope_of(request)
-    everyone = scope.everyone
+    player_index = scope.player_index
 
     def corrected(current: Revision) -> Result[Who]:
         if body.club not in (None, current.club.slug) or body.game not in (None, current.game.slug):
             raise RefusalError(
                 "A match can't move to another club or game. Void it, and report it there."
             )
-        return _result(body, current.result, everyone)
+        return _result(body, current.result, player_index)
 
     return match_detail(scope, amend.correct(scope.actor, id, corrected, body.reason))
 
@@ -69,16 +69,18 @@ def void_match(request: HttpRequest, id: int, reason: str = "Voided through the 
     return match_detail(scope, amend.void(scope.actor, id, reason))
 
 
-def _result(body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex) -> Result[Who]:
+def _result(body: schemas.ResultIn, base: Result[Who], player_index: PlayerIndex) -> Result[Who]:
     """Return `base`, with whatever the body gives."""
-    result = base.with_outcome(*_outcome(body, base, everyone))
+    result = base.with_outcome(*_outcome(body, base, player_index))
     facts = body.model_dump(include={"date", "length", "rated"}, exclude_none=True)
     if body.length:
         facts["length_assumed"] = False
     sets: Any = body.score or []
     details: dict[str, Any] = {
         "score": tuple(map(tuple, [sets] if sets and not isinstance(sets[0], list) else sets)),
-        "home": _side_of(body.home, result, everyone) if isinstance(body.home, str) else body.home,
+        "home": _side_of(body.home, result, player_index)
+        if isinstance(body.home, str)
+        else body.home,
         "context": " ".join((body.context or "").split()),
         "note": " ".join((body.note or "").split()),
     }
@@ -87,8 +89,8 @@ def _result(body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex) ->
     )
 
 
-def _side_of(name: str, result: Result[Who], everyone: PlayerIndex) -> int:
-    (key,), known = name_keys([tidy_name(name)]), everyone.called(name)
+def _side_of(name: str, result: Result[Who], player_index: PlayerIndex) -> int:
+    (key,), known = name_keys([tidy_name(name)]), player_index.called(name)
     sides = [
         number
         for number, side in enumerate(result.sides)
@@ -100,7 +102,7 @@ def _side_of(name: str, result: Result[Who], everyone: PlayerIndex) -> int:
 
 
 def _outcome(
-    body: schemas.ResultIn, base: Result[Who], everyone: PlayerIndex
+    body: schemas.ResultIn, base: Result[Who], player_index: PlayerIndex
 ) -> tuple[tuple[tuple[Who, ...], ...], tuple[int, ...]]:
     """Return the sides and their places."""
     sides, places = base.sides, base.places
@@ -109,7 +111,7 @@ def _outcome(
         if names_a_winner:
             raise RefusalError("Give winner and loser, or sides, but not both.")
         sides, places = (
-            tuple(_team(side, everyone) for side in body.sides),
+            tuple(_team(side, player_index) for side in body.sides),
             tuple(range(1, len(body.sides) + 1)),
         )
     elif names_a_winner:
@@ -117,7 +119,7 @@ def _outcome(
             raise RefusalError("Give both winner and loser.")
         best_first = sides if list(places) == sorted(places) else sides[::-1]
         winner, loser = (
-            best_first[index] if team is None else _team(team, everyone)
+            best_first[index] if team is None else _team(team, player_index)
             for index, team in enumerate((body.winner, body.loser))
         )
         sides, places = (winner, loser), (1, 2)
@@ -131,24 +133,27 @@ def _outcome(
     return sides, places
 
 
-def _team(team: Any, everyone: PlayerIndex) -> tuple[Who, ...]:
-    return tuple(_who(player, everyone) for player in (team if isinstance(team, list) else [team]))
+def _team(team: Any, player_index: PlayerIndex) -> tuple[Who, ...]:
+    return tuple(
+        _who(player, player_index) for player in (team if isinstance(team, list) else [team])
+    )
 
 
-def _who(player: int | str | schemas.NewPlayer, everyone: PlayerIndex) -> Who:
+def _who(player: int | str | schemas.NewPlayer, player_index: PlayerIndex) -> Who:
     if isinstance(player, int):
-        return everyone.directory.successor(player)
+        return player_index.directory.successor(player)
     if isinstance(player, schemas.NewPlayer):
         return Namesake(tidy_name(player.new))
     name = tidy_name(player)
-    called = everyone.called(name)
+    called = player_index.called(name)
     if len(called) > 1:
         raise RefusalError(
             f'Several players are called "{name}". Give an id: {", ".join(map(str, called))}.'
         )
     if not called:
         near = [
-            f' Did you mean "{everyone.directory.name(other)}"?' for other in everyone.near(name, 1)
+            f' Did you mean "{player_index.directory.name(other)}"?'
+            for other in player_index.near(name, 1)
         ]
         raise RefusalError(
             f'There is no player "{name}".{"".join(near)} To add one, send {{"new": name}}.'

@@ -80,5 +80,5 @@ def _first_change() -> datetime | None:
 
 def _first_match(player: int) -> datetime | None:
     """Returns when a result first named the player."""
-    first: datetime | None = queries.naming(player).aggregate(at=Min("change__at"))["at"]
+    first: datetime | None = queries.with_player(player).aggregate(at=Min("change__at"))["at"]
     return first

@@ -127,12 +127,12 @@ def export_every_game() -> list[Export]:
 
 def _labelled(ids: np.ndarray) -> pl.DataFrame:
     """A name gets its id if the reader would take it for another player's, or for an empty seat."""
-    everyone = pl.DataFrame(
+    player_index = pl.DataFrame(
         list(Player.objects.values_list("pk", "name")),
         {"id": pl.Int32, "player": pl.String},
         orient="row",
     )
-    players = everyone.filter(pl.col("id").is_in(ids.tolist())).sort("id")
+    players = player_index.filter(pl.col("id").is_in(ids.tolist())).sort("id")
     with_ids = players.select(pl.format("{} (#{})", "player", "id").str.strip_chars()).to_series()
     # A real name may look like someone's with an id, so those are read beside them.
     (plain, marked), _, _ = number_players([players["player"], with_ids], exact=False)

@@ -8,10 +8,10 @@ from formbook.site.ledger import edits
 from formbook.site.ledger.writer import Writer
 
 
-def respell(writer: Writer, everyone: PlayerIndex, named: Iterable[tuple[int, str]]) -> None:
+def respell(writer: Writer, player_index: PlayerIndex, named: Iterable[tuple[int, str]]) -> None:
     """A name is shown as in the first result that counts, not as in one that waits or is void."""
     for player, name in named:
-        if not everyone.has_played(player) and everyone.directory.name(player) != name:
+        if not player_index.has_played(player) and player_index.directory.name(player) != name:
             Player.objects.filter(pk=player, key=name_keys([name])[0]).update(name=name)
             writer.count_edit()
 

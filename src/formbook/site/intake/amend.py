@@ -30,14 +30,14 @@ def correct(
     seen: int | None = None,
 ) -> Revision:
     """`corrected` makes the new result from the current one. A waiting result then counts."""
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         current = _for_officer(actor, match, seen)
         if current.state == State.VOID:
             raise ConflictError("This match is void. Restore it before correcting it.")
         given = corrected(current)
-        check_result(given, current.game, current.club, everyone, current.result)
+        check_result(given, current.game, current.club, player_index, current.result)
         writer = Writer(counter, actor, current.club, checked_reason(reason))
-        result = Newcomers(everyone).admit(writer, given, counts=True)
+        result = Newcomers(player_index).admit(writer, given, counts=True)
         if result == current.result and current.state == State.COUNTED and not current.disputed:
             return current
         return _counted(actor, writer, current, Action.CORRECTED, result)
@@ -53,7 +53,7 @@ def void(actor: Actor, match: int, reason: str) -> Revision:
         )
 
 
-def twin_of(waiting: Revision, everyone: PlayerIndex) -> Revision | None:
+def twin_of(waiting: Revision, player_index: PlayerIndex) -> Revision | None:
     """The match that a waiting result may repeat, if its sender has not said that it doesn't."""
     if waiting.state != State.WAITING:
         return None
@@ -63,7 +63,7 @@ def twin_of(waiting: Revision, everyone: PlayerIndex) -> Revision | None:
         if twin.state != State.VOID and twin.match != waiting.match:
             return twin
     sender = Revision.objects.get(number=waiting.match).change
-    finder = DuplicateFinder(waiting.game, everyone.standings(waiting.game), sender)
+    finder = DuplicateFinder(waiting.game, player_index.standings(waiting.game), sender)
     # The sender was asked about any earlier match, and results sent together are all different.
     last = sender.revision_set.latest("number").number
     (found,) = finder.twins([waiting.result], after=last)
@@ -77,7 +77,7 @@ def accept(
 
     If it may be another match, or was taken for one, `answer` says what it is.
     """
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         current = _for_officer(actor, match)
         if current.state == State.COUNTED and not current.disputed:
             return current
@@ -89,7 +89,9 @@ def accept(
             )
         writer = Writer(counter, actor, current.club)
         twin = (
-            existing(current.duplicate_of) if current.duplicate_of else twin_of(current, everyone)
+            existing(current.duplicate_of)
+            if current.duplicate_of
+            else twin_of(current, player_index)
         )
         if (
             twin

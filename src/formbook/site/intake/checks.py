@@ -24,7 +24,11 @@ MOST_CONTEXTS = 200
 
 
 def check_result(
-    result: Result[Who], game: Game, club: Club, everyone: PlayerIndex, old: Result | None = None
+    result: Result[Who],
+    game: Game,
+    club: Club,
+    player_index: PlayerIndex,
+    old: Result | None = None,
 ) -> None:
     """`old` is the result that this one corrects. What it leaves as it was is not questioned."""
     _check_shape(result, game)
@@ -34,7 +38,7 @@ def check_result(
         raise RefusalError(f"A date can't be before {EARLIEST_DATE.year}.", "date")
     if not 1 <= result.length <= LONGEST_LENGTH:
         raise RefusalError(f"A length must be from 1 to {LONGEST_LENGTH}.", "length")
-    _check_players(result, everyone, old.players if old else [])
+    _check_players(result, player_index, old.players if old else [])
     _check_score_shape(result)
     if not (old and _scoreline(old) == _scoreline(result)):
         _check_score_agrees(result)
@@ -43,11 +47,11 @@ def check_result(
         if len(text) > longest or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
             raise RefusalError(f"A {field} is one line of at most {longest} characters.", field)
     if result.context:
-        check_contexts([result.context], game, everyone)
+        check_contexts([result.context], game, player_index)
 
 
-def check_contexts(contexts: Iterable[str], game: Game, everyone: PlayerIndex) -> None:
-    known = set(map(check_context, everyone.standings(game).log.details.contexts))
+def check_contexts(contexts: Iterable[str], game: Game, player_index: PlayerIndex) -> None:
+    known = set(map(check_context, player_index.standings(game).log.details.contexts))
     if len(known | set(map(check_context, contexts))) > max(MOST_CONTEXTS, len(known)):
         raise RefusalError(
             f"A game can have at most {MOST_CONTEXTS} contexts, such as surfaces or maps. "
@@ -74,17 +78,17 @@ def _check_shape(result: Result[Who], game: Game) -> None:
         raise RefusalError("The home side must be one of the match's sides.", "home")
 
 
-def _check_players(result: Result[Who], everyone: PlayerIndex, already_in: list[int]) -> None:
+def _check_players(result: Result[Who], player_index: PlayerIndex, already_in: list[int]) -> None:
     for who in result.players:
-        if isinstance(who, int) and not (everyone.has_played(who) or who in already_in):
+        if isinstance(who, int) and not (player_index.has_played(who) or who in already_in):
             raise RefusalError(f"There is no player {who}.", "sides")
-        if isinstance(who, str) and not isinstance(who, Namesake) and everyone.called(who):
+        if isinstance(who, str) and not isinstance(who, Namesake) and player_index.called(who):
             raise ConflictError(
                 f"{who} has just been added by someone else. Send this again.", "sides"
             )
-    ((most_named, times),) = Counter(identify_players(result, everyone).players).most_common(1)
+    ((most_named, times),) = Counter(identify_players(result, player_index).players).most_common(1)
     if times > 1 and isinstance(most_named, int):
-        name = everyone.directory.name(most_named)
+        name = player_index.directory.name(most_named)
         raise RefusalError(f"{name} can't be in one match twice.", "sides")
     if times > 1:
         raise RefusalError("The same new player can't be in one match twice.", "sides")

@@ -42,10 +42,10 @@ class NameCheck:
     doubts: list[Doubt]
 
 
-def check_names(batch: NameBatch, game: Game, club: Club, everyone: PlayerIndex) -> NameCheck:
-    ids = known_candidates(batch.names, everyone)
+def check_names(batch: NameBatch, game: Game, club: Club, player_index: PlayerIndex) -> NameCheck:
+    ids = known_candidates(batch.names, player_index)
     is_member = (ids.list.len() == 1) & ids.list.first().is_in(
-        np.flatnonzero(everyone.at(club.pk)).tolist()
+        np.flatnonzero(player_index.at(club.pk)).tolist()
     )
     members = dict(
         zip(batch.names.filter(is_member), ids.list.first().filter(is_member), strict=True)
@@ -53,8 +53,8 @@ def check_names(batch: NameBatch, game: Game, club: Club, everyone: PlayerIndex)
     others = (~is_member).arg_true()
     if others.is_empty():
         return NameCheck(members, [])
-    erased = erased_names(batch, game, club, everyone, {})
-    players, names = _near(batch, others, club, everyone)
+    erased = erased_names(batch, game, club, player_index, {})
+    players, names = _near(batch, others, club, player_index)
     doubts = [
         Doubt(
             name,
@@ -71,10 +71,10 @@ def check_names(batch: NameBatch, game: Game, club: Club, everyone: PlayerIndex)
 
 
 def _near(
-    batch: NameBatch, positions: pl.Series, club: Club, everyone: PlayerIndex
+    batch: NameBatch, positions: pl.Series, club: Club, player_index: PlayerIndex
 ) -> tuple[dict[int, list[int]], dict[int, list[str]]]:
     """For the names at these positions, the players and the other such names that are near."""
-    directory, ids = everyone.directory, provisional_ids(batch.names, everyone, club, {})
+    directory, ids = player_index.directory, provisional_ids(batch.names, player_index, club, {})
     counts = np.bincount(batch.seats["name"].drop_nulls(), minlength=len(batch.names))
     # Of two new names, the one that is asked about is the shorter, or else the rarer.
     new = (
@@ -82,8 +82,10 @@ def _near(
         .with_columns(id=ids[positions], count=counts[positions], name=batch.names[positions])
         .sort(pl.col("text").str.count_matches(" "), "count", "name", descending=True)
     )
-    known = np.flatnonzero(everyone.at(None))
-    aliases = [(player, key) for player, _, key in directory.aliases if everyone.has_played(player)]
+    known = np.flatnonzero(player_index.at(None))
+    aliases = [
+        (player, key) for player, _, key in directory.aliases if player_index.has_played(player)
+    ]
     texts = pl.concat(
         [
             directory.simplified[known],

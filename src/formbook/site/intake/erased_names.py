@@ -24,13 +24,13 @@ _SLACK = timedelta(days=2)
 
 
 def erased_names(
-    batch: NameBatch, game: Game, club: Club, everyone: PlayerIndex, choices: Choices
+    batch: NameBatch, game: Game, club: Club, player_index: PlayerIndex, choices: Choices
 ) -> dict[str, int]:
     """The names, among those not in `choices`, that stand for erased players, with their ids.
 
     Over the batch's dates, such a name has most of that player's matches, and few besides.
     """
-    directory = everyone.directory
+    directory = player_index.directory
     if not directory.erased or batch.seats.is_empty() or batch.names.is_empty():
         return {}
     lineage, first_unknown = lineage_of_players(), len(directory)
@@ -40,7 +40,7 @@ def erased_names(
     theirs = _masked(stored, player.is_in(list(erased)))
     if theirs.is_empty():
         return {}
-    given = batch.seated(provisional_ids(batch.names, everyone, club, choices))
+    given = batch.seated(provisional_ids(batch.names, player_index, club, choices))
     unknown = _masked(given.with_columns(family), player >= first_unknown)
     counts = dict(theirs.group_by("player").agg(pl.col("match").n_unique()).rows())
 
@@ -48,7 +48,7 @@ def erased_names(
     spellings: dict[int, list[str]] = defaultdict(list)
     claimed: dict[int, set[int]] = defaultdict(set)
     taken = set(choices)
-    for was, now, matches in _likenesses(theirs, unknown, everyone.at(None)).iter_rows():
+    for was, now, matches in _likenesses(theirs, unknown, player_index.at(None)).iter_rows():
         name = batch.names[now - first_unknown]
         if name not in taken and claimed[was].isdisjoint(matches):
             taken.add(name)

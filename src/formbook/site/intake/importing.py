@@ -73,22 +73,22 @@ def add_batch(
     options: ImportOptions = ImportOptions(),
 ) -> ImportReport:
     """Adds what is new of the matches that `usable_matches` gave, as one change."""
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         writer = Writer(counter, actor, club, job=Job.IMPORT)
         # The file may still name someone who was erased. That must not bring them back.
-        erased = everyone.directory.erased
+        erased = player_index.directory.erased
         recognised = (
-            erased_names(NameBatch.of_matches(matches), game, club, everyone, choices)
+            erased_names(NameBatch.of_matches(matches), game, club, player_index, choices)
             if erased
             else {}
         )
         choices = {**recognised, **choices}
-        named = identify(matches.names.shown, choices, everyone, actor, club, writer)
+        named = identify(matches.names.shown, choices, player_index, actor, club, writer)
         rows = import_rows.spelled_rows(matches, named.ids, game, club)
         if erased and "note" in matches.facts:
             rows = import_rows.without_notes_on(rows, erased)
         if "context" in matches.facts:
-            check_contexts(filter(None, rows["context"].unique()), game, everyone)
+            check_contexts(filter(None, rows["context"].unique()), game, player_index)
         self_play = import_rows.has_a_player_twice(matches, named.ids)
         report = ImportReport(
             club,
@@ -98,7 +98,7 @@ def add_batch(
             erased_names=sorted(recognised),
             self_play_lines=rows["line"].filter(self_play).to_list(),
         )
-        importer = RowImporter(writer, everyone.standings(game), report, **vars(options))
+        importer = RowImporter(writer, player_index.standings(game), report, **vars(options))
         importer.run(rows.filter(~self_play), progress)
         report.change = writer.written
         if report.added and game.has_lengths and "length" not in matches.facts:
@@ -107,11 +107,11 @@ def add_batch(
         return report
 
 
-def _near_twins(matches: Matches, game: Game, club: Club, everyone: PlayerIndex) -> list[str]:
+def _near_twins(matches: Matches, game: Game, club: Club, player_index: PlayerIndex) -> list[str]:
     """The command line can't ask, so it points out each new name that is near another."""
-    check = check_names(NameBatch.of_matches(matches), game, club, everyone)
+    check = check_names(NameBatch.of_matches(matches), game, club, player_index)
     pairs = (
-        (doubt.name, [*map(everyone.directory.name, doubt.near_players), *doubt.near_names][0])
+        (doubt.name, [*map(player_index.directory.name, doubt.near_players), *doubt.near_names][0])
         for doubt in check.doubts
         if doubt.needs_answer and not doubt.namesakes
     )

@@ -26,9 +26,9 @@ class Identified:
     from_other_clubs: list[str]
 
 
-def candidates(names: pl.Series, everyone: PlayerIndex) -> pl.DataFrame:
+def candidates(names: pl.Series, player_index: PlayerIndex) -> pl.DataFrame:
     """For each `name`, the `ids` of the players who have it as their name or an alias."""
-    directory = everyone.directory
+    directory = player_index.directory
     aliases = [(player, key) for player, _, key in directory.aliases]
     site = pl.concat(
         [
@@ -36,7 +36,7 @@ def candidates(names: pl.Series, everyone: PlayerIndex) -> pl.DataFrame:
             pl.DataFrame(aliases, {"id": pl.UInt32, "key": pl.String}, orient="row"),
         ]
     ).unique(maintain_order=True)
-    known = pl.lit(pl.Series(everyone.at(None))).gather(pl.col("id"))
+    known = pl.lit(pl.Series(player_index.at(None))).gather(pl.col("id"))
     site = site.with_columns(known=known)
     # A name that only ever stood in a waiting or void report doesn't make a namesake.
     site = site.filter(
@@ -49,56 +49,56 @@ def candidates(names: pl.Series, everyone: PlayerIndex) -> pl.DataFrame:
     return found.with_columns(pl.col("ids").fill_null([]))
 
 
-def known_candidates(names: pl.Series, everyone: PlayerIndex) -> pl.Series:
+def known_candidates(names: pl.Series, player_index: PlayerIndex) -> pl.Series:
     """For each name, the ids of those who have it and have played."""
-    known = pl.lit(pl.Series(everyone.at(None))).gather(pl.element())
-    return candidates(names, everyone)["ids"].list.eval(pl.element().filter(known))
+    known = pl.lit(pl.Series(player_index.at(None))).gather(pl.element())
+    return candidates(names, player_index)["ids"].list.eval(pl.element().filter(known))
 
 
 def provisional_ids(
-    names: pl.Series, everyone: PlayerIndex, club: Club, choices: Choices
+    names: pl.Series, player_index: PlayerIndex, club: Club, choices: Choices
 ) -> pl.Series:
     """An id for each name, before anything is written.
 
     A name that nobody at the club has gets the directory's length plus its own position.
     """
-    elsewhere = np.flatnonzero(everyone.at(None) & ~everyone.at(club.pk)).tolist()
+    elsewhere = np.flatnonzero(player_index.at(None) & ~player_index.at(club.pk)).tolist()
     here = pl.col("ids").list.eval(pl.element().filter(~pl.element().is_in(elsewhere)))
     chosen = {name: player for name, player in choices.items() if isinstance(player, int)}
     ids = pl.coalesce(
         pl.col("name").replace_strict(chosen, default=None, return_dtype=pl.Int64),
         here.list.first(),
-        pl.int_range(pl.len()) + len(everyone.directory),
+        pl.int_range(pl.len()) + len(player_index.directory),
     )
-    return candidates(names, everyone).select(ids).to_series()
+    return candidates(names, player_index).select(ids).to_series()
 
 
 def identify(
     names: pl.Series,
     choices: Choices,
-    everyone: PlayerIndex,
+    player_index: PlayerIndex,
     actor: Actor,
     club: Club,
     writer: Writer,
 ) -> Identified:
     """Each name's player: the one chosen, the site's one of that name, or a new one."""
     _check_spelling(names)
-    found = candidates(names, everyone).with_columns(chosen=pl.col("name").is_in(list(choices)))
+    found = candidates(names, player_index).with_columns(chosen=pl.col("name").is_in(list(choices)))
     _check_certain(found.filter(~pl.col("chosen")))
-    erased = everyone.directory.erased
+    erased = player_index.directory.erased
     players = {name: who for name, who in choices.items() if isinstance(who, int)}
     same_as = {name: who for name, who in choices.items() if isinstance(who, str)}
     for player in players.values():
-        if not (player in erased or everyone.has_played(player)):
+        if not (player in erased or player_index.has_played(player)):
             raise RefusalError(f"There is no player {player}.")
     answer = pl.col("name").replace_strict(players, default=None, return_dtype=pl.UInt32)
     found = found.with_row_index("row").with_columns(
         id=pl.when("chosen").then(answer).otherwise(pl.col("ids").list.first())
     )
     joined = found.drop_nulls("id")
-    visiting = (everyone.at(None) & ~everyone.at(club.pk))[joined["id"].to_numpy()]
-    unseen = joined.filter(~everyone.at(None)[joined["id"].to_numpy()], ~pl.col("chosen"))
-    respell(writer, everyone, unseen.select("id", "name").rows())
+    visiting = (player_index.at(None) & ~player_index.at(club.pk))[joined["id"].to_numpy()]
+    unseen = joined.filter(~player_index.at(None)[joined["id"].to_numpy()], ~pl.col("chosen"))
+    respell(writer, player_index, unseen.select("id", "name").rows())
     # The reader numbers names in no fixed order, and ids should not depend on that.
     new = found.filter(pl.col("id").is_null(), ~pl.col("name").is_in(list(same_as))).sort("name")
     ids = found["id"].fill_null(0).to_numpy(writable=True)
@@ -107,7 +107,7 @@ def identify(
         ids[names.index_of(name)] = ids[names.index_of(other)]
 
     # The next copy of the file should need no answers.
-    shared = set() if actor.is_admin else set(np.flatnonzero(everyone.beyond(club.pk)).tolist())
+    shared = set() if actor.is_admin else set(np.flatnonzero(player_index.beyond(club.pk)).tolist())
     matched = found.with_columns(id=ids).filter(
         pl.col("name").is_in([*players, *same_as]), pl.col("ids").list.len() == 0
     )

@@ -34,7 +34,7 @@ def tidy_name(text: str, field: str = "") -> str:
     return name
 
 
-def identify_players(result: Result[Who], everyone: PlayerIndex) -> Result[Who]:
+def identify_players(result: Result[Who], player_index: PlayerIndex) -> Result[Who]:
     """The result with an id for each player who has one, and the key of each other's name.
 
     A walk-in whose first result is still waiting has an id, and is not added a second time.
@@ -42,7 +42,7 @@ def identify_players(result: Result[Who], everyone: PlayerIndex) -> Result[Who]:
     return result.with_players(
         who
         if isinstance(who, int)
-        else everyone.unknown_called(tidy_name(who, "sides")) or name_keys([who])[0]
+        else player_index.unknown_called(tidy_name(who, "sides")) or name_keys([who])[0]
         for who in result.players
     )
 
@@ -50,14 +50,14 @@ def identify_players(result: Result[Who], everyone: PlayerIndex) -> Result[Who]:
 class Newcomers:
     """The players whom one batch adds. Each may be in several of its matches."""
 
-    def __init__(self, everyone: PlayerIndex) -> None:
-        self._everyone = everyone
+    def __init__(self, player_index: PlayerIndex) -> None:
+        self._player_index = player_index
         self._added: dict[str, int] = {}
 
     def admit(self, writer: Writer, result: Result[Who], *, counts: bool) -> Result:
         """The result with ids throughout. If it counts, its spelling of new names is kept."""
         ids, spellings = [], []
-        identities = identify_players(result, self._everyone).players
+        identities = identify_players(result, self._player_index).players
         for who, identity in zip(result.players, identities, strict=True):
             if isinstance(identity, str) and identity not in self._added:
                 (self._added[identity],) = writer.add_players([tidy_name(str(who))])
@@ -65,5 +65,5 @@ class Newcomers:
                 spellings.append((identity, tidy_name(who)))
             ids.append(identity if isinstance(identity, int) else self._added[identity])
         if counts:
-            respell(writer, self._everyone, spellings)
+            respell(writer, self._player_index, spellings)
         return result.with_players(ids).in_order()

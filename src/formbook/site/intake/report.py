@@ -25,10 +25,10 @@ def report(
     asked_about: int | None = None,
 ) -> Outcome:
     """`request` is a key and a hash of the request's body. The same again changes nothing."""
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         if outcome := repeated(request):
             return outcome
-        intake = Intake(counter, everyone, actor, game, club, request=request)
+        intake = Intake(counter, player_index, actor, game, club, request=request)
         outcome = intake.take_one(result, answer, asked_about)
         if outcome.began_to_count:
             announce(actor, outcome.match)

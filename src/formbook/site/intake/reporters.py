@@ -96,16 +96,18 @@ def _too_late(within: timedelta) -> NotAllowedError:
     )
 
 
-def may_dispute(actor: Actor, match: Revision, everyone: PlayerIndex) -> bool:
+def may_dispute(actor: Actor, match: Revision, player_index: PlayerIndex) -> bool:
     """Members and officers may, of any club at which one of the players has played."""
-    return _concerns(actor, match, everyone) and not (
+    return _concerns(actor, match, player_index) and not (
         _has_had_say(actor, match) or _open_dispute(actor, match)
     )
 
 
-def _concerns(actor: Actor, match: Revision, everyone: PlayerIndex) -> bool:
+def _concerns(actor: Actor, match: Revision, player_index: PlayerIndex) -> bool:
     players = match.result.players
-    theirs = any(everyone.has_played(player, club) for club in actor.clubs for player in players)
+    theirs = any(
+        player_index.has_played(player, club) for club in actor.clubs for player in players
+    )
     return match.state == State.COUNTED and (theirs or actor.is_admin)
 
 
@@ -127,9 +129,9 @@ def _open_dispute(actor: Actor, match: Revision, reason: str | None = None) -> b
 def dispute(actor: Actor, match: int, reason: str) -> Revision:
     """The match goes on counting until an officer decides, who sees every dispute's reason."""
     reason = checked_reason(reason)
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         current = existing(match)
-        if not _concerns(actor, current, everyone):
+        if not _concerns(actor, current, player_index):
             raise NotAllowedError(
                 "Only a member of one of the players' clubs can dispute a result that counts."
             )

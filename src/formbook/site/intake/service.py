@@ -76,7 +76,7 @@ class Intake:
     """
 
     counter: Counter
-    everyone: PlayerIndex
+    player_index: PlayerIndex
     actor: Actor
     game: Game
     club: Club
@@ -88,12 +88,14 @@ class Intake:
         self, results: Sequence[Result[Who]], *, is_shared: bool = False
     ) -> list[Twin | None]:
         """The match that each result may repeat. Asking writes nothing."""
-        finder = DuplicateFinder(self.game, self.everyone.standings(self.game), self.writer().draft)
-        known = [identify_players(result, self.everyone) for result in results]
+        finder = DuplicateFinder(
+            self.game, self.player_index.standings(self.game), self.writer().draft
+        )
+        known = [identify_players(result, self.player_index) for result in results]
         return finder.twins(known, is_shared=is_shared)
 
     def check(self, result: Result[Who]) -> None:
-        check_result(result, self.game, self.club, self.everyone)
+        check_result(result, self.game, self.club, self.player_index)
 
     def take_one(
         self, result: Result[Who], answer: Answer | None = None, asked_about: int | None = None
@@ -118,7 +120,7 @@ class Intake:
         self, results: Sequence[tuple[Result[Who], Twin | None]], answer: Answer | None = None
     ) -> list[Outcome]:
         """Stores checked results, each of which comes with what `twins` found for it."""
-        newcomers, batch = Newcomers(self.everyone), self.writer()
+        newcomers, batch = Newcomers(self.player_index), self.writer()
         outcomes = []
         for given, twin in results:
             check_rate(self.actor, self.club)
@@ -150,5 +152,5 @@ class Intake:
         if result.date < club.today() - OLDEST_THAT_COUNTS_AT_ONCE:
             return Hold.OLD
         known = (who for who in result.players if isinstance(who, int))
-        is_visited = any(not self.everyone.has_played(player, club.pk) for player in known)
+        is_visited = any(not self.player_index.has_played(player, club.pk) for player in known)
         return Hold.FIRST_HERE if is_visited else ""

@@ -20,9 +20,9 @@ def check_rate(actor: Actor, club: Club) -> None:
         return
     recent = Change.objects.filter(club=club, role=role, at__gt=timezone.now() - timedelta(hours=1))
     counts = recent.aggregate(own=Count("pk", filter=Q(device=actor.device)), all=Count("pk"))
-    own, everyone = LIMITS[role]
-    if counts["own"] >= own or counts["all"] >= everyone:
-        most = f"{own} from a device" if counts["own"] >= own else f"{everyone} at a club"
+    own, club_limit = LIMITS[role]
+    if counts["own"] >= own or counts["all"] >= club_limit:
+        most = f"{own} from a device" if counts["own"] >= own else f"{club_limit} at a club"
         raise TooManyError(
             f"Too many reports have come in this past hour: the most is {most}. Try later, "
             "or ask an officer to enter it."

@@ -28,7 +28,7 @@ class Line:
 
 def read_lines(
     text: str,
-    everyone: PlayerIndex,
+    player_index: PlayerIndex,
     game: Game,
     club: Club,
     sender: int | None = None,
@@ -52,7 +52,7 @@ def read_lines(
         has_draws=game.has_draws,
         has_teams=game.has_teams,
         has_fields=game.has_fields,
-        members=frozenset(np.flatnonzero(everyone.at(club.pk)).tolist()),
+        members=frozenset(np.flatnonzero(player_index.at(club.pk)).tolist()),
         new_players=may_add,
         visitors_by_name=for_officer,
         clubs=clubs,
@@ -73,7 +73,7 @@ def read_lines(
                 for each in verdict.results
             ),
         )
-        for verdict in read_typed(text, everyone.roster, setting)
+        for verdict in read_typed(text, player_index.roster, setting)
     ]
 
 

@@ -13,7 +13,7 @@ from formbook.engine.history import MatchInputs
 from formbook.site.intake.checks import LONGEST_LENGTH
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.lab.controls import NumberField, Query
-from formbook.site.standings.played import NamedMatch, rated_match
+from formbook.site.standings.named_match import NamedMatch, rated_match
 from formbook.site.standings.standings import Standings
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.explanation import Explanation

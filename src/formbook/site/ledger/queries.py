@@ -78,7 +78,7 @@ def counts_now() -> pl.Expr:
     return pl.col("match").is_last_distinct() & (pl.col("state") == State.COUNTED.value)
 
 
-def naming(player: int) -> RevisionQuerySet:
+def with_player(player: int) -> RevisionQuerySet:
     """Return every revision in which a player has a seat."""
     between, apart = (Value(mark, TextField()) for mark in (BETWEEN_MEMBERS, BETWEEN_SIDES))
     seats = Concat(between, Replace("sides", apart, between), between, output_field=TextField())

@@ -78,8 +78,8 @@ def _receipt(outbound: OutboundEmail) -> Context | None:
     is_open = email.state in InboundEmail.OPEN
     if not (summaries or is_open):
         return None
-    everyone = PlayerIndex(list(Game.objects.all())) if email.questions else None
-    questions = questions_of(email, everyone) if everyone else []
+    player_index = PlayerIndex(list(Game.objects.all())) if email.questions else None
+    questions = questions_of(email, player_index) if player_index else []
     duplicates = [each.is_duplicate for each in summaries]
     return {
         "summaries": summaries,

@@ -64,18 +64,18 @@ def confirm(request: HttpRequest, token: str) -> HttpResponse:
 
 def _answer(request: HttpRequest, token: str) -> AnswerForm | None:
     """Record the lines that the sender has settled on, or return the form with its errors."""
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         email = _answered_email(token)
-        form = AnswerForm(email, questions_of(email, everyone), request.POST)
+        form = AnswerForm(email, questions_of(email, player_index), request.POST)
         if form.is_stale or not email.is_answerable:
             return None
         if not form.is_valid():
             return form
-        content = ResultParser.of(email, everyone).read(form.chosen_lines())
+        content = ResultParser.of(email, player_index).read(form.chosen_lines())
         if content.fault or not (content.results or content.questions()):
             form.add_error("lines", (content.fault or Reason.NO_RESULT).label)
             return form
-        record_for_sender(counter, everyone, email, content)
+        record_for_sender(counter, player_index, email, content)
         return None
 
 
@@ -88,10 +88,10 @@ def _answering(
         return context
     game, club = email.game_and_club
     scope = scope_of(request).at(club.pk, game.pk)
-    questions = questions_of(email, scope.everyone)
+    questions = questions_of(email, scope.player_index)
     context |= {"email_scope": scope, "questions": questions}
     if email.state == InboundEmail.State.UNCONFIRMED:
-        parser = ResultParser.of(email, scope.everyone)
+        parser = ResultParser.of(email, scope.player_index)
         content, asked = parser.read(email.lines), {question.line for question in questions}
         unknown = unknown_lines(email, content, parser)
         context["results"] = [each for each in content.results if each.sentence.text not in asked]
@@ -130,13 +130,15 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
     outbound = _results_email(token)
     if outbound.in_reply_to and outbound.in_reply_to.state == InboundEmail.State.UNCONFIRMED:
         return redirect("mail-confirm", token)
-    sender, everyone, rows = _sender(outbound), scope_of(request).everyone, []
+    sender, player_index, rows = _sender(outbound), scope_of(request).player_index, []
     for summary in summaries_of(outbound):
         current = summary.current
         actor = sender.actor(current.club_id, current.result.players)
         may_undo = actor and _may_undo(actor, summary)
         # An officer has the match's own page, and every link would dispute it afresh.
-        may_dispute = actor and actor.sender_id and reporters.may_dispute(actor, current, everyone)
+        may_dispute = (
+            actor and actor.sender_id and reporters.may_dispute(actor, current, player_index)
+        )
         rows.append(_Row(summary, actor, bool(may_undo), bool(may_dispute)))
     if request.method != "POST":
         email = outbound.in_reply_to

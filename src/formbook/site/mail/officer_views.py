@@ -92,16 +92,16 @@ class LinesForm(forms.Form):
             },
         )
 
-    def parser(self, email: InboundEmail, everyone: PlayerIndex) -> ResultParser:
+    def parser(self, email: InboundEmail, player_index: PlayerIndex) -> ResultParser:
         given = self.cleaned_data
         scope = self._scope.choose(given["club"], given["game"])
         assert scope.club
         return ResultParser(
-            everyone,
+            player_index,
             scope.game,
             scope.club,
             given["date"],
-            sender_of(email, everyone),
+            sender_of(email, player_index),
             given["add"],
             for_officer=True,
         )
@@ -122,8 +122,8 @@ class Preview:
     names: NameChoices
 
     @classmethod
-    def of(cls, form: LinesForm, email: InboundEmail, everyone: PlayerIndex) -> "Preview":
-        parser = form.parser(email, everyone)
+    def of(cls, form: LinesForm, email: InboundEmail, player_index: PlayerIndex) -> "Preview":
+        parser = form.parser(email, player_index)
         content = parser.read(form.cleaned_data["lines"])
         if content.fault:
             form.add_error("lines", f"{content.fault.label} Import so many as a file.")
@@ -135,7 +135,7 @@ class Preview:
             content, results=[replace(each, result=result) for each, result in results]
         )
         # It is only asked, and writes nothing, so any counter will do.
-        intake = Intake(Counter(), everyone, form.actor, parser.game, parser.club, Job.PASTE)
+        intake = Intake(Counter(), player_index, form.actor, parser.game, parser.club, Job.PASTE)
         twins = intake.twins([parsed.result for parsed in content.results])
         refused: dict[ParsedResult, str] = {}
         for parsed, twin in zip(content.results, twins, strict=True):
@@ -191,7 +191,7 @@ def email_detail(request: HttpRequest, email: int) -> HttpResponse:
     context = {
         "email": own,
         "form": form,
-        "preview": Preview.of(form, own, scope.everyone) if form.is_valid() else None,
+        "preview": Preview.of(form, own, scope.player_index) if form.is_valid() else None,
         "is_refused": is_recording,
     }
     return render(request, "mail/email_detail.html", context, status=422 if is_recording else 200)
@@ -199,11 +199,11 @@ def email_detail(request: HttpRequest, email: int) -> HttpResponse:
 
 def _record(actor: Actor, number: int, form: LinesForm) -> int:
     """Record all of the form's lines or none, and return how many results that was."""
-    with locked_with_players() as (_, everyone):
+    with locked_with_players() as (_, player_index):
         email = _get_email(actor, number)
         if email.state == InboundEmail.State.DONE or form.cleaned_data["seen"] != email.version:
             raise ConflictError("This message was dealt with a moment ago. Look at it again first.")
-        preview = Preview.of(form, email, everyone)
+        preview = Preview.of(form, email, player_index)
         if preview.questions or form.errors or not preview.names.is_valid():
             return 0
         email.club, email.game = preview.parser.club, preview.parser.game

@@ -34,11 +34,11 @@ class Question:
     answers: tuple[Answer, ...] = ()
 
 
-def questions_of(email: InboundEmail, everyone: PlayerIndex) -> list[Question]:
+def questions_of(email: InboundEmail, player_index: PlayerIndex) -> list[Question]:
     """Put the email's stored codes into words. Reading its lines again gives the detail."""
     if not (email.game and email.club and email.state in InboundEmail.OPEN):
         return []
-    parser = ResultParser.of(email, everyone)
+    parser = ResultParser.of(email, player_index)
     content = parser.read(email.lines)
     asked = [sentence for sentence in content.sentences if sentence.question]
     detailed = {
@@ -49,7 +49,7 @@ def questions_of(email: InboundEmail, everyone: PlayerIndex) -> list[Question]:
     }
     for parsed in content.results:
         try:
-            check_result(parsed.result, parser.game, parser.club, everyone)
+            check_result(parsed.result, parser.game, parser.club, player_index)
         except RefusalError as refusal:
             detailed[parsed.sentence.text] = Question(parsed.sentence.text, str(refusal))
     if email.state == InboundEmail.State.UNCONFIRMED:

@@ -86,12 +86,14 @@ def holds_a_result(raw: bytes) -> bool:
     message = parse(raw)
     text = f"{message.own_subject}\n{own_words(message.text)}"[: limits.LONGEST_WORDS]
     games, sender = list(Game.objects.all()), Sender.at(message.address)
-    everyone = PlayerIndex(games)
-    venue = venue_of(message, text, sender, everyone)
+    player_index = PlayerIndex(games)
+    venue = venue_of(message, text, sender, player_index)
     game, club = venue.game or next(iter(games), None), venue.club or Club.objects.first()
     if not (game and club):
         return False
-    return bool(ResultParser(everyone, game, club, club.today(), sender.player).read(text).results)
+    return bool(
+        ResultParser(player_index, game, club, club.today(), sender.player).read(text).results
+    )
 
 
 def judge_sender(message: Message) -> SenderCheck:
@@ -125,14 +127,14 @@ def _read(message: Message, arrived: datetime, fault: Reason | None) -> _Parsed:
     subject, words = ("", "") if fault else (without_keys(message.own_subject), own_words(text))
     if len(words) > limits.LONGEST_WORDS:
         fault, words = Reason.TOO_MANY_WORDS, ""
-    everyone = PlayerIndex(list(Game.objects.all()))
-    venue = venue_of(message, f"{subject}\n{words}", sender, everyone)
+    player_index = PlayerIndex(list(Game.objects.all()))
+    venue = venue_of(message, f"{subject}\n{words}", sender, player_index)
     email.club, email.club_source, email.game = venue.club, venue.club_source, venue.game
     email.lines = f"{subject}\n{words}".strip()
     if reason := fault or venue.doubt:
         email.reasons = [reason]
         return _Parsed(email, ParsedText())
-    parser = ResultParser.of(email, everyone)
+    parser = ResultParser.of(email, player_index)
     email.lines, doubt = with_subject(subject, words, parser)
     content = parser.read(email.lines)
     if reason := doubt or content.fault:
@@ -142,7 +144,7 @@ def _read(message: Message, arrived: datetime, fault: Reason | None) -> _Parsed:
 
 def _store(message: Message, arrived: datetime, parsed: _Parsed) -> Outcome:
     email = parsed.email
-    with locked_with_players() as (counter, everyone):
+    with locked_with_players() as (counter, player_index):
         if earlier := InboundEmail.objects.filter(identity=email.identity).first():
             # A copy that proves nothing must not stand in the way of one that does.
             if not email.proved or earlier.proved or earlier.state == State.DONE:
@@ -151,7 +153,7 @@ def _store(message: Message, arrived: datetime, parsed: _Parsed) -> Outcome:
         email.state, email.reasons, answer = _triage(message, parsed)
         email.save()
         if not email.reasons:
-            record_for_sender(counter, everyone, email, parsed.content)
+            record_for_sender(counter, player_index, email, parsed.content)
         elif answer and not _is_old(arrived):
             outbox.queue(answer, email.address, in_reply_to=email)
         return Outcome(email)

@@ -16,7 +16,7 @@ from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 
 
 def record_for_sender(
-    counter: Counter, everyone: PlayerIndex, email: InboundEmail, content: ParsedText
+    counter: Counter, player_index: PlayerIndex, email: InboundEmail, content: ParsedText
 ) -> None:
     """Record a proved sender's results. What can't be recorded is left in the email."""
     game, club = email.game_and_club
@@ -30,7 +30,7 @@ def record_for_sender(
             refused[parsed] = Reason.NOT_THEIRS
             continue
         try:
-            intakes.setdefault(actor, Intake(counter, everyone, actor, game, club)).check(
+            intakes.setdefault(actor, Intake(counter, player_index, actor, game, club)).check(
                 parsed.result
             )
             batches[actor].append(parsed)
@@ -50,7 +50,7 @@ def record_for_sender(
     _leave(
         email,
         content.question_codes(refused) + unread,
-        content.lines_left(refused, everyone.directory),
+        content.lines_left(refused, player_index.directory),
     )
     is_answered = outbox.queue(OutboundEmail.Kind.RECEIPT, email.address, in_reply_to=email)
     _keep_and_tell(email, outcomes, but=email.address if is_answered else "")

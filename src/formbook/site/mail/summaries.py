@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from formbook.site.ledger.models import Hold, Revision, State
 from formbook.site.mailbox.models import OutboundEmail
 from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import NamedMatch, find_match
+from formbook.site.standings.named_match import NamedMatch, find_match
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def _own_addresses(message: Message) -> set[str]:
     return {configured, untagged(message.recipient.lower())} - {""}
 
 
-def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex) -> Venue:
+def venue_of(message: Message, words: str, sender: Sender, player_index: PlayerIndex) -> Venue:
     clubs, games = list(Club.objects.order_by("pk")), list(Game.objects.order_by("pk"))
     if not (clubs and games):
         return Venue(None, "", None, Reason.NOT_SET_UP)
@@ -54,8 +54,12 @@ def venue_of(message: Message, words: str, sender: Sender, everyone: PlayerIndex
     named_games = [game for game in games if len(games) > 1 and has_heading(words, game.name)]
     if len(clubs) > 1:
         hosts = [club for club in clubs if set(named_games) <= set(club.games_among(games))]
-        usual = _usual_clubs(sender, hosts, everyone) or _usual_clubs(sender, clubs, everyone)
-        parser = ResultParser(everyone, games[0], (usual or clubs)[0], date.today(), sender.player)
+        usual = _usual_clubs(sender, hosts, player_index) or _usual_clubs(
+            sender, clubs, player_index
+        )
+        parser = ResultParser(
+            player_index, games[0], (usual or clubs)[0], date.today(), sender.player
+        )
         names = {sentence.club for sentence in parser.read(words).sentences}
         named_clubs = [
             each for each in clubs if each.name in names or has_heading(words, each.name)
@@ -106,9 +110,9 @@ def _addressed(addresses: Sequence[str], clubs: Sequence[Club], own: set[str]) -
     return [club for club in clubs if tag_of(club) in tags]
 
 
-def _usual_clubs(sender: Sender, clubs: Sequence[Club], everyone: PlayerIndex) -> list[Club]:
+def _usual_clubs(sender: Sender, clubs: Sequence[Club], player_index: PlayerIndex) -> list[Club]:
     """Return the sender's usual club, or several if they run several and play at none."""
-    careers = [career for player in sender.players for career in everyone.careers(player.pk)]
+    careers = [career for player in sender.players for career in player_index.careers(player.pk)]
     played = [club for career in sorted(careers, key=len, reverse=True) for club in career.clubs]
     run = [club for actor in sender.officers for club in sorted(actor.officer_of)]
     recorded_by = [player.email_club_id for player in sender.players if player.email_club_id]

@@ -2,7 +2,7 @@
 
 from django.http import HttpRequest
 
-from formbook.site.actions.rights import living
+from formbook.site.actions.rights import active_player
 from formbook.site.clubs.models import Club, Player
 from formbook.site.intake.refusals import NotAllowedError, check_runs
 from formbook.site.web.scope import Scope, scope_of
@@ -16,9 +16,9 @@ def as_admin(request: HttpRequest) -> Scope:
 
 def as_officer_of_player(request: HttpRequest, player: int) -> tuple[Scope, Player]:
     scope = scope_of(request)
-    if not (scope.actor.is_admin or scope.everyone.clubs_of(player) & scope.actor.officer_of):
+    if not (scope.actor.is_admin or scope.player_index.clubs_of(player) & scope.actor.officer_of):
         raise NotAllowedError("Only an officer of one of this player's clubs can do this.")
-    return scope, living(player)
+    return scope, active_player(player)
 
 
 def as_officer(request: HttpRequest, slug: str) -> Club:

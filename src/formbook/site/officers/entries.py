@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 
 from formbook.site.clubs.models import Game, Season
 from formbook.site.ledger.models import Change, Edit, Job, Revision
-from formbook.site.standings.played import NamedMatch
+from formbook.site.standings.named_match import NamedMatch
 from formbook.site.web.scope import Scope
 from formbook.wording import plural
 

@@ -19,7 +19,7 @@ from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
-from formbook.site.web.picker import NameBox, whereabouts
+from formbook.site.web.picker import NameBox, club_and_last_match
 from formbook.site.web.responses import form_page, form_view, page_of, posted
 
 _MATCHES_TO_TICK = 200
@@ -34,11 +34,11 @@ class MergeForm(forms.Form):
 @form_view
 def merge(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
-    own_club(scope.actor, [player], scope.everyone)
+    own_club(scope.actor, [player], scope.player_index)
     box, other = NameBox.chosen(posted(request) or request.GET, "b", scope)
     form = MergeForm(posted(request))
     form.fields["keep"].choices = [("this", record.name), ("other", "The other's")]  # type: ignore[attr-defined]
-    name = scope.everyone.directory.name
+    name = scope.player_index.directory.name
     with refusals_on(form):
         if form.is_valid() and other:
             kept, gone = (player, other)[:: 1 if form.cleaned_data["keep"] == "this" else -1]
@@ -56,8 +56,8 @@ def merge(request: HttpRequest, player: int) -> HttpResponse:
     if request.method == "POST" and not box.text:
         box.error = "Type the other record's name."
     near = [
-        (each, name(each), whereabouts(scope, each))
-        for each in scope.everyone.near(record.name)
+        (each, name(each), club_and_last_match(scope, each))
+        for each in scope.player_index.near(record.name)
         if each != player and not box.text
     ]
     return form_page(request, "officers/merge.html", form=form, player=record, box=box, near=near)
@@ -82,7 +82,7 @@ class SplitForm(forms.Form):
 @form_view
 def split(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
-    own_club(scope.actor, [player], scope.everyone)
+    own_club(scope.actor, [player], scope.player_index)
     careers = {game: Career(standings_of(game), player) for game in scope.games}
     # A post that only turns the page keeps what has been typed, and is not judged yet.
     initial = {"name": record.name} | request.POST.dict()
@@ -97,7 +97,7 @@ def split(request: HttpRequest, player: int) -> HttpResponse:
     ticked = set(filter(None, map(parse_id, boxes)))
     with refusals_on(form):
         if form.is_valid():
-            theirs = queries.naming(player).current().filter(state=State.COUNTED)
+            theirs = queries.with_player(player).current().filter(state=State.COUNTED)
             chosen = ticked | set(theirs.filter(form.range_filter).values_list("match", flat=True))
             name, reason = form.cleaned_data["name"], form.cleaned_data["reason"]
             own_page = reverse("desk-player", args=[player])

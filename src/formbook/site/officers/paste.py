@@ -58,7 +58,7 @@ def paste(request: HttpRequest, club: str) -> HttpResponse:
         if form.is_valid():
             text, day = form.cleaned_data["text"], form.cleaned_data["date"]
             lines = read_lines(
-                text, scope.everyone, scope.game, own, may_add=True, for_officer=True
+                text, scope.player_index, scope.game, own, may_add=True, for_officer=True
             )
             unclear = [
                 line for line in lines if line.verdict.kind in (Kind.ASKED, Kind.FOR_OFFICER)

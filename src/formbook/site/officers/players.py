@@ -20,7 +20,7 @@ from formbook.site.intake.refusals import RefusalError
 from formbook.site.officers.access import as_officer, as_officer_of_player
 from formbook.site.officers.previews import finished
 from formbook.site.web.forms import NameField, SearchForm, refusals_on
-from formbook.site.web.picker import whereabouts
+from formbook.site.web.picker import club_and_last_match
 from formbook.site.web.responses import form_page, form_view, page_of, posted
 from formbook.site.web.scope import scope_of
 
@@ -32,9 +32,9 @@ _MOST_ALIASES = 50
 @require_safe
 def players(request: HttpRequest, club: str) -> HttpResponse:
     own, scope = as_officer(request, club), scope_of(request)
-    form, directory = SearchForm(request.GET), scope.everyone.directory
+    form, directory = SearchForm(request.GET), scope.player_index.directory
     search = form.cleaned_data["q"] if form.is_valid() else ""
-    shown = scope.everyone.at(own.pk)
+    shown = scope.player_index.at(own.pk)
     if search:
         # The admin must be able to find anyone, even a name from a report that never counted.
         shown = directory.containing(search) & (shown | scope.actor.is_admin)
@@ -45,7 +45,7 @@ def players(request: HttpRequest, club: str) -> HttpResponse:
     rows = [
         {
             "player": records[player],
-            "whereabouts": whereabouts(scope, player),
+            "club_and_last_match": club_and_last_match(scope, player),
             "hidden": (own.pk, player) in directory.hidden,
         }
         for player in page
@@ -91,7 +91,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
     if not (scope.has_mail and details.may_see_address(scope.actor, record)):
         del form.fields["email"]
     if request.method == "POST":
-        own_club(scope.actor, [player], scope.everyone)
+        own_club(scope.actor, [player], scope.player_index)
     with refusals_on(form):
         if form.is_valid():
             try:
@@ -100,11 +100,11 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
                 form.fields["is_namesake"].widget = forms.CheckboxInput()
                 raise
             return finished(request, change, "Saved.", request.path)
-    directory, clubs = scope.everyone.directory, scope.everyone.clubs_of(player)
+    directory, clubs = scope.player_index.directory, scope.player_index.clubs_of(player)
     context: dict[str, Any] = {
         "player": record,
-        "whereabouts": whereabouts(scope, player),
-        "may_change": may_change(scope.actor, player, scope.everyone),
+        "club_and_last_match": club_and_last_match(scope, player),
+        "may_change": may_change(scope.actor, player, scope.player_index),
         "tables": [
             (club, (club.pk, player) in directory.hidden)
             for club in scope.clubs_run
@@ -133,7 +133,7 @@ class ErasureForm(forms.Form):
 @form_view
 def erase(request: HttpRequest, player: int) -> HttpResponse:
     scope, record = as_officer_of_player(request, player)
-    own_club(scope.actor, [player], scope.everyone)
+    own_club(scope.actor, [player], scope.player_index)
     form = ErasureForm(posted(request))
     with refusals_on(form):
         if form.is_valid():

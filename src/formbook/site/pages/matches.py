@@ -10,7 +10,7 @@ from formbook.site.intake import duplicates, reporters
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.intake.service import Answer
 from formbook.site.ledger.models import Revision, State
-from formbook.site.standings.played import explanations, find_match
+from formbook.site.standings.named_match import explanations, find_match
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import game_page
 from formbook.site.web.review import Review
@@ -44,7 +44,7 @@ def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpRespo
         match=played,
         workings=explanations(scope.standings, played) if played else [],
         own_report=reporters.own_report(actor, revisions),
-        may_dispute=not runs_club and reporters.may_dispute(actor, current, scope.everyone),
+        may_dispute=not runs_club and reporters.may_dispute(actor, current, scope.player_index),
         revisions=revisions if runs_club else [],
         review=Review.of(scope, revisions) if runs_club else None,
         form=form,

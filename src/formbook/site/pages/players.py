@@ -13,7 +13,7 @@ from formbook.charts.band import band_chart
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.standings.career import Career
-from formbook.site.standings.played import PlayerMatch
+from formbook.site.standings.named_match import PlayerMatch
 from formbook.site.standings.tables import active_table
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of

@@ -17,7 +17,7 @@ from formbook.site.intake.checks import check_result
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.intake.service import Answer, Outcome, Status
 from formbook.site.ledger.models import Action, Change, Revision
-from formbook.site.standings.played import NamedMatch
+from formbook.site.standings.named_match import NamedMatch
 from formbook.site.standings.stakes import at_stake
 from formbook.site.web.converters import parse_id
 from formbook.site.web.identity import (
@@ -159,7 +159,7 @@ def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
     if result is None or not result.rated:
         return {"result": result}
     try:
-        check_result(result, scope.game, club, scope.everyone)
+        check_result(result, scope.game, club, scope.player_index)
     except RefusalError:
         return {}
     return {"result": result, "players": at_stake(scope.standings, result)}

@@ -7,7 +7,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from formbook.site.intake.refusals import NotFoundError
-from formbook.site.standings import lists, night, played
+from formbook.site.standings import lists, named_match, night
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
 from formbook.site.web.templatetags.formbook import in_order, signed
@@ -19,7 +19,7 @@ _MOVERS_SHARED = 3
 def results(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = scope_of(request).choose(club)
     page = page_of(request, lists.results(scope.standings, scope.club_id))
-    evenings: dict[tuple[date, int], list[played.NamedMatch]] = {}
+    evenings: dict[tuple[date, int], list[named_match.NamedMatch]] = {}
     for match in page:
         evenings.setdefault((match.date, match.club), []).append(match)
     listed = [(day, scope.clubs_by_id[club], matches) for (day, club), matches in evenings.items()]

@@ -24,7 +24,7 @@ def seasons(request: HttpRequest, club: str) -> HttpResponse:
 def season(request: HttpRequest, club: str, season: int) -> HttpResponse:
     scope = scope_of(request).choose(club)
     found = scope.season(season)
-    rows, directory = placings(scope.standings, found), scope.everyone.directory
+    rows, directory = placings(scope.standings, found), scope.player_index.directory
 
     def named(some: pl.DataFrame) -> list[dict[str, Any]]:
         shown = some.with_columns(is_eligible=is_eligible(found)).to_dicts()
@@ -32,7 +32,7 @@ def season(request: HttpRequest, club: str, season: int) -> HttpResponse:
         for row in shown:
             player = directory.successor(row["id"])
             row["name"] = directory.name(row["id"] if player in rows["id"] else player)
-            row["is_known"] = scope.everyone.has_played(player)
+            row["is_known"] = scope.player_index.has_played(player)
         return shown
 
     page, shown = page_of_frame(request, rows, 100)

@@ -13,7 +13,7 @@ from formbook.site.web.errors import message_page
 from formbook.site.web.scope import Scope, scope_of
 
 # What is the same on every page, since they are all read at one moment.
-_SHARED = ("site", "clubs", "clubs_by_id", "games", "everyone")
+_SHARED = ("site", "clubs", "clubs_by_id", "games", "player_index")
 
 
 class _WithoutMail(Scope):

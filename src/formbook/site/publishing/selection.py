@@ -95,9 +95,9 @@ class Selection:
         """Drop the parameters that change nothing, since each mixture would be another file."""
         needless = {name for name, value in query.items() if value == _PARAMETERS.get(name)}
         if route.url_name == "player":
-            club, everyone = self._clubs.get(query.get("club", "")), self._scope.everyone
-            player = everyone.directory.successor(route.kwargs["player"])
-            if club is None or not everyone.has_played(player, club.pk):
+            club, player_index = self._clubs.get(query.get("club", "")), self._scope.player_index
+            player = player_index.directory.successor(route.kwargs["player"])
+            if club is None or not player_index.has_played(player, club.pk):
                 needless |= {"club", "elsewhere"}
             needless |= {"page", "elsewhere"} if anchor == "opponents" else {"opponents"}
         elif route.url_name == "match":

@@ -7,7 +7,7 @@ import numpy as np
 
 from formbook.matches import Array
 from formbook.site.standings.log import day_number
-from formbook.site.standings.played import NamedMatch, rated_match, without_ratings
+from formbook.site.standings.named_match import NamedMatch, rated_match, without_ratings
 from formbook.site.standings.standings import Standings, Unrated
 
 

@@ -8,7 +8,7 @@ import polars as pl
 from formbook.engine.loop import WINS
 from formbook.site.standings.lists import MatchList, indices_of, results
 from formbook.site.standings.log import date_of, day_number
-from formbook.site.standings.played import NamedMatch, rated_match
+from formbook.site.standings.named_match import NamedMatch, rated_match
 from formbook.site.standings.standings import Standings
 from formbook.site.standings.totals import seats_frame, totals
 

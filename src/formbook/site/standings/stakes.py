@@ -10,7 +10,7 @@ from formbook.site.ledger.results import Result
 from formbook.site.standings.details import Details
 from formbook.site.standings.directory import numbers_below
 from formbook.site.standings.log import MatchBatch
-from formbook.site.standings.played import Seat
+from formbook.site.standings.named_match import Seat
 from formbook.site.standings.standings import Standings
 
 

@@ -14,7 +14,7 @@ from formbook.site.intake.doubts import Doubt, check_names
 from formbook.site.intake.naming import Choices
 from formbook.site.intake.newcomers import Namesake, Who
 from formbook.site.ledger.results import Result
-from formbook.site.web.picker import whereabouts
+from formbook.site.web.picker import club_and_last_match
 from formbook.site.web.scope import Scope
 
 MOST_ASKED = 300
@@ -61,12 +61,12 @@ class NameChoices:
     ) -> None:
         assert scope.club
         self._scope, self._data = scope, data
-        check = check_names(batch, scope.game, scope.club, scope.everyone)
+        check = check_names(batch, scope.game, scope.club, scope.player_index)
         self.members = check.members
         self._doubts = sorted(
             check.doubts, key=lambda doubt: (not doubt.erased, not doubt.needs_answer, doubt.name)
         )
-        offers_all = offers_all and bool(scope.everyone.at(scope.club_id).any())
+        offers_all = offers_all and bool(scope.player_index.at(scope.club_id).any())
         self._asked = [
             doubt for doubt in self._doubts if offers_all or doubt.needs_answer or doubt.erased
         ][:MOST_ASKED]
@@ -156,26 +156,26 @@ class NameChoices:
 
     @cached_property
     def _member_ids(self) -> list[int]:
-        everyone = self._scope.everyone
-        here = np.flatnonzero(everyone.at(self._scope.club_id)).tolist()
+        player_index = self._scope.player_index
+        here = np.flatnonzero(player_index.at(self._scope.club_id)).tolist()
         if len(here) * len(self._asked) > _MOST_OPTIONS:
             return []
-        return [player for player in here if player not in everyone.directory.erased]
+        return [player for player in here if player not in player_index.directory.erased]
 
     def _club_players(self) -> list[Any]:
-        shown = self._scope.everyone.directory.name
+        shown = self._scope.player_index.directory.name
         options = [(str(player), shown(player)) for player in self._member_ids]
         options.sort(key=lambda option: option[1].casefold())
         return [("The club's players", options)] if options else []
 
     def _options(self, doubt: Doubt) -> list[tuple[str, str]]:
-        shown = self._scope.everyone.directory.name
+        shown = self._scope.player_index.directory.name
         new = "A new player of the same name" if doubt.namesakes else "A new player"
         return [
             *([("", "Choose one")] if doubt.needs_answer else []),
             *([(str(doubt.erased), shown(doubt.erased))] if doubt.erased else []),
             *(
-                (str(player), f"{shown(player)} ({whereabouts(self._scope, player)})")
+                (str(player), f"{shown(player)} ({club_and_last_match(self._scope, player)})")
                 for player in (*doubt.namesakes, *doubt.near_players)
             ),
             *((_SAME_AS + name, f"The same person as {name}") for name in doubt.near_names),
@@ -189,7 +189,10 @@ class NameChoices:
             return "Several players have this name."
         if doubt.namesakes:
             return "Someone of this name plays at another club."
-        near = [*map(self._scope.everyone.directory.name, doubt.near_players), *doubt.near_names]
+        near = [
+            *map(self._scope.player_index.directory.name, doubt.near_players),
+            *doubt.near_names,
+        ]
         return f"Is this {near[0]}?" if near else ""
 
 

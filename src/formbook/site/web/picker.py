@@ -33,18 +33,18 @@ def recent_players(scope: Scope) -> list[int]:
     log = scope.standings.log
     seats, _ = log.seats_in(indices_of(scope.standings, scope.club_id)[-_RECENT_MATCHES:])
     latest = list(dict.fromkeys(log.seats["player"][seats][::-1].tolist()))
-    erased = scope.everyone.directory.erased
+    erased = scope.player_index.directory.erased
     latest = [player for player in latest if player not in erased][:_RECENT_PLAYERS]
     # A club that has taken up a new game knows its members from the old one. They come last.
-    members = np.flatnonzero(scope.everyone.at(scope.club_id))[:_RECENT_PLAYERS].tolist()
+    members = np.flatnonzero(scope.player_index.at(scope.club_id))[:_RECENT_PLAYERS].tolist()
     others = [player for player in members if player not in latest and player not in erased]
     others = others[: _RECENT_PLAYERS - len(latest)] if scope.game in scope.club_games else []
-    name = scope.everyone.directory.name
+    name = scope.player_index.directory.name
     return sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
 
 
 def chips(scope: Scope, players: list[int]) -> list[Option]:
-    names = [scope.everyone.directory.name(player) for player in players]
+    names = [scope.player_index.directory.name(player) for player in players]
     keys = name_keys(names)
     shared = Counter(keys)
     return [
@@ -56,11 +56,11 @@ def chips(scope: Scope, players: list[int]) -> list[Option]:
 def _namesake_details(scope: Scope, namesake: int) -> str:
     """Describe a namesake. Two may share a club and an evening, so the rating is given too."""
     rating = points(scope.standings.rating(namesake).rating, scope.game.system.decimals)
-    return ", ".join(filter(None, (whereabouts(scope, namesake), f"rated {rating}")))
+    return ", ".join(filter(None, (club_and_last_match(scope, namesake), f"rated {rating}")))
 
 
-def whereabouts(scope: Scope, player: int) -> str:
-    careers = scope.everyone.careers(player)
+def club_and_last_match(scope: Scope, player: int) -> str:
+    careers = scope.player_index.careers(player)
     if not careers:
         return ""
     last = max((career.last_played for career in careers if career.last_played), default=None)
@@ -84,9 +84,9 @@ class NameBox:
     @classmethod
     def holding(cls, field_name: str, player: int, scope: Scope) -> Self:
         """Make a box with a known player in it. It offers a choice only if they have a namesake."""
-        name = scope.everyone.directory.name(player)
+        name = scope.player_index.directory.name(player)
         box = cls(field_name, name, f"{player}|{name}")
-        if len(scope.everyone.called(name)) > 1:
+        if len(scope.player_index.called(name)) > 1:
             box.resolve(scope, may_add=False)
         return box
 
@@ -94,9 +94,9 @@ class NameBox:
     def chosen(cls, values: QueryDict, name: str, scope: Scope) -> tuple[Self, int | None]:
         """Return a box for a known player, and who it is. A link gives an id, and a form a name."""
         given = parse_id(values.get(name, ""))
-        who: Who | None = given and scope.everyone.directory.successor(given)
+        who: Who | None = given and scope.player_index.directory.successor(given)
         box = cls(name, values.get(f"name{name}", ""), values.get(f"who{name}", ""))
-        if not (isinstance(who, int) and scope.everyone.has_played(who)):
+        if not (isinstance(who, int) and scope.player_index.has_played(who)):
             who = box.resolve(scope, may_add=False) if box.text else None
         return (cls.holding(name, who, scope), who) if isinstance(who, int) else (box, None)
 
@@ -110,12 +110,12 @@ class NameBox:
         except RefusalError as refusal:
             self.error = str(refusal)
             return None
-        everyone = scope.everyone
-        near, same = everyone.near(name), everyone.called(name)
+        player_index = scope.player_index
+        near, same = player_index.near(name), player_index.called(name)
         meant: dict[str, Who] = {f"{player}|{self.text}": player for player in near}
-        describe = _namesake_details if len(same) > 1 else whereabouts
+        describe = _namesake_details if len(same) > 1 else club_and_last_match
         self.options = [
-            Option(value, everyone.directory.name(player), describe(scope, player))
+            Option(value, player_index.directory.name(player), describe(scope, player))
             for value, player in zip(meant, near, strict=True)
         ]
         if may_add:
@@ -127,8 +127,8 @@ class NameBox:
         if self.answer not in meant and len(same) == 1:
             # A twin is never made unasked, and neither is a stranger taken for a member.
             is_ours = (
-                everyone.has_played(same[0], scope.club_id)
-                and everyone.directory.name(same[0]) == name
+                player_index.has_played(same[0], scope.club_id)
+                and player_index.directory.name(same[0]) == name
             )
             self.answer = f"{same[0]}|{self.text}" if is_ours or not may_add else ""
         if not near and may_add:

@@ -12,7 +12,7 @@ from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE
 from formbook.site.ledger.results import Result
-from formbook.site.standings.played import without_ratings
+from formbook.site.standings.named_match import without_ratings
 from formbook.site.web.forms import date_field, length_field
 from formbook.site.web.scope import Scope
 from formbook.site.web.score_field import ScoreField, as_typed
@@ -35,7 +35,7 @@ def is_sent(request: HttpRequest) -> bool:
 
 def in_words(scope: Scope, result: Result[Who]) -> str:
     """Spell a result as in "Ann beat Bob 7–3, to 7, on 3 May 2026."."""
-    match = without_ratings(scope.everyone.directory, 0, 0, result)
+    match = without_ratings(scope.player_index.directory, 0, 0, result)
     line = render_to_string("parts/match_in_words.txt", {"match": match, "game": scope.game})
     # It is plain text, which a page must still escape.
     return str.strip(line)

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 from formbook.site.intake import amend, duplicates
 from formbook.site.ledger.models import Hold, Revision
-from formbook.site.standings.played import NamedMatch
+from formbook.site.standings.named_match import NamedMatch
 from formbook.site.web.scope import Scope
 
 
@@ -37,7 +37,7 @@ class Review:
             agrees = other.result.outcome == current.result.outcome
             return Version(other, scope.named(other), agrees)
 
-        twin = amend.twin_of(current, scope.everyone)
+        twin = amend.twin_of(current, scope.player_index)
         seconds = [each for each in duplicates.standing_reports(history) if each.duplicate_of]
         return cls(
             current,

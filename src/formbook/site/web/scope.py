@@ -17,7 +17,7 @@ from formbook.site.ledger.queries import queue
 from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
-from formbook.site.standings.played import NamedMatch, without_ratings
+from formbook.site.standings.named_match import NamedMatch, without_ratings
 from formbook.site.standings.standings import Standings
 from formbook.site.web.identity import actor_of
 from formbook.wording import did_you_mean
@@ -110,7 +110,7 @@ class Scope:
         return standings_of(self.game)
 
     @cached_property
-    def everyone(self) -> PlayerIndex:
+    def player_index(self) -> PlayerIndex:
         return PlayerIndex(self.games)
 
     @property
@@ -178,8 +178,8 @@ class Scope:
 
     def career(self, player: int) -> Career:
         """Return a known player's career in this game, following merges."""
-        player = self.everyone.directory.successor(player)
-        if not self.everyone.has_played(player):
+        player = self.player_index.directory.successor(player)
+        if not self.player_index.has_played(player):
             raise NotFoundError(f"There is no player {player}.")
         return Career(self.standings, player)
 
@@ -220,7 +220,7 @@ class Scope:
 
     def named(self, revision: Revision) -> NamedMatch:
         """Return a match with its players' names, whether or not it counts."""
-        directory = self.everyone.directory
+        directory = self.player_index.directory
         return without_ratings(directory, revision.match, revision.club_id, revision.result)
 
     def absolute(self, path: str) -> str:

@@ -60,7 +60,9 @@ class SideForm(forms.Form):
         self.scope, self.shape, self.number = scope, shape, number
         place = data.get(self.add_prefix("place"), number + 1)
         super().__init__(
-            {self.add_prefix("place"): place} if sent else None, "%s", initial={"place": place}
+            {self.add_prefix("place"): place} if sent else None,
+            auto_id="%s",
+            initial={"place": place},
         )
         if shape != Shape.FIELD:
             del self.fields["place"]
@@ -69,7 +71,7 @@ class SideForm(forms.Form):
         self.picked = [
             player
             for player in dict.fromkeys(tapped)
-            if scope.everyone.has_played(player) or (already and player in already.players)
+            if scope.player_index.has_played(player) or (already and player in already.players)
         ]
         shown = list(dict.fromkeys([*recent, *self.picked]))
         self.chips = chips(scope, shown) if shown else []
