@@ -1,8 +1,7 @@
 """Whatever reporters and officers do in turn, no report is lost and none counts twice."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
-from django.db import transaction
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_state_machine_as_test
@@ -16,7 +15,7 @@ from formbook.site.intake.report import report
 from formbook.site.intake.service import Answer, Status
 from formbook.site.ledger.models import Revision, State
 from formbook.site.ledger.results import Result
-from tests.site.support import forget_standings, id_of, play
+from tests.site.support import forget_standings, id_of, play, rolled_back
 
 ADMIN = Actor(is_admin=True)
 picks = st.integers(0, 7)
@@ -25,7 +24,8 @@ picks = st.integers(0, 7)
 class Night(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.savepoint = transaction.savepoint()
+        self.cleanup = ExitStack()
+        self.cleanup.enter_context(rolled_back())
         forget_standings()
         self.game, self.club = Game.objects.get(), Club.objects.get()
         member = frozenset([self.club.pk])
@@ -94,7 +94,7 @@ class Night(RuleBasedStateMachine):
         try:
             assert list(ledger_faults()) == []
         finally:
-            transaction.savepoint_rollback(self.savepoint)
+            self.cleanup.close()
 
 
 def test_any_reports(api):

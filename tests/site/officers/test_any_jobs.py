@@ -1,11 +1,10 @@
 """Whatever officers do, in whatever order, the ledger stays sound and every undo is exact."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import date
 from io import BytesIO
 
-from django.db import transaction
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
@@ -24,7 +23,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import Change, Job, Revision, State
 from formbook.site.ledger.results import Result
 from formbook.site.standings.memory import standings_of
-from tests.site.support import forget_standings
+from tests.site.support import forget_standings, rolled_back
 
 ADMIN = Actor(is_admin=True)
 FILE = b"""date,winner,loser,length
@@ -80,7 +79,8 @@ class Desk(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.savepoint = transaction.savepoint()
+        self.cleanup = ExitStack()
+        self.cleanup.enter_context(rolled_back())
         forget_standings()
         add_batch(ADMIN, game(), club(0), fb.read(BytesIO(FILE)), {})
         # Each change that stands, and the state before it.
@@ -194,7 +194,7 @@ class Desk(RuleBasedStateMachine):
                 undoing.undo(ADMIN, change)
                 assert state() == before
         finally:
-            transaction.savepoint_rollback(self.savepoint)
+            self.cleanup.close()
 
 
 def test_any_jobs_leave_the_librarys_table_and_undo_exactly(north, south):
