@@ -11,6 +11,9 @@ from .library import rate as rate
 from .library import tune as tune
 from .matches import Matches as Matches
 from .matches import Skipped as Skipped
+from .reading.ambiguous import Ambiguous as Ambiguous
+from .reading.ambiguous import Answer as Answer
+from .reading.ambiguous import ReadingWarning as ReadingWarning
 from .reading.read import read as read
 from .smoothing import smooth as smooth
 from .systems.elo import Elo as Elo

@@ -86,6 +86,10 @@ class Names:
     def find(self, name: object) -> int:
         """A player's number, or an error that offers a near name."""
         number = self.number_of(name)
+        if number is None and self.exact:
+            # Whoever asks means a player, so another spelling will do if only one has it.
+            alike = (fold(self.shown) == fold(pl.Series([str(name)]))[0]).arg_true()
+            number = alike[0] if len(alike) == 1 else None
         if number is None:
             near = did_you_mean(str(name), self.shown.head(_MOST_NAMES_TO_SUGGEST_FROM))
             raise InputError(f'There is no player "{name}" in these results.{near}')

@@ -51,7 +51,7 @@ def test_an_interruption_is_quiet(club):
     program = (
         "import signal; from formbook import cli; from formbook.cli import work; "
         "signal.signal(signal.SIGINT, signal.default_int_handler); "
-        "work.read = lambda *files, **options: signal.raise_signal(signal.SIGINT); cli.main()"
+        "work.read_quietly = lambda *_, **__: signal.raise_signal(signal.SIGINT); cli.main()"
     )
     done = subprocess.run([sys.executable, "-c", program, "rate", club], capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")

@@ -16,7 +16,8 @@ def test_every_club_file_behaves_as_expected(formbook, real_data):
         runs = [formbook(*command)]
         if entry["reads"] != "as it is" and runs[0].code:
             refused = runs.pop()
-            assert (refused.code, refused.out) == (1, ""), entry["file"]
+            assert refused.code == 1, entry["file"]
+            assert not refused.out or json.loads(refused.out)["answers"], entry["file"]
             assert re.search("--column|--skip-bad|no match to rate: ", refused.err), entry["file"]
         if entry["reads"] == "with options":
             runs.append(formbook(*command, *entry["options"]))

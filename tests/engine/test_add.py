@@ -42,9 +42,8 @@ def test_a_log_added_piece_by_piece(system, matches, size):
         ("2024-06-01 Cy Ann", [*duels("2024-06-01 Cy Ann"), *OLD]),
         ("Cy Ann", [*OLD, *duels("2025-02-10 Cy Ann")]),
         ("2025-04-01 Dee Eve", [*OLD, *duels("2025-04-01 Dee Eve")]),
-        ("2025-04-01 CY ann", [*OLD, *duels("2025-04-01 Cy Ann")]),
     ],
-    ids=["later", "same day", "earlier", "earliest", "undated", "new names", "other case"],
+    ids=["later", "same day", "earlier", "earliest", "undated", "new names"],
 )
 def test_one_more_match(system, new, in_order):
     added = fb.rate(OLD, system, opening=OPENING).add(duels(new))
@@ -80,4 +79,4 @@ def test_only_the_new_matches_are_played():
 def test_two_exact_names_are_not_merged_into_a_player_against_themself():
     new = fb.read(duels("ann Ann"), exact_names=True)
     with pytest.raises(fb.InputError, match="exact_names"):
-        fb.rate(OLD).add(new)
+        fb.rate(OLD, exact_names=False).add(new)

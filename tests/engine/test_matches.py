@@ -25,7 +25,8 @@ def test_matches_are_played_by_date_and_then_as_listed():
     [("Ann Lee", " ann  LEE"), ("José", "JOSE\u0301"), ("Strauß", "STRAUSS"), ("O'Neil", "O’Neil")],
 )
 def test_spellings_of_one_name_are_one_player(shown, typed):
-    ratings = fb.rate([{"winner": shown, "loser": "Bob"}]).add([{"winner": typed, "loser": "Bob"}])
+    ratings = fb.rate([{"winner": shown, "loser": "Bob"}], exact_names=False)
+    ratings = ratings.add([{"winner": typed, "loser": "Bob"}])
     assert ratings.name_of(typed) == shown
     assert ratings[typed].experience == 2
 

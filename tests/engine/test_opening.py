@@ -10,7 +10,7 @@ from tests.systems.cases import every_system, random_duels
 
 
 def test_a_player_starts_from_their_opening_rating():
-    ratings = fb.rate(duels("ann Bob"), opening={"Ann": 1900, "Absent": 1700})
+    ratings = fb.rate(duels("ann Bob"), opening={"Ann": 1900, "Absent": 1700}, exact_names=False)
     assert ratings.table.select("player", "rating").rows() == [
         ("Ann", pytest.approx(1900 + 32 / 11)),
         ("Absent", 1700),
@@ -42,7 +42,7 @@ def test_fibs_refuses_a_rating_that_it_would_take_for_a_newcomers():
 
 def test_two_spellings_of_one_player_are_refused():
     with pytest.raises(fb.InputError, match="twice"):
-        fb.rate(duels("Ann Bob"), opening={"Ann": 1500, "ANN": 1600})
+        fb.rate(duels("Ann Bob"), opening={"Ann": 1500, "ANN": 1600}, exact_names=False)
 
 
 def test_other_ratings_bring_their_system():

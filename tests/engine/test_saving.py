@@ -139,7 +139,7 @@ def test_ratings_can_begin_with_no_matches(system, tmp_path):
     assert empty.get("Ann") is None
     assert empty.get("Ann", system.rating()) == system.rating()
     grown, direct = empty.add([]).add(SPRING[:1]).add(SPRING[1:]), fb.rate(SPRING, system)
-    assert grown.get("ann") == direct["Ann"]
+    assert grown.get("Ann") == direct["Ann"]
     assert_frame_equal(grown.history.drop("line"), direct.history.drop("line"))
 
 

@@ -54,7 +54,7 @@ def test_the_default_system_suits_the_results():
 def test_ratings_are_looked_up_like_a_dict():
     ratings = fb.rate(ROWS)
     assert list(ratings) == ["Ann", "Bob", "Cy"]
-    assert (len(ratings), " ANN " in ratings, "Dee" in ratings) == (3, True, False)
+    assert (len(ratings), "Ann" in ratings, "Dee" in ratings) == (3, True, False)
     assert dict(ratings)["Ann"] == ratings["ann"]
     assert ratings["Ann"][:2] == ratings.table.select("rating", "deviation").row(0)
     with pytest.raises(fb.InputError, match='Did you mean "Ann"'):

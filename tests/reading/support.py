@@ -18,6 +18,22 @@ def refusal(*lines, **options):
     return str(caught.value)
 
 
+def question(*lines, **options):
+    with pytest.raises(fb.Ambiguous) as caught:
+        read(*lines, **options)
+    return caught.value
+
+
+def answered(lines, *choices, **options):
+    """What is read after a question for each choice. A choice is some words of its answer."""
+    for choice in choices:
+        doubt = question(*lines, **options)
+        fitting = [answer for answer in doubt.answers if choice in answer.text]
+        assert fitting, str(doubt)
+        options = fitting[0].options
+    return read(*lines, **options)
+
+
 def told(matches):
     """Each match from first place to last, as in "Ann+Bob > Cy = Di"."""
     stories = []

@@ -1,6 +1,6 @@
 """Tables that are set out with spaces."""
 
-from tests.reading.support import days, read, refusal, skipped, told
+from tests.reading.support import answered, days, read, refusal, skipped, told
 
 TABLE = (
     "Spring ladder",
@@ -32,7 +32,7 @@ def test_single_spaces_will_do_where_names_have_none():
 
 def test_without_a_header_the_columns_are_offered():
     lines = ("Ann Bob 11 5", "Cy Ann 3 11")
-    assert "--column a=1 --column b=2 --column score-a=3 --column score-b=4" in refusal(*lines)
+    assert told(answered(lines, "higher score")) == ["Ann > Bob", "Ann > Cy"]
     columns = {"a": 1, "b": 2, "score-a": 3, "score-b": 4}
     assert told(read(*lines, columns=columns)) == ["Ann > Bob", "Ann > Cy"]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import days, notes, read, refusal, skipped, told
+from tests.reading.support import answered, days, notes, read, refusal, skipped, told
 
 LANGUAGES = {
     "Datum;Sieger;Verlierer | 31.01.2026;Bob;Ann",
@@ -41,7 +41,6 @@ LOGS = {
     "Home,Score,,,Away | Ann,1,-,2,Bob": "Bob > Ann",
     "Player,Frames,Frames,Player | Ann,1,3,Bob": "Bob > Ann",
     "a,b,score | Ann,Bob,21:25:00 | Ann,Bob,03:01": "Bob > Ann; Ann > Bob",
-    "Joueur,Adversaire,Résultat | Ann,Bob,V | Ann,Cy,D | Ann,Di,N": "Ann > Bob; Cy > Ann; Ann = Di",
     "Winner,Runner-up | Ann,Bob": "Ann > Bob",
     "Winner,Loser,Notes | Ann,Bob,draw | Ann,Cy,nearly a draw": "Ann = Bob; Ann > Cy",
     "Home,Away,Score,Status | Ann,Bob,0-0,scheduled | Ann,Cy,3-0,forfeit | Cy,Di,0-0,": "Cy = Di",
@@ -81,13 +80,7 @@ LOGS = {
     ),
     "Home,,Away, | Name,Score,Name,Score | Ann,1,Bob,2": "Bob > Ann",
     "A1,A2,B1,B2,Winner | Ann,Bob,Cy,Di,Di & Cy": "Cy+Di > Ann+Bob",
-    "Team 1,Team 2,Winner | Ann & Bob,Cy & Di,Ann & Bob | Ann & Cy,Di & Bob,Di & Bob": (
-        "Ann+Bob > Cy+Di; Di+Bob > Ann+Cy"
-    ),
-    "Winner,Loser | Ann/Bob,Cy/Di | Ann,Cy | Bob,Di": "Ann+Bob > Cy+Di; Ann > Cy; Bob > Di",
-    "Winners;Losers | Ann, Bob;Cy, Di | Di, Ann;Bob, Cy": "Ann+Bob > Cy+Di; Di+Ann > Bob+Cy",
     """winners,losers | "['Ann', 'Bob']","['Cy']" """: "Ann+Bob > Cy",
-    "P1,P2,P3,P4,Winner 1,Winner 2 | Ann,Bob,Cy,Di,Ann,Cy": "Ann+Cy > Bob+Di",
     # Names that only look like teams.
     "Winner,Loser | Serbia & Montenegro,Trinidad & Tobago | Serbia,Montenegro": (
         "Serbia & Montenegro > Trinidad & Tobago; Serbia > Montenegro"
@@ -97,7 +90,6 @@ LOGS = {
     ),
     "Winner,Loser | Texas A&M,Florida A&M": "Texas A&M > Florida A&M",
     # Fields.
-    "Winner,Loser 1,Loser 2 | Ann,Bob,Cy": "Ann > Bob = Cy",
     "player0,player1,player2,score0,score1,score2 | Ann,Bob,Cy,3,1,2": "Ann > Cy > Bob",
     "Player A,Player B,Player C,Player D,Player E,Winner | V,W,X,Y,Z,Z": "Z > V = W = X = Y",
     "Year,Round,Player,Points | X,1,Ann,3 | X,1,Bob,5 | Y,1,Cy,4 | Y,1,Di,1": "Bob > Ann; Cy > Di",
@@ -111,7 +103,6 @@ LOGS = {
     "1º;2º;3º | Cy;Ann;Bob": "Cy > Ann > Bob",
     "Gold,Silver,Bronze | Cy,Ann,Bob": "Cy > Ann > Bob",
     "1st,Score,2nd,Score,3rd,Score | Cy,9,Ann,8,Bob,7": "Cy > Ann > Bob",
-    "1st,2nd,3rd | Cy,Ann,Bob | Ann/Bob,,Cy": "Cy > Ann > Bob; Ann = Bob > Cy",
     "Track,Ranking | Beach,Cy > Ann > Bob | Castle,Bob > Cy": "Cy > Ann > Bob; Bob > Cy",
     'Game,Players,Winner | Azul,"Ann, Bob, Cy",Bob | Hive,"Ann, Cy",cy': "Bob > Ann = Cy; Cy > Ann",
     "Players,Winner | Ann;Bob;Cy,Ann & Cy | Ann;Bob,Bob | Ann;Cy,draw": (
@@ -157,18 +148,42 @@ LOGS = {
     '[{"teams": [["Ann", "Bob"], ["Cy", "Di"]], "ranks": [2, 1]}]': "Cy+Di > Ann+Bob",
 }  # fmt: skip
 
+# Some words of the right answer, and the matches that follow from it.
+ASKED = {
+    "Joueur,Adversaire,Résultat | Ann,Bob,V | Ann,Cy,D | Ann,Di,N": (
+        '"V" is a win', "Ann > Bob; Cy > Ann; Ann = Di"
+    ),
+    "Team 1,Team 2,Winner | Ann & Bob,Cy & Di,Ann & Bob | Ann & Cy,Di & Bob,Di & Bob": (
+        "A team", "Ann+Bob > Cy+Di; Di+Bob > Ann+Cy"
+    ),
+    "Winner,Loser | Ann/Bob,Cy/Di | Ann,Cy | Bob,Di": (
+        "A team", "Ann+Bob > Cy+Di; Ann > Cy; Bob > Di"
+    ),
+    "Winners;Losers | Ann, Bob;Cy, Di | Di, Ann;Bob, Cy": (
+        "A team", "Ann+Bob > Cy+Di; Di+Ann > Bob+Cy"
+    ),
+    "P1,P2,P3,P4,Winner 1,Winner 2 | Ann,Bob,Cy,Di,Ann,Cy": ("Yes", "Ann+Cy > Bob+Di"),
+    "Winner,Loser 1,Loser 2 | Ann,Bob,Cy": ("alone", "Ann > Bob = Cy"),
+    "1st,2nd,3rd | Cy,Ann,Bob | Ann/Bob,,Cy": ("tied", "Cy > Ann > Bob; Ann = Bob > Cy"),
+    "Race,Name,Result | 1,Ann,1 | 1,Bob,2 | 1,Cy,3 | 1,Di,4": (
+        "places", "Ann > Bob > Cy > Di"
+    ),
+    "P1,P2,P3,P4,Score 1,Score 2 | Ann,Bob,Cy,Di,10,3 | Ann,Cy,Di,Bob,4,10": (
+        "Ann & Bob beat Cy & Di", "Ann+Bob > Cy+Di; Di+Bob > Ann+Cy"
+    ),
+    "Winner,With,Loser,And | Ann,Bob,Cy,Di | Bob,Cy,Di,Ann": (
+        "Ann & Bob against Cy & Di", "Ann+Bob > Cy+Di; Bob+Cy > Di+Ann"
+    ),
+}  # fmt: skip
+
 UNCLEAR = {
     "winner,loser,count | Ann,Bob,10 | Bob,Ann,1": "how many matches a row stands for",
-    "Race,Name,Result | 1,Ann,1 | 1,Bob,2 | 1,Cy,3": "--column place=3 or --column score=3",
     "Table,Player,Time | 1,Ann,19:30 | 1,Bob,19:30": "doesn't say who won",
-    "Player 1,Rank 1,Player 2,Rank 2 | Ann,14,Bob,3": "don't say who won",
+    "Player 1,Rank 1,Player 2,Rank 2 | Ann,14,Bob,3": "Who won?",
     "Players,Winner | 4,Bob": "lists no players",
     "Winner,Loser,,Winner,Loser | Ann,Bob,,Cy,Di": "side by side",
     "Winner,Loser,Winner,Loser | Ann,Bob,Cy,Di": "side by side",
-    "P1,P2,P3,P4,Score 1,Score 2,Winner | Ann,Bob,Cy,Di,10,3,Ann": "make two teams",
-    "P1,P2,P3,P4,Winner | Ann,Bob,Cy,Di,Team 1": "made two teams",
     "Players,Winner | Ann;Bobby;Cy,Boby": 'Did you mean "Bobby"?',
-    "Winner,With,Loser,And | Ann,Bob,Cy,Di | Bob,Cy,Di,Ann": '"With" and "And" hold players too',
     "a,b,score | Ann,Bob,03-Jan | Ann,Bob,2-0": "has made a date of it",
     "Winner,Loser,Notes | Ann,Bob | O'Neil, Jr,Bob": '"O\'Neil, Jr" looks like one name',
     "Winner,Loser,Notes | Ann,Bob | Bob,O'Neil, Jr": '"O\'Neil, Jr" looks like one name',
@@ -189,6 +204,12 @@ def test_an_ordinary_log_is_read_right(log):
     assert "; ".join(told(read(*log.strip().split(" | ")))) == LOGS[log]
 
 
+@pytest.mark.parametrize("log", ASKED)
+def test_one_answer_settles_a_log(log):
+    choice, stories = ASKED[log]
+    assert "; ".join(told(answered(log.split(" | "), choice))) == stories
+
+
 @pytest.mark.parametrize("log", UNCLEAR)
 def test_an_unclear_log_is_refused_with_its_cause(log):
     assert UNCLEAR[log] in refusal(*log.split(" | "))
@@ -203,9 +224,9 @@ def test_a_note_may_be_of_any_length():
     assert told(read("Winner,Loser,Notes", "Ann,Bob," + "long " * 3000)) == ["Ann > Bob"]
 
 
-def test_teams_in_a_cell_are_noted_and_can_be_kept_whole():
+def test_teams_in_a_cell_can_be_kept_whole():
     lines = ("Winner,Loser", "Ann & Bob,Cy & Di", "Ann & Cy,Bob & Di")
-    assert "is read as a team" in notes(read(*lines))
+    assert len(answered(lines, "One name").names) == 4
     assert len(read(*lines, exact_names=True).names) == 4
     assert told(read(*lines, exact_names=True))[0] == "Ann & Bob > Cy & Di"
 
@@ -226,8 +247,8 @@ def test_times_rank_a_field_where_lower_wins():
 
 
 def test_a_first_row_that_may_be_a_header_in_unknown_words_is_asked_about():
-    lines, columns = ("Voittaja,Häviäjä", "Ann,Bob", "Bob,Ann"), {"winner": 1, "loser": 2}
-    assert "--header or --no-header" in refusal(*lines, columns=columns)
+    lines, columns = ("Nugalėtojas,Pralaimėtojas", "Ann,Bob", "Bob,Ann"), {"winner": 1, "loser": 2}
+    assert "a header or a result?" in refusal(*lines, columns=columns)
     assert len(read(*lines, columns=columns, header=True)) == 2
     assert len(read(*lines, columns=columns, header=False)) == 3
 
@@ -247,6 +268,6 @@ def test_both_halves_of_a_name_given_as_columns_are_one_player():
 
 
 def test_a_winner_with_the_worse_score_is_pointed_out():
-    lines = ("P1,P2,Score 1,Score 2,Winner", "Ann,Cy,11,5,Ann", "Ann,Bob,11,5,Bob")
-    assert "worse score, and still wins: 1 line, from The file, line 3" in notes(read(*lines))
+    lines = ("P1,P2,Score 1,Score 2,Winner", *["Ann,Cy,11,5,Ann"] * 60, "Ann,Bob,11,5,Bob")
+    assert "worse score, and still wins: 1 line, from The file, line 62" in notes(read(*lines))
     assert "worse" not in notes(read(*lines[:2]))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import days, notes, read, refusal, told
+from tests.reading.support import answered, days, notes, read, refusal, told
 
 
 def dated(*dates, header="date"):
@@ -18,7 +18,8 @@ def order(matches):
     ["2024-03-25", "2024/3/25", "25.03.2024", "25/3/24", "3/25/2024", "20240325", "25 Mar 2024",
      "Monday, March 25th, 2024", "25-Mar-24", "25Mar2024", "25. März 2024", "25 de marzo de 2024",
      "2024年3月25日", "Mon Mar 25 10:00:00 UTC 2024", "2024-03-25T23:30:00-08:00",
-     "2024-03-25 00:30:00.25Z", "3/25/2024 7:05 PM", "45376", "1711360800", "1711360800000"],
+     "2024-03-25 00:30:00.25Z", "3/25/2024 7:05 PM", "45376", "1711360800", "1711360800000",
+     "25 Mar 2024 | 18:30", "Tue 25 Mar 2024"],
 )  # fmt: skip
 def test_spellings_of_a_day(spelling):
     assert days(read(*dated(spelling))) == ["2024-03-25"]
@@ -41,13 +42,13 @@ def test_one_date_settles_the_form_of_the_rest():
 
 
 def test_dates_that_could_be_read_either_way_are_not_guessed():
-    assert "3 April 2024 or 4 March 2024" in refusal(*dated("03/04/24"))
+    assert days(answered(dated("03/04/24"), "3 April 2024")) == ["2024-04-03"]
     assert days(read(*dated("03/04/24"), dates="mdy")) == ["2024-03-04"]
 
 
 def test_one_slip_does_not_turn_the_other_dates_round():
     lines = dated("01/02/2024", "03/02/2024", "04/22/2024", "05/02/2024")
-    assert "--dates dmy" in refusal(*lines)
+    assert "dates='dmy'" in refusal(*lines)
     assert 'line 4: "04/22/2024" is not a date' in refusal(*lines, dates="dmy")
 
 
@@ -67,7 +68,21 @@ def test_matches_of_one_day_keep_their_order():
 
 
 def test_a_newest_first_file_is_read_backwards_within_a_day_too():
-    assert order(read(*dated("2024-01-02", "2024-01-02", "2024-01-01", ""))) == "4321"
+    lines = dated("2024-01-03", "2024-01-03", "2024-01-02", "2024-01-01", "")
+    assert order(read(*lines)) == "54321"
+
+
+def test_late_rows_with_earlier_dates_do_not_reverse_a_night():
+    night = ["2024-01-09"] * 4
+    assert order(read(*dated(*night, "2024-01-02"))) == "51234"
+    lines = dated(*night, "2024-01-02", "2024-01-02")
+    assert order(answered(lines, "As they were played")) == "561234"
+    assert order(answered(lines, "newest first")) == "654321"
+
+
+def test_a_column_of_times_orders_a_day():
+    rows = (f"2024-01-09,{at},P{n},Q" for n, at in enumerate(("8:15 pm", "19:05", "21:00"), 1))
+    assert order(read("date,time,winner,loser", *rows)) == "213"
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import formbook as fb
-from tests.reading.support import days, read, skipped, told
+from tests.reading.support import answered, days, read, skipped, told
 
 BOB_BEAT_ANN = [
     ("Student 1,Student 2,Who won", "Ann,Bob,Bob"),
@@ -65,9 +65,10 @@ def test_a_draw(lines):
     assert told(read(*lines)) == ["Ann = Bob"]
 
 
-def test_penalties_during_play_decide_nothing():
+def test_penalties_that_may_have_been_during_play_are_asked_about():
     header = "Home,Away,Score,Home penalties,Away penalties"
-    assert told(read(header, "Ann,Bob,9-9,3,1", "Ann,Cy,9-3,3,1")) == ["Ann = Bob", "Ann > Cy"]
+    lines = (header, "Ann,Bob,9-9,3,1", "Ann,Cy,9-3,3,1")
+    assert told(answered(lines, "draw")) == ["Ann = Bob", "Ann > Cy"]
 
 
 def test_no_result_is_skipped():
@@ -84,7 +85,7 @@ def test_a_mark_breaks_a_tie_in_a_field_whose_length_is_in_minutes():
 
 def test_teams_of_three_with_commas_that_are_always_in_one_order():
     rows = ('"Ann, Bob, Cy","Di, Ed, Flo"', '"Ann, Cy, Ed","Di, Bob, Flo"')
-    assert told(read("winners,losers", *rows)) == [
+    assert told(answered(("winners,losers", *rows), "A team")) == [
         "Ann+Bob+Cy > Di+Ed+Flo",
         "Ann+Cy+Ed > Di+Bob+Flo",
     ]

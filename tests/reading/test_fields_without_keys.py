@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.reading.support import notes, read, refusal, skipped, told
+from tests.reading.support import answered, notes, read, refusal, skipped, told
 
 
 def test_rows_with_one_date_are_one_match():
@@ -40,7 +40,7 @@ def test_one_race(lines):
     ],
 )
 def test_a_league_table_or_a_log_of_duels_is_no_field(lines):
-    assert "don't say who played" in refusal(*lines)
+    assert re.search("don't say who played|Who won", refusal(*lines))
 
 
 def test_tracks_tell_an_evenings_races_apart():
@@ -57,7 +57,7 @@ def test_a_runners_club_is_not_where_the_race_was(second, is_the_venue):
 
 def test_golf_is_asked_about():
     lines = ("Date,Player,Total,Hole 1", "2025-01-14,Ann,72,4", "2025-01-14,Bob,80,5")
-    assert "--lower-wins, or --column score=3" in refusal(*lines)
+    assert told(answered(lines, "highest")) == ["Bob > Ann"]
     assert told(read(*lines, lower_wins=True)) == ["Ann > Bob"]
     assert told(read(*lines, columns={"score": 3})) == ["Bob > Ann"]
 
@@ -68,8 +68,8 @@ def test_golf_is_asked_about():
 )
 def test_a_column_for_each_player(rows, role):
     lines = ("Date,Game,Ann,Bob,Cy,Di", *(f"2025-01-14,Azul,{row}" for row in rows))
-    (names,) = re.findall(rf"--column {role}=(.*)", refusal(*lines))
-    assert told(read(*lines, columns={role: names})) == ["Ann > Cy > Bob", "Di > Bob > Ann"]
+    choice = "highest" if role == "score" else "lowest"
+    assert told(answered(lines, choice)) == ["Ann > Cy > Bob", "Di > Bob > Ann"]
 
 
 @pytest.mark.parametrize("labels", [("",) * 5, ("Game,", "Go,", "Go,", "Go,", "Go,")])

@@ -84,3 +84,31 @@ def test_what_holds_no_results_is_refused(source):
 def test_no_matches_can_be_taken_from_none():
     nothing = np.zeros(0, int)
     assert len(fb.read([{"winner": "Ann", "loser": "Bob"}]).take(nothing).take(nothing)) == 0
+
+
+@pytest.mark.parametrize(
+    "names", [("bm25+gpt4", "bm25"), ("m (0613)", "m (1106)"), ("aB3x", "Ab3X"), ("Bye", "-.-")]
+)
+def test_a_programs_names_are_taken_as_they_are(names):
+    rows = [{"winner": name, "loser": other} for name in names for other in ("Total", "gpt4+x")]
+    assert sorted(fb.read(rows).names.shown) == sorted([*names, "Total", "gpt4+x"])
+
+
+def test_a_files_tidying_can_be_asked_for_and_is_a_warning():
+    rows = [{"winner": "Ann", "loser": "Bob"}, {"winner": "ann ", "loser": "Bye"}]
+    with pytest.warns(fb.ReadingWarning, match='"Ann" = "ann"') as caught:
+        assert len(fb.rate(rows, exact_names=False)) == 2
+    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"teams": [["a", "b"], ["c", "d"]], "ranks": [2, 1]}],
+        [{"teams": [["a", "b"], ["c", "d"]], "scores": [3, 10]}],
+        [{"ranking": [["c", "d"], ["a", "b"]]}],
+        [{"match": 1, "team": ["a", "b"], "rank": 2}, {"match": 1, "team": ["c", "d"], "rank": 1}],
+    ],
+)
+def test_nested_lists_are_teams(rows):
+    assert told(fb.read(rows)) == ["c+d > a+b"]

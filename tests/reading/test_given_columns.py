@@ -24,6 +24,16 @@ LAYOUTS = [
      ["Bob > Ann", "Cy > Bob"]),
     ("match player team place partial-play", ["1,Ann,x,2,1", "1,Bob,y,1,1", "1,Cy,y,1,0.5"],
      ["Bob+Cy > Ann"]),
+    ("a b margin", ["Ann,Bob,-3"], ["Bob > Ann"]),
+    ("a b score tiebreak", ["Ann,Bob,2-2,4-5"], ["Bob > Ann"]),
+    ("fixture score", ["Ann v Bob,1-2"], ["Bob > Ann"]),
+    ("winner loser date time", ["Ann,Bob,2024-01-31,20:00", "Cy,Di,2024-01-31,19:00"],
+     ["Cy > Di", "Ann > Bob"]),
+    ("winner loser variant note", ["Ann,Bob,atomic,close", "Bob,Ann,atomic,"],
+     ["Ann > Bob", "Bob > Ann"]),
+    ("player opponents opponents", ["Ann,,0", "Bob,1,"], ["Bob > Ann"]),
+    ("player rounds rounds", ["Ann,2b0,3w½", "Bob,1w1,", "Cy,,1b½"],
+     ["Bob > Ann", "Ann = Cy"]),
 ]  # fmt: skip
 FACTS = "a b result date length club context neutral"
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import formbook as fb
-from tests.reading.support import days, read, refusal, skipped, told
+from tests.reading.support import answered, days, read, refusal, skipped, told
 from tests.reading.test_properties import read_or_refuse
 
 RECORDS = [{"winner": "Ann", "loser": 7}, {"loser": "Ann", "winner": "Zoë"}]
@@ -77,7 +77,7 @@ def test_a_record_may_nest_its_sides(record, story):
 
 
 def test_a_fault_is_placed_by_its_record():
-    records = [{"a": "X", "b": "Y", "winner": winner} for winner in ("X", None, "Z")]
+    records = [{"a": "X", "b": "Y", "winner": winner} for winner in ("X", None, "Zachary")]
     assert "record 3: the winner" in refusal(json.dumps(records))
     assert skipped(read(json.dumps(records[:2]))) == {2: "not played"}
 
@@ -147,6 +147,6 @@ def test_scores_under_the_players_names():
     assert told(read(text)) == ["Bob > Ann > Cy", "Ann > Di"]
 
 
-def test_the_advice_to_read_lists_together_names_every_one():
+def test_lists_that_may_be_copies_are_asked_about():
     lists = (f'"7_{day}": [{{"winner": "Ann", "loser": "Bob"}}]' for day in range(1, 21))
-    assert "--sheet 7_20 to read them together" in refusal("{" + ",".join(lists) + "}")
+    assert len(answered(["{" + ",".join(lists) + "}"], "All of them")) == 20

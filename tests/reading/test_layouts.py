@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import read, refusal, skipped, told
+from tests.reading.support import answered, read, refusal, skipped, told
 
 
 @pytest.mark.parametrize(
@@ -111,11 +111,11 @@ def test_a_log_that_tells_every_match_from_both_sides_counts_it_once():
 
 
 def test_a_rematch_told_from_the_other_side_still_counts():
-    matches = read("player,opponent,result", "Ann,Bob,W", "Bob,Ann,L", "Ann,Cy,W")
+    matches = answered(("player,opponent,result", "Ann,Bob,W", "Bob,Ann,L", "Ann,Cy,W"), "No")
     assert told(matches) == ["Ann > Bob", "Ann > Bob", "Ann > Cy"]
 
 
 def test_a_league_table_is_not_taken_for_results():
     message = refusal("Player,Won,Lost", "Ann,3,1", "Bob,1,3")
     assert "1 Player  Ann" in message
-    assert "--column" in message
+    assert "columns=" in message

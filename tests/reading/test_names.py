@@ -32,7 +32,7 @@ def test_a_winner_who_plays_elsewhere_is_not_taken_for_a_side():
 def test_spellings_are_joined_and_shown_as_first_written():
     matches = read("winner,loser", "José  Li,Bob", "Bob,JOSE\u0301 LI ", "josé li,Bob")
     assert sorted(matches.names.shown) == ["Bob", "José Li"]
-    assert "--exact-names" in notes(matches)
+    assert "exact_names=True" in notes(matches)
 
 
 def test_exact_names_keeps_spellings_apart():
@@ -46,5 +46,5 @@ def test_a_programs_word_for_an_empty_seat_is_no_player():
 
 @pytest.mark.parametrize("padded", ["Ann\0", "\x1b[32mAnn\x1b[0m", "A\u200bnn"])
 def test_marks_that_cannot_be_seen_make_no_second_player(padded):
-    table = fb.rate([{"winner": padded, "loser": "Bob"}, {"winner": "Ann", "loser": "Bob"}]).table
+    table = fb.rate(read("winner,loser", f"{padded},Bob", "Ann,Bob")).table
     assert table.select("player", "wins").rows() == [("Ann", 2), ("Bob", 0)]

@@ -74,3 +74,47 @@ def test_no_layout_swaps_or_loses_a_result(duels, write, separator, data):
     writer.writerows(records)
     matches = fb.read(io.StringIO(file.getvalue()))
     assert told(matches) == [f"{a} > {b}" if won else f"{b} > {a}" for a, b, won in duels]
+
+
+NAMES = st.sampled_from(
+    ["Ann", "ann", "Bob", "Cy", "Ann & Bob", "Bob & Cy", "Cy [2]", "7", "W", ""]
+)
+CODES = st.sampled_from(
+    ["1", "0", "2", "W", "L", "D", "V", "X", "B", "Ann", "Bob", "2-1", "0-0", ""]
+)
+FIGURES = st.sampled_from(["0", "0", "1", "2", "11", "-1", ""])
+DAYS = st.sampled_from(["2024-01-05", "2024-01-06", "13/01/2024", "03/04/2024", ""])
+TABLES = {
+    "winner,loser,date": (NAMES, NAMES, DAYS),
+    "winner,loser 1,loser 2": (NAMES, NAMES, NAMES),
+    "a,b,result": (NAMES, NAMES, CODES),
+    "away,home,result": (NAMES, NAMES, CODES),
+    "player,opponent,result": (NAMES, NAMES, CODES),
+    "player 1,player 2,winner": (NAMES, NAMES, CODES),
+    "home,away,score": (NAMES, NAMES, CODES),
+    "a,b,score a,score b,result": (NAMES, NAMES, FIGURES, FIGURES, CODES),
+    "home,away,hg,ag,home pens,away pens": (NAMES, NAMES, *[FIGURES] * 4),
+    "p1,p2,p3,winner": (NAMES, NAMES, NAMES, NAMES),
+    "x1,x2,result": (NAMES, NAMES, CODES),
+}
+
+
+def meanings(lines):
+    """Each rated line's match and date. None where there is a question, or an error."""
+    if matches := read_or_refuse("\n".join(lines).encode()):
+        dates = matches.facts.get_column("date", default=[None] * len(matches))
+        stories = (story.lower() for story in told(matches))
+        return dict(zip(matches.facts["line"], zip(stories, dates, strict=True), strict=True))
+    return None
+
+
+@settings(max_examples=150)
+@given(st.sampled_from(sorted(TABLES)), st.data())
+def test_more_rows_never_change_what_earlier_rows_mean(header, data):
+    rows = data.draw(st.lists(st.tuples(*TABLES[header]).map(",".join), min_size=2, max_size=8))
+    lines, before = [header], {}
+    for row in rows:
+        # A row that raises a question is taken back, so that later rows have their turn.
+        if after := meanings([*lines, row]):
+            assert {line: one for line, one in after.items() if line <= len(lines)} == before
+            lines, before = [*lines, row], after

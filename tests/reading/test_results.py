@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import notes, read, refusal, skipped, told
+from tests.reading.support import answered, notes, read, refusal, skipped, told
 
 WON, DREW, LOST = "Ann > Bob", "Ann = Bob", "Bob > Ann"
 
@@ -28,12 +28,14 @@ def test_a_result_may_name_the_winning_side(header, letters):
     assert told(read(header, *(f"Ann,Bob,{letter}" for letter in letters))) == [WON, DREW, LOST]
 
 
-def test_a_two_that_could_be_points_or_a_side_is_refused():
-    assert "--column winner=3" in refusal("a,b,result", "Ann,Bob,1", "Ann,Bob,2")
+def test_a_two_that_could_be_points_or_a_side_is_asked_about():
+    lines = ("a,b,result", "Ann,Bob,1", "Ann,Bob,2")
+    assert told(answered(lines, "Ann won")) == [WON, LOST]
+    assert told(answered(lines, "Bob won")) == [LOST, WON]
 
 
-def test_a_winner_of_zero_is_refused():
-    assert "--column result=3" in refusal("a,b,winner", "Ann,Bob,1", "Ann,Bob,0")
+def test_a_winner_of_zero_is_asked_about():
+    assert told(answered(("a,b,winner", "Ann,Bob,1", "Ann,Bob,0"), "Bob won")) == [LOST, WON]
 
 
 def test_a_winner_whose_name_is_a_result_word_is_that_player():
@@ -76,8 +78,8 @@ def test_a_cancelled_match_has_no_winner():
 
 
 def test_a_kick_off_time_is_not_an_away_win():
-    matches = read("home,away,score", "Ann,Bob,2-1", "Ann,Bob,19:45")
-    assert (told(matches), skipped(matches)) == ([WON], {3: "not played"})
+    matches = answered(("home,away,score", "Ann,Bob,2-1", "Ann,Bob,19:45"), "still to come")
+    assert (told(matches), list(skipped(matches))) == ([WON], [3])
     assert told(read("home,away,score", "Ann,Bob,31:22", "Ann,Bob,19:45")) == [WON, LOST]
 
 
@@ -90,7 +92,9 @@ def test_a_mistyped_winner_stops_the_run_with_place_cause_and_way_out():
     lines = ("a,b,winner", "Mia,Ann,Ann", "Jon D,Mia,Jon")
     assert refusal(*lines) == (
         'The file, line 3: the winner "Jon" is neither player ("Jon D", "Mia"). '
-        'Did you mean "Jon D"?\nFix the line, or pass --skip-bad to rate the other 1 match.'
+        'Did you mean "Jon D"?\n'
+        "  Skip what can't be read, and rate the other 1 match\n      skip_bad=True\n"
+        "None of these? Fix the line."
     )
     matches = read(*lines, skip_bad=True)
     assert (told(matches), list(skipped(matches))) == (["Ann > Mia"], [3])
@@ -105,12 +109,12 @@ def test_lengths_may_have_a_unit():
 
 @pytest.mark.parametrize("length", ["-1", "2.5", "12:30", "inf"])
 def test_a_length_that_is_no_whole_number_is_refused(length):
-    assert "--column length=" in refusal("winner,loser,length", f"Ann,Bob,{length}")
+    assert "columns={'length': None}" in refusal("winner,loser,length", f"Ann,Bob,{length}")
 
 
 def test_level_sets_beside_an_unknown_decider_are_not_called_a_draw():
     lines = ("a,b,set1,set2,extra", "Ann,Bob,6-1,6-1,", "Ann,Bob,6-1,1-6,8-10")
-    assert "--column score=3,4,5" in refusal(*lines)
+    assert told(answered(lines, "Bob won")) == [WON, LOST]
     assert told(read(*lines, columns={"score": "3,4,5"})) == [WON, LOST]
     assert told(read(*lines, columns={"score": "3,4"})) == [WON, DREW]
 
@@ -144,4 +148,4 @@ def test_a_score_after_extra_time(score):
 def test_a_loser_named_beside_two_sides():
     rows = ("Ann,Bob,Bob", "Ann,Bob,Ann", "Ann,Bob,draw")
     assert told(read("player 1,player 2,loser", *rows)) == [WON, LOST, DREW]
-    assert 'the loser "Cy" is neither player' in refusal("a,b,loser", "Ann,Bob,Cy")
+    assert 'the loser "Cyril" is neither player' in refusal("a,b,loser", "Ann,Bob,Cyril")

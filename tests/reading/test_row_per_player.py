@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.reading.support import read, refusal, skipped, told
+from tests.reading.support import answered, read, refusal, skipped, told
 
 
 def test_places_may_be_shared_and_the_unfinished_tie_for_last():
@@ -26,9 +26,9 @@ def test_teams_are_gathered():
 
 
 def test_teammates_who_finish_apart_are_refused_until_the_team_is_ignored():
-    lines = ("race,driver,team,place", "1,Ann,Red,1", "1,Bob,Red,3", "1,Cy,Blue,2")
-    assert "--column team=" in refusal(*lines)
-    assert told(read(*lines, columns={"team": None})) == ["Ann > Cy > Bob"]
+    lines = ("race,player,team,place", "1,Ann,Red,1", "1,Bob,Red,3", "1,Cy,Blue,2")
+    assert told(answered(lines, "Do without")) == ["Ann > Cy > Bob"]
+    assert told(read("race,driver,team,place", *lines[1:])) == ["Ann > Cy > Bob"]
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_a_winner_who_did_not_play_is_refused():
 
 @pytest.mark.parametrize(
     ("header", "ann", "bob"),
-    [("rank,score", "1500,30", "1200,5"), ("rank,place", "15,1", "12,2"),
+    [("rank,place", "15,1", "12,2"),
      ("position,points", "GK,5", "FW,3"), ("position,points", "1,0", "2,9"),
      ("rank,winner", "15,yes", "12,no")],
 )  # fmt: skip
@@ -81,5 +81,12 @@ def test_a_total_under_a_match_is_no_player():
 
 
 def test_a_player_twice_in_a_match_asks_for_a_better_key():
-    rows = ("Go,Ann,1", "Go,Bob,2", "Go,Ann,2", "Go,Bob,1")
-    assert "--column match=" in refusal("game,player,place", *rows)
+    rows = ("Go,x,Ann,1", "Go,x,Bob,2", "Go,y,Ann,2", "Go,y,Bob,1")
+    matches = answered(("game,board,player,place", *rows), '"board"')
+    assert told(matches) == ["Ann > Bob", "Bob > Ann"]
+
+
+def test_a_rank_that_is_no_place_is_asked_about():
+    rows = ("1,Ann,1500,30", "1,Bob,1200,5", "2,Ann,1500,3", "2,Bob,1200,5")
+    matches = answered(("game,player,rank,score", *rows), 'highest under "score"')
+    assert told(matches) == ["Ann > Bob", "Bob > Ann"]

@@ -86,4 +86,5 @@ def test_a_copy_among_the_files_is_pointed_out(tmp_path):
 def test_an_error_names_the_python_keyword_for_an_option():
     with pytest.raises(fb.InputError) as caught:
         fb.read([{"a": "Ann", "b": "Bob", "result": result} for result in ("1", "seven")])
-    assert caught.value.__notes__ == ["In Python, pass skip_bad="]
+    assert "skip_bad=True" in str(caught.value)
+    assert "--" not in str(caught.value)

@@ -37,6 +37,14 @@ def test_a_first_accent_far_down_is_read(encoding, name):
     assert name in fb.read(io.BytesIO(data)).names.shown
 
 
+@pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Łukasz"), ("cp1251", "Боря")])
+def test_other_windows_code_pages_are_detected_with_a_warning(encoding, name):
+    other = "Paweł" if encoding == "cp1250" else "Ольга"
+    with pytest.warns(fb.ReadingWarning, match=f"Windows-{encoding[2:]}"):
+        matches = fb.read(io.BytesIO(f"winner,loser\n{name},{other}\n".encode(encoding)))
+    assert told(matches) == [f"{name} > {other}"]
+
+
 def test_another_encoding_can_be_named():
     data = "winner,loser\nАня,Боря\n".encode("cp1251")
     assert told(fb.read(io.BytesIO(data), encoding="cp1251")) == ["Аня > Боря"]

@@ -79,7 +79,8 @@ def test_in_opendocument_a_score_past_24_hours_is_no_blank():
             row.addElement(TableCell(valuetype="string", stringvalue=text))
     row.addElement(TableCell(valuetype="time", timevalue="PT25H21M00S"))
     book.write(file := io.BytesIO())
-    assert fb.read(io.BytesIO(file.getvalue())).facts["score_a", "score_b"].rows() == [(25, 21)]
+    with pytest.raises(fb.InputError, match="24 hours or more"):
+        fb.read(io.BytesIO(file.getvalue()))
 
 
 def test_a_league_table_that_fits_by_chance_is_passed_over_but_a_spoilt_season_is_not():
@@ -107,7 +108,7 @@ def test_seasons_on_their_own_sheets_are_read_in_order():
 def test_sheets_that_may_be_copies_or_other_games_are_asked_about():
     rows = [HEADER, [date(2026, 1, 1), "Ann", "Bob"]]
     data = workbook({"Pool": rows, "Table tennis": [*rows, rows[1]]}).getvalue()
-    with pytest.raises(fb.InputError, match="--sheet Pool --sheet 'Table tennis'"):
+    with pytest.raises(fb.InputError, match=r"sheet=\['Pool', 'Table tennis'\]"):
         fb.read(io.BytesIO(data))
     counts = [len(fb.read(io.BytesIO(data), sheet=sheet)) for sheet in ("pool", 2, ["Pool", 2])]
     assert counts == [1, 2, 3]
@@ -126,7 +127,7 @@ def test_a_preview_needs_no_layout():
     rows = [["W", "L"], *[["Ann", "Bob"], ["Bob", "Ann"]] * 4]
     seen = preview(workbook({"Notes": [["Hello"]], "Log": rows}))
     assert (seen.sheets, seen.sheet, seen.headers) == (("Notes", "Log"), "Log", ("W", "L"))
-    assert (seen.rows, seen.roles, seen.probable) == (rows[1:6], {}, {"winner": [1], "loser": [2]})
+    assert (seen.rows, seen.roles) == (rows[1:6], {})
     assert preview([{"loser": "A", "winner": "B"}]).roles == {"winner": [2], "loser": [1]}
 
 

@@ -138,7 +138,7 @@ def test_a_visitors_waiting_namesake_does_not_stop_it(api, visitor, import_text)
 
 
 def test_a_row_that_cannot_be_rated_is_skipped_and_listed(import_text, client):
-    assert "line 6" in import_text(FILE + "2025-01-24,Cy,cy,5\n").err
+    assert "line 6" in import_text(FILE + "2025-01-24,Cy,Cy,5\n").err
     assert results(client) == PLAYED
 
 

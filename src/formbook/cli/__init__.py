@@ -5,13 +5,16 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
 
 from formbook import __version__
 from formbook.cli.console import complain
+from formbook.cli.questions import with_questions
 from formbook.errors import InputError
+from formbook.interface import command_line_spelling
 
 COMMANDS = {
     "rate": "Print the table of ratings.",
@@ -47,12 +50,15 @@ def build_app(chosen: str = "") -> App:
     return app
 
 
+@command_line_spelling()
 def run(arguments: Sequence[str]) -> int:
     """Run a command line, and return its exit code."""
     chosen = arguments[0] if arguments and arguments[0] in COMMANDS else ""
     is_mail = list(arguments[:2]) == ["site", "mail"]
     try:
-        build_app(chosen)(list(arguments), exit_on_error=False, print_error=False)
+        with_questions(
+            partial(build_app(chosen), exit_on_error=False, print_error=False), arguments
+        )
         sys.stdout.flush()
     except CycloptsError as error:
         complain(f"{error}\nSee {f'formbook {chosen}'.strip()} --help.")

@@ -45,12 +45,41 @@ class Reading:
             metavar="ROLE=NAME",
             help="The column for a role, by header or position, as in winner=W or a=2,3. "
             "date= turns a role off. "
-            "Roles: winner, loser; a, b; home, away; result, draw, score, score-a, score-b; "
-            "ranking, players; match, player, team, place, partial-play; "
-            "date, length, club, context, neutral, rated, status.",
+            "Roles: winner, loser; a, b; home, away; fixture; "
+            "result, draw, score, score-a, score-b, tiebreak, margin; "
+            "ranking, players; match, player, team, place, partial-play; opponents, rounds; "
+            "date, time, length, club, context, neutral, rated, status, variant, note.",
             show_default=False,
         ),
     ] = field(default_factory=list)
+    means: Annotated[
+        list[str],
+        Parameter(
+            metavar="CODE=OUTCOME",
+            help="What a code means for the first side: win, draw, loss or skip. May be repeated.",
+            show_default=False,
+        ),
+    ] = field(default_factory=list)
+    owner: Annotated[
+        str | None,
+        Parameter(metavar="NAME", help="Whose log it is, if it names only the opponents."),
+    ] = None
+    groups: Annotated[
+        Literal["teams", "ties", "names"] | None,
+        Parameter(help="What several names in one place are, as in Ann & Bob."),
+    ] = None
+    mirrored: Annotated[
+        bool | None,
+        Parameter(negative="--no-mirrored", help="Whether a match stands once from each side."),
+    ] = None
+    newest_first: Annotated[
+        bool | None,
+        Parameter(negative="--no-newest-first", help="Whether the rows run backwards in time."),
+    ] = None
+    drop_brackets: Annotated[
+        bool | None,
+        Parameter(negative="--no-drop-brackets", help="Whether Ann [2] and Ann (1850) are Ann."),
+    ] = None
     sheet: Annotated[
         list[str],
         Parameter(
@@ -80,24 +109,30 @@ class Reading:
         bool, Parameter(help="The lower score wins, as in golf.", show_default=False)
     ] = False
     exact_names: Annotated[
-        bool,
-        Parameter(help="Keep names apart that differ only in case or spacing.", show_default=False),
-    ] = False
+        bool | None,
+        Parameter(
+            negative="--no-exact-names",
+            help="Whether names that differ only in case or spacing are kept apart.",
+        ),
+    ] = None
     encoding: Annotated[
         str | None,
-        Parameter(
-            metavar="NAME", help="For text that is not Unicode or Windows-1252, as in cp1251."
-        ),
+        Parameter(metavar="NAME", help="The text's encoding, if it is detected wrongly."),
     ] = None
 
     def keywords(self) -> dict[str, Any]:
         """As `formbook.read` takes them."""
         columns: dict[str, str] = {}
         for role, names in _pairs(self.column, "--column", "ROLE=NAME"):
-            columns[role] = f"{columns[role]},{names}" if role in columns else names
-        return {name: value for name, value in vars(self).items() if name != "column"} | {
-            "columns": columns
+            # A role gathers its columns, and an empty name clears it.
+            columns[role] = f"{columns[role]},{names}" if names and columns.get(role) else names
+        # A code may hold an equals sign, or be one.
+        _pairs(self.means, "--means", "CODE=OUTCOME")
+        means = {
+            code: said.lower() for code, _, said in (one.rpartition("=") for one in self.means)
         }
+        given = {name: value for name, value in vars(self).items() if name != "column"}
+        return given | {"columns": columns, "means": means}
 
 
 @Parameter(name="*", group=Group("Rating them", sort_key=1))

@@ -8,11 +8,12 @@ from pathlib import Path
 
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading, Rules
+from formbook.cli.questions import confirm
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError
 from formbook.library import default_system, rate
 from formbook.matches import Matches, Skipped
-from formbook.reading.read import read
+from formbook.reading.read import read_quietly
 from formbook.wording import listing, plural
 
 _MOST_REASONS_LISTED = 20
@@ -50,11 +51,12 @@ def _matching(argument: str) -> list[str]:
     return sorted(file for file in glob.glob(pattern) if not Path(file).name.startswith("~$"))
 
 
-def read_files(files: Sequence[str], reading: Reading) -> Matches:
+def read_files(files: Sequence[str], reading: Reading, *, details: bool = False) -> Matches:
     if not files:
         raise InputError("Name a file of results, as in: formbook rate results.csv")
     with progress_bar():
-        matches = read(expand_wildcards(files), **reading.keywords())
+        matches = read_quietly(expand_wildcards(files), details=details, **reading.keywords())
+    confirm(matches)
     for note in matches.notes:
         say(note)
     _list_skipped(matches.skipped)

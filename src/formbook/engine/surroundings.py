@@ -10,6 +10,7 @@ import polars as pl
 from formbook.engine.loop import NOWHERE
 from formbook.errors import InputError
 from formbook.forks import check_polars_works
+from formbook.interface import option
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.occasion import UNSCORED, check_context
@@ -47,7 +48,7 @@ class Surroundings:
             raise InputError(
                 f"{players:,} players in {len(names):,} contexts are too many: their product "
                 f"can be {MOST_PLAYERS_TIMES_CONTEXTS:,}. Group the contexts, or pass "
-                "--column context= to ignore them."
+                f"{option(columns={'context': None})} to ignore them."
             )
         figures = np.tile(self.system.new_context(True), (players, len(names), 1))
         figures[: len(self.figures), : len(self.contexts)] = self.figures

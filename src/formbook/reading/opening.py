@@ -9,6 +9,7 @@ import numpy as np
 
 from formbook.errors import InputError
 from formbook.names import tidy
+from formbook.reading.ambiguous import located
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.header_row import first_header
@@ -16,7 +17,7 @@ from formbook.reading.columns.name_parts import as_whole_names, with_whole_names
 from formbook.reading.columns.words import squashed
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
-from formbook.reading.rows.non_results import AVERAGE, is_total, skip_furniture
+from formbook.reading.rows.non_results import AVERAGE, is_total, skip_non_results
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
 from formbook.systems.parameters import check_whole
@@ -52,6 +53,8 @@ def read_opening(
         _read_sheet(
             sheet, system, ratings, {} if experience is None else {"experience": experience}
         )
+        if not ratings and sheet.from_file:
+            raise InputError(f"{sheet.source} has no opening ratings under its header.")
     return _on_its_scale(ratings, system)
 
 
@@ -115,7 +118,7 @@ def _read_sheet(
         figure: cells.numbers(sheet.column(column), continental=sheet.continental)
         for figure, column in columns.items()
     }
-    verdicts = Verdicts(sheet, skip_bad=False)
+    verdicts = Verdicts(sheet)
     nameless = (names == "").to_numpy()
     wordy = figures["rating"] == cells.UNREADABLE
     may_be_sums = is_total(names)
@@ -124,8 +127,9 @@ def _read_sheet(
         figures["rating"] > 1.5 * np.nanmax(figures["rating"][~may_be_sums], initial=0)
     )
     totals |= names.str.contains(f"(?i)^(?:{AVERAGE}):?$").to_numpy()
-    skip_furniture(verdicts, nameless | totals | wordy | names.str.contains(r"^\W+$").to_numpy())
-    verdicts.raise_for_bad_rows()
+    skip_non_results(verdicts, nameless | totals | wordy | names.str.contains(r"^\W+$").to_numpy())
+    if verdicts.bad:
+        raise InputError(located(sheet.source, verdicts.cause_of(verdicts.bad)))
 
     for row in np.flatnonzero(~verdicts.dropped).tolist():
         given = assumed | {

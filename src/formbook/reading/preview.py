@@ -5,7 +5,6 @@ from typing import Any, Unpack
 
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.options import Options, ReadOptions
-from formbook.reading.questions.asking import probable_columns
 from formbook.reading.read import sheets_of
 from formbook.reading.sheet import Rows
 
@@ -22,9 +21,8 @@ class Preview:
     # Blank where there is no header.
     headers: tuple[str, ...]
     rows: Rows
-    # Empty if no layout is found. Then `probable` may hold one that the cells suggest.
+    # Empty if no layout is found.
     roles: dict[str, list[int]]
-    probable: dict[str, list[int]]
 
 
 def preview(source: Any, **options: Unpack[ReadOptions]) -> Preview:
@@ -35,12 +33,11 @@ def preview(source: Any, **options: Unpack[ReadOptions]) -> Preview:
     chosen = Options.of(options | {"aliases": None})
     sheet = next(sheets_of(source, chosen))
     layout = layout_if_any(sheet.headers, chosen.columns)
-    roles, probable = (layout.roles, {}) if layout else ({}, probable_columns(sheet, chosen)[0])
     tabs = sheet.book.tabs if sheet.book and len(sheet.book.tabs) > 1 else ()
     return Preview(
         tabs,
         sheet.tab if tabs else None,
         tuple(sheet.headers),
         [row for row in sheet.top(10 * _ROWS_SHOWN) if any(row)][:_ROWS_SHOWN],
-        *({role: [at + 1 for at in found[role]] for role in found} for found in (roles, probable)),
+        {role: [at + 1 for at in found] for role, found in layout.roles.items()} if layout else {},
     )

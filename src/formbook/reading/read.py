@@ -1,6 +1,7 @@
 """`read`: any source to `Matches`."""
 
-import re
+import sys
+import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -9,54 +10,74 @@ from itertools import groupby
 from typing import Any, Unpack
 
 import numpy as np
+import polars as pl
 
 from formbook.errors import InputError
 from formbook.forks import check_polars_works
+from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.aliases import read_aliases
-from formbook.reading.columns.choosing import layout_of
+from formbook.reading.ambiguous import Ambiguous, Assumption, ReadingWarning
 from formbook.reading.columns.header_row import find_header
-from formbook.reading.columns.roles import NoLayoutError, checked_roles
+from formbook.reading.columns.headers import role_of
+from formbook.reading.columns.roles import checked_roles
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.formats.tabs import quoted, seasons
 from formbook.reading.options import Options, ReadOptions
-from formbook.reading.questions.asking import no_layout_message
-from formbook.reading.rows.matches import read_sheet
+from formbook.reading.questions.checks import NothingReadError, check_unread_tabs, checked_matches
 from formbook.reading.rows.near_names import note_on_near_names
-from formbook.reading.rows.verdicts import NothingReadError
 from formbook.reading.sheet import Sheet
 from formbook.wording import listing, plural
 
-_OPTION = re.compile(
-    r"--(?:no-)?(column|skip-bad|dates|lower-wins|exact-names|encoding|sheet|header)"
-)
-_KEYWORDS = {"column": "columns"}
 _FEWEST_IN_A_COPY = 5
 
 
 def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
     """Read results from paths, open files, a folder, a Polars or pandas frame, or a list of dicts.
 
+    Raises `Ambiguous` if the source can be read in more than one way. Each of its answers has
+    the options for one of them. What was assumed is given as a `ReadingWarning`.
+
     Options:
         columns: the column for each role that the headers don't make plain, such as
             `{"winner": "W", "loser": ["L1", "L2"], "date": 1}`. None turns a role off.
+        means: what each code means for the first side: "win", "draw", "loss" or "skip".
+        owner: the player whose log this is, where it names only the opponents.
+        groups: whether several names in one place are "teams", "ties" or whole "names".
+        mirrored: whether each match stands twice, once from each side.
+        newest_first: whether the rows run backwards in time.
+        drop_brackets: whether a seed or a rating in brackets is left off a name.
         skip_bad: skip and list results that can't be understood, instead of raising.
         dates: "dmy", "mdy" or "ymd", for dates that could be read either way.
         lower_wins: the lower score wins, as in golf.
-        exact_names: names that differ in case or spacing are different players.
-        encoding: the text encoding, if it is neither Unicode nor Windows-1252.
+        exact_names: names that differ in case or spacing are different players. This is the
+            default for frames and dicts, where False asks for a file's tidying.
+        encoding: the text encoding, if it is not the one that is detected.
         sheet: a workbook's sheet, by name or position, or several of them.
         header: whether the first row is a header, where that can't be told.
         aliases: other spellings of names, as `{"Jon": "Jon Doe"}` or the path of such a table.
+        details: keep each match's `sets`, `note` and `file` among its facts.
     """
+    matches = read_quietly(source, **options)
+    for note in matches.notes if matches is not source else ():
+        if isinstance(note, Assumption):
+            warnings.warn(str(note), ReadingWarning, stacklevel=_depth_of_the_caller())
+    return matches
+
+
+def _depth_of_the_caller() -> int:
+    depth, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("formbook."):
+        depth, frame = depth + 1, frame.f_back
+    return depth
+
+
+def read_quietly(source: Any, **options: Unpack[ReadOptions]) -> Matches:
+    """`read`, for a caller that shows the notes itself."""
     chosen = Options.of(options)
     if isinstance(source, Matches):
         # An encoding may be meant for a file of opening ratings.
-        if late := [
-            name
-            for name, value in vars(chosen).items()
-            if name != "encoding" and value is not getattr(Options(), name)
-        ]:
+        if late := [name for name, value in vars(chosen).items() if name != "encoding" and value]:
             raise InputError(
                 f"These matches are read already. Give {listing(late)} to formbook.read."
             )
@@ -64,10 +85,9 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
     check_polars_works()
     try:
         return _read(source, chosen)
-    except InputError as error:
-        if options_named := dict.fromkeys(_OPTION.findall(str(error))):
-            keywords = [f"{_KEYWORDS.get(name, name).replace('-', '_')}=" for name in options_named]
-            error.add_note(f"In Python, pass {listing(keywords)}")
+    except Ambiguous as doubt:
+        earlier = {name: value for name, value in options.items() if value is not None}
+        doubt.answers = tuple(replace(answer, earlier=earlier) for answer in doubt.answers)
         raise
 
 
@@ -85,10 +105,19 @@ def _read(source: Any, chosen: Options) -> Matches:
     parts, origins, from_file = [], [], False
     for _, run in groupby(sheets_of(source, chosen), key=lambda sheet: sheet.book or sheet):
         sheets = list(run)
-        found = _read_together(sheets, chosen)
+        from_file = sheets[0].from_file
+        literal = not from_file and chosen.exact_names is not False
+        found = _read_together(
+            sheets, replace(chosen, exact_names=True, literal=True) if literal else chosen
+        )
         parts += found
         origins += [sheets[0].source] * len(found)
-        from_file = sheets[0].from_file
+    if chosen.details and len(files := list(dict.fromkeys(origins))) > 1:
+        numbered = (
+            part.facts.with_columns(file=pl.lit(files.index(origin)))
+            for part, origin in zip(parts, origins, strict=True)
+        )
+        parts = [replace(part, facts=facts) for part, facts in zip(parts, numbered, strict=True)]
     matches = Matches.join(parts)
     if not len(matches):
         reasons = Counter(row.reason for row in matches.skipped).most_common(3)
@@ -123,12 +152,15 @@ def _read_together(sheets: list[Sheet], options: Options) -> list[Matches]:
     """One sheet, or those of one workbook."""
     book = sheets[0].book
     if book is None or len(book.tabs) == 1 or options.sheet is not None:
-        return [_read_or_advise(sheet, options) for sheet in sheets]
+        return [checked_matches(sheet, options) for sheet in sheets]
     try:
-        parts = _those_with_results(sheets, options)
+        parts = seasons(_those_with_results(sheets, options))
+    except Ambiguous:
+        raise
     except InputError as error:
-        raise InputError(f"{error}\n--sheet chooses among {quoted(book.tabs)}.") from None
-    parts = seasons(parts)
+        way_out = f"{option(sheet='NAME')} chooses among {quoted(book.tabs)}."
+        raise InputError(f"{error}\n{way_out}") from None
+    check_unread_tabs(parts)
     taken = [sheet.tab for sheet, _ in parts]
     note = f"{book.source}: read {quoted(taken)}"
     if others := [tab for tab in book.tabs if tab not in taken]:
@@ -141,18 +173,11 @@ def _those_with_results(sheets: list[Sheet], options: Options) -> list[tuple[She
     parts, unread = [], []
     for sheet in sheets:
         try:
-            parts.append((sheet, _read_or_advise(sheet, options)))
+            parts.append((sheet, checked_matches(sheet, options)))
         except NothingReadError as error:
-            unread.append((layout_of(sheet, options.columns).roles.keys(), error))
-    good = [layout_of(sheet, options.columns).roles.keys() for sheet, part in parts if len(part)]
-    for roles, failure in unread:
-        if not good or "date" in roles or roles in good:
+            unread.append((sheet, error))
+    good = [set(sheet.headers) for sheet, part in parts if len(part)]
+    for sheet, failure in unread:
+        if not good or "date" in map(role_of, sheet.headers) or set(sheet.headers) in good:
             raise failure
     return parts
-
-
-def _read_or_advise(sheet: Sheet, options: Options) -> Matches:
-    try:
-        return read_sheet(sheet, options)
-    except NoLayoutError as error:
-        raise InputError(no_layout_message(sheet, options, error)) from None

@@ -1,8 +1,9 @@
 """A source's cells, before any meaning is given to them."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from formbook.reading.cells.numbering import as_text, number_values
 MOST_LINES_ABOVE_HEADER = 100
 MOST_COLUMNS = 2000
 ROWS_SAMPLED = 200
+_MOST_CELLS_QUOTED, _MOST_CHARACTERS_QUOTED = 7, 30
 HEADER_LIMIT = f"A header can have at most {MOST_LINES_ABOVE_HEADER} lines above it."
 OVERLONG = "it has more cells than the header"
 
@@ -29,7 +31,7 @@ class Header(NamedTuple):
     rows: range
     # The titles are those that the caller wants.
     fits: bool = True
-    # The first row, which is not taken for a header, may be one.
+    # The first row could as well be a header as a result.
     doubtful: bool = False
 
 
@@ -43,6 +45,7 @@ class Book:
 
     source: str
     tabs: tuple[str, ...]
+    sheets: Sequence["Sheet"] = ()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,6 +77,8 @@ class Sheet:
     # The file of which it is one table, and its name there.
     book: Book | None = None
     tab: str = ""
+    # Players' names by their ids, where the source lists them apart.
+    directory: Mapping[str, str] = field(default_factory=dict)
     _distinct: dict[int, tuple[Array, pl.Series]] = field(default_factory=dict, init=False)
     _numbers: dict[int, Array] = field(default_factory=dict, init=False)
 
@@ -92,12 +97,36 @@ class Sheet:
         texts = (column.fill_null("").to_list() for column in columns)
         return [[cell.strip() for cell in row] for row in zip(*texts, strict=True)]
 
-    def head(self, count: int) -> Self:
-        def column(index: int) -> pl.Series:
-            return self.column(index).head(count)
+    def take(self, rows: Array) -> Self:
+        column = cache(lambda index: self.column(index).gather(rows))
+        faults = tuple((faulty[rows], "it is faulty") for faulty, _ in self.faults)
+        return replace(self, column=column, lines=self.lines[rows], faults=faults)
 
-        faults = tuple((rows[:count], cause) for rows, cause in self.faults)
-        return replace(self, column=column, lines=self.lines[:count], faults=faults)
+    def with_columns(self, added: dict[str, pl.Series]) -> Self:
+        """With more columns on its right."""
+        width, more = len(self.headers), list(added.values())
+
+        def column(index: int) -> pl.Series:
+            return self.column(index) if index < width else more[index - width]
+
+        return replace(self, headers=[*self.headers, *added], column=column)
+
+    def key(self, column: int) -> str | int:
+        """How `columns=` names a column: by its header if that will do, or by its position."""
+        header = self.headers[column]
+        plain = header.isprintable() and "," not in header and any(map(str.isalpha, header))
+        return header if plain and self.headers.count(header) == 1 else column + 1
+
+    def says(self, row: int, columns: Iterable[int] = ()) -> str:
+        """A row's cells, for a question about it. Of a wide row, only those in these columns."""
+        is_wide = len(self.headers) > _MOST_CELLS_QUOTED
+        shown = sorted(set(columns if is_wide else ()) or range(len(self.headers)))
+        said = (
+            f"{self.headers[at]}: " * (is_wide and bool(self.headers[at])) + shortened(cell)
+            for at in shown[: 2 * _MOST_CELLS_QUOTED]
+            if (cell := self.cell(row, at))
+        )
+        return f"{self.unit.title()} {self.lines[row]} says: {', '.join(said).rstrip('.')}."
 
     def distinct(self, column: int) -> tuple[Array, pl.Series]:
         """Each row's position among a column's different texts, and those."""
@@ -112,34 +141,34 @@ class Sheet:
             self._numbers[column] = cells.numbers(self.column(column), continental=self.continental)
         return self._numbers[column]
 
-    def has_figures(self, column: int) -> bool:
-        """Most of its first cells that aren't blank are numbers."""
-        return self._mostly(column, r"(?i)^[-+\s\d.,]*(?:[\d½]|\de[-+]\d+)\s*$")
+    def first(self, column: int) -> str:
+        """A column's first cell with anything in it. No later row can change what it shows."""
+        top = as_text(self.column(column).head(ROWS_SAMPLED)).drop_nulls().str.strip_chars()
+        said = (cell for cell in top if cell.lower() not in cells.BLANKS)
+        return next((cell for cell in said if any(map(str.isalnum, cell))), "")
 
-    def has_answers(self, column: int) -> bool:
-        return self._mostly(column, r"(?i)^\s*(?:yes|no|true|false)\s*$")
-
-    def has_names(self, column: int) -> bool:
-        return self._mostly(column, r"\p{L}")
-
-    def _mostly(self, column: int, pattern: str) -> bool:
-        top = as_text(self.column(column).head(ROWS_SAMPLED)).replace("", None).drop_nulls()
-        return 2 * top.str.contains(pattern).sum() > len(top)
+    def kind(self, column: int) -> str:
+        return cells.kind_of(self.first(column))
 
     def cell(self, row: int, column: int) -> str:
-        value = self.column(column)[row]
+        value = self.column(column)[int(row)]
         if isinstance(value, pl.Series):
             value = ", ".join(map(str, value))
         return "" if value is None else str(value).strip()
 
 
+def shortened(text: str) -> str:
+    text = " ".join(text[:1000].split())
+    return text if len(text) <= _MOST_CHARACTERS_QUOTED else f"{text[:_MOST_CHARACTERS_QUOTED]}…"
+
+
 def under_header(sheet: Sheet, header: Header, top: Rows, lines: Sequence[int]) -> Sheet:
     """Adds what is to be said of a sheet's first rows, which begin on those lines."""
-    sheet = replace(sheet, fits=header.fits)
+    sheet = replace(sheet, fits=header.fits, doubtful_header=header.doubtful)
     if not header.rows:
         line = lines[first_full_row(top)]
         note = f"{sheet.source} has no header: {sheet.unit} {line} is read as a result."
-        return replace(sheet, notes=(*sheet.notes, note), doubtful_header=header.doubtful)
+        return replace(sheet, notes=(*sheet.notes, note))
     # Sorting a sheet can move results above its header.
     above = tuple(
         (line, "above the header")

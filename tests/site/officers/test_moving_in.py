@@ -7,7 +7,7 @@ import xlsxwriter
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import formbook as fb
-from formbook.site.clubs.models import Player, Upload
+from formbook.site.clubs.models import Player, RememberedAnswers, Upload
 from formbook.site.officers.reading_form import for_a_page
 from tests.site.officers.steps import (
     confirm,
@@ -91,19 +91,61 @@ def test_leaving_one_column_out_changes_nothing_else(api, officer):
     assert ratings(api)["Ann"] > ratings(api)["Bob"]
 
 
+def answer(client, path, words, page=None, **form):
+    """Presses the button of an answer. Returns the next page, and the answers that it carries."""
+    page = page or client.get(path)
+    button = next(each for each in page.context["form"].buttons if words in each.text)
+    page = client.post(path, {"again": button.value, "preview": ""} | form)
+    return page, page.context["form"].answers.signed
+
+
 def test_headers_that_say_nothing_are_asked_about(api, officer):
     path = upload(officer, "P,Q\nAnn,Bob\nCy,Ann\nAnn,Cy\n")
-    assert "don't say who played" in refusal(officer, path)
-    assert "don't say who played" in refusal(officer, path, **answers(officer, path, role2=""))
+    assert "Is that a header or a result?" in refusal(officer, path)
+    page, _ = answer(officer, path, "A header")
+    assert "Line 2 says: Ann, Bob. Who won?" in said(page)
+    do(officer, path, answers=answer(officer, path, "Bob beat Ann", page)[1])
+    assert results(api)[0] == ("Bob", "Ann")
+
+
+def test_none_of_the_answers_may_do(api, officer):
+    path = upload(officer, "P,Q\nAnn,Bob\nCy,Ann\nAnn,Cy\n")
     do(officer, path, **answers(officer, path, role1="loser", role2="winner", header="yes"))
     assert results(api)[0] == ("Bob", "Ann")
 
 
+def test_answers_are_remembered_for_the_clubs_next_file(api, officer):
+    rows = "date,player1,player2,winner\n2025-03-01,Ann,Bob,B\n2025-03-02,Ann,Cy,W\n"
+    path = upload(officer, rows)
+    do(officer, path, answers=answer(officer, path, "Ann won")[1])
+    path = upload(officer, rows + "2025-03-20,Cy,Bob,B\n")
+    page = officer.get(path)
+    assert "the answers given for an earlier file" in said(page)
+    assert "Who won?" in said(officer.post(path, {"again": page.context["form"].answers.none}))
+    do(officer, path)
+    assert results(api) == [("Ann", "Bob"), ("Cy", "Ann"), ("Cy", "Bob")]
+
+
+def test_an_owner_is_asked_for_and_forgotten_when_erased(api, officer):
+    path = upload(officer, "date,opponent,result\n2025-03-01,Bob,Win\n")
+    do(officer, path, answers=answer(officer, path, "", owner="Zelda")[1])
+    assert results(api) == [("Zelda", "Bob")]
+    assert RememberedAnswers.objects.get().options == {"owner": "Zelda"}
+    officer.post(f"/desk/players/{id_of('Zelda')}/erase", {"name": "Zelda"})
+    assert not RememberedAnswers.objects.exists()
+
+
+def test_answers_cannot_be_made_up(officer):
+    path = upload(officer, FILE)
+    page = officer.post(path, {"again": '{"aliases": "elsewhere.csv"}'})
+    assert page.context["form"].answers.options == {}
+
+
 def test_dates_that_read_both_ways_are_asked_about_in_the_pages_words(api, officer):
     path = upload(officer, HEAD + "03/04/2025,Ann,Bob,5\n")
-    assert "Choose the order of dates below" in refusal(officer, path)
+    assert "Which day is that?" in refusal(officer, path)
     assert "--" not in said(officer.get(path))
-    do(officer, path, dates="mdy")
+    do(officer, path, answers=answer(officer, path, "4 March")[1])
     assert get(api, "matches")["matches"][0]["date"] == "2025-03-04"
 
 
@@ -134,7 +176,7 @@ def test_a_workbooks_sheet_can_be_chosen(api, officer):
     ("content", "cause"),
     [
         (FILE + "2999-01-01,Ann,Di,5\n", "Line 5: its date is in the future"),
-        (FILE + "2025-04-01,Ann,Di,many\n", "line 5"),
+        (FILE + "2025-04-01,Ann,Di,many\n", "Line 5"),
         (b"\x89PNG\r\n", "a picture"),
         (b"PK\x03\x04 cut short", "log"),
     ],

@@ -28,7 +28,7 @@ def import_(
         all_new: No row of it was imported before, however like an earlier file it is.
         add_repeats: A row that looks like a match on the site is another match.
     """
-    matches = read_files(files, reading)
+    matches = read_files(files, reading, details=True)
     with boot.site(data, create=True):
         from formbook.site.intake.importing import ImportOptions, import_matches
 

@@ -11,6 +11,7 @@ from formbook.reading.cells.numbering import LongCellError, as_text, number_valu
 MOST_PLAYERS_IN_A_CELL = 200
 
 _AND = r"[&+/;\n]|\s(?:and|und|et|y|en|e)\s"
+FIXTURE = r"(?i)\s(?:vs?\.?|versus|[-–—@x]|at|gegen|contre)\s"
 JOINS = rf"{_AND}|,"
 # A list is split at the first of these that it has, so that a comma may stand within a name.
 _BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s", _AND, r"\s-\s")
@@ -43,6 +44,8 @@ def split(column: pl.Series, between: str) -> pl.Series:
 
 def members(column: pl.Series) -> list[pl.Series]:
     """A frame or JSON may hold a team as a list in one cell."""
+    if column.dtype == pl.String and len(column) and re.match(_WRITTEN_LIST, column[0] or ""):
+        column = split(_unwritten(column), ";")
     if column.dtype == pl.Array:
         column = column.arr.to_list()
     if column.dtype != pl.List:
@@ -58,10 +61,9 @@ def members(column: pl.Series) -> list[pl.Series]:
 
 
 def _unwritten(column: pl.Series) -> pl.Series:
-    if not column.str.contains(_WRITTEN_LIST).all():
-        return column
     bare = column.str.replace_all(r"""^\s*\[\s*['"]?|['"]?\s*\]\s*$""", "")
-    return bare.str.replace_all(r"""['"]\s*,\s*['"]""", ";")
+    bare = bare.str.replace_all(r"""['"]\s*,\s*['"]""", ";")
+    return bare.zip_with(column.str.contains(_WRITTEN_LIST).fill_null(False), column)
 
 
 def team_joins(names: pl.Series, fewest: int) -> str | None:
@@ -69,10 +71,8 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
 
     "Trinidad & Tobago" and "Lee, Ann" are one name each: their parts aren't met in other company.
     """
-    if not names.str.contains(rf"(?i){JOINS}|\[").any():
+    if not names.str.contains(f"(?i){JOINS}").any():
         return None
-    if names.str.contains(_WRITTEN_LIST).all():
-        return ";"
     for joins in (_AND, JOINS):
         parts = pl.DataFrame({"part": split(fold(names), joins)}).with_row_index("name")
         sizes = parts["part"].list.len()

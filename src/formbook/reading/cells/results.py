@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
-from formbook.reading.cells.numbering import number_values, per_value
+from formbook.reading.cells.numbering import per_value
 from formbook.reading.cells.values import (
     FORFEIT,
     NOT_FINISHED,
@@ -21,8 +21,6 @@ from formbook.reading.cells.values import (
     switches,
 )
 
-# Win, loss and draw by their initials, where those mean something else in English.
-_INITIALS = ("vdn", "vde", "snu", "snr", "gpe", "gpn", "vpn", "wvg", "wvr")
 _SCORE = r"(1/2|\d+(?:[.,]5|\.0)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
 # A spreadsheet that takes 25:21 for a time saves it as 25:21:00.
@@ -43,7 +41,6 @@ _SHOOT_OUT = re.compile(
 _SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
 # The score of each set after the score in sets, as in 2-0 (11-5, 11-9).
 _SET_BY_SET = re.compile(r"(?<=\d) *\((?:\d+ *[-–:/] *\d+[ ,;]*){2,}\)$")
-_CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 
 
 def results(column: pl.Series) -> Array:
@@ -53,27 +50,20 @@ def results(column: pl.Series) -> Array:
         known = (values == 1) | (values == 0) | (values == 0.5)
         return values if known.all() else np.where(known | np.isnan(values), values, UNREADABLE)
 
-    (codes,), distinct = number_values([column])
-    texts = [text.strip().lower() for text in distinct.to_list()]
-    letters = {text for text in texts if len(text) == 1 and text.isalpha()}
-    initials = next((one for one in _INITIALS if set(one[:2]) <= letters <= set(one)), "")
-
     def result(text: str) -> float:
-        if len(text) == 1 and text in initials:
-            return (1, 0, 0.5)[initials.index(text)]
         if text in RESULTS:
             return RESULTS[text]
         # How it ended, as in "1-0 (time)".
         if how := re.fullmatch(r"(.+) \((?:on )?(?:time|mate|resign\w*|checkmate)\)", text):
             return result(how[1])
-        if (said := re.match(r"([wld]),? +(?=\d+ *[-–:])", text)) and not initials:
+        if said := re.match(r"(w|l|d|t|won|win|lost|loss),? +\(?(?=\d+ *[-–:])", text):
             return RESULTS[said[1]]
         if (figure := number(text, "")) in (0, 0.5, 1):
             return figure
         lead = _lead_in_sets(text)
         return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
 
-    return _without_kick_offs(column, np.array([*map(result, texts)], float)[codes])
+    return per_value(column, lambda text: result(text.lower()))
 
 
 def marks(column: pl.Series) -> Array:
@@ -84,30 +74,24 @@ def marks(column: pl.Series) -> Array:
 
 def leads_in_sets(column: pl.Series) -> Array:
     """From cells such as 6-3 or 6-3 4-6 7-5: the first side's sets less the other's."""
-    return _without_kick_offs(column, per_value(column, lambda text: _lead_in_sets(text.lower())))
-
-
-def _without_kick_offs(column: pl.Series, values: Array) -> Array:
-    """Among scores such as 2-1, 19:45 is the time at which a match will start."""
-    if column.dtype != pl.String or not column.str.contains(":", literal=True).any():
-        return values
-    clock = column.str.contains(_CLOCK).fill_null(False)
-    others = column.filter(~clock)
-    if others.str.contains(r"\d:\d").any() or not others.str.contains(r"\d *[-–] *\d").any():
-        return values
-    return np.where(clock.to_numpy(), nan, values)
+    # A fixture has a "v" where its score will stand.
+    return per_value(column, lambda text: nan if text in "vV" else _lead_in_sets(text.lower()))
 
 
 def totals_of_sets(column: pl.Series) -> Array:
     """Three rows: each side's points over all sets, and the first's lead in sets. NaN if none."""
 
     def totals(text: str) -> tuple[float, float, float]:
-        sets, _ = _sets(_plainly(text.lower()))
+        sets = sets_in(text)
         if not sets or min(map(min, sets)) < 0:
             return nan, nan, nan
         return sum(one for one, _ in sets), sum(other for _, other in sets), _lead(sets)
 
     return per_value(column, totals).reshape(-1, 3).T
+
+
+def sets_in(text: str) -> list[tuple[float, float]]:
+    return _sets(_plainly(text.strip().lower()))[0]
 
 
 def _plainly(text: str) -> str:

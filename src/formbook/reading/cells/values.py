@@ -9,6 +9,7 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.reading.cells.numbering import as_text, per_value
+from formbook.reading.vocabulary import phrases
 
 # Stand-ins for a value. They are far below any real one, and NaN is a blank.
 UNREADABLE, FORFEIT = -inf, -1e308
@@ -16,59 +17,45 @@ UNREADABLE, FORFEIT = -inf, -1e308
 FIRST, UNFINISHED = -1e300, 1e308
 
 
-def _words(listed: str) -> set[str]:
-    return set(listed.split(", "))
+def _words(*keys: str) -> set[str]:
+    return {word for key in keys for word in phrases("cells", key)}
 
 
-# Whatever score stands beside these, it is no final one.
-WITHOUT_A_RESULT = _words("void, voided, cancelled, canceled, abandoned, deleted, rejected")
-WITHOUT_A_RESULT |= _words("unfinished, in progress, in play, ongoing, live, bezig, en cours")
-WITHOUT_A_RESULT |= _words("no result, no contest, aborted")
-CALLED_OFF = WITHOUT_A_RESULT | _words("unplayed, not played, not started, postponed, p-p")
-CALLED_OFF |= _words("scheduled, planned, upcoming, pending, abgesagt, verlegt, geplant, annulé")
-CALLED_OFF |= _words("à venir, a venir, programado, pendiente, programmata, gepland")
-CALLED_OFF |= _words("reporté, aplazado, suspendido, rinviata, annullata, afgelast, uitgesteld")
-_BLANKS = _words(", -, –, —, --, -:-, *, ?, na, n/a, #n/a, nan, null, none, tbd, v, vs, bye, dns")
-_BLANKS |= CALLED_OFF
+WITHOUT_A_RESULT, CALLED_OFF = _words("without-a-result"), _words("without-a-result", "not-played")
+BLANKS = {"", *_words("blank")}
+NOT_FINISHED, DRAW_WORDS = _words("not-finished"), _words("draw")
+RESULTS = dict.fromkeys(_words("win"), 1.0) | dict.fromkeys(_words("loss"), 0.0)
+RESULTS |= dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5)
+_SWITCHES = dict.fromkeys(_words("yes"), 1.0) | dict.fromkeys(_words("no"), 0.0)
 FORFEITED = (
     r"(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show|kampflos|forfait)"
 )
 _FORFEIT = re.compile(
     rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
 )
-NOT_FINISHED = {"dnf", "dq", "dsq", "ret", "retired", "nc"}
-DRAW_WORDS = {"d", "draw", "drawn", "drew", "t", "tie", "tied", "x", "=", "remis", "unentschieden"}
-DRAW_WORDS |= _words("nul, nulle, match nul, égalité, empate, tablas, pareggio, patta, gelijk")
-DRAW_WORDS |= _words("gelijkspel, remise, stalemate, agreed, repetition, insufficient, 50move")
-DRAW_WORDS |= _words("timevsinsufficient, remi, oavgjort, uafgjort, uavgjort")
-_WINS = _words("sieg, gewonnen, victoire, gagné, victoria, ganado, vittoria, vinta, winst, victory")
-_LOSSES = _words(
-    "niederlage, verloren, défaite, perdu, derrota, perdido, sconfitta, persa, verlies"
-)
-RESULTS = {
-    **dict.fromkeys(_WINS, 1.0),
-    **dict.fromkeys(_LOSSES, 0.0),
-    **dict.fromkeys(("1", "1.0", "1,0", "w", "win", "wins", "won", "true", "yes", "y"), 1.0),
-    **dict.fromkeys(
-        ("0", "0.0", "0,0", "l", "loss", "lose", "loses", "lost", "false", "no", "n"), 0.0
-    ),
-    **dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5),
-}
-_SWITCHES = {
-    **dict.fromkeys(_words("oui, vrai, sí, si, sì, verdadero, vero, waar, ✓, ✔"), 1.0),
-    **dict.fromkeys(_words("non, faux, falso, nee, onwaar"), 0.0),
-    **dict.fromkeys(
-        ("1", "true", "t", "yes", "y", "x", "ja", "wahr", "rated", "neutral", "draw"), 1.0
-    ),
-    **dict.fromkeys(("0", "false", "f", "no", "n", "nein", "falsch", "unrated", "casual"), 0.0),
-}
-
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+_KINDS = {
+    "date": r"(\w+,? )?(\d{1,4}[-/. ]+(\d\d?|[^\W\d]{3,})|[^\W\d]{3,} \d\d?(st|nd|rd|th)?)"
+    r"[-/., ]+(?<!\d )\d{2,4}([^\d-].*)?|\w+ \d\d?,? \d{4}.*|\d\d? \w+ \d{4}.*",
+    "number": r"[-+−]?[\d.,]*[\d½](e[-+]\d+)?",
+    "scores": r"([\d½]+(\.5|/2)?(\(\d+\))? *[-–—:x] *[\d½]+(\.5|/2)?)([ ,;(].*)?",
+    "name": r".*[^\W\d_].*",
+}
+
+
+def kind_of(text: str) -> str:
+    """Whether a cell is a date, a number, scores, a yes or no, or a name. Or else nothing."""
+    text = text.lower()[:100]
+    if text in ("yes", "no", "true", "false"):
+        return "answer"
+    return next((kind for kind, form in _KINDS.items() if re.fullmatch(form, text)), "")
 
 
 def stand_in(text: str) -> float:
-    return nan if text in _BLANKS else FORFEIT if _FORFEIT.fullmatch(text) else UNREADABLE
+    if text in BLANKS or text in CALLED_OFF:
+        return nan
+    return FORFEIT if _FORFEIT.fullmatch(text) else UNREADABLE
 
 
 def numbers(column: pl.Series, *, continental: bool = False) -> Array:

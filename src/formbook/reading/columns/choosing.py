@@ -1,10 +1,14 @@
 """Finding a sheet's layout: as the caller says, and otherwise as the headers do."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+import polars as pl
+
+from formbook.reading.cells import values as cells
 from formbook.reading.columns.detection import blocks, is_league_table
 from formbook.reading.columns.headers import meaning_of
 from formbook.reading.columns.layout import Layout
@@ -15,11 +19,16 @@ from formbook.reading.columns.words import words_of
 from formbook.reading.options import Columns
 from formbook.reading.sheet import Sheet
 
+_OUR_HEADERS = {"match", "date", "a", "b", "result", "score_a", "score_b", "sets", "note", "rated"}
+_OUR_HEADERS |= {"player", "team", "place", "score", "length", "club", "context", "neutral"}
+_TIME = re.compile(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?")
+_ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
+
 
 def find_layout(
     headers: Sequence[str], columns: Columns | None, figures: Sequence[int] | None = None
 ) -> Layout:
-    """`figures` are as `_figures_beside_names` finds them, once a sheet has been chosen.
+    """`figures` are as `figures_beside_names` finds them, once a sheet has been chosen.
 
     Only then is a layout allowed that a table of something else may fit too.
     """
@@ -48,12 +57,36 @@ def find_layout(
 
 
 def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
-    """Beside tables may stand files that have no columns to name. Roles can be turned off there."""
+    """Headers decide, with the first cell under each. So more rows never change a layout."""
     if not sheet.is_table:
+        # Beside tables may stand files that have no columns to name. Roles can be turned off there.
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
-    return _with_only_players(
-        find_layout(sheet.headers, columns, _figures_beside_names(sheet)), sheet
-    )
+    layout = find_layout(sheet.headers, columns, figures_beside_names(sheet))
+    layout = _with_race_results(_with_only_players(layout, sheet), sheet)
+    if "draw" in layout.detected and not _is_switch(sheet.first(layout["draw"])):
+        # Under "draw" may stand a tournament's event, or the odds.
+        layout = layout.without("draw")
+    if "tiebreak" in layout.detected and sheet.kind(layout["tiebreak"]) in ("name", "answer"):
+        layout = layout.without("tiebreak")
+    if "variant" in layout.detected and "white" not in words_of(sheet.headers[layout.named[0]]):
+        layout = layout.without("variant")
+    if "status" in layout.detected and words_of(sheet.headers[layout["status"]]) == ("notes",):
+        layout = replace(layout, roles={"note": layout.roles["status"]} | layout.roles)
+    return replace(layout.without("status"), is_ours=True) if _is_ours(sheet) else layout
+
+
+def _is_ours(sheet: Sheet) -> bool:
+    """As `convert` and the site's export write their tables."""
+    headers = list(sheet.headers)
+    if not _OUR_HEADERS.issuperset(headers):
+        return False
+    if {"a", "b", "result"} <= set(headers) and len(sheet):
+        return sheet.cell(0, headers.index("result")) in ("1.0", "0.5", "0.0")
+    return {"match", "player", "team", "place"} <= set(headers) and "note" in headers
+
+
+def _is_switch(text: str) -> bool:
+    return not cells.switches(pl.Series([text]))[0] < 0
 
 
 def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
@@ -61,9 +94,9 @@ def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
     given = {at for role in layout.roles.keys() - layout.detected for at in layout.roles[role]}
     idle = set()
     for side in (side for side in layout.sides if len(side) > 1):
-        others = {at for at in side if sheet.has_figures(at) or sheet.has_answers(at)}
-        if any(map(sheet.has_names, set(side) - others)):
-            idle |= others - given
+        kinds = {at: sheet.kind(at) for at in side}
+        if "name" in kinds.values():
+            idle |= {at for at in side if kinds[at] in ("number", "answer")} - given
 
     def without(columns: list[int]) -> list[int]:
         return [column for column in columns if column not in idle]
@@ -72,21 +105,31 @@ def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
     return replace(layout, roles=roles, sides=list(map(without, layout.sides)))
 
 
-def _figures_beside_names(sheet: Sheet) -> list[int]:
+def _with_race_results(layout: Layout, sheet: Sheet) -> Layout:
+    """With a row for each runner, "Result" may hold a time or a place."""
+    if layout.sides or "result" not in layout.detected or "place" in layout:
+        return layout
+    column, others = layout.roles["result"], layout.without("result", "score").roles
+    first, second = (*sheet.column(column[0]).head(2).cast(pl.String).fill_null(""), "", "")[:2]
+    if _ORDINAL.fullmatch(first):
+        return replace(layout, roles=others | {"place": column})
+    # Where one side has 21:19, the other has 19:21.
+    if _TIME.fullmatch(first) and first.split(":") != second.split(":")[::-1]:
+        return replace(layout, roles=others | {"score": column}, lower_wins=True)
+    return layout
+
+
+def figures_beside_names(sheet: Sheet) -> list[int]:
     """Numbers under "home" or "P1" are no players, beside names under "home team" or "player 1"."""
     sides = defaultdict(list)
     for column, meaning in enumerate(map(meaning_of, sheet.headers)):
         if meaning and meaning.role == "side" and meaning.side not in ("winner", "loser"):
             sides[meaning.side].append(column)
-    return [
-        column
-        for columns in sides.values()
-        for column in columns
-        if len(columns) > 1
-        and len(set(words_of(sheet.headers[column])) - {"p"}) == 1
-        and sheet.has_figures(column)
-        and any(sheet.has_names(at) and "name" not in words_of(sheet.headers[at]) for at in columns)
-    ]
+    if all(len(columns) == 1 for columns in sides.values()):
+        return []
+    kinds = {at: sheet.kind(at) for columns in sides.values() for at in columns}
+    bare = [at for at in kinds if len(set(words_of(sheet.headers[at])) - {"p"}) == 1]
+    return [at for at in bare if kinds[at] == "number" and "name" in kinds.values()]
 
 
 def layout_if_any(headers: Sequence[str], columns: Columns | None) -> Layout | None:

@@ -5,13 +5,30 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from formbook.reading.columns.headers import LABEL, NICKNAMES, Meaning, meaning_of, rank_of, role_of
+from formbook.reading.columns.headers import (
+    LABEL,
+    NAME_WORDS,
+    NICKNAMES,
+    Meaning,
+    meaning_of,
+    rank_of,
+    role_of,
+)
 from formbook.reading.columns.words import words_of
+from formbook.reading.vocabulary import keys_by_phrase, phrases
 
-_SAID_OF_EACH_SIDE = {"player", "name", "team", "score", "points", "goals", "sets", "result"}
-_SAID_OF_EACH_SIDE |= {"place", "position", "frames", "legs", "games", "wins", "runs", "username"}
-
-_RECORDS = {"rating", "elo", "played", "games", "matches", "wins", "losses", "w", "mp", "gp"}
+_SAID_OF_EACH_SIDE, _RECORDS = (set(phrases("headers", key)) for key in ("repeated", "records"))
+MARKERS = {
+    tuple(pair.split()): tuple(roles.split("-"))
+    for pair, roles in keys_by_phrase("markers").items()
+}
+_INITIALS = {
+    ("w", "l"): ("winner", "loser"),
+    ("h", "a"): ("home", "away"),
+    ("h", "v"): ("home", "away"),
+    ("w", "b"): ("white", "black"),
+    ("r", "b"): ("red", "blue"),
+}
 
 
 class Detected(NamedTuple):
@@ -21,13 +38,15 @@ class Detected(NamedTuple):
     doubtful: frozenset[str]
     # The columns of first place, second place and so on.
     ranks: list[list[int]]
+    # Every column that names a side, such as its id beside its name.
+    labels: dict[str, list[int]]
 
 
 def detect(headers: Sequence[str], taken: set[int]) -> Detected:
     headers = ["" if column in taken else header for column, header in enumerate(headers)]
     meanings = {
         column: meaning
-        for column, header in enumerate(_repeats_numbered(headers))
+        for column, header in enumerate(_repeats_numbered(initials_spelled(headers)))
         if (meaning := meaning_of(header))
     }
     if {("player", "1"), ("first", "player")} <= set(map(words_of, headers)):
@@ -47,7 +66,23 @@ def detect(headers: Sequence[str], taken: set[int]) -> Detected:
     # Under "played" may stand a date, or yes and no.
     if played := [at for at, header in enumerate(headers) if words_of(header) == ("played",)]:
         found.setdefault(("status", ""), played)
-    return Detected(found, frozenset(doubtful), _ranks(headers, found))
+    labels = {side: list(columns) for (role, side), columns in rivals.items() if role == "side"}
+    return Detected(found, frozenset(doubtful), _ranks(headers, found), labels)
+
+
+def initials_spelled(headers: Sequence[str]) -> Sequence[str]:
+    """Where "W team" stands beside "L team", W is the winner in every header."""
+    words = list(map(words_of, headers))
+
+    def named(initial: str) -> set[frozenset[str]]:
+        rests = (frozenset(said) - {initial} for said in words if initial in said)
+        return {rest for rest in rests if rest and rest <= NAME_WORDS}
+
+    for initials, sides in _INITIALS.items():
+        if named(initials[0]) & named(initials[1]):
+            spelled = dict(zip(initials, sides, strict=True))
+            return [" ".join(spelled.get(word, word) for word in said) for said in words]
+    return headers
 
 
 def _repeats_numbered(headers: Sequence[str]) -> list[str]:

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from formbook.reading.cells.lists import holds_lists
-from formbook.reading.cells.values import is_result
+from formbook.reading.cells.values import BLANKS, is_result
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.headers import meaning_of, rank_of, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import checked_roles
+from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
 from formbook.reading.sheet import Header, Rows, first_full_row
 
@@ -49,10 +50,30 @@ def _likeliest(rows: Rows, *, certain: bool) -> Header:
     """What to show of a table that doesn't fit. `certain` says that it has a header."""
     index = first_full_row(rows)
     row, below = rows[index] if rows else [], rows[index + 1 :]
-    recur = {cell for other in below for cell in other if cell}.intersection(row)
-    is_data = (recur or any(map(_is_figure, row))) and not any(map(_is_header_word, row))
-    header = _no_header(rows) if is_data and not certain else Header(row, range(index, index + 1))
-    return header._replace(fits=False, rows=header.rows if rows else range(0))
+    verdict = certain or _looks_like_a_header(row, below)
+    header = _no_header(rows) if verdict is False else Header(row, range(index, index + 1))
+    return header._replace(
+        fits=False, rows=header.rows if rows else range(0), doubtful=verdict is None
+    )
+
+
+def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
+    """None if nothing tells."""
+    figures = []
+    for column, cell in enumerate(row):
+        others = _cells(below, column)
+        if cell.lower() not in BLANKS and 2 * sum(map(_is_value, others)) > len(others):
+            figures.append(_is_figure(cell) or (is_result(cell) and any(map(str.isalpha, others))))
+    recur = {cell for other in below for cell in other}
+    worded = any(_is_header_word(cell) and cell.isalpha() and cell not in recur for cell in row)
+    worded |= any(
+        {"name", "score", "date", "id"}.intersection(words_of(cell)) for cell in set(row) - recur
+    )
+    if worded or 2 * sum(figures) < len(figures):
+        return True
+    if any(figures) or any(map(_is_figure, row)):
+        return False
+    return any(map(_is_header_word, row)) or (False if recur & (set(row) - {""}) else None)
 
 
 def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:
@@ -153,15 +174,7 @@ def _is_header(row: list[str], below: Rows, layout: Layout) -> bool | None:
     # A player may be called White or Day, but a header doesn't play again.
     if names & {other[column].casefold() for other in below for column in layout.named}:
         return False
-    if any(map(_is_header_word, row)):
-        return True
-    if not below or any(map(_is_figure, row)):
-        return False
-    for column, cell in enumerate(row):
-        others = _cells(below[:5], column)
-        if cell and others and all(_is_figure(other) or is_result(other) for other in others):
-            return not (is_result(cell) and all(map(is_result, others)))
-    return None
+    return any(map(_is_header_word, row)) or (_looks_like_a_header(row, below) if below else False)
 
 
 @lru_cache(maxsize=4096)
@@ -171,3 +184,7 @@ def _is_header_word(cell: str) -> bool:
 
 def _is_figure(cell: str) -> bool:
     return bool(re.match(r"[-+.]?[\d½]", cell))
+
+
+def _is_value(cell: str) -> bool:
+    return _is_figure(cell) or is_result(cell)

@@ -2,92 +2,36 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from formbook.reading.columns.words import squashed, table, words_of
+from formbook.reading.columns.words import squashed, words_of
+from formbook.reading.vocabulary import keys_by_phrase, phrases
 
-# These say the opposite of "rated".
-_VOID = (
-    "void, voided, isvoid, deleted, isdeleted, deletedat, cancelled, canceled, iscancelled, "
-    "forfeit, isforfeit, walkover, iswalkover"
-)
-# Who plays, in particular games and places.
-_ENTRANTS = (
-    "driver, competitor, athlete, participant, rider, racer, student, pupil, helm, entrant, "
-    "contestant, fighter, fencer, wrestler, user, username"
-)
-# These are the date only where nothing else is.
-_MOMENTS = "starttime, completiontime, startedat, ts, tstamp"
-# Whole headers, with their words run together.
-_ROLES = table(
-    date="date, matchdate, gamedate, racedate, eventdate, dateplayed, playedon, playedat, "
-    "played, datetime, timestamp, when, day, time, data, createdat, created, zeitstempel, "
-    f"horodateur, marcatemporal, tijdstempel, completedat, finishedat, endedat, {_MOMENTS}",
-    length="length, matchlength, gamelength, matchto, playedto, raceto",
-    club="club, clubname",
-    context="context",
-    neutral="neutral, neutralsite, neutralvenue, isneutral",
-    rated=f"rated, israted, {_VOID}",
-    status="status, matchstatus, gamestatus, notes, completed, finished",
-    draw="draw, drawn, tie, isdraw",
-    result="result, outcome, matchresult, gameresult, wl, wld, wdl, winloss, wonlost",
-    score="score, points, goals, playerscore, teamscore, matchscore, sets, setscore, vp, ft",
-    total="total",
-    # Between two sides these hold a score. Beside one player they are a count.
-    tally="games, frames, legs",
-    match="match, matchid, matchnumber, game, gameid, gamenumber, race, raceid, racenumber, "
-    "racename, heat, round, table, event, eventid, contest, contestid, playid, session",
-    # Beside a match's key, these tell apart matches that share it.
-    stage="tournament, season, year, week, division, group, league, stage, pool, track, map",
-    player="player, name, playername, playerid, userid, runner, drivername, runnername, "
-    f"parkrunner, studentname, helmname, {_ENTRANTS}",
-    players="players, playersname, whoplayed",
-    ranking="ranking, finishorder, finishingorder, orderfinish, placings, reihenfolge",
-    team="team, side, teamid, teamname",
-    place="place, position, placing, placement, finish, finishposition, finishingposition",
-    # A list in one cell, with one for each side.
-    places="places, ranks, positions",
-    partner="partner",
-    partial_play="partialplay",
-)
-_SIDES = table(
-    a="a, one, first, you, your, me, my, us, our, for",
-    b="b, two, second, opponent, them, their, against",
-    home="home, white",
-    away="away, black",
-    winner="winner",
-    loser="loser",
-)
+_ROLES = keys_by_phrase("roles")
+_DOUBTS = {word: doubt for doubt in (1, 2, 3) for word in phrases("headers", f"doubtful-{doubt}")}
+_SIDES = dict.fromkeys(("a", "one", "first", "you", "your", "me", "my", "us", "our", "for"), "1")
+_SIDES |= dict.fromkeys(("b", "two", "second", "opponent", "them", "their", "against"), "2")
+_SIDES |= {"home": "home", "white": "home", "away": "away", "black": "away"}
+_SIDES |= {"winner": "winner", "loser": "loser"}
 _FURTHER_SIDES = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
 _SIDES |= {word: str(side) for words in _FURTHER_SIDES for side, word in enumerate(words, 3)}
-# Sides that are known by a word, and come in no order of their own.
-NICKNAMES = {"red", "blue", "yellow", "green", "orange", "left", "right"}
-NICKNAMES |= {"challenger", "challenged", "defender", "x"}
-# Where a side has several, the earliest decides a match: sets before games, goals before points.
-_SCORE_WORDS = ("score", "goals", "runs", "sets", "frames", "legs", "wins", "games", "points")
+NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, _OTHER_DATES = (
+    set(phrases("headers", key))
+    for key in ("nicknames", "names", "labels", "positions", "other-dates")
+)
+SCORE_WORDS, _ORDINALS = phrases("headers", "scores"), phrases("headers", "ordinals")
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
-_NAME_WORDS = {"player", "players", "p", "team", "t", "side", "name", "id", "model", "agent", "bot"}
-_NAME_WORDS |= set(_ENTRANTS.split(", "))
-_TEAM_POSITIONS = {"defence", "defender", "attack", "partner"}
-_OF_A_SIDE = {*_SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *_NAME_WORDS, *_TEAM_POSITIONS}
-# Headers that may well mean something else, or that give way to a plainer one.
-_DOUBTFUL = (
-    "completedat, finishedat, endedat, username",
-    "played, when, day, time, data, createdat, created, playerid, teamid, points, goals, "
-    "position, sets, vp, session, notes",
-    f"user, userid, {_MOMENTS}",
-)
-_DOUBTS = {word: doubt for doubt, words in enumerate(_DOUBTFUL, 1) for word in words.split(", ")}
-_OTHER_DATES = {"birth", "born", "joined", "updated", "modified", "added", "entered"}
+_OF_A_SIDE = {*SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *NAME_WORDS, *_LABELS, *_TEAM_POSITIONS}
 _LONE_RESULTS = dict.fromkeys(("won", "win", "didyouwin", "didiwin"), "1") | {"lost": "2"}
 _LONE_SCORES = {"hs": "home", "as": "away"}
-_LONE_SIDES = table(winner="whowon, wonby, iswinner, matchwinner, gamewinner", loser="wholost")
+_LONE_SIDES = dict.fromkeys(("whowon", "wonby", "iswinner", "matchwinner", "gamewinner"), "winner")
+_LONE_SIDES |= {"wholost": "loser"}
 _SET = re.compile(
     r"\b(?:set|game|^g|leg|frame) (\d+)\b"
     r"|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?(?:set|game|leg|frame)\b"
 )
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 _RANK = re.compile(
     r"(?:place|position) (\d+)|(\d+) (?:(?:st|nd|rd|th|er|re|e|eme|o|ste) ?)?(?:place|position)?"
 )
@@ -114,7 +58,7 @@ class Meaning(NamedTuple):
 
 
 def marks_void(header: str) -> bool:
-    return not {squashed(header), "".join(words_of(header))}.isdisjoint(_VOID.split(", "))
+    return "void" in (_ROLES.get(squashed(header)), _ROLES.get("".join(words_of(header))))
 
 
 def is_won_by_lowest(header: str) -> bool:
@@ -134,11 +78,11 @@ def meaning_of(header: str) -> Meaning | None:
     # In "nom du joueur" the words come the other way round.
     for whole in (squashed(header), "".join(words), "".join(reversed(words))):
         if whole in _ROLES:
-            return Meaning(_ROLES[whole], doubt=_DOUBTS.get(whole, 0))
+            return Meaning(_ROLES[whole].replace("void", "rated"), doubt=_DOUBTS.get(whole, 0))
         if whole in _LONE_RESULTS:
             return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
         if whole in _LONE_SCORES:
-            return Meaning("side-score", _LONE_SCORES[whole], doubt=len(_SCORE_WORDS))
+            return Meaning("side-score", _LONE_SCORES[whole], doubt=len(SCORE_WORDS))
         if whole in _LONE_SIDES:
             return Meaning("side", _LONE_SIDES[whole], doubt=2)
     if "date" in words:
@@ -174,13 +118,18 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     others = set(words) - set(markers)
     if len(markers) > 1 and "for" in markers:
         markers.remove("for")
-    if {_SIDES.get(word) for word in markers} in ({"home", "winner"}, {"away", "winner"}):
+    sides = {_SIDES.get(word) for word in markers}
+    if (
+        sides in ({"home", "winner"}, {"away", "winner"})
+        or words[:2] == ["winner", "model"] != words
+    ):
         # It says whether that side won.
         markers.remove("winner")
         others.add("won")
     if not markers or len(markers) > 2 or others - _OF_A_SIDE:
         return None
-    if not others and (_SIDES.get(markers[0], markers[0]).isdigit() or markers[0] == "x"):
+    first = markers[0]
+    if not others and (first.isdigit() or first == "x" or first in chain(*_FURTHER_SIDES)):
         return None
     # In "player A1" and "winner 2" the second marker counts a team's members.
     named = (word for word in markers if not _counts(word))
@@ -190,9 +139,8 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     markers.remove(marker)
     part = " ".join([*markers, *sorted(others & _TEAM_POSITIONS)])
     side = _SIDES.get(marker, marker.lstrip("0") or "0")
-    side = {"a": "1", "b": "2"}.get(side, side)
-    if scores := others.intersection(_SCORE_WORDS):
-        return Meaning("side-score", side, min(map(_SCORE_WORDS.index, scores)), part)
+    if scores := others.intersection(SCORE_WORDS):
+        return Meaning("side-score", side, min(map(SCORE_WORDS.index, scores)), part)
     if others & _RESULT_WORDS:
         return Meaning("side-result", side, part=part)
     if others & _PLACE_WORDS:
@@ -203,12 +151,12 @@ def _of_a_side(words: list[str]) -> Meaning | None:
 
 
 def _counts(marker: str) -> bool:
-    return marker in ("one", "two", "a", "b") or _SIDES.get(marker, marker).isdigit()
+    return marker in ("one", "two", "a", "b", *chain(*_FURTHER_SIDES)) or marker.isdigit()
 
 
 def _doubt_of_name(words: set[str]) -> int:
-    if "id" in words:
-        return LABEL + 1
+    if words & _LABELS:
+        return LABEL + 1 + ("id" in words)
     if words & {"team", "side"} and words <= {"team", "side", "name"}:
         return LABEL
     if words & {"user", "username"}:

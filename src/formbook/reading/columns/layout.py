@@ -1,7 +1,10 @@
 """Which column plays which role."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from formbook.reading.columns.words import words_of
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,14 @@ class Layout:
     may_be_standings: bool = False
     # The scores are times or strokes.
     lower_wins: bool = False
-    # The columns that name each loser, whether or not they are used.
-    losers: list[int] = field(default_factory=list)
+    # For each of two sides, every column that names it, such as its id beside its name.
+    labels: list[list[int]] = field(default_factory=list)
     # For each side, a column that may mark it as the winner.
     marks: list[int] = field(default_factory=list)
     # Each player has a column of scores or places, under their name.
     names_in_header: bool = False
+    # Formbook wrote this table, so nothing in it is in doubt.
+    is_ours: bool = False
 
     def __contains__(self, role: str) -> bool:
         return role in self.roles
@@ -45,6 +50,15 @@ class Layout:
     def named(self) -> list[int]:
         """The columns that hold players."""
         return [column for side in self.sides for column in side] or self.roles["player"]
+
+    def has_opponents(self, headers: Sequence[str]) -> bool:
+        """Each row is told from one side, so the other side may have a row of its own."""
+        return bool(self.pair) and "opponent" in words_of(headers[self.sides[1][0]])
+
+    def without(self, *roles: str) -> Self:
+        return replace(
+            self, roles={role: at for role, at in self.roles.items() if role not in roles}
+        )
 
     def describe(self, headers: Sequence[str]) -> str:
         def titles(columns: list[int]) -> str:

@@ -1,28 +1,52 @@
 """Each layout, tried on one row of headers."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
-from formbook.reading.columns.candidates import Candidates
-from formbook.reading.columns.detection import has_records
+from formbook.reading.columns.detection import detect, has_records
+from formbook.reading.columns.headers import is_won_by_lowest, role_of
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import PAIRS, NoLayoutError
+from formbook.reading.columns.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError
 from formbook.reading.columns.words import words_of
+from formbook.reading.vocabulary import phrases
 
 SIDE_BY_SIDE = (
     "there are tables of results side by side. Put one below the other, or name one's columns."
 )
+_SOLOISTS = set(phrases("headers", "soloists"))
+_CLOCK = re.compile("(?:start|match|game|utc|local)?time|kickoff|uhrzeit|zeit|heure|hora|ora|tijd")
+_DECIDER = re.compile(
+    r"(?:match |super )?(?:tie ?break(?:er)?|\b[cms]?tb\b)|decid(?:er|ing set)"
+    r"|\bpen(?:s|alt(?:y|ies))(?: score)?\b|shoot ?out"
+)
 
 
-class Finder(Candidates):
+class Finder:
+    """A role takes the columns that the caller gave it, or else those that the headers offer."""
+
+    def __init__(
+        self, headers: Sequence[str], given: dict[str, list[int]], ignored: set[int]
+    ) -> None:
+        self.headers, self.given = headers, given
+        taken = {column for columns in given.values() for column in columns}
+        self.found, doubtful, self.ranks, self.labels = detect(headers, taken | ignored)
+        self.doubtful = doubtful - set(given)
+        sides = (side for kind, side in self.found if kind == "side" and side.isdigit())
+        self.numbered_sides = sorted(sides, key=int)
+        self.clocks = [
+            at for at, title in enumerate(headers) if _CLOCK.fullmatch("".join(words_of(title)))
+        ]
+
     def first_that_fits(self, *, last_resort: bool = False) -> Layout:
         by_player = self.by_player()
         if self.given.get("ranking") or self.given.get("players"):
             layout = self.listed_field()
+        elif any(map(self.sides_given, PAIRS)):
+            layout = self.any_two_sides()
         elif by_player and any(map(self.given.get, ("match", "player", "place", "team"))):
             layout = by_player
-        elif any(map(self.sides_given, PAIRS)):
-            layout = self.any_two_sides() or by_player
         else:
             layout = self.ranked_field(fewest=3) or self.numbered_field(fewest=3)
             layout = layout or self.any_two_sides() or self.numbered_field(fewest=2) or by_player
@@ -40,6 +64,10 @@ class Finder(Candidates):
         roles = self.having("match", "player", "team", "partial-play")
         if "player" not in roles and "team" in roles:
             roles["player"] = roles.pop("team")
+        if "player" in roles:
+            roles["player"] = roles["player"][:1]
+            if "team" not in self.given and _SOLOISTS & self.words(roles["player"][0]):
+                roles.pop("team", None)
         standing = self.having("place", "score", "result")
         if winner := self.columns("winner", ("side", "winner"), ("side-result", "1")):
             standing["winner"] = winner[:1]
@@ -57,7 +85,9 @@ class Finder(Candidates):
     def keyless(self) -> Layout | None:
         """A row per player, with one match a day, or just one race. But no league table."""
         layout = self.by_player(key="")
-        if layout is None or {"result", "winner"} & layout.roles.keys():
+        if layout is None or self.given.get("match") == []:
+            return layout
+        if {"result", "winner"} & layout.roles.keys():
             return None
         if any(kind.startswith("side") for kind, _ in self.found) or has_records(self.headers):
             return None
@@ -107,16 +137,16 @@ class Finder(Candidates):
         layout = None if doubles else self.field(sides, figures, self.marks(self.numbered_sides))
         if layout is None and len(sides) > 2:
             raise NoLayoutError(
-                f"there are {len(sides)} columns of players, but not a score or place for each. "
-                "If they make two teams, say so: --column a=NAME,NAME --column b=NAME,NAME."
+                f"there are {len(sides)} columns of players, but not a score or place for each."
             )
         return layout
 
     def listed_field(self) -> Layout | None:
         """In columns that the caller gave, or in one cell."""
         ranking, players = self.columns("ranking"), self.columns("players")
-        if ("places", "") in self.found:
-            players = players or self.found.get(("team", ""), [])[:1]
+        teams = self.found.get(("team", ""), [])[:1]
+        if teams and (("places", "") in self.found or self.headers[teams[0]].lower() == "teams"):
+            players = players or teams
         if ranking and not self.given.get("players"):
             return self.layout({"ranking": ranking}, sides=[[column] for column in ranking])
         figures = self.having("place", "score")
@@ -141,7 +171,7 @@ class Finder(Candidates):
         roles = players | self.preferring_given(outcome)
         return self.layout(roles, sides=sides, marks=list(marks)) if outcome else None
 
-    def two_sides(self, pair: tuple[str, str]) -> Layout | None:
+    def sides_of(self, pair: tuple[str, str]) -> list[list[int]]:
         first, second = ("1", "2") if pair == ("a", "b") else pair
         # Beside an opponent, the first side may be headed just "player" or "team".
         lone = [("player", ""), ("team", "")] if pair == ("a", "b") else []
@@ -149,12 +179,17 @@ class Finder(Candidates):
             self.columns(pair[0], ("side", first), *lone),
             self.columns(pair[1], ("side", second)),
         ]
+        if lone and sides[0] and "a" not in self.given:
+            sides[0] = sides[0] + self.columns("partner")
+        return sides
+
+    def two_sides(self, pair: tuple[str, str]) -> Layout | None:
+        first, second = ("1", "2") if pair == ("a", "b") else pair
+        sides = self.sides_of(pair)
         if not all(sides):
             return None
         if not self.sides_given(pair) and self.repeat_in_turn(*sides):
             raise NoLayoutError(SIDE_BY_SIDE)
-        if lone and "a" not in self.given:
-            sides[0] = sides[0] + self.columns("partner")
         # A chess result is White's, whichever column that is.
         away_first = (
             pair[0] == "home"
@@ -162,12 +197,11 @@ class Finder(Candidates):
             and not self.sides_given(pair)
             and "white" not in words_of(self.headers[sides[0][0]])
         )
-        outcome = self.scores_and_result(first, second, away_first)
-        losers = self.columns("loser", ("side", "loser"))
+        outcome = self.scores_and_result(first, second, away_first) | self.having("margin")
         if pair != ("winner", "loser"):
             if winner := self.columns("winner", ("side", "winner")):
                 outcome["winner"] = winner[:1]
-            elif losers:
+            elif losers := self.columns("loser", ("side", "loser")):
                 outcome["loser"] = losers[:1]
         outcome = self.preferring_given(outcome)
         if not outcome and pair != ("winner", "loser"):
@@ -175,6 +209,10 @@ class Finder(Candidates):
                 return None
             outcome = {"score": self.columns("tally")}
         roles = dict(zip(pair, sides, strict=True)) | outcome | self.having("draw")
+        if "match" in self.given:
+            roles |= self.having("match")
+        if {"score", "score-a"} & outcome.keys() and (decider := self.decider(roles)):
+            roles["tiebreak"] = decider
         scores = [outcome["score-a"], outcome["score-b"]] if "score-a" in outcome else []
         points = bool(scores) and "points" in words_of(self.headers[scores[0][0]])
         unsure = points and "result" in outcome and "score-a" not in self.given
@@ -185,9 +223,22 @@ class Finder(Candidates):
             scores=scores,
             away_first=away_first,
             may_be_standings=unsure,
-            losers=losers,
+            labels=[self.labels.get(side, []) for side in (first, second)],
             marks=self.marks((first, second)),
         )
+
+    def decider(self, roles: dict[str, list[int]]) -> list[int]:
+        """The column headed "tiebreak" or the like, or one such column for each side."""
+        if "tiebreak" in self.given:
+            return self.given["tiebreak"]
+        used = {column for columns in (*roles.values(), *self.given.values()) for column in columns}
+        said = {at: " ".join(words_of(title)) for at, title in enumerate(self.headers)}
+        found = [at for at in said if at not in used and _DECIDER.search(said[at])]
+        sided = [at for at in found if role_of(_DECIDER.sub("score", said[at])) == "side-score"]
+        return sided if len(sided) == 2 else found * (len(found) == 1)
+
+    def words(self, column: int) -> set[str]:
+        return set(words_of(self.headers[column]))
 
     def repeat_in_turn(self, one: list[int], other: list[int]) -> bool:
         """As "winner, loser, winner, loser" do, where teams would be "winner, winner, ..."."""
@@ -215,3 +266,55 @@ class Finder(Candidates):
         elif results[0] and not results[1] and "result" not in self.given:
             outcome.setdefault("result", results[0][:1])
         return outcome | ({"score-a": a, "score-b": b} if a and len(a) == len(b) else {})
+
+    def sides_given(self, pair: tuple[str, str]) -> int:
+        # A winner given alone may stand beside a and b.
+        given = [role for role in pair if self.given.get(role)]
+        return 0 if given == ["winner"] else len(given)
+
+    def columns(self, role: str, *meanings: tuple[str, str]) -> list[int]:
+        """As given, or else those with the first of these meanings that any header has."""
+        found = next(filter(None, map(self.found.get, meanings or [(role, "")])), [])
+        columns = self.given.get(role, found)
+        return columns if role in SEVERAL_COLUMNS else columns[:1]
+
+    def having(self, *roles: str) -> dict[str, list[int]]:
+        return {role: self.columns(role) for role in roles if self.columns(role)}
+
+    def layout(self, roles: dict[str, list[int]], **shape: Any) -> Layout:
+        roles = roles | self.having(*FACTS)
+        if len(shape.get("sides", ())) > 2 and "length" not in self.given:
+            # A field plays to no number of points. That is how long it took.
+            roles.pop("length", None)
+        if "date" not in self.given and roles.get("date", ()) == roles.get("score"):
+            del roles["date"]
+        if "date" in roles and "time" not in self.given:
+            used = {column for columns in roles.values() for column in columns}
+            if clocks := [at for at in self.clocks if at not in used]:
+                roles["time"] = clocks[:1]
+        return Layout(
+            roles, doubtful=self.doubtful, detected=frozenset(roles.keys() - self.given), **shape
+        )
+
+    def marks(self, sides: Sequence[str]) -> list[int]:
+        """Under "player 1 won" and so on, unless the caller has named the outcome."""
+        found = [self.found.get(("side-result", side), []) for side in sides]
+        named = any(map(self.given.get, ("result", "score", "score-a", "place", "margin")))
+        return [columns[0] for columns in found] if all(found) and not named else []
+
+    def times_or_strokes(self) -> list[int]:
+        taken = {column for columns in self.given.values() for column in columns}
+        found = [at for at, header in enumerate(self.headers) if is_won_by_lowest(header)]
+        return [column for column in found if column not in taken][:1]
+
+    def preferring_given(self, outcome: dict[str, list[int]]) -> dict[str, list[int]]:
+        """What the caller named as the outcome outranks what the headers suggest."""
+        named = {role for role in outcome if self.given.get(role)}
+        if named & {"score-a", "score-b"}:
+            named |= {"score-a", "score-b"}
+        # But a winner's name always outranks scores.
+        return {
+            role: columns
+            for role, columns in outcome.items()
+            if role in named | {"winner", "loser"} or not named
+        }

@@ -21,18 +21,30 @@ SEVERAL_COLUMNS = (
     "players",
     "place",
     "rated",
+    "tiebreak",
+    "opponents",
+    "rounds",
+    "player",
 )
-_ONE_COLUMN = ("result", "draw", "player", "team", "partial-play")
-FACTS = ("date", "length", "club", "context", "neutral", "rated", "status")
+_ONE_COLUMN = ("result", "draw", "margin", "fixture", "team", "partial-play")
+OUTCOMES = ("winner", "loser", "result", "score", "score-a", "score-b", "margin", "place")
+FACTS = (
+    "date",
+    "time",
+    "length",
+    "club",
+    "context",
+    "neutral",
+    "rated",
+    "status",
+    "variant",
+    "note",
+)
 ROLES = tuple(dict.fromkeys((*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)))
 
 
 class NoLayoutError(InputError):
     """The columns don't make any layout."""
-
-
-def as_option(role: str, columns: Iterable[int]) -> str:
-    return f"--column {role}={','.join(str(column + 1) for column in columns)}"
 
 
 def given_roles(headers: Sequence[str], columns: Columns) -> dict[str, list[int]]:

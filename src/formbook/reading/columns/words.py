@@ -4,96 +4,17 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from formbook.reading.vocabulary import keys_by_phrase, phrases
 
-def table(**phrases: str) -> dict[str, str]:
-    """From each phrase, in lists with commas, to the keyword that it is listed under."""
-    return {
-        phrase: key.replace("_", "-")
-        for key, text in phrases.items()
-        for phrase in text.split(", ")
-    }
-
-
-# Without accents. A hyphen in the English stands between two words.
-_ENGLISH = table(
-    date="datum, fecha, dato",
-    day="tag, jour, dia, giorno, dag",
-    player="spieler, spielerin, joueur, joueuse, jugador, jugadora, giocatore, giocatrice, "
-    "speler, speelster, teilnehmer, participante, partecipante, deelnemer, fahrer, pilote, "
-    "piloto, pilota, coureur, jogador, spelare, spiller, gracz, zawodnik, plyr, pl",
-    players="joueurs, jugadores, giocatori, spelers, participants, participantes, partecipanti, "
-    "deelnemers, mitspieler, members",
-    name="nom, nombre, nome, naam, namn, navn, names",
-    team="mannschaft, equipe, equipo, squadra, ploeg, pair, paar, paire, pareja, coppia, koppel, "
-    "doppel, teams, sides",
-    partner="partenaire, companero, compagno, teammate",
-    opponent="gegner, adversaire, oponente, rival, contrincante, avversario, tegenstander, opp, "
-    "opponents, versus",
-    winner="sieger, siegerin, gewinner, gewinnerin, gagnant, gagnante, gagnants, vainqueur, "
-    "vainqueurs, ganador, ganadora, ganadores, vencedor, vincitore, vincitrice, vincitori, "
-    "vincente, winnaar, winnaars, vinnare, vinder, vinner, zwyciezca, winners, winning, victor, "
-    "champion",
-    loser="verlierer, verliererin, perdant, perdante, perdants, vaincu, perdedor, perdedora, "
-    "perdedores, perdente, perdenti, sconfitto, verliezer, verliezers, losers, losing, looser, "
-    "loosers, forlorare, taber, taper, przegrany, defeated",
-    home="heim, domicile, dom, recevant, local, locale, locaux, casa, thuis, mandante, hemma, "
-    "hemmalag, hjemme, hjemmehold, hjemmelag, gospodarz, gospodarze, host",
-    away="gast, gaste, auswarts, exterieur, ext, visiteur, visiteurs, visitante, ospite, ospiti, "
-    "trasferta, fuori, uit, bezoekers, fora, borta, bortalag, borte, bortelag, ude, udehold, "
-    "gosc, goscie, visitor, visitors, visiting, guest, road",
-    white="weiss, blanc, blancs, blanco, blancas, bianco, wit",
-    black="schwarz, noir, noirs, negro, negras, nero, zwart",
-    red="rot, rouge, rojo, rosso, rood",
-    blue="blau, bleu, azul, blu, blauw",
-    challenger="herausforderer, forderer, retador, sfidante, uitdager",
-    challenged="geforderter, herausgeforderter, defie, retado, sfidato, uitgedaagde, challengee",
-    result="ergebnis, resultat, resultado, risultato, esito, uitslag, resultaat, wynik, results, "
-    "res",
-    score="endstand, spielstand, marcador, puntuacion, punteggio, eindstand, stand, placar, scores",
-    points="punkte, pkt, puntos, punti, punten, pontos, poang, punkty, pts",
-    goals="tore, buts, goles, gol, gols, golos, reti, doelpunten",
-    sets="satze, manches",
-    set="satz, manche",
-    games="spiele, jeux, juegos, giochi",
-    game="spiel, partie, partido, partida, partita, wedstrijd, partij, spel, jeu, juego, gioco",
-    round="runde, ronde, ronda, turno",
-    race="rennen, carrera, gara",
-    table="tisch, mesa, tavolo, tafel",
-    number="nr, no, nummer, numero, num",
-    position="platz, platzierung, rang, classement, posicion, puesto, lugar, posizione, posto, "
-    "plaats, positie, pos, rank",
-    length="lange, laenge, longueur, longitud, lunghezza, lengte",
-    club="verein, circolo, vereniging",
-    status="statut, estado, stato",
-    draw="unentschieden, remis, nul, empate, pareggio, gelijkspel, remise",
-    notes="note, comment, comments, remark, remarks, bemerkung, anmerkung, kommentar, remarque, "
-    "commentaire, notas, observaciones, opmerking, opmerkingen",
-    defence="defense, abwehr, hinten, defensa, difesa, verdediging, achter, back, goalie, keeper, "
-    "def",
-    attack="offense, offence, attacker, striker, forward, front, sturm, angriff, vorne, attaque, "
-    "ataque, attacco, aanval, voor, off, att",
-    first="erster, premier, primero, primo, eerste, gold",
-    second="zweiter, deuxieme, segundo, secondo, tweede, silver",
-    third="dritter, troisieme, tercero, terzo, derde, bronze",
-    fourth="vierter, quatrieme, cuarto, quarto, vierde",
-    tournament="turnier, tournoi, torneo, toernooi, tourney",
-    season="saison, temporada, stagione, seizoen",
-    last="letzter, dernier, ultimo, laatste",
-    # As football's results are published.
-    home_goals="fthg, hg",
-    away_goals="ftag, ag",
-    goals_our="gf",
-    goals_against="ga",
-)
-_FILLERS = {"of", "the", "de", "du", "des", "del", "della", "di", "der", "van", "la", "l"}
-_FILLERS |= {"final", "finale", "ft", "full", "total", "in", "end", "str", "int"}
+_ENGLISH = keys_by_phrase("english")
+_FILLERS = set(phrases("headers", "fillers"))
 # What may be run together, as in "hometeam", "scorea" and "Heimmannschaft".
 _PARTS = {word for pair in _ENGLISH.items() for word in pair if len(word) > 2 and "-" not in word}
-_PARTS |= {"a", "b", "id", "one", "two", "side", "runs", "wins", "match", "place", "end"}
-_PARTS |= {"username"}
+_PARTS |= set(phrases("headers", "parts"))
 _COMPOUND = re.compile("({0})({0})({0})?".format("|".join(sorted(_PARTS, key=len, reverse=True))))
+_INITIAL = re.compile("([hlvw])((?:team|player|name|score|goals|pts|points)(?:id|name)?)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
-_ASIDE = re.compile(r"['’]s\b|\bà\b|(?i:full[ _-]?time|/neutral)")
+_ASIDE = re.compile(r"['’]s\b|\bà\b|\b[lL]['’]|(?i:full[ _-]?time|/neutral)")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 # In brackets, these say whose column it is. Anything else there is a remark.
 _SAID_IN_BRACKETS = {"a", "b", "home", "away", "white", "black", "red", "blue", "winner", "loser"}
@@ -136,5 +57,7 @@ def _translated(text: str) -> list[str]:
 
 
 def _unjoined(word: str) -> list[str]:
+    if found := _INITIAL.fullmatch(word):
+        return [found[1], *_unjoined(found[2])]
     found = None if word in _PARTS or word in _ENGLISH else _COMPOUND.fullmatch(word)
     return [part for part in found.groups() if part] if found else [word]

@@ -1,34 +1,58 @@
 """A text file's bytes as UTF-8."""
 
 import codecs
-from collections import deque
-from contextlib import suppress
-
-import numpy as np
 
 from formbook.errors import InputError
+from formbook.interface import option
+from formbook.reading.ambiguous import Assumption
 
-# With more code pages on offer, short Western files are taken for Cyrillic or Central European.
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-_SAMPLE_BYTES = 1 << 16
+# Measured on short logs of names: with more code pages on offer, Western files are misread.
+_ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251"]
+_STRETCH = 1 << 16
 
 
 def as_utf8(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[str, ...]]:
     """With lines that end in a line feed, and a note if the encoding was a guess."""
-    data, notes = _decoded(data, source, given)
-    if b"\r" in data[:_SAMPLE_BYTES] and b"\n" not in data[:_SAMPLE_BYTES]:
+    notes: tuple[str, ...] = ()
+    if given or (good := _length_of_utf8(data)) < len(data):
+        import chardet
+
+        encoding = (
+            given
+            or chardet.detect(
+                data,
+                max_bytes=good + 2 * _STRETCH,
+                include_encodings=_ENCODINGS,
+                compat_names=False,
+            )["encoding"]
+        )
+        if encoding is None:
+            raise InputError(
+                f"{source} is not text, a workbook or Parquet. Save the results as CSV."
+            )
+        data = _transcoded(data, source, encoding)
+        if not given and encoding.startswith("cp"):
+            way_out = f"If names look wrong, pass {option(encoding='NAME')}."
+            notes = (Assumption(f"{source} is read as Windows-{encoding[2:]}. {way_out}"),)
+    if b"\r" in data[:_STRETCH] and b"\n" not in data[:_STRETCH]:
         data = data.replace(b"\r", b"\n")
-    return data, notes
+    return data.removeprefix(codecs.BOM_UTF8), notes
 
 
-def _decoded(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[str, ...]]:
-    if not given and _is_plain(data):
-        return data, ()
-    encoding = given or _guessed(data)
-    if encoding is None:
-        raise InputError(f"{source} is not text, a workbook or Parquet. Save the results as CSV.")
+def _length_of_utf8(data: bytes) -> int:
+    """How much of it is UTF-8 text, to within a stretch. UTF-16 begins with zeros among letters."""
+    decoder, start = codecs.getincrementaldecoder("utf-8")(), 0
     try:
-        data = _transcoded(data, encoding)
+        for start in range(0, len(data), _STRETCH):
+            decoder.decode(data[start : start + _STRETCH], start + _STRETCH >= len(data))
+    except UnicodeError:
+        return start
+    return 0 if b"\0" in data[:8] else len(data)
+
+
+def _transcoded(data: bytes, source: str, encoding: str) -> bytes:
+    try:
+        return data.decode(encoding).encode()
     except LookupError:
         raise InputError(f'There is no text encoding "{encoding}".') from None
     except UnicodeError as error:
@@ -37,36 +61,5 @@ def _decoded(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[
             raise InputError(f"{source}, line {line}: it is cut short. Copy it again.") from None
         raise InputError(
             f"{source}, line {line}: this is not {encoding} text. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
+            f"Save the file as UTF-8, or name its encoding with {option(encoding='NAME')}."
         ) from None
-    note = f"{source} is read as Windows-1252. If names look wrong, pass --encoding."
-    return data.removeprefix(codecs.BOM_UTF8), (note,) * (encoding == "cp1252" and not given)
-
-
-def _guessed(data: bytes) -> str | None:
-    """From the first stretch that is not plain ASCII."""
-    import chardet
-
-    starts = range(0, len(data), _SAMPLE_BYTES)
-    start = next((at for at in starts if not _is_plain(data[at : at + _SAMPLE_BYTES])), 0)
-    sample = data[start : start + 2 * _SAMPLE_BYTES]
-    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    return "utf-8" if encoding == "utf-8-sig" else encoding
-
-
-def _is_plain(data: bytes) -> bool:
-    return data.isascii() and b"\0" not in data
-
-
-def _transcoded(data: bytes, encoding: str) -> bytes:
-    name = codecs.lookup(encoding).name
-    if name == "utf-8":
-        # Only checked, in stretches that stay in the processor's cache.
-        with suppress(UnicodeError):
-            stretches = (data[at : at + _SAMPLE_BYTES] for at in range(0, len(data), _SAMPLE_BYTES))
-            deque(codecs.iterdecode(stretches, name), maxlen=0)
-            return data
-    if name == "cp1252" and np.frombuffer(data, np.int8).min(initial=0) >= 0xA0 - 256:
-        # Without the bytes from 0x80 to 0x9F it is Latin-1, which decodes much faster.
-        name = "latin-1"
-    return data.decode(name).encode()

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from itertools import islice
@@ -31,7 +30,6 @@ from formbook.spreadsheet import unguarded
 # A comma is last because it is also the likeliest to stand inside a value.
 _SEPARATORS = "\t;|,"
 SAMPLE_BYTES = 1 << 16
-_PAIRS_AT_ONCE = 1 << 19
 _UNCLOSED = (
     "a quotation mark opens a cell and does not close at the end of it. "
     "Close it there, or remove it"
@@ -111,28 +109,13 @@ def _end_of_text(data: bytes) -> int:
     return end
 
 
-def _has_pair(data: bytes, pair: bytes) -> bool:
-    """Several times as fast as `pair in data`, where its first byte is common."""
-    if len(data) < _PAIRS_AT_ONCE:
-        return pair in data
-    wanted = np.frombuffer(pair, np.uint16)[0]
-
-    def stands_at(shift: int) -> bool:
-        pairs = np.frombuffer(data, np.uint16, (len(data) - shift) // 2, shift)
-        starts = range(0, len(pairs), _PAIRS_AT_ONCE)
-        return any(wanted in pairs[at : at + _PAIRS_AT_ONCE] for at in starts)
-
-    with ThreadPoolExecutor() as pool:
-        return any(pool.map(stands_at, (0, 1)))
-
-
 def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
     """Rows in which a separator may have split a value. `cells` has one column to spare."""
     spare = cells.to_series(cells.width - 1)
     overlong: Array = np.zeros(len(cells), bool)
     if spare.count():
         overlong = (spare.str.strip_chars().fill_null("") != "").to_numpy()
-    if separator == "," and len(cells) and _has_pair(body, b", "):
+    if separator == "," and any(column.str.starts_with(" ").any() for column in cells[:, 1:]):
         # After "O'Neil, Jr" the cell that is pushed out may be an empty one.
         text = pl.Series([body.decode()]).str.split("\n").explode().gather(lines)
         text = text.str.replace_all('"[^"]*"', "")
@@ -177,7 +160,7 @@ def _quoted_cells(
     """The cells as text, and each row's line number."""
     # Polars is strict about quotes, where people are not: `5"`, or a space before an opening one.
     try:
-        if _has_pair(body, b' "') and f'{separator} "'.encode() in body:
+        if f'{separator} "'.encode() in body:
             body = _requoted(body, separator, source, above)
         cells = _read_csv(body, separator, width)
     except pl.exceptions.ComputeError:

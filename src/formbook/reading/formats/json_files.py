@@ -1,5 +1,7 @@
 """JSON and JSON Lines, as sheets."""
 
+import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,18 +16,29 @@ from formbook.errors import InputError
 from formbook.reading.columns.headers import meaning_of, role_of
 from formbook.reading.columns.roles import FACTS
 from formbook.reading.columns.words import words_of
-from formbook.reading.formats.json_syntax import json_values
 from formbook.reading.sheet import MOST_COLUMNS, Book, HeaderFinder, Sheet, grid_sheet
 
 _OF_PEOPLE = ("side", "team", "players")
 _MOST_TABLES = 200
 _MOST_CELLS = 20_000_000
+MOST_NESTING = 32
+# Comments and a Markdown fence may stand round the records.
+_BETWEEN = re.compile(r"(?:[\s,]+|(?://|#|```).*)*+")
+_START = re.compile(_BETWEEN.pattern.encode() + rb'(?:\{|\[\s*[\[\]{"\d])')
+# Numbers stay as they were written, like the cells of any other file.
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
 Record = dict[str, Any]
+
+
+def is_json(data: bytes) -> bool:
+    return _START.match(data) is not None
 
 
 def json_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[Sheet]:
     """A sheet for each list of records, named by the keys that lead to it."""
-    values = json_values(data.decode(), source)
+    values = _values(data.decode(), source)
     top = values[0] if len(values) == 1 else values
     if len(values) > 1 and all(isinstance(one, list) and _are(one, dict) for one in values):
         top = list(chain.from_iterable(values))
@@ -34,10 +47,54 @@ def json_sheets(data: bytes, source: str, find_header: HeaderFinder) -> list[She
         raise InputError(
             f'{source} holds no records. They should be like [{{"winner": "Ann", "loser": "Bob"}}].'
         )
+    directory = _directory(found)
+    found = [replace(sheet, directory=directory) for sheet in found]
     if len(found) == 1:
         return [replace(found[0], source=source)]
-    book = Book(source, tuple(sheet.tab for sheet in found))
+    book = Book(source, tuple(sheet.tab for sheet in found), found)
     return [replace(sheet, book=book) for sheet in found]
+
+
+def _values(text: str, source: str) -> list[Any]:
+    """One value, or one after another as in JSON Lines."""
+    values, position = [], 0
+    too_deep = f"{source} is nested more than {MOST_NESTING} deep. Save plain records."
+    try:
+        while (position := _BETWEEN.match(text, position).end()) < len(text):  # type: ignore[union-attr]
+            value, position = _DECODER.raw_decode(text, position)
+            values.append(value)
+    except RecursionError:
+        raise InputError(too_deep) from None
+    except json.JSONDecodeError as error:
+        ends = not text[error.pos :].strip() or error.msg.startswith("Unterminated")
+        cause = "the JSON is cut short" if ends else f"this is not JSON ({error.msg.lower()})"
+        raise InputError(
+            f"{source}, line {error.lineno}, character {error.colno}: {cause}. "
+            "Mend it there, or export it again."
+        ) from None
+    level = values
+    for _ in range(MOST_NESTING):
+        held = (
+            one.values() if type(one) is dict else one for one in level if type(one) in (dict, list)
+        )
+        level = [inner for one in held for inner in one if type(inner) in (dict, list)]
+    if level:
+        raise InputError(too_deep)
+    return values
+
+
+def _directory(sheets: list[Sheet]) -> dict[str, str]:
+    """Names by id, from the one list of players or teams that other records refer to."""
+    lists = [one for one in sheets if role_of(one.tab.rpartition(".")[2]) in ("players", "team")]
+    lists = [one for one in lists if {"id", "name"} <= set(one.headers) and not one.fits]
+    if len(lists) != 1:
+        return {}
+    ids, names = (lists[0].column(lists[0].headers.index(key)) for key in ("id", "name"))
+    return {
+        key: name
+        for key, name in zip(ids, names, strict=True)
+        if isinstance(key, str) and name and isinstance(name, str)
+    }
 
 
 def _are(values: Any, kind: type) -> bool:
@@ -82,8 +139,20 @@ def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> It
     # Columns given by position fit any keys, even those of an object round the records.
     fits = header.fits and (isinstance(value, list) or bool(header.rows))
     sheet = replace(sheet, fits=fits)
-    inner = [] if fits else [*_inner_tables(value, records, path, source, find_header)]
-    yield from [sheet] * bool(sheet.headers and (isinstance(value, list) or not inner))
+    is_list = isinstance(value, list)
+    inner = [] if fits and is_list else [*_inner_tables(value, records, path, source, find_header)]
+    if fits and any(
+        one.fits and isinstance(records[0].get(one.tab.rpartition(".")[2]), dict) for one in inner
+    ):
+        # It fitted only through a match that it holds, such as a cup's final.
+        fits = False
+    elif fits:
+        inner = [
+            one
+            for one in inner
+            if one.fits and len(one) > 1 and "side" in map(role_of, one.headers)
+        ]
+    yield from [sheet] * bool(sheet.headers and (is_list or fits or not inner))
     yield from inner
 
 
@@ -135,9 +204,13 @@ def _inner_tables(
             if isinstance(one, list) and _are(one, dict):
                 own = {role_of(name) for name in one[0] or {}} - {"side"}
                 facts = {name: fact for name, fact in shared.items() if role_of(name) not in own}
-                inner[key] += (
-                    {"match": str(number)} | facts | child for child in filter(None, one)
+                # A parent's players make one match. Its matches don't.
+                key_of = (
+                    {}
+                    if "side" in map(role_of, one[0] or {}) and "player" not in own
+                    else {"match": str(number)}
                 )
+                inner[key] += (key_of | facts | child for child in filter(None, one))
             elif isinstance(value, dict) and isinstance(one, (dict, list)):
                 inner[key] = one
     if len(inner) > _MOST_TABLES:

@@ -8,14 +8,14 @@ from typing import Any
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.reading.columns.headers import role_of
 from formbook.reading.formats import records
 from formbook.reading.formats.aligned import ANY_SPACE, WIDE_SPACE, tabbed
 from formbook.reading.formats.decoding import as_utf8
 from formbook.reading.formats.delimited import SAMPLE_BYTES, split_top, text_sheets
 from formbook.reading.formats.files import contents, is_file
 from formbook.reading.formats.frames import frame_sheet
-from formbook.reading.formats.json_files import json_sheets
-from formbook.reading.formats.json_syntax import is_json
+from formbook.reading.formats.json_files import is_json, json_sheets
 from formbook.reading.formats.tabs import fitting_tabs, named_tabs
 from formbook.reading.formats.workbooks import is_workbook, workbook_sheets
 from formbook.reading.options import Options
@@ -90,7 +90,8 @@ def _of_text(
         return [replace(records.record_sheet(data, name), is_table=False)]
     if is_json(data):
         return json_sheets(data, name, find_header)
-    if top.usable or not of_results:
+    is_headed = top.header.rows and sum(map(bool, map(role_of, top.header.titles))) > 1
+    if top.usable or (is_headed and not top.header.doubtful) or not of_results:
         return text_sheets(data, top, name, find_header)
     # It takes a while to import.
     from formbook.reading.typed import is_typed, typed_sheet
@@ -102,7 +103,10 @@ def _of_text(
     for gap in (WIDE_SPACE, ANY_SPACE):
         spaced = split_top(tabbed(sample, gap), find_header)
         is_split = spaced.separator == "\t" != top.separator
-        if is_split and (not top.rows_of_usual_width or (spaced.usable and gap == WIDE_SPACE)):
+        if is_split and (
+            2 * top.rows_of_usual_width <= spaced.rows_of_usual_width
+            or (spaced.usable and gap == WIDE_SPACE)
+        ):
             return text_sheets(tabbed(data, gap), spaced, name, find_header)
     return text_sheets(data, top, name, find_header)
 

@@ -1,16 +1,19 @@
 """Which of a workbook's sheets are read."""
 
 import re
-import shlex
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
 from formbook.errors import InputError
+from formbook.interface import option
 from formbook.matches import Matches
+from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.options import Tabs
 from formbook.reading.sheet import Sheet
 from formbook.wording import did_you_mean
 
+_MOST_TABS_OFFERED = 10
 _PERIOD = re.compile(
     r"(?i)(?<!\d)(?:19|20)\d\d(?!\d)|^\d\d[-_ ]\d\d$"
     r"|(?:season|saison|seizoen|temporada|stagione|week|woche|round|runde|ronde|night|race)\W*\d"
@@ -35,8 +38,8 @@ def named_tabs(sheets: Sequence[Sheet], wanted: Tabs) -> list[Sheet]:
 
 
 def fitting_tabs(sheets: Sequence[Sheet]) -> list[Sheet]:
-    """Those with the headers wanted. If none has them, the longest and its like."""
-    longest = max(sheets, key=len)
+    """Those with the headers wanted. If none has them, the largest and its like."""
+    longest = max(sheets, key=lambda sheet: len(sheet) * min(len(sheet.headers), 4))
     alike = [sheet for sheet in sheets if sheet.headers == longest.headers]
     return [sheet for sheet in sheets if sheet.fits] or alike
 
@@ -51,18 +54,43 @@ def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
         return parts
     spans = sorted(filter(None, (matches.span for _, matches in parts)))
     tabs = [sheet.tab for sheet, _ in parts]
-    if len(spans) == len(parts):
-        if all(earlier[1] < later[0] for earlier, later in pairwise(spans)):
-            return parts
-    elif len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1 and all(map(_PERIOD.search, tabs)):
-        return sorted(parts, key=lambda part: [*map(int, re.findall(r"\d{1,9}", part[0].tab))])
+    if len(spans) == len(parts) and all(one[1] < later[0] for one, later in pairwise(spans)):
+        return parts
+    if (
+        parts[0][0].unit == "record"
+        and not _overlap(parts)
+        and len({frozenset(sheet.headers) for sheet, _ in parts}) == 1
+    ):
+        # In JSON, lists of one shape are rounds or groups.
+        is_numbered = len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1
+        return _by_number(parts) if is_numbered else parts
+    if (
+        not spans
+        and len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1
+        and all(map(_PERIOD.search, tabs))
+    ):
+        return _by_number(parts)
     book = parts[0][0].book
-    options = [f"--sheet {shlex.quote(tab)}" for tab in tabs]
-    raise InputError(
-        f"{book.source if book else ''}: the sheets {quoted(tabs)} each hold results, and are not "
-        f"plainly one season after another.\nPass {options[0]} to read one, or "
-        f"{' '.join(options)} to read them together."
+    answers = [answer("All of them", sheet=tabs)]
+    answers += [answer(f'Only "{tab}"', sheet=tab) for tab in tabs[:_MOST_TABS_OFFERED]]
+    raise Ambiguous(
+        book.source if book else "",
+        f"The sheets {quoted(tabs)} each hold results, and are not plainly one season after "
+        "another. Which are to be rated?",
+        answers,
+        f"Name each one, as in {option(sheet=tabs[:2])}.",
     )
+
+
+def _by_number(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
+    return sorted(parts, key=lambda part: [*map(int, re.findall(r"\d{1,9}", part[0].tab))])
+
+
+def _overlap(parts: list[tuple[Sheet, Matches]]) -> bool:
+    """One list's records all stand in another too, as with the latest matches beside all."""
+    records = [set(map(tuple, sheet.top(len(sheet)))) for sheet, _ in parts]
+    counts = Counter(record for some in records for record in some)
+    return any(all(counts[record] > 1 for record in some) for some in records)
 
 
 def quoted(tabs: Sequence[str]) -> str:

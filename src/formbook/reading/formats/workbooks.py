@@ -43,7 +43,7 @@ def workbook_sheets(
     import fastexcel
 
     if data.startswith(_ZIP):
-        data = _checked_archive(data, source)
+        _check_archive(data, source)
     tabs = [name for name, visible in _probed(data, source) if hidden or visible]
     if not tabs:
         raise InputError(f"{source} is empty.")
@@ -61,27 +61,21 @@ def workbook_sheets(
     return sheets
 
 
-def _checked_archive(data: bytes, source: str) -> bytes:
+def _check_archive(data: bytes, source: str) -> None:
     try:
         archive = zipfile.ZipFile(io.BytesIO(data))
         _check_parts(archive.infolist(), source)
-        return _with_long_times_as_text(archive) or data
+        content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
     except InputError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError):
         raise InputError(f"{source} is cut short or damaged. Save or copy it again.") from None
-
-
-def _with_long_times_as_text(archive: zipfile.ZipFile) -> bytes | None:
-    """In OpenDocument, the library reads a time of 24 hours or more as an empty cell."""
-    content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
-    content, found = _LONG_TIME.subn(rb"office:string-value=\1", content)
-    if not found:
-        return None
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as copy:
-        for name in dict.fromkeys(archive.namelist()):
-            copy.writestr(name, content if name == "content.xml" else archive.read(name))
-    return file.getvalue()
+    # In OpenDocument, the library would read such a time as an empty cell.
+    if _LONG_TIME.search(content):
+        raise InputError(
+            f"{source} holds a time of 24 hours or more, as a score such as 25:21 becomes. "
+            "Save it as .xlsx or CSV."
+        )
 
 
 def _check_parts(parts: list[zipfile.ZipInfo], source: str) -> None:

@@ -1,126 +1,267 @@
-"""What to say of a sheet whose layout can't be told."""
+"""What to do with a sheet whose headers give no layout: list its readings, and ask about a row."""
 
-import shlex
-from collections.abc import Sequence
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 
 from formbook.errors import InputError
+from formbook.interface import option
 from formbook.matches import Matches
-from formbook.reading.columns.headers import meaning_of, role_of
-from formbook.reading.columns.words import words_of
-from formbook.reading.options import Options
-from formbook.reading.questions.candidates import Guess, guesses
-from formbook.reading.rows.matches import read_sheet
-from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet
+from formbook.reading.ambiguous import Ambiguous, Answer, answer, located, merged
+from formbook.reading.columns.choosing import layout_if_any
+from formbook.reading.columns.contents import Contents
+from formbook.reading.columns.headers import role_of
+from formbook.reading.columns.layouts import SIDE_BY_SIDE
+from formbook.reading.columns.reshaping import with_owner
+from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
+from formbook.reading.options import Options, Outcome
+from formbook.reading.questions.candidates import Candidate, who_played, who_won
+from formbook.reading.questions.of_results import why_nobody_won
+from formbook.reading.questions.wording import columns_for, in_words
+from formbook.reading.rows.matches import read_table
+from formbook.reading.rows.table import Table
+from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet, shortened
 
-_ROWS_TO_GUESS_FROM = 200
-_MOST_GUESSES_TRIED = 16
-_ROWS_SHOWN, _COLUMNS_SHOWN, _CHARACTERS_SHOWN = 3, 40, 20
+_MOST_CANDIDATES, _MOST_TRIED, _MOST_ANSWERS, _MOST_AT_ONE_GO = 6, 24, 12, 8
+_ROWS_SHOWN, _COLUMNS_SHOWN, _ROWS_TO_CHOOSE_FROM = 3, 40, 40
+_FACTS_OFF = dict.fromkeys(("length", "neutral", "rated", "draw", "time"))
 _LAYOUTS = """Formbook needs one of these layouts:
   winner and loser
   a and b (or home and away), with a result, a winner, a score, or score-a and score-b
   a ranking, from first place to last; or players, with a winner or a score for each
   a row per player: match, player, and a place, a score or a winner
   a column per player, headed by their name, with a score or a place
-Name the columns with --column ROLE=NAME, by header or position
-(in Python, columns={"winner": "W", "loser": 3})."""
+  a cross-table or a wall chart: player, and opponents or rounds"""
 
 
-def no_layout_message(sheet: Sheet, options: Options, error: InputError) -> str:
-    lines = [f"{sheet.source}: {error}", "Its columns, and what they begin with:", *_listing(sheet)]
-    guess, first = probable_columns(sheet, options)
-    if guess:
-        lines += ["This will probably do it:", f"  {_as_options(guess, sheet.headers)}"]
-        lines.append(f"The first match is then, from first place to last: {first}")
-    if not guess and len(sheet) >= MOST_LINES_ABOVE_HEADER:
-        lines.append(HEADER_LIMIT)
-    return "\n".join([*lines, _LAYOUTS])
+class Trial(NamedTuple):
+    """A reading that fits the sample."""
+
+    candidate: Candidate
+    sets: dict[str, Any]
+    table: Table
 
 
-def probable_columns(sheet: Sheet, options: Options) -> tuple[Guess, str]:
-    """The first guess under which most of the top rows can be read, and its first match."""
-    head = replace(sheet.head(_ROWS_TO_GUESS_FROM), doubtful_header=False)
-    rows = [row for row in head.top(len(head)) if sum(map(bool, row)) > 1]
-    unknown = {at for at, title in enumerate(sheet.headers) if _may_be_a_name(title)}
-    meanings = filter(None, map(meaning_of, sheet.headers))
-    if any(one.role in ("player", "team", "side") and one.side != "winner" for one in meanings):
-        unknown = set()
-    # A rating is a figure beside each name, but no score.
-    ratings = [bool({"rating", "elo", "rtg"} & set(words_of(title))) for title in sheet.headers]
-    rows = [
-        ["" if hidden else cell for hidden, cell in zip(ratings, row, strict=True)] for row in rows
+def plain_reading(sheet: Sheet, options: Options, cause: str) -> Options:
+    """The options for a reading that headers and cells state between them. Or else a question."""
+    try:
+        given = (
+            given_roles(with_owner(sheet, options).headers, options.columns or {})
+            if sheet.is_table
+            else {}
+        )
+    except NoLayoutError:
+        raise InputError(_no_layout(sheet, cause)) from None
+    contents = Contents(with_owner(sheet, options))
+    if sheet.is_table and SIDE_BY_SIDE not in cause:
+        if _has_matches_side_by_side(contents) and not given:
+            raise InputError(_no_layout(sheet, SIDE_BY_SIDE))
+        _ask_for_the_owner(contents, options)
+        found = [
+            (who, _trials(contents, options, who))
+            for who in who_played(contents, given)[:_MOST_CANDIDATES]
+        ]
+        if found := [(who, trials) for who, trials in found if trials]:
+            if (
+                len(found) == 1
+                and _is_plain(contents, found[0][0], first := found[0][1][0])
+                and not given
+            ):
+                return _with(options, first.sets)
+            raise _question(contents, options, found)
+    raise InputError(_no_layout(sheet, cause))
+
+
+def _with(options: Options, sets: dict[str, Any]) -> Options:
+    earlier = {"columns": checked_roles(options.columns or {}), "means": options.means}
+    return replace(options, **merged(earlier, sets))
+
+
+def _sets(contents: Contents, options: Options, candidate: Candidate) -> dict[str, Any]:
+    """The keywords for a candidate, which also turn off any outcome that would outrank its own."""
+    sheet, given = contents.sheet, checked_roles(options.columns or {})
+    roles = {
+        role: at for role, at in candidate.roles.items() if at or role in given or role == "match"
+    }
+    used = {column for columns in roles.values() for column in columns}
+    dates = [at for at in contents.of_kind("date") if at not in used]
+    if len(dates) == 1 and "date" not in {*given, *map(role_of, sheet.headers)}:
+        roles["date"] = dates
+    columns = columns_for(sheet, roles)
+    for _ in range(2) if roles.keys() & OUTCOMES and candidate.pair != ("winner", "loser") else ():
+        layout = layout_if_any(sheet.headers, given | columns)
+        columns |= {
+            role: None
+            for role in (layout.roles if layout else given)
+            if role in OUTCOMES and role not in columns
+        }
+    by_position = all(isinstance(sheet.key(at), int) for at in used) and options.header is None
+    header = {"header": any(sheet.headers)} if by_position and sheet.from_file else {}
+    return {"columns": columns} | candidate.sets | header
+
+
+def _tried(contents: Contents, options: Options, candidate: Candidate) -> Trial | None:
+    sets = _sets(contents, options, candidate)
+    trial = _with(options, sets)
+    # Other codes and the dates can be asked about later.
+    codes = contents.values[candidate.roles["result"][0]] if "means" in sets else ()
+    columns = {**(trial.columns or {})}
+    if not {"opponents", "rounds"} & columns.keys():
+        columns |= _FACTS_OFF | ({} if "player" in columns else {"date": None})
+    means: dict[str, Outcome] = dict.fromkeys(codes, "skip")
+    trial = replace(trial, columns=columns, means=means | trial.codes)
+    for order in ("dmy", "mdy") if "player" in columns else ("dmy",):
+        with suppress(InputError):
+            table = read_table(contents.sheet, replace(trial, dates=options.dates or order))
+            bad = sum(len(fault.rows) for fault in table.verdicts.bad)
+            read = len(table.sheet) - len(table.verdicts.left_out())
+            fits = len(table.matches) and 4 * bad <= read and 4 * read >= contents.rows
+            if fits and not why_nobody_won(table):
+                return Trial(candidate, sets, table)
+    return None
+
+
+def _trials(contents: Contents, options: Options, who: Candidate) -> list[Trial]:
+    """The readings with these players. Of two that give the same results, the likelier is kept."""
+    if whole := _tried(contents, options, who):
+        turned = replace(who, roles=dict(zip(who.roles, reversed(who.roles.values()), strict=True)))
+        if who.pair == ("a", "b") and not who.is_marked and who.rule:
+            rule = f"the results are told for {contents.sheet.title(who.roles['b'][0])}"
+            return _distinct([whole, _tried(contents, options, replace(turned, rule=rule))])
+        return [whole]
+    readings = (
+        Candidate(who.roles | how.roles, how.rule, who.sets | how.sets)
+        for how in islice(who_won(contents, who), _MOST_TRIED)
+    )
+    return _distinct([_tried(contents, options, reading) for reading in readings])
+
+
+def _distinct(trials: list[Trial | None]) -> list[Trial]:
+    found: dict[object, Trial] = {}
+    for trial in filter(None, trials):
+        seats = trial.table.matches.seats().sort("match", "player")
+        found.setdefault(tuple(seats["line", "player", "place"].rows()), trial)
+    return list(found.values())[:_MOST_ANSWERS]
+
+
+def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
+    """Only these two columns can be the sides, and the file itself says how to read its outcome."""
+    layout, roles = trial.table.layout, trial.candidate.roles
+    if (
+        not who.pair
+        or len(layout.named) != 2
+        or any(contents.kinds[at] != "name" for at in layout.named)
+    ):
+        return False
+    between = range(min(layout.named) + 1, max(layout.named))
+    if contents.of_kind("scores") == list(between) == layout.roles.get("score"):
+        return not trial.candidate.sets
+    is_named = "winner" in layout.detected and contents.echoes(layout["winner"], layout.named)
+    return roles == who.roles and (who.is_marked or is_named)
+
+
+def _question(
+    contents: Contents, options: Options, found: list[tuple[Candidate, list[Trial]]]
+) -> Ambiguous:
+    trials = [trial for _, some in found for trial in some]
+    if len(found) > 1 and len(trials) > _MOST_AT_ONE_GO:
+        asked = "Who played?"
+        choices = [
+            some[0] if len(some) == 1 else Trial(who, _sets(contents, options, who), some[0].table)
+            for who, some in found
+        ]
+    else:
+        asked, choices = "Who won?", trials
+    stories = [_stories(trial.table.matches) for trial in choices]
+    lines = _telling_lines(stories)[: 1 + (asked == "Who won?")]
+    sheet, answers = contents.sheet, []
+    rows = [int(np.argmax(sheet.lines == line)) for line in lines]
+    for trial, story in zip(choices, stories, strict=True):
+        candidate, said = (
+            trial.candidate,
+            ", and ".join(story[line] for line in lines if line in story),
+        )
+        if not any(trial is whole for whole in trials):
+            sides = (candidate.roles[role] for role in candidate.pair or ())
+            said = " against ".join(
+                " & ".join(filter(None, (shortened(sheet.cell(rows[0], at)) for at in side)))
+                for side in sides
+            )
+        rule = candidate.rule or "as the headers say"
+        answers.append(
+            Answer(f"{said}: {rule}" if said else rule[0].upper() + rule[1:], trial.sets)
+        )
+    used = [
+        at
+        for trial in choices
+        for at in (*trial.table.layout.used, *chain(*trial.candidate.roles.values()))
+        if at < len(sheet.headers)
     ]
-    for guess in islice(guesses(rows, unknown), _MOST_GUESSES_TRIED):
-        if _reverses(guess, sheet.headers):
-            continue
-        guess = _with_the_ground(guess, sheet.headers)
-        columns = {role: [at + 1 for at in found] for role, found in guess.items()}
-        trial = replace(options, columns=columns, skip_bad=True)
-        for order in ("dmy", "mdy") if "date" in guess else ("dmy",):
-            with suppress(InputError):
-                matches = read_sheet(head, replace(trial, dates=options.dates or order))
-                if len(matches) and len(matches.skipped) - (len(head) - len(rows)) <= len(rows) / 4:
-                    return guess, _first_match(matches)
-    return {}, ""
+    says = " ".join(sheet.says(row, used) for row in rows)
+    return Ambiguous(sheet.source, f"{says} {asked}", answers, _how_to_name(sheet))
 
 
-def _may_be_a_name(header: str) -> bool:
-    return header[:1].isalpha() and not meaning_of(header) and not any(map(str.isdigit, header))
+def _telling_lines(stories: list[dict[int, str]]) -> list[int]:
+    """A line that most readings have and differ on, and a second if it tells more of them apart."""
+    counts = Counter(line for story in stories for line in story)
+
+    def variety(*lines: int) -> int:
+        return len({tuple(map(story.get, lines)) for story in stories})
+
+    first = max(counts, key=lambda line: (counts[line], variety(line), -line))
+    second = max(counts, key=lambda line: (variety(first, line), counts[line], -line))
+    return sorted([first, second]) if variety(first, second) > variety(first) else [first]
 
 
-def _reverses(guess: Guess, headers: Sequence[str]) -> bool:
-    """It takes the loser for the winner, or the first side where another column says who won."""
-    sides = [meaning.side if (meaning := meaning_of(header)) else "" for header in headers]
-    winners = {sides[column] for column in guess.get("winner", [])}
-    return "loser" in winners or ("loser" in guess and "winner" in set(sides) - winners)
+def _stories(matches: Matches) -> dict[int, str]:
+    """The first matches in words, by their lines."""
+    lines = matches.facts["line"].head(_ROWS_TO_CHOOSE_FROM)
+    return {line: in_words(matches, index) for index, line in reversed(list(enumerate(lines)))}
 
 
-def _with_the_ground(guess: Guess, headers: Sequence[str]) -> Guess:
-    """Under "home" and "away", the roles a and b would lose the advantage."""
-    meanings = {role: meaning_of(headers[guess[role][0]]) for role in "ab" if role in guess}
-    sides = {role: meaning.side for role, meaning in meanings.items() if meaning}
-    if sides != {"a": "home", "b": "away"}:
-        return guess
-    return {sides.get(role, role): columns for role, columns in guess.items()}
+def _ask_for_the_owner(contents: Contents, options: Options) -> None:
+    sheet = contents.sheet
+    opponents = [at for at in contents.of_kind("name") if "opponent" in contents.words(at)]
+    pools = contents.pools(contents.of_kind("name")) if opponents else []
+    is_alone = opponents and not any(
+        opponents[0] in pool and set(pool) - set(opponents) for pool in pools
+    )
+    if is_alone and not options.owner and not {"player", "team"} & set(map(role_of, sheet.headers)):
+        raise Ambiguous(
+            sheet.source,
+            f"{sheet.says(0)} It names only the opponent. Whose log is this?",
+            [answer('One player\'s, who is to be called "Me"', owner="Me")],
+            f"Give the player's name, as in {option(owner='Ann')}.",
+        )
 
 
-def _first_match(matches: Matches) -> str:
-    seats = matches.take(np.zeros(1, int)).seats().sort("place", "side")
-    sides = seats.group_by("side", maintain_order=True).agg(pl.col("player").str.join(" & "))
-    drawn = " (a draw)" * (seats["place"].max() == 1)
-    return ", ".join(sides["player"].head(6))[:200] + drawn
+def _has_matches_side_by_side(contents: Contents) -> bool:
+    """Names and their result, and then the same again."""
+    kinds = "".join(
+        {"name": "n", "number": "f", "scores": "s"}.get(kind, "") for kind in contents.kinds
+    )
+    return any(shape * 2 in kinds for shape in ("nns", "nsn", "nnff"))
 
 
-def _listing(sheet: Sheet) -> list[str]:
+def _no_layout(sheet: Sheet, cause: str) -> str:
+    lines = [located(sheet.source, cause), _how_to_name(sheet)]
+    return "\n".join([*lines, *[HEADER_LIMIT] * (len(sheet) >= MOST_LINES_ABOVE_HEADER), _LAYOUTS])
+
+
+def _how_to_name(sheet: Sheet) -> str:
     rows = [row for row in sheet.top(10 * _ROWS_SHOWN) if any(row)][:_ROWS_SHOWN]
-    titles = [_cut(header) for header in sheet.headers[:_COLUMNS_SHOWN]]
-    width = max(map(len, titles), default=0)
+    titles = [shortened(header) for header in sheet.headers[:_COLUMNS_SHOWN]]
+    width, more = max(map(len, titles), default=0), len(sheet.headers) - len(titles)
     lines = [
-        f"  {at + 1:>2} {title:<{width}}  {' | '.join(_cut(row[at]) for row in rows)}".rstrip(" |")
+        f"  {at + 1:>2} {title:<{width}}  {' | '.join(shortened(row[at]) for row in rows)}".rstrip(
+            " |"
+        )
         for at, title in enumerate(titles)
     ]
-    more = len(sheet.headers) - len(titles)
-    return lines + [f"  and {more:,} more"] * (more > 0)
-
-
-def _cut(text: str) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= _CHARACTERS_SHOWN else text[: _CHARACTERS_SHOWN - 1] + "…"
-
-
-def _as_options(guess: Guess, headers: Sequence[str]) -> str:
-    def name(column: int) -> str:
-        header = headers[column]
-        plain = header.isprintable() and "," not in header and any(map(str.isalpha, header))
-        return header if plain and headers.count(header) == 1 else str(column + 1)
-
-    return " ".join(
-        "--column " + shlex.quote(f"{role}={','.join(map(name, columns))}")
-        for role, columns in guess.items()
-        if role != "date" or role_of(headers[columns[0]]) != "date"
-    )
+    example = option(columns={"winner": "W", "loser": 3})
+    advice = f"Name the columns by header or position, as in {example}. They begin with:"
+    return "\n".join([advice, *lines, *[f"  and {more:,} more"] * (more > 0)])

@@ -1,158 +1,343 @@
-"""Roles that a sheet's cells suggest, whatever its headers say. They are only ever offered."""
+"""The readings that a sheet's contents allow: first who played, and then who won.
+
+They are only ever offered, since contents can't tell a winner from a loser.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, combinations, groupby, pairwise
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise, permutations
+from typing import Any
 
-from formbook.reading.cells.lists import holds_lists
+from formbook.reading.cells.lists import FIXTURE, holds_lists
 from formbook.reading.cells.values import is_result
-from formbook.reading.sheet import Rows
+from formbook.reading.columns.choosing import figures_beside_names
+from formbook.reading.columns.contents import Contents
+from formbook.reading.columns.detection import has_records
+from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest, role_of
+from formbook.reading.columns.layouts import Finder
+from formbook.reading.columns.reshaping import ROUND
+from formbook.reading.columns.roles import PAIRS
+from formbook.reading.questions.codes import readings_of
+from formbook.reading.vocabulary import phrases
+from formbook.wording import listing
 
-Guess = dict[str, list[int]]
+Roles = dict[str, list[int]]
 
-# In fewer, a column of ones and twos may as well be scores.
-_FEWEST_ROWS_TO_TELL = 8
-_MOST_FIGURES_TO_CHOOSE_FROM = 2
-_KINDS = {
-    "date": r"(?i)(\d{1,4}[-/. ]+(\d\d?|[a-z]{3,})|[a-z]{3,} \d\d?)[-/., ]+\d{2,4}\b.*",
-    "time": r"[012]?\d:[0-5][05]",
-    "number": r"[-+]?[\d.,]*[\d½]",
-    "scores": r"([\d½]+(\.5|/2)?(\(\d+\))? *[-–:] *[\d½]+(\.5|/2)?(\(\d+\))?[ ,;]*)+",
-    "name": r"(?!\d+[-: ]).*[^\W\d_].*",
-}
-
-
-def guesses(rows: Rows, unknown: set[int]) -> Iterator[Guess]:
-    """The likeliest first. `unknown` are the columns whose headers may be names."""
-    columns = [[cell.casefold() for cell in column] for column in zip(*rows, strict=True)]
-    of_kind: dict[str, list[int]] = {kind: [] for kind in (*_KINDS, "result", "")}
-    for index, column in enumerate(columns):
-        of_kind[_kind([cell for cell in column if cell.strip("-–")])].append(index)
-    numbers = [at for at in of_kind["number"] if not _counts_up(columns[at])]
-    if len(rows) < _FEWEST_ROWS_TO_TELL:
-        numbers = sorted(numbers + [at for at in of_kind["result"] if columns[at][0].isdigit()])
-    date = {"date": of_kind["date"][:1]} if of_kind["date"] else {}
-    names = _sharing_names(columns, of_kind["name"])
-    if names:
-        found = _by_match(columns, names, numbers, of_kind)
-    else:
-        found = _by_player_or_list(columns, numbers, of_kind)
-    for guess in chain(found, _by_header(columns, of_kind, unknown)):
-        yield from [guess | date, guess] if date else [guess]
+_NOT_SCORES, _OUTCOMES = (set(phrases("headers", key)) for key in ("not-scores", "outcomes"))
+_MOST_PAIRS_OF_SCORES = 4
+_TIME = r"\d+(:[0-5]\d){1,2}([.,]\d+)?"
 
 
-def _kind(cells: list[str]) -> str:
-    if not cells:
-        return ""
-    if all(map(is_result, cells)):
-        return "result"
-    for kind, pattern in _KINDS.items():
-        if sum(bool(re.fullmatch(pattern, cell[:100])) for cell in cells) >= 0.8 * len(cells):
-            return kind
-    return ""
+@dataclass(frozen=True)
+class Candidate:
+    roles: Roles
+    # Why, in words.
+    rule: str
+    # Further keywords of `read`.
+    sets: dict[str, Any] = field(default_factory=dict)
+    # The headers mark these columns as the two sides.
+    is_marked: bool = False
+
+    @property
+    def pair(self) -> tuple[str, str] | None:
+        return next((pair for pair in PAIRS if self.roles.keys() >= set(pair)), None)
 
 
-def _counts_up(column: list[str]) -> bool:
-    numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 15]
-    return len(numbers) > 3 and all(one < other for one, other in pairwise(numbers))
+def who_played(contents: Contents, given: Roles) -> list[Candidate]:
+    """The likeliest first."""
+    finder = Finder(contents.headers, {}, set(figures_beside_names(contents.sheet)))
+    for roles in (*PAIRS, ("players",), ("ranking",), ("fixture",), ("match", "player")):
+        if all(map(given.get, roles)):
+            return [Candidate({role: given[role] for role in roles}, "")]
+    found = [*_grids(contents)]
+    if len(finder.numbered_sides) <= 2:
+        for pair in PAIRS:
+            if all(sides := finder.sides_of(pair)) and max(map(max, sides)) < len(contents.cells):
+                found.append(_two_sides(contents, sides[0], sides[1], pair, is_marked=True))
+    found += (*_in_columns(contents, finder), *_in_one_cell(contents))
+    if not any(one.pair and one.is_marked for one in found):
+        found += (*_row_by_row(contents, finder), *_score_pads(contents))
+    seen: dict[object, Candidate] = {}
+    for one in found:
+        seen.setdefault(
+            frozenset(map(tuple, one.roles.values())) if one.pair else str(one.roles), one
+        )
+    return list(seen.values())
 
 
-def _sharing_names(columns: list[list[str]], texts: list[int]) -> list[int]:
-    """The columns that draw on one pool of names."""
-    pools = {at: set(columns[at]) - {""} for at in texts[:40]}
-    shared = {
-        at
-        for pair in combinations(pools, 2)
-        if 4 * len(pools[pair[0]] & pools[pair[1]]) >= min(len(pools[one]) for one in pair)
-        and columns[pair[0]] != columns[pair[1]]
-        for at in pair
-    }
-    if shared or len(texts) not in (2, 4) or len(columns[0]) > 5:
-        return sorted(shared)
-    # In a few rows nobody need play twice. But a place repeats, and a code is short.
-    varied = all(len(pool) > (len(columns[0]) > 1) for pool in pools.values())
-    return texts if varied and all(max(map(len, pool)) > 1 for pool in pools.values()) else []
+def _titles(contents: Contents, columns: list[int]) -> str:
+    return listing([contents.sheet.title(column) for column in columns], 6)
 
 
-def _by_match(
-    columns: list[list[str]], names: list[int], numbers: list[int], of_kind: dict[str, list[int]]
-) -> Iterator[Guess]:
-    def echoes(at: int) -> bool:
-        rows = zip(columns[at], *(columns[other] for other in names if other != at), strict=True)
-        said = [cell in others for cell, *others in rows if cell]
-        return sum(said) >= 0.8 * len(said)
-
-    winner = [at for at in names if echoes(at)][-1:] if len(names) > 2 else []
-    names = [at for at in names if at not in winner]
-    half = len(names) // 2
-    sides = {"a": names[:half], "b": names[half:]} if len(names) == 2 * half else {}
-    # A score stands after its player more often than before.
-    numbers = sorted(numbers, key=lambda at: at < names[0])
-    numbered = [at for at in numbers if set(columns[at]) <= {"1", "2", ""}]
-    few = len(columns[0]) < _FEWEST_ROWS_TO_TELL
-    if winner:
-        yield (sides if half == 1 and sides else {"players": names}) | {"winner": winner}
-    if len(numbers) >= len(names) > 2:
-        yield {"players": names, "score": sorted(numbers[: len(names)])}
-    if sides:
-        if of_kind["scores"]:
-            yield sides | {"score": of_kind["scores"]}
-        if len(scores := [at for at in numbers if at not in numbered or few]) > 1:
-            yield sides | {"score-a": [min(scores[:2])], "score-b": [max(scores[:2])]}
-        yield from (sides | {"result": [at]} for at in of_kind["result"])
-        others = [at for at in of_kind["name"] if at not in names and len(set(columns[at])) <= 4]
-        yield from (sides | {"winner": [at]} for at in (*numbered, *others)[:4])
-        # Backgammon is played to an odd number of points.
-        lengths = [at for at in numbers if set(columns[at]) <= {*map(str, range(1, 26, 2))}]
-        length = {"length": lengths} if len(lengths) == 1 else {}
-        yield {"winner": names[:half], "loser": names[half:]} | length
-    if len(names) > 2:
-        yield {"ranking": names}
+def _two_sides(
+    contents: Contents,
+    a: list[int],
+    b: list[int],
+    roles: tuple[str, ...] = ("a", "b"),
+    *,
+    is_marked: bool = False,
+) -> Candidate:
+    rule = f"{_titles(contents, a)} played against {_titles(contents, b)}"
+    return Candidate(dict(zip(roles, (a, b), strict=True)), rule, is_marked=is_marked)
 
 
-def _by_player_or_list(
-    columns: list[list[str]], numbers: list[int], of_kind: dict[str, list[int]]
-) -> Iterator[Guess]:
-    texts = of_kind["name"][:10]
-    lists = [at for at in texts if sum(map(holds_lists, columns[at])) >= 0.8 * len(columns[at])]
-    for at in lists[:1]:
-        for other in texts:
-            named = [one in cell for one, cell in zip(columns[other], columns[at], strict=True)]
-            if other != at and sum(named) >= 0.8 * len(named):
-                yield {"players": [at], "winner": [other]}
-    keys = sorted(range(min(len(columns), 40)), key=lambda at: -len(_runs(columns[at])))
-    keys = [at for at in keys if Counter(_runs(columns[at]))[1] < 0.2 * len(_runs(columns[at]))]
-    for key in keys[:2]:
-        figures = [at for at in numbers if at != key]
-        places = [
-            at for at in figures if columns[at].count("1") >= max(len(_runs(columns[key])) - 1, 2)
+def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
+    names = [at for at in contents.of_kind("name") if not all(map(is_result, contents.values[at]))]
+    names = [at for at in names if role_of(contents.headers[at]) not in ("status", "date")]
+    marked = [pair for pair in contents.marked_pairs(names) if contents.differ(*pair[:2])]
+    numbered = [finder.found["side", number][0] for number in finder.numbered_sides]
+    groups = [numbered] if len(numbered) > 2 else contents.pools(names)
+    if not groups and not marked:
+        # In a few rows, or in a first round, nobody need play twice.
+        varied = [at for at in names if 2 * len(contents.values[at]) > contents.values[at].total()]
+        varied = [
+            at for at in varied if not contents.echoes(at, [one for one in varied if one < at])
         ]
-        role, standing = ("place", places) if places else ("score", figures)
-        players = [at for at in texts if at != key and len(set(columns[at])) < len(columns[at])]
-        # Among many columns of figures, any choice would be blind.
-        for player in players[:2] if 0 < len(standing) <= _MOST_FIGURES_TO_CHOOSE_FROM else []:
-            yield {"match": [key], "player": [player], role: standing[:1]}
-    yield from ({"ranking": [at]} for at in lists[:1] if _may_be_rankings(columns[at]))
+        groups = [varied] * (len(varied) in (2, 4)) or [list(pair) for pair in pairwise(varied)][:2]
+    if not groups and not marked and not has_records(contents.headers):
+        ids = [at for at in contents.figures if all(map(str.isdecimal, contents.values[at]))]
+        ids = [
+            at for at in ids if len(contents.values[at]) > 2 and not role_of(contents.headers[at])
+        ]
+        groups = [group for group in contents.pools(ids) if len(group) == 2]
+    for a, b, roles in marked:
+        if not any(a in group and len(group) > 2 for group in groups):
+            yield _two_sides(contents, [a], [b], roles, is_marked=True)
+    for group in groups:
+        half, titles = len(group) // 2, _titles(contents, group)
+        if len(group) == 2 * half:
+            yield _two_sides(contents, group[:half], group[half:])
+            yield _two_sides(contents, group[::2], group[1::2])
+        if len(group) > 2:
+            yield Candidate({"players": group}, f"{titles} each played for themselves")
+        if len(group) == 3:
+            yield from (_two_sides(contents, [a], [b]) for a, b in combinations(group, 2))
 
 
-def _by_header(
-    columns: list[list[str]], of_kind: dict[str, list[int]], unknown: set[int]
-) -> Iterator[Guess]:
-    """A column for each player, as on a score pad."""
-    figures = sorted(unknown.intersection(of_kind["number"] + of_kind["result"]))
-    figures = [at for at in figures if not _counts_up(columns[at])]
-    if len(figures) > 1 and len(unknown.intersection(of_kind["name"])) < 2:
-        rows = zip(*(columns[at] for at in figures), strict=True)
-        placed = sum("1" in row and "0" not in row for row in rows) >= 0.8 * len(columns[0])
-        yield {"place" if placed else "score": figures}
+def _in_one_cell(contents: Contents) -> Iterator[Candidate]:
+    for at in contents.of_kind("name"):
+        cells, title = contents.values[at], contents.sheet.title(at)
+        if sum(len(re.findall(FIXTURE, cell)) == 1 for cell in cells) > 0.8 * len(cells):
+            yield Candidate({"fixture": [at]}, f"{title} names the two sides")
+        elif sum(map(holds_lists, cells)) > 0.8 * len(cells):
+            yield Candidate({"players": [at]}, f"{title} lists the players")
 
 
-def _may_be_rankings(column: list[str]) -> bool:
-    """ "Lee, Ann" is a name, and "Ann v Bob" a fixture."""
-    return not all(cell.count(",") == 1 or re.search(r" vs?\.? ", cell) for cell in column)
+def _row_by_row(contents: Contents, finder: Finder) -> Iterator[Candidate]:
+    """A row for each player, with a key that stands on each of a match's rows."""
+    players = finder.columns("player")[:1] or contents.of_kind("name")[:10]
+    keys = [at for at in range(len(contents.headers))[:40] if contents.values[at]]
+    keys.sort(key=lambda at: (at not in finder.columns("match"), -len(contents.runs(at))))
+    for player in players:
+        cells, title = contents.cells[player], contents.sheet.title(player)
+        if len(contents.values[player]) == contents.rows and not has_records(contents.headers):
+            yield Candidate(
+                {"match": [], "player": [player]},
+                f"each row is a player, under {title}, in one match",
+            )
+        for key in keys:
+            runs = contents.runs(key)
+            is_match = [len({cells[row] for row in run}) == len(run) > 1 for run in runs]
+            if (
+                key != player
+                and len(runs) > 1
+                and sum(is_match) >= 0.8 * len(runs) - 0.2 * (len(runs) > 2)
+            ):
+                rule = f"{title} is a player, and {contents.sheet.title(key)} the match"
+                yield Candidate({"match": [key], "player": [player]}, rule)
+                break
 
 
-def _runs(column: list[str]) -> list[int]:
-    """The lengths of the runs of equal cells."""
-    return [len(list(run)) for _, run in groupby(column)]
+def _score_pads(contents: Contents) -> Iterator[Candidate]:
+    def may_be_a_name(title: str) -> bool:
+        return title[:1].isalpha() and not role_of(title) and not any(map(str.isdigit, title))
+
+    columns = [at for at in contents.figures if may_be_a_name(contents.headers[at])]
+    columns = [at for at in columns if not _NOT_SCORES & contents.words(at)]
+    if len(columns) > 1 and not {"player", "team"} & set(map(role_of, contents.headers)):
+        rule = f"each player has a column, as {_titles(contents, columns)} do, and the"
+        yield Candidate({"score": columns}, f"{rule} highest score wins")
+        yield Candidate({"place": columns}, f"{rule} lowest figure wins")
+
+
+def _grids(contents: Contents) -> Iterator[Candidate]:
+    """Cross-tables, where the players stand along the top too, and wall charts."""
+    texts = contents.of_kind("name")
+    player = next((at for at in texts if len(contents.values[at]) >= 0.9 * contents.rows), None)
+    if player is None:
+        return
+    count, right = contents.rows, range(player + 1, len(contents.headers))
+    columns = [at for at in right if contents.headers[at].casefold() in contents.values[player]]
+    for start in right[: max(len(right) - count + 1, 0)] if len(columns) < 2 < count else ():
+        if not any(re.search(r"[\d½]", contents.cells[start + row][row]) for row in range(count)):
+            columns = list(range(start, start + count))
+            if sum(contents.values[at].total() for at in columns) >= count:
+                break
+            columns = []
+    if len(columns) > 1:
+        rule = "it is a cross-table, and a cell is the result of its {}'s player"
+        yield Candidate({"player": [player], "opponents": columns}, rule.format("row"))
+    rounds = [
+        at for at in right if 2 * sum(map(bool, map(ROUND.fullmatch, contents.cells[at]))) > count
+    ]
+    for names in ([player], [player, player + 1]) if len(rounds) > 1 else ():
+        if names[-1] in texts:
+            rule = f"it is a wall chart of rounds, with names under {_titles(contents, names)}"
+            yield Candidate({"player": names, "rounds": rounds}, rule, {"mirrored": True})
+
+
+def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
+    """What may say who won, among these players. The likeliest come first."""
+    named = [column for columns in who.roles.values() for column in columns]
+    free = [at for at in range(len(contents.headers)) if at not in named and contents.values[at]]
+    free = [at for at in free if contents.kinds[at] != "date"]
+    free.sort(key=lambda at: not (_OUTCOMES | set(SCORE_WORDS)) & contents.words(at))
+    figures = [at for at in free if at in contents.figures and not _NOT_SCORES & contents.words(at)]
+    if "player" in who.roles:
+        yield from _of_each_player(contents, who, free, figures)
+        return
+    title, is_named = (
+        contents.sheet.title,
+        any({"winner", "loser"} & contents.words(at) for at in free),
+    )
+    for at in free:
+        is_listed = (
+            len(named) == 1
+            and sum(map(str.__contains__, contents.cells[named[0]], contents.cells[at]))
+            > 0.8 * contents.rows
+        )
+        if (is_listed and contents.kinds[at] == "name") or contents.echoes(at, named):
+            free, is_named = [other for other in free if other != at], True
+            if "loser" not in contents.words(at):
+                yield Candidate({"winner": [at]}, f"{title(at)} names the winner")
+            if "players" not in who.roles and "winner" not in contents.words(at):
+                yield Candidate({"loser": [at]}, f"{title(at)} names the loser")
+    if "players" in who.roles:
+        yield from _of_a_field(contents, named, sorted(figures))
+        return
+    coded = [at for at in free if contents.has_codes(at)]
+    hinted = [at for at in free if _OUTCOMES & contents.words(at)]
+    hinted += [at for at in coded if at not in hinted and all(map(is_result, contents.values[at]))]
+    yield from _by_codes(contents, hinted)
+    yield from _by_scores(contents, who, free, figures)
+    if (
+        who.pair == ("a", "b")
+        and not is_named
+        and not any(_OUTCOMES & contents.words(at) for at in coded)
+    ):
+        for sides in permutations(who.roles.values()):
+            roles: Roles = {"winner": sides[0], "loser": sides[1], "a": [], "b": []}
+            yield Candidate(roles, f"the winner is always under {_titles(contents, sides[0])}")
+    yield from _by_codes(contents, [at for at in free if at not in hinted])
+    for at in figures:
+        if any(cell.startswith("-") for cell in contents.values[at]):
+            yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")
+
+
+def _by_codes(contents: Contents, columns: list[int]) -> Iterator[Candidate]:
+    for at in columns:
+        codes = [contents.spellings[code] for code, _ in contents.values[at].most_common()]
+        rule = f"under {contents.sheet.title(at)}, "
+        if contents.has_codes(at):
+            for means, said in readings_of(codes):
+                yield Candidate({"result": [at]}, rule + said, {"means": means})
+        elif contents.kinds[at] != "scores" and 2 * sum(map(is_result, codes)) > len(codes):
+            yield Candidate({"result": [at]}, f"{rule}the result is the first side's")
+
+
+def _by_scores(
+    contents: Contents, who: Candidate, free: list[int], figures: list[int]
+) -> Iterator[Candidate]:
+    def with_lower(roles: Roles, columns: list[int], also_lower: bool) -> Iterator[Candidate]:
+        what = "score" if len(columns) <= len(roles) else "scores, set by set,"
+        rule = f"{what} under {_titles(contents, columns)} win{'s' * (what == 'score')}"
+        yield Candidate(roles, f"the higher {rule}")
+        if also_lower:
+            yield Candidate(roles, f"the lower {rule}", {"lower_wins": True})
+
+    clock = r"([01]?\d|2[0-3]):[0-5][05](:00)?"
+    cells = [at for at in free if contents.kinds[at] == "scores"]
+    cells = [at for at in cells if not all(re.fullmatch(clock, one) for one in contents.values[at])]
+    for at in cells[:3]:
+        yield from with_lower({"score": [at]}, [at], len(cells) == 1)
+    if len(cells) > 1:
+        yield from with_lower({"score": sorted(cells)}, sorted(cells), False)
+    starts = [min(columns) for columns in who.roles.values()]
+    turned = starts[0] > starts[-1]
+    pairs = [(a, b) for a, b, _ in contents.marked_pairs(figures)]
+    near = [
+        (a, b)
+        for a, b in combinations(sorted(figures), 2)
+        if b - a in (abs(starts[0] - starts[-1]), 1, 2)
+    ]
+    # A score stands after its player more often than before, and two stand side by side.
+    near.sort(
+        key=lambda pair: (
+            pair[0] < min(starts),
+            not contents.pools(list(pair)),
+            pair[1] - pair[0] == 2,
+        )
+    )
+    pairs += [pair[::-1] if turned else pair for pair in near if not pairs or len(figures) < 6]
+    pairs.sort(key=lambda pair: not set(SCORE_WORDS) & contents.words(pair[0]))
+    for index, (a, b) in enumerate(list(dict.fromkeys(pairs))[:_MOST_PAIRS_OF_SCORES]):
+        yield from with_lower({"score-a": [a], "score-b": [b]}, [a, b], not index)
+    sets = sorted(at for at in figures if at > min(starts))
+    if len(sets) in (4, 6, 10) and sets[-1] - sets[0] < len(sets):
+        yield from with_lower({"score-a": sets[::2], "score-b": sets[1::2]}, sets, False)
+
+
+def _of_a_field(contents: Contents, named: list[int], figures: list[int]) -> Iterator[Candidate]:
+    beside = [[at + step for at in named] for step in (1, len(named), -1, 2)]
+    for columns in (one for one in beside if len(named) > 1 and set(one) <= set(figures)):
+        yield Candidate(
+            {"score": columns}, f"the highest score under {_titles(contents, columns)} wins"
+        )
+        yield Candidate(
+            {"place": columns}, f"the lowest figure under {_titles(contents, columns)} wins"
+        )
+    # "Lee, Ann" is one name.
+    if len(named) > 1 or any(cell.count(",") != 1 for cell in contents.values[named[0]]):
+        yield Candidate(
+            {"ranking": named, "players": []}, "they are listed from first place to last"
+        )
+
+
+def _of_each_player(
+    contents: Contents, who: Candidate, free: list[int], figures: list[int]
+) -> Iterator[Candidate]:
+    runs = (
+        contents.runs(who.roles["match"][0]) if who.roles.get("match") else [range(contents.rows)]
+    )
+    free = [
+        at
+        for at in free
+        if 2 * sum(len({contents.cells[at][row] for row in run}) > 1 for run in runs) > len(runs)
+    ]
+    title, has_key = contents.sheet.title, bool(who.roles.get("match"))
+    places = [
+        at
+        for at in free
+        if 1.25 * sum(contents.values[at][one] for one in ("1", "1st", "1.")) >= len(runs)
+    ]
+    places = [at for at in places if "0" not in contents.values[at]]
+    yield from (Candidate({"place": [at]}, f"{title(at)} gives the places") for at in places)
+    for at in free:
+        is_time = (
+            sum(bool(re.fullmatch(_TIME, cell)) for cell in contents.cells[at])
+            > 0.6 * contents.rows
+        )
+        if is_time or (at in figures and is_won_by_lowest(contents.headers[at])):
+            yield Candidate(
+                {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
+            )
+    if has_key:
+        yield from _by_codes(
+            contents, [at for at in free if len(contents.values[at]) == 2 and at not in places]
+        )
+        for at in (at for at in figures if at in free and at not in places):
+            yield Candidate({"score": [at]}, f"the highest under {title(at)} wins")
+            yield Candidate(
+                {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
+            )

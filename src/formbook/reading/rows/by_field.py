@@ -4,7 +4,6 @@ from functools import partial, reduce
 
 import numpy as np
 
-from formbook.errors import InputError
 from formbook.matches import Array
 from formbook.names import Names
 from formbook.reading.cells import results as result_cells
@@ -25,7 +24,7 @@ def field_places(
     count = len(verdicts.sheet)
     if "ranking" in layout:
         return [np.full(count, float(place)) for place in range(len(sides))], None
-    role = "place" if _has_places(layout, len(sides), options, verdicts) else "score"
+    role = "place" if "place" in layout else "score"
     present = [reduce(np.maximum, side) >= 0 for side in sides]
     places = [np.zeros(count) for _ in sides]
     unplayed = np.ones(count, bool)
@@ -50,18 +49,6 @@ def field_places(
     ], won
 
 
-def _has_places(layout: Layout, sides: int, options: Options, verdicts: Verdicts) -> bool:
-    """A rank may be in the world. Among places, one is first."""
-    if "place" not in layout.detected:
-        return "place" in layout
-    best = np.fmin.reduce(_figures(layout, "place", sides, options, verdicts))
-    if 2 * np.count_nonzero(best > 1) <= np.count_nonzero(best >= 0):
-        return True
-    if "score" not in layout and "winner" not in layout:
-        raise NoLayoutError("these columns hold ranks, and don't say who won.")
-    return False
-
-
 def _figures(
     layout: Layout, role: str, sides: int, options: Options, verdicts: Verdicts
 ) -> list[Array]:
@@ -70,11 +57,7 @@ def _figures(
     if len(columns) == 1:
         columns = listed(columns[0])
         if len(columns) != sides:
-            raise InputError(
-                f"{sheet.source}: {sheet.title(layout[role])} should list a {role} for each "
-                "side. If it doesn't, name the winner's column: "
-                f"--column {role}= --column winner=NAME."
-            )
+            raise NoLayoutError(f"{sheet.title(layout[role])} doesn't list a {role} for each side.")
     return [
         result_cells.standings(
             column, role, lower_wins=options.lower_wins, continental=sheet.continental
@@ -93,7 +76,7 @@ def _reject_missing(
 
     for index, (place, there) in enumerate(zip(places, present, strict=True)):
         column = columns[min(index, len(columns) - 1)]
-        verdicts.reject(there & ~(place > cells.FORFEIT), partial(cause, column))
+        verdicts.reject(there & ~(place > cells.FORFEIT), partial(cause, column), role)
 
 
 def _winners(
@@ -107,11 +90,8 @@ def _winners(
     def cause(column: int, row: int) -> str:
         winner = sheet.cell(row, column)
         playing = [names.shown[int(seat[row])] for side in sides for seat in side if seat[row] >= 0]
-        return f'the winner "{winner}" is none of the players ({", ".join(playing)}).' + (
-            did_you_mean(winner, playing)
-            or " If they made two teams, name the columns of "
-            "each: --column a=NAME,NAME --column b=NAME,NAME."
-        )
+        near = did_you_mean(winner, playing)
+        return f'the winner "{winner}" is none of the players ({", ".join(playing)}).{near}'
 
     for column in layout.roles["winner"]:
         meant = cells.winner_words(sheet.column(column))
@@ -122,6 +102,6 @@ def _winners(
             won = [before | hit for before, hit in zip(won, hits, strict=True)]
             strangers |= (winners >= 0) & ~np.logical_or.reduce(hits)
         verdicts.skip(strangers & (meant == cells.FORFEIT), "a walkover is not rated")
-        verdicts.reject(strangers & (meant == cells.UNREADABLE), partial(cause, column))
+        verdicts.reject(strangers & (meant == cells.UNREADABLE), partial(cause, column), "winner")
         said |= ~np.isnan(meant)
     return won, said

@@ -1,5 +1,6 @@
 """A sheet with a row for each match."""
 
+from datetime import date
 from functools import partial, reduce
 from itertools import combinations
 
@@ -8,16 +9,15 @@ import polars as pl
 
 from formbook.matches import Array, Matches
 from formbook.names import Names
-from formbook.reading.cells.lists import listed, members, team_joins, teams
+from formbook.reading.cells.lists import JOINS, listed, members, team_joins, teams
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import NoLayoutError
-from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
 from formbook.reading.rows.by_field import field_places
 from formbook.reading.rows.facts import read_facts
 from formbook.reading.rows.non_results import (
-    skip_furniture,
     skip_labels,
+    skip_non_results,
     skip_totals,
     without_players,
     without_sure_names,
@@ -26,61 +26,68 @@ from formbook.reading.rows.outcomes import first_side_results
 from formbook.reading.rows.players import (
     BYE,
     NOBODY,
-    number_players,
     on_both_sides,
-    without_figures,
+    seat_numbers,
 )
-from formbook.reading.rows.repeats import skip_mirror_images, skip_placeholders
-from formbook.reading.rows.scores import scores_by_match
+from formbook.reading.rows.repeats import merge_rows, mirror_images
+from formbook.reading.rows.scores import scores_by_match, sets_by_match
+from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
 from formbook.reading.sheet import Sheet
 
 
-def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
+def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Table:
     sheet = verdicts.sheet
-    sides, names, tied = _read_sides(layout, options, verdicts)
-    numbers = [member for side in sides for member in side]
+    sides, names = _read_sides(layout, options, verdicts)
     present = [reduce(np.maximum, side) >= 0 for side in sides]
     enough = present[0] & present[1] if len(sides) == 2 else np.sum(present, axis=0) >= 2
-    titles = [sheet.headers[side[0]] for side in layout.sides]
-    leaders = [side[0] for side in sides]
-    if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
-        skip_furniture(verdicts, suspects, without_players(leaders, names))
-    if layout.names_in_header:
-        skip_totals(verdicts, layout.named)
-    skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
-    if not enough.all():
-        verdicts.skip(~enough & (np.min(numbers, axis=0) == BYE), "a bye")
+    _skip_other_rows(layout, sides, names, enough, options, verdicts)
     _drop_repeats(sides, names, verdicts)
-    if layout.pair:
-        results = first_side_results(layout, sides, names, options, verdicts, enough)
-        places = [(results < 0.5).view(np.int8), (results > 0.5).view(np.int8)]
-    else:
+    if not layout.pair:
         verdicts.skip(~enough, "fewer than two players")
         places, won = field_places(layout, sides, names, options, verdicts)
-        if won and _are_two_teams(won, present, verdicts):
+        if options.groups == "teams" and "ranking" not in layout and max(map(len, sides)) == 1:
+            won = won or [place == np.fmin.reduce(places) for place in places]
+            verdicts.skip(np.sum(won, axis=0) % np.sum(present, axis=0).clip(1) == 0, "no team won")
             sides, places = _two_teams(sides, won)
-    facts = read_facts(layout, options, verdicts)
-    if layout.pair == ("winner", "loser") and "loser" in layout.detected and _wins_alone(sides):
-        verdicts.notes.append("The losers are read as a field that tied, and not as a team.")
-        tied = True
-    elif layout.pair:
-        facts = facts.hstack(scores_by_match(sheet, layout, options, results))
-    if (
-        "score_a" in facts
-        and [len(side) for side in layout.scores] == [1, 1]
-        and {"winner", "loser", "result"} & layout.roles.keys()
-    ):
-        lead = (facts["score_a"] - facts["score_b"]).to_numpy()
-        verdicts.remark(
-            lead * (results - 0.5) < 0, "The winner has the worse score, and still wins"
+        facts = read_facts(layout, options, verdicts)
+        return Table(
+            layout,
+            options,
+            verdicts,
+            _matches(sides, names, places, facts, options, verdicts),
+            sides,
         )
-    if "score_a" in facts and not {"winner", "loser", "result", "draw"} & layout.roles.keys():
-        skip_placeholders(results, facts, verdicts)
-    if layout.pair and "opponent" in words_of(titles[1]):
-        skip_mirror_images(sides, results, facts, verdicts)
 
+    results, stated = first_side_results(layout, sides, names, options, verdicts, enough)
+    facts = read_facts(layout, options, verdicts)
+    facts = facts.hstack(scores_by_match(sheet, layout, options, results))
+    if options.details:
+        facts = facts.hstack(sets_by_match(sheet, layout, facts))
+    if "score_a" in facts and "date" in facts and not stated:
+        # Programs write 0-0 until a fixture is played.
+        nil = (pl.col("score_a") == 0) & (pl.col("score_b") == 0) & (pl.col("date") > date.today())
+        verdicts.skip(facts.select(nil.fill_null(False)).to_series().to_numpy(), "not played")
+    if "match" in layout:
+        sides, results, facts = merge_rows(layout, sides, results, facts, verdicts)
+    twice = None
+    if options.mirrored or (options.mirrored is None and layout.has_opponents(sheet.headers)):
+        twice = mirror_images(sides, results, facts, ~verdicts.dropped)
+        verdicts.skip(twice, "the same match, as the opponent saw it")
+    places = [(results < 0.5).view(np.int8), (results > 0.5).view(np.int8)]
+    matches = _matches(sides, names, places, facts, options, verdicts)
+    return Table(layout, options, verdicts, matches, sides, results, stated, facts, twice)
+
+
+def _matches(
+    sides: Sides,
+    names: Names,
+    places: list[Array],
+    facts: pl.DataFrame,
+    options: Options,
+    verdicts: Verdicts,
+) -> Matches:
     players = np.stack([member for side in sides for member in side], axis=1)
     seat_places = np.stack(
         [place for side, place in zip(sides, places, strict=True) for _ in side], axis=1
@@ -88,17 +95,19 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Match
     if verdicts.dropped.any():
         kept = ~verdicts.dropped
         players, seat_places, facts = players[kept], seat_places[kept], facts.filter(kept)
+    tied = options.groups == "ties"
+    if tied:
+        facts = facts.drop("score_a", "score_b", "sets", strict=False)
     leads = np.array([member == 0 or tied for side in sides for member in range(len(side))])
     return Matches.of_sides(names, players, seat_places, leads, facts)
 
 
-def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Sides, Names, bool]:
-    """The last says that those who share a cell are tied, and no team."""
+def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Sides, Names]:
     sheet = verdicts.sheet
     if layout.names_in_header:
         columns = [[_present(sheet, column)] for column in layout.named]
     elif len(layout.sides) == 1:
-        columns = [[member] for member in listed(sheet.column(layout.named[0]))]
+        columns = [members(side) for side in listed(sheet.column(layout.named[0]))]
         if len(columns) == 1 and len(sheet):
             raise NoLayoutError(
                 f"{sheet.title(layout.named[0])} lists no players with commas between them."
@@ -107,62 +116,40 @@ def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[S
         columns = [
             [one for at in side for one in members(sheet.column(at))] for side in layout.sides
         ]
-    number = partial(number_players, exact=options.exact_names, aliases=options.aliases)
-    numbers, names, notes = number([member for side in columns for member in side])
-    tied, ranked = False, "ranking" in layout
-    # Under the headers that we write ourselves, a cell is always one name.
-    ours = not sheet.is_table or [sheet.headers[at] for at in layout.named] == ["a", "b"]
-    whole = ours or options.exact_names
-    if not whole and (joins := team_joins(names.shown, fewest=1 if ranked else 2)):
-        joined = np.append(names.shown.str.contains(f"(?i){joins}").to_numpy(), [False, False])
-        shared = sum(np.count_nonzero(joined[seat]) for seat in numbers)
-        tied = ranked and bool(2 * shared < sum(np.count_nonzero(seat >= 0) for seat in numbers))
-        example = names.shown[int(joined.argmax())]
-        columns = [teams(side, joins) for side in columns]
-        numbers, names, notes = number([member for side in columns for member in side])
-        notes += (
-            f'A cell such as "{example}" is read as {"a tie" if tied else "a team of players"}. '
-            "Pass --exact-names to keep it as one name.",
-        )
-    if not whole and (bare := without_figures(names)):
-        seats = [member for side in columns for member in side]
-        numbers, names, _ = number(seats, aliases={**(options.aliases or {}), **bare})
-        notes += (
-            "A seed or a rating in brackets is not read as part of a name. "
-            "Pass --exact-names to keep it.",
-        )
+    numbers, names, notes = seat_numbers([one for side in columns for one in side], options)
+    if options.groups in ("teams", "ties") and sheet.is_table:
+        # Where each side has several columns already, a comma or an ampersand is part of a name.
+        is_bare = layout.pair and len(numbers) == 2
+        if joins := team_joins(names.shown, fewest=1) or (JOINS if is_bare else None):
+            columns = [teams(side, joins) for side in columns]
+            numbers, names, notes = seat_numbers([one for side in columns for one in side], options)
     verdicts.notes += notes
     remaining = iter(numbers)
-    return [[next(remaining) for _ in side] for side in columns], names, tied
+    return [[next(remaining) for _ in side] for side in columns], names
+
+
+def _skip_other_rows(
+    layout: Layout, sides: Sides, names: Names, enough: Array, options: Options, verdicts: Verdicts
+) -> None:
+    leaders = [side[0] for side in sides]
+    if options.literal:
+        skip_non_results(verdicts, ~enough, np.zeros(len(enough), bool))
+        return
+    titles = [verdicts.sheet.headers[side[0]] for side in layout.sides]
+    if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
+        skip_non_results(verdicts, suspects, without_players(leaders, names))
+    if layout.names_in_header:
+        skip_totals(verdicts, layout.named)
+    skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
+    if not enough.all():
+        seats = [member for side in sides for member in side]
+        verdicts.skip(~enough & (np.min(seats, axis=0) == BYE), "a bye")
 
 
 def _present(sheet: Sheet, column: int) -> pl.Series:
     """The column's header, on the rows that have something under it."""
     names = pl.Series([sheet.headers[column], None])
     return names.gather(np.isnan(sheet.numbers(column)).view(np.uint8))
-
-
-def _wins_alone(sides: Sides) -> bool:
-    """One winner always, and mostly against several, as at a board game."""
-    if len(sides[0]) > 1 or len(sides[1]) == 1:
-        return False
-    losers = np.count_nonzero(np.greater_equal(sides[1], 0), axis=0)
-    return bool(2 * np.count_nonzero(losers > 1) > np.count_nonzero(losers))
-
-
-def _are_two_teams(won: list[Array], present: list[Array], verdicts: Verdicts) -> bool:
-    """Nobody wins alone, as in doubles. Elsewhere, several winners have tied."""
-    winners = np.sum(won, axis=0)
-    shared = (winners > 1) & (winners < np.sum(present, axis=0))
-    rated = np.count_nonzero(~verdicts.dropped)
-    if (
-        2 * np.count_nonzero(shared & ~verdicts.dropped) <= rated
-        or (winners == 0)[~verdicts.dropped].any()
-    ):
-        return False
-    verdicts.skip(winners == np.sum(present, axis=0), "everyone won")
-    verdicts.notes.append("The winners are read as one team, and the others as another.")
-    return True
 
 
 def _two_teams(sides: Sides, won: list[Array]) -> tuple[Sides, list[Array]]:

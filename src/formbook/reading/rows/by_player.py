@@ -13,44 +13,43 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.rows.facts import read_facts
 from formbook.reading.rows.finishes import Finishes, read_finishes
-from formbook.reading.rows.non_results import skip_furniture, without_sure_names
-from formbook.reading.rows.players import number_players, on_both_sides
+from formbook.reading.rows.non_results import skip_non_results, without_sure_names
+from formbook.reading.rows.players import on_both_sides, seat_numbers
 from formbook.reading.rows.scores import scores_by_player
 from formbook.reading.rows.seating import Seating, seat_rows
+from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH
 from formbook.systems.seating import LEAST_PLAY_IN_A_SIDE
 
 _SECONDS_A_ROW = 1e-7
-_KEY_ADVICE = (
-    "If these are different matches, name the columns that tell them apart: "
-    "--column match=NAME,NAME"
-)
 
 
-def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matches:
+def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Table:
     sheet = verdicts.sheet
-    (players,), names, joined = number_players(
-        [sheet.column(layout["player"])], exact=options.exact_names, aliases=options.aliases
-    )
+    (players,), names, joined = seat_numbers([sheet.column(layout["player"])], options)
     verdicts.notes += joined
     unsure = without_sure_names([players], names, [sheet.headers[layout["player"]]])
+    unsure &= not options.literal
     # A player called Total has a match's key in front of the name, and plays beside others.
     keyless = players < 0
     if unsure.any():
         keyless |= sheet.column(layout["match"]).is_null().to_numpy() if "match" in layout else True
-    skip_furniture(verdicts, unsure | (players < 0), keyless)
+    skip_non_results(verdicts, unsure | (players < 0), keyless)
     finishes = read_finishes(layout, options, verdicts, players, names)
     places = finishes.places
-    verdicts.reject(players < 0, "the player's name is missing")
+    verdicts.reject(players < 0, "the player's name is missing", "player")
     facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
 
     if "match" not in layout:
         rows = "with the same date " * ("date" in facts)
         verdicts.notes.append(f"All rows {rows}are read as one match.")
-    seating = seat_rows(layout, facts, verdicts)
-    if finishes.winners and "team" in layout and seating.apart_from_teammates(places).any():
+    teams = sheet.column(layout["team"]) if "team" in layout else None
+    if teams is None and options.groups == "teams":
+        teams = pl.Series(finishes.winners.won if finishes.winners else places)
+    seating = seat_rows(layout, facts, teams, verdicts)
+    if finishes.winners and teams is not None and seating.apart_from_teammates(places).any():
         # Such scores are each player's own, and rank no team.
         places = np.where(finishes.winners.won, 0.0, 1.0)
     if len(seating.starts) > 1:
@@ -71,7 +70,9 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Matc
     if "score" in layout:
         scores = seating.of(sheet.numbers(layout["score"]))
         facts = facts.hstack(scores_by_player(scores, seating.starts, seating.leads, options))
-    return Matches(names, seating.starts, *seats, facts)
+    return Table(
+        layout, options, verdicts, Matches(names, seating.starts, *seats, facts), seating=seating
+    )
 
 
 def _varies(seating: Seating, column: pl.Series) -> bool:
@@ -90,6 +91,7 @@ def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
     verdicts.reject(
         (weights < 0) | (weights > 1),
         lambda row: f'the share played, "{sheet.cell(row, column)}", is not a number from 0 to 1',
+        "partial-play",
     )
     return np.where(np.isnan(weights), 1.0, weights)
 
@@ -102,6 +104,7 @@ def _judge_winners(seating: Seating, finishes: Finishes, verdicts: Verdicts) -> 
     verdicts.reject(
         seating.rows_of(seating.in_matches(undecided), count) & names_another,
         "the winner named here is not marked on any row of this match",
+        "winner",
     )
     verdicts.skip(seating.rows_in(~seating.matches_with(says_anything), count), "not played")
 
@@ -124,7 +127,7 @@ def _judge_matches(
         verdicts.skip(rows_of(seating.matches_with(verdicts.dropped)), "its match can't be read")
         # Such matches are gone, and a missing name must not be looked up.
         players = np.maximum(players, 0)
-    too_many = f"its match has more than {MOST_PLAYERS_IN_A_MATCH:,} players. {_KEY_ADVICE}"
+    too_many = f"its match has more than {MOST_PLAYERS_IN_A_MATCH:,} players"
     verdicts.reject(rows_of(sizes > MOST_PLAYERS_IN_A_MATCH), too_many)
     has_teams = bool(leads.strides[0])
     sides = np.add.reduceat(leads, starts[:-1], dtype=np.int64) if has_teams else sizes
@@ -138,13 +141,14 @@ def _judge_matches(
         verdicts.skip(rows_of(alone), partial(on_both_sides, names, players))
         verdicts.reject(
             seating.rows_of(repeated.view(bool), count),
-            lambda row: f'"{names.shown[int(players[row])]}" is in this match twice. {_KEY_ADVICE}',
+            lambda row: f'"{names.shown[int(players[row])]}" is in this match twice',
+            "match",
         )
     if has_teams:
         verdicts.reject(
             seating.rows_of(seating.apart_from_teammates(places), count),
-            "this player finished apart from a teammate. "
-            "If they did not play as a team, pass --column team=",
+            "this player finished apart from a teammate",
+            "team",
         )
     if weights is not None:
         most = np.maximum.reduceat(seating.of(weights), np.flatnonzero(leads))

@@ -6,10 +6,11 @@ import polars as pl
 from formbook.matches import Array
 from formbook.names import tidy
 from formbook.reading.cells import values as cells
-from formbook.reading.cells.dates import read_dates
+from formbook.reading.cells.dates import read_dates, times_of_day
 from formbook.reading.cells.numbering import as_text, number_values
 from formbook.reading.columns.headers import marks_void
 from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
 from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.verdicts import Verdicts
@@ -17,6 +18,7 @@ from formbook.reading.sheet import Sheet
 from formbook.systems.lineup import LONGEST_MATCH
 
 _LONGEST_STATUS = 30
+_A_DAY = 24 * 3600 * 10**6
 # As in "Forfeit (Bob ill)". What follows "draw" or "postponed" may say how the match did end.
 _WITH_A_REASON = (
     r"(?is)^\s*(void(?:ed)?|cancell?ed|deleted|duplicate|unrated|not rated|forfeit(?:ed)?"
@@ -30,6 +32,8 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
     for column in layout.roles.get("rated", []):
         _skip_unrated(verdicts, column)
+    if options.details and "note" in layout:
+        facts["note"] = as_text(sheet.column(layout["note"])).str.strip_chars().replace("", None)
     if "status" in layout:
         _heed_status(verdicts, status_words(sheet, layout))
     if "length" in layout:
@@ -93,16 +97,10 @@ def switch(verdicts: Verdicts, column: int, role: str) -> Array:
     values = cells.switches(sheet.column(column))
     verdicts.reject(
         values < 0,
-        lambda row: (
-            f'{sheet.title(column)} should be yes or no, not "{sheet.cell(row, column)}"'
-            + _way_round(role)
-        ),
+        lambda row: f'{sheet.title(column)} should be yes or no, not "{sheet.cell(row, column)}"',
+        role,
     )
     return values
-
-
-def _way_round(role: str) -> str:
-    return f" (--column {role}= ignores the column)"
 
 
 def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
@@ -120,17 +118,24 @@ def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
         ~usable & ~blank,
         lambda row: (
             f'the length "{sheet.cell(row, column)}" is not a whole number '
-            f"from 1 to {LONGEST_MATCH:,}{_way_round('length')}"
+            f"from 1 to {LONGEST_MATCH:,}"
         ),
+        "length",
     )
-    verdicts.remark(blank, "A blank length counts as 1")
+    verdicts.remark(blank, "A blank length counts as 1", assumed=True)
     return {"length": np.where(usable, lengths, 1).astype(np.int32)}
 
 
 def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl.Series]:
     sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
     doubtful = "date" in layout.doubtful
-    dates = read_dates(sheet, column, options.dates, verdicts.dropped, serial_days=not doubtful)
+    dates = read_dates(
+        sheet,
+        _whole_dates(sheet, column),
+        options.dates,
+        verdicts.dropped,
+        serial_days=not doubtful,
+    )
     none_read = dates.date.null_count() == len(sheet)
     if dates.unreadable is not None and not (none_read and doubtful):
         verdicts.skip(dates.unreadable & is_total(sheet.column(column)), "totals row")
@@ -139,9 +144,8 @@ def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl
             if options.dates
             else " in the form of the others" * (not none_read)
         )
-        form += _way_round("date") * none_read
         verdicts.reject(
-            dates.unreadable, lambda row: f'"{sheet.cell(row, column)}" is not a date{form}'
+            dates.unreadable, lambda row: f'"{sheet.cell(row, column)}" is not a date{form}', "date"
         )
     if none_read:
         notes.append(f"{sheet.title(column)} holds no whole dates, so matches keep their order.")
@@ -153,4 +157,21 @@ def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl
         # People write the date once, on the first row of an evening.
         verdicts.remark(date.is_null().to_numpy(), "Without a whole date, a row keeps its place")
         date = date.forward_fill()
-    return {"date": date} | ({} if dates.time is None else {"time": dates.time.forward_fill()})
+    time = dates.time
+    if "time" in layout:
+        codes, values = sheet.distinct(layout["time"])
+        clock = times_of_day(values).gather(codes)
+        # Minutes and seconds may be how long a match took.
+        if (clock.fill_null(_A_DAY).to_numpy() < _A_DAY)[~verdicts.dropped].all():
+            time = date.dt.epoch("us") + clock
+    return {"date": date} | ({} if time is None else {"time": time.forward_fill()})
+
+
+def _whole_dates(sheet: Sheet, index: int) -> pl.Series:
+    """A date may be spread over the columns year, month and day."""
+    column, headers = sheet.column(index), list(map(words_of, sheet.headers))
+    if headers[index] != ("day",) or not {("year",), ("month",)} <= set(headers):
+        return column
+    year, month = (as_text(sheet.column(headers.index((part,)))) for part in ("year", "month"))
+    day = as_text(column)
+    return year + "-" + month + "-" + day if day.str.contains(r"^\d\d?$").all() else column

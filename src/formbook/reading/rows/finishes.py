@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from formbook.matches import Array
 from formbook.names import Names
@@ -10,11 +11,10 @@ from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import number_values
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import as_option
 from formbook.reading.options import Options
+from formbook.reading.rows.outcomes import as_meant
 from formbook.reading.rows.players import number_players
 from formbook.reading.rows.verdicts import Verdicts
-from formbook.wording import either
 
 
 class Winners(NamedTuple):
@@ -34,55 +34,70 @@ class Finishes(NamedTuple):
 def read_finishes(
     layout: Layout, options: Options, verdicts: Verdicts, players: Array, names: Names
 ) -> Finishes:
-    """Places outrank all else. A marked winner is ahead of the rest, whom scores may rank."""
+    """Plain places outrank all else. A marked winner is ahead of the rest, whom scores may rank."""
     role, places = _figures(layout, options, verdicts)
-    if "winner" not in layout or role == "place":
+    if "winner" not in layout:
         return Finishes(places)
-    winners = _winners(layout, verdicts, players, names)
+    winners = _winners(layout, options, verdicts, players, names)
+    if role == "place" and "place" not in layout.doubtful:
+        return Finishes(places)
     if role:
-        winners = winners._replace(says_anything=np.ones(len(places), bool))
+        winners = winners._replace(
+            says_anything=winners.says_anything | (places < cells.UNFINISHED)
+        )
     return Finishes(np.where(winners.won, cells.FIRST, places), winners)
 
 
 def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str, Array]:
     sheet = verdicts.sheet
     roles = [role for role in ("place", "result", "score") if role in layout]
+
+    def standings(column: pl.Series, role: str) -> Array:
+        return result_cells.standings(
+            column, role, lower_wins=options.lower_wins, continental=sheet.continental
+        )
+
     for role in roles:
         column = layout[role]
-        places = result_cells.standings(
-            sheet.column(column), role, lower_wins=options.lower_wins, continental=sheet.continental
-        )
-        is_last_hope = role == roles[-1] and "winner" not in layout
-        if is_last_hope or _means_it(role, places, layout):
+        if role == roles[-1] and "winner" not in layout:
+            break
+        # A position may be on the pitch, and a rank of 0 is none.
+        first = standings(pl.Series([sheet.first(column)]), role)[0]
+        if first > (0 if role == "place" and role in layout.doubtful else cells.FORFEIT):
             break
         verdicts.notes.append(f"{sheet.title(column)} holds no {role}s, and is not used.")
     else:
         return "", np.zeros(len(sheet))
+    places = standings(sheet.column(column), role)
+    if role == "result":
+        said = as_meant(sheet, [column], options)
+        places = np.where(said >= 0, -said, places)
+    if "winner" in layout and not (role == "place" and role not in layout.doubtful):
+        # The winner is known all the same, and these only rank the others.
+        return role, np.where(
+            (places > cells.FORFEIT) & ((places != 0) | (role != "place")), places, cells.UNFINISHED
+        )
     if not places.min(initial=0) > cells.FORFEIT:
         verdicts.skip(np.isnan(places), f"no {role}")
         verdicts.skip(places == cells.FORFEIT, "a walkover is not rated")
-        others = either([as_option(other, [column]) for other in ("place", "score")])
-        advice = f". For places or scores, pass {others}" if role == "result" else ""
         verdicts.reject(
             places == cells.UNREADABLE,
-            lambda row: f'"{sheet.cell(row, column)}" is not a {role}{advice}',
+            lambda row: f'"{sheet.cell(row, column)}" is not a {role}',
+            role,
         )
     return role, places
 
 
-def _means_it(role: str, places: Array, layout: Layout) -> bool:
-    """A position may be on the pitch, and a rank in the world. Among places, one is first."""
-    if role != "place":
-        return bool(2 * np.count_nonzero(places > cells.FORFEIT) > len(places))
-    return role not in layout.doubtful or bool((places == 1).any())
-
-
-def _winners(layout: Layout, verdicts: Verdicts, players: Array, names: Names) -> Winners:
+def _winners(
+    layout: Layout, options: Options, verdicts: Verdicts, players: Array, names: Names
+) -> Winners:
     sheet = verdicts.sheet
     column = sheet.column(layout["winner"])
     marks = result_cells.marks(column)
     (codes,), values = number_values([column])
     marks[(values.str.to_lowercase() == "draw").to_numpy()[codes]] = 0.5
+    said = as_meant(sheet, [layout["winner"]], options)
+    marks = np.where(said >= 0, said, marks)
     if not (marks == cells.UNREADABLE).any():
         return Winners(marks == 1, np.zeros(len(marks), bool), ~np.isnan(marks))
     won = names.joined(Names(values))[1][codes] == players

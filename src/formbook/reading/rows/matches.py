@@ -1,74 +1,100 @@
-"""One sheet's matches."""
+"""One sheet's matches, by its layout. Nothing here asks a question, or looks for a cause to."""
 
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from formbook.errors import InputError
-from formbook.matches import Matches
+from formbook.matches import Array, Matches
+from formbook.names import unaliased
 from formbook.reading.cells.numbering import LongCellError
 from formbook.reading.columns.choosing import layout_of
 from formbook.reading.columns.name_parts import with_whole_names
-from formbook.reading.columns.races import with_race_results
-from formbook.reading.columns.roles import NoLayoutError
+from formbook.reading.columns.reshaping import reshaped
 from formbook.reading.options import Options
-from formbook.reading.questions.checks import check_sheet, without_idle_draw
 from formbook.reading.rows.by_match import read_by_match
 from formbook.reading.rows.by_player import read_by_player
+from formbook.reading.rows.outcomes import SKIP, as_meant, coded_columns
 from formbook.reading.rows.players import without_absentees
+from formbook.reading.rows.split_names import reject_split_names
+from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
 
 
-def read_sheet(sheet: Sheet, options: Options) -> Matches:
-    layout = layout_of(sheet, options.columns)
-    sheet = with_whole_names(sheet, layout.named)
-    layout = with_race_results(layout, sheet)
-    layout = without_idle_draw(layout, sheet)
-    options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)
-    verdicts = Verdicts(sheet, skip_bad=options.skip_bad)
-    check_sheet(layout, options, verdicts)
+def read_table(sheet: Sheet, options: Options) -> Table:
     try:
-        matches = (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
+        sheet, options = reshaped(sheet, options)
+        layout = layout_of(sheet, options.columns)
+        verdicts = Verdicts(with_whole_names(sheet, layout.named))
+        options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)
+        reject_split_names(layout, verdicts)
+        if "skip" in options.codes.values():
+            unwanted = as_meant(sheet, coded_columns(layout), options) == SKIP
+            verdicts.skip(unwanted, "its code means that it doesn't count")
+        return (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
     except LongCellError as error:
         raise InputError(f"{sheet.source}: {error}") from None
-    skipped = verdicts.close(len(matches))
-    if layout.lower_wins and matches.seats()["place"].max() == 1:
-        raise NoLayoutError(f"{sheet.title(layout['score'])} doesn't say who won.")
-    notes = (f"Columns: {layout.describe(sheet.headers)}",) * sheet.is_table
-    notes += (*sheet.notes, *verdicts.notes)
-    if (
-        sheet.is_table
-        and {"score", "score-a"} & set(layout.roles)
-        and not {"winner", "loser", "result", "place"} & set(layout.roles)
-    ):
-        notes += ("The lower score wins." if options.lower_wins else "The higher score wins.",)
+
+
+def finished(table: Table) -> Matches:
+    """In playing order, with the notes and the rows that were left out."""
+    sheet, layout, matches = table.sheet, table.layout, table.matches
+    notes = [f"Columns: {layout.describe(sheet.headers)}"] * sheet.is_table
+    notes += (*sheet.notes, *table.verdicts.notes)
+    roles = layout.roles.keys()
+    if {"score", "score-a"} & roles and not {"winner", "loser", "result", "place"} & roles:
+        notes.append(f"The {'lower' if table.options.lower_wins else 'higher'} score wins.")
     if layout.away_first and not layout.scores and "winner" not in layout:
-        notes += ("The away side is listed first, so scores and results are read that way round.",)
-    if _is_newest_first(matches):
-        matches = matches.take(np.arange(len(matches))[::-1])
-        notes += (f"{sheet.source} lists the newest match first, so it is read backwards.",)
-    elif (line := _first_out_of_order(matches)) is not None:
-        notes += (
-            f"{sheet.source}, {sheet.unit} {line}: the dates go back here. "
-            "Matches are rated in order of date.",
+        notes.append(
+            "The away side is listed first, so scores and results are read that way round."
         )
-    matches = replace(matches, skipped=skipped, notes=notes).by_date()
-    return without_absentees(matches) if skipped else matches
+    steps, backwards = steps_in_time(matches), table.options.newest_first
+    if backwards or (backwards is None and is_newest_first(steps)):
+        matches = matches.take(np.arange(len(matches))[::-1])
+        notes.append(f"{sheet.source} lists the newest match first, so it is read backwards.")
+    elif (
+        len(steps) and (falls := (matches.facts["date"].to_physical().diff() < 0).arg_true()).len()
+    ):
+        # A mistyped year shows up this way.
+        notes.append(
+            f"{sheet.source}, {sheet.unit} {matches.facts['line'][falls[0]]}: the dates go back "
+            "here. Matches are rated in order of date."
+        )
+    skipped = table.verdicts.left_out()
+    matches = replace(matches, skipped=skipped, notes=tuple(notes)).by_date()
+    matches = without_absentees(matches) if skipped else matches
+    return _with_listed_names(matches, sheet) if sheet.directory else matches
 
 
-def _first_out_of_order(matches: Matches) -> int | None:
-    """The line of the first date that is before the one above it, as after a mistyped year."""
-    dates = matches.facts.get_column("date", default=None)
-    if dates is None or dates.is_sorted():
-        return None
-    falls = (dates < dates.shift()).arg_true()
-    return int(matches.facts["line"][falls[0]]) if len(falls) else None
+def steps_in_time(matches: Matches) -> Array:
+    """For each match but the first: 1 if it is later than the one above, -1 if earlier, else 0.
+
+    Empty where none is earlier.
+    """
+    facts = matches.facts
+    if (
+        "date" not in facts
+        or (moments := facts.get_column("time", default=facts["date"])).is_sorted()
+    ):
+        return np.zeros(0, int)
+    return moments.to_physical().diff().fill_null(0).sign().to_numpy()[1:]
 
 
-def _is_newest_first(matches: Matches) -> bool:
-    """Its dates never rise, and sometimes fall."""
-    if "date" not in matches.facts:
-        return False
-    moments = matches.facts["time" if "time" in matches.facts else "date"].drop_nulls()
-    return len(moments) > 1 and moments[0] > moments[-1] and moments.is_sorted(descending=True)
+def is_newest_first(steps: Array) -> bool:
+    """A few late rows with earlier dates, below one night's matches, don't make it so."""
+    changes = np.flatnonzero(steps)
+    falls_early = len(changes) > 0 and steps[changes[0]] < 0 and 2 * changes[0] < len(steps)
+    return bool(falls_early and np.count_nonzero(steps < 0) > 2 * np.count_nonzero(steps > 0))
+
+
+def _with_listed_names(matches: Matches, sheet: Sheet) -> Matches:
+    shown = matches.names.shown
+    if not shown.is_in(list(sheet.directory)).all():
+        return matches
+    named = shown.replace_strict(sheet.directory, return_dtype=pl.String)
+    # Namesakes keep their ids.
+    named = (named + " (" + shown + ")").zip_with(named.str.to_lowercase().is_duplicated(), named)
+    names = replace(matches.names, shown=unaliased(named, matches.names.aliases))
+    return replace(matches, names=names) if names.keys.is_unique().all() else matches

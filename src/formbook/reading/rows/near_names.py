@@ -6,6 +6,7 @@ from unicodedata import normalize
 import numpy as np
 import polars as pl
 
+from formbook.interface import option
 from formbook.matches import Matches
 
 _MOST_PAIRS_SHOWN = 5
@@ -123,4 +124,5 @@ def note_on_near_names(matches: Matches) -> tuple[str, ...]:
         return ()
     shown = "; ".join(f'"{rare}" and "{usual}"' for rare, usual in pairs[:_MOST_PAIRS_SHOWN])
     more = ", and more" * (len(pairs) > _MOST_PAIRS_SHOWN)
-    return (f"Near names, rated as different players: {shown}{more}. --aliases FILE joins them.",)
+    way_out = f"{option(aliases='FILE')} joins them."
+    return (f"Near names, rated as different players: {shown}{more}. {way_out}",)

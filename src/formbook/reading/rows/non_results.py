@@ -36,7 +36,7 @@ def without_sure_names(sides: Sequence[Array], names: Names, titles: Sequence[st
     """Rows in which every side is blank, a header, a word for a total, or a stray figure."""
     words = "|".join([_TOTAL, _HEADER_WORD, *(pl.escape_regex(title) for title in titles)])
     odd = names.shown.str.contains(f"(?i)^(?:{words}|{_FIGURE})$")
-    if 2 * odd.sum() > len(odd):
+    if any(names.shown[int(side[0])].isdigit() for side in sides if len(side) and side[0] >= 0):
         # Players are known by number here.
         odd = names.shown.str.contains(f"(?i)^(?:{words})$")
     if not odd.any():
@@ -61,7 +61,7 @@ def skip_labels(verdicts: Verdicts, sides: Sequence[Array], names: Names, facts:
     """Rows such as "Most wins:,Ann", which have nothing in the columns of `facts`."""
     labels = names.shown.str.contains(_LABEL)
     # Teams may really be called Division A and Division B.
-    if not labels.any() or 2 * labels.sum() > len(labels):
+    if not labels.any() or all(side[0] >= 0 and labels[int(side[0])] for side in sides[:2]):
         return
     by_number = np.append(labels.to_numpy(), [False, False])
     rows = np.logical_or.reduce([by_number[side] for side in sides])
@@ -87,8 +87,10 @@ def skip_totals(verdicts: Verdicts, figures: Sequence[int]) -> None:
     verdicts.skip(sums & may_be, "totals row")
 
 
-def skip_furniture(verdicts: Verdicts, suspects: Array, may_be_totals: Array | None = None) -> None:
-    """Judges the suspect rows that are furniture. What stands under another header is bad."""
+def skip_non_results(
+    verdicts: Verdicts, suspects: Array, may_be_totals: Array | None = None
+) -> None:
+    """Judges the suspect rows that are no results. What stands under another header is bad."""
     sheet = verdicts.sheet
     if not suspects.any():
         return

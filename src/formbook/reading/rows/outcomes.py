@@ -6,7 +6,6 @@ from functools import partial
 from math import nan
 
 import numpy as np
-import polars as pl
 
 from formbook.matches import Array
 from formbook.names import Names, fold
@@ -14,24 +13,42 @@ from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text, per_value
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import as_option
 from formbook.reading.columns.words import words_of
-from formbook.reading.options import Options
+from formbook.reading.options import Options, code_of
 from formbook.reading.rows.facts import status_words, switch
-from formbook.reading.rows.sets import results_from_scores
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides, marked_winners, results_from_winners
 from formbook.reading.sheet import Sheet
+from formbook.reading.vocabulary import phrases
 from formbook.wording import did_you_mean
 
-# Results with stand-ins, and what to say of one that is unreadable.
-Evidence = tuple[Array, Callable[[int], str]]
+# A role, its results with stand-ins, and what to say of one that is unreadable.
+Evidence = tuple[str, Array, Callable[[int], str]]
 
+SKIP = -1.0
+_MEANT = {"win": 1.0, "draw": 0.5, "loss": 0.0, "skip": SKIP}
 # What a spreadsheet makes of 3-1.
 _DATE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"
 )
 _RETIRED = r"(?i)\d.*\b(?:ret|retd|rtd|retired)\b"
+_TICKS = ("x", "✓", "✔", "✅")
+
+
+def as_meant(sheet: Sheet, columns: list[int], options: Options) -> Array:
+    """What the caller says that each row's code in these columns means: a result, SKIP or NaN."""
+    meant = {code: _MEANT[outcome] for code, outcome in options.codes.items() if code}
+    said = np.full(len(sheet), nan)
+    for column in columns if meant else ():
+        own = per_value(sheet.column(column), lambda text: meant.get(code_of(text), nan))
+        said = np.where(np.isnan(said) | (own == SKIP), own, said)
+    return said
+
+
+def coded_columns(layout: Layout) -> list[int]:
+    """Those to whose cells `means` applies."""
+    roles = {"winner", "loser", "result", "score", "status", "variant"} - set(layout.pair)
+    return [at for role in layout.roles if role in roles for at in layout.roles[role]]
 
 
 def first_side_results(
@@ -41,45 +58,62 @@ def first_side_results(
     options: Options,
     verdicts: Verdicts,
     both_named: Array,
-) -> Array:
-    """1, ½ or 0 on each row that gets no verdict."""
+) -> tuple[Array, dict[str, Array]]:
+    """1, ½ or 0 on each row that gets no verdict. Then, by role, what the stating columns say."""
     sheet = verdicts.sheet
     if layout.pair == ("winner", "loser"):
         evidence = _beside_a_winner(verdicts, layout)
     else:
         evidence = _between_sides(verdicts, layout, sides, names, options)
-    results, explain = next(evidence)
+    role, results, explain = next(evidence)
+    consulted = [(role, results, explain)]
+    while np.isnan(results.min(initial=0)) and (further := next(evidence, None)):
+        blank = np.isnan(results)
+        consulted.append((further[0], np.where(blank, further[1], nan), further[2]))
+        results = np.where(blank, further[1], results)
+    stated = {role: said for role, said, _ in consulted if role in ("winner", "loser", "result")}
     if "status" in layout:
         # A fixture list may stand at 0-0. With another score, it was played after all.
         status = status_words(sheet, layout)
         off = np.isnan(per_value(status, _remark)) | (cells.switches(status) == 0)
         verdicts.skip(off & (results == 0.5), "not played")
-    if results.min(initial=0) >= 0 and both_named.all() and "draw" not in layout:
-        return results
-    faults = [(results == cells.UNREADABLE, explain)]
-    while (blank := np.isnan(results)).any() and (further := next(evidence, None)):
-        decided = (results >= 0) & (further[0] >= 0)
-        if layout.may_be_standings and (results != further[0])[decided].any():
-            break
-        results = np.where(blank, further[0], results)
-        faults.append((blank & (results == cells.UNREADABLE), further[1]))
+    if options.means:
+        results = _with_codes(results, layout, options, verdicts)
     if "draw" in layout:
         results = np.where(switch(verdicts, layout["draw"], "draw") == 1, 0.5, results)
-
-    verdicts.skip(results == cells.FORFEIT, "a walkover is not rated")
-    verdicts.skip(np.isnan(results), "not played")
-    if not both_named.all():
+    if not (results.min(initial=0) >= 0 and both_named.all()):
+        verdicts.skip(results == cells.FORFEIT, "a walkover is not rated")
+        verdicts.skip(np.isnan(results), "not played")
         verdicts.skip(np.max([*sides[0], *sides[1]], axis=0) < 0, "no players")
-        verdicts.reject(
-            ~both_named, f"it has a result, but no name for one of {' and '.join(layout.pair)}"
-        )
+        nameless = f"it has a result, but no name for one of {' and '.join(layout.pair)}"
+        verdicts.reject(~both_named, nameless)
+        _reject_unreadable(results == cells.UNREADABLE, consulted, layout, verdicts)
+    return results, stated
+
+
+def _with_codes(results: Array, layout: Layout, options: Options, verdicts: Verdicts) -> Array:
+    sheet, codes = verdicts.sheet, options.codes
+    said = as_meant(sheet, coded_columns(layout), options)
+    for code, outcome in codes.items() if layout.scores else ():
+        # A pair of scores in two columns is the code that one cell would hold.
+        if pair := re.fullmatch(r"(\d+)-(\d+)", code):
+            a, b = (sheet.numbers(side[0]) for side in layout.scores)
+            said[(a == float(pair[1])) & (b == float(pair[2])) & (results == 0.5)] = _MEANT[outcome]
+    if "" in codes:
+        said[np.isnan(said) & np.isnan(results)] = _MEANT[codes[""]]
+    return np.where(np.isnan(said), results, np.where(said == SKIP, nan, said))
+
+
+def _reject_unreadable(
+    unread: Array, consulted: list[Evidence], layout: Layout, verdicts: Verdicts
+) -> None:
+    if not unread.any():
+        return
     for column in layout.roles.get("score", []) + layout.roles.get("result", []):
-        if (unread := results == cells.UNREADABLE).any():
-            retired = as_text(sheet.column(column)).str.contains(_RETIRED).fill_null(False)
-            verdicts.skip(unread & retired.to_numpy(), "a retirement with no winner named")
-    for rows, reason in faults:
-        verdicts.reject(rows & (results == cells.UNREADABLE), reason)
-    return results
+        retired = as_text(verdicts.sheet.column(column)).str.contains(_RETIRED).fill_null(False)
+        verdicts.skip(unread & retired.to_numpy(), "a retirement with no winner named")
+    for role, said, reason in consulted:
+        verdicts.reject(unread & (said == cells.UNREADABLE), reason, role)
 
 
 def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
@@ -98,7 +132,7 @@ def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
     if len(scores) == 1 and "draw" not in layout:
         level = (result_cells.leads_in_sets(scores[0]) == 0) & (results == 1)
         verdicts.remark(level, "A level score counts as a win for the side named as the winner")
-    yield results, str
+    yield "winner", results, str
 
 
 def _remark(text: str) -> float:
@@ -116,17 +150,29 @@ def _between_sides(
 ) -> Iterator[Evidence]:
     sheet = verdicts.sheet
     if role := next((role for role in ("winner", "loser") if role in layout), None):
-        named = results_from_winners(sheet, layout, layout[role], sides, names)
-        yield named if role == "winner" else _turned(named), partial(_neither, sheet, layout, role)
+        named = results_from_winners(sheet, layout, layout[role], sides, names, numbered=True)
+        explain = partial(_neither, sheet, layout, role)
+        yield role, named if role == "winner" else _turned(named), explain
+    scores = partial(results_from_scores, layout, verdicts, lower_wins=options.lower_wins)
     if "result" in layout:
-        yield _results(sheet, layout, sides, names), lambda row: _no_such_result(sheet, layout, row)
+        results = _results(sheet, layout, sides, names)
+        said = results[~np.isnan(results)] if layout.scores else results[:0]
+        if len(said) and said[0] == cells.UNREADABLE and not layout.may_be_standings:
+            # It says how each match ended, and leaves who won to the scores.
+            results[(results == cells.UNREADABLE) & (abs(scores() - 0.5) == 0.5)] = nan
+        yield "result", results, partial(_no_such_result, sheet, layout)
     if won := marked_winners(sheet, layout):
-        yield np.where(won[0] != won[1], won[0], nan), str
-    if layout.scores or "score" in layout:
-        results = results_from_scores(layout, verdicts, lower_wins=options.lower_wins)
-        yield results, partial(_no_such_score, sheet, layout)
+        yield "", np.where(won[0] != won[1], won[0], nan), str
+    if {"score", "score-a", "margin"} & layout.roles.keys() and not layout.may_be_standings:
+        yield "score", scores(), partial(_no_such_score, sheet, layout)
     if "status" in layout:
-        yield np.where(per_value(status_words(sheet, layout), _remark) == 0.5, 0.5, nan), str
+        status = status_words(sheet, layout).str.to_lowercase()
+        timed_out = status.is_in(phrases("cells", "drawn-without-a-winner")).fill_null(False)
+        yield (
+            "",
+            np.where((per_value(status, _remark) == 0.5) | timed_out.to_numpy(), 0.5, nan),
+            str,
+        )
 
 
 def _turned(results: Array) -> Array:
@@ -135,53 +181,78 @@ def _turned(results: Array) -> Array:
 
 
 def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
-    column = sheet.column(layout["result"])
-    if column.dtype.is_numeric():
-        results = result_cells.results(column)
-    else:
-        codes, values = sheet.distinct(layout["result"])
-        if _are_ticks(sheet.headers[layout["result"]], values):
-            blank = nan if layout.scores or "score" in layout else 0.0
-            return np.where((fold(values) == "").to_numpy(), blank, 1.0).take(codes)
-        results = result_cells.results(values).take(codes)
-    if layout.away_first:
-        results = _turned(results)
-    if column.dtype.is_numeric() or not (results == cells.UNREADABLE).any():
+    at = layout["result"]
+    if sheet.column(at).dtype.is_numeric():
+        results = result_cells.results(sheet.column(at))
+        return _turned(results) if layout.away_first else results.copy()
+    codes, values = sheet.distinct(at)
+    said = fold(values)
+    if {"won", "win"} & set(words_of(sheet.headers[at])) and said.is_in(["", *_TICKS]).all():
+        # Under "won", an x is no draw.
+        blank = nan if layout.scores or "score" in layout else 0.0
+        return np.where((said == "").to_numpy(), blank, 1.0).take(codes)
+    read = result_cells.results(values)
+    results = (_turned(read) if layout.away_first else read).take(codes)
+    is_player = names.keys_of(values).is_in(names.keys.implode()) & said.str.contains(r"\p{L}{2}")
+    if not (read == cells.UNREADABLE).any() and not is_player.any():
         return results
     # It may name the winner. But a 2 could be points for a win, except in the pools' 1, X and 2.
-    used = set(fold(as_text(column).drop_nulls().unique()))
-    pools = "x" in used and "0" not in used
-    named = results_from_winners(sheet, layout, layout["result"], sides, names, numbered=pools)
-    unread = results == cells.UNREADABLE
-    # A draw names nobody, so it leaves the other cells as they were read.
-    names_winners = (unread & (named >= 0) & (named != 0.5)).any()
-    return np.where(unread | (names_winners & (named >= 0)), named, results)
+    pools = "x" in said and "0" not in said
+    named = results_from_winners(sheet, layout, at, sides, names, numbered=pools)
+    is_name = (is_player | (said.is_in(["1", "w"]) & pools)).to_numpy()[codes]
+    return np.where((results == cells.UNREADABLE) | (is_name & (named >= 0)), named, results)
 
 
-def _are_ticks(header: str, values: pl.Series) -> bool:
-    """Under "won", an x is no draw."""
-    if not {"won", "win"} & set(words_of(header)):
-        return False
-    marks = set(fold(values)) - {""}
-    return bool(marks) and marks <= {"x", "✓", "✔", "✅"}
+def results_from_scores(layout: Layout, verdicts: Verdicts, *, lower_wins: bool) -> Array:
+    """1, ½ or 0 for the first side, with stand-ins. The side that took more sets wins."""
+    sheet, sign = verdicts.sheet, -1 if lower_wins else 1
+    from_the_left = -sign if layout.away_first else sign
+    if layout.scores:
+        leads = [lead_under(sheet, list(pair)) for pair in zip(*layout.scores, strict=True)]
+    elif "margin" in layout:
+        leads = [sheet.numbers(layout["margin"])]
+    else:
+        leads, sign = [lead_under(sheet, [at]) for at in layout.roles["score"]], from_the_left
+    results = _from_leads(leads, sign)
+    if "tiebreak" in layout:
+        # Only between level sets, since elsewhere it may be the tie-break within a set.
+        decider = lead_under(sheet, layout.roles["tiebreak"])
+        decided = (results == 0.5) & (decider > cells.FORFEIT)
+        note = (
+            f"Where the {'sets' if len(leads) > 1 else 'scores'} are level, the tie-break decides"
+        )
+        verdicts.remark(decided, note)
+        results = np.where(decided, _from_leads([decider], from_the_left), results)
+    return results
+
+
+def lead_under(sheet: Sheet, columns: list[int]) -> Array:
+    """The first side's lead in sets, with stand-ins, from both scores in one column or in two."""
+    if len(columns) == 1:
+        return result_cells.leads_in_sets(sheet.column(columns[0]))
+    a, b = (cells.scores(sheet.column(column), sheet.numbers(column)) for column in columns[:2])
+    lead: Array = (a > b).astype(float) - (a < b)
+    lowest = np.minimum(a, b)
+    if not lowest.min(initial=0) >= 0:
+        lead[np.isnan(lowest)] = cells.UNREADABLE
+        # Some programs write -1 for each side until a fixture is played.
+        lead[(np.isnan(a) & np.isnan(b)) | ((a == -1) & (b == -1))] = nan
+        lead[lowest == cells.UNREADABLE] = cells.UNREADABLE
+        lead[(a == cells.FORFEIT) | (b == cells.FORFEIT)] = cells.FORFEIT
+    return lead
+
+
+def _from_leads(leads: list[Array], sign: int) -> Array:
+    """Blank sets were not needed."""
+    worst = np.fmin.reduce(leads)
+    total = leads[0] if len(leads) == 1 else np.nansum(np.clip(leads, -1e6, 1e6), axis=0)
+    return np.where(worst > cells.FORFEIT, 0.5 + 0.5 * sign * np.sign(total), worst)
 
 
 def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:
-    result = sheet.cell(row, layout["result"])
-    option = as_option("winner", layout.roles["result"])
-    advice = f". If it is the winning side's number, pass {option}"
     return (
-        f'the result "{result}" is not one of 1, 0.5, 0, W, D, L, a score such as 3-1, '
-        f"or a player's name{advice * (result == '2')}"
-    ) + _if_a_date(sheet, row, [layout["result"]])
-
-
-def _if_a_date(sheet: Sheet, row: int, columns: list[int]) -> str:
-    if not any(_DATE.fullmatch(sheet.cell(row, column)) for column in columns):
-        return ""
-    return (
-        ". A spreadsheet has made a date of it, and 3-1 can't be told from 1-3 any more. "
-        "Format the column as text, and type it again"
+        f'the result "{sheet.cell(row, layout["result"])}" is not one of 1, 0.5, 0, W, D, L, '
+        f"a score such as 3-1, or a player's name{_if_a_date(sheet, row, [layout['result']])}"
     )
 
 
@@ -189,20 +260,23 @@ def _no_such_score(sheet: Sheet, layout: Layout, row: int) -> str:
     if layout.scores:
         columns = [column for pair in zip(*layout.scores, strict=True) for column in pair]
         return f"the scores {_quoted(sheet, row, columns)} are not a number for each side"
+    if "margin" in layout:
+        return f"the margin {_quoted(sheet, row, layout.roles['margin'])} is not a number"
     columns = layout.roles["score"]
     cause = f"the score {_quoted(sheet, row, columns)} is not of the form 3-1"
     return cause + _if_a_date(sheet, row, columns)
 
 
+def _if_a_date(sheet: Sheet, row: int, columns: list[int]) -> str:
+    return any(_DATE.fullmatch(sheet.cell(row, column)) for column in columns) * (
+        ". A spreadsheet has made a date of it, and 3-1 can't be told from 1-3 any more. "
+        "Format the column as text, and type it again"
+    )
+
+
 def _neither(sheet: Sheet, layout: Layout, role: str, row: int) -> str:
     name, columns = sheet.cell(row, layout[role]), layout.named
     advice = did_you_mean(name, (sheet.cell(row, column) for column in columns))
-    if name == "0" and role == "winner":
-        advice = f" If 1 is a win and 0 a loss, pass {as_option('result', layout.roles[role])}."
-    elif not advice and role == "winner" and layout.losers:
-        # In a league of teams, each row may be a game between two of their members.
-        pair = as_option(role, layout.roles[role]), as_option("loser", layout.losers)
-        advice = f" To rate the winners and losers as they are named, pass {' '.join(pair)}."
     who = "neither player" if len(columns) == 2 else "none of the players"
     return f'the {role} "{name}" is {who} ({_quoted(sheet, row, columns)}).{advice}'
 

@@ -6,9 +6,12 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from formbook.interface import option
 from formbook.matches import Array, Matches
 from formbook.names import Names, fold, is_plain, tidy, unaliased
-from formbook.reading.cells.numbering import number_values
+from formbook.reading.ambiguous import Assumption
+from formbook.reading.cells.numbering import as_text, number_values
+from formbook.reading.options import Options
 
 NOBODY, BYE = -1, -2
 
@@ -16,12 +19,15 @@ _BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijlotin
 _PLACEHOLDER = (
     r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
 )
-_SEED = r"(\S) ?\[\d\d?\]$"
-_RATING = r"(\S) ?[(\[]\d{3,4}\??[)\]]$"
+_SEED_OR_RATING = r"(\S) ?(?:\[\d\d?\]|[(\[]\d{3,4}\??[)\]])$"
 
 
 def number_players(
-    columns: Sequence[pl.Series], *, exact: bool, aliases: Mapping[str, str] | None = None
+    columns: Sequence[pl.Series],
+    *,
+    exact: bool,
+    aliases: Mapping[str, str] | None = None,
+    literal: bool = False,
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """Each cell's player, the players' names as first spelled, and notes on what was joined."""
     codes, spellings = number_values(columns)
@@ -30,7 +36,7 @@ def number_players(
         keys = spellings.str.to_lowercase()
     elif not exact:
         shown, keys = tidy(spellings), fold(spellings)
-    absent = shown.str.contains(_PLACEHOLDER)
+    absent = shown == "" if literal else shown.str.contains(_PLACEHOLDER)
     # Numbers are far quicker to count than text.
     if not absent.any() and keys.hash().n_unique() == len(keys):
         return codes, Names(shown, exact, aliases), ()
@@ -64,23 +70,23 @@ def _note(joined: pl.Series) -> tuple[str, ...]:
         " = ".join(f'"{name}"' for name in names[:3]) for names in joined.head(3).to_list()
     )
     more = f", and {len(joined) - 3:,} more" if len(joined) > 3 else ""
-    return (f"Read as one player: {examples}{more}. Pass --exact-names to keep them apart.",)
+    way_out = f"Pass {option(exact_names=True)} to keep them apart."
+    return (Assumption(f"Read as one player: {examples}{more}. {way_out}"),)
 
 
-def without_figures(names: Names) -> dict[str, str]:
-    """Aliases that drop a seed or a rating, if it would make one player into several.
+def without_brackets(names: pl.Series) -> pl.Series:
+    """Without a seed, as in "Ann [2]", or a rating, as in "Ann (1850)"."""
+    return names.str.replace(_SEED_OR_RATING, "$1")
 
-    A rating follows most names. After a few, a number in round brackets tells namesakes apart.
-    """
-    if not (names.shown.str.ends_with(")") | names.shown.str.ends_with("]")).any():
-        return {}
-    rated = 2 * names.shown.str.contains(_RATING).sum() > len(names)
-    bare = names.shown.str.replace(_RATING if rated else _SEED, "$1")
-    bare = unaliased(bare, names.aliases)
-    if fold(bare).n_unique() == len(names):
-        return {}
-    changed = bare != names.shown
-    return dict(zip(fold(names.shown.filter(changed)), bare.filter(changed), strict=True))
+
+def seat_numbers(
+    columns: Sequence[pl.Series], options: Options
+) -> tuple[list[Array], Names, tuple[str, ...]]:
+    """`number_players`, as the caller wants names read."""
+    if options.drop_brackets:
+        columns = [without_brackets(as_text(column)) for column in columns]
+    exact = bool(options.exact_names)
+    return number_players(columns, exact=exact, aliases=options.aliases, literal=options.literal)
 
 
 def on_both_sides(names: Names, players: Array, row: int) -> str:

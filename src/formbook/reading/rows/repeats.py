@@ -1,49 +1,74 @@
-"""Rows that have two sides and a result, and stand for no further match."""
+"""Matches between two sides that take more than one row."""
 
-import datetime as dt
+from collections import defaultdict
+from itertools import zip_longest
 
 import numpy as np
 import polars as pl
 
 from formbook.matches import Array
+from formbook.reading.columns.layout import Layout
+from formbook.reading.rows.players import NOBODY
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
 
-# Where winners usually score this much, no match ends 0-0.
-_HIGH_SCORE = 7
+
+def mirror_images(sides: Sides, results: Array, facts: pl.DataFrame, among: Array) -> Array:
+    """A mask of the rows that tell an earlier row's match again, from its other side."""
+    a, b = (np.maximum.reduce(side)[among] for side in sides)
+    turned = pl.col("turned")
+    rows = pl.DataFrame({"low": np.minimum(a, b), "high": np.maximum(a, b), "turned": a > b})
+    rows = rows.with_columns(result=np.where(a > b, 1 - results[among], results[among]))
+    facts = facts.select("^(line|date|score_a|score_b)$").filter(among)
+    rows = rows.hstack(facts.select("^date$").get_columns())
+    if "score_a" in facts:
+        rows = rows.with_columns(total=facts["score_a"] + facts["score_b"])
+    match = [name for name in rows.columns if name != "turned"]
+    ours, theirs = turned.cum_sum().over(match), (~turned).cum_sum().over(match)
+    found = np.zeros(len(among), bool)
+    found[among] = rows.select(
+        pl.when(turned).then(ours <= theirs).otherwise(theirs <= ours)
+    ).to_series()
+    return found
 
 
-def skip_placeholders(results: Array, facts: pl.DataFrame, verdicts: Verdicts) -> None:
-    """Programs write 0-0, or -1 for each side, until a fixture is played."""
-    a, b = facts["score_a"].to_numpy(), facts["score_b"].to_numpy()
-    nil = (results == 0.5) & (a == b) & ((a == 0) | (a == -1))
-    if not nil.any():
-        return
-    if "date" in facts:
-        to_come = (facts["date"] > dt.date.today()).fill_null(False).to_numpy()
-        verdicts.skip(nil & to_come, "not played")
-    others = ~nil & ~verdicts.dropped & ~np.isnan(a)
-    never_level = others.any() and not (results[others] == 0.5).any()
-    if never_level and np.median(np.maximum(a, b)[others]) >= _HIGH_SCORE:
-        verdicts.skip(nil, "not played")
+def keys_of(columns: list[int], facts: pl.DataFrame, verdicts: Verdicts) -> Array:
+    """For each row, a number that it shares with the rows of its key and date."""
+    keys = pl.DataFrame({str(at): verdicts.sheet.distinct(at)[0] for at in columns})
+    return keys.hstack(facts.select("^date$").get_columns()).hash_rows().to_numpy()
 
 
-def skip_mirror_images(
-    sides: Sides, results: Array, facts: pl.DataFrame, verdicts: Verdicts
-) -> None:
-    """A log of "player" and "opponent" may hold its matches twice, once for each of them."""
-    a, b = sides[0][0], sides[1][0]
-    rows = pl.DataFrame(
-        {"low": np.minimum(a, b), "high": np.maximum(a, b), "turned": a > b}
-        | {"result": np.where(a > b, 1 - results, results)}
-    ).hstack(facts.select("^date$").get_columns())
-    kept = ~verdicts.dropped
-    turned, match = pl.col("turned"), [name for name in rows.columns if name != "turned"]
-    rows = rows.filter(kept).select(
-        paired=(2 * turned.sum() == pl.len()).over(match),
-        second=(turned != turned.first()).over(match),
-    )
-    # Those who keep no rows of their own, such as visitors, leave some without a twin.
-    if 4 * rows["paired"].sum() >= 3 * len(rows):
-        kept[kept] = (rows["paired"] & rows["second"]).to_numpy()
-        verdicts.skip(kept, "the same match, as the opponent saw it")
+def merge_rows(
+    layout: Layout, sides: Sides, results: Array, facts: pl.DataFrame, verdicts: Verdicts
+) -> tuple[Sides, Array, pl.DataFrame]:
+    """Rows with one key are one match, which goes to the side that won more of them."""
+    keys = keys_of(layout.roles["match"], facts, verdicts)
+    codes, values = verdicts.sheet.distinct(layout["match"])
+    keyless = (values == "").to_numpy()[codes]
+    first_rows: dict[int, int] = {}
+    side_of: dict[int, dict[int, int]] = defaultdict(dict)
+    leads, later, mixed = np.zeros(len(keys)), np.zeros(len(keys), bool), np.zeros(len(keys), bool)
+    for row in np.flatnonzero(~verdicts.dropped).tolist():
+        first = row if keyless[row] else first_rows.setdefault(keys[row], row)
+        known = side_of[first]
+        seats = [
+            (int(one[row]), at) for at, side in enumerate(sides) for one in side if one[row] >= 0
+        ]
+        turned = any(known.get(player, at) != at for player, at in seats)
+        mixed[first] |= any(known.setdefault(one, at ^ turned) != at ^ turned for one, at in seats)
+        leads[first] += (results[row] - 0.5) * (-1 if turned else 1)
+        later[row] = row != first
+    verdicts.skip(later, "a further row of its match")
+    verdicts.reject(mixed, "the rows of this match have a player on both sides", "match")
+
+    def members(side: int) -> list[Array]:
+        teams = (
+            [one for one, at in side_of[row].items() if at == side] for row in range(len(keys))
+        )
+        found = [np.array(seat, np.int32) for seat in zip_longest(*teams, fillvalue=NOBODY)]
+        return found or sides[side]
+
+    if "score_a" in facts:
+        # Each row may have been one set, so the first row's scores need not be the match's.
+        facts = facts.drop("score_a", "score_b", "sets", strict=False)
+    return [members(0), members(1)], 0.5 + np.sign(leads) / 2, facts

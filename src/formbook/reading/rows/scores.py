@@ -1,11 +1,15 @@
 """Each side's score in a two-sided match, for systems that care by how much it was won."""
 
+from functools import cache
+from itertools import starmap
+
 import numpy as np
 import polars as pl
 
 from formbook.matches import Array
 from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
+from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
@@ -42,6 +46,29 @@ def scores_by_match(
     ahead = np.sign(results - 0.5) * lead * (-1 if options.lower_wins else 1)
     turned = np.where(ahead == 0, layout.away_first, ahead < 0)
     return _as_facts(np.where(turned, second, first), np.where(turned, first, second), options)
+
+
+def sets_by_match(sheet: Sheet, layout: Layout, facts: pl.DataFrame) -> list[pl.Series]:
+    """The fact `sets`, such as "6-4 3-6 7-5", where several sets add up to the two scores."""
+    if layout.scores and len(layout.scores[0]) > 1:
+        pairs = zip(*layout.scores, strict=True)
+        columns = [as_text(sheet.column(a)) + "-" + as_text(sheet.column(b)) for a, b in pairs]
+    else:
+        roles = layout.roles
+        columns = [as_text(sheet.column(at)) for at in roles.get("score", roles.get("result", []))]
+    if not columns or "score_a" not in facts:
+        return []
+
+    def written(text: str, *totals: float | None) -> str | None:
+        sets = result_cells.sets_in(text)
+        for turned in (sets, [pair[::-1] for pair in sets]):
+            if len(sets) > 1 and tuple(map(sum, zip(*turned, strict=True))) == totals:
+                return " ".join(f"{first:g}-{second:g}" for first, second in turned)
+        return None
+
+    texts = pl.select(pl.concat_str(columns, separator=" ", ignore_nulls=True)).to_series()
+    rows = zip(texts, facts["score_a"], facts["score_b"], strict=True)
+    return [pl.Series("sets", list(starmap(cache(written), rows)), pl.String)]
 
 
 def scores_by_player(

@@ -59,7 +59,9 @@ class Seating:
         return type(self)(self.of(np.arange(len(dropped)))[kept], starts, self.leads[kept])
 
 
-def seat_rows(layout: Layout, facts: pl.DataFrame, verdicts: Verdicts) -> Seating:
+def seat_rows(
+    layout: Layout, facts: pl.DataFrame, team_names: pl.Series | None, verdicts: Verdicts
+) -> Seating:
     """A match is the rows that share a key and a date, wherever they stand."""
     sheet = verdicts.sheet
     keys = [_key(sheet.column(column)) for column in layout.roles.get("match", [])]
@@ -72,8 +74,8 @@ def seat_rows(layout: Layout, facts: pl.DataFrame, verdicts: Verdicts) -> Seatin
     order, begins = _grouped(frame if rows is None else frame[rows])
     rows = _within(rows, order)
     leads = constant(True, len(begins), bool)
-    if "team" in layout:
-        (teams,), _, _ = number_players([sheet.column(layout["team"])], exact=False)
+    if team_names is not None:
+        (teams,), _, _ = number_players([team_names], exact=False)
         # Someone without a team plays alone.
         teams = np.where(teams < 0, -1 - np.arange(len(teams)), teams)
         order, leads = _grouped(

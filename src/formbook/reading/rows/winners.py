@@ -12,9 +12,11 @@ from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.lists import JOINS, teams
 from formbook.reading.cells.numbering import number_values
+from formbook.reading.columns.detection import initials_spelled
 from formbook.reading.columns.headers import NICKNAMES
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.words import words_of
+from formbook.reading.rows.players import without_brackets
 from formbook.reading.sheet import Sheet
 
 # For each side, its columns of players' numbers.
@@ -28,7 +30,7 @@ _SIDE_WORDS = {
 
 
 def results_from_winners(
-    sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool = True
+    sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool
 ) -> Array:
     """Results from a column that names the winner, or the winner's side."""
     codes, values = sheet.distinct(column)
@@ -36,9 +38,8 @@ def results_from_winners(
     is_player = names.keys_of(values).is_in(names.keys.implode())
     bare = values.str.replace(_WINS_UNPLAYED, "forfeit").str.replace(_WINS, "$1")
     values = values.zip_with(is_player, bare)
-    titles = [
-        {word for at in side for word in words_of(sheet.headers[at])} for side in layout.sides
-    ]
+    headers = initials_spelled(sheet.headers)
+    titles = [{word for at in side for word in words_of(headers[at])} for side in layout.sides]
     words = [
         set(side) - (set() if numbered else {"1", "2"}) for side in _SIDE_WORDS[layout.pair[0]]
     ]
@@ -48,9 +49,11 @@ def results_from_winners(
         said |= {f"{kind}{word}" for kind in ("team", "player", "side", "p", "t") for word in said}
         said |= {f"{word}team" for word in said}
         said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
+    if {"red", "blue"} <= titles[0] | titles[1]:
+        words["red" in titles[1]].add("r")
     if titles[0] & {"blue", "black"}:
         words[1].discard("b")
-    if "white" in titles[0] and "white" not in sheet.headers[layout.sides[0][0]].lower():
+    if "white" in titles[0] and "white" not in headers[layout.sides[0][0]].lower():
         # B is for blanc and bianco too.
         words[1].discard("b")
 
@@ -78,7 +81,22 @@ def results_from_winners(
             named = winner[codes]
             won &= reduce(np.logical_or, (members == named for members in side), named < 0)
         results[won] = result
+    if (results == cells.UNREADABLE).any():
+        # It may give the winner's id, or the name without its rating.
+        cell = fold(without_brackets(values)).gather(codes)
+        named_by = [
+            np.logical_or.reduce([_same(cell, sheet, at) for at in {*side, *labels}])
+            for side, labels in zip(layout.sides, layout.labels, strict=True)
+        ]
+        results = np.where(
+            (results == cells.UNREADABLE) & (named_by[0] != named_by[1]), named_by[0], results
+        )
     return results
+
+
+def _same(said: pl.Series, sheet: Sheet, column: int) -> Array:
+    codes, values = sheet.distinct(column)
+    return (fold(without_brackets(values)).gather(codes) == said).to_numpy()
 
 
 def marked_winners(sheet: Sheet, layout: Layout) -> list[Array]:

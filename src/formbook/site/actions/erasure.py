@@ -9,7 +9,7 @@ from django.db import transaction
 from formbook.name_matching import near_twins, simplified
 from formbook.site.actions.erased_text import mistaken_merges, scrub_ledger
 from formbook.site.actions.rights import active_player, own_club
-from formbook.site.clubs.models import Alias, Player, Upload, name_keys
+from formbook.site.clubs.models import Alias, Player, RememberedAnswers, Upload, name_keys
 from formbook.site.clubs.roles import Actor
 from formbook.site.clubs.scrubbing import Scrubber
 from formbook.site.intake.players import PlayerIndex, locked_with_players
@@ -44,6 +44,8 @@ def erase(actor: Actor, player: int) -> Change:
         Alias.objects.filter(player__in=ids).delete()
         # There is no telling whom a file names without reading it.
         Upload.objects.all().delete()
+        # A log's owner, a code or a header may be their name, in any spelling.
+        RememberedAnswers.objects.all().delete()
         Player.objects.filter(pk__in=ids).update(
             name=f"Former player {player}", key="", email="", email_club=None, erased=True
         )

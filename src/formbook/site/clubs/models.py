@@ -225,6 +225,16 @@ class Upload(models.Model):
         cls.objects.filter(at__lt=timezone.now() - UPLOAD_LIFE).delete()
 
 
+class RememberedAnswers(models.Model):
+    """How an officer said that one of a club's files is to be read."""
+
+    club = models.ForeignKey(Club, models.CASCADE)
+    # A digest of its headers.
+    file = models.CharField(max_length=64)
+    # Keywords of `formbook.read`. They may hold players' names.
+    options = models.JSONField()
+
+
 class Invitation(models.Model):
     """A one-time link to an account: an officer's, or with no club the admin's."""
 

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 
 from formbook.errors import InputError
 from formbook.matches import Matches
+from formbook.reading.ambiguous import Ambiguous
 from formbook.site.clubs.models import Upload
 from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.import_report import ImportReport
@@ -59,7 +60,10 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
         )
         if names.is_valid() and repeats.is_valid() and is_sent(request):
             options = ImportOptions(form.cleaned_data["all_new"], **repeats.cleaned_data)
-            return _import(request, file, matches, names, options)
+            return _import(request, file, form, matches, names, options)
+    except Ambiguous:
+        # The form asks it.
+        pass
     except InputError as error:
         context["fault"] = for_a_page(str(error))
     status = 422 if is_sent(request) else 200
@@ -67,7 +71,12 @@ def uploaded_matches(request: HttpRequest, club: str, upload: int) -> HttpRespon
 
 
 def _import(
-    request: HttpRequest, file: Upload, matches: Matches, names: NameChoices, options: ImportOptions
+    request: HttpRequest,
+    file: Upload,
+    form: ReadingForm,
+    matches: Matches,
+    names: NameChoices,
+    options: ImportOptions,
 ) -> HttpResponse:
     scope = scope_of(request)
 
@@ -78,6 +87,7 @@ def _import(
         report = add_batch(
             scope.actor, scope.game, file.club, matches, names.choices, note_progress, options
         )
+        form.remember()
         Upload.objects.filter(pk=file.pk).delete()
         return report
 

@@ -9,13 +9,16 @@ from django import forms
 from django.http import QueryDict
 
 from formbook.errors import InputError
+from formbook.interface import command_line_spelling
 from formbook.matches import Matches
+from formbook.reading.ambiguous import Ambiguous, merged
 from formbook.reading.columns.roles import ROLES
 from formbook.reading.options import Columns
 from formbook.reading.preview import Preview, preview
-from formbook.reading.read import read
+from formbook.reading.read import read_quietly
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Upload
+from formbook.site.officers.reading_answers import Answers, Button
 
 _MOST_COLUMNS = 200
 _ROLE_NAMES = {
@@ -35,6 +38,11 @@ _ROLE_NAMES = {
     "match": "Which match a row is of",
     "ranking": "Players in order of finish",
     "players": "Players in no order",
+    "fixture": "Both sides, as in Ann v Bob",
+    "margin": "First side's lead",
+    "opponents": "An opponent in a cross-table",
+    "rounds": "A round on a wall chart",
+    "time": "Time of day",
 }
 _ROLE_CHOICES = _ROLE_NAMES | {
     role: role.replace("-", " ").capitalize() for role in ROLES if role not in _ROLE_NAMES
@@ -43,9 +51,7 @@ _DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 # The reader's advice names the command line's options. These are the same things on this page.
 _ADVICE = {
     "--column": "Say below what each column holds.",
-    "--dates": "Choose the order of dates below.",
     "--sheet": "Choose a sheet below.",
-    "--header": "Say below whether the first row is a header.",
     "--skip-bad": "Fix the file, or choose below to skip such rows.",
     "--aliases": "If they are one person, merge them afterwards.",
     "--encoding": "If names look wrong, save the file as UTF-8.",
@@ -91,14 +97,17 @@ class ReadingForm(forms.Form):
         help_text="For a new sheet that looks like a copy of an earlier one.",
     )
 
+    @command_line_spelling()
     def __init__(self, upload: Upload, posted: QueryDict | None) -> None:
         """Raises `InputError` if the file can't be opened at all."""
         super().__init__(posted.copy() if posted else {})
         self._upload = upload
         self.found = preview(opened(upload))
+        self.answers = Answers(upload, self.found, posted)
+        self.doubt: Ambiguous | None = None
         sheets = self.found.sheets
         self.fields["sheet"].choices = {"": "Those with results"} | {name: name for name in sheets}  # type: ignore[attr-defined]
-        if self.is_valid() and (self._options["sheet"] or self._options["header"] is not None):
+        if self.is_valid() and self._options:
             self.found = preview(opened(upload), **self._options)
         if not sheets:
             del self.fields["sheet"]
@@ -106,10 +115,12 @@ class ReadingForm(forms.Form):
         self._add_columns(self.found)
 
     def _add_columns(self, found: Preview) -> None:
-        self.table = digest(found.sheet, found.headers)[:16]
+        self.table = digest(found.sheet, found.headers, self.answers.options)[:16]
         data: Any = self.data
         # Answers about another sheet's columns say nothing of these.
-        self.is_guess = data.get("table") != self.table and not found.roles
+        self._as_found = {
+            column: role for role, at in reversed(found.roles.items()) for column in at
+        }
         for column, header in enumerate(found.headers[:_MOST_COLUMNS], 1):
             cells = (row[column - 1][:30] for row in found.rows[:3])
             self.fields[f"role{column}"] = forms.ChoiceField(
@@ -119,8 +130,7 @@ class ReadingForm(forms.Form):
                 help_text=" · ".join(filter(None, cells)),
             )
             if data.get("table") != self.table:
-                roles = (found.roles or found.probable).items()
-                data[f"role{column}"] = next((role for role, at in roles if column in at), "")
+                data[f"role{column}"] = self._as_found.get(column, "")
         self.columns = [self[name] for name in self.fields if name.startswith("role")]
         self.full_clean()
 
@@ -129,21 +139,38 @@ class ReadingForm(forms.Form):
         given = {name: self.cleaned_data.get(name) or None for name in ("sheet", "dates")}
         header = {"yes": True, "no": False}.get(self.cleaned_data["header"])
         ticks = {name: self.cleaned_data[name] for name in ("lower_wins", "skip_bad")}
-        return given | ticks | {"header": header}
+        chosen = {name: value for name, value in (given | ticks).items() if value}
+        return self.answers.options | chosen | ({} if header is None else {"header": header})
 
+    @command_line_spelling()
     def matches(self) -> Matches:
+        """Raises `Ambiguous` too, which is then kept as `doubt`."""
         if not self.is_valid():
             raise InputError("One of the answers below needs another look.")
-        if self.is_guess:
-            guess = " A guess is filled in." if self.found.probable else ""
-            raise InputError(f"The headers don't say who played and who won. Say below.{guess}")
-        columns = self._columns()
-        if columns and not preview(opened(self._upload), columns=columns, **self._options).roles:
-            raise InputError(
-                "These columns don't say who played and who won. Choose a winner and a loser; or "
-                "two sides, with a result, a winner or scores; or a player, a match and a place."
-            )
-        return read(opened(self._upload), columns=columns, **self._options)
+        if columns := self._columns():
+            self.chosen = merged(self._options, {"columns": columns})
+        else:
+            self.chosen = self._options
+        try:
+            return read_quietly(opened(self._upload), details=True, **self.chosen)
+        except Ambiguous as doubt:
+            self.doubt = doubt
+            raise
+        except InputError as error:
+            # The page lists the columns itself.
+            cause, listed, _ = str(error).partition("\nName the columns")
+            raise InputError(f"{cause} {_ADVICE['--column']}" if listed else cause) from None
+
+    def remember(self) -> None:
+        self.answers.remember(self.chosen)
+
+    @property
+    def buttons(self) -> list[Button]:
+        return self.answers.buttons(self.doubt, self.chosen) if self.doubt else []
+
+    @property
+    def asks_for_owner(self) -> bool:
+        return bool(self.doubt and "owner" in self.doubt.answers[0].sets)
 
     def _columns(self) -> Columns | None:
         """What was changed. The rest is left to the headers, which can say more than roles."""
@@ -151,10 +178,11 @@ class ReadingForm(forms.Form):
         for column, field in enumerate(self.columns, 1):
             if role := self.cleaned_data[field.name]:
                 chosen[role].append(column)
-        kept = {role for role, at in chosen.items() if sorted(detected.get(role, ())) == at}
-        if kept == set(chosen) == set(detected):
+        shown = {column: role for column, role in self._as_found.items() if column <= _MOST_COLUMNS}
+        if {column: role for role, at in chosen.items() for column in at} == shown:
             return None
+        kept = {role for role, at in chosen.items() if sorted(detected.get(role, ())) == at}
         every = {role: chosen.get(role) for role in ROLES}
         changed = {role: at for role, at in every.items() if role not in kept}
-        found = preview(opened(self._upload), columns=changed, **self._options).roles
+        found = preview(opened(self._upload), **merged(self._options, {"columns": changed})).roles
         return changed if {role: sorted(at) for role, at in found.items()} == chosen else every

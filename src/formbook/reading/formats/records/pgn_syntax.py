@@ -3,7 +3,17 @@
 import re
 from collections.abc import Iterator
 
-_WANTED = ("White", "Black", "Result", "Date", "UTCDate", "UTCTime", "Termination")
+_WANTED = (
+    "White",
+    "Black",
+    "Result",
+    "Date",
+    "UTCDate",
+    "UTCTime",
+    "Termination",
+    "Event",
+    "Variant",
+)
 
 _OPENING = r'\[[ \t]*\w+[ \t]*"'
 # Programs often leave the quotes in a value unescaped, so it ends only at a quote and a bracket.

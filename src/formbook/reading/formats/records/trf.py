@@ -24,6 +24,7 @@ _START_FORMS = ("%Y/%m/%d", "%Y-%m-%d", "%Y.%m.%d", "%d.%m.%Y", "%b%d,%Y", "%B%d
 _PLAYED = {"10": "1-0", "01": "0-1", "==": "1/2-1/2"}
 _SKIPPED = (
     dict.fromkeys(("+-", "-+", "--"), "a forfeit is not rated")
+    | dict.fromkeys(("00", "0=", "=0"), "a double loss or a split result is not rated")
     | dict.fromkeys(("wl", "lw", "dd"), "marked as not rated")
     | dict.fromkeys(("  ", "**"), "not played")
 )
@@ -159,16 +160,18 @@ def _read_pairing(
 def _round_dates(lines: list[str], rows: Rows) -> dict[int, str]:
     """By round, from 0. Without them, the day on which the tournament began stands for all."""
     fields = {line[:3]: line for line in lines}
-    start = _parsed("".join(fields.get("042", "")[3:].split()), _START_FORMS)
+    first_day = fields.get("042", "")[3:].strip()
+    start = _parsed("".join(first_day.split()), _START_FORMS)
     written = list(_ROUND_DATE.finditer(fields.get("132", "")))
     in_columns = bool(written) and written[0].start() > _POINTS_END
     dates = {}
     for index, date in enumerate(written):
         column = round((date.start() - _FIRST_ROUND) / _ROUND_WIDTH)
         dates[column if in_columns else index] = _round_date(date[0], start)
-    if start and not dates:
+    if first_day and not dates:
         rows.notes.append(f"{rows.source} has no dates for its rounds, so all have its first day.")
-        return {0: start.isoformat()}
+        # Any other spelling is left for the reader of dates.
+        return {0: start.isoformat() if start else first_day}
     return dates
 
 

@@ -1,0 +1,126 @@
+"""What a sample of a sheet's cells shows of its columns, whatever their headers say."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import cached_property
+from itertools import combinations, groupby, pairwise
+
+import numpy as np
+
+from formbook.reading.cells.values import BLANKS, kind_of
+from formbook.reading.columns.detection import MARKERS
+from formbook.reading.columns.words import words_of
+from formbook.reading.sheet import Sheet
+
+_FIRST_ROWS, _LAST_ROWS = 250, 50
+MOST_SAMPLED_COLUMNS, _MOST_COMPARED = 200, 40
+_VALUES_TO_TELL_A_KIND = 30
+_MOST_CODES = 4
+
+
+class Contents:
+    def __init__(self, sheet: Sheet) -> None:
+        count = len(sheet)
+        rows = np.union1d(np.arange(min(count, _FIRST_ROWS)), np.arange(count)[-_LAST_ROWS:])
+        self.sheet = sheet.take(rows)
+        self.headers = sheet.headers[:MOST_SAMPLED_COLUMNS]
+        top = replace(self.sheet, headers=self.headers).top(len(rows))
+        self.spellings = {cell.casefold(): cell for row in top for cell in row}
+        top = [["" if cell.lower() in BLANKS else cell.casefold() for cell in row] for row in top]
+        # Titles, notes and rules say nothing of the columns.
+        full = [row for row in top if sum(map(bool, row)) > (len(row) > 1)]
+        self.cells = [[row[at] for row in full] for at in range(len(self.headers))]
+        self.values = [Counter(filter(None, column)) for column in self.cells]
+        self.rows = len(full)
+
+    @cached_property
+    def kinds(self) -> list[str]:
+        """For each column, what most of its cells are."""
+
+        def kind(values: Counter[str]) -> str:
+            kinds = Counter[str]()
+            for value, count in values.most_common(_VALUES_TO_TELL_A_KIND):
+                kinds[kind_of(value)] += count
+            return next((one for one, count in kinds.items() if count > 0.7 * kinds.total()), "")
+
+        return list(map(kind, self.values))
+
+    def of_kind(self, *kinds: str) -> list[int]:
+        return [at for at, kind in enumerate(self.kinds) if kind in kinds]
+
+    def words(self, column: int) -> set[str]:
+        return set(words_of(self.headers[column]))
+
+    @cached_property
+    def figures(self) -> list[int]:
+        """The columns of numbers, but for those that only count the rows."""
+
+        def counts_up(column: list[str]) -> bool:
+            numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 15]
+            return len(numbers) > 3 and all(one < other for one, other in pairwise(numbers))
+
+        return [at for at in self.of_kind("number") if not counts_up(self.cells[at])]
+
+    def has_codes(self, column: int) -> bool:
+        """A few short values, of which some come again."""
+        values = self.values[column]
+        is_short = all(len(value) <= 20 for value in values) and self.kinds[column] != "scores"
+        return is_short and 1 < len(values) <= min(_MOST_CODES, max(values.total() - 1, 2))
+
+    def echoes(self, column: int, others: list[int]) -> bool:
+        """Its cell nearly always repeats, or begins with, one of theirs in the same row."""
+        rows = zip(self.cells[column], *(self.cells[at] for at in others), strict=True)
+        said = [
+            any(name and (cell == name or cell.startswith(f"{name} ")) for name in names)
+            for cell, *names in rows
+            if cell
+        ]
+        is_a_copy = self.rows > 3 and any(self.cells[column] == self.cells[at] for at in others)
+        return bool(said) and sum(said) > 0.6 * len(said) and not is_a_copy
+
+    def differ(self, one: int, other: int) -> bool:
+        """They hardly ever hold the same in one row, as nobody plays against themself."""
+        pairs = [pair for pair in zip(self.cells[one], self.cells[other], strict=True) if all(pair)]
+        return bool(pairs) and 20 * sum(a == b for a, b in pairs) <= len(pairs)
+
+    def pools(self, columns: list[int]) -> list[list[int]]:
+        """Groups of columns that draw on one pool of names. The largest pool comes first."""
+
+        def share(one: int, other: int) -> bool:
+            a, b = self.values[one].keys(), self.values[other].keys()
+            return 4 * len(a & b) >= min(len(a), len(b)) > 0
+
+        columns = columns[:_MOST_COMPARED]
+        groups: list[list[int]] = []
+        for start in columns:
+            group = [start]
+            for column in (at for at in columns if at != start):
+                if any(share(column, at) for at in group) and all(
+                    self.differ(column, at) for at in group
+                ):
+                    group.append(column)
+            if len(group) > 1 and sorted(group) not in groups:
+                groups.append(sorted(group))
+        return sorted(
+            groups, key=lambda group: -len({name for at in group for name in self.values[at]})
+        )
+
+    def marked_pairs(self, columns: list[int]) -> list[tuple[int, int, tuple[str, ...]]]:
+        """Two columns whose headers differ only in the mark of a side, and those sides' roles."""
+        found = []
+        for pair in combinations(columns, 2):
+            for one, other in (pair, pair[::-1]):
+                a, b = self.words(one), self.words(other)
+                if roles := MARKERS.get((*(a - b), *(b - a))) if len(a) == len(b) else None:
+                    found.append((one, other, roles))
+                elif a and b - a == {"opponent"} and a <= b:
+                    found.append((one, other, ("a", "b")))
+        return found
+
+    def runs(self, column: int) -> list[range]:
+        """The stretches of rows that have the same in a column. A blank is as the cell above."""
+        cells, last = [], ""
+        for cell in self.cells[column]:
+            cells.append(last := cell or last)
+        starts = np.cumsum([0, *(len(list(run)) for _, run in groupby(cells))])
+        return [range(*ends) for ends in pairwise(starts)]

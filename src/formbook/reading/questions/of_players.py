@@ -1,0 +1,224 @@
+"""Checks on who played."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from formbook.names import fold
+from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.cells.lists import JOINS, team_joins
+from formbook.reading.cells.values import kind_of
+from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
+from formbook.reading.columns.headers import role_of
+from formbook.reading.questions.wording import columns_for, in_words
+from formbook.reading.rows.matches import read_table
+from formbook.reading.rows.players import without_brackets
+from formbook.reading.rows.table import Table
+
+_BYSTANDER = re.compile(
+    r"(?i)ref|umpire|schieds|arbit|report|enter|submit|record|by\b|witness|judge|venue|host"
+)
+_MOST_ROWS_LOOKED_AT = 1000
+
+
+def why_these_are_not_the_players(table: Table) -> str | None:
+    sheet, layout = table.sheet, table.layout
+    if not sheet.is_table or layout.is_ours or layout.names_in_header or not len(table.matches):
+        return None
+    if not layout.sides:
+        is_keyless = "match" not in layout and table.is_open("match")
+        return (
+            "these columns don't say who played whom."
+            if is_keyless and _more_players(table)
+            else None
+        )
+    kinds = [sheet.kind(side[0]) for side in layout.sides]
+    is_given = (
+        not layout.detected.intersection(layout.pair) or max(layout.named) >= MOST_SAMPLED_COLUMNS
+    )
+    if is_given or "id" in sheet.headers[layout.named[0]].lower() or set(kinds) == {"name"}:
+        return None
+    contents = table.contents
+    figures = [at for at in layout.named if contents.kinds[at] != "name"]
+    if not figures:
+        return None
+    names = [at for at in contents.of_kind("name") if at not in layout.used]
+    # Scores stand against names, as under "opponent" and "for".
+    figured = {
+        all(kind_of(cell) == "number" for cell in contents.values[at]) for at in layout.named
+    }
+    worded = any(
+        all(kind_of(cell) == "name" for cell in contents.values[at]) for at in layout.named
+    )
+    is_mixed = True in figured and worded
+    if (is_mixed and contents.rows > 3) or contents.pools(names) or contents.marked_pairs(names):
+        return f"{sheet.title(figures[0])} holds no names."
+    return None
+
+
+def _more_players(table: Table) -> list[int]:
+    """Unused columns that name players who are not among their row's."""
+    sheet, layout = table.sheet, table.layout
+    unused = [at for at in table.unused if not _BYSTANDER.search(sheet.headers[at])]
+    if not unused or max(layout.named) >= MOST_SAMPLED_COLUMNS:
+        return []
+    contents = table.contents
+    pool = {name for at in layout.named for name in contents.values[at] if not name.isdecimal()}
+
+    def holds_others(column: int) -> bool:
+        values = contents.values[column]
+        known = sum(count for name, count in values.items() if name in pool)
+        # A league table beside the results names each player once.
+        is_a_list = len(values) == values.total() and role_of(sheet.headers[column])
+        return (
+            2 * known > values.total()
+            and not is_a_list
+            and all(contents.differ(column, at) for at in layout.named if contents.values[at])
+        )
+
+    return list(filter(holds_others, unused))
+
+
+def partners_left_out(table: Table) -> Ambiguous | None:
+    sheet, layout = table.sheet, table.layout
+    roles = layout.pair or (("ranking",) if "ranking" in layout else ("players",))
+    if (
+        not layout.sides
+        or not layout.detected.issuperset(roles)
+        or len(more := _more_players(table)) < 2
+    ):
+        return None
+    own, choices = {role: layout.roles[role] for role in roles}, []
+    for shared in (
+        (more[: len(more) // 2], more[len(more) // 2 :]),
+        (more[::2], more[1::2]),
+        (more[1::2], more[::2]),
+    ):
+        choice = {
+            role: own[role] + some
+            for role, some in zip(roles, shared if layout.pair else [more], strict=True)
+        }
+        choices += [choice] * (choice not in choices)
+    row = int(np.argmax(table.kept & sheet.column(more[0]).is_not_null().to_numpy()))
+
+    def said(choice: dict[str, list[int]]) -> str:
+        return " against ".join(
+            " & ".join(filter(None, (sheet.cell(row, at) for at in side)))
+            for side in choice.values()
+        )
+
+    answers = [answer(said(one), columns=columns_for(sheet, one)) for one in (*choices, own)]
+    return Ambiguous(
+        sheet.source, f"{sheet.says(row, [*layout.named, *more])} Who played?", answers
+    )
+
+
+def several_names_in_a_cell(table: Table) -> Ambiguous | None:
+    sheet, layout, options, names = table.sheet, table.layout, table.options, table.matches.names
+    if options.groups or options.exact_names or not sheet.is_table or not layout.sides:
+        return None
+    is_ranked = "ranking" in layout
+    if not team_joins(names.shown, fewest=1 if is_ranked else 2):
+        return None
+    # If someone would then often stand on both sides, they are whole names.
+    if len(read_table(sheet, replace(options, groups="teams")).matches) < 0.9 * len(table.matches):
+        return None
+    name = names.shown.filter(names.shown.str.contains(f"(?i){JOINS}"))[0]
+    answers = [answer("A team of players", groups="teams"), answer("One name", groups="names")]
+    answers += [answer("Players who tied", groups="ties")] * is_ranked
+    return Ambiguous(sheet.source, f'Some cells are like "{name}". What is that?', answers)
+
+
+def teams_or_ties(table: Table) -> Ambiguous | None:
+    """Several always share a place, or one always beats several."""
+    layout, matches = table.layout, table.matches
+    if table.options.groups or matches.all_duels or "team" in layout or "ranking" in layout:
+        return None
+    top = matches.take(np.arange(min(len(matches), _MOST_ROWS_LOOKED_AT)))
+    best = np.repeat(np.minimum.reduceat(top.places, top.starts[:-1]), top.sizes)
+    winners = np.add.reduceat(top.places == best, top.starts[:-1], dtype=int)
+    if layout.pair:
+        is_lone = (
+            layout.pair[0] == "winner" and len(table.sides[0]) == 1 and not table.options.literal
+        )
+        suspects = (top.sizes > 2) & is_lone & ("loser" in layout.detected)
+    else:
+        suspects = (winners > 1) & (winners < top.sizes) & top.leads.all()
+    if 2 * np.count_nonzero(suspects) <= len(top):
+        return None
+    index, who = int(np.argmax(suspects)), "losers" if layout.pair else "winners"
+    return Ambiguous(
+        table.sheet.source,
+        f"{table.sheet.unit.title()} {top.facts['line'][index]} has several {who}: "
+        f"{in_words(top, index)}. Did they play as a team?",
+        [
+            answer("Yes, it was one team against another", groups="teams"),
+            answer("No, each played alone", groups="ties"),
+        ],
+    )
+
+
+def spellings_that_meet(table: Table) -> Ambiguous | None:
+    sheet, layout = table.sheet, table.layout
+    if table.options.exact_names is not None or layout.names_in_header or table.kept.all():
+        return None
+    spellings: dict[object, dict[str, str]] = defaultdict(dict)
+    for row in np.flatnonzero(~table.kept)[:_MOST_ROWS_LOOKED_AT].tolist():
+        match = (
+            row
+            if layout.sides
+            else tuple(sheet.cell(row, at) for at in layout.roles.get("match", []))
+        )
+        for name in (" ".join(sheet.cell(row, at).split()) for at in layout.named):
+            other = spellings[match].setdefault(name.casefold(), name)
+            if other != name and table.matches.names.number_of(name) is not None:
+                return Ambiguous(
+                    sheet.source,
+                    f'{sheet.unit.title()} {sheet.lines[row]} has "{other}" and "{name}" in one '
+                    "match. Are they two players?",
+                    [
+                        answer("Yes: capitals tell players apart", exact_names=True),
+                        answer("No, they are one player", exact_names=False),
+                    ],
+                )
+    return None
+
+
+def figures_in_brackets(table: Table) -> Ambiguous | None:
+    options, matches = table.options, table.matches
+    shown = matches.names.shown
+    if options.drop_brackets is not None or options.exact_names or not table.sheet.is_table:
+        return None
+    if not (shown.str.ends_with(")") | shown.str.ends_with("]")).any():
+        return None
+    bare = fold(without_brackets(shown))
+    seats = pl.DataFrame(
+        {
+            "name": bare.gather(matches.players),
+            "match": np.repeat(np.arange(len(matches)), matches.sizes),
+        }
+    )
+    # Two names that meet in a match are never one player.
+    if bare.is_unique().all() or seats.is_duplicated().any():
+        return None
+    one, other = shown.filter(bare == bare.filter(bare.is_duplicated())[0])[:2]
+    return Ambiguous(
+        table.sheet.source,
+        f'Are "{one}" and "{other}" one player?',
+        [
+            answer("Yes: the figure is a seed or a rating", drop_brackets=True),
+            answer("No: it is part of the name", drop_brackets=False),
+        ],
+    )
+
+
+CHECKS = (
+    partners_left_out,
+    several_names_in_a_cell,
+    teams_or_ties,
+    spellings_that_meet,
+    figures_in_brackets,
+)

@@ -1,0 +1,343 @@
+"""Checks on who won, and on whether a match counts."""
+
+import re
+
+import numpy as np
+
+from formbook.matches import Array
+from formbook.reading.ambiguous import Ambiguous, Answer, answer
+from formbook.reading.cells import values as cells
+from formbook.reading.cells.numbering import as_text
+from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
+from formbook.reading.columns.words import squashed, words_of
+from formbook.reading.options import code_of
+from formbook.reading.questions.wording import columns_for
+from formbook.reading.rows.outcomes import lead_under
+from formbook.reading.rows.table import Table
+from formbook.reading.rows.winners import results_from_winners
+
+_GOLF = re.compile(r"hole\d+|(?:to)?par|gross(?:score)?|putts")
+_CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
+_NOT_PLAYED = (
+    r"(?i)^\W*(?:double |won by |by )?"
+    r"(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|cancell?ed|abandoned|void)\W*$"
+)
+_MOST_ROWS_SEARCHED = 100_000
+_SCORE_ROLES = ("score", "score-a", "score-b")
+
+
+def _asked(
+    table: Table, rows: Array, question: str, answers: list[Answer], *more: int
+) -> Ambiguous:
+    """About the first of these rows."""
+    layout = table.layout
+    roles = ("winner", "loser", "result", "place", *_SCORE_ROLES)
+    columns = [*layout.named, *(at for role in roles for at in layout.roles.get(role, [])), *more]
+    return Ambiguous(
+        table.sheet.source, f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", answers
+    )
+
+
+def _won(table: Table, rows: Array, results: Array) -> str:
+    """What these results say of the first of these rows."""
+    row = int(np.argmax(rows))
+    if results[row] == 0.5:
+        return "It was a draw"
+    side = table.layout.sides[int(results[row] != 1)]
+    return f"{' & '.join(filter(None, (table.sheet.cell(row, at) for at in side)))} won"
+
+
+def _as_read(table: Table, *roles: str) -> dict[str, object]:
+    """The columns that have these roles now. Giving them settles that they do."""
+    layout = table.layout
+    return columns_for(table.sheet, {role: layout.roles[role] for role in roles if role in layout})
+
+
+def _is_by_scores(table: Table) -> bool:
+    return bool(table.layout.pair) and not table.stated and not table.layout.marks
+
+
+def why_nobody_won(table: Table) -> str | None:
+    sheet, layout, matches = table.sheet, table.layout, table.matches
+    if not len(matches):
+        return None
+    if layout.lower_wins and matches.places.min() == matches.places.max():
+        return f"{sheet.title(layout['score'])} doesn't say who won."
+    if "place" in layout.detected and (layout.sides or "place" in layout.doubtful):
+        # A rank may be in the world. Among places, one is first.
+        best = np.minimum.reduceat(matches.places, matches.starts[:-1])
+        if 2 * np.count_nonzero(best > 1) > len(best):
+            return f"{sheet.title(layout['place'])} holds ranks, which don't say who won."
+    if _is_by_scores(table) and "score" in layout.detected and len(matches) > 7:
+        # One cell may give the winner's score first, and another column the winner.
+        coded = any(map(table.contents.has_codes, table.unused))
+        if coded and (table.results[table.kept] > 0).all():
+            return f"the first score under {sheet.title(layout['score'])} is never the lower."
+    return None
+
+
+def golf(table: Table) -> Ambiguous | None:
+    sheet, layout = table.sheet, table.layout
+    if (
+        table.options.lower_wins
+        or "score" not in layout.detected
+        or {"place", "result", "winner"} & layout.roles.keys()
+    ):
+        return None
+    if "points" in words_of(sheet.headers[layout["score"]]) or not any(
+        _GOLF.fullmatch(squashed(header)) for header in sheet.headers
+    ):
+        return None
+    answers = [
+        answer("The lowest", lower_wins=True),
+        answer("The highest", columns=_as_read(table, "score")),
+    ]
+    return _asked(table, table.kept, "It looks like golf. Which score wins?", answers)
+
+
+def result_against_scores(table: Table) -> Ambiguous | None:
+    layout = table.layout
+    role = next(iter(table.stated), "")
+    if (
+        role not in layout.detected
+        or "score_a" not in table.facts
+        or [*map(len, layout.scores)] != [1, 1]
+    ):
+        return None
+    lead = np.sign((table.facts["score_a"] - table.facts["score_b"]).to_numpy())
+    rows = (lead * (table.results - 0.5) < 0) & table.kept
+    # Under "winner" and "loser", scores are often games or points in a match of sets.
+    is_pair = layout.pair[0] == "winner"
+    if np.count_nonzero(rows) <= (
+        1 + 0.25 * len(table.matches) if is_pair else 0.02 * len(table.matches)
+    ):
+        table.verdicts.remark(rows, "The winner has the worse score, and still wins")
+        return None
+    sides = dict(zip("ab", layout.sides, strict=True)) if is_pair else {}
+    scores = _as_read(table, "score-a", "score-b")
+    by_scores = (
+        columns_for(table.sheet, sides) | scores | dict.fromkeys(layout.pair if is_pair else [role])
+    )
+    stated = _as_read(table, role, *(layout.pair if is_pair else ())) | scores
+    answers = [
+        answer(
+            f"{_won(table, rows, table.results)}, as {table.sheet.title(layout[role])} says",
+            columns=stated,
+        ),
+        answer(f"{_won(table, rows, 1 - table.results)}, as the scores say", columns=by_scores),
+    ]
+    return _asked(table, rows, "Who won?", answers)
+
+
+def winner_left_unused(table: Table) -> Ambiguous | None:
+    """Beside scores, another column names one of the sides, and nearly always the same as they."""
+    sheet, layout = table.sheet, table.layout
+    if not _is_by_scores(table) or not table.unused or not table.is_open("winner"):
+        return None
+    if not layout.detected.intersection(_SCORE_ROLES) or max(layout.named) >= MOST_SAMPLED_COLUMNS:
+        return None
+    for at in (at for at in table.unused if table.contents.echoes(at, layout.named)):
+        named = results_from_winners(
+            sheet, layout, at, table.sides, table.matches.names, numbered=False
+        )
+        said = table.kept & (named >= 0)
+        rows, decisive = said & (named != table.results), said & (table.results != 0.5)
+        agreement = (named == table.results)[decisive].mean() if decisive.any() else 1
+        is_headed = {"win", "won", "winner"} & set(
+            words_of(sheet.headers[at])
+        ) and "toss" not in words_of(sheet.headers[at])
+        if rows.any() and (
+            agreement > 0.9
+            or (agreement < 0.1 and "loser" not in words_of(sheet.headers[at]))
+            or is_headed
+        ):
+            answers = [
+                answer(
+                    f"{_won(table, rows, named)}, as {sheet.title(at)} says",
+                    columns=columns_for(sheet, {"winner": [at]}) | _as_read(table, *_SCORE_ROLES),
+                ),
+                answer(
+                    f"{_won(table, rows, table.results)}, as the scores say",
+                    columns={"winner": None},
+                ),
+            ]
+            return _asked(table, rows, "Who won?", answers, at)
+    return None
+
+
+def decider(table: Table) -> Ambiguous | None:
+    """Penalties may have been taken during play, and a last set may have an unknown header."""
+    sheet, layout = table.sheet, table.layout
+    if not _is_by_scores(table) or not table.is_open("tiebreak") or "margin" in layout:
+        return None
+    sets = list(map(list, zip(*layout.scores, strict=True))) or [
+        [at] for at in layout.roles["score"]
+    ]
+    if "tiebreak" in layout:
+        choices = [layout.roles["tiebreak"]] * (len(sets) == 1)
+    else:
+        has_sets = len(sets) > 1 and "score" in layout.detected
+        choices = [[at] for at in table.unused if has_sets and table.contents.kinds[at] == "scores"]
+    for columns in choices:
+        level = np.nansum([lead_under(sheet, one).clip(-9, 9) for one in sets], axis=0) == 0
+        lead = lead_under(sheet, columns)
+        decided = table.kept & (abs(lead) == 1)
+        if (rows := decided & level).any() and (len(sets) > 1 or (decided & ~level).any()):
+            answers = [
+                answer(
+                    f"{_won(table, rows, (lead > 0) * 1.0)}, as {sheet.title(columns[0])} says",
+                    columns=columns_for(sheet, {"tiebreak": columns}),
+                ),
+                answer("It was a draw", columns={"tiebreak": None}),
+            ]
+            return _asked(table, rows, "Who won?", answers, *columns)
+    return None
+
+
+def marked_as_not_played(table: Table) -> Ambiguous | None:
+    sheet = table.sheet
+    if not table.layout.sides or not table.is_open("status"):
+        return None
+    for at in (at for at in table.unused if not sheet.column(at).dtype.is_numeric()):
+        text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
+        rows = text.str.contains(_NOT_PLAYED).fill_null(False).to_numpy() & table.kept[: len(text)]
+        if rows.any():
+            means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
+            answers = [
+                answer("No", columns=columns_for(sheet, {"status": [at]}), means=means),
+                answer("Yes", columns=_as_read(table, "status") or {"status": None}),
+            ]
+            return _asked(table, rows, "Does that count as a match?", answers, at)
+    return None
+
+
+def nil_nil(table: Table) -> Ambiguous | None:
+    """Programs write 0-0 until a fixture is played."""
+    layout = table.layout
+    if "score_a" not in table.facts or "draw" in layout or layout.pair[0] == "winner":
+        return None
+    level = (table.results == 0.5) & table.kept
+    if not level.any():
+        return None
+    rows = level & (table.facts["score_a"] == 0).fill_null(False).to_numpy()
+    if "status" in layout and ((table.results == 0.5) & ~table.kept).any():
+        # The file says which fixtures were not played.
+        return None
+    for said in table.stated.values():
+        rows &= said != 0.5
+    if not rows.any():
+        return None
+    row = int(np.argmax(rows))
+    column = (
+        None if layout.scores else layout.roles.get("score", layout.roles.get("result", [0]))[0]
+    )
+    code = "0-0" if column is None else table.sheet.cell(row, column)
+    is_a_run = len(table.matches) > 8 and rows[table.kept][-4:].all()
+    if code_of(code) in table.options.codes or ((level & ~rows).any() and not is_a_run):
+        return None
+    answers = [
+        answer("Yes", means={code: "draw"}),
+        answer("No, it was not played", means={code: "skip"}),
+    ]
+    return _asked(table, rows, "Was that a draw?", answers)
+
+
+def blank_winner(table: Table) -> Ambiguous | None:
+    """Among played matches, where nothing else is drawn, a blank may be how a draw is written."""
+    sheet, layout = table.sheet, table.layout
+    if "winner" not in table.stated or layout.pair[0] == "winner" or "" in table.options.codes:
+        return None
+    if table.kept.all() or not table.kept.any() or (table.results[table.kept] == 0.5).any():
+        return None
+    played = np.flatnonzero(table.kept)
+    rows = np.isnan(table.results) & np.all([side[0] >= 0 for side in table.sides], axis=0)
+    # Fixtures that are still to come stand at one end.
+    rows[: played[0]] = rows[played[-1] :] = False
+    for at in (layout[role] for role in ("winner", "result", "status") if role in layout):
+        said = as_text(sheet.column(at)).fill_null("").str.strip_chars().str.to_lowercase()
+        rows &= ~said.is_in([*cells.CALLED_OFF, *table.options.codes, "bye"]).to_numpy()
+    answers = [
+        answer("Yes", means={"": "draw"}),
+        answer("No, it doesn't count", means={"": "skip"}),
+    ]
+    return _asked(table, rows, "It has no winner. Was it a draw?", answers) if rows.any() else None
+
+
+def kick_off_times(table: Table) -> Ambiguous | None:
+    """Among scores such as 2-1, 19:45 may be the time at which a match will start."""
+    layout = table.layout
+    for at in (layout[role] for role in ("score", "result") if role in layout and layout.pair):
+        if table.sheet.column(at).dtype.is_numeric():
+            continue
+        codes, values = table.sheet.distinct(at)
+        clock = values.str.contains(_CLOCK) & ~values.str.strip_chars().is_in(
+            list(table.options.codes)
+        )
+        others = values.filter(~values.str.contains(_CLOCK))
+        if (
+            clock.any()
+            and others.str.contains(r"\d *[-–] *\d").any()
+            and not others.str.contains(r"\d:\d").any()
+        ):
+            times = [text.strip() for text in values.filter(clock)]
+            leads = {one: np.sign(int(one[:-3]) - int(one[-2:])) for one in times}
+            answers = [
+                answer(
+                    "The time of a match that is still to come", means=dict.fromkeys(times, "skip")
+                ),
+                answer(
+                    "A score",
+                    means={one: ("draw", "win", "loss")[lead] for one, lead in leads.items()},
+                ),
+            ]
+            rows = clock.to_numpy()[codes] & table.kept
+            return (
+                _asked(table, rows, "Is that a time or a score?", answers) if rows.any() else None
+            )
+    return None
+
+
+def several_variants(table: Table) -> Ambiguous | None:
+    sheet, layout = table.sheet, table.layout
+    if "variant" not in layout.detected:
+        return None
+    codes, values = sheet.distinct(layout["variant"])
+    kinds = values.gather(np.unique(codes[table.kept])).to_list()
+    others = [kind for kind in kinds if kind.lower() not in ("", "standard")]
+    if len(kinds) < 2 or not others:
+        return None
+    answers = [answer("No, only the standard game", means=dict.fromkeys(others, "skip"))] * (
+        len(others) < len(kinds)
+    )
+    answers.append(answer("Yes, rate them all together", columns={"variant": None}))
+    rows = (values == others[0]).to_numpy()[codes] & table.kept
+    return _asked(table, rows, "Do such variants count?", answers, layout["variant"])
+
+
+def nothing_is_rated(table: Table) -> Ambiguous | None:
+    sheet, layout = table.sheet, table.layout
+    if len(table.matches) or "rated" not in layout.detected or not len(sheet):
+        return None
+    if not (cells.switches(sheet.column(layout["rated"])) == 0).all():
+        return None
+    question = "Every match is marked as casual or unrated. Are they to be rated all the same?"
+    return Ambiguous(
+        sheet.source,
+        question,
+        [answer("Yes", columns={"rated": None})],
+        "There is nothing to rate.",
+    )
+
+
+CHECKS = (
+    golf,
+    result_against_scores,
+    winner_left_unused,
+    decider,
+    marked_as_not_played,
+    nil_nil,
+    blank_winner,
+    kick_off_times,
+    several_variants,
+    nothing_is_rated,
+)

@@ -1,0 +1,202 @@
+"""Checks on which rows make a match, and on their order."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.cells import values as cells
+from formbook.reading.columns.roles import checked_roles
+from formbook.reading.columns.words import words_of
+from formbook.reading.questions.wording import columns_for
+from formbook.reading.rows.matches import is_newest_first, read_table, steps_in_time
+from formbook.reading.rows.repeats import keys_of, mirror_images
+from formbook.reading.rows.table import Table
+
+_KEY = re.compile("(?:match|game|fixture|bout|series)?(?:id|key)|(?:match|game)number|match")
+_COUNTS = re.compile("count|times|frequency|freq")
+_MOST_ROWS_COMPARED, _MOST_KEYS_TRIED = 50_000, 12
+
+
+def key_too_wide(table: Table) -> Ambiguous | None:
+    """With a row for each player, many are in their match twice. Another column may part them."""
+    sheet, layout = table.sheet, table.layout
+    faults = [fault for fault in table.verdicts.bad if fault.role == "match"]
+    if not table.seating or not faults or not table.is_open("match"):
+        return None
+    answers, contents = [], table.contents
+    runs = {at: len(contents.runs(at)) for at in table.unused}
+    for at in sorted(
+        (at for at in runs if 1 < runs[at] <= contents.rows / 2), key=runs.__getitem__
+    )[:_MOST_KEYS_TRIED]:
+        columns = columns_for(sheet, {"match": [*layout.roles.get("match", []), at]})
+        with suppress(InputError):
+            trial = read_table(
+                sheet,
+                replace(
+                    table.options, columns=checked_roles(table.options.columns or {}) | columns
+                ),
+            )
+            if (
+                all(fault.role != "match" for fault in trial.verdicts.bad)
+                and trial.kept.mean() > 0.8
+            ):
+                answers.append(answer(f"{sheet.title(at)} does", columns=columns))
+    question = f"{table.verdicts.cause_of(faults)} What tells one match from another?"
+    return Ambiguous(sheet.source, question, answers) if answers else None
+
+
+def key_repeats(table: Table) -> Ambiguous | None:
+    """Between two sides, rows may be a match's sets, or its players, and not matches."""
+    sheet, layout = table.sheet, table.layout
+    if not layout.pair or not table.unused or not table.is_open("match"):
+        return None
+    rows = np.flatnonzero(table.kept[:_MOST_ROWS_COMPARED])
+    a, b = (side[0][rows] for side in table.sides)
+    for key in (at for at in table.unused if _KEY.fullmatch("".join(words_of(sheet.headers[at])))):
+        keys = keys_of([key], table.facts, table.verdicts)[rows]
+        seats = pl.DataFrame({"key": np.tile(keys, 2), "player": np.append(a, b)})
+        again = (
+            seats.is_duplicated().to_numpy().reshape(2, -1)
+            & sheet.column(key).is_not_null().to_numpy()[rows]
+        )
+        follows = np.append(False, keys[1:] == keys[:-1]) & again.any(axis=0)
+        # Numbers may begin again each season, where an id stands for one match only.
+        if 5 * follows.sum() >= len(rows) > 0:
+            return _one_match_or_more(table, int(rows[np.argmax(follows)]), [key])
+        if "id" in words_of(sheet.headers[key]) and (twice := again.all(axis=0)).any():
+            return _one_match_or_more(table, int(rows[np.flatnonzero(twice)[-1]]), [key])
+    if "date" in table.facts and "score_a" in table.facts and len(table.matches.names) > 2:
+        same = (
+            keys_of(sorted(layout.used), table.facts, table.verdicts)[rows]
+            if (a[1:] == a[:-1]).mean() > 0.3
+            else rows
+        )
+        follows = np.append(False, same[1:] == same[:-1])
+        if 3 * follows.sum() > len(rows) > 3:
+            return _one_match_or_more(table, int(rows[np.argmax(follows)]), layout.named)
+    return None
+
+
+def _one_match_or_more(table: Table, row: int, key: list[int]) -> Ambiguous:
+    sheet, layout = table.sheet, table.layout
+    sides = {role: layout.roles[role] for role in layout.pair}
+    what = sheet.title(key[0]) if len(key) == 1 else "sides, date and score"
+    return Ambiguous(
+        sheet.source,
+        f"{sheet.says(row, [*key, *layout.used])} An earlier row has the same {what}. "
+        "Are they one match?",
+        [
+            answer(
+                "Yes, and the side that won more of its rows won it",
+                columns=columns_for(sheet, {"match": key} | sides),
+            ),
+            answer("No, each row is a match", columns={"match": None}),
+        ],
+    )
+
+
+def told_from_both_sides(table: Table) -> Ambiguous | None:
+    sheet, layout, twice = table.sheet, table.layout, table.mirror_images
+    if not layout.pair or layout.pair[0] == "winner" or table.options.mirrored is not None:
+        return None
+    if twice is not None:
+        # Under "opponent", a log that tells every match twice is plain.
+        is_in_doubt = 0 < twice.sum() < table.kept.sum()
+    elif (
+        (sheet.from_file or table.unused)
+        and (layout.pair[0] == "a" or "score_a" in table.facts)
+        and len(table.matches) > 5
+    ):
+        # One player's rows are enough to clear nearly every file.
+        a, b = (np.maximum.reduce(side) if len(side) > 1 else side[0] for side in table.sides)
+        player = a[np.argmax(table.kept)]
+        for among in (((a == player) | (b == player)) & table.kept, table.kept):
+            twice = mirror_images(table.sides, table.results, table.facts, among)
+            if not (is_in_doubt := twice.sum() >= 0.45 * among.sum()):
+                break
+        is_in_doubt &= len(table.matches.names) > 2
+    if twice is None or not is_in_doubt:
+        return None
+    return Ambiguous(
+        sheet.source,
+        f"{sheet.says(int(np.argmax(twice)), layout.used)} An earlier row says the same from the "
+        "other side. Are they one match?",
+        [
+            answer("Yes, so count such rows once", mirrored=True),
+            answer("No, each row is a match", mirrored=False),
+        ],
+    )
+
+
+def rows_that_may_not_count(table: Table) -> Ambiguous | None:
+    """Every winner and loser stand the other way round too, or a column counts the matches."""
+    sheet, layout = table.sheet, table.layout
+    sides = {role: layout.roles[role] for role in layout.pair}
+    if not layout.detected.intersection(sides) or not table.is_open("rated"):
+        return None
+    answers = []
+    columns = [*table.unused, *layout.roles.get("result", [])]
+    if layout.pair[0] == "winner" and columns and len(table.matches) > 3:
+        a, b = (side[0][table.kept].astype(np.int64) for side in table.sides)
+        if a.sum() == b.sum() and np.array_equal(np.sort(a << 32 | b), np.sort(b << 32 | a)):
+            flags = [
+                at
+                for at in columns
+                if 2 * (cells.switches(sheet.column(at))[table.kept] == 0).sum() == len(a)
+            ]
+            answers = [
+                answer(
+                    f"Only the rows with a 1 or a yes under {sheet.title(at)}",
+                    columns=columns_for(sheet, {"rated": [at]}),
+                )
+                for at in flags
+            ]
+    question = "Every pair stands both ways round. Which rows are matches?"
+    for at in (
+        at for at in table.unused if _COUNTS.fullmatch(sheet.headers[at].lower()) and not answers
+    ):
+        counts = sheet.numbers(at)
+        # It may only number the rows.
+        if ((counts > 1) | (counts == 0)).any() and not (
+            len(counts) > 2 and (np.diff(counts) == 1).all()
+        ):
+            question = f"{sheet.title(at)} may say how many matches a row stands for. Does it?"
+            return Ambiguous(
+                sheet.source,
+                f"{sheet.says(0, [at, *layout.used])} {question}",
+                [answer("No, each row is one match", columns=columns_for(sheet, sides))],
+                "Give each match a row of its own.",
+            )
+    every_row = answer("Every row", columns=columns_for(sheet, sides))
+    return (
+        Ambiguous(sheet.source, f"{sheet.says(0)} {question}", [*answers, every_row])
+        if answers
+        else None
+    )
+
+
+def order_within_a_day(table: Table) -> Ambiguous | None:
+    if table.options.newest_first is not None:
+        return None
+    steps = steps_in_time(table.matches)
+    falls = np.flatnonzero(steps < 0)
+    # One late row below a night's matches is no sign that the night was written backwards.
+    if not len(falls) or is_newest_first(steps) or (steps > 0).any() or falls[0] == len(steps) - 1:
+        return None
+    return Ambiguous(
+        table.sheet.source,
+        f"{table.sheet.unit.title()} {table.matches.facts['line'][int(falls[0]) + 1]} has an "
+        "earlier date than those above it. In what order are one day's matches listed?",
+        [
+            answer("As they were played", newest_first=False),
+            answer("The newest first", newest_first=True),
+        ],
+    )
+
+
+CHECKS = (key_repeats, told_from_both_sides, rows_that_may_not_count, order_within_a_day)

@@ -1,0 +1,31 @@
+"""Matches and columns, as questions and answers put them."""
+
+from typing import Any
+
+from formbook.matches import Matches
+from formbook.reading.sheet import Sheet, shortened
+
+_LONGEST_SIDE = 200
+
+
+def in_words(matches: Matches, index: int) -> str:
+    """Such as "Ann & Bob beat Cy & Di", or "Ann, then Bob = Cy"."""
+    places: dict[float, list[str]] = {}
+    for seat in range(matches.starts[index], matches.starts[index + 1]):
+        sides = places.setdefault(matches.places[seat], [])
+        name = shortened(matches.names.shown[int(matches.players[seat])])
+        sides.append(name if matches.leads[seat] else f"{sides.pop()} & {name}"[:_LONGEST_SIDE])
+    ranked = [places[place] for place in sorted(places)]
+    if sum(map(len, ranked)) == 2:
+        return (" beat " if len(ranked) == 2 else " drew with ").join(
+            side for one in ranked for side in one
+        )
+    return ", then ".join(" = ".join(sides[:4]) for sides in ranked[:4]) + ", …" * (len(ranked) > 4)
+
+
+def columns_for(sheet: Sheet, roles: dict[str, list[int]]) -> dict[str, Any]:
+    """As `columns=` takes them."""
+    keys = {role: [sheet.key(at) for at in columns] for role, columns in roles.items()}
+    return {
+        role: named if len(named) > 1 else next(iter(named), None) for role, named in keys.items()
+    }

@@ -1,0 +1,58 @@
+"""A sheet as its layout reads it, with what the checks need to know."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from formbook.matches import Array, Matches
+from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS, Contents
+from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.roles import checked_roles
+from formbook.reading.options import Options
+from formbook.reading.rows.seating import Seating
+from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Table:
+    layout: Layout
+    options: Options
+    verdicts: Verdicts
+    # In the order of the rows.
+    matches: Matches
+    # The rest is by row of the sheet. With a row for each match: each side's columns of players.
+    sides: list[list[Array]] = field(default_factory=list)
+    # With two sides: the first side's results; by role, what the columns that state a result say
+    # without the caller's codes; the facts; and the rows that repeat a match from its other side.
+    results: Array = field(default_factory=lambda: np.zeros(0))
+    stated: dict[str, Array] = field(default_factory=dict)
+    facts: pl.DataFrame = field(default_factory=pl.DataFrame)
+    mirror_images: Array | None = None
+    # With a row for each player.
+    seating: Seating | None = None
+
+    @property
+    def sheet(self) -> Sheet:
+        return self.verdicts.sheet
+
+    @property
+    def kept(self) -> Array:
+        return ~self.verdicts.dropped
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self.sheet)
+
+    @cached_property
+    def unused(self) -> list[int]:
+        used = {*self.layout.used, *self.layout.marks}
+        return [
+            at for at in range(len(self.sheet.headers))[:MOST_SAMPLED_COLUMNS] if at not in used
+        ]
+
+    def is_open(self, role: str) -> bool:
+        """The caller has neither given this role nor turned it off."""
+        return role not in checked_roles(self.options.columns or {})
