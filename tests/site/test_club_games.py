@@ -113,3 +113,10 @@ def test_the_upgrade_works_the_games_out_from_the_matches_that_count(chess, api,
         "South": ("Chess", ["Chess"]),
         "East": ("Backgammon", ["Backgammon", "Chess"]),
     }
+
+
+def test_the_log_shows_a_change_of_games(chess, game, outsider):
+    outsider.post("/desk/clubs/south", SETTINGS | {"games": game.pk, "idle_days": 90})
+    entry = said(outsider.get(f"/desk/log/{last_change()}"))
+    assert "Removed Game: Chess Added Game: Backgammon" in entry
+    assert "Usual game: Chess → Backgammon Days until a player is idle: none → 90" in entry

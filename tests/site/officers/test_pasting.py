@@ -75,6 +75,6 @@ def test_a_refused_result_is_named_by_its_line(officer):
 
 def test_a_near_name_is_found_among_very_many():
     keys = pl.Series(["", *(f"member {number}" for number in range(12_000)), "jonathan smith"])
-    player_index = np.ones(len(keys), bool)
+    all_players = np.ones(len(keys), bool)
     for typed in ("Jonathon Smith", "Smith"):
-        assert Directory(keys, keys).near(typed, player_index, 5) == [len(keys) - 1]
+        assert Directory(keys, keys).near(typed, all_players, 5) == [len(keys) - 1]

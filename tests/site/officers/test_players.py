@@ -26,7 +26,7 @@ def test_a_rename_shows_everywhere_and_can_be_undone(api, officer):
     change = set_details(officer, id_of("ann le"), name="Ann Lee", aliases="Annie\n\nA. Lee")
     assert results(api) == [("Ann Lee", "Bob")]
     assert post(api, winner="ANNIE", loser="Bob").status_code == 201
-    assert "name from ann le to Ann Lee" in said(officer.get(f"/desk/log/{change}"))
+    assert "Name: ann le → Ann Lee" in said(officer.get(f"/desk/log/{change}"))
     undo(officer, change)
     assert results(api) == [("ann le", "Bob")] * 2
     assert post(api, winner="Annie", loser="Bob").status_code == 422
@@ -59,14 +59,14 @@ def test_an_idle_player_is_one_click_away_and_comes_back_the_same(api, north, of
     officer.force_login(north.officers.get(), "django.contrib.auth.backends.ModelBackend")
     play(api, "Ann", "Bob", date="2025-03-16")
     play(api, "Cy", "Bob", date="2025-03-17")
-    player_index, rating = listed(officer), ratings(api)["Ann"]
-    assert len(player_index) == 3
+    everyone, rating = listed(officer), ratings(api)["Ann"]
+    assert len(everyone) == 3
     settings = {"name": "North", "time_zone": "UTC", "usual_length": 5, "idle_days": 90}
     officer.post("/desk/clubs/north", settings)
     assert listed(officer) == [(1, "Cy"), (2, "Bob")]
     assert 'href="?everyone=true"' in officer.get("/clubs/north").text
-    assert listed(officer, player_index="true") == player_index
-    assert listed(officer, q="ann") == player_index[:1]
+    assert listed(officer, everyone="true") == everyone
+    assert listed(officer, q="ann") == everyone[:1]
     assert ratings(api, club="north")["Ann"] == rating
     match = post(api, winner="Ann", loser="Cy").json()
     assert match["sides"][0]["players"][0]["before"] == rating

@@ -24,12 +24,12 @@ def new_secret() -> str:
 
 
 def name_keys(names: Sequence[str]) -> list[str]:
-    """Names in the form in which they are compared."""
+    """Return the names in the form in which they are compared."""
     return fold(pl.Series(names, dtype=pl.String)).to_list()
 
 
 class Site(models.Model):
-    """There is at most one row."""
+    """The site's own settings. There is at most one row."""
 
     name = models.CharField(max_length=LONGEST_NAME, blank=True)
     private = models.BooleanField(default=False)
@@ -43,7 +43,7 @@ class Site(models.Model):
 
 
 class Named(models.Model):
-    """The slug is set from the first name and then kept, so that links go on working."""
+    """A club or a game. Its slug is kept through a rename, so that links go on working."""
 
     name = models.CharField(max_length=LONGEST_NAME)
     slug = models.SlugField(max_length=LONGEST_NAME, unique=True, allow_unicode=True)
@@ -60,7 +60,7 @@ class Named(models.Model):
 
     @classmethod
     def named(cls, name: str) -> Self | None:
-        """By its name, however that is cased and spaced, or else by its slug."""
+        """Find one by its name, however that is cased and spaced, or else by its slug."""
         slug, everything = cls.slug_for(name), list(cls._default_manager.all())
         by_name = [each for each in everything if cls.slug_for(each.name) == slug]
         return next(iter(by_name or [each for each in everything if each.slug == slug]), None)
@@ -146,7 +146,7 @@ class Club(Named):
 
 
 class Player(models.Model):
-    """Made only while the ledger is locked, so that ids rise in the order of commits."""
+    """A person. One is added only while the ledger is locked, so ids rise in commit order."""
 
     name = models.CharField(max_length=LONGEST_NAME)
     key = models.TextField(db_index=True)

@@ -117,7 +117,7 @@ def _import(
 
 
 def _as_read(request: HttpRequest, matches: Matches) -> dict[str, Any]:
-    """The first and last matches in words, since a wrong column shows there at a glance."""
+    """Put the first and last matches in words, since a wrong column shows there at a glance."""
     scope, rows = scope_of(request), np.arange(len(matches))
     assert scope.club
     ends = matches.take(np.union1d(rows[:_MATCHES_SHOWN], rows[-_MATCHES_SHOWN:]))

@@ -11,7 +11,7 @@ from formbook.site.actions import devices, undoing
 from formbook.site.clubs.roles import Role
 from formbook.site.intake.refusals import NotFoundError, check_runs
 from formbook.site.ledger.models import Change
-from formbook.site.officers import entries
+from formbook.site.officers import log_entries
 from formbook.site.officers.previews import JobText, previewed
 from formbook.site.web.forms import optional_reason
 from formbook.site.web.responses import page_of
@@ -30,7 +30,7 @@ def log(request: HttpRequest) -> HttpResponse:
     if "officers" in request.GET:
         changes = changes.filter(role__gte=Role.OFFICER, token=None)
     page = page_of(request, changes, 30)
-    lines = [(change, entries.headline(scope, change)) for change in page]
+    lines = [(change, log_entries.headline(scope, change)) for change in page]
     return render(request, "officers/log.html", {"page": page, "lines": lines})
 
 
@@ -48,10 +48,10 @@ def entry(request: HttpRequest, change: int) -> HttpResponse:
     scope, found = scope_of(request), _own_change(request, change)
     context = {
         "change": found,
-        "headline": entries.headline(scope, found),
-        "edits": entries.edits_in_words(found),
-        "amendments": list(entries.amendments(scope, found)),
-        "more": max(found.revision_set.count(), found.edits.count()) > entries.MOST_SHOWN,
+        "headline": log_entries.headline(scope, found),
+        "edits": list(log_entries.edit_summaries(scope, found)),
+        "amendments": list(log_entries.amendments(scope, found)),
+        "more": max(found.revision_set.count(), found.edits.count()) > log_entries.MOST_SHOWN,
         "reason_not_undoable": undoing.reason_not_undoable(found),
         "from_device": devices.is_from_a_device(found) and devices.reports_like(found).count(),
     }
@@ -67,7 +67,7 @@ def undo(request: HttpRequest, change: int) -> HttpResponse:
         lambda: undoing.undo(scope.actor, change, optional_reason(request)),
         JobText(
             heading="Undo this?",
-            summary=f"{entries.headline(scope, found)}.",
+            summary=f"{log_entries.headline(scope, found)}.",
             button="Undo it",
             done="Undone.",
         ),

@@ -6,6 +6,7 @@ import polars as pl
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import ngettext
 
 from formbook.errors import InputError
 from formbook.reading.opening import NoExperienceError, read_opening
@@ -19,7 +20,6 @@ from formbook.site.officers.uploads import own_upload
 from formbook.site.web.name_choices import NameChoices
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.scope import scope_of
-from formbook.wording import plural
 
 
 class ExperienceForm(forms.Form):
@@ -52,15 +52,19 @@ def uploaded_table(request: HttpRequest, club: str, upload: int) -> HttpResponse
             return change
 
         if form.is_valid() and names.is_valid() and is_sent(request):
-            players = plural(len(ratings), "player")
+            count = len(ratings)
+            heading = ngettext(
+                "Start {:,} player from this table?", "Start {:,} players from this table?", count
+            )
+            done = ngettext("{:,} player brought in.", "{:,} players brought in.", count)
             return previewed(
                 request,
                 job,
                 JobText(
-                    heading=f"Start {players} from this table?",
+                    heading=heading.format(count),
                     summary="These opening ratings will stand before every match on the site.",
                     button="Bring them in",
-                    done=f"{players} brought in.",
+                    done=done.format(count),
                 ),
                 games=[scope.game],
                 onward=scope.link("table"),

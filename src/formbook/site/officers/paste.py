@@ -5,6 +5,7 @@ from dataclasses import replace
 from django import forms
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import ngettext
 
 from formbook.sentences import Kind
 from formbook.site.actions.pasting import Pasted, paste_results
@@ -24,7 +25,7 @@ from formbook.site.web.name_choices import NameChoices
 from formbook.site.web.responses import form_view, game_page, posted
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope, scope_of
-from formbook.wording import listing, plural
+from formbook.wording import listing
 
 _LONGEST_TEXT = 100_000
 _MOST_LISTED = 30
@@ -103,12 +104,13 @@ def _add(
     def describe(pasted: Pasted) -> JobText:
         outcomes = zip(results, pasted.outcomes, strict=False)
         added = [result for (_, result), each in outcomes if each.status == Status.RECORDED]
-        matches, not_added = plural(len(added), "match"), _not_added(results, pasted)
+        count, not_added = len(added), _not_added(results, pasted)
+        done = ngettext("{:,} match added.", "{:,} matches added.", count).format(count)
         return JobText(
-            heading=f"Add {matches}?",
+            heading=ngettext("Add {:,} match?", "Add {:,} matches?", count).format(count),
             summary="They will count in this order.",
-            button="Add it" if len(added) == 1 else "Add them" if added else "Save",
-            done=" ".join([f"{matches} added.", *not_added]),
+            button=ngettext("Add it", "Add them", count) if added else "Save",
+            done=" ".join([done, *not_added]),
             warnings=not_added + _remarks(scope, lines, added),
             results=[in_words(scope, result) for result in added],
             nothing_to_do="These very lines have been added already, and are not added twice.",
@@ -125,7 +127,7 @@ def _add(
 
 
 def _not_added(results: list[tuple[int, Result[Who]]], pasted: Pasted) -> list[str]:
-    """A sentence about the lines that repeat a match, and one about those that must wait."""
+    """Return a sentence about the lines that repeat a match, and one about those that wait."""
     outcomes = list(zip((line for line, _ in results), pasted.outcomes, strict=False))
     repeats = [
         (line, each.match.match) for line, each in outcomes if each.status == Status.DUPLICATE
@@ -145,10 +147,14 @@ def _remarks(scope: Scope, lines: list[Line], results: list[Result[Who]]) -> lis
     new = list({name.casefold(): name for name in names}.values())
     passed_over = [f"“{line.verdict.text}”" for line in lines if not line.results]
     assumed = sum(result.length_assumed for line in lines for result in line.verdict.results)
+    usual_length = ngettext(
+        "No length was given for {count:,} match, so the usual {length} is taken.",
+        "No length was given for {count:,} matches, so the usual {length} is taken.",
+        assumed,
+    ).format(count=assumed, length=scope.usual_length)
     remarks = {
         f"New players: {', '.join(new)}.": new,
         f"Not results, and skipped: {', '.join(passed_over)}": passed_over,
-        f"No length was given for {plural(assumed, 'match')}, so the usual {scope.usual_length} "
-        "is taken.": assumed and scope.game.has_lengths,
+        usual_length: assumed and scope.game.has_lengths,
     }
     return [remark for remark, applies in remarks.items() if applies]

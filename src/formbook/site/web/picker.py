@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from django.http import QueryDict
+from django.utils.formats import date_format
 
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
 from formbook.site.intake.newcomers import Namesake, Who, tidy_name
@@ -64,8 +65,11 @@ def club_and_last_match(scope: Scope, player: int) -> str:
     if not careers:
         return ""
     last = max((career.last_played for career in careers if career.last_played), default=None)
-    club = f"{scope.clubs_by_id[careers[0].clubs[0]]}, " if scope.has_clubs else ""
-    return f"{club}last played {last.day} {last:%b %Y}" if last else f"{club}no match yet"
+    club = scope.clubs_by_id[careers[0].clubs[0]]
+    if last is None:
+        return f"{club}, no match yet" if scope.has_clubs else "no match yet"
+    day = date_format(last, "j M Y")
+    return f"{club}, last played {day}" if scope.has_clubs else f"last played {day}"
 
 
 @dataclass

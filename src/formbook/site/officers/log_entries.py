@@ -1,0 +1,165 @@
+"""What the log shows of a change: its headline, its edits and its revisions."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.utils.translation import ngettext
+
+from formbook.site.clubs.models import Game, Season
+from formbook.site.ledger.models import Change, Edit, Job, Revision
+from formbook.site.standings.named_match import NamedMatch
+from formbook.site.web.scope import Scope
+
+MOST_SHOWN = 30
+
+_HEADLINES = {
+    Job.OPENING: "Set opening ratings from an old table",
+    Job.DETAILS: "Changed the details of {player}",
+    Job.HIDE: "Hid {player} from the table",
+    Job.SHOW: "Put {player} back on the table",
+    Job.MERGE: "Merged {other} into {player}",
+    Job.ERASE: "Erased a player",
+    Job.CLUB: "Changed the club's settings",
+}
+# These jobs' headlines have a singular and a plural.
+_COUNTED_HEADLINES = {
+    Job.IMPORT: ("Imported {count:,} match", "Imported {count:,} matches"),
+    Job.PASTE: ("Pasted {count:,} match", "Pasted {count:,} matches"),
+    Job.VOID_DEVICE: (
+        "Voided {count:,} match from one device",
+        "Voided {count:,} matches from one device",
+    ),
+    Job.SPLIT: (
+        "Gave {count:,} match of {player}'s to a new player, {other}",
+        "Gave {count:,} matches of {player}'s to a new player, {other}",
+    ),
+}
+# The fields that mean something to a reader.
+_LABELS = {
+    "name": "Name",
+    "rating": "Rating",
+    "experience": "Experience",
+    "system_name": "Rating system",
+    "time_zone": "Time zone",
+    "usual_length": "Usual match length",
+    "usual_game_id": "Usual game",
+    "game_id": "Game",
+    "idle_days": "Days until a player is idle",
+    "members_wait": "Members' reports wait",
+    "first_day": "First day",
+    "last_day": "Last day",
+    "fewest_matches": "Matches needed for a prize",
+}
+
+
+@dataclass(frozen=True)
+class FieldChange:
+    label: str
+    before: object
+    after: object
+
+
+@dataclass(frozen=True)
+class EditSummary:
+    edit: Edit
+    fields: list[FieldChange]
+    # The fields that changed but whose values are not shown. An address is for one club alone.
+    withheld: set[str]
+
+
+@dataclass(frozen=True)
+class MatchVersion:
+    revision: Revision
+    match: NamedMatch
+
+
+@dataclass(frozen=True)
+class Amendment:
+    before: MatchVersion | None
+    after: MatchVersion
+
+
+def headline(scope: Scope, change: Change) -> str:
+    if change.undoes:
+        return f"Undid: {headline(scope, change.undoes)}"
+    if not change.job:
+        return _match_headline(scope, change)
+    job, players = Job(change.job), {"player": change.player, "other": change.other}
+    if job in _COUNTED_HEADLINES:
+        count = change.revision_set.count()
+        return ngettext(*_COUNTED_HEADLINES[job], count).format(count=count, **players)
+    if job in _HEADLINES:
+        return _HEADLINES[job].format(**players)
+    edit = change.edits.earliest("pk")
+    if job == Job.SYSTEM:
+        return f"Changed how {Game.objects.get(pk=edit.row)} is rated"
+    if job == Job.OFFICER:
+        officer = User.objects.filter(pk=edit.before["user_id"]).first()
+        return f"Removed {officer} as an officer" if officer else "Removed an officer"
+    return _season_headline(edit)
+
+
+def _match_headline(scope: Scope, change: Change) -> str:
+    first, *others = change.revision_set.order_by("number")[:2]
+    action, match = first.get_action_display(), scope.named(first).headline
+    if others:
+        return f"{action}: {match}, and {change.revision_set.count() - 1:,} more"
+    return f"{action}: {match}"
+
+
+def _season_headline(edit: Edit) -> str:
+    season = _title_after(edit)
+    if edit.before is None:
+        return f"Added the season {season}"
+    if edit.after is None:
+        return f"Removed the season {season}"
+    if "final" not in edit.after:
+        return f"Changed the season {season}"
+    if edit.after["final"] is None:
+        return f"Reopened the season {season}"
+    return f"Froze the season {season}"
+
+
+def _title_after(edit: Edit) -> str:
+    """Return the season's title as this edit left it. The season itself may be gone."""
+    history = Edit.objects.filter(table=Season._meta.label_lower, row=edit.row, pk__lte=edit.pk)
+    versions = (each.after or each.before for each in history.order_by("-pk"))
+    return str(next((values["name"] for values in versions if "name" in values), ""))
+
+
+def amendments(scope: Scope, change: Change) -> Iterator[Amendment]:
+    for after in change.revision_set.select_related("game").order_by("number")[:MOST_SHOWN]:
+        before = Revision.objects.of_match(after.match).filter(number__lt=after.number).last()
+        yield Amendment(
+            MatchVersion(before, scope.named(before)) if before else None,
+            MatchVersion(after, scope.named(after)),
+        )
+
+
+def edit_summaries(scope: Scope, change: Change) -> Iterator[EditSummary]:
+    for edit in change.edits.select_related("player").order_by("pk")[:MOST_SHOWN]:
+        before, after = (_labelled(scope, values or {}) for values in (edit.before, edit.after))
+        fields = [
+            FieldChange(label, before.get(label), after.get(label))
+            for label in after or before
+            if before.get(label) != after.get(label)
+        ]
+        withheld = {"email", "final"}.intersection(edit.before or (), edit.after or ())
+        if fields or withheld:
+            yield EditSummary(edit, fields, withheld)
+
+
+def _labelled(scope: Scope, values: dict[str, Any]) -> dict[str, object]:
+    games = {game.pk: game for game in scope.games}
+    shown = {
+        label: games.get(values[name]) if name.endswith("game_id") else values[name]
+        for name, label in _LABELS.items()
+        if name in values
+    }
+    for name, value in values.get("parameters", {}).items():
+        shown[name.replace("_", " ").capitalize()] = value
+    return {
+        label: f"{value:g}" if isinstance(value, float) else value for label, value in shown.items()
+    }
