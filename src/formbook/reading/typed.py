@@ -17,7 +17,6 @@ from formbook.sentences.newcomers import Newcomers
 from formbook.sentences.results import NAMED_TWICE
 from formbook.sentences.sentence import Sentence
 from formbook.sentences.splitting import pieces
-from formbook.sentences.tokens import Words
 from formbook.sentences.words import shape
 from formbook.wording import DateOrder
 
@@ -26,6 +25,7 @@ _SCORE = r"\b\d\d?-\d\d?\b(?!-)"
 _SETS = re.compile(rf"{_SCORE}(?:\(\d+\))?[, ]+{_SCORE}")
 _NUMERIC_DATE = re.compile(r"(?<![-\d/.])(\d\d?)([-/.])(\d\d?)\2\d\d")
 _LIST_LINE = re.compile(r"\d{4}-\d\d-\d\d, [^,]+, [^,]+, (\d{1,3})")
+_FACTS = ("date", "length", "rated", "neutral", "context")
 _COMMENTED_OUT = ("# ", "//")
 _LEVEL_SCORE = re.compile(r"(?<![-\d/:.])([1-9]\d?) ?- ?\1(?![-\d])|½|1/2-1/2")
 _STATED_LENGTH = re.compile(r"\d[- ]?(?:point|pt)", re.IGNORECASE)
@@ -44,7 +44,7 @@ class _Seating(NamedTuple):
             yield from (f"side {side} player {seat}" for seat in range(1, self.members + 1))
             yield f"side {side} place"
 
-    def cells(self, sides: list[list[str]], places: tuple[int, ...]) -> Iterator[str | None]:
+    def cells(self, sides: list[list[str]], places: list[int]) -> Iterator[str | None]:
         for side, place in zip(sides, places, strict=True):
             yield from (*side, *[None] * (self.members - len(side)), str(place))
         yield from [None] * ((self.sides - len(sides)) * (self.members + 1))
@@ -71,7 +71,7 @@ def is_typed(data: bytes) -> bool:
 
 def _is_a_sentence(text: str, setting: Setting) -> bool:
     for piece in pieces(text):
-        sentence = Sentence(1, 1, piece.text, Words(piece.text, Roster(), setting))
+        sentence = Sentence.read(1, 1, piece.text, Roster(), setting)
         if sentence.parses or _TWO_SIDES.search(sentence.tags):
             return True
     return False
@@ -91,11 +91,12 @@ def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> She
         max((len(result.sides) for result in results), default=2),
         max((len(result.sides[0]) for result in results), default=1),
     )
-    rows = Rows(source, (*seating.headers(), "date", "length", "rated"))
+    rows = Rows(source, (*seating.headers(), *_FACTS))
     usual = _usual_length(results, rows) if setting.has_lengths else None
+    has_home_sides = any(result.home is not None for result in results)
     for verdict in verdicts:
-        _add(verdict, rows, seating, shown, doubts, usual)
-    return rows.sheet(optional=["date", "length", "rated"])
+        _add(verdict, rows, seating, shown, doubts, usual, has_home_sides=has_home_sides)
+    return rows.sheet(optional=_FACTS)
 
 
 def _setting(text: str, dates: DateOrder | None) -> Setting:
@@ -147,6 +148,8 @@ def _add(
     shown: list[str],
     doubts: dict[str, str],
     usual: int | None,
+    *,
+    has_home_sides: bool,
 ) -> None:
     named = [
         [[name if isinstance(name, str) else shown[name] for name in side] for side in result.sides]
@@ -172,10 +175,16 @@ def _add(
     else:
         for result, sides in zip(verdict.results, named, strict=True):
             length = usual if result.length_assumed or usual is None else result.length
+            # The advantage is the first side's.
+            order = sorted(range(len(sides)), key=lambda side: side != result.home)
             rows.add(
                 verdict.line,
-                *seating.cells(sides, result.places),
+                *seating.cells(
+                    [sides[side] for side in order], [result.places[side] for side in order]
+                ),
                 result.date.isoformat() if result.date else None,
                 str(length) if length else None,
                 None if result.rated else "no",
+                ("yes" if result.home is None else "no") if has_home_sides else None,
+                result.context or None,
             )

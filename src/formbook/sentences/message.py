@@ -22,8 +22,9 @@ def read_typed(text: str, roster: Roster, setting: Setting) -> list[Verdict]:
     waiting: Sentence | None = None
     for piece in pieces(text):
         unread = piece.quoted or piece.overlong
-        words = Words("" if unread else piece.text, roster, setting)
-        sentence = Sentence(piece.line, piece.line, piece.text, words)
+        sentence = Sentence.read(
+            piece.line, piece.line, "" if unread else piece.text, roster, setting
+        )
         if not setting.written_today:
             setting = years.below(sentence)
         if unread or piece.reply:
@@ -52,20 +53,18 @@ def _joined(first: Sentence, second: Sentence, piece: Piece, context: Context) -
     if second.line > first.last_line + 1 or len(first.text) > _MOST_JOINED:
         return None
 
-    def whole(joint: str) -> Sentence:
-        text = first.words.text + joint + second.text
-        words = Words(text, first.words.roster, first.words.setting)
-        return Sentence(first.line, second.line, f"{first.text} {second.text}", words)
-
+    roster, setting, text = first.words.roster, first.words.setting, f"{first.text} {second.text}"
     kinds = first.kind, second.kind
     if piece.after_wrap and kinds != (Kind.UNDERSTOOD, Kind.UNDERSTOOD):
-        unwrapped = whole(" ")
+        unwrapped = Sentence.read(first.line, second.line, text, roster, setting)
         if unwrapped.parses or not (first.parses or _is_title(first, second) or _heads(second)):
             return unwrapped
     adds = first.kind != Kind.NOT_A_RESULT and _adds_to(first, second, context)
     # "Ann 12" above "Bob 9" is as likely to be the standings as a score.
     if adds or (kinds == (Kind.ASKED, Kind.ASKED) and not second.has(Tag.NUMBER)):
-        both = whole(", ")
+        # The first one's labels stay out, or its note would take the second in.
+        words = Words(f"{first.words.text}, {second.text}", roster, setting)
+        both = Sentence(first.line, second.line, text, words, first.labels)
         if both.parses and len(both.parses[0]) == max(map(len, first.parses), default=1):
             return both
     return None

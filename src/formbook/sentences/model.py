@@ -69,6 +69,10 @@ class Result:
     rated: bool = True
     # For each set, the points of each side.
     score: tuple[tuple[float, ...], ...] = ()
+    # The position in `sides` of the one that was at home, had White or moved first.
+    home: int | None = None
+    context: str = ""
+    note: str = ""
 
 
 class Kind(StrEnum):

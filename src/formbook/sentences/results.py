@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from formbook.sentences import figures
 from formbook.sentences.clauses import DRAW, LOSS, WIN, Clause
 from formbook.sentences.days import read_date
+from formbook.sentences.labels import Labels
 from formbook.sentences.model import Result, Side, UnclearError
 from formbook.sentences.sides import identity, members_of, read_side, the_sender
 from formbook.sentences.tokens import Token, Words
@@ -26,7 +27,13 @@ class Heading:
     rated: bool = True
 
 
-def read_clauses(clauses: tuple[Clause, ...], words: Words, heading: Heading) -> tuple[Result, ...]:
+def read_clauses(
+    clauses: tuple[Clause, ...], words: Words, heading: Heading, labels: Labels
+) -> tuple[Result, ...]:
+    if labels and len(clauses) > 1:
+        raise UnclearError(
+            "Which match is the side, context or note for? Write each match on its own line."
+        )
     results: list[Result] = []
     subject: Side = ()
     said: float | None = None
@@ -35,12 +42,17 @@ def read_clauses(clauses: tuple[Clause, ...], words: Words, heading: Heading) ->
         subject = sides[0] = sides[0] or subject or (the_sender(words),)
         _check_sides(sides)
         scores = figures.scores_in(clause, words.setting)
+        home = labels.home(clause)
         if ranks := clause.all(Tag.PLACE):
             places, outcome = _places(ranks, words), WIN
         else:
             said = said if clause.continues else _said(clause, sides, words)
             outcome = figures.outcome_of(said, scores, either_way=said == LOSS)
             places = {WIN: [1, 2], DRAW: [1, 1], LOSS: [2, 1]}[outcome]
+            # Chess players give White's score first, wherever White is named.
+            is_bare_score = said is None and clause.all(Tag.SCORE)
+            if home and labels.has_colour and is_bare_score and outcome != DRAW:
+                raise UnclearError("Who won? Name White first, or say who beat whom.")
         if len(set(places)) == 1 and not words.setting.has_draws:
             raise UnclearError("This game has no draws. Who won?")
         given = figures.length_in(clause, words.setting)
@@ -56,6 +68,9 @@ def read_clauses(clauses: tuple[Clause, ...], words: Words, heading: Heading) ->
             date or heading.date,
             heading.rated and not clause.all(Tag.UNRATED),
             figures.winner_first(scores),
+            None if home is None else order.index(home),
+            labels.text("context"),
+            labels.text("note"),
         )
         results += [result] * figures.repeats_in(clause)
     if len(clauses) > 1 and clauses[-1].all(Tag.UNRATED) and results[0].rated:

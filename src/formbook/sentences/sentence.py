@@ -1,13 +1,16 @@
 """One sentence, taken alone: its results, or why it gives none."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 from formbook.sentences.chat import without_chat
 from formbook.sentences.clauses import LONGEST_CLAUSE, MOST_PARSES, Clause, parses
-from formbook.sentences.model import Kind, Result, UnclearError
+from formbook.sentences.labels import Labels
+from formbook.sentences.model import Kind, Result, Setting, UnclearError
 from formbook.sentences.results import Heading, read_clauses, unevenness
+from formbook.sentences.roster import Roster
 from formbook.sentences.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
 from formbook.sentences.words import Tag, shape
 
@@ -47,7 +50,18 @@ class Sentence:
     last_line: int
     # As it was typed, but in plain spelling.
     text: str
+    # All but the labels.
     words: Words
+    labels: Labels = field(default_factory=Labels)
+
+    @classmethod
+    def read(cls, line: int, last_line: int, text: str, roster: Roster, setting: Setting) -> Self:
+        """Only a result has labels. In "Hi, note: I beat Bob" the words are no note."""
+        labels, rest = Labels.taken_from(text)
+        sentence = cls(line, last_line, text, Words(rest, roster, setting), labels)
+        if labels and sentence.kind not in (Kind.UNDERSTOOD, Kind.ASKED):
+            return cls(line, last_line, text, Words(text, roster, setting))
+        return sentence
 
     @cached_property
     def taggings(self) -> list[Tokens]:
@@ -104,12 +118,27 @@ class Sentence:
     def results(self, heading: Heading) -> tuple[Result, ...]:
         if not self.parses:
             raise UnclearError(self._what_is_missing())
-        readings = {read_clauses(parse, self.words, heading) for parse in self.parses}
+        readings = {read_clauses(parse, self.words, heading, self.labels) for parse in self.parses}
         if len(readings) > 1 or len(self.parses) > MOST_PARSES:
             raise UnclearError(
                 "This can be read in more than one way. Give full names, and one match to a line."
             )
-        return readings.pop()
+        results = readings.pop()
+        if self._note_may_say_more(is_rated=results[0].rated):
+            raise UnclearError(
+                "Does the note change this result, or give another? If not, put it in quotes."
+            )
+        return results
+
+    def _note_may_say_more(self, *, is_rated: bool) -> bool:
+        """As it does in "note: a walkover", and in "note: close, Cy beat Di"."""
+        parts = [
+            Sentence(self.line, self.line, part, Words(part, self.words.roster, self.words.setting))
+            for part in re.split("[,;] ?", self.labels.unquoted_note)
+            if part
+        ]
+        changes = (Tag.CORRECTION, Tag.SECOND_THOUGHT, *([Tag.UNRATED] if is_rated else []))
+        return any(part.has(*changes) for part in parts) or any(part.parses for part in parts[1:])
 
     @cached_property
     def kind(self) -> Kind:

@@ -1,5 +1,6 @@
 """Officers and waiting mail, what pages say of email, and forgetting."""
 
+from datetime import date
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -8,6 +9,8 @@ from django.contrib.auth.models import User
 from formbook.site.actions.erasure import erase
 from formbook.site.clubs.models import Alias, Player, Upload
 from formbook.site.clubs.roles import Actor
+from formbook.site.intake.players import PlayerIndex
+from formbook.site.mail.parsing import ResultParser
 from formbook.site.mail.receiving import receive
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from tests.site.mail.emails import ANN, BOB, CY, raw_email
@@ -200,3 +203,12 @@ def test_old_mail_is_forgotten_unless_it_waits(postbox, clock, client):
     postbox.collect()
     assert [each.text for each in InboundEmail.objects.order_by("pk")] == ["", "Ann beat Cy"]
     assert client.get(link).status_code == 404
+
+
+def test_a_result_that_is_left_for_later_is_spelled_with_its_details(club, game):
+    everyone = PlayerIndex([game])
+    parser = ResultParser(everyone, game, club, date(2025, 6, 15), id_of("Ann Lee"))
+    (first,) = parser.read('lost to Bob (black) 3-5, context: blitz, note: a "close" one').results
+    assert (first.result.home, first.result.note) == (1, 'a "close" one')
+    (again,) = parser.read(first.spelled(everyone.directory)).results
+    assert again.result == first.result

@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from formbook.site.clubs.models import Game, Player
+from formbook.site.ledger.models import Revision
 from formbook.site.standings.directory import Directory
 from tests.site.officers.steps import confirm, do, preview, refusal, said, undo
 from tests.site.support import get, play, results, table
@@ -78,3 +79,11 @@ def test_a_near_name_is_found_among_very_many():
     all_players = np.ones(len(keys), bool)
     for typed in ("Jonathon Smith", "Smith"):
         assert Directory(keys, keys).near(typed, all_players, 5) == [len(keys) - 1]
+
+
+def test_a_line_keeps_its_home_side_context_and_note(api, officer):
+    do(officer, PASTE, text="Ann beat Bob (home) 7-3, context: clay, note: club final", date=DAY)
+    result = Revision.objects.get().result
+    assert result.sides[result.home] == (Player.objects.get(name="Bob").pk,)
+    assert (result.context, result.note) == ("clay", "club final")
+    assert (result.places, result.score) == ((2, 1), ((3, 7),))

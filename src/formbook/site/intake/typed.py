@@ -67,6 +67,9 @@ def read_lines(
                     each.places,
                     each.length,
                     each.rated,
+                    home=each.home,
+                    context=each.context,
+                    note=each.note,
                     score=each.score if game.has_scores else (),
                     length_assumed=each.length_assumed,
                 )

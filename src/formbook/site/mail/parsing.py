@@ -38,7 +38,9 @@ class ParsedResult:
         """Return a line that says this result and no more."""
         result = self.result
         winners, *others = (
-            " & ".join(directory.name(int(player)) for player in side) for side in result.sides
+            " & ".join(directory.name(int(player)) for player in side)
+            + (" (home)" if number == result.home else "")
+            for number, side in enumerate(result.sides)
         )
         verb = "drew with" if len(set(result.places)) == 1 else "beat"
         places = zip(result.places, (winners, *others), strict=True)
@@ -46,7 +48,9 @@ class ParsedResult:
         said = field if len(others) > 1 else f"{winners} {verb} {others[0]}"
         said = f"{said} {format_score(result.score, '-')}".strip()
         length = f", {result.length} points" if self.length_given else ""
-        return f"{result.date}: {said}{length}{'' if result.rated else ', not rated'}"
+        texts = (("context", result.context), ("note", result.note))
+        labelled = "".join(f', {label}: "{text}"' for label, text in texts if text)
+        return f"{result.date}: {said}{length}{'' if result.rated else ', not rated'}{labelled}"
 
 
 @dataclass(frozen=True)
