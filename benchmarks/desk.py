@@ -37,10 +37,12 @@ def _import_and_insert(matches: int) -> tuple[float, float]:
             Club.objects.create(name=club)
             file = BytesIO(logs.duels(count).write_csv().encode())
             page = officer.post(f"/desk/clubs/{club}/import", {"file": file, "holds": "matches"})
-            preview = officer.post(page.url, {"preview": ""}).text
+            # The second file has the first club's players too.
+            answers = {"names-rest": "join"}
+            preview = officer.post(page.url, answers | {"preview": ""}).text
             (digest,) = re.findall(r'name="preview_digest" value="(\w+)"', preview)
             start = time.perf_counter()
-            if officer.post(page.url, {"preview_digest": digest}).status_code != 302:
+            if officer.post(page.url, answers | {"preview_digest": digest}).status_code != 302:
                 raise RuntimeError("The import was refused.")
         return time.perf_counter() - start, _bare_insert(Path(folder), matches)
 

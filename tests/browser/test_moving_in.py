@@ -36,6 +36,8 @@ def test_the_real_log_from_upload_to_table_then_a_merge_and_its_undo(new_site, r
     expect(page.get_by_text("It holds 2,801 matches among 71 players.")).to_be_visible()
     page.get_by_text("What each column holds").click()
     faults["as read"] = faults_of(page)
+    # Some of its names, such as Varon and Varun, differ by one letter.
+    page.get_by_label("Every name that you leave open is").select_option(label="A new player")
     press(page, "See what it would add")
     expect(page.get_by_text("2,801 matches to add. 71 new players.")).to_be_visible()
     faults["preview"] = faults_of(page)
@@ -101,3 +103,16 @@ def test_a_night_is_pasted_and_makes_a_season(new_site):
     press(page, "Split them")
     assert len(table_of(page)) == 4
     assert not any(faults.values()), faults
+
+
+def test_a_paste_asks_who_is_who(new_site):
+    page = new_site
+    open_job(page, "Paste results")
+    page.get_by_label("The results").fill("Priya Shah beat Bob\nCy beat Priya")
+    press(page, "See how they read")
+    expect(page.get_by_role("alert")).to_contain_text("Say who Priya is.")
+    assert not faults_of(page)
+    page.get_by_label("Priya", exact=True).select_option(label="The same person as Priya Shah")
+    press(page, "See how they read")
+    press(page, "Add them")
+    assert len(table_of(page)) == 3

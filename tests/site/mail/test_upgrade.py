@@ -14,6 +14,7 @@ email = InboundEmail.objects.get()
 assert email.reasons == ["too_large", "unknown_sender", "too_many_strangers"], email.reasons
 assert email.questions == [["Ann v Bob", "unclear"], ["a.txt", "attached"]], email.questions
 assert (email.club_source, email.text) == ("usual", "> mail%2Fresults%2F12\\u2026&data=05")
+assert email.subject == "\\u2588" * 3 + " won"
 """
 
 
@@ -30,6 +31,6 @@ def test_what_was_stored_keeps_its_meaning_and_loses_its_keys(installation):
         f"> mail%2Fresults%2F12-{'0f' * 14}&data=05",
     )
     with closing(sqlite3.connect(installation.data / "site.sqlite3")) as database, database:
-        columns = "reason = ?, questions = ?, why_club = ?, text = ?"
+        columns = "reason = ?, questions = ?, why_club = ?, text = ?, subject = '[erased] won'"
         database.execute(f"UPDATE mailbox_letter SET {columns}", released)
     installation.python(_CHECK)
