@@ -63,3 +63,15 @@ def test_a_closed_pipe_is_quiet(club):
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 141
+
+
+@on_linux
+@pytest.mark.parametrize(
+    ("redirection", "cause"),
+    [("--format csv >/dev/full", "No space left"), ("- <&-", "Standard input")],
+)
+def test_a_full_or_closed_stream_is_explained(club, redirection, cause):
+    command = ["sh", "-c", f'"$0" -m formbook rate "$1" {redirection}', sys.executable, club]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1
+    assert cause in done.stderr.splitlines()[-1]

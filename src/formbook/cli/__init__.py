@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any, NoReturn
 
 from cyclopts import App, CycloptsError, Parameter
@@ -33,6 +34,7 @@ COMMANDS = {
 _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 # EX_TEMPFAIL in sysexits.h. After any other failure a mail server returns the message.
 TRY_LATER = 75
+_DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def build_app(chosen: str = "") -> App:
@@ -69,17 +71,25 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes standard output again on exit, and would fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return _PIPE_CLOSED
     except Exception as error:
-        if not _is_out_of_memory(error):
+        if _is_out_of_memory(error):
+            # The traceback's frames hold the memory that printing may need.
+            error.__traceback__ = None
+            complain("There is not enough memory for this. Free some, or try a smaller job.")
+        elif isinstance(error, OSError) and error.errno in _DISK_FULL:
+            _drop_output()
+            complain(f"The output can't be written: {error.strerror}.")
+        else:
             raise
-        # The traceback's frames hold the memory that printing may need.
-        error.__traceback__ = None
-        complain("There is not enough memory for this. Free some, or try a smaller job.")
         return TRY_LATER if is_mail else _BAD_INPUT
     return 0
+
+
+def _drop_output() -> None:
+    """Python flushes standard output again on exit, and would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _is_out_of_memory(error: BaseException | None) -> bool:
@@ -91,6 +101,10 @@ def _is_out_of_memory(error: BaseException | None) -> bool:
 
 
 def main() -> NoReturn:
+    # Python gives None for a stream that the caller has closed, as some daemons do.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     code = run(sys.argv[1:])
     # Python would otherwise search every imported module for garbage, only to exit.
     gc.freeze()
