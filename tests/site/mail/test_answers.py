@@ -70,6 +70,14 @@ def test_news_gives_no_way_to_report(postbox, client, played):
         "Thanks\nI beat Di 5-3\nthe opposite",
         "I beat Di 5-3\nThanks\nthis was for practise",
         "Here is what I dreamed up\nI beat Di 5-3",
+        "I beat Di 5-3\n\nCheers\nAnn\n\nturns out the boot was on the other foot",
+        "I beat Di 5-3\n\nAnn\nVice Versa",
+        "I beat Di 5-3\n\nSent from my iPhone so it autocorrected Bob to Di",
+        "I beat Di 5-3\nGood game, Bob",
+        "I beat Di 5-3\nHope you can hold this back",
+        "I beat Di 5-3\nThanks for the warm-up",
+        "I beat Di 5-3 ❌",
+        "I beat Di 5-3\n\nCheers\nAnn\n3-5",
     ],
 )
 def test_other_words_are_shown_to_the_sender_first(text, postbox, played):
@@ -80,6 +88,12 @@ def test_other_words_are_shown_to_the_sender_first(text, postbox, played):
     assert text.split()[-1] in shown.text
     send(lines="I beat Bob 5-3")
     assert played() == [("Ann", "Bob")]
+
+
+@pytest.mark.parametrize("subject", ["My prediction for Thursday", "Cancelled", "Just testing"])
+def test_a_subject_may_take_a_result_back(subject, played):
+    assert receive(raw_email("I beat Bob", subject=subject)).email.state != "done"
+    assert played() == []
 
 
 def test_the_sender_may_let_it_stand(postbox, played):
@@ -106,6 +120,12 @@ def test_the_sender_may_let_it_stand(postbox, played):
         "Hallo zusammen,\nI beat Bob\nViele Grüße\nAnn\nVon meinem iPhone gesendet",
         "Please record the following:\nI beat Bob\nGood game Bob!\nAnn (she/her)\nann.example",
         "Great night!\nI beat Bob :)\ncheers ann",
+        "Hi folks, hope everyone got home safe in the snow.\nI beat Bob\nAnn x",
+        "Sorry for the delay.\nI beat Bob\nThanks for a lovely evening, and for the mince pies.",
+        "I beat Bob\nThat was fun. Looking forward to the next one.",
+        "I beat Bob\nPhoto attached. Let me know if you need anything else.",
+        "I beat Bob\n\nAnn Lee MSc CEng\nPrincipal Engineer\n14 Mill Lane, Leeds LS1 4AB",
+        "I beat Bob\n\nGet Outlook for Android<https://aka.example/AAb9ysg>",
     ],
 )
 def test_greetings_and_signatures_hold_nothing_up(text, played):

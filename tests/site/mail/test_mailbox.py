@@ -86,6 +86,7 @@ def test_a_result_beside_large_photos_is_read_and_answered(poll, dovecot, played
     mail = message("I beat Cy 7-4")
     for size in (3_800_000, 3_000_000):
         mail.add_attachment(bytes(size), "image", "jpeg", filename="board.jpg")
+    mail.add_attachment(bytes(9), "video", "quicktime", filename="board.mov")
     # Apple Mail goes on with the text below a photo.
     mail.add_attachment("I lost to Di", disposition="inline")
     poll()
@@ -93,6 +94,7 @@ def test_a_result_beside_large_photos_is_read_and_answered(poll, dovecot, played
     poll()
     assert played("length") == [("Ann", "Cy", 7), ("Di", "Ann", 5)]
     assert postbox.to(ANN)[0]["Subject"] == "Recorded: 2 results"
+    assert InboundEmail.objects.get().state == "done"
 
 
 @pytest.mark.parametrize("dmarc", ["pass", "none"])

@@ -92,7 +92,7 @@ def test_mail_in_confirm_link_table_changed_receipts_out(mailed, dovecot, postbo
     link = link_in(request, "mail/confirm")
     port = int(re.search(r"http://127\.0\.0\.1:(\d+)", request.get_content())[1])
     assert port in (first.port, second.port)
-    assert "Ann beat Bob, to 7" in first.get(link)
+    assert "Ann beat Bob 7–3" in first.get(link)
     assert leader(first) == "Bob"
 
     assert second.call("POST", link)[0] == 302

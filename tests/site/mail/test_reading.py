@@ -60,6 +60,8 @@ def with_body(kind, body, encoding="8bit"):
         "Lovely evening.\n-- \nAnn, who says: Ann beats Di\n\nPS: I beat Bob",
         f"Ann Lee\nEmail: {ANN}\nOffice: upstairs\nWeb: one.example\n\nPS I beat Bob",
         "Winner: Ann\nLoser: Bob\nDate: 14 June 2025",
+        "I beat Bob\n\n| I beat Di",
+        f"I beat Bob\n-------- Original message --------From: Bob <{BOB}> Subject: x I beat Di",
     ],
 )
 def test_only_the_senders_own_words_are_read(text, clock, club, played):
@@ -226,8 +228,10 @@ def test_the_game_and_the_club_settle_each_other(club, game, north, south, api):
         (["I beat Bob", "I beat Bob"], [], 2),
         (["I beat Bob yesterday"], ["I lost to Ann"], 1),
         (["I beat Bob"], ["I lost to Ann yesterday"], 1),
-        (["I beat Bob yesterday"], ["I lost to Ann today"], 2),
-        (["I beat Bob"], ["I beat Ann"], 2),
+        (["I beat Bob yesterday"], ["I lost to Ann today"], 1),
+        (["I beat Bob 3 days ago"], ["I lost to Ann today"], 2),
+        # The second waits until its sender says whether it is the same match.
+        (["I beat Bob"], ["I beat Ann"], 1),
     ],
 )
 def test_both_players_may_write(anns, bobs, matches, club, played):
@@ -255,10 +259,10 @@ def test_a_players_word_lets_a_visitors_report_count(club, visitor, played):
     assert played("length") == [("Ann", "Bob", 7)]
 
 
-def test_lengths_that_differ_go_to_an_officer(club, played):
+def test_another_length_is_another_match(club, played):
     receive(raw_email("I beat Bob 7-3"))
-    assert receive(raw_email("I lost to Ann 3-5", BOB)).email.state == "waiting"
-    assert played() == WIN
+    receive(raw_email("I lost to Ann 3-5", BOB))
+    assert played("length") == [("Ann", "Bob", 7), ("Ann", "Bob", 5)]
 
 
 def nested(depth):

@@ -1,132 +1,153 @@
 """Telling greetings and signatures from words that may change a result.
 
-The list is of what is harmless. Anything else is shown to its sender, which costs them one tap.
+A sentence must be shown to be harmless. Any other is shown to its sender, at the cost of one tap.
 """
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from formbook.sentences import Kind, Verdict
+from formbook.site.mail import phrases
 from formbook.site.mail.parsing import ParsedText, ResultParser
 from formbook.site.mail.quotes import POSTSCRIPT
 from formbook.site.mail.venue import has_heading
 from formbook.site.mailbox.models import InboundEmail
 
-_HELLO = (
-    r"hi|hello|hey|dear|hiya|greetings|(good )?(morning|afternoon|evening)|hallo|liebe[rs]?"
-    r"|bonjour|bonsoir|salut|hola|olá|ciao|hej|hei|hoi"
-)
-_GOODBYE = (
-    r"((with )?(very )?(best|kind|kindest|warm|warmest) )?(regards|wishes)|(all the )?(very )?best"
-    r"|(many )?thanks( (again|all|a lot|so much|very much|in advance|and regards))?"
-    r"|thank you( (all|so much|very much))?|thx|ta|cheers|(yours )?(sincerely|faithfully|truly)"
-    r"|yours|warmly|love|take care|bye|br|kr|atb|rgds|x+|(viele|liebe|beste) grüße|gruß|[lv]g|mfg"
-    r"|mit freundlichen grüßen|danke|cordialement|merci|saludos|gracias|groet(en|jes)?|mvh|hilsen"
-)
-_DAY = r"((mon|tues|wednes|thurs|fri|satur|sun)day|week(end)?|month|time|day|night|evening|year)"
-_PLEASANTRY = (
-    r"(i )?(hope|trust) (that )?(you( are|'re)( all)?|all('s| is)|everyone('s| is)"
-    r"|this( e?mail)? finds you)( doing| keeping)? (well|ok|good)|how are you"
-    rf"|(see|speak to|talk to) (you|ya)( all)?( (soon|later|then|there|tomorrow|on|next|{_DAY}))*"
-    rf"|(have a|enjoy (the|your))( (good|great|nice|lovely))? ({_DAY}|one)"
-    r"|(many )?(thanks|thank you)( again)? for( (a|an|the|your|all|another|great|good|lovely|fun"
-    rf"|nice|last|games?|match(es)?|help|hosting|organi[sz]ing|running|everything|this|{_DAY}))+"
-    r"|happy (new year|holidays|christmas|easter)|merry christmas"
-    r"|(please )?(see|find)( (the|my|our|results?))* below|(the |my )?results? (are|is) below"
-    r"|(please )?((can|could|would) you )?(please )?(add|record|enter|log)"
-    r"( (the|this|these|it|my|our|following|results?|match(es)?|below|please))+"
-    r"|(here's )?(another( one| result)?|one more|a result) for you"
-    r"|(good|great|nice) (game|match)s?( \w+)?|(well played|gg)( \w+)?"
-)
-_GREETING = re.compile(rf"({_HELLO})(?P<name>( [\w']+){{0,3}})", re.IGNORECASE)
-_SIGN_OFF = re.compile(rf"({_GOODBYE})(?P<name>( [\w']+){{0,3}})", re.IGNORECASE)
-_COURTESY = re.compile(
-    rf"(({_HELLO}) (\w+ )?)?({_PLEASANTRY})( all| everyone)?( ({_GOODBYE}))?", re.IGNORECASE
-)
-# What a phone or a virus scanner adds.
-_FOOTER = re.compile(
-    r"(sent (from|with|via|using)|get outlook|envoyé (de|depuis|à partir)|enviado (desde|do)"
-    r"|von meinem|gesendet (von|mit)|inviato da|verzonden (vanaf|met)|verstuurd vanaf"
-    r"|skickat från|sendt fra|virus free|scanned (for|by)"
-    r"|this (e ?mail|message) (and any|is confidential|is intended|has been (checked|scanned)"
-    r"|may contain|contains)|disclaimer|confidentiality notice)\b",
-    re.IGNORECASE,
-)
-_AFTERTHOUGHT = re.compile(
-    r"\b(sorry|apolog\w+|meant|oops|whoops|actually|instead|wait|wrong|correction|kidding|joking"
-    r"|scratch|friendly|unrated|revers\w+|swap\w*)\b|\bnot$|^(no|nope|not)\b"
-    r"|\b((this|that|it) was|make (it|that)|(i|we) (played|only|think|forgot))\b",
-    re.IGNORECASE,
-)
 _WORD = re.compile(r"[^\W_]+(?:'\w+)?")
-_PRONOUNS = re.compile(" (she her|he him|they them)$")
-_EVERYONE = {"all", "everyone", "everybody", "there", "folks", "team", "guys", "both", "again"}
+_CLAUSE_BREAK = re.compile(r"[,;:!()|]| - ")
+_LINK = re.compile(r"\S*(?:://|\w@\w|\w\w\.[a-z]{2})\S*")
+_PRONOUNS = re.compile(r"(?i)\b(she ?/ ?her|he ?/ ?him|they ?/ ?them)\b\S*")
+# The words that a title or an address leaves in lower case.
+_SMALL_WORDS = frozenset(
+    {"of", "and", "the", "for", "at", "in", "on", "upon", "de", "van", "von", "tel", "mob", "ext"}
+)
+# No courtesy is longer, and this bounds the time that the patterns take.
+_MOST_WORDS_IN_A_CLAUSE = 16
 
 
 def unknown_lines(email: InboundEmail, content: ParsedText, parser: ResultParser) -> list[str]:
     """Return the sentences that are neither results nor mere courtesy."""
-    sentences = content.sentences
-    if email.subject and email.lines.partition("\n")[0] == email.subject:
-        # A subject is a title, and may be anything.
-        sentences = [each for each in sentences if each.line > 1 or each.question]
-    return [each.text for each in _unknown(sentences, _own_names(email, parser), parser)]
+    name = parser.everyone.directory.name(parser.sender) if parser.sender else ""
+    spellings = f"{name} {email.name} {email.address.partition('@')[0]}"
+    judge = _Judge(
+        parser,
+        own_names=set(re.findall(r"[^\W\d_]+(?:'\w+)?", spellings.casefold())),
+        players={who for each in content.results for who in each.result.players},
+    )
+    has_subject = bool(email.subject) and email.lines.partition("\n")[0] == email.subject
+    unknown = [each.text for each in judge.unknown(content.sentences, has_subject=has_subject)]
+    # The reader of sentences drops emoji.
+    return unknown + list(filter(phrases.DOUBTING_SIGN.search, email.lines.splitlines()))
 
 
-def _unknown(sentences: list[Verdict], own: set[str], parser: ResultParser) -> Iterator[Verdict]:
-    is_past_a_result = in_signature = False
-    for sentence in sentences:
-        text = " ".join(_WORD.findall(sentence.text.removeprefix(POSTSCRIPT)))
-        is_past_a_result |= sentence.kind != Kind.NOT_A_RESULT
-        in_signature &= not sentence.text.startswith(POSTSCRIPT)
-        if sentence.kind != Kind.NOT_A_RESULT:
-            is_known, in_signature = not sentence.has_unknown_words, False
-        elif _begins_signature(text, own):
-            is_known, in_signature = True, True
-        elif in_signature:
-            # A signature may say anything but that the result was otherwise.
-            is_known = not (_AFTERTHOUGHT.search(text) or _names_another(text, own, parser))
-        else:
-            is_chat = not (sentence.has_unknown_words or _names_another(text, own, parser))
-            is_known = is_chat or sentence.is_heading or _is_courtesy(text, parser)
-        # "Thanks" above the first result is no end to the message.
-        in_signature &= is_past_a_result or not _SIGN_OFF.fullmatch(text)
-        if not is_known:
-            yield sentence
+def _plain(text: str) -> str:
+    return " ".join(_WORD.findall(text.casefold()))
 
 
-def _begins_signature(text: str, own: set[str]) -> bool:
-    if _FOOTER.match(text):
-        return True
-    if sign_off := _SIGN_OFF.fullmatch(text):
-        return _is_a_name(sign_off["name"], own)
-    # The sender's name may be shortened, down to its initials.
-    words = _PRONOUNS.sub("", text.casefold()).split()
-    return bool(words) and all(any(name.startswith(word) for name in own) for word in words)
+@dataclass(frozen=True)
+class _Judge:
+    parser: ResultParser
+    own_names: set[str]
+    # Those who are in the message's results.
+    players: set[int | str]
 
+    def unknown(self, sentences: list[Verdict], *, has_subject: bool) -> Iterator[Verdict]:
+        results = [at for at, each in enumerate(sentences) if each.kind != Kind.NOT_A_RESULT]
+        last = max(results, default=0)
+        in_signature = False
+        for at, sentence in enumerate(sentences):
+            in_signature &= not sentence.text.startswith(POSTSCRIPT)
+            text = _PRONOUNS.sub("", _LINK.sub("", sentence.text.removeprefix(POSTSCRIPT)))
+            text = phrases.FORMALITY.sub("", text)
+            if sentence.kind != Kind.NOT_A_RESULT:
+                # A bare "5-7" may be about the result above it.
+                is_bare = not any(map(str.isalpha, text))
+                is_known, in_signature = not (sentence.has_unknown_words or is_bare), False
+            elif has_subject and sentence.line == 1:
+                is_known = not phrases.DOUBT.search(_plain(text))
+            elif self._begins_signature(text):
+                is_known = in_signature = True
+            else:
+                is_known = (
+                    (sentence.is_heading and at < last)
+                    or self._is_chat(sentence, text)
+                    or self._is_courtesy(text)
+                    or (in_signature and self._is_signature(text))
+                    or self._is_small_print(text, in_signature=in_signature)
+                )
+            if not is_known:
+                yield sentence
 
-def _is_courtesy(text: str, parser: ResultParser) -> bool:
-    if not text or (_COURTESY.fullmatch(text) and not _AFTERTHOUGHT.search(text)):
-        return True
-    if greeting := _GREETING.fullmatch(text):
-        return _is_a_name(greeting["name"], set())
-    return has_heading(text, parser.game.name) or has_heading(text, parser.club.name)
+    def _begins_signature(self, text: str) -> bool:
+        """Whether this is a sign-off, the sender's name or a phone's footer."""
+        plain = _plain(text)
+        if phrases.FOOTER.fullmatch(plain):
+            return not (phrases.DOUBT.search(plain) or self._others_in(text))
+        rest = " ".join(word for word in plain.split() if not self._is_own_name(word))
+        if rest != plain and (not rest or self._is_signature(text)):
+            return True
+        return bool(phrases.SIGN_OFF.fullmatch(rest))
 
+    def _is_own_name(self, word: str) -> bool:
+        # It may be shortened, down to an initial.
+        return any(name.startswith(word) for name in self.own_names)
 
-def _is_a_name(text: str, own: set[str]) -> bool:
-    """Whether the words beside a greeting could be no more than whom it is to or from."""
-    words = [word for word in text.split() if word.casefold() not in own | _EVERYONE]
-    return not _AFTERTHOUGHT.search(text) and (len(words) < 2 or all(map(str.istitle, words)))
+    def _is_chat(self, sentence: Verdict, text: str) -> bool:
+        if any(
+            has_heading(_plain(text), each.name) for each in (self.parser.game, self.parser.club)
+        ):
+            return True
+        return not (sentence.has_unknown_words or sentence.is_heading or self._others_in(text))
 
+    def _is_courtesy(self, text: str) -> bool:
+        if phrases.DOUBT.search(_plain(text)):
+            return False
+        clauses = [words for each in _CLAUSE_BREAK.split(text) if (words := _WORD.findall(each))]
+        return all(self._is_courteous(each, is_alone=len(clauses) == 1) for each in clauses)
 
-def _names_another(text: str, own: set[str], parser: ResultParser) -> bool:
-    # Small print is full of words such as "may" and "will", which are also names.
-    words = text.split()
-    names = {word.casefold() for word in words if len(words) < 8 or word.istitle()} - own
-    names -= set(parser.club.name.casefold().split())
-    return any(parser.everyone.roster.find(name, None) for name in names)
+    def _is_courteous(self, words: list[str], *, is_alone: bool) -> bool:
+        """Whether a clause is a stock phrase, with at most the name of whom it is said to."""
+        plain = " ".join(words).casefold()
+        if len(words) > _MOST_WORDS_IN_A_CLAUSE:
+            return False
+        if greeting := phrases.GREETING.match(plain):
+            rest = words[len(greeting[0].split()) :]
+            if len(rest) < 2 or all(word.istitle() or word == "and" for word in rest):
+                return True
+            return self._is_courteous(rest, is_alone=False) or (
+                rest[0].istitle() and self._is_courteous(rest[1:], is_alone=False)
+            )
+        # An officer may be thanked. "Good game Cy", when Bob was the opponent, is another matter.
+        others = self._others_in(" ".join(words))
+        if not phrases.THANKS.match(plain) and any(map(self.players.isdisjoint, others.values())):
+            return False
+        rest = [word for word in plain.split() if word not in {*others, *self.own_names}]
+        if not rest:
+            return not is_alone
+        return bool(phrases.COURTESY.fullmatch(" ".join(rest)))
 
+    def _is_signature(self, text: str) -> bool:
+        """Whether this is a title, a firm or an address, as opposed to a remark."""
+        words = [word for word in _WORD.findall(text) if word not in _SMALL_WORDS]
+        is_titled = not any(word.isalpha() and word.islower() and len(word) > 1 for word in words)
+        plain = _plain(text)
+        is_doubtful = phrases.DOUBT.search(plain) or phrases.ABOUT_THE_MATCH.search(plain)
+        is_detail = is_titled or bool(phrases.CONTACT_DETAIL.fullmatch(plain))
+        return is_detail and not (is_doubtful or self._others_in(text))
 
-def _own_names(email: InboundEmail, parser: ResultParser) -> set[str]:
-    player = parser.everyone.directory.name(parser.sender) if parser.sender else ""
-    spellings = f"{player} {email.name} {email.address.partition('@')[0]}"
-    return set(re.findall(r"[^\W\d_]+(?:'\w+)?", spellings.casefold()))
+    def _is_small_print(self, text: str, *, in_signature: bool) -> bool:
+        plain = _plain(text)
+        fewest = 1 if in_signature and not phrases.DOUBT.search(plain) else 2
+        return len(phrases.SMALL_PRINT.findall(plain)) >= fewest and not (
+            phrases.ABOUT_THE_MATCH.search(plain) or self._others_in(text)
+        )
+
+    def _others_in(self, text: str) -> dict[str, set[int]]:
+        """Return the words that name someone but the sender, each with whom it may mean."""
+        words = [word.removesuffix("'s") for word in _WORD.findall(text)]
+        # A long sentence is apt to have a word such as "may" or "will", which is also a name.
+        names = {word.casefold() for word in words if len(words) < 8 or word.istitle()}
+        names -= {*self.own_names, *self.parser.club.name.casefold().split()}
+        find = self.parser.everyone.roster.find
+        return {name: set(found) for name in names if (found := find(name, None))}

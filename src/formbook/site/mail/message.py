@@ -31,8 +31,8 @@ _REPLY_PREFIX = re.compile(
     r"(\[\d+\])?\s?[:：]",
     re.IGNORECASE,
 )
-# Logos, cards and seals, which come with a message and are no part of what it says.
-_TRIMMINGS = re.compile(r"image/|.*(signature|vcard|pgp-keys|ms-tnef)")
+# Photos, clips, cards and seals, which come with a message and are no part of what it says.
+_TRIMMINGS = re.compile(r"image/|video/|.*(signature|vcard|pgp-keys|ms-tnef)")
 # Python knows these names too, and takes quadratic time over some.
 _NOT_CHARSETS = ("idna", "punycode", "raw-unicode-escape", "unicode-escape")
 _ATTACHMENT_HEAD = re.compile(rb"^content-type:\s*(?:application|audio|image|video)/", re.I | re.M)

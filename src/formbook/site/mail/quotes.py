@@ -7,7 +7,8 @@ MARGIN = "│"
 # Each postscript is given this one spelling, which the reader of sentences passes over.
 POSTSCRIPT = "PS "
 
-_QUOTED = re.compile(r"\s*>")
+# Some programs quote with a bar, which a table's row has more of.
+_QUOTED = re.compile(r"\s*(>|\|[^|]*$)")
 _ADDRESS = re.compile(r"\w@[\w-]+\.\w")
 _CLOCK = re.compile(r"\b\d{1,2}[:.h]\d\d\b")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)|\d/\d\d?/\d\d")
@@ -20,11 +21,14 @@ _ANOTHER_MESSAGE = re.compile(
     r" ?(message|e?-?mail|nachricht|bericht|meddelande)|(message|mensaje|messaggio|mensagem)"
     r" (d.origine|originale?|transféré|reenviado|inoltrato)|原始邮件|исходное сообщение"
 )
-_FORWARD = re.compile(r"(?i)\s*begin forwarded message:")
+# Samsung's plain text runs the headers on from its mark.
+_FORWARD = re.compile(r"(?i)\s*(begin forwarded message:|-{2,}+ ?original message ?-{2,}+ ?from:)")
 # Zoho and many phones put their attribution between dashes, and GroupWise between arrows.
 _FRAMED = re.compile(r"(?P<dashes>-{2,}+[^-].*--)|>>> [^>].* >>>")
 _POSTSCRIPT = re.compile(r"(?i)\s*p\.? ?(p\.? ?)*s\b[.:,]*\s*")
 _SIGNATURE = "-- "
+# In plain text, Outlook and Gmail put a link's target after its words.
+_LINK_TARGET = re.compile(r"<(https?|mailto|tel):[^\s<>]*>")
 # The last line of everything that the site sends, which a link scanner may have encoded.
 _OUR_LAST_LINE = re.compile(r"(/|%2F|_)mail\1stop\1", re.IGNORECASE)
 _LONGEST_ATTRIBUTION = 300
@@ -39,7 +43,7 @@ def own_words(text: str) -> str:
         in_signature = line == _SIGNATURE or (in_signature and not postscript)
         if not in_signature:
             own.append((POSTSCRIPT + line[postscript.end() :] if postscript else line).rstrip())
-    return "\n".join(own).strip()
+    return _LINK_TARGET.sub("", "\n".join(own)).strip()
 
 
 def _unquoted(lines: list[str]) -> list[str]:
