@@ -35,7 +35,7 @@ def test_from_a_file_to_a_served_site(installation, results):
     bearer = {"Authorization": f"Bearer {token.out.strip()}"}
     assert server.call("DELETE", "/api/v1/matches/1", headers=bearer)[0] == 200
     if os.name == "posix":
-        for file in ("secret-key", "site.sqlite3"):
+        for file in ["secret-key"] + ["site.sqlite3"] * (connection.vendor == "sqlite"):
             assert (installation.data / file).stat().st_mode & 0o077 == 0
 
 
