@@ -1,16 +1,25 @@
 """The systems and the random matches that the tests share."""
 
 import random
+from pathlib import Path
 
 import pytest
 
 import formbook as fb
 from formbook.systems import all_systems
 
-every_kind = pytest.mark.parametrize("kind", all_systems().values(), ids=all_systems())
-every_system = pytest.mark.parametrize(
-    "system", [kind() for kind in all_systems().values()], ids=all_systems()
-)
+
+def manuals_recipe():
+    """The system of one's own, just as the manual writes it."""
+    page = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+    recipe = page.partition("## Your own system")[2].partition("```python")[2].partition("print(")
+    exec(recipe[0], globals())
+    return globals()["Cooling"]
+
+
+KINDS = all_systems() | {"the manual's": manuals_recipe()}
+every_kind = pytest.mark.parametrize("kind", KINDS.values(), ids=KINDS)
+every_system = pytest.mark.parametrize("system", [kind() for kind in KINDS.values()], ids=KINDS)
 
 # The size of each side, and its rank.
 SHAPES = {

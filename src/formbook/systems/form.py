@@ -52,6 +52,7 @@ from formbook.systems.seating import (
     members,
     shaped_like,
 )
+from formbook.systems.signatures import keeps_shape
 
 _SETTLED = 30
 
@@ -96,6 +97,7 @@ class Form(FormFilter):
         )
         return first, second
 
+    @keeps_shape
     def update(
         self,
         sides: Sequence[Side],

@@ -25,6 +25,7 @@ from formbook.systems.seating import (
     seat,
     shaped_like,
 )
+from formbook.systems.signatures import keeps_shape
 
 
 class Chances(NamedTuple):
@@ -126,6 +127,7 @@ class System(Arithmetic, Parameterised):
         )
         return self.to_rating(first), self.to_rating(second)
 
+    @keeps_shape
     def update(
         self,
         sides: Sequence[Side],
