@@ -75,7 +75,7 @@ def _processor_seconds(*works: Callable[[], object]) -> list[float]:
     return times.min(axis=0).tolist()
 
 
-def _fields(size: int) -> Callable[[], object]:
+def _fields(size: int, kind: type[fb.System]) -> Callable[[], object]:
     random = np.random.default_rng(0)
     strengths = random.normal(size=size)
     frames = (
@@ -85,13 +85,14 @@ def _fields(size: int) -> Callable[[], object]:
         for match in range(10)
     )
     matches = fb.read(pl.concat(frames))
-    return lambda: fb.rate(matches, fb.Form).table
+    return lambda: fb.rate(matches, kind).table
 
 
 def run() -> Iterator[Finding]:
-    small, large = _processor_seconds(_fields(10_000), _fields(100_000))
-    times = f"{large * 1000:,.0f} ms", f"fields of 10,000, {small * 1000:,.0f} ms"
-    yield Finding("Form, 10 fields of 100,000", *times, large / small, at_most=14)
+    for kind in (fb.Form, fb.Elo, fb.Glicko2, fb.TrueSkill, fb.WengLin):
+        small, large = _processor_seconds(_fields(10_000, kind), _fields(100_000, kind))
+        times = f"{large * 1000:,.0f} ms", f"fields of 10,000, {small * 1000:,.0f} ms"
+        yield Finding(f"{kind.title}, 10 fields of 100,000", *times, large / small, at_most=14)
     if "FORMBOOK_TEST_DATA" not in os.environ:
         return
     frame = pl.read_parquet(Path(os.environ["FORMBOOK_TEST_DATA"], "contests/codeforces.parquet"))

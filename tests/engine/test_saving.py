@@ -3,6 +3,7 @@
 import io
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -14,6 +15,7 @@ from polars.testing import assert_frame_equal
 import formbook as fb
 from tests.engine.logs import ANY_SHAPE, duels, every_system, logs
 
+STORED = Path(__file__).with_name("stored")
 SPRING = duels("2025-01-01 Ann Bob", "2025-01-03 Ann Cy", "2025-03-01 Cy Bob")
 WINTER = duels("2025-12-01 Ann Cy", "2025-12-09 Di Ann")
 
@@ -51,6 +53,16 @@ def test_add_goes_on_exactly_from_a_loaded_file(tmp_path_factory, system, matche
     whole = fb.rate(matches, system, opening=opening)
     assert_frame_equal(loaded.add(rest).table, whole.table)
     assert_frame_equal(loaded.add(rest).history, whole.history)
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.ratings")), ids=lambda path: path.stem)
+def test_a_file_from_each_release_opens_and_goes_on(path):
+    ratings = fb.load(path)
+    table = pl.read_csv(path.with_suffix(".csv"), try_parse_dates=True)
+    assert_frame_equal(ratings.table.select(table.columns), table, check_dtypes=False)
+    assert ratings.history["match"].max() == 12
+    later = ratings.add(duels("2026-01-01 Ann Bob"))
+    assert later["Ann"].experience == ratings["Ann"].experience + 1
 
 
 def test_loading_plays_no_match(tmp_path, monkeypatch):

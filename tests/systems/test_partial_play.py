@@ -82,3 +82,14 @@ def test_two_who_hardly_played_are_not_prised_apart_by_the_draw_margin():
     _, second, third = system.update([new] * 3, weights=[1, 0.01, 0.01])
     assert 25 < second.rating <= system.duel(new, new)[0].rating + 0.01
     assert third.rating < 25
+
+
+@both
+def test_forecasts_by_name_take_weights(system):
+    ratings = fb.rate([{"winner": "Ann", "loser": "Bob"}], system, opening={"Cy": 20})
+    sides, alone = [["Ann", "Cy"], "Bob"], ["Ann", "Bob"]
+    benched = {"weights": [[1, 0], 1]}
+    assert ratings.predict(*sides, **benched) == near(ratings.predict(*alone), 0.002)
+    assert ratings.chances(*sides, **benched) == near(ratings.chances(*alone), 0.01)
+    assert ratings.first_place(sides, **benched) == near(ratings.first_place(alone), 0.002)
+    assert ratings.quality(sides, **benched) == near(ratings.quality(alone))

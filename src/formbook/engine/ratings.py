@@ -198,11 +198,15 @@ class Ratings(Rated):
             self._sides(sides), weights=weights, length=length, **self._occasion(neutral, context)
         )
 
-    def quality(self, sides: Sequence[Side], *, neutral: bool = False) -> float:
+    def quality(
+        self, sides: Sequence[Side], *, weights: Weights | None = None, neutral: bool = False
+    ) -> float:
         """How even a match would be, from 0 to 1. Form, TrueSkill and Weng-Lin define it."""
         if not isinstance(self.system, (Additive, Form)):
             raise InputError("Only Form, TrueSkill and Weng-Lin give match quality. Try predict.")
-        return self.system.quality(self._sides(sides), neutral=self._level(neutral))
+        return self.system.quality(
+            self._sides(sides), weights=weights, neutral=self._level(neutral)
+        )
 
     def explain(self, match: int, player: str | int) -> Explanation:
         """The arithmetic of one change. `match` counts from 1, as in `history`."""
