@@ -92,7 +92,9 @@ def run() -> Iterator[Finding]:
     for kind in (fb.Form, fb.Elo, fb.Glicko2, fb.TrueSkill, fb.WengLin):
         small, large = _processor_seconds(_fields(10_000, kind), _fields(100_000, kind))
         times = f"{large * 1000:,.0f} ms", f"fields of 10,000, {small * 1000:,.0f} ms"
-        yield Finding(f"{kind.title}, 10 fields of 100,000", *times, large / small, at_most=14)
+        # The others sort each field, which costs more once it outgrows the processor's cache.
+        goal = 14 if kind is fb.Form else 25
+        yield Finding(f"{kind.title}, 10 fields of 100,000", *times, large / small, at_most=goal)
     if "FORMBOOK_TEST_DATA" not in os.environ:
         return
     frame = pl.read_parquet(Path(os.environ["FORMBOOK_TEST_DATA"], "contests/codeforces.parquet"))

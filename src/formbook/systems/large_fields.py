@@ -103,7 +103,7 @@ def _sum_over_rivals(
         pulls[side], shrinks[side] = -pull, -shrink
     sort_by(ratings, order, sides)
     slope = _steepest_slope(system, lineup, sides, length)
-    variances = _place_variance_nodes(system, lineup, sides, length)
+    least, middle, most = _place_variance_nodes(system, lineup, sides, length)
     first = 0
     while first < sides:
         low, end = ratings[order[first]], first + 1
@@ -111,18 +111,39 @@ def _sum_over_rivals(
             end += 1
         step = (ratings[order[end - 1]] - low) / (_RATING_NODES - 1)
         for node in range(_RATING_NODES if step else 1):
-            for column in range(_VARIANCE_NODES if variances[0] != variances[2] else 1):
-                rating, variance, pull, shrink = low + node * step, variances[column], 0.0, 0.0
-                for rival in range(sides):
-                    one = pairing(system, lineup, rival, rating, variance, length, mates)
-                    pull, shrink = pull + one[0], shrink + one[1]
-                for position in range(first, end):
-                    side = order[position]
-                    share = lineup.work[_VARIANCE_NODES * side + column]
-                    share *= _lagrange(ratings[side] - low, step, node, _RATING_NODES)
-                    pulls[side] += share * pull
-                    shrinks[side] += share * shrink
+            rating = low + node * step
+            sure = middling = unsure = _sum(
+                system, lineup, sides, rating, least, length, mates, pairing
+            )
+            if least != most:
+                middling = _sum(system, lineup, sides, rating, middle, length, mates, pairing)
+                unsure = _sum(system, lineup, sides, rating, most, length, mates, pairing)
+            for position in range(first, end):
+                side = order[position]
+                share = _lagrange(ratings[side] - low, step, node, _RATING_NODES)
+                cell = _VARIANCE_NODES * side
+                a, b, c = lineup.work[cell], lineup.work[cell + 1], lineup.work[cell + 2]
+                pulls[side] += share * (a * sure[0] + b * middling[0] + c * unsure[0])
+                shrinks[side] += share * (a * sure[1] + b * middling[1] + c * unsure[1])
         first = end
+
+
+def _sum(
+    system: Any,
+    lineup: Lineup,
+    sides: int,
+    rating: float,
+    variance: float,
+    length: float,
+    mates: float,
+    pairing: Pairing,
+) -> tuple[float, float]:
+    """One node's sums."""
+    first = second = 0.0
+    for rival in range(sides):
+        one = pairing(system, lineup, rival, rating, variance, length, mates)
+        first, second = first + one[0], second + one[1]
+    return first, second
 
 
 def _steepest_slope(system: Any, lineup: Lineup, sides: int, length: float) -> float:
