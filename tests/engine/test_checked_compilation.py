@@ -11,7 +11,8 @@ import pytest
 
 import formbook as fb
 from formbook.engine import runner
-from tests.engine.logs import assert_same_replay, duels, replayed
+from formbook.engine.foreign import is_foreign
+from tests.engine.logs import SYSTEMS, assert_same_replay, duels, replayed
 
 MATCHES = fb.read(duels("2025-01-01 Ann Bob", "2025-01-02 Ann Cy", "2025-03-01 Ann Bob"))
 FIELD = fb.read([{"match": 1, "player": name, "place": n} for n, name in enumerate("ABC", 1)])
@@ -146,6 +147,11 @@ def test_a_subclass_of_ours_is_compiled_inside_its_periods():
 
 def test_a_field_is_compiled_too():
     assert_runs_compiled(system_with(lambda self, n: 32.0), FIELD)
+
+
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+def test_our_own_systems_need_no_checks(system):
+    assert not is_foreign(system.for_replay())
 
 
 def test_our_own_formulas_raise_on_a_subclasss_bad_numbers():

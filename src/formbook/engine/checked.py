@@ -34,6 +34,7 @@ _EXPRESSIONS = {
     *("binop", "inplace_binop", "unary", "call", "cast", "getattr", "getitem", "static_getitem"),
     *("build_tuple", "exhaust_iter", "getiter", "iternext", "pair_first", "pair_second"),
 }
+_TESTED_IN_OURS = ("binop", "inplace_binop", "call")
 _OPERATORS = {None} | {
     getattr(operator, name)
     for names in ("add sub mul truediv floordiv mod pow neg pos", "lt le eq ne ge gt contains not_")
@@ -201,7 +202,7 @@ def _with_check(
         found, statement.value = call(_power, value.lhs, value.rhs)
         yield found
     yield statement
-    if not trusted or (isinstance(value, ir.Expr) and (value.op == "call" or _operator_of(value))):
+    if not trusted or (isinstance(value, ir.Expr) and value.op in _TESTED_IN_OURS):
         found, test = call(_check_finite if trusted else _check_small, statement.target)
         yield from (found, ir.Assign(test, scope.make_temp(place), place))
 

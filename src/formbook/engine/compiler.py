@@ -15,7 +15,7 @@ from contextlib import suppress
 from dataclasses import is_dataclass
 from functools import cache
 from pathlib import Path
-from types import FunctionType
+from types import FunctionType, NoneType
 from typing import Any
 
 import numba
@@ -178,8 +178,8 @@ def _type_of(value: Any, names: set[str]) -> Any:
         _classes[label] = kind
     members = []
     for name in sorted(names):
-        member = getattr(value, name, None)
-        if isinstance(member, (int, float, np.ndarray)) or is_dataclass(member):
+        member = getattr(value, name, ...)
+        if isinstance(member, (int, float, np.ndarray, NoneType)) or is_dataclass(member):
             members.append((name, _type_of(member, names)))
     return Fields(label, tuple(members))
 

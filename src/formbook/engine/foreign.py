@@ -2,8 +2,9 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import fields, is_dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from inspect import getattr_static
+from itertools import chain
 from types import BuiltinFunctionType, CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -23,9 +24,19 @@ def is_foreign(value: object) -> bool:
 
 
 def _is_untouched(kind: type) -> bool:
-    return all(map(is_ours, kind.__mro__[:-1])) and all(
+    bases = kind.__mro__[:-1]
+    if not all(map(is_ours, bases)):
+        return False
+    members = chain.from_iterable(vars(base).values() for base in bases)
+    return _has_our_methods(bases, tuple(filter(callable, members)))
+
+
+@cache
+def _has_our_methods(bases: tuple[type, ...], _methods: Hashable) -> bool:
+    """The answer is kept until a method is replaced. Python itself writes the special ones."""
+    return all(
         is_ours(member) or name.startswith("__")
-        for base in kind.__mro__[:-1]
+        for base in bases
         for name, member in vars(base).items()
         if callable(member)
     )

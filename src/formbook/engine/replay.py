@@ -224,7 +224,8 @@ def _occasions(surroundings: Surroundings, matches: Matches) -> Callable[[int], 
 
 def _lineup(seats: int, width: int) -> Any:
     blank = Lineup.of([(0.0,) * width] * seats, [0.0] * seats, [0] * (seats + 1), [0.0] * seats)
-    return _record(Lineup, *(np.array(getattr(blank, field.name)) for field in fields(blank)))
+    parts = (getattr(blank, field.name) for field in fields(blank))
+    return _record(Lineup, *(np.array(part) if type(part) is list else part for part in parts))
 
 
 def _record(kind: type, *values: Any) -> Any:

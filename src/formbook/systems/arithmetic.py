@@ -59,7 +59,7 @@ class Arithmetic:
         """Fill in each side's expected score: its mean over the other sides."""
         self.gather(lineup, sides, edge)
         if sides > MOST_SIDES_PAIRED:
-            forecast_field(self, lineup, sides, length)
+            forecast_field(self, lineup, lineup.large, sides, length)
             return
         shared = self.shared_variance(lineup, sides)
         for side in range(sides):

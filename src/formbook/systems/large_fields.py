@@ -2,6 +2,8 @@
 
 Such a mean is a smooth function of the side's own rating and variance. So it is worked out in full
 for a few imagined sides, the nodes, and each real side reads its own off a polynomial through them.
+
+`large` is the lineup's own, passed apart because numba drops dead code only by an argument.
 """
 
 from collections.abc import Callable
@@ -21,19 +23,27 @@ _RATING_NODES, _VARIANCE_NODES = 6, 3
 Pairing = Callable[[Any, Lineup, int, float, float, float, float], tuple[float, float]]
 
 
-def forecast_field(system: Any, lineup: Lineup, sides: int, length: float) -> None:
+def forecast_field(
+    system: Any, lineup: Lineup, large: bool | None, sides: int, length: float
+) -> None:
     """Fill in each side's mean expected score."""
+    if large is None:
+        return
     _sum_over_rivals(system, lineup, sides, length, 0.0, _expect)
     for side in range(sides):
         lineup.expected[side] = lineup.pulls[side] / (sides - 1)
 
 
-def weigh_field(system: Any, lineup: Lineup, sides: int, length: float, mates: float) -> None:
+def weigh_field(
+    system: Any, lineup: Lineup, large: bool | None, sides: int, length: float, mates: float
+) -> None:
     """Fill `pulls` and `shrinks` with the means of the two figures that `system.weigh` gives.
 
     The first must be linear in the result. Each pairing is first counted as lost, and then each
     side is paid the stakes of the rivals whom it beat.
     """
+    if large is None:
+        return
     _sum_over_rivals(system, lineup, sides, length, mates, _lose)
     sort_by_place(lineup, sides)
     order, places = lineup.order, lineup.places

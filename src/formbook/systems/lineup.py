@@ -2,12 +2,13 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 # What a system knows of a player: rating, variance, experience, then anything of its own.
 State = tuple[float, ...]
 
 MOST_PLAYERS_IN_A_MATCH = 100_000
+MOST_SIDES_IN_A_SMALL_FIELD = 32
 LONGEST_MATCH = 1_000_000
 # Between two results of one side in a field of equals, since one performance decides both.
 CORRELATION_OF_RESULTS = 1 / 3
@@ -38,6 +39,8 @@ class Lineup:
     shrinks: list[float]
     order: list[int]
     work: list[float]
+    # None if it has no room for a large field. numba then leaves out the code for those.
+    large: Literal[True] | None
 
     @classmethod
     def of(
@@ -57,6 +60,7 @@ class Lineup:
             blank,
             order,
             work,
+            True if len(places) > MOST_SIDES_IN_A_SMALL_FIELD else None,
         )
 
 

@@ -88,7 +88,9 @@ class Pairwise(System):
     def play(self, lineup: Lineup, sides: int, length: float, edge: float) -> None:
         self.gather(lineup, sides, edge)
         if sides > MOST_SIDES_PAIRED:
-            weigh_field(self, lineup, sides, length, 1.0 - sides / lineup.bounds[sides])
+            weigh_field(
+                self, lineup, lineup.large, sides, length, 1.0 - sides / lineup.bounds[sides]
+            )
         for side in range(sides):
             for seat in range(lineup.bounds[side], lineup.bounds[side + 1]):
                 surprise, information, part = self.evidence(lineup, sides, side, seat, length)

@@ -14,9 +14,14 @@ from math import exp, inf, log, sqrt
 from formbook.systems.additive import Additive
 from formbook.systems.curves import logistic
 from formbook.systems.large_fields import weigh_field
-from formbook.systems.lineup import CORRELATION_OF_RESULTS, Lineup, sort_by_place, total_variance
+from formbook.systems.lineup import (
+    CORRELATION_OF_RESULTS,
+    MOST_SIDES_IN_A_SMALL_FIELD,
+    Lineup,
+    sort_by_place,
+    total_variance,
+)
 
-MOST_SIDES_IN_ORDER = 32
 # Odds that sum to less than this are worked out afresh, before they underflow.
 _FAINT = 1e-100
 
@@ -119,10 +124,10 @@ class WengLin(Additive):
         return (result - chance) * scale, self.shrink(delta, own_variance, scale)
 
     def rank_field(self, lineup: Lineup, sides: int) -> None:
-        if sides <= MOST_SIDES_IN_ORDER:
+        if sides <= MOST_SIDES_IN_A_SMALL_FIELD:
             self.fill_places(lineup, sides)
             return
-        weigh_field(self, lineup, sides, 1.0, 0.0)
+        weigh_field(self, lineup, lineup.large, sides, 1.0, 0.0)
         # One performance decides all of a side's pairings, so they are worth only a few duels.
         duels = (sides - 1) / (1.0 + (sides - 2) * CORRELATION_OF_RESULTS)
         for side in range(sides):
@@ -155,11 +160,13 @@ class WengLin(Additive):
             lineup.shrinks[side] = self.shrink(lineup.shrinks[side], lineup.variances[side], scale)
 
     def log_odds_per_point(self, variance: float, sides: int, length: float) -> float:
-        return 1.0 / sqrt(variance if sides <= MOST_SIDES_IN_ORDER else 2.0 * variance / sides)
+        return 1.0 / sqrt(
+            variance if sides <= MOST_SIDES_IN_A_SMALL_FIELD else 2.0 * variance / sides
+        )
 
     def expect(self, gap: float, variance: float, players: int, length: float) -> float:
         return logistic(gap * self.log_odds_per_point(variance, 2, length))
 
     def shared_variance(self, lineup: Lineup, sides: int) -> float:
         # Plackett-Luce has one c for the whole field.
-        return total_variance(lineup, sides) if sides <= MOST_SIDES_IN_ORDER else 0.0
+        return total_variance(lineup, sides) if sides <= MOST_SIDES_IN_A_SMALL_FIELD else 0.0
