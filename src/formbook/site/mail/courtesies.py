@@ -28,7 +28,7 @@ _MOST_WORDS_IN_A_CLAUSE = 16
 
 def unknown_lines(email: InboundEmail, content: ParsedText, parser: ResultParser) -> list[str]:
     """Return the sentences that are neither results nor mere courtesy."""
-    name = parser.everyone.directory.name(parser.sender) if parser.sender else ""
+    name = parser.player_index.directory.name(parser.sender) if parser.sender else ""
     spellings = f"{name} {email.name} {email.address.partition('@')[0]}"
     judge = _Judge(
         parser,
@@ -149,5 +149,5 @@ class _Judge:
         # A long sentence is apt to have a word such as "may" or "will", which is also a name.
         names = {word.casefold() for word in words if len(words) < 8 or word.istitle()}
         names -= {*self.own_names, *self.parser.club.name.casefold().split()}
-        find = self.parser.everyone.roster.find
+        find = self.parser.player_index.roster.find
         return {name: set(found) for name in names if (found := find(name, None))}

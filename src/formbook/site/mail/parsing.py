@@ -95,7 +95,7 @@ def day_written(email: InboundEmail, club: Club) -> date:
 
 @dataclass(frozen=True)
 class ResultParser:
-    everyone: PlayerIndex
+    player_index: PlayerIndex
     game: Game
     club: Club
     today: date
@@ -104,14 +104,16 @@ class ResultParser:
     for_officer: bool = False
 
     @classmethod
-    def of(cls, email: InboundEmail, everyone: PlayerIndex) -> "ResultParser":
+    def of(cls, email: InboundEmail, player_index: PlayerIndex) -> "ResultParser":
         game, club = email.game_and_club
-        return cls(everyone, game, club, day_written(email, club), sender_of(email, everyone))
+        return cls(
+            player_index, game, club, day_written(email, club), sender_of(email, player_index)
+        )
 
     def read(self, text: str) -> ParsedText:
         # It can pass over a club's name only if it knows it.
         clubs = list(Club.objects.values_list("name", flat=True))
-        where = (self.everyone, self.game, self.club)
+        where = (self.player_index, self.game, self.club)
         lines = read_lines(
             text,
             *where,
@@ -134,6 +136,6 @@ class ResultParser:
         return ParsedText([line.verdict for line in lines], results)
 
 
-def sender_of(email: InboundEmail, everyone: PlayerIndex) -> int | None:
+def sender_of(email: InboundEmail, player_index: PlayerIndex) -> int | None:
     """Return the player who sent the email, following merges."""
-    return email.player_id and everyone.directory.successor(email.player_id)
+    return email.player_id and player_index.directory.successor(email.player_id)

@@ -19,7 +19,7 @@ def with_subject(subject: str, words: str, parser: ResultParser) -> tuple[str, R
         return both, None
     if is_asked:
         # "Ann v Bob" is a title if the text says who won.
-        name = parser.everyone.directory.name
+        name = parser.player_index.directory.name
         names = " ".join(name(int(who)) for each in body.results for who in each.result.players)
         return words if _words(subject) <= _words(f"{words} {names}") | _FILLERS else both, None
     if all(any(_covers(each, said) for each in body.results) for said in title.results):
