@@ -8,58 +8,13 @@ import polars as pl
 import pytest
 
 import formbook as fb
+from formbook.systems import form_cells
 from tests.analysis.sports import sport
 from tests.systems.cases import figures, near
 from tests.systems.test_contract_explanations import assert_adds_up
 
 FORM = fb.Form()
 NEW = FORM.rating()
-# As version 0.1 stored two newcomers after a duel, and as it then rated a second.
-OLD_RATINGS = [
-    [
-        1545.906964555629,
-        132.2934261605172,
-        1,
-        None,
-        [
-            2.8691852847268136,
-            1093.284412830514,
-            1216.7677758019072,
-            1.0,
-            6.451612903225801,
-            0.0,
-            1.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-        ],
-        [],
-    ],
-    [
-        1454.093035444371,
-        132.2934261605172,
-        1,
-        None,
-        [
-            -2.8691852847268136,
-            1093.284412830514,
-            1216.7677758019072,
-            1.0,
-            6.451612903225801,
-            0.0,
-            1.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-            0.0,
-        ],
-        [],
-    ],
-]
-OLD_FIGURES = [1585.110143414126, 125.88963357215668, 1427.7930823923257, 125.88963357215668]
 
 
 def stored(value):
@@ -115,9 +70,21 @@ def test_an_opening_rating_of_1500_is_kept():
 
 
 def test_a_rating_stored_by_version_0_1_plays_on():
-    winner, loser = (fb.Rating(*each) for each in OLD_RATINGS)
+    # As that version stored two newcomers after a duel, and as it then rated a second.
+    rest = [1093.284412830514, 1216.7677758019072, 1, 6.451612903225801, 0, 1, 0, 0, 0, 0, 0]
+    winner, loser = (
+        fb.Rating(rating, 132.2934261605172, 1, None, [sign * 2.8691852847268136, *rest], [])
+        for rating, sign in ((1545.906964555629, 1), (1454.093035444371, -1))
+    )
     assert fb.Pool.of(winner).seen == 1
-    assert figures(FORM.duel(winner, loser)) == near(OLD_FIGURES)
+    wanted = [1585.110143414126, 125.88963357215668, 1427.7930823923257, 125.88963357215668]
+    assert figures(FORM.duel(winner, loser)) == near(wanted)
+
+
+def test_each_cell_is_stored_under_the_name_by_which_the_formulas_know_it():
+    for number, name in enumerate(FORM.cells):
+        constant = "HAS_HOME" if name == "pool_home" else name.removeprefix("pool_").upper()
+        assert getattr(form_cells, constant) == number
 
 
 @pytest.mark.parametrize("spread", [50, 500])

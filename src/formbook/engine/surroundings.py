@@ -24,10 +24,10 @@ MOST_PLAYERS_TIMES_CONTEXTS = 50_000_000
 @dataclass(frozen=True, eq=False)
 class Surroundings:
     system: Arithmetic
-    # One row.
+    # One row, of the system's `pool_cells`.
     pool: Array
     contexts: tuple[str, ...]
-    # By player and context.
+    # By player and context, a row of the system's `context_cells`.
     figures: Array
 
     @classmethod

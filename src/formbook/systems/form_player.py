@@ -91,8 +91,9 @@ class FormPlayer(FormParameters):
         variance = max(variance + spread_growth + pace_growth, 0.0) + spread_shift**2 / 2
         faster = (state[PACE] / state[OWN_PACE]) ** 2
         most = sqrt(variance * form_variance * faster)
+        rating, unplaced = rating + state[UNPLACED] * state[LEVEL], 0.0
         own = (
-            rating + state[UNPLACED] * state[LEVEL],
+            rating,
             variance,
             experience,
             form,
@@ -102,7 +103,7 @@ class FormPlayer(FormParameters):
             state[DUE] + spread_shift + pace_shift,
             state[HOME],
             state[IDLE],
-            0.0,
+            unplaced,
         )
         return own + spread + pace + state[OCCASION:]
 
@@ -131,19 +132,14 @@ class FormPlayer(FormParameters):
         return rating, state[VARIANCE] + state[OFFSET_VARIANCE]
 
     def absorb(
-        self,
-        state: State,
-        evidence: Evidence,
-        gap: float,
-        length: float,
-        pool: State,
+        self, state: State, evidence: Evidence, gap: float, length: float, pool: State
     ) -> State:
         """A player's state after a match: one Kalman step.
 
         `gap` is how far their class is above their rivals' mean.
         """
         rating, variance, experience, form, covariance, form_variance, matches = state[:DUE]
-        due, home = state[DUE:IDLE]
+        due, home, idle = state[DUE], state[HOME], 0.0
         pull, information, spread_pull, pace_pull = evidence
         practice = self.learning * (self.greenness(matches) - self.greenness(matches + 1.0))
         offset, offset_variance, familiar = self.context_of(state)
@@ -161,8 +157,8 @@ class FormPlayer(FormParameters):
             matches + 1.0,
             due - taken + practice - self.company * gap / (matches + 2.0),
             home + self.home * self.home * state[GROUND] * pull,
-            0.0,
-            0.0,
+            idle,
+            state[UNPLACED],
         )
         context = (
             offset + offset_variance * pull,
