@@ -260,3 +260,9 @@ def test_the_clubs_history_is_replayed_and_nothing_changes(member):
 def test_a_private_site_keeps_its_history_from_the_lab(visitor):
     Site(pk=1, private=True).save()
     assert visitor.get("/lab/replay").status_code == 302
+
+
+@pytest.mark.parametrize(("query", "has_elo"), [("", True), ("system=fibs", False)])
+def test_the_chart_of_k_is_there_only_for_elo(query, has_elo, client):
+    page = client.get(f"/lab?{query}").content.decode()
+    assert ('id="tradeoff"' in page, "Choose Elo" in page) == (has_elo, not has_elo)

@@ -70,7 +70,7 @@ def one_season(experiment: Experiment) -> dict[str, object]:
             for course, system in zip(courses, experiment.systems, strict=True)
         ],
         "rho_chart": svg(rho, "Spearman's ρ round by round in this season"),
-        "k_cursor": svg(cursor, None),
+        "k_cursor": elo and svg(cursor, None),
     }
 
 
