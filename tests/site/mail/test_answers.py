@@ -122,7 +122,7 @@ def test_the_sender_may_let_it_stand(postbox, played):
         "Great night!\nI beat Bob :)\ncheers ann",
         "Hi folks, hope everyone got home safe in the snow.\nI beat Bob\nAnn x",
         "Sorry for the delay.\nI beat Bob\nThanks for a lovely evening, and for the mince pies.",
-        "I beat Bob\nThat was fun. Looking forward to the next one.",
+        "I beat Bob\nThat was fun. Looking forward to the next one.\nUntil next week",
         "I beat Bob\nPhoto attached. Let me know if you need anything else.",
         "I beat Bob\n\nAnn Lee MSc CEng\nPrincipal Engineer\n14 Mill Lane, Leeds LS1 4AB",
         "I beat Bob\n\nGet Outlook for Android<https://aka.example/AAb9ysg>",

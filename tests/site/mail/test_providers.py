@@ -148,8 +148,9 @@ def safe_link(link):
             "https://urldefense.example/v2/url?u=" + link.replace("-", "-2D").replace("/", "_")
         ),
         lambda link: f"{link[:-14]}\n> {link[-14:]}",
+        lambda link: f"{link[:-14]} \n> {link[-14:]}",
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_rewritten_link_leaves_no_key(rewrite, mark, postbox):
     receive(raw_email("I beat Bob"))

@@ -39,7 +39,7 @@ _MORE = (
     r"|well|ok|okay|fine|better|home|safely|back|things|everything|yours|family|this|next|new|last"
     r"|e?mail|help|hosting|organi[sz]ing|running|arranging|sorting|updating|adding|recording"
     r"|seeing|playing|work|out|up|and|at|in|on|of|for|with|to|too|as|always|ever|very|really"
-    r"|us|rest|season|\d{4}))*"
+    r"|us|rest|season|setting|\d{4}))*"
 )
 _PLEASANTRY = (
     rf"(i )?(hope|trust|hoping)( that)? (you|you're|you've|your|all|all's|things|the \w+"
@@ -81,7 +81,7 @@ COURTESY = re.compile(rf"(and )?({_COURTESY}|for{_MORE})( (and )?({_GOODBYE}|{_E
 FOOTER = re.compile(
     r"(sent (from|with|via|using)|get outlook|envoyé (de|depuis|à partir)|enviado (desde|do)"
     r"|von meinem|gesendet (von|mit)|inviato da|verzonden (vanaf|met)|verstuurd vanaf"
-    r"|skickat från|sendt fra|virus free|scanned (for|by))( [\w']+){0,6}"
+    r"|skickat från|sendt fra|virus free|scanned (for|by))( [\w']+){0,8}"
 )
 CONTACT_DETAIL = re.compile(r"(office|room|address|phone|mobile|tel|web|e ?mail|skype)( \w+){0,3}")
 # The words of an employer's or a virus scanner's small print.
@@ -100,7 +100,7 @@ DOUBT = re.compile(
     r"|opposite|backwards|cancel\w+|retract\w*|withdraw\w*|error|predict\w*|forecast|hypothetical"
     r"|test(ing)?|warm up|provisional|unconfirmed|pending|hold|no|nope|not|\w+n't|but|if|unless"
     r"|real|fake|fantasy|pretend|abandon\w*|bin|forget|never ?mind"
-    r"|until|only|he|she|him|they|"
+    r"|until(?! next)|only|he|she|him|they|"
     + "|".join(re.escape(phrase) for phrase, tag in VOCABULARY.items() if tag in _DOUBTING)
     + r")\b"
 )

@@ -5,7 +5,7 @@ import re
 from formbook.site.mail.quotes import own_words
 
 # A link's signature, as Safe Links or Proofpoint may encode it and a mail program may wrap it.
-_KEY = re.compile(r"(?:-2D|%(?:25)*2[Dd]|-)(?:(?:=?\n[> ]*)?[0-9a-f]){28}")
+_KEY = re.compile(r"(?:-2D|%(?:25)*2[Dd]|-)(?:(?:[= ]?\n[> ]*)?[0-9a-f]){28}")
 _LINK = re.compile(r"(https?://[^/\s<>?]+)[/?][^\s<>]+", re.IGNORECASE)
 
 
