@@ -166,7 +166,7 @@ def test_a_mistyped_score_does_little_harm():
 
 
 def test_goalless_draws_leave_equals_level():
-    rows = [{"a": "Ann", "b": "Bob", "score_a": 0, "score_b": 0}] * 3
+    rows = [{"a": "Ann", "b": "Bob", "result": 0.5, "score_a": 0, "score_b": 0}] * 3
     assert fb.rate(rows, STEADY).table["rating"].to_list() == [1500, 1500]
 
 
