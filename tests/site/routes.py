@@ -63,7 +63,7 @@ CALLS = [
     Call("GET", "clubs/<str:club>/stakes", data=_FIELD),
     Call("GET", "matches/<id:match>"),
     Call("POST", "matches/<id:match>/undo", REPORTER),
-    Call("POST", "matches/<id:match>/another", REPORTER),
+    Call("POST", "matches/<id:match>/another", REPORTER, thing="first"),
     Call("POST", "matches/<id:match>/dispute", MEMBER, {"reason": "I won"}),
     Call("GET", "join/<secret:key>"),
     Call("GET", "healthz"),
@@ -143,6 +143,7 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
     """Gives the site one of each thing that a path can name."""
     ann, bob, cy = names
     first, second = play(api, ann, bob, date=DAY), play(api, cy, ann, date=DAY)
+    report(member, id_of(ann), id_of(bob), date=DAY, echo="same")
     match = report(member, id_of(bob), id_of(ann))
     season = Season.objects.create(club=club, game=Game.objects.get(), **_SEASON | {"name": cy})
     return {

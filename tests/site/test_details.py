@@ -197,6 +197,15 @@ def test_a_score_that_changes_in_the_file_is_put_to_an_officer(import_text, api,
     assert (get(api, "matches/1")["score"], get(api, "matches")["total"]) == ([5, 2], 3)
 
 
+def test_a_files_sets_and_notes_are_kept(import_text, api):
+    import_text(
+        "date,a,b,score,note\n2025-01-01,Ann,Bob,17-21 21-18 9-21,The final\n"
+        "2025-01-02,Cy,Ann,21-3 21-4,\n"
+    )
+    assert (get(api, "matches/1")["score"], get(api, "matches/1")["note"]) == (SETS, "The final")
+    assert details(api, 2)[0] == {"Cy": [21, 21], "Ann": [3, 4]}
+
+
 def test_a_future_date_is_a_bad_row_like_any_other(import_text, api):
     text = PLAIN + "2999-01-01,Ann,Zed,1\n"
     assert "Line 5: its date is in the future" in import_text(text).err

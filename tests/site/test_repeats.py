@@ -333,6 +333,14 @@ def test_an_approved_row_replaces_the_one_that_it_was(changed, import_text, offi
     assert Change.objects.latest("pk") == last
 
 
+def test_one_match_in_two_files_imported_together(import_text, tmp_path, api):
+    other = tmp_path / "other.csv"
+    other.write_text(sheet("01,Ann,Bob", "01,Di,Cy"))
+    done = import_text(sheet("01,Ann,Bob", "01,Ann,Bob"), str(other))
+    assert "another of these files" in done.err
+    assert counted(api) == [("Ann", "Bob"), ("Ann", "Bob"), ("Di", "Cy")]
+
+
 def test_files_of_one_match_each_do_not_pass_for_changes(import_text, api):
     import_text(sheet("01,Ann,Bob"))
     import_text(sheet("01,Ann,Cy"))

@@ -57,7 +57,10 @@ def ledgers(draw):
             "places": [draw(st.integers(1, count)) for _ in range(count)],
             "length": draw(st.sampled_from([1, 5, 7])),
             "rated": not number or draw(st.sampled_from([True, True, False])),
-            "advantage": draw(st.booleans()),
+            "home": draw(st.sampled_from([None, 0, 1])),
+            "score": draw(st.lists(st.tuples(*[st.integers(0, 7)] * count), max_size=2)),
+            "context": draw(st.sampled_from(["", "Clay", "=grass", "N/A", "7"])),
+            "note": draw(st.sampled_from(["", "w/o", "Friendly", 'A "B", C'])),
         }
         states = [State.COUNTED] * 3 + [State.WAITING, State.VOID] * bool(number)
         matches.append((result, draw(st.sampled_from(states))))

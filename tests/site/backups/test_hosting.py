@@ -119,7 +119,7 @@ class Browser:
 
 
 def test_the_site_works_behind_the_manuals_proxy(installation, tmp_path):
-    (tmp_path / "results.csv").write_text("winner,loser,length\nAnn,Bob,5\n")
+    (tmp_path / "results.csv").write_text("date,winner,loser,length\n2025-01-01,Ann,Bob,5\n")
     installation.run("site", "import", tmp_path / "results.csv", "--club", "North")
     (plain, secure), authority = free_ports(2), trustme.CA()
     server = start_service(installation, f"127.0.0.1:{secure}")

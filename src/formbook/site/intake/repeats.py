@@ -120,8 +120,7 @@ def is_near(days: Array, marks: Array, other_days: Array, other_marks: Array) ->
     # Polars looks values up by hash, where NumPy would sort them.
     shifted = pl.Series(np.add.outer(marks + days, _GAPS).ravel())
     found = shifted.is_in(pl.Series(other_marks + other_days).implode())
-    near: Array = found.to_numpy().reshape(-1, len(_GAPS)).any(axis=1)
-    return near
+    return np.asarray(found.to_numpy().reshape(-1, len(_GAPS)).any(axis=1))
 
 
 class DuplicateFinder:

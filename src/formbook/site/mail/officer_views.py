@@ -136,13 +136,15 @@ class Preview:
         )
         # It is only asked, and writes nothing, so any counter will do.
         intake = Intake(Counter(), player_index, form.actor, parser.game, parser.club, Job.PASTE)
-        twins = intake.twins([parsed.result for parsed in content.results])
         refused: dict[ParsedResult, str] = {}
-        for parsed, twin in zip(content.results, twins, strict=True):
+        for parsed in content.results:
             try:
                 intake.check(parsed.result)
             except RefusalError as refusal:
                 refused[parsed] = str(refusal)
+        checked = [parsed for parsed in content.results if parsed not in refused]
+        twins = intake.twins([parsed.result for parsed in checked])
+        for parsed, twin in zip(checked, twins, strict=True):
             if twin and not form.cleaned_data["again"]:
                 said = _REPEATS if twin.agrees else _CONTRADICTS
                 refused[parsed] = said.format(twin.match.match, long_date(twin.match.date))
