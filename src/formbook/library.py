@@ -55,7 +55,7 @@ def rate(
         system.check_partial_play()
     ratings = {} if opening is None else read_opening(opening, system, options.get("encoding"))
     ratings = _under_own_names(ratings, matches.names)
-    exact = matches.names.exact or (old is not None and old.matches.names.exact)
+    exact = (matches if len(matches) or old is None else old.matches).names.exact
     roster = Roster.opening(system, ratings, exact=exact)
     roster = roster if old is None else old.handed_on(roster)
     rated = Ratings(roster, (matches,), _read_more, options, progress)
@@ -156,7 +156,9 @@ def _is_empty(source: Any) -> bool:
 
 
 def _no_matches(options: ReadOptions) -> Matches:
-    return Matches.empty(Names(pl.Series(dtype=pl.String), bool(Options.of(options).exact_names)))
+    # As in any of a program's data, names are exact unless it says otherwise.
+    exact = Options.of(options).exact_names is not False
+    return Matches.empty(Names(pl.Series(dtype=pl.String), exact))
 
 
 def _read_more(options: ReadOptions, source: Any) -> Matches:

@@ -155,6 +155,13 @@ def test_ratings_can_begin_with_no_matches(system, tmp_path):
     assert_frame_equal(grown.history.drop("line"), direct.history.drop("line"))
 
 
+def test_opening_ratings_meet_the_same_players_whenever_the_matches_come():
+    opening = {"ANN": 1600, "Bob": 1400}
+    for options in ({}, {"exact_names": False}):
+        later = fb.rate([], "elo", opening=opening, **options).add(SPRING)
+        assert dict(later) == dict(fb.rate(SPRING, "elo", opening=opening, **options))
+
+
 def test_no_results_and_no_system_is_an_error():
     with pytest.raises(fb.InputError):
         fb.rate([])
