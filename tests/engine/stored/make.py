@@ -35,7 +35,7 @@ if __name__ == "__main__":
         path = Path(__file__).with_name(f"{VERSION}-{name}.ratings")
         if path.exists():
             sys.exit(f"{path.name} exists, and is never made again.")
-        old = fb.rate(season(date(2025, 1, 6)), SYSTEMS[name], exact_names=False)
-        ratings = fb.rate(season(date(2025, 9, 1)), opening=old, exact_names=False)
+        old = fb.rate(season(date(2025, 1, 6)), SYSTEMS[name], groups="teams")
+        ratings = fb.rate(season(date(2025, 9, 1)), opening=old, groups="teams")
         ratings.save(path)
         ratings.table.write_csv(path.with_suffix(".csv"))
