@@ -14,7 +14,8 @@ SLOW := tests/installation tests/limits tests/manual tests/site/soak \
 	tests/site/backups/test_hosting.py tests/site/backups/test_ownership.py \
 	tests/site/backups/test_processes.py tests/site/mail/test_processes.py tests/site/test_junk.py
 # These depend most on the database, so `make test` repeats them on PostgreSQL.
-DATABASE := tests/site/stored tests/site/test_amending.py tests/site/test_api_writes.py \
+DATABASE := tests/site/stored tests/site/officers/test_erasure.py \
+	tests/site/test_amending.py tests/site/test_api_writes.py \
 	tests/site/test_concurrency.py tests/site/test_importing.py tests/site/backups/test_backup.py \
 	tests/site/officers/test_merging.py tests/site/officers/test_putting_right.py
 # Between them these call every dependency.

@@ -85,7 +85,7 @@ class CorrectionIn(ResultIn):
 
     club: Name | None = Field(None, description="A match can't move to another club.")
     game: Name | None = Field(None, description="Nor can it move to another game.")
-    reason: Annotated[str, Field(max_length=LONGEST_REASON)] = "Corrected through the API"
+    reason: Annotated[str | None, Field(max_length=LONGEST_REASON)] = None
 
 
 class Problem(Schema):

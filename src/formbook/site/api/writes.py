@@ -63,7 +63,7 @@ def correct_match(request: HttpRequest, id: int, body: schemas.CorrectionIn) -> 
     return match_detail(scope, amend.correct(scope.actor, id, corrected, body.reason))
 
 
-def void_match(request: HttpRequest, id: int, reason: str = "Voided through the API") -> Reply:
+def void_match(request: HttpRequest, id: int, reason: str | None = None) -> Reply:
     """The ledger keeps the match, and an officer can restore it."""
     scope = scope_of(request)
     return match_detail(scope, amend.void(scope.actor, id, reason))

@@ -26,7 +26,7 @@ def correct(
     actor: Actor,
     match: int,
     corrected: Callable[[Revision], Result[Who]],
-    reason: str,
+    reason: str | None,
     seen: int | None = None,
 ) -> Revision:
     """`corrected` makes the new result from the current one. A waiting result then counts."""
@@ -43,7 +43,7 @@ def correct(
         return _counted(actor, writer, current, Action.CORRECTED, result)
 
 
-def void(actor: Actor, match: int, reason: str) -> Revision:
+def void(actor: Actor, match: int, reason: str | None) -> Revision:
     with locked_with_players() as (counter, _):
         current = _for_officer(actor, match)
         if current.state == State.VOID:
@@ -162,7 +162,10 @@ def _check_unchanged(current: Revision, seen: int | None) -> None:
         raise ConflictError("This match was changed a moment ago. Look at it again first.")
 
 
-def checked_reason(reason: str) -> str:
+def checked_reason(reason: str | None) -> str:
+    """A person must give a reason. A program may give None."""
+    if reason is None:
+        return ""
     reason = " ".join(reason.split())
     if not reason:
         raise RefusalError("Give a reason, in a few words.", "reason")

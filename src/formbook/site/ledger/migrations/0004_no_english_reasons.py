@@ -11,6 +11,8 @@ def drop_the_words(apps: Any, editor: Any) -> None:
     changes = apps.get_model("ledger", "Change").objects
     changes.filter(job="season", reason__startswith="The season is ").update(reason="")
     changes.filter(job="officer").update(reason="")
+    defaults = ("Corrected through the API", "Voided through the API")
+    changes.filter(token__isnull=False, reason__in=defaults).update(reason="")
     marked = Replace("reason", Value("[erased]"), Value("███"))
     changes.filter(reason__contains="[erased]").update(reason=marked)
     if editor.connection.vendor == "postgresql":
