@@ -116,3 +116,22 @@ def test_a_paste_asks_who_is_who(new_site):
     press(page, "See how they read")
     press(page, "Add them")
     assert len(table_of(page)) == 3
+
+
+def test_a_files_questions_are_answered_with_buttons(new_site):
+    page, rows = (
+        new_site,
+        "03/04/2025,Ida,Jon,3,1\n04/04/2025,Kim,Ida,0,3\n05/04/2025,Jon,Kim,3,2\n",
+    )
+    open_job(page, "Import a file")
+    file = {"name": "log.csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    page.get_by_label("File").set_input_files(file)
+    press(page, "Read it")
+    expect(page.get_by_role("alert")).to_contain_text("Who won?")
+    assert faults_of(page) == []
+    page.get_by_role("button", name="the higher score").click()
+    press(page, "3 April 2025")
+    expect(page.get_by_text("It holds 3 matches among 3 players.")).to_be_visible()
+    press(page, "See what it would add")
+    press(page, "Import")
+    expect(page.get_by_role("status")).to_contain_text("3 matches added.")

@@ -112,3 +112,13 @@ def test_a_files_tidying_can_be_asked_for_and_is_a_warning():
 )
 def test_nested_lists_are_teams(rows):
     assert told(fb.read(rows)) == ["c+d > a+b"]
+
+
+def test_a_programs_nil_nil_is_a_draw_where_scores_are_low():
+    def rows(score):
+        return [{"a": "Ann", "b": "Bob", "score_a": one, "score_b": 0} for one in (score, 0)]
+
+    with pytest.warns(fb.ReadingWarning, match="0-0"):
+        assert told(fb.read(rows(2))) == ["Ann > Bob", "Ann = Bob"]
+    with pytest.raises(fb.Ambiguous):
+        fb.read(rows(21))

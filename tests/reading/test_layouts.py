@@ -43,7 +43,7 @@ def test_every_layout_of_a_duel_finds_the_winner(header, row):
         ("Player 1,Player 2,Result 1,Result 2", "Ann,Bob,1,3"),
         ("Player 1,Player 2,Result 1,Result 2", "Ann,Bob,L,W"),
         ("Round,Time,Team,Position,Points,Winner,Loser", "1,19:00,Reds,2,7,Bob,Ann"),
-        ("home,away,home goals,away goals,home points,away points", "Ann,Bob,1,2,9,0"),
+        ("home,away,home goals,away goals,home points,away points", "Ann,Bob,1,2,0,3"),
         ("home,away,home_score,away_score,home_score_1,away_score_1,home_score_2,away_score_2",
          "Ann,Bob,2,3,1,0,1,0"),
         ("a,b,score,set1,set2", "Ann,Bob,1-2,6-0,0-6"),

@@ -43,6 +43,15 @@ PLAIN = [
     log("model_a,model_b,winner_model_a,winner_model_b,winner_tie",
         "{a},{b},1,0,0", "{a},{b},0,1,0"),
     log("Home Abbr,Away Abbr,Home Runs,Away Runs", "{a},{b},{x},{y}"),
+    log("Date,Visitor,G,Home,G", "2026-01-{d},{a},{x},{b},{y}"),
+    log("Team,Score,Team.1,Score.1", "{a},{x},{b},{y}"),
+    log("winner,winner rank points,loser,loser rank points", "{w},{x},{l},{y}"),
+    log("Player 1,Player 2,Winner,Pts 1,Pts 2,Score", "{a},{b},{w},{y},{x},6-4 6-2"),
+    log("Home,Away,Result", "{a},{b},{w} beat {l} by 4 runs"),
+    log("Player 1,Player 2,Result", "{a},{b},P1", "{a},{b},P2"),
+    log("Date,Bout,Outcome", "2026-01-{d},{a} vs. {b},W/L", "2026-01-{d},{a} vs. {b},L/W"),
+    log("", '{{"players": ["{a}", "{b}"], "score": "{x}-{y}"}}'),
+    log("", "{a} {x}, {b} {y}"),
     log("Koti j,Tulos j,Vieras j", "{a},{x}-{y},{b}"),
     log("", "2026-01-{d},{a},{x}:{y},{b}"),
 ]  # fmt: skip
@@ -62,7 +71,8 @@ ASKED = [
     log("a,b,result,score a,score b", "{a},{b},0,{x},{y}", "{a},{b},1,{x},{y}"),
     log("Home,Away,Diff", "{a},{b},{m}"),
     log("Home,Elo,M,Away,Elo,M", "{a},{r},{x},{b},1{r},{y}"),
-    log("Date,Fixture,Score", "2026-01-{d},{a} vs {b},{x}-{y}"),
+    log("Date,Fixture,Score", "2026-01-{d},{a} - {b},{x}-{y}"),
+    log("Home,Away,Home goals,Away goals,Home points,Away points", "{a},{b},{y},{x},{x},{y}"),
     log("Player 1,Player 2,Score,Victorious", "{a},{b},11-4,x", "{a},{b},11-4,y"),
     log("Player 1,Player 2,Penalty 1,Penalty 2", "{a},{b},{y},{x}"),
     log("Player 1,Player 2,Score 1,Score 2,Champ", "{a},{b},{y},{x},{w}"),
@@ -124,6 +134,25 @@ def test_a_nil_nil_or_a_blank_winner_is_asked_about_where_nothing_else_is_drawn(
     lines = (header, f"Ann,Bob,{played}", f"Cy,Di,{odd}", f"Ann,Cy,{played}")
     assert told(answered(lines, "Yes")) == ["Ann > Bob", "Cy = Di", "Ann > Cy"]
     assert told(answered(lines, "No")) == ["Ann > Bob", "Ann > Cy"]
+
+
+def test_level_scores_under_winner_and_loser_are_asked_about():
+    lines = ("Winner/tie,Loser/tie,Pts,Pts", "Ann,Bob,20,17", "Cy,Di,10,10")
+    assert told(answered(lines, "draw")) == ["Ann > Bob", "Cy = Di"]
+    assert told(answered(lines, "Cy won")) == ["Ann > Bob", "Cy > Di"]
+
+
+@pytest.mark.parametrize("dash", ["-", " - "])
+def test_partners_with_a_dash_between_them(dash):
+    rows = ("Ann-Bob,Cy-Di", "Cy-Ann,Di-Bob")
+    matches = answered(("winner,loser", *(row.replace("-", dash) for row in rows)), "A team")
+    assert told(matches) == ["Ann+Bob > Cy+Di", "Cy+Ann > Di+Bob"]
+
+
+@pytest.mark.parametrize("form", ["Hull {} York", "home,away,score\nHull,York,{} (0-0)"])
+def test_nil_nil_is_a_draw_beside_other_draws(form):
+    lines = (form.format("1-1"), form.format("0-0").split("\n")[-1])
+    assert told(read(*lines)) == ["Hull = York"] * 2
 
 
 def test_ones_own_log():

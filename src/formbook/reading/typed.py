@@ -30,6 +30,7 @@ _COMMENTED_OUT = ("# ", "//")
 _LEVEL_SCORE = re.compile(r"(?<![-\d/:.])([1-9]\d?) ?- ?\1(?![-\d])|½|1/2-1/2")
 _STATED_LENGTH = re.compile(r"\d[- ]?(?:point|pt)", re.IGNORECASE)
 _PLACES = re.compile(r"\b1st\b[: ]+[^\W\d].*\b2nd\b[: ]+[^\W\d]|\w 1st, .*\w 2nd\b", re.IGNORECASE)
+_TWO_SCORES = re.compile(r"[^\W\d][^,;]* \d{1,3}, [^\W\d][^,;]* \d{1,3}")
 _TWO_SIDES = shape("WORD (?: BEAT | VERSUS | LOST TO ) WORD")
 
 
@@ -62,7 +63,11 @@ def is_typed(data: bytes) -> bool:
     sentences = rows = 0
     for line in lines:
         cells = re.split(r"[,;\t|]", line)
-        if _PLACES.search(line) or any(_is_a_sentence(cell, setting) for cell in cells[:4]):
+        if (
+            _PLACES.search(line)
+            or any(_is_a_sentence(cell, setting) for cell in cells[:4])
+            or _TWO_SCORES.fullmatch(line)
+        ):
             sentences += 1
         elif len(cells) > 1 and not _LIST_LINE.fullmatch(line):
             rows += 1
@@ -77,10 +82,16 @@ def _is_a_sentence(text: str, setting: Setting) -> bool:
     return False
 
 
-def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> Sheet:
+def typed_sheet(
+    data: bytes, source: str, dates: DateOrder | None = None, nil_nil: str | None = None
+) -> Sheet:
+    """`nil_nil` is what the caller says that 0-0 means."""
     text = data.decode(errors="replace")
     setting = years.at_the_top(text, _setting(text, dates))
-    newcomers = Newcomers(read_typed(text, Roster(), setting), text)
+    verdicts = read_typed(text, Roster(), setting)
+    if (with_draws := _nil_nil_as_drawn(text, verdicts, nil_nil)) != text:
+        text, verdicts = with_draws, read_typed(with_draws, Roster(), setting)
+    newcomers = Newcomers(verdicts, text)
     doubts = newcomers.doubts()
     # Once the players are known, "Ann annihilated Bob" is asked about, and not taken for chat.
     shown = list(newcomers.names.values())
@@ -97,6 +108,18 @@ def typed_sheet(data: bytes, source: str, dates: DateOrder | None = None) -> She
     for verdict in verdicts:
         _add(verdict, rows, seating, shown, doubts, usual, has_home_sides=has_home_sides)
     return rows.sheet(optional=_FACTS)
+
+
+def _nil_nil_as_drawn(text: str, verdicts: list[Verdict], meant: str | None) -> str:
+    """A sentence's 0-0 shows no winner. In a file with other draws it is one, as 1-1 is."""
+    results = (result for verdict in verdicts for result in verdict.results)
+    if meant != "draw" and (meant or all(len(set(result.places)) > 1 for result in results)):
+        return text
+    lines = text.split("\n")
+    for verdict in verdicts:
+        if verdict.question.startswith("The score 0-0 shows no winner"):
+            lines[verdict.line - 1] = re.sub(r"\b0\b", "1", lines[verdict.line - 1])
+    return "\n".join(lines)
 
 
 def _setting(text: str, dates: DateOrder | None) -> Setting:

@@ -71,13 +71,13 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
 
     "Trinidad & Tobago" and "Lee, Ann" are one name each: their parts aren't met in other company.
     """
-    if not names.str.contains(f"(?i){JOINS}").any():
+    if not names.str.contains(f"(?i){JOINS}|-").any():
         return None
-    for joins in (_AND, JOINS):
+    for joins in (_AND, JOINS, "-"):
         parts = pl.DataFrame({"part": split(fold(names), joins)}).with_row_index("name")
         sizes = parts["part"].list.len()
         # "Lee, Ann" has two parts, and never more.
-        plain = joins == _AND or 2 * (sizes > 2).sum() > (sizes > 1).sum()
+        plain = joins != JOINS or 2 * (sizes > 2).sum() > (sizes > 1).sum()
         parts = parts.with_columns(joined=sizes > 1).explode("part")
         parts = parts.with_columns(leads=pl.col("name").is_first_distinct())
         each = (

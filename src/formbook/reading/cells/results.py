@@ -30,7 +30,7 @@ _SET = re.compile(
 # Extra time, and a half-time score or a shoot-out.
 _AFTERWORD = re.compile(
     r"(?:\(?(?:a\.?e\.?t|ot|so|n\.? ?v|[in]\.? ?e|a\.?p|d\.?t\.?s)\.?\)? *)?"
-    r"(?P<aside>\(\d+ *[-–:] *\d+\))?"
+    r"(?:\((?P<first>\d+) *[-–:] *(?P<second>\d+)\))?"
 )
 _PENALTIES = r"(?:pens?|penalties|p|pso|tab)\.?"
 _SHOOT_OUT = re.compile(
@@ -121,8 +121,14 @@ def _lead_in_sets(text: str) -> float:
     if sets and not lead and (shoot_out := _SHOOT_OUT.fullmatch(text, position)):
         return _lead([(float(shoot_out[1]), float(shoot_out[2]))])
     rest = _AFTERWORD.fullmatch(text, position)
-    # After a level score, one in brackets could be a shoot-out or the score at half-time.
-    return lead if position and rest and (lead or not rest["aside"]) else stand_in(text)
+    if not position or not rest:
+        return stand_in(text)
+    aside = [int(rest[side][:9]) for side in ("first", "second") if rest[side]]
+    # After a level score, a shoot-out could stand in brackets, but is not level and reaches 3.
+    is_half_time = not aside or (
+        max(aside) <= sets[-1][0] and (max(aside) < 3 or aside[0] == aside[1])
+    )
+    return lead if lead or is_half_time else UNREADABLE
 
 
 def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bool) -> Array:

@@ -73,7 +73,10 @@ def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
         return True
     if any(figures) or any(map(_is_figure, row)):
         return False
-    return any(map(_is_header_word, row)) or (False if recur & (set(row) - {""}) else None)
+    if recur & (set(row) - {""}):
+        return any(map(_is_header_word, row))
+    is_program_made = any("_" in cell for cell in row) and not any("_" in cell for cell in recur)
+    return any(map(_is_header_word, row)) or is_program_made or None
 
 
 def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:

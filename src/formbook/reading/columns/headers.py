@@ -139,6 +139,9 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     markers.remove(marker)
     part = " ".join([*markers, *sorted(others & _TEAM_POSITIONS)])
     side = _SIDES.get(marker, marker.lstrip("0") or "0")
+    if others & _PLACE_WORDS and others.intersection(SCORE_WORDS):
+        # Such as a player's ranking points.
+        return None
     if scores := others.intersection(SCORE_WORDS):
         return Meaning("side-score", side, min(map(SCORE_WORDS.index, scores)), part)
     if others & _RESULT_WORDS:

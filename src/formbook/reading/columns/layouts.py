@@ -255,6 +255,15 @@ class Finder:
         one, two = ("2", "1") if away_first else ("1", "2")
         a = self.columns("score-a", ("side-score", first), ("side-score", one))
         b = self.columns("score-b", ("side-score", second), ("side-score", two))
+        if (
+            a
+            and "points" in self.words(a[0])
+            and "score-a" not in self.given
+            and "score" in outcome
+            and "score" not in self.doubtful
+        ):
+            # Beside a plain score, these are ranking points or a league's.
+            a = b = []
         if b and not a and "score" not in self.given:
             # As in "score" and "opponent score".
             a = outcome.pop("score", [])

@@ -99,7 +99,11 @@ def _of_text(
     sample = data[:SAMPLE_BYTES]
     aligned = split_top(tabbed(sample, WIDE_SPACE), find_header)
     if not (aligned.usable and aligned.header.rows) and is_typed(data):
-        return [replace(typed_sheet(data, name, options.dates), is_table=False)]
+        return [
+            replace(
+                typed_sheet(data, name, options.dates, options.codes.get("0-0")), is_table=False
+            )
+        ]
     for gap in (WIDE_SPACE, ANY_SPACE):
         spaced = split_top(tabbed(sample, gap), find_header)
         is_split = spaced.separator == "\t" != top.separator

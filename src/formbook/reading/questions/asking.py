@@ -1,5 +1,6 @@
 """What to do with a sheet whose headers give no layout: list its readings, and ask about a row."""
 
+import re
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
@@ -69,7 +70,7 @@ def plain_reading(sheet: Sheet, options: Options, cause: str) -> Options:
             if (
                 len(found) == 1
                 and _is_plain(contents, found[0][0], first := found[0][1][0])
-                and not given
+                and found[0][0].rule
             ):
                 return _with(options, first.sets)
             raise _question(contents, options, found)
@@ -151,6 +152,9 @@ def _distinct(trials: list[Trial | None]) -> list[Trial]:
 def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
     """Only these two columns can be the sides, and the file itself says how to read its outcome."""
     layout, roles = trial.table.layout, trial.candidate.roles
+    if "fixture" in roles:
+        is_versus = re.search(r"(?i)\svs?\.?\s", contents.sheet.first(roles["fixture"][0]))
+        return bool(is_versus) and roles == who.roles
     if (
         not who.pair
         or len(layout.named) != 2

@@ -120,13 +120,13 @@ def _in_one_cell(contents: Contents) -> Iterator[Candidate]:
         cells, title = contents.values[at], contents.sheet.title(at)
         if sum(len(re.findall(FIXTURE, cell)) == 1 for cell in cells) > 0.8 * len(cells):
             yield Candidate({"fixture": [at]}, f"{title} names the two sides")
-        elif sum(map(holds_lists, cells)) > 0.8 * len(cells):
+        elif not all(map(is_result, cells)) and sum(map(holds_lists, cells)) > 0.8 * len(cells):
             yield Candidate({"players": [at]}, f"{title} lists the players")
 
 
 def _row_by_row(contents: Contents, finder: Finder) -> Iterator[Candidate]:
     """A row for each player, with a key that stands on each of a match's rows."""
-    players = finder.columns("player")[:1] or contents.of_kind("name")[:10]
+    players = finder.columns("player")[:1] + finder.columns("team") or contents.of_kind("name")[:10]
     keys = [at for at in range(len(contents.headers))[:40] if contents.values[at]]
     keys.sort(key=lambda at: (at not in finder.columns("match"), -len(contents.runs(at))))
     for player in players:

@@ -10,7 +10,7 @@ from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.columns.contents import Contents
-from formbook.reading.columns.roles import FACTS, NoLayoutError
+from formbook.reading.columns.roles import FACTS, NoLayoutError, checked_roles
 from formbook.reading.options import Options
 from formbook.reading.questions import of_players, of_results, of_rows
 from formbook.reading.questions.asking import plain_reading
@@ -46,6 +46,9 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
     except NoLayoutError as error:
         try:
             table = _understood(sheet, plain_reading(sheet, options, str(error)))
+            # Nobody has vouched for these roles, so the checks apply to them.
+            found = frozenset(table.layout.roles.keys() - checked_roles(options.columns or {}))
+            table = replace(table, layout=replace(table.layout, detected=found))
         except Ambiguous:
             raise
         except InputError as failure:

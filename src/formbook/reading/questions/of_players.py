@@ -9,7 +9,7 @@ import polars as pl
 
 from formbook.names import fold
 from formbook.reading.ambiguous import Ambiguous, answer
-from formbook.reading.cells.lists import JOINS, team_joins
+from formbook.reading.cells.lists import team_joins
 from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
 from formbook.reading.columns.headers import role_of
@@ -121,12 +121,12 @@ def several_names_in_a_cell(table: Table) -> Ambiguous | None:
     if options.groups or options.exact_names or not sheet.is_table or not layout.sides:
         return None
     is_ranked = "ranking" in layout
-    if not team_joins(names.shown, fewest=1 if is_ranked else 2):
+    if not (joins := team_joins(names.shown, fewest=1 if is_ranked else 2)):
         return None
     # If someone would then often stand on both sides, they are whole names.
     if len(read_table(sheet, replace(options, groups="teams")).matches) < 0.9 * len(table.matches):
         return None
-    name = names.shown.filter(names.shown.str.contains(f"(?i){JOINS}"))[0]
+    name = names.shown.filter(names.shown.str.contains(f"(?i){joins}"))[0]
     answers = [answer("A team of players", groups="teams"), answer("One name", groups="names")]
     answers += [answer("Players who tied", groups="ties")] * is_ranked
     return Ambiguous(sheet.source, f'Some cells are like "{name}". What is that?', answers)

@@ -9,6 +9,7 @@ from formbook.reading.ambiguous import Ambiguous, Answer, answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
+from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.words import squashed, words_of
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import columns_for
@@ -22,6 +23,7 @@ _NOT_PLAYED = (
     r"(?i)^\W*(?:double |won by |by )?"
     r"(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|cancell?ed|abandoned|void)\W*$"
 )
+_HIGH_SCORE = 7
 _MOST_ROWS_SEARCHED = 100_000
 _SCORE_ROLES = ("score", "score-a", "score-b")
 
@@ -108,7 +110,10 @@ def result_against_scores(table: Table) -> Ambiguous | None:
     rows = (lead * (table.results - 0.5) < 0) & table.kept
     # Under "winner" and "loser", scores are often games or points in a match of sets.
     is_pair = layout.pair[0] == "winner"
-    if np.count_nonzero(rows) <= (
+    level = (lead == 0) & (table.results == 1) & table.kept & is_pair
+    if level.any() and not rows.any() and "draw" not in layout:
+        rows = level
+    elif np.count_nonzero(rows) <= (
         1 + 0.25 * len(table.matches) if is_pair else 0.02 * len(table.matches)
     ):
         table.verdicts.remark(rows, "The winner has the worse score, and still wins")
@@ -124,9 +129,39 @@ def result_against_scores(table: Table) -> Ambiguous | None:
             f"{_won(table, rows, table.results)}, as {table.sheet.title(layout[role])} says",
             columns=stated,
         ),
-        answer(f"{_won(table, rows, 1 - table.results)}, as the scores say", columns=by_scores),
+        answer(f"{_won(table, rows, 0.5 + lead / 2)}, as the scores say", columns=by_scores),
     ]
     return _asked(table, rows, "Who won?", answers)
+
+
+def other_scores(table: Table) -> Ambiguous | None:
+    """Goals decide in football, and points in Australian football, where there are goals too."""
+    sheet, layout = table.sheet, table.layout
+    if (
+        not _is_by_scores(table)
+        or "score-a" not in layout.detected
+        or "goals" not in words_of(sheet.headers[layout["score-a"]])
+    ):
+        return None
+    points = [
+        at
+        for at in table.unused
+        if "points" in words_of(sheet.headers[at]) and role_of(sheet.headers[at]) == "side-score"
+    ]
+    if len(points) != 2:
+        return None
+    points = points[::-1] if layout["score-a"] > layout["score-b"] else points
+    lead = lead_under(sheet, points)
+    if not (rows := table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)).any():
+        return None
+    by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
+    answers = [
+        answer(
+            f"{_won(table, rows, table.results)}, by goals", columns=_as_read(table, *_SCORE_ROLES)
+        ),
+        answer(f"{_won(table, rows, 0.5 + lead / 2)}, by points", columns=by_points),
+    ]
+    return _asked(table, rows, "Who won?", answers, *points)
 
 
 def winner_left_unused(table: Table) -> Ambiguous | None:
@@ -235,6 +270,13 @@ def nil_nil(table: Table) -> Ambiguous | None:
     is_a_run = len(table.matches) > 8 and rows[table.kept][-4:].all()
     if code_of(code) in table.options.codes or ((level & ~rows).any() and not is_a_run):
         return None
+    if (
+        table.options.literal
+        and np.nanmax(table.facts["score_a", "score_b"].to_numpy()) < _HIGH_SCORE
+    ):
+        # A program's figures are taken as they are, where such a score could be.
+        table.verdicts.remark(rows, "0-0 counts as a draw", assumed=True)
+        return None
     answers = [
         answer("Yes", means={code: "draw"}),
         answer("No, it was not played", means={code: "skip"}),
@@ -332,6 +374,7 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
 CHECKS = (
     golf,
     result_against_scores,
+    other_scores,
     winner_left_unused,
     decider,
     marked_as_not_played,

@@ -3,6 +3,7 @@
 from functools import partial, reduce
 
 import numpy as np
+import polars as pl
 
 from formbook.matches import Array
 from formbook.names import Names
@@ -55,7 +56,9 @@ def _figures(
     sheet = verdicts.sheet
     columns = [sheet.column(column) for column in layout.roles[role]]
     if len(columns) == 1:
-        columns = listed(columns[0])
+        cell = columns[0]
+        is_pair = sheet.kind(layout[role]) == "scores" and cell.dtype == pl.String
+        columns = listed(cell.str.replace_all(r"(\d) ?[-–:] ?", "$1;") if is_pair else cell)
         if len(columns) != sides:
             raise NoLayoutError(f"{sheet.title(layout[role])} doesn't list a {role} for each side.")
     return [

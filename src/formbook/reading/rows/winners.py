@@ -21,7 +21,10 @@ from formbook.reading.sheet import Sheet
 
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
-_WINS = r"(?i)(\S) (?:wins?|won)(?: (?:by|on) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?$"
+_WINS = (
+    r"(?i)(\S) (?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?"
+    r"|(?:beat|def\.?|defeated) .*)$"
+)
 _WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITED}\)?$"
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
@@ -40,15 +43,14 @@ def results_from_winners(
     values = values.zip_with(is_player, bare)
     headers = initials_spelled(sheet.headers)
     titles = [{word for at in side for word in words_of(headers[at])} for side in layout.sides]
-    words = [
-        set(side) - (set() if numbered else {"1", "2"}) for side in _SIDE_WORDS[layout.pair[0]]
-    ]
+    words = list(map(set, _SIDE_WORDS[layout.pair[0]]))
     for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
         said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
         said |= {word[0] for word in own & {"white", "black"}}
         said |= {f"{kind}{word}" for kind in ("team", "player", "side", "p", "t") for word in said}
         said |= {f"{word}team" for word in said}
         said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
+        said -= set() if numbered else {"1", "2"}
     if {"red", "blue"} <= titles[0] | titles[1]:
         words["red" in titles[1]].add("r")
     if titles[0] & {"blue", "black"}:
