@@ -14,7 +14,7 @@ from math import exp, log, sqrt, trunc
 from typing import Any, ClassVar, Self
 
 from formbook.systems.explanation import Step
-from formbook.systems.lineup import Lineup, State, fullest_weight, result_of
+from formbook.systems.lineup import VARIANCE, Lineup, State, fullest_weight, result_of
 from formbook.systems.parameters import parameter
 from formbook.systems.rating import DEVIATIONS_IN_BAND, Rating, rating_type_of, unchecked
 from formbook.systems.seating import Side, Weights
@@ -170,7 +170,7 @@ class Additive(System):
     def working(
         self, before: Lineup, after: Lineup, side: int, seat: int, length: float
     ) -> tuple[list[Step], str]:
-        variance = before.states[seat][1]
+        variance = before.states[seat][VARIANCE]
         return [
             Step("E", "Expected score", before.expected[side]),
             Step("σ", "Deviation before", sqrt(variance)),
@@ -178,7 +178,7 @@ class Additive(System):
             Step("V", "Variance going in", variance + self.tau * self.tau, "σ² + τ²"),
             Step("Ω", "How hard the result pulls on this side", after.pulls[side]),
             Step("w", "Share of the match played", before.weights[seat]),
-            Step("σ′", "Deviation after", sqrt(after.states[seat][1])),
+            Step("σ′", "Deviation after", sqrt(after.states[seat][VARIANCE])),
         ], "w·V·Ω"
 
 

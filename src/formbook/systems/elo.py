@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from formbook.systems.explanation import Step
 from formbook.systems.fixed_step import FixedStep
-from formbook.systems.lineup import Lineup
+from formbook.systems.lineup import EXPERIENCE, Lineup
 from formbook.systems.parameters import parameter
 
 
@@ -33,5 +33,5 @@ class Elo(FixedStep):
         curve = "1 / (1 + 10^((R₂ − R₁) / 400))" if len(before.places) == 2 else ""
         return [
             Step("E", "Expected score", before.expected[side], curve),
-            Step("K", "This player's K", self.step(before.states[seat][2], length)),
+            Step("K", "This player's K", self.step(before.states[seat][EXPERIENCE], length)),
         ], "K·(S − E)"

@@ -5,7 +5,7 @@ from math import log, sqrt
 
 from formbook.systems.explanation import Step
 from formbook.systems.fixed_step import FixedStep
-from formbook.systems.lineup import Lineup
+from formbook.systems.lineup import EXPERIENCE, Lineup
 from formbook.systems.parameters import parameter
 
 _ONE_POINT_SLOPE = log(10) / 2000
@@ -44,7 +44,7 @@ class Fibs(FixedStep):
     def working(
         self, before: Lineup, after: Lineup, side: int, seat: int, length: float
     ) -> tuple[list[Step], str]:
-        experience = before.states[seat][2]
+        experience = before.states[seat][EXPERIENCE]
         curve = "1 / (1 + 10^((R₂ − R₁)·√M / 2000))" if len(before.places) == 2 else ""
         counted = "(X + M)" if self.count_current else "X"
         ramp = f"max(1, {self.boost:g} − {self.boost - 1:g}·{counted} / {self.settled:g})"

@@ -11,7 +11,7 @@ from math import pi, sqrt
 from typing import TYPE_CHECKING, Any, Self
 
 from formbook.systems.curves import logistic
-from formbook.systems.lineup import State
+from formbook.systems.lineup import VARIANCE, State
 from formbook.systems.pairwise import Pairwise, Part
 from formbook.systems.parameters import parameter
 
@@ -82,7 +82,7 @@ class FixedStep(Pairwise):
         states: list[State] = [(0.0, self.spread * self.spread, 0.0)]
         for _ in range(_MATCHES_TO_SETTLE):
             states.append(self.play_duel(states[-1], states[-1], 0.5, 1.0, 0.0)[0])
-        return [sqrt(state[1]) for state in states]
+        return [sqrt(state[VARIANCE]) for state in states]
 
     def is_provisional(self, variance: Any, experience: Any) -> Any:
         return experience < self.settled

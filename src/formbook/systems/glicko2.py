@@ -82,7 +82,8 @@ class Glicko2(GlickoFamily):
         return volatility if volatility < ceiling else ceiling
 
     def grow(self, state: State, periods: float) -> State:
-        return self.widen(state, state[3] * state[3] * (_SCALE * _SCALE) * periods)
+        _, _, _, volatility = state
+        return self.widen(state, volatility * volatility * (_SCALE * _SCALE) * periods)
 
     def next_period(self, state: State, periods: float) -> State:
         # The period entered adds its own growth at its end, in `revise` or `sit_out`.

@@ -8,7 +8,7 @@ from typing import ClassVar
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.curves import logistic
 from formbook.systems.explanation import Step
-from formbook.systems.lineup import Lineup, State
+from formbook.systems.lineup import VARIANCE, Lineup, State
 from formbook.systems.pairwise import Part
 from formbook.systems.parameters import check_whole, parameter
 from formbook.systems.periods import ByPeriod, Periodic
@@ -75,7 +75,7 @@ class GlickoFamily(Periodic):
         self, state: State, surprise: float, information: float, length: float, part: Part
     ) -> State:
         # A member is 1/m of a team's rating, so a result says that much less about them.
-        share = part[0]
+        share, _, _ = part
         return self.revise(state, share * surprise, share * share * information, length)
 
     def for_replay(self) -> Arithmetic:
@@ -99,7 +99,7 @@ class GlickoFamily(Periodic):
         sides = len(before.places)
         surprise, _, (share, blur, _) = self.evidence(before, sides, side, seat, length)
         steps = [
-            Step("RD", "Deviation before", sqrt(before.states[seat][1])),
+            Step("RD", "Deviation before", sqrt(before.states[seat][VARIANCE])),
             Step("q", "Log-odds for each point", self.q, "ln 10 / 400"),
         ]
         if sides == 2:
@@ -109,9 +109,11 @@ class GlickoFamily(Periodic):
                 Step("g", "Discount for doubt about the others' ratings", g),
                 Step("E", "Expected score", expected, "1 / (1 + 10^(g·(R₂ − R₁) / 400))"),
             ]
+        variance = after.states[seat][VARIANCE]
+        unlimited = abs(variance * share * surprise) <= _LARGEST_CHANGE
         return [
             *steps,
             Step("U", "Surprise", surprise / self.q, "g·(S − E)" if sides == 2 else ""),
             Step("w", "This player's share of the side", share),
-            Step("RD′", "Deviation after", sqrt(after.states[seat][1])),
-        ], "q·RD′²·w·U" if abs(after.states[seat][1] * share * surprise) <= _LARGEST_CHANGE else ""
+            Step("RD′", "Deviation after", sqrt(variance)),
+        ], "q·RD′²·w·U" if unlimited else ""

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 
 # What a system knows of a player: rating, variance, experience, then anything of its own.
 State = tuple[float, ...]
+RATING, VARIANCE, EXPERIENCE = range(3)
 
 MOST_PLAYERS_IN_A_MATCH = 100_000
 MOST_SIDES_IN_A_SMALL_FIELD = 32

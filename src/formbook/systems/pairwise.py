@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from formbook.systems.curves import ELO_SLOPE, logistic
 from formbook.systems.explanation import Step
 from formbook.systems.large_fields import MOST_SIDES_PAIRED, weigh_field
-from formbook.systems.lineup import CORRELATION_OF_RESULTS, Lineup, State, heads, result_of
+from formbook.systems.lineup import CORRELATION_OF_RESULTS, RATING, Lineup, State, heads, result_of
 from formbook.systems.parameters import parameter
 from formbook.systems.system import System
 
@@ -131,7 +131,7 @@ class Pairwise(System):
         surprise = self.evidence(before, len(before.places), side, seat, length)[0]
         if not surprise:
             return steps, ""
-        change = after.states[seat][0] - before.states[seat][0]
+        change = after.states[seat][RATING] - before.states[seat][RATING]
         return [
             *steps,
             Step("U", "Surprise", surprise),

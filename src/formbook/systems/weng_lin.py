@@ -29,16 +29,16 @@ _FAINT = 1e-100
 def _set_odds(lineup: Lineup, first: int, sides: int, scale: float) -> float:
     """Put e^(μ/c), relative to the best, in `work` for each position from `first` on.
 
-    `work[sides + position]` gets the total from that position down. Returns the best μ.
+    The cells from `totals` on get the total from each position down. Returns the best μ.
     """
-    best = -inf
+    totals, best = sides, -inf
     for position in range(first, sides):
         best = max(best, lineup.ratings[lineup.order[position]])
-    total = lineup.work[2 * sides] = 0.0
+    total = lineup.work[totals + sides] = 0.0
     for position in range(sides - 1, first - 1, -1):
         odds = exp((lineup.ratings[lineup.order[position]] - best) * scale)
         total += odds
-        lineup.work[position], lineup.work[sides + position] = odds, total
+        lineup.work[position], lineup.work[totals + position] = odds, total
     return best
 
 
@@ -52,9 +52,9 @@ def _charge(lineup: Lineup, position: int, chance: float, weight: float) -> None
 def _fill_tied_places(lineup: Lineup, first: int, end: int, sides: int, scale: float) -> None:
     """Fill the places that the positions from `first` up to `end` share, one stage for each."""
     work, tied = lineup.work, end - first
-    chances = 2 * sides + 1
+    totals, chances = sides, 2 * sides + 1
     _set_odds(lineup, first, sides, scale)
-    below = work[sides + end]
+    below = work[totals + end]
     group = 0.0
     for position in range(first, end):
         group += work[position]
@@ -70,7 +70,7 @@ def _fill_tied_places(lineup: Lineup, first: int, end: int, sides: int, scale: f
         else:
             # Each now faces only those below, and a giant in the tie may have made both vanish.
             bar = (
-                _set_odds(lineup, end, sides, scale) + log(work[sides + end]) / scale
+                _set_odds(lineup, end, sides, scale) + log(work[totals + end]) / scale
                 if end < sides
                 else -inf
             )
@@ -136,7 +136,7 @@ class WengLin(Additive):
 
     def fill_places(self, lineup: Lineup, sides: int) -> None:
         sort_by_place(lineup, sides)
-        order, work = lineup.order, lineup.work
+        order, work, totals = lineup.order, lineup.work, sides
         scale = 1.0 / sqrt(total_variance(lineup, sides))
         for side in range(sides):
             lineup.pulls[side], lineup.shrinks[side] = 1.0, 0.0
@@ -149,9 +149,9 @@ class WengLin(Additive):
             if end - first > 1:
                 _fill_tied_places(lineup, first, end, sides, scale)
             else:
-                if work[sides + first] < _FAINT:
+                if work[totals + first] < _FAINT:
                     _set_odds(lineup, first, sides, scale)
-                share = 1.0 / work[sides + first]
+                share = 1.0 / work[totals + first]
                 for position in range(first, sides):
                     _charge(lineup, position, work[position] * share, 1.0)
             first = end
