@@ -38,8 +38,8 @@ from django.test import Client
 from formbook.reading.read import read
 from formbook.site.intake.importing import import_matches
 user = User.objects.create_superuser("admin", "{OFFICER}")
-for club in ("Files", "Post"):
-    first = read([dict(date="2020-01-01", winner="Ann", loser="Bob")])
+for club, day in (("Files", "2020-01-01"), ("Post", "2020-02-01")):
+    first = read([dict(date=day, winner="Ann", loser="Bob")])
     import_matches(first, club).club.officers.add(user)
 browser = Client()
 browser.force_login(user, "django.contrib.auth.backends.ModelBackend")

@@ -112,7 +112,7 @@ def test_the_desk(site):
         return reply.status, reply.text
 
     def paste(text):
-        return submit("/desk/clubs/north/paste", text=text, date="2025-02-01")
+        return submit("/desk/clubs/north/paste", text=text, date="2025-02-01", rematches="on")
 
     def characters(count):
         lines = "Player 0 beat Player 1".ljust(999) + "\n"
