@@ -36,7 +36,7 @@ def test_one_race(lines):
         ("Rank,Player,Points", "1,Ann,9", "2,Bob,6"),
         ("Date,Rank,Player,Rating", "2025-01-14,1,Ann,1600", "2025-01-14,2,Bob,1400"),
         ("Date,Player,Result", "2025-01-14,Ann,W", "2025-01-14,Bob,L"),
-        ("Date,Name,Score,Foe", *(f"2025-01-14,{row}" for row in ("Ann,9,Bob", "Bob,4,Ann"))),
+        ("Date,Name,Score,Who", *(f"2025-01-14,{row}" for row in ("Ann,9,Bob", "Bob,4,Ann"))),
     ],
 )
 def test_a_league_table_or_a_log_of_duels_is_no_field(lines):

@@ -52,6 +52,8 @@ PLAIN = [
     log("Date,Bout,Outcome", "2026-01-{d},{a} vs. {b},W/L", "2026-01-{d},{a} vs. {b},L/W"),
     log("", '{{"players": ["{a}", "{b}"], "score": "{x}-{y}"}}'),
     log("", "{a} {x}, {b} {y}"),
+    log("home,away,score,home win,away win", "{a},{b},{x}-{y},1.9,3.3"),
+    log("home,away,score", "{a},{b},({x}) 1-1 ({y})"),
     log("Koti j,Tulos j,Vieras j", "{a},{x}-{y},{b}"),
     log("", "2026-01-{d},{a},{x}:{y},{b}"),
 ]  # fmt: skip
@@ -59,6 +61,7 @@ ASKED = [
     log("Pvm,Nugal,Pralaim", "2026-01-{d},{w},{l}"),
     log("", "2026-01-{d},{a},{b},1", "2026-01-{d},{a},{b},0"),
     log("", "{i},{a},{b},{x},{y}"),
+    log("", "{a},{b},{x},{y},Home"),
     log("", "{a},{x},{b},{y}"),
     log("", "{a} {b} {x} {y}"),
     log("U,V,W", "{a},{b},{w}"),
@@ -69,6 +72,10 @@ ASKED = [
     log("a,b,result", "{a},{b},1", "{a},{b},-1"),
     log("a,b,result", "{a},{b},0", "{a},{b},2"),
     log("a,b,result,score a,score b", "{a},{b},0,{x},{y}", "{a},{b},1,{x},{y}"),
+    log("Black,White,Score", "{a},{b},{x}-{y}"),
+    log("Black,White,Result", "{b},{a},1", "{b},{a},0"),
+    log("Away,Home,Result", "{b},{a},1", "{b},{a},0"),
+    log("Winner,Loser", "({i}) {w},@ {l}"),
     log("Home,Away,Diff", "{a},{b},{m}"),
     log("Home,Elo,M,Away,Elo,M", "{a},{r},{x},{b},1{r},{y}"),
     log("Date,Fixture,Score", "2026-01-{d},{a} - {b},{x}-{y}"),
@@ -155,6 +162,27 @@ def test_nil_nil_is_a_draw_beside_other_draws(form):
     assert told(read(*lines)) == ["Hull = York"] * 2
 
 
+@pytest.mark.parametrize(
+    ("lines", "choice", "stories"),
+    [
+        (("home,away,hg,ag,home win", "A,B,2,1,1", "B,C,1,1,0"), "draw", ["A > B", "B = C"]),
+        (("white,black,result", "Ann,Bob,½-½", "Cy,Di,0-0"), "No", ["Ann = Bob"]),
+        (("a,b,score,notes", "Ann,Bob,2-1,", "Cy,Di,3-0,Di forfeited"), "No", ["Ann > Bob"]),
+        (
+            ("winner,losers", "Ann,Bob/Cy", "Bob,Ann/Cy"),
+            "tied",
+            ["Ann > Bob = Cy", "Bob > Ann = Cy"],
+        ),
+    ],
+)
+def test_what_may_be_no_plain_win_is_asked_about(lines, choice, stories):
+    assert told(answered(lines, choice)) == stories
+
+
+def test_odds_are_not_taken_for_scores():
+    assert question("home,away,home win,away win", "Ann,Bob,1.9,3.3").answers
+
+
 def test_ones_own_log():
     lines = ("Date,Opponent,For,Against", "2026-01-13,Hull,1,3", "", "2026-01-20,York,3,0")
     assert told(answered(lines, "Me")) == ["Hull > Me", "Me > York"]
@@ -167,7 +195,7 @@ def test_ones_own_log():
         (",Ann,Bob,Cy", "Ann,x,1,½", "Bob,0,x,0", "Cy,½,1,x"),
         ("No,Name,1,2,3,Pts", "1,Ann,*,2-0,1-1,4", "2,Bob,,*,0-3,0", "3,Cy,,,*,4"),
         ("No,Name,R1,R2,R3", "1,Ann,W2,D3,B", "2,Bob,L1,B,L3", "3,Cy,B,D1,W2"),
-        ("1 Ann 2k 2+/w0 3=/b0 0+", "2 Bob 3k 1-/b0 0+ 3-/w0", "3 Cy 5k 0+ 1=/w0 2+/b0"),
+        ("; EV[Cup]", "1 Ann 2+/w0 3=/b0 0+", "2 Bob 1-/b0 0+ 3-/w0", "3 Cy 0+ 1=/w0 2+/b0"),
     ],
 )
 def test_cross_tables_and_wall_charts(lines):

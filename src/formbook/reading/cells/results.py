@@ -37,6 +37,7 @@ _SHOOT_OUT = re.compile(
     rf"(?:\(?a\.?e\.?t\.?\)?,? *)?\(?(?=.*\b{_PENALTIES}(?!\w))(?:{_PENALTIES}:? *)?"
     rf"(\d+) *[-–:] *(\d+)(?: *(?:on )?{_PENALTIES})?\)?"
 )
+_SHOOT_OUT_AROUND = re.compile(r"^\((\d+)\) *(\d+ *[-–:] *\d+) *\((\d+)\)$")
 # Sets as 6/4, where 1/2 isn't half a point.
 _SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
 # The score of each set after the score in sets, as in 2-0 (11-5, 11-9).
@@ -95,6 +96,7 @@ def sets_in(text: str) -> list[tuple[float, float]]:
 
 
 def _plainly(text: str) -> str:
+    text = _SHOOT_OUT_AROUND.sub(r"\2 (\1-\3 pens)", text)
     if text != "1/2" and _SLASHED.fullmatch(text):
         return text.replace("/", "-")
     return _SET_BY_SET.sub("", text)

@@ -31,7 +31,7 @@ FORFEITED = (
     r"(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show|kampflos|forfait)"
 )
 _FORFEIT = re.compile(
-    rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f ?- ?[01]f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
+    rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f? ?- ?[01] ?f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
 )
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")

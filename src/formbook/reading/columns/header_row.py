@@ -69,6 +69,9 @@ def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
     worded |= any(
         {"name", "score", "date", "id"}.intersection(words_of(cell)) for cell in set(row) - recur
     )
+    # Figures over figures are a result's, unless they number the columns.
+    numbers = [cell for cell in row if _is_figure(cell)]
+    worded &= not any(figures) or numbers == [str(count + 1) for count in range(len(numbers))]
     if worded or 2 * sum(figures) < len(figures):
         return True
     if any(figures) or any(map(_is_figure, row)):

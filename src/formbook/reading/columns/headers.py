@@ -103,7 +103,7 @@ def meaning_of(header: str) -> Meaning | None:
 def rank_of(header: str) -> int | None:
     """The place whose holder the column may name, as under "2nd" and "Platz 2"."""
     words = [word for word in words_of(header.replace("°", "º")) if word not in ("name", "team")]
-    if words[:2] == ["runner", "up"] or words == ["runnerup"]:
+    if words[:2] in (["runner", "up"], ["runners", "up"]) or words == ["runnerup"]:
         return 2
     if words and words[0] in _ORDINALS and set(words[1:]) <= _PLACE_WORDS:
         return _ORDINALS.index(words[0]) + 1

@@ -270,7 +270,7 @@ class Finder:
         results = [self.found.get(("side-result", side), []) for side in (one, two)]
         if not all(results):
             results = [self.found.get(("side-result", side), []) for side in (first, second)]
-        if all(results) and not (a and b):
+        if all(results) and not (a and b) and ("score" not in outcome or "score" in self.doubtful):
             a, b = results
         elif results[0] and not results[1] and "result" not in self.given:
             outcome.setdefault("result", results[0][:1])

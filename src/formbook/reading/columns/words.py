@@ -59,5 +59,8 @@ def _translated(text: str) -> list[str]:
 def _unjoined(word: str) -> list[str]:
     if found := _INITIAL.fullmatch(word):
         return [found[1], *_unjoined(found[2])]
-    found = None if word in _PARTS or word in _ENGLISH else _COMPOUND.fullmatch(word)
+    # Ida is a player, and no "id A".
+    found = (
+        None if word in _PARTS or word in _ENGLISH or word == "ida" else _COMPOUND.fullmatch(word)
+    )
     return [part for part in found.groups() if part] if found else [word]

@@ -14,7 +14,8 @@ Cells = list[re.Match[str]]
 
 def tabbed(data: bytes, cell: re.Pattern[str]) -> bytes:
     """With tabs between the cells. Unchanged unless most lines have the same number of them."""
-    lines = data.decode(errors="ignore").split("\n")
+    # Go's wall lists have comments after a semicolon.
+    lines = re.sub(r"(?m)^; .*", "", data.decode(errors="ignore")).split("\n")
     top = [[*cell.finditer(line)] for line in lines[:MOST_LINES_ABOVE_HEADER] if line.strip()]
     counts = Counter(len(row) for row in top if len(row) > 1)
     usual, rows = max(counts.items(), key=lambda count: count[::-1], default=(0, 0))

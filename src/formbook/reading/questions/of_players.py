@@ -128,7 +128,9 @@ def several_names_in_a_cell(table: Table) -> Ambiguous | None:
         return None
     name = names.shown.filter(names.shown.str.contains(f"(?i){joins}"))[0]
     answers = [answer("A team of players", groups="teams"), answer("One name", groups="names")]
-    answers += [answer("Players who tied", groups="ties")] * is_ranked
+    answers += [answer("Players who tied", groups="ties")] * (
+        is_ranked or layout.pair[:1] == ("winner",)
+    )
     return Ambiguous(sheet.source, f'Some cells are like "{name}". What is that?', answers)
 
 
@@ -192,7 +194,7 @@ def figures_in_brackets(table: Table) -> Ambiguous | None:
     shown = matches.names.shown
     if options.drop_brackets is not None or options.exact_names or not table.sheet.is_table:
         return None
-    if not (shown.str.ends_with(")") | shown.str.ends_with("]")).any():
+    if not shown.str.contains(r"[(\[#@]|^(?:vs?|at)\b").any():
         return None
     bare = fold(without_brackets(shown))
     seats = pl.DataFrame(
@@ -209,8 +211,8 @@ def figures_in_brackets(table: Table) -> Ambiguous | None:
         table.sheet.source,
         f'Are "{one}" and "{other}" one player?',
         [
-            answer("Yes: the figure is a seed or a rating", drop_brackets=True),
-            answer("No: it is part of the name", drop_brackets=False),
+            answer("Yes: the rest is a seed, a rating or the like", drop_brackets=True),
+            answer("No, they are two", drop_brackets=False),
         ],
     )
 

@@ -8,6 +8,7 @@ from formbook.matches import Array
 from formbook.reading.ambiguous import Ambiguous, Answer, answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
+from formbook.reading.cells.results import results as results_in
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.words import squashed, words_of
@@ -18,10 +19,11 @@ from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
 
 _GOLF = re.compile(r"hole\d+|(?:to)?par|gross(?:score)?|putts")
+_CHESS = re.compile(r"(0|1|½|1/2) ?[-–:] ?(0|1|½|1/2)")
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _NOT_PLAYED = (
-    r"(?i)^\W*(?:double |won by |by )?"
-    r"(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|cancell?ed|abandoned|void)\W*$"
+    r"(?i)^\W*(?:cancell?ed|abandoned|void)\W*$"
+    r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
 )
 _HIGH_SCORE = 7
 _MOST_ROWS_SEARCHED = 100_000
@@ -70,6 +72,10 @@ def why_nobody_won(table: Table) -> str | None:
         best = np.minimum.reduceat(matches.places, matches.starts[:-1])
         if 2 * np.count_nonzero(best > 1) > len(best):
             return f"{sheet.title(layout['place'])} holds ranks, which don't say who won."
+    if "score-a" in layout.detected and role_of(sheet.headers[layout["score-a"]]) == "side-result":
+        figures = np.concatenate([sheet.numbers(side[0]) for side in layout.scores])
+        if (figures[figures > 0] % 0.5).any():
+            return f"{sheet.title(layout['score-a'])} holds odds or chances."
     if _is_by_scores(table) and "score" in layout.detected and len(matches) > 7:
         # One cell may give the winner's score first, and another column the winner.
         coded = any(map(table.contents.has_codes, table.unused))
@@ -110,8 +116,10 @@ def result_against_scores(table: Table) -> Ambiguous | None:
     rows = (lead * (table.results - 0.5) < 0) & table.kept
     # Under "winner" and "loser", scores are often games or points in a match of sets.
     is_pair = layout.pair[0] == "winner"
-    level = (lead == 0) & (table.results == 1) & table.kept & is_pair
-    if level.any() and not rows.any() and "draw" not in layout:
+    # A named winner may have won a shoot-out, but a 0 under "home win" may be a draw.
+    level = (lead == 0) & (abs(table.results - 0.5) == 0.5) & table.kept
+    may_hide_draws = (is_pair or role == "result") and not (table.results == 0.5).any()
+    if level.any() and not rows.any() and may_hide_draws and "draw" not in layout:
         rows = level
     elif np.count_nonzero(rows) <= (
         1 + 0.25 * len(table.matches) if is_pair else 0.02 * len(table.matches)
@@ -130,6 +138,28 @@ def result_against_scores(table: Table) -> Ambiguous | None:
             columns=stated,
         ),
         answer(f"{_won(table, rows, 0.5 + lead / 2)}, as the scores say", columns=by_scores),
+    ]
+    return _asked(table, rows, "Who won?", answers)
+
+
+def whose_result(table: Table) -> Ambiguous | None:
+    """Where the away side or Black stands first, 1 may be its win or the other side's."""
+    sheet, layout = table.sheet, table.layout
+    is_turned = layout.pair[:1] == ("home",) and layout.sides[1] < layout.sides[0]
+    role = next(iter(table.stated), "score" if "score" in layout and not layout.scores else "")
+    if not is_turned or role not in ("result", "score") or {role, "home"} - layout.detected:
+        return None
+    rows = table.kept & (table.results != 0.5)
+    # Scores are read from the left, and a chess result is White's.
+    is_scored = layout.away_first and sheet.kind(layout[role]) == "scores"
+    is_plain = layout.scores or is_scored or _CHESS.fullmatch(sheet.first(layout[role]))
+    if is_plain or not rows.any() or not (results_in(sheet.column(layout[role]))[rows] >= 0).all():
+        return None
+    home, away = layout.sides
+    turned = {"home": home, "away": away} if layout.away_first else {"home": away, "away": home}
+    answers = [
+        answer(_won(table, rows, table.results), columns=_as_read(table, role)),
+        answer(_won(table, rows, 1 - table.results), columns=columns_for(sheet, turned)),
     ]
     return _asked(table, rows, "Who won?", answers)
 
@@ -233,10 +263,17 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     sheet = table.sheet
     if not table.layout.sides or not table.is_open("status"):
         return None
-    for at in (at for at in table.unused if not sheet.column(at).dtype.is_numeric()):
+    columns = [*table.layout.roles.get("status", []), *table.unused]
+    for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
         text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
         rows = text.str.contains(_NOT_PLAYED).fill_null(False).to_numpy() & table.kept[: len(text)]
-        if rows.any():
+        # A game that was lost on time was played.
+        if (
+            rows.any()
+            and (
+                rows := rows & ~text.str.contains("(?i)time forf").fill_null(False).to_numpy()
+            ).any()
+        ):
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
             answers = [
                 answer("No", columns=columns_for(sheet, {"status": [at]}), means=means),
@@ -258,8 +295,9 @@ def nil_nil(table: Table) -> Ambiguous | None:
     if "status" in layout and ((table.results == 0.5) & ~table.kept).any():
         # The file says which fixtures were not played.
         return None
-    for said in table.stated.values():
-        rows &= said != 0.5
+    for role, said in table.stated.items():
+        if role != "result" or {"score", "score-a"} & layout.roles.keys():
+            rows &= said != 0.5
     if not rows.any():
         return None
     row = int(np.argmax(rows))
@@ -268,7 +306,9 @@ def nil_nil(table: Table) -> Ambiguous | None:
     )
     code = "0-0" if column is None else table.sheet.cell(row, column)
     is_a_run = len(table.matches) > 8 and rows[table.kept][-4:].all()
-    if code_of(code) in table.options.codes or ((level & ~rows).any() and not is_a_run):
+    # In chess it is a double forfeit.
+    is_odd = is_a_run or "white" in words_of(table.sheet.headers[layout.named[0]])
+    if code_of(code) in table.options.codes or ((level & ~rows).any() and not is_odd):
         return None
     if (
         table.options.literal
@@ -374,6 +414,7 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
 CHECKS = (
     golf,
     result_against_scores,
+    whose_result,
     other_scores,
     winner_left_unused,
     decider,

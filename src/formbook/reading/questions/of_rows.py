@@ -163,7 +163,7 @@ def rows_that_may_not_count(table: Table) -> Ambiguous | None:
         counts = sheet.numbers(at)
         # It may only number the rows.
         if ((counts > 1) | (counts == 0)).any() and not (
-            len(counts) > 2 and (np.diff(counts) == 1).all()
+            len(counts) > 2 and (counts[1:] == counts[:-1] + 1).all()
         ):
             question = f"{sheet.title(at)} may say how many matches a row stands for. Does it?"
             return Ambiguous(

@@ -18,7 +18,7 @@ from formbook.reading.sheet import Sheet
 from formbook.systems.lineup import LONGEST_MATCH
 
 _LONGEST_STATUS = 30
-_A_DAY = 24 * 3600 * 10**6
+_AN_HOUR = 3600 * 10**6
 # As in "Forfeit (Bob ill)". What follows "draw" or "postponed" may say how the match did end.
 _WITH_A_REASON = (
     r"(?is)^\s*(void(?:ed)?|cancell?ed|deleted|duplicate|unrated|not rated|forfeit(?:ed)?"
@@ -162,7 +162,10 @@ def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl
         codes, values = sheet.distinct(layout["time"])
         clock = times_of_day(values).gather(codes)
         # Minutes and seconds may be how long a match took.
-        if (clock.fill_null(_A_DAY).to_numpy() < _A_DAY)[~verdicts.dropped].all():
+        hours = (clock.fill_null(24 * _AN_HOUR).to_numpy() // _AN_HOUR)[~verdicts.dropped]
+        # Without "pm", 1:15 may come after 11:30.
+        is_unclear = hours.max(initial=0) in (10, 11, 12) and hours.min(initial=12) in range(1, 7)
+        if hours.max(initial=0) < 24 and not is_unclear:
             time = date.dt.epoch("us") + clock
     return {"date": date} | ({} if time is None else {"time": time.forward_fill()})
 

@@ -19,6 +19,8 @@ _BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijlotin
 _PLACEHOLDER = (
     r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
 )
+# A rank, or where the match was.
+_BEFORE_A_NAME = r"^(?:(?:[(\[]\d\d?[)\]]|#\d\d?|vs?\.?|at)\s|@ ?)+(\S)"
 _SEED_OR_RATING = r"(\S) ?(?:\[\d\d?\]|[(\[]\d{3,4}\??[)\]])$"
 
 
@@ -75,8 +77,8 @@ def _note(joined: pl.Series) -> tuple[str, ...]:
 
 
 def without_brackets(names: pl.Series) -> pl.Series:
-    """Without a seed, as in "Ann [2]", or a rating, as in "Ann (1850)"."""
-    return names.str.replace(_SEED_OR_RATING, "$1")
+    """Without a seed, as in "Ann [2]" or "(2) Ann", or a rating, as in "Ann (1850)"."""
+    return names.str.replace(_SEED_OR_RATING, "$1").str.replace(_BEFORE_A_NAME, "$1")
 
 
 def seat_numbers(
