@@ -85,6 +85,7 @@ ASKED = [
     log("Player 1,Player 2,Score 1,Score 2,Champ", "{a},{b},{y},{x},{w}"),
     log("Kisa,Kuka,Sija", "{i},{l},2\n{i},{w},1"),
     log("Kisa,Kuka,Pisteet", "{i},{a},{x}\n{i},{b},{y}"),
+    log("Team,Score", "{a},{x}\n{b},{y}\n"),
     log("Kuka,Paras", "{a}/{b},{w}"),
     log("team1,team2,result", "{w},{l},1\n{l},{w},0"),
     log("match_id,set,a,b,winner", "{i},1,{a},{b},{l}\n{i},2,{a},{b},{w}\n{i},3,{b},{a},{w}"),

@@ -84,6 +84,7 @@ def test_a_player_twice_in_a_match_asks_for_a_better_key():
     rows = ("Go,x,Ann,1", "Go,x,Bob,2", "Go,y,Ann,2", "Go,y,Bob,1")
     matches = answered(("game,board,player,place", *rows), '"board"')
     assert told(matches) == ["Ann > Bob", "Bob > Ann"]
+    assert told(answered(("game,board,player,place", *rows), "comes again")) == told(matches)
 
 
 def test_a_rank_that_is_no_place_is_asked_about():

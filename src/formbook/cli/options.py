@@ -80,6 +80,13 @@ class Reading:
         bool | None,
         Parameter(negative="--no-drop-brackets", help="Whether Ann [2] and Ann (1850) are Ann."),
     ] = None
+    blocks: Annotated[
+        bool,
+        Parameter(
+            help="With a row per player, a match ends at a blank row or when a player comes again.",
+            show_default=False,
+        ),
+    ] = False
     sheet: Annotated[
         list[str],
         Parameter(

@@ -24,6 +24,7 @@ class ReadOptions(TypedDict, total=False):
     mirrored: bool | None
     newest_first: bool | None
     drop_brackets: bool | None
+    blocks: bool
     skip_bad: bool
     dates: DateOrder | None
     lower_wins: bool
@@ -46,6 +47,7 @@ class Options:
     mirrored: bool | None = None
     newest_first: bool | None = None
     drop_brackets: bool | None = None
+    blocks: bool = False
     skip_bad: bool = False
     dates: DateOrder | None = None
     lower_wins: bool = False

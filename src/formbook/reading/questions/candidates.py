@@ -136,6 +136,9 @@ def _row_by_row(contents: Contents, finder: Finder) -> Iterator[Candidate]:
                 {"match": [], "player": [player]},
                 f"each row is a player, under {title}, in one match",
             )
+        elif len(contents.sheet) - contents.rows > 1:
+            rule = f"each row is a player, under {title}, and blank rows part the matches"
+            yield Candidate({"match": [], "player": [player]}, rule, {"blocks": True})
         for key in keys:
             runs = contents.runs(key)
             is_match = [len({cells[row] for row in run}) == len(run) > 1 for run in runs]
@@ -315,7 +318,7 @@ def _of_each_player(
         for at in free
         if 2 * sum(len({contents.cells[at][row] for row in run}) > 1 for run in runs) > len(runs)
     ]
-    title, has_key = contents.sheet.title, bool(who.roles.get("match"))
+    title, has_key = contents.sheet.title, bool(who.roles.get("match") or who.sets)
     places = [
         at
         for at in free

@@ -26,7 +26,9 @@ def key_too_wide(table: Table) -> Ambiguous | None:
     """With a row for each player, many are in their match twice. Another column may part them."""
     sheet, layout = table.sheet, table.layout
     faults = [fault for fault in table.verdicts.bad if fault.role == "match"]
-    if not table.seating or not faults or not table.is_open("match"):
+    if not table.seating or not faults or table.options.blocks:
+        return None
+    if table.options.skip_bad and table.kept.mean() > 0.75:
         return None
     answers, contents = [], table.contents
     runs = {at: len(contents.runs(at)) for at in table.unused}
@@ -46,8 +48,11 @@ def key_too_wide(table: Table) -> Ambiguous | None:
                 and trial.kept.mean() > 0.8
             ):
                 answers.append(answer(f"{sheet.title(at)} does", columns=columns))
+    answers.append(answer("A new match begins when a player comes again", blocks=True))
     question = f"{table.verdicts.cause_of(faults)} What tells one match from another?"
-    return Ambiguous(sheet.source, question, answers) if answers else None
+    if table.kept.mean() > 0.75:
+        answers.append(answer("Nothing: skip the matches that have a player twice", skip_bad=True))
+    return Ambiguous(sheet.source, question, answers)
 
 
 def key_repeats(table: Table) -> Ambiguous | None:

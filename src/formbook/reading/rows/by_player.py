@@ -42,13 +42,13 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Tabl
     facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
 
-    if "match" not in layout:
+    if "match" not in layout and not options.blocks:
         rows = "with the same date " * ("date" in facts)
         verdicts.notes.append(f"All rows {rows}are read as one match.")
     teams = sheet.column(layout["team"]) if "team" in layout else None
     if teams is None and options.groups == "teams":
         teams = pl.Series(finishes.winners.won if finishes.winners else places)
-    seating = seat_rows(layout, facts, teams, verdicts)
+    seating = seat_rows(layout, facts, teams, players if options.blocks else None, verdicts)
     if finishes.winners and teams is not None and seating.apart_from_teammates(places).any():
         # Such scores are each player's own, and rank no team.
         places = np.where(finishes.winners.won, 0.0, 1.0)

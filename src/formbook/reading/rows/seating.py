@@ -60,15 +60,24 @@ class Seating:
 
 
 def seat_rows(
-    layout: Layout, facts: pl.DataFrame, team_names: pl.Series | None, verdicts: Verdicts
+    layout: Layout,
+    facts: pl.DataFrame,
+    team_names: pl.Series | None,
+    players: Array | None,
+    verdicts: Verdicts,
 ) -> Seating:
-    """A match is the rows that share a key and a date, wherever they stand."""
+    """A match is the rows that share a key and a date, wherever they stand.
+
+    With `players`, it is only a block of such rows.
+    """
     sheet = verdicts.sheet
     keys = [_key(sheet.column(column)) for column in layout.roles.get("match", [])]
     keys = keys or [pl.zeros(len(sheet), pl.Int8, eager=True)]
     frame = pl.DataFrame(
         {str(index): key for index, key in enumerate([*keys, *facts.select("^date$")])}
     )
+    if players is not None:
+        frame = pl.DataFrame({"block": _blocks(frame.hash_rows().to_list(), players.tolist())})
     # Bad rows are seated too: the rest of their match would be wrong without them.
     rows = np.flatnonzero(~verdicts.skipped_rows()) if verdicts.dropped.any() else None
     order, begins = _grouped(frame if rows is None else frame[rows])
@@ -83,6 +92,17 @@ def seat_rows(
         )
         rows = _within(rows, order)
     return Seating(rows, np.append(np.flatnonzero(begins), len(begins)), leads)
+
+
+def _blocks(keys: list[int], players: list[int]) -> list[int]:
+    """A block ends with its key, at a row without a player, or before a player's second row."""
+    blocks, block, seen = [], 0, set[int]()
+    for row, player in enumerate(players):
+        if player < 0 or player in seen or keys[row] != keys[row - 1]:
+            block, seen = block + 1, set()
+        seen.add(player)
+        blocks.append(block)
+    return blocks
 
 
 def _key(column: pl.Series) -> pl.Series:
