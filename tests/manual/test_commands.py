@@ -31,6 +31,8 @@ NOT_TYPED = {
     "[Unit]": HOSTING,
     "server {": HOSTING,
     '{"detail": ': "manual/test_commands.py::test_the_apis_error_is_as_shown",
+    "log.csv, ": "cli/test_questions.py::test_a_terminal_asks_confirms_and_prints_the_command",
+    '{"source": ': "cli/test_questions.py::test_a_script_gets_the_arguments_for_each_answer",
     "useradd --system": SERVICE,
     "systemctl enable": SERVICE,
     "nginx -t && systemctl": HOSTING,
