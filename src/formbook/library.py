@@ -46,7 +46,7 @@ def rate(
     may_be_empty = system is not None or isinstance(opening, Ratings)
     matches = (
         _no_matches(options) if may_be_empty and _is_empty(source) else read(source, **options)
-    )
+    ).unweighted()
     old = opening if isinstance(opening, Ratings) else None
     if old is not None:
         system, opening = system or old.system, dict(old)
@@ -92,7 +92,7 @@ def evaluate(
     With `tune`, each system is first tuned on the matches before those. See `tune`.
     """
     check_polars_works()
-    matches = read(source, **options)
+    matches = read(source, **options).unweighted()
     return evaluation.evaluate(
         matches,
         systems,
@@ -144,7 +144,7 @@ def tune(
     the system and its log-loss so far.
     """
     check_polars_works()
-    matches = read(source, **options)
+    matches = read(source, **options).unweighted()
     system = default_system(matches)() if system is None else as_system(system)
     return tuning.tune(
         matches, system, keep=keep, scored=scored, scheduler=scheduler, progress=progress
@@ -162,7 +162,9 @@ def _no_matches(options: ReadOptions) -> Matches:
 
 
 def _read_more(options: ReadOptions, source: Any) -> Matches:
-    return _no_matches(options) if _is_empty(source) else reader_of_more(options)(source)
+    if _is_empty(source):
+        return _no_matches(options)
+    return reader_of_more(options)(source).unweighted()
 
 
 def _under_own_names(ratings: dict[str, Rating], names: Names) -> dict[str, Rating]:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from formbook.errors import InputError
 from formbook.forks import check_polars_works
 from formbook.names import Names
 from formbook.systems.lineup import result_of
@@ -18,8 +19,10 @@ from formbook.wording import plural
 Array = NDArray[Any]
 
 # What a missing fact stands for.
-_ABSENT = {"length": 1, "advantage": False}
+_ABSENT = {"length": 1, "advantage": False, "weight": 1.0}
 _SCORES = ("score_a", "score_b")
+# A covariate's fact has this before its name.
+COVARIATE = "covariate:"
 
 
 class Skipped(NamedTuple):
@@ -54,6 +57,8 @@ class Matches:
     # By match: `line`, and any of `date`, `time`, `length`, `club`, `context` and `advantage`
     # (the first side had it). `score_a` and `score_b` are the scores of a two-sided match's first
     # and second side, over all sets. Higher is better, but the winner's may be the lower.
+    # Only `smooth` uses `weight`, `category`, the covariates, and `fraction`: a result such as
+    # 0.75, or null where the places say it all.
     facts: pl.DataFrame
     skipped: tuple[Skipped, ...] = field(default=())
     # How the source was read, in sentences.
@@ -142,6 +147,23 @@ class Matches:
     def has_advantage(self) -> bool:
         return "advantage" in self.facts and self.facts["advantage"].any()
 
+    @property
+    def covariates(self) -> list[str]:
+        named = (name for name in self.facts.columns if name.startswith(COVARIATE))
+        return [name.removeprefix(COVARIATE) for name in named]
+
+    def unweighted(self) -> Self:
+        """These matches, for a caller that would otherwise pass over what only `smooth` uses."""
+        for what, is_there in (
+            ("weights", "weight" in self.facts),
+            ("results such as 0.75", "fraction" in self.facts),
+            ("covariates", self.covariates),
+            ("categories", "category" in self.facts),
+        ):
+            if is_there:
+                raise InputError(f"These matches have {what}, which only smooth can use.")
+        return self
+
     @cached_property
     def span(self) -> tuple[date, date] | None:
         """The first and last dates, if any match has one."""
@@ -149,7 +171,7 @@ class Matches:
         return (dates[0], dates[-1]) if len(dates) else None
 
     def fact(self, name: str) -> Array:
-        """`length` or `advantage` for each match, whether or not the source gave it."""
+        """`length`, `advantage` or `weight` for each match, whether or not the source gave it."""
         if name in self.facts:
             return self.facts[name].to_numpy()
         return constant(_ABSENT[name], len(self), type(_ABSENT[name]))
@@ -237,17 +259,22 @@ class Matches:
         """
         check_polars_works()
         facts = [
-            *(pl.col(name) for name in ("length", "club", "context") if name in self.facts),
+            *(
+                pl.col(name)
+                for name in ("length", "club", "context", "weight")
+                if name in self.facts
+            ),
             *([(~pl.col("advantage")).alias("neutral")] if self.has_advantage else []),
         ]
         dates = ["date"] if "date" in self.facts else []
         if self.all_duels and not self.has_partial_play:
             first, second = self.places[::2], self.places[1::2]
+            results = pl.Series("result", result_of(first, second))
             return self.facts.select(
                 *dates,
                 self.names.shown.gather(self.players[::2]).alias("a"),
                 self.names.shown.gather(self.players[1::2]).alias("b"),
-                pl.Series("result", result_of(first, second)),
+                pl.coalesce("^fraction$", results).alias("result"),
                 *(name for name in _SCORES if name in self.facts),
                 *facts,
             )

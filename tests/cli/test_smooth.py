@@ -84,3 +84,52 @@ def test_a_mistake_prints_no_ratings(formbook, results, arguments, message):
     done = formbook("smooth", results, *arguments)
     assert (done.code, done.out) == (1, "")
     assert message in done.err
+
+
+VOTES = (
+    "a,b,result,n,stones,topic\n"
+    "Ann,Bob,1,30,2,code\nAnn,Bob,0,10,2,code\nAnn,Bob,0.5,40,0,code\nBob,Cy,0.75,8,0,prose\n"
+)
+
+
+def test_weights_covariates_and_an_anchor(formbook, saved):
+    options = ["--column=weight=n", "--covariate=stones", "--anchor=bob=1000", "--prior=0"]
+    done = formbook("smooth", saved(VOTES), *options, "--format=json").json
+    ratings = {row["player"]: row["rating"] for row in done["players"]}
+    assert ratings == pytest.approx(
+        {"Ann": 1000, "Bob": 1000, "Cy": 1000 - 400 * log10(3)}, abs=0.01
+    )
+    assert done["effects"][0]["effect"] == pytest.approx(200 * log10(3), abs=0.01)
+    out = formbook("smooth", saved(VOTES), *options).out
+    assert all(text in out for text in ("from Bob at 1000", "stones is worth 95.42 ±"))
+
+
+def test_a_table_for_each_category(formbook, saved):
+    lines = formbook("smooth", saved(VOTES), "--by=topic", "--format=csv").out.splitlines()
+    assert sorted(line.split(",")[0:3:2] for line in lines[1:]) == [
+        ["code", "Ann"], ["code", "Bob"], ["prose", "Bob"], ["prose", "Cy"]
+    ]  # fmt: skip
+    done = formbook("smooth", saved(VOTES), "Bob", "Cy", "--better", "--by=topic", "--format=json")
+    (prose,) = done.json["categories"]
+    assert (prose["category"], prose["better"][0]["chance"] > 0.5) == ("prose", True)
+
+
+def test_next_pairs(formbook, results):
+    pairs = formbook("smooth", results, "--next-pairs=1", "--neutral", "--format=json").json[
+        "pairs"
+    ]
+    # They are level, and have not met.
+    assert [set(pair.values()) for pair in pairs] == [{"<Bob>", "Cy"}]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["smooth", "--anchor=Ann"], "NAME=RATING"),
+        (["smooth", "Ann", "--better"], "two or more players"),
+        (["smooth", "--next-pairs=2", "--history"], "just one of"),
+        (["rate", "--column=weight=n", "--means=0.75=skip"], "only smooth can use"),
+    ],
+)
+def test_leaderboard_options_that_cannot_be_used(formbook, saved, arguments, cause):
+    assert cause in formbook(arguments[0], saved(VOTES), *arguments[1:]).err

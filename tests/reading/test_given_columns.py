@@ -31,6 +31,8 @@ LAYOUTS = [
      ["Cy > Di", "Ann > Bob"]),
     ("winner loser variant note", ["Ann,Bob,atomic,close", "Bob,Ann,atomic,"],
      ["Ann > Bob", "Bob > Ann"]),
+    ("winner loser weight covariate covariate category", ["Ann,Bob,2,-1,0,x", "Bob,Ann,0,1,1,y"],
+     ["Ann > Bob"]),
     ("player opponents opponents", ["Ann,,0", "Bob,1,"], ["Bob > Ann"]),
     ("player rounds rounds", ["Ann,2b0,3w½", "Bob,1w1,", "Cy,,1b½"],
      ["Bob > Ann", "Ann = Cy"]),

@@ -35,7 +35,7 @@ def test_the_table_has_the_columns_and_the_tallies_of_a_replay(matches):
         ratings.table.sort("player") for ratings in (smooth(matches), fb.rate(matches, "elo"))
     )
     tallies = ["player", "matches", "wins", "draws", "losses", "experience", "last_played"]
-    assert ours.schema == replayed.schema
+    assert ours.drop("best_rank", "worst_rank").schema == replayed.schema
     assert ours[tallies].equals(replayed[tallies])
     assert ours["rating"].mean() == pytest.approx(1500)
 

@@ -48,7 +48,8 @@ class Reading:
             "Roles: winner, loser; a, b; home, away; fixture; "
             "result, draw, score, score-a, score-b, tiebreak, margin; "
             "ranking, players; match, player, team, place, partial-play; opponents, rounds; "
-            "date, time, length, club, context, neutral, rated, status, variant, note.",
+            "date, time, length, club, context, neutral, rated, status, variant, note; "
+            "and for smooth, weight, covariate, category.",
             show_default=False,
         ),
     ] = field(default_factory=list)

@@ -1,43 +1,47 @@
 """formbook smooth"""
 
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
-from functools import partial
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
-import polars as pl
 from cyclopts import Group, Parameter
 
 from formbook.charts import careers
-from formbook.cli import chances, ranking
+from formbook.cli import chances
+from formbook.cli import smooth_views as views
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, rows_to_show
-from formbook.cli.output import Column, as_json, figures, print_data, print_table
 from formbook.cli.saving import save
 from formbook.cli.work import read_files, split_files
+from formbook.engine.whole_history.advice import TOP
 from formbook.engine.whole_history.settings import Settings
-from formbook.engine.whole_history.smoothed import AVERAGE, Smoothed
+from formbook.engine.whole_history.smoothed import Smoothed
 from formbook.errors import InputError
 from formbook.reading.read import read
-from formbook.spreadsheet import guarded_csv
+from formbook.smoothing import check_columns_were_read
+from formbook.wording import listing
 
 _FIT = Parameter(group=Group("The fit", sort_key=1))
 _SWITCH = Parameter(show_default=False)
 _SHOWN = Parameter(group=OUTPUT)
-_AVERAGE = f"The table's average is {AVERAGE:.0f}."
 
 
 def smooth(
     *file_and_players: str,
     drift: Annotated[float, _FIT, Parameter(metavar="POINTS")] = Settings.drift,
     prior: Annotated[float, _FIT, Parameter(metavar="WINS")] = Settings.prior,
+    covariate: Annotated[tuple[str, ...], _FIT, _SWITCH, Parameter(metavar="COLUMN")] = (),
+    anchor: Annotated[tuple[str, ...], _FIT, _SWITCH, Parameter(metavar="NAME=RATING")] = (),
+    by: Annotated[str | None, _FIT, Parameter(metavar="COLUMN")] = None,
     neutral: Annotated[bool, _FIT, _SWITCH] = False,
     no_deviations: Annotated[bool, _FIT, _SWITCH] = False,
     max_steps: Annotated[int, _FIT, Parameter(metavar="N")] = int(Settings.max_steps),
     reading: Reading = Reading(),
     history: Annotated[bool, _SHOWN, _SWITCH] = False,
     predict: Annotated[bool, _SHOWN, _SWITCH] = False,
+    better: Annotated[bool, _SHOWN, _SWITCH] = False,
+    next_pairs: Annotated[int | None, _SHOWN, Parameter(metavar="N")] = None,
     length: Annotated[int, _SHOWN, Parameter(metavar="N")] = 1,
     chart: Annotated[Path | None, _SHOWN, Parameter(metavar="FILE")] = None,
     top: RowLimit = None,
@@ -51,11 +55,17 @@ def smooth(
         file_and_players: The results, then any players whose ratings to show day by day.
         drift: How far a strength typically moves in a year. 0 is Bradley-Terry.
         prior: Each player starts with this many imaginary wins, and as many losses.
+        covariate: A column of numbers whose effect to fit and take out. May be repeated.
+        anchor: Hold a player at a rating, and measure the rest from there. May be repeated.
+        by: Fit each category in this column by itself.
         neutral: Fit no first-side advantage, even if the results name a home side.
         no_deviations: Leave out the ±, which can take longer than the fit.
         max_steps: Give up on a fit that has not converged after this many steps.
         history: Show everyone's rating on each day that they played.
         predict: Give the chances of the sides that are named. Write a team as Ann+Bob.
+        better: Give the chance that the first player named is truly stronger than each other.
+        next_pairs: List this many pairs whose next matches would teach most about the top ten,
+            or about as many places as --top says.
         length: The length of the match to predict.
         chart: Save a chart of the named players' ratings, as SVG.
         top: List only this many players; 0 lists all. A terminal gets 100 unless told.
@@ -65,83 +75,100 @@ def smooth(
     settings = Settings(
         drift=drift, prior=prior, neutral=neutral, deviations=not no_deviations, max_steps=max_steps
     )
-    if predict and (len(typed) < 2 or history or chart):
-        raise InputError(
-            "--predict takes two or more sides, and neither --history nor --chart: "
-            "formbook smooth club.csv Ann Bob --predict"
-        )
-    if length != 1 and not predict:
-        raise InputError("--length is that of a match to predict, and needs --predict.")
-    if chart:
-        careers.check_count(len(typed))
-    matches = read_files(files, reading)
+    asked = _Asked(typed, history, predict, better, next_pairs, length, chart, top, format)
+    asked.check()
+    anchors = _anchors(anchor)
+    roles = [f"covariate={name}" for name in covariate] + [f"category={by}"] * bool(by)
+    reading = replace(reading, column=roles + reading.column)
+    matches = read_files(files, reading, weighted=True)
+    check_columns_were_read(matches, reading.keywords()["columns"])
+    if chart and "category" in matches.facts:
+        raise InputError("--chart draws one fit, and can't be used with --by.")
     with progress_bar("Fitting"):
-        fit = Smoothed.fit(matches, settings, read)
-        if predict:
-            view = _chances(fit, typed, length)
-        elif typed or history:
-            view = _history(fit, typed)
-        else:
-            view = _table(fit, rows_to_show(top, format) or len(fit))
-        notes = fit.notes
+        fit = Smoothed.fit(matches, settings, read, anchor=anchors)
+        parts = asked.views_by_category(fit)
+        view = None if parts else asked.view_of(fit)
+        notes = list(fit.notes)
+        for label, part in parts.items():
+            notes += (f"{label}: {note}" for note in part.fit.notes if note not in fit.notes)
     for note in notes:
         say(note, "yellow")
+    if view is None:
+        views.show_categories(fit, parts, format)
+        return
     if chart:
         save(careers.careers_chart(view.rows).encode(), chart)
-    _print(fit, view, format)
+    views.show(view, format)
 
 
-class _View(NamedTuple):
-    # What JSON calls the rows.
-    name: str
-    rows: pl.DataFrame
-    # Only a table needs them, and they are slow to make.
-    columns: Callable[[], list[Column]]
-    footer: list[str]
+@dataclass(frozen=True)
+class _Asked:
+    """The options that choose what is shown."""
+
+    typed: Sequence[str]
+    history: bool
+    predict: bool
+    better: bool
+    next_pairs: int | None
+    length: int
+    chart: Path | None
+    top: int | None
+    format: Format
+
+    def check(self) -> None:
+        typed, over_time = self.typed, self.history or bool(self.chart)
+        if self.predict and (len(typed) < 2 or over_time):
+            raise InputError(
+                "--predict takes two or more sides, and neither --history nor --chart: "
+                "formbook smooth club.csv Ann Bob --predict"
+            )
+        if self.length != 1 and not self.predict:
+            raise InputError("--length is that of a match to predict, and needs --predict.")
+        if self.better and len(typed) < 2:
+            raise InputError(
+                "--better takes two or more players: formbook smooth club.csv Ann Bob --better"
+            )
+        if self.next_pairs is not None and typed:
+            raise InputError(f'--next-pairs chooses among everyone, so leave out "{typed[0]}".')
+        if self.predict + self.better + (self.next_pairs is not None) + over_time > 1:
+            raise InputError("Ask for just one of --predict, --better, --next-pairs and a history.")
+        if self.chart:
+            careers.check_count(len(typed))
+
+    def view_of(self, fit: Smoothed) -> views.View:
+        if self.predict:
+            return views.forecast(fit, self.typed, self.length)
+        if self.better:
+            return views.better(fit, self.typed)
+        if self.next_pairs is not None:
+            places = TOP if self.top is None else self.top or len(fit)
+            return views.next_pairs(fit, self.next_pairs, places)
+        if self.typed or self.history:
+            return views.history(fit, self.typed)
+        return views.table(fit, rows_to_show(self.top, self.format))
+
+    def views_by_category(self, whole: Smoothed) -> dict[str, views.View]:
+        """Of the categories in which everyone who is named has played."""
+        sides = chances.sides_of(whole, self.typed) if self.predict else [self.typed]
+        named = [whole.name_of(name) for side in sides for name in side]
+        parts = {
+            label: self.view_of(fit)
+            for label, fit in whole.categories.items()
+            if all(name in fit for name in named)
+        }
+        if whole.categories and not parts:
+            raise InputError(f"No category has {listing(named)}.")
+        return parts
 
 
-def _table(fit: Smoothed, top: int) -> _View:
-    rows = fit.table.head(top)
-    footer = [*ranking.footer(rows, len(fit)), _AVERAGE]
-    return _View("players", rows, partial(ranking.columns, rows, 0), footer)
-
-
-def _chances(fit: Smoothed, typed: Sequence[str], length: int) -> _View:
-    sides = chances.sides_of(fit, typed)
-    rows = chances.frame(fit, sides, length=length)
-    return _View("sides", rows, partial(chances.columns, fit, sides, rows, 0), [])
-
-
-def _history(fit: Smoothed, typed: Sequence[str]) -> _View:
-    players = [fit.name_of(name) for name in typed]
-    rows = fit.history.filter(pl.col("player").is_in(players)) if players else fit.history
-
-    def columns() -> list[Column]:
-        every = [
-            Column("Player", rows["player"].to_list(), left=True),
-            Column("Date", figures(rows["date"], "")),
-            Column("Rating", figures(rows["rating"], ".0f"), style="bold"),
-            Column("±", figures(rows["margin"], ".0f"), style="dim"),
-            Column("Played", figures(rows["matches"], "d"), dispensable=1),
-        ]
-        return [column for column in every if any(column.cells)]
-
-    return _View(
-        "history", rows, columns, ["± is a 95% band."] * fit.settings.deviations + [_AVERAGE]
-    )
-
-
-def _print(fit: Smoothed, view: _View, format: Format) -> None:
-    system = "Whole-history" if fit.drifts else "Bradley-Terry"
-    summary = ranking.summary(fit, len(fit))
-    if format == "json":
-        about = {"system": system.lower(), "parameters": asdict(fit.settings)}
-        found = {"advantage": fit.advantage, "notes": fit.notes, view.name: view.rows}
-        print_data(as_json(about | ranking.counts(fit) | found))
-    elif format == "csv":
-        say(f"{system}: {summary}")
-        print_data(guarded_csv(view.rows))
-    else:
-        title = f"{system} {'chances' if view.name == 'sides' else 'ratings'}"
-        edge = [f"Being the first side is worth {fit.advantage:.0f} points."] * bool(fit.advantage)
-        print_table(title, summary, view.columns(), view.footer + edge)
+def _anchors(typed: Sequence[str]) -> dict[str, float]:
+    anchors = {}
+    for text in typed:
+        name, _, rating = text.rpartition("=")
+        if name in anchors:
+            raise InputError(f'"{name}" is anchored twice.')
+        try:
+            anchors[name] = float(rating if name else "")
+        except ValueError:
+            raise InputError(f'--anchor takes NAME=RATING, as in Ann=1000, not "{text}".') from None
+    return anchors

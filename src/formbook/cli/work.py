@@ -51,11 +51,16 @@ def _matching(argument: str) -> list[str]:
     return sorted(file for file in glob.glob(pattern) if not Path(file).name.startswith("~$"))
 
 
-def read_files(files: Sequence[str], reading: Reading, *, details: bool = False) -> Matches:
+def read_files(
+    files: Sequence[str], reading: Reading, *, details: bool = False, weighted: bool = False
+) -> Matches:
     if not files:
         raise InputError("Name a file of results, as in: formbook rate results.csv")
     with progress_bar():
-        matches = read_quietly(expand_wildcards(files), details=details, **reading.keywords())
+        matches = read_quietly(
+            expand_wildcards(files), details=details, weighted=weighted, **reading.keywords()
+        )
+    matches = matches if weighted else matches.unweighted()
     confirm(matches)
     for note in matches.notes:
         say(note)

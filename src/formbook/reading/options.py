@@ -34,6 +34,7 @@ class ReadOptions(TypedDict, total=False):
     header: bool | None
     aliases: Any
     details: bool
+    weighted: bool
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class Options:
     aliases: Any = None
     # Keep each match's `sets`, `note` and `file` among its facts.
     details: bool = False
+    # Find a column of weights by its header, and take results such as 0.75.
+    weighted: bool = False
     # The source is a program's data, in which no name is a placeholder or a heading.
     literal: bool = False
 

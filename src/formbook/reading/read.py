@@ -58,6 +58,8 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
         header: whether the first row is a header, where that can't be told.
         aliases: other spellings of names, as `{"Jon": "Jon Doe"}` or the path of such a table.
         details: keep each match's `sets`, `note` and `file` among its facts.
+        weighted: read as `smooth` does, with a column headed weight or count, and results
+            such as 0.75.
     """
     matches = read_quietly(source, **options)
     for note in matches.notes if matches is not source else ():

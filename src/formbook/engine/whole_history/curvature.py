@@ -1,8 +1,10 @@
 """The loss near a point, and how to solve with its Hessian without ever forming it."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from functools import cached_property, reduce
 from operator import iadd
+from typing import Self
 
 import numpy as np
 from scipy.linalg.lapack import dpttrf, dpttrs
@@ -47,6 +49,18 @@ class Curvature:
         self._level_curvature += _LOOSEST_LEVEL * sum(part.weights.sum() for part in self._results)
         # Whether solves have proved slow without a `Ladder`.
         self.strung_out = strung_out
+
+    @property
+    def duels(self) -> Expansion:
+        return self._results[0]
+
+    def reweighted(self, factors: Array) -> Self:
+        """With the part of each row of the duels multiplied."""
+        other = copy(self)
+        other._results = [self.duels.reweighted(factors), *self._results[1:]]
+        for cached in ("_ladder", "_diagonal", "_factors"):
+            vars(other).pop(cached, None)
+        return other
 
     def solve(self, target: Array, accuracy: float) -> tuple[Array, bool]:
         """The Hessian's inverse times `target`, and whether it is as accurate as was asked."""

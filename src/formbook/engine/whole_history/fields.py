@@ -28,14 +28,14 @@ class Fields:
     behind: Array
 
     @classmethod
-    def of(cls, sides: csr_array, fields: Array, places: Array) -> Self:
+    def of(cls, sides: csr_array, fields: Array, places: Array, weights: Array) -> Self:
         """Tied sides each win the same stage, as in Breslow's rule.
 
         The last place is no contest, so m sides that share it count as m − 1. A draw between two
-        would then be half a win each, as it is in a duel.
+        would then be half a win each, as it is in a duel. `weights` has each side's match's weight.
         """
         order = np.lexsort((places, fields))
-        fields, places = fields[order], places[order]
+        fields, places, weights = fields[order], places[order], weights[order]
         opens = np.diff(fields, prepend=-1) != 0
         ties = np.flatnonzero(opens | np.append(True, places[1:] != places[:-1]))
         sizes = np.diff(ties, append=len(fields))
@@ -45,7 +45,8 @@ class Fields:
         counts = np.bincount(fields)
         above = ties - (counts.cumsum() - counts)[fields[ties]] + (sizes - 1) / 2
         behind = np.repeat(above / (counts[fields[ties]] - 1), sizes)
-        return cls(Sparse(sides[order]), fields, np.repeat(counted / sizes, sizes), stages, behind)
+        placings = np.repeat(counted / sizes, sizes)
+        return cls(Sparse(sides[order]), fields, placings * weights, stages * weights, behind)
 
     def shares(self) -> tuple[Array, Array]:
         """By unknown, the shares of its fields that it finished behind, and ahead of, summed."""

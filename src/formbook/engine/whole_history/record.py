@@ -1,5 +1,7 @@
 """Who won what: the tallies for the table, and where the results alone can't place a player."""
 
+from dataclasses import replace
+
 import numpy as np
 import polars as pl
 from scipy.sparse import coo_array
@@ -21,6 +23,20 @@ def half_points(own: Array, other: Array) -> Array:
     return halves
 
 
+def first_side_results(matches: Matches) -> Array:
+    """From 0 to 1. In a ranked field it means nothing."""
+    first, last = matches.places[matches.starts[:-1]], matches.places[matches.starts[1:] - 1]
+    results = pl.Series(half_points(first, last) / 2)
+    return matches.facts.get_column("fraction", default=results).fill_null(results).to_numpy()
+
+
+def counts_of(matches: Matches) -> Array | None:
+    """By seat, the weights, if they are all whole numbers and so are counts of matches."""
+    if "weight" not in matches.facts or ((weights := matches.fact("weight")) % 1).any():
+        return None
+    return np.repeat(weights.astype(np.int64), matches.sizes)
+
+
 def tally(matches: Matches, timeline: Timeline) -> Array:
     """As a replay keeps it."""
     places, players, count = matches.places, timeline.seated, len(timeline.names)
@@ -30,8 +46,8 @@ def tally(matches: Matches, timeline: Timeline) -> Array:
         outcomes[1::2] = WINS - outcomes[::2]
     else:
         outcomes = outcome_of(places, *_extremes(matches))
-    cells = np.zeros(count * TALLY_CELLS, np.int32)
-    np.add.at(cells, players * TALLY_CELLS + outcomes, np.int32(1))
+    cells, counts = np.zeros(count * TALLY_CELLS, np.int64), counts_of(matches)
+    np.add.at(cells, players * TALLY_CELLS + outcomes, np.int64(1) if counts is None else counts)
     last_days = np.full(count, UNDATED, np.int32)
     if matches.span:
         days = days_of(matches)
@@ -55,12 +71,17 @@ def experience(matches: Matches, timeline: Timeline, tallied: Array) -> Array:
     if "length" not in matches.facts:
         played: Array = tallied[:, LOSSES] + tallied[:, DRAWS] + tallied[:, WINS]
         return played
-    return np.bincount(timeline.seated, np.repeat(matches.fact("length"), matches.sizes))
+    lengths, counts = np.repeat(matches.fact("length"), matches.sizes), counts_of(matches)
+    return np.bincount(timeline.seated, lengths if counts is None else lengths * counts)
 
 
 def gaps_in(matches: Matches, timeline: Timeline) -> list[str]:
     """Sentences on the ratings that only the prior keeps finite or comparable."""
     players, names = timeline.seated, timeline.names.shown
+    if "fraction" in matches.facts:
+        # Each side took something from such a match, as from a draw.
+        shared = np.repeat(matches.facts["fraction"].is_not_null().to_numpy(), matches.sizes)
+        matches = replace(matches, places=np.where(shared, 0, matches.places))
     best, worst = _extremes(matches)
     drawn = best == worst
     notes = []

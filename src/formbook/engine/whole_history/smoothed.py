@@ -1,10 +1,11 @@
 """Smoothed: what `formbook.smooth` returns."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from itertools import chain
+from math import erfc, sqrt
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +14,10 @@ import polars as pl
 from formbook.engine.rated import Rated
 from formbook.engine.roster import Roster
 from formbook.engine.table import league_table
-from formbook.engine.whole_history import bands, forecast, record
+from formbook.engine.whole_history import advice, forecast, record
+from formbook.engine.whole_history.anchors import Anchors
+from formbook.engine.whole_history.bands import Doubt
+from formbook.engine.whole_history.covariates import check_covariates
 from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.model import Model, steepness
 from formbook.engine.whole_history.newton import most_likely
@@ -29,6 +33,8 @@ from formbook.systems.system import Chances
 from formbook.wording import plural
 
 AVERAGE = 1500.0
+# Between two anchors there is no doubt at all.
+_LEAST_VARIANCE = 1e-18
 
 Player = str | int
 Side = Player | Sequence[Player]
@@ -49,6 +55,7 @@ class Smoothed(Rated):
     _strengths: Array
     _tally: Array
     _read: Callable[[Any], Matches]
+    _anchors: Anchors
 
     @classmethod
     def fit(
@@ -57,22 +64,40 @@ class Smoothed(Rated):
         settings: Settings,
         read: Callable[[Any], Matches],
         earlier: Self | None = None,
+        anchor: Mapping[Any, float] | None = None,
     ) -> Self:
         if not len(matches):
             raise InputError("There is no match to rate.")
+        check_covariates(matches)
+        return cls._fit(matches, settings, read, earlier, anchor)
+
+    @classmethod
+    def _fit(
+        cls,
+        matches: Matches,
+        settings: Settings,
+        read: Callable[[Any], Matches],
+        earlier: Self | None,
+        anchor: Mapping[Any, float] | None,
+    ) -> Self:
         model = Model.of(matches, settings)
+        anchors = Anchors.of(anchor, model.timeline)
         start, timeline = np.zeros(model.size), model.timeline
         tally = record.tally(matches, timeline)
         if earlier is not None:
             start[: len(timeline)] = timeline.carried_over(
                 earlier._model.timeline, earlier._strengths
             )
-            start[len(timeline) :] = earlier.advantage * ELO_SLOPE
+            start[len(timeline) :][: model.has_advantage] = earlier.advantage * ELO_SLOPE
         elif matches.all_duels or model.fields:
             odds = record.log_odds(timeline, model.fields, tally, settings.prior)
             start[: len(timeline)] = odds[timeline.players]
         strengths, steps = most_likely(model, start, settings)
-        return cls(matches, settings, steps, model, strengths, tally, read)
+        if len(anchors.knots) > 1:
+            strengths = anchors.imposed_on(strengths)
+            model = model.pinned(anchors.knots, strengths[anchors.knots])
+            strengths, steps = most_likely(model, strengths, settings)
+        return cls(matches, settings, steps, model, strengths, tally, read, anchors)
 
     @property
     def drifts(self) -> bool:
@@ -87,7 +112,47 @@ class Smoothed(Rated):
     @property
     def advantage(self) -> float:
         """What being the first side was worth, in points. It is 0 unless the results name one."""
-        return float(self._strengths[-1]) / ELO_SLOPE if self._model.has_advantage else 0.0
+        if not self._model.has_advantage:
+            return 0.0
+        return float(self._strengths[len(self._model.timeline)]) / ELO_SLOPE
+
+    @property
+    def anchor(self) -> dict[str, float]:
+        """The ratings that were given, by name."""
+        return dict(self._anchors.ratings)
+
+    @cached_property
+    def effects(self) -> pl.DataFrame:
+        """What one unit of each covariate is worth to the first side, in points, with its ±."""
+        size, points = self._model.size, 1 / (self._model.units * ELO_SLOPE)
+        first = size - len(points)
+        variances = [
+            self._doubt.variance_of(np.eye(1, size, at)[0]) if self.settings.deviations else 0.0
+            for at in range(first, size)
+        ]
+        effects = {
+            "covariate": pl.Series(self.matches.covariates, dtype=pl.String),
+            "effect": self._strengths[first:] * points,
+            "margin": DEVIATIONS_IN_BAND * np.sqrt(variances) * points,
+        }
+        return self._blanked(pl.DataFrame(effects))
+
+    @cached_property
+    def categories(self) -> dict[str, Self]:
+        """A fit of its own for each category, in order of name."""
+        if "category" not in self.matches.facts:
+            return {}
+        check_polars_works()
+        labels = self.matches.facts.select("category").with_row_index().drop_nulls()
+        fits = {}
+        for label, rows in labels.group_by("category").agg("index").sort("category").iter_rows():
+            matches = self.matches.take(np.array(rows))
+            try:
+                anchor = self._anchors.among(matches)
+                fits[label] = self._fit(matches, self.settings, self._read, None, anchor)
+            except InputError as error:
+                raise InputError(f'In the category "{label}": {error}') from None
+        return fits
 
     @property
     def skipped(self) -> tuple[Skipped, ...]:
@@ -104,7 +169,7 @@ class Smoothed(Rated):
 
     @cached_property
     def table(self) -> pl.DataFrame:
-        """A row for each player, best first, with the columns of `Ratings.table`."""
+        """A row for each player, best first: `Ratings.table`, then `best_rank` and `worst_rank`."""
         names, states = self._model.timeline.names, self._latest
         # The table asks its system only who is provisional, and Glicko's rule suits this scale.
         roster = Roster(
@@ -116,7 +181,15 @@ class Smoothed(Rated):
             surroundings=None,
             span=self.matches.span,
         )
-        return self._blanked(league_table(roster, states, np.ones(len(states), bool)))
+        table = league_table(roster, states, np.ones(len(states), bool))
+        # From the bands about the average, so that the choice of an anchor changes no rank.
+        variances = states[:, 1]
+        if self.anchor and self.settings.deviations:
+            around_average = self._doubt.variances[self._model.timeline.lasts].clip(0)
+            variances = (around_average + self._idle) / ELO_SLOPE**2
+        best, worst = advice.plausible_ranks(states[:, 0], DEVIATIONS_IN_BAND * np.sqrt(variances))
+        ranks = pl.DataFrame({"player": names.shown, "best_rank": best, "worst_rank": worst})
+        return self._blanked(table.join(ranks, "player", maintain_order="left"))
 
     @cached_property
     def history(self) -> pl.DataFrame:
@@ -130,7 +203,7 @@ class Smoothed(Rated):
             rating=self._ratings,
             deviation=deviations,
             margin=DEVIATIONS_IN_BAND * deviations,
-            matches=np.bincount(timeline.knots),
+            matches=np.bincount(timeline.knots, record.counts_of(self.matches)).astype(np.int64),
         )
         by_name = timeline.names.shown.rank("ordinal").gather(timeline.players)
         return self._blanked(frame.sort(by_name, maintain_order=True))
@@ -138,7 +211,28 @@ class Smoothed(Rated):
     def add(self, source: Any) -> Self:
         """These ratings with further matches, of any date. The new fit starts from this one."""
         matches = Matches.join([self.matches, self._read(source)])
-        return self.fit(matches, self.settings, self._read, self)
+        return self.fit(matches, self.settings, self._read, self, self.anchor)
+
+    def better(self, a: Player, b: Player) -> float:
+        """The chance that `a` is truly stronger than `b`. It is not the chance of a win."""
+        self._check_deviations("better")
+        self._check_distinct([a, b])
+        first, second = map(self._model.timeline.names.find, (a, b))
+        gap = (self._latest[first, 0] - self._latest[second, 0]) * ELO_SLOPE
+        variance = forecast.gap_variance(self._doubt, [[first], [second]], self._idle)
+        return erfc(-gap / sqrt(2 * max(variance, _LEAST_VARIANCE))) / 2
+
+    def next_pairs(self, count: int = 10, *, top: int = advice.TOP) -> list[tuple[str, str]]:
+        """The pairs whose next matches would teach most about the `top` places, best first.
+
+        They are chosen to be played together, so each allows for those before it.
+        """
+        self._check_deviations("next_pairs")
+        lengths = self.matches.fact("length")
+        slope = steepness(self.matches, np.median(lengths) if "length" in self.matches.facts else 1)
+        pairs = advice.next_pairs(self._doubt, self._idle, slope, count, top)
+        names = self._model.timeline.names.shown
+        return [(names[a], names[b]) for a, b in pairs]
 
     def predict(self, a: Side, b: Side, *, length: int = 1, neutral: bool = False) -> float:
         """The expected score of `a` against `b`. A side is a name or a list of names.
@@ -162,7 +256,9 @@ class Smoothed(Rated):
         self._check_distinct(chain.from_iterable(map(members, sides)))
         slope = steepness(self.matches, check_length(length))
         edge = 0.0 if neutral else self.advantage * ELO_SLOPE
-        doubt = forecast.gap_variance(peak, teams, self._idle) if self.settings.deviations else 0.0
+        doubt = 0.0
+        if self.settings.deviations:
+            doubt = forecast.gap_variance(self._doubt, teams, self._idle)
         return forecast.first_place(peak, teams, slope, edge, doubt)
 
     def name_of(self, player: Player) -> str:
@@ -188,6 +284,14 @@ class Smoothed(Rated):
         return Curvature(self._model, self._strengths)
 
     @cached_property
+    def _doubt(self) -> Doubt:
+        return Doubt(self._peak)
+
+    def _check_deviations(self, asked: str) -> None:
+        if not self.settings.deviations:
+            raise InputError(f"{asked} needs the deviations, and this fit was made without them.")
+
+    @cached_property
     def _draws(self) -> float:
         return forecast.fitted_draws(self._peak, self.matches)
 
@@ -197,20 +301,20 @@ class Smoothed(Rated):
         above = self._strengths[: len(timeline)] - self._strengths[timeline.lasts].mean()
         # Rounded far below any tolerance, so that players with the same record are level.
         ratings: Array = (AVERAGE + above / ELO_SLOPE).round(9)
-        return ratings
+        return self._anchors.shifted(ratings)
 
     @cached_property
     def _variances(self) -> Array:
         if not self.settings.deviations:
             return np.zeros(len(self._model.timeline))
-        find = bands.exact_variances if bands.fits_dense(self._model) else bands.sampled_variances
-        return find(self._peak) / ELO_SLOPE**2
+        return self._anchors.variances(self._doubt) / ELO_SLOPE**2
 
     @cached_property
     def _idle(self) -> Array:
         """Each player's drift between their last match and the table's day, as a variance."""
         days = self._model.timeline.days[self._model.timeline.lasts]
         idle: Array = (days.max() - days) * self.settings.daily_variance
+        idle[self._model.timeline.players[self._anchors.knots]] = 0
         return idle
 
     @cached_property
@@ -224,7 +328,8 @@ class Smoothed(Rated):
 
     def _blanked(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Without deviations, the columns that need them are empty."""
-        unknown = () if self.settings.deviations else ("deviation", "margin", "provisional")
+        needing = ("deviation", "margin", "provisional", "best_rank", "worst_rank")
+        unknown = () if self.settings.deviations else needing
         return frame.with_columns(
             pl.lit(None, frame[name].dtype).alias(name) for name in unknown if name in frame
         )

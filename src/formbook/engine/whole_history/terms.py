@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Protocol
+from typing import Protocol, Self
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import diags_array
 
 from formbook.engine.whole_history.sparse import Sparse
 from formbook.engine.whole_history.strips import strips
@@ -28,7 +28,17 @@ class Expansion:
     gaps: Callable[[Array], Array]
     spread: Callable[[Array], Array]
     # G itself, where it is sparse.
-    matrix: csr_array | None = None
+    matrix: Sparse | None = None
+
+    @classmethod
+    def of(cls, gradient: Array, matrix: Sparse, weights: Array) -> Self:
+        diagonal = partial(matrix.diagonal, weights)
+        return cls(gradient, diagonal, weights, matrix.times, matrix.transposed_times, matrix)
+
+    def reweighted(self, factors: Array) -> Self:
+        """With each row's part in the Hessian multiplied. G must be sparse."""
+        assert self.matrix
+        return self.of(self.gradient, self.matrix, self.weights * factors)
 
     def times(self, vector: Array) -> Array:
         """The Hessian times a vector."""
@@ -44,7 +54,8 @@ class Expansion:
         """The whole Hessian."""
         if self.matrix is None:
             return np.array([self.times(unit) for unit in np.eye(len(self.gradient))])
-        hessian: Array = (self.matrix.T @ diags_array(self.weights) @ self.matrix).toarray()
+        rows = self.matrix.rows
+        hessian: Array = (rows.T @ diags_array(self.weights) @ rows).toarray()
         return hessian
 
 
@@ -62,9 +73,21 @@ class Duels:
     wins: Array
 
     def at(self, strengths: Array) -> Expansion:
-        matrix = self.matrix
+        pulls, weights = self._pulls_and_weights(strengths)
+        return Expansion.of(self.matrix.transposed_times(pulls), self.matrix, weights)
+
+    def log_odds(self, strengths: Array) -> Array:
+        """For each of `counts`."""
+        return self.matrix.times(strengths)
+
+    def by_row(self, values: Array) -> Array:
+        """From a value for each of `counts`, the sum for each row of `matrix`."""
+        return values
+
+    def _pulls_and_weights(self, strengths: Array) -> tuple[Array, Array]:
+        """The loss's first and second derivatives by each of the log-odds."""
         # In place, since a large fit is bound by memory.
-        win = matrix.times(strengths)
+        win = self.log_odds(strengths)
         np.exp(win.clip(-_LONGEST_ODDS, _LONGEST_ODDS, out=win), out=win)
         # Not as 1 − win, so that a long shot keeps its digits.
         loss = win + 1
@@ -75,14 +98,26 @@ class Duels:
         win *= self._losses
         loss *= self.wins
         win -= loss
-        gaps = (matrix.times, matrix.transposed_times, matrix.rows)
-        diagonal = partial(matrix.diagonal, weights)
-        return Expansion(matrix.transposed_times(win), diagonal, weights, *gaps)
+        return win, weights
 
     @cached_property
     def _losses(self) -> Array:
         losses: Array = self.counts - self.wins
         return losses
+
+
+@dataclass(frozen=True, eq=False)
+class Pins:
+    """Stiff springs that hold some knots where they are told."""
+
+    matrix: Sparse
+    targets: Array
+    stiffness: float
+
+    def at(self, strengths: Array) -> Expansion:
+        weights = np.full(len(self.targets), self.stiffness)
+        pulls = weights * (self.matrix.times(strengths) - self.targets)
+        return Expansion.of(self.matrix.transposed_times(pulls), self.matrix, weights)
 
 
 @dataclass(frozen=True, eq=False)

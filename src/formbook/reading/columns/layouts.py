@@ -30,7 +30,8 @@ class Finder:
         self, headers: Sequence[str], given: dict[str, list[int]], ignored: set[int]
     ) -> None:
         self.headers, self.given = headers, given
-        taken = {column for columns in given.values() for column in columns}
+        # A column keeps its own role when it is the category too.
+        taken = {column for role in given.keys() - {"category"} for column in given[role]}
         self.found, doubtful, self.ranks, self.labels = detect(headers, taken | ignored)
         self.doubtful = doubtful - set(given)
         sides = (side for kind, side in self.found if kind == "side" and side.isdigit())

@@ -25,9 +25,12 @@ SEVERAL_COLUMNS = (
     "opponents",
     "rounds",
     "player",
+    "covariate",
 )
 _ONE_COLUMN = ("result", "draw", "margin", "fixture", "team", "partial-play")
 OUTCOMES = ("winner", "loser", "result", "score", "score-a", "score-b", "margin", "place")
+# Only `smooth` can use these.
+FIT_ROLES = ("weight", "covariate", "category")
 FACTS = (
     "date",
     "time",
@@ -39,6 +42,7 @@ FACTS = (
     "status",
     "variant",
     "note",
+    *FIT_ROLES,
 )
 ROLES = tuple(dict.fromkeys((*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)))
 

@@ -33,6 +33,7 @@ from formbook.reading.rows.repeats import merge_rows, mirror_images
 from formbook.reading.rows.scores import scores_by_match, sets_by_match
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.weighting import fractions_in
 from formbook.reading.rows.winners import Sides
 from formbook.reading.sheet import Sheet
 
@@ -71,6 +72,8 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Table
         verdicts.skip(facts.select(nil.fill_null(False)).to_series().to_numpy(), "not played")
     if "match" in layout:
         sides, results, facts = merge_rows(layout, sides, results, facts, verdicts)
+    if options.weighted:
+        facts = facts.hstack(fractions_in(results))
     twice = None
     if options.mirrored or (options.mirrored is None and layout.has_opponents(sheet.headers)):
         twice = mirror_images(sides, results, facts, ~verdicts.dropped)

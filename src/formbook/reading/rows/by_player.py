@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from formbook.engine import runner
-from formbook.matches import Array, Matches, constant
+from formbook.matches import COVARIATE, Array, Matches, constant
 from formbook.names import Names
 from formbook.reading.cells import values as cells
 from formbook.reading.columns.layout import Layout
@@ -55,6 +55,7 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Tabl
     if len(seating.starts) > 1:
         _judge_winners(seating, finishes, verdicts)
         _judge_matches(seating, players, places, weights, names, verdicts)
+        facts = _with_whole_match_figures(seating, facts, layout, verdicts)
     if seating.of(verdicts.dropped).any():
         seating = seating.without(verdicts.dropped)
         unseated = ~seating.rows_of(np.ones(len(seating.leads), bool), len(sheet))
@@ -75,12 +76,31 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Tabl
     )
 
 
-def _varies(seating: Seating, column: pl.Series) -> bool:
-    """Most matches hold more than one value, blanks apart."""
+def _with_whole_match_figures(
+    seating: Seating, facts: pl.DataFrame, layout: Layout, verdicts: Verdicts
+) -> pl.DataFrame:
+    """A weight, a category or a covariate must be the same on all the rows of a match."""
+    if "weight" in layout.detected and _varies(seating, facts["weight"]):
+        verdicts.notes.append("The weights differ within matches, so they are not used.")
+        facts = facts.drop("weight")
+    for column in facts.select(f"^(weight|category|{COVARIATE}.*)$"):
+        differs = seating.rows_of(_unlike_the_first(seating, column), len(facts))
+        name = column.name.removeprefix(COVARIATE)
+        verdicts.reject(differs, f'"{name}" differs among the rows of this match')
+    return facts
+
+
+def _unlike_the_first(seating: Seating, column: pl.Series) -> Array:
+    """By seat, whether its value differs from that of its match's first seat, blanks apart."""
     seated = column if seating.rows is None else column.gather(seating.rows)
     firsts = seating.in_matches(seating.starts[:-1])
-    differs = (seated != seated.gather(firsts)).fill_null(False).to_numpy()
-    return 2 * len(np.unique(firsts[differs])) >= len(seating.starts)
+    return (seated != seated.gather(firsts)).fill_null(False).to_numpy()
+
+
+def _varies(seating: Seating, column: pl.Series) -> bool:
+    """Most matches hold more than one value, blanks apart."""
+    firsts = seating.in_matches(seating.starts[:-1])
+    return 2 * len(np.unique(firsts[_unlike_the_first(seating, column)])) >= len(seating.starts)
 
 
 def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:

@@ -14,6 +14,7 @@ from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
 from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.weighting import weights_and_covariates
 from formbook.reading.sheet import Sheet
 from formbook.systems.lineup import LONGEST_MATCH
 
@@ -38,9 +39,10 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
         _heed_status(verdicts, status_words(sheet, layout))
     if "length" in layout:
         facts |= _lengths(verdicts, layout["length"])
+    facts |= weights_and_covariates(layout, verdicts)
     if "date" in layout:
         facts |= _dates(verdicts, layout, options)
-    for role in ("club", "context"):
+    for role in ("club", "context", "category"):
         if role in layout:
             (codes,), values = number_values([sheet.column(layout[role])])
             facts[role] = tidy(values).replace("", None).gather(codes)

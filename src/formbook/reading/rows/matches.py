@@ -20,6 +20,7 @@ from formbook.reading.rows.players import without_absentees
 from formbook.reading.rows.split_names import reject_split_names
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.weighting import with_weight
 from formbook.reading.sheet import Sheet
 
 
@@ -28,6 +29,7 @@ def read_table(sheet: Sheet, options: Options) -> Table:
         sheet, options = reshaped(sheet, options)
         layout = layout_of(sheet, options.columns)
         verdicts = Verdicts(with_whole_names(sheet, layout.named))
+        layout = with_weight(layout, options, verdicts)
         options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)
         reject_split_names(layout, verdicts)
         if "skip" in options.codes.values():

@@ -17,6 +17,7 @@ from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options, code_of
 from formbook.reading.rows.facts import status_words, switch
 from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.weighting import with_fractions
 from formbook.reading.rows.winners import Sides, marked_winners, results_from_winners
 from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import phrases
@@ -156,6 +157,8 @@ def _between_sides(
     scores = partial(results_from_scores, layout, verdicts, lower_wins=options.lower_wins)
     if "result" in layout:
         results = _results(sheet, layout, sides, names)
+        if options.weighted:
+            results = with_fractions(results, layout, sheet)
         said = results[~np.isnan(results)] if layout.scores else results[:0]
         if len(said) and said[0] == cells.UNREADABLE and not layout.may_be_standings:
             # It says how each match ended, and leaves who won to the scores.

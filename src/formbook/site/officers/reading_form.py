@@ -12,7 +12,7 @@ from formbook.errors import InputError
 from formbook.interface import command_line_spelling
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, merged
-from formbook.reading.columns.roles import ROLES
+from formbook.reading.columns.roles import FIT_ROLES, ROLES
 from formbook.reading.options import Columns
 from formbook.reading.preview import Preview, preview
 from formbook.reading.read import read_quietly
@@ -45,7 +45,9 @@ _ROLE_NAMES = {
     "time": "Time of day",
 }
 _ROLE_CHOICES = _ROLE_NAMES | {
-    role: role.replace("-", " ").capitalize() for role in ROLES if role not in _ROLE_NAMES
+    role: role.replace("-", " ").capitalize()
+    for role in ROLES
+    if role not in (*_ROLE_NAMES, *FIT_ROLES)
 }
 _DATE_ORDERS = {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first"}
 # The reader's advice names the command line's options. These are the same things on this page.
@@ -182,7 +184,7 @@ class ReadingForm(forms.Form):
         if {column: role for role, at in chosen.items() for column in at} == shown:
             return None
         kept = {role for role, at in chosen.items() if sorted(detected.get(role, ())) == at}
-        every = {role: chosen.get(role) for role in ROLES}
+        every = {role: chosen.get(role) for role in ROLES if role not in FIT_ROLES}
         changed = {role: at for role, at in every.items() if role not in kept}
         found = preview(opened(self._upload), **merged(self._options, {"columns": changed})).roles
         return changed if {role: sorted(at) for role, at in found.items()} == chosen else every
