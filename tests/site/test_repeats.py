@@ -1,15 +1,19 @@
 """One rule for repeats, whichever ways the two results came in."""
 
 from datetime import date, timedelta
+from importlib import import_module
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
 from formbook.site.clubs.models import Player
 from formbook.site.intake.repeats import pair_up
-from formbook.site.ledger.models import Change
+from formbook.site.ledger.models import Change, Revision
 from formbook.site.ledger.results import Result
 from formbook.site.mail.receiving import receive
 from formbook.site.mail_settings import mail_settings
@@ -353,6 +357,115 @@ def test_a_merge_reaches_second_reports(north, member, member_of, officer, api):
     do(officer, f"/desk/players/{id_of('Cy')}/merge", b=id_of("Zed"), keep="this")
     (second,) = officer.get(f"/matches/{match}").context["review"].second_reports
     assert second.match.headline == "Cy beat Bob"
+
+
+def test_a_report_that_was_undone_is_not_a_first_match(north, member, member_of, api):
+    match = report(member, "Ann", "Bob")
+    report(member_of(north), "Ann", "Bob", echo="same")
+    member.post(f"/matches/{match}/undo")
+    assert "the same match, or another?" in send(member, filled_in("Ann", "Bob")).text
+    assert len(counted(api)) == 1
+
+
+def test_an_undo_takes_what_was_sent_before_the_link_too(north, visitor, api):
+    match = report(visitor, "Ann", "Bob")
+    visitor.get(f"/join/{north.member_key}")
+    report(visitor, "Ann", "Bob")
+    assert "Undone." in said(visitor.post(f"/matches/{match}/undo", follow=True))
+    assert state_of(api, match) == "void"
+
+
+@pytest.mark.parametrize(
+    ("other", "is_repeat"), [((2, 1), True), ((31, 22), True), ((2, 0), False), ((3, 1), False)]
+)
+def test_sets_may_be_given_as_sets_won_or_as_points(other, is_repeat):
+    sets, one = (
+        Result(TODAY, ((1,), (2,)), (1, 2), score=score)
+        for score in (((11, 7), (9, 11), (11, 4)), (other,))
+    )
+    for new, old in ((sets, one), (one, sets)):
+        assert bool(pair_up([new], [(old, 1)])) == is_repeat
+
+
+@pytest.mark.parametrize("correction", [{"winner": "Bob", "loser": "Ann"}, {"length": 7}])
+def test_a_night_pasted_again_leaves_a_corrected_match(correction, officer, api):
+    do(officer, PASTE, text="Ann beat Bob to 5", date=TODAY)
+    path = f"/api/v1/matches/{latest(api)['id']}"
+    corrected = api.patch(path, correction, content_type="application/json").json()
+    do(officer, PASTE, text="Ann beat Bob 5-3\nCy beat Di", date=TODAY)
+    assert len(counted(api)) == 2
+    assert api.get(path).json() == corrected
+
+
+def test_a_paste_says_what_its_repeats_did(visitor, officer, api):
+    waiting, scoreless = report(visitor, "Ann", "Bob"), play(api, "Cy", "Di")
+    page = said(preview(officer, PASTE, text="Ann beat Bob\nCy beat Di 5-1", date=TODAY))
+    assert f"no longer waiting for an officer: line 1 (match {waiting})" in page
+    assert f"details that the site lacked: line 2 (match {scoreless})" in page
+
+
+@pytest.mark.parametrize("changed", ["02,Ann,Bob", "03,Bob,Ann"])
+def test_a_row_that_is_moved_past_the_files_last_day_waits(changed, import_text, officer, api):
+    import_text(sheet("01,Cy,Di", "01,Ann,Bob"))
+    import_text(sheet("01,Cy,Di", changed))
+    assert len(counted(api)) == 2
+    assert "The file used to say: Ann beat Bob" in said(officer.get("/desk"))
+
+
+@pytest.mark.parametrize("keep", ["this", "other"])
+def test_a_merge_can_give_a_waiting_result_an_earlier_twin(keep, visitor, officer, api):
+    play(api, "Zed", "Di", date="2025-01-01")
+    twin = play(api, "Ann", "Bob")
+    report(visitor, "Zed", "Bob")
+    do(officer, f"/desk/players/{id_of('Ann')}/merge", b=id_of("Zed"), keep=keep)
+    assert f'href="/matches/{twin}"' in officer.get("/desk").text
+
+
+def test_the_desk_takes_a_senders_word_that_it_is_another_match(visitor, officer, api):
+    play(api, "Ann", "Bob")
+    officer.post(f"/desk/matches/{report(visitor, 'Ann', 'Bob', echo='another')}/accept")
+    assert len(counted(api)) == 2
+
+
+def test_a_merge_points_out_a_match_that_both_names_have(officer, api):
+    one, other = play(api, "Ann", "Bob"), play(api, "Zed", "Bob")
+    play(api, "Zed", "Di")
+    page = preview(officer, f"/desk/players/{id_of('Ann')}/merge", b=id_of("Zed"), keep="this")
+    assert f"Compare match {one} with {other}." in said(page)
+
+
+def test_a_correction_or_a_restore_points_out_the_match_that_it_repeats(member, officer):
+    void = report(member, "Ann", "Bob")
+    do(officer, f"/desk/matches/{void}/void", reason="Not played")
+    again, misnamed = report(member, "Ann", "Bob"), report(member, "Ann", "Di")
+    warning = f"has this already, as match {again}"
+    assert warning in said(preview(officer, f"/desk/matches/{void}/accept"))
+    for loser, is_warned in (("Bob", True), ("Cy", False)):
+        form = filled_in("Ann", loser, date=TODAY, reason="Wrong name")
+        page = said(preview(officer, f"/desk/matches/{misnamed}/correct", **form))
+        assert ("Correct this match?" in page, warning in page) == (True, is_warned)
+
+
+def test_an_import_names_the_game_that_the_site_lacks(import_text):
+    assert 'no game "Go"' in import_text(sheet("01,Ann,Bob"), "--game", "Go").err
+
+
+@pytest.mark.parametrize(
+    ("changed", "former"),
+    [("01,Bob,Ann", 3), ("01,Ann,Eve", 3), ("02,Ann,Bob", 3), ("01,Ann,Cy", None)],
+)
+def test_an_upgrade_finds_the_twins_of_waiting_results(changed, former, import_text, visitor, api):
+    rest = ("01,Cy,Di", "09,Cy,Ann")
+    import_text(sheet("01,Ann,Bob", *rest))
+    import_text(sheet(changed, *rest))
+    first = play(api, "Ann", "Di")
+    report(visitor, "Ann", "Di", echo="another")
+    report(visitor, "Bob", "Di")
+    Revision.objects.update(twin=None)
+    migration = import_module("formbook.site.ledger.migrations.0005_twins_of_waiting_results")
+    migration.find_twins(apps, SimpleNamespace(connection=connection))
+    waiting = Revision.objects.filter(state="waiting").order_by("number")
+    assert [each.twin for each in waiting] == [former, first, None]
 
 
 _results = st.builds(

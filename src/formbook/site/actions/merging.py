@@ -11,9 +11,10 @@ from formbook.site.intake.aliases import add_aliases
 from formbook.site.intake.newcomers import tidy_name
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError, RefusalError
+from formbook.site.intake.repeats import pair_up
 from formbook.site.ledger import edits, queries
 from formbook.site.ledger.models import Action, Change, Job, State
-from formbook.site.ledger.results import has_player, with_players_replaced
+from formbook.site.ledger.results import has_player, results_of, with_players_replaced
 from formbook.site.ledger.writer import Writer
 
 
@@ -36,6 +37,21 @@ def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:
         writer.revise_rows(moved, Action.REASSIGNED)
         _transfer_records(writer, stays, goes)
         return writer.change
+
+
+def repeats_after_merge(kept: int, gone: int) -> list[tuple[int, int]]:
+    """Return the pairs of matches that may be one, reported once under each player's name."""
+    counted = pl.col("state") == State.COUNTED.value
+    theirs = _matches_of(kept).filter(counted, ~has_player(gone))
+    moved = with_players_replaced(
+        _matches_of(gone).filter(counted, ~has_player(kept)), {gone: kept}
+    )
+    pairs = []
+    for (game,), rows in moved.group_by("game"):
+        others = theirs.filter(game=game)
+        found = pair_up(results_of(rows), zip(results_of(others), others["match"], strict=True))
+        pairs += [(other, rows["match"][position]) for position, other in found.items()]
+    return sorted(pairs)
 
 
 def _transfer_records(writer: Writer, stays: Player, goes: Player) -> None:

@@ -6,16 +6,35 @@ from formbook.site.clubs.models import Player
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake import duplicates
 from formbook.site.intake.checks import check_result
-from formbook.site.intake.newcomers import Newcomers, Who
+from formbook.site.intake.newcomers import Newcomers, Who, identify_players
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import ConflictError, NotFoundError, RefusalError, check_runs
 from formbook.site.intake.repeats import DuplicateFinder
 from formbook.site.intake.report import announce
 from formbook.site.intake.service import Answer
 from formbook.site.ledger import queries
-from formbook.site.ledger.models import LONGEST_REASON, REMARKS, Action, Hold, Revision, State
+from formbook.site.ledger.models import (
+    LONGEST_REASON,
+    REMARKS,
+    Action,
+    Change,
+    Hold,
+    Revision,
+    State,
+)
 from formbook.site.ledger.results import Result
 from formbook.site.ledger.writer import Writer
+
+# After one of these, a match may be like a result that it was not like before.
+_NEW_VERSIONS = (
+    Action.REPORTED,
+    Action.IMPORTED,
+    Action.IMPORTED_UNDATED,
+    Action.CORRECTED,
+    Action.RESTORED,
+    Action.REASSIGNED,
+    Action.PUT_BACK,
+)
 
 
 class TwinError(ConflictError):
@@ -62,12 +81,37 @@ def twin_of(waiting: Revision, player_index: PlayerIndex) -> Revision | None:
         twin = existing(twin.duplicate_of) if twin.duplicate_of else twin
         if twin.state != State.VOID and twin.match != waiting.match:
             return twin
-    sender = Revision.objects.get(number=waiting.match).change
-    finder = DuplicateFinder(waiting.game, player_index.standings(waiting.game), sender)
-    # The sender was asked about any earlier match, and results sent together are all different.
-    last = sender.revision_set.latest("number").number
-    (found,) = finder.twins([waiting.result], after=last)
+    first = Revision.objects.get(number=waiting.match)
+    finder = DuplicateFinder(waiting.game, player_index.standings(waiting.game), first.change)
+    others = finder.candidates([waiting.result])
+    # Results that were sent together are all different.
+    others -= set(
+        first.change.revision_set.filter(match__in=others).values_list("match", flat=True)
+    )
+    if first.sides == waiting.sides:
+        # The sender was asked about each match as it then stood.
+        since = Revision.objects.filter(match__in=others, number__gt=first.number)
+        others = set(since.filter(action__in=_NEW_VERSIONS).values_list("match", flat=True))
+    (found,) = finder.among(others, [waiting.result])
     return found.match if found else None
+
+
+def match_like(
+    current: Revision, result: Result[Who], player_index: PlayerIndex
+) -> Revision | None:
+    """Return another match that this one would seem to repeat, once it counts with this result."""
+    result = identify_players(result, player_index)
+    before = current.result
+    if current.state == State.COUNTED and (before.date, before.outcome) == (
+        result.date,
+        result.in_order().outcome,
+    ):
+        return None
+    # It is nobody's report, so no match is passed over as the sender's own.
+    nobody = Change(club_id=current.club_id)
+    finder = DuplicateFinder(current.game, player_index.standings(current.game), nobody)
+    (found,) = finder.among(finder.candidates([result]) - {current.match}, [result])
+    return found.match if found and found.agrees else None
 
 
 def accept(
@@ -93,15 +137,10 @@ def accept(
             if current.duplicate_of
             else twin_of(current, player_index)
         )
-        if (
-            twin
-            and answer is None
-            and current.hold == Hold.CHANGED_ROW
-            and twin.match == current.twin
-        ):
-            answer = Answer.REPLACE
         if twin and answer is None and current.state == State.WAITING:
-            raise TwinError(f"This may be match {twin.match} again. Say whether it is.")
+            if current.hold != Hold.CHANGED_ROW or twin.match != current.twin:
+                raise TwinError(f"This may be match {twin.match} again. Say whether it is.")
+            answer = Answer.REPLACE
         if answer in (Answer.SAME, Answer.REPLACE):
             return _join(actor, writer, current, twin, answer)
         if current.duplicate_of:

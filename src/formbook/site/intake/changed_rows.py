@@ -1,6 +1,10 @@
 """Pairing a file's new rows with the earlier rows that they may be, changed."""
 
+from datetime import timedelta
+
 import polars as pl
+
+from formbook.site.intake.repeats import NEAR_DAYS
 
 _PLAYERS = pl.col("people").str.extract_all(r"\d+").alias("player")
 
@@ -33,6 +37,10 @@ def changed_rows(
     # A rematch on a later day than any imported so far is what a growing file brings.
     early = new.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date))
     pair(early, vanished, ["people", "places", "written_length"])
+    # The rule for repeats passes over vanished rows, so its days are covered here.
+    for gap in NEAR_DAYS:
+        moved = vanished.with_columns(pl.col("written_date") + timedelta(gap))
+        pair(new, moved, ["written_date", "lineup"])
     # One player in common says little, unless the rest of the earlier file is here too.
     seats = (each.explode("player") for each in (new, vanished.filter("is_same_file")))
     new_seats, old_seats = seats

@@ -11,7 +11,7 @@ from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.repeats import DuplicateFinder, Twin, is_near, pair_up, signatures
 from formbook.site.ledger.models import Action, Change, Job, Revision, State
 from formbook.site.ledger.queries import as_frame
-from formbook.site.ledger.results import Result, from_columns, seats_of
+from formbook.site.ledger.results import Result, results_of, seats_of
 
 
 def twins_of_rows(
@@ -29,9 +29,9 @@ def twins_of_rows(
     if len(former):
         likely |= is_near(*marks, *_days_and_signatures(former))
     rows = rows.filter(likely)
-    results = _results(rows)
+    results = results_of(rows)
     twins = finder.among(
-        matches, results, list(zip(_results(former), former["match"], strict=True))
+        matches, results, list(zip(results_of(former), former["match"], strict=True))
     )
     found = zip(rows["row"], results, twins, strict=True)
     return {row: (result, twin) for row, result, twin in found if twin}
@@ -47,7 +47,7 @@ def copies_between_files(rows: pl.DataFrame) -> list[int]:
     for meetings in shared.sort("file", maintain_order=True).partition_by("mark"):
         kept: list[Result] = []
         for file in meetings.partition_by("file"):
-            results = _results(file)
+            results = results_of(file)
             paired = pair_up(results, ((result, number) for number, result in enumerate(kept)))
             copies += file["row"].gather(list(paired)).to_list()
             kept += [result for number, result in enumerate(results) if number not in paired]
@@ -80,7 +80,3 @@ def former_versions(game: Game, club: Club) -> pl.DataFrame:
 def _days_and_signatures(rows: pl.DataFrame) -> tuple[Array, Array]:
     sizes, players, _, _ = seats_of(rows)
     return rows["date"].to_physical().to_numpy(), signatures(np.asarray(sizes), players)
-
-
-def _results(rows: pl.DataFrame) -> list[Result]:
-    return list(map(from_columns, rows.iter_rows(named=True)))

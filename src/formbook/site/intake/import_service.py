@@ -62,7 +62,7 @@ class RowImporter:
         report.already_there = len(found.known) + len(report.repeats)
 
         for result, twin in twins.values():
-            if result.outcome == twin.match.result.outcome:
+            if twin.agrees and not twin.is_corrected:
                 report.completed += duplicates.join(self.writer, twin.match, result) != twin.match
         self._fill_in(found.known.filter("lacks"))
         if self.add_repeats:

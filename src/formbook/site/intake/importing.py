@@ -132,9 +132,9 @@ def _game(matches: Matches, name: str | None, club: Club | None) -> Game:
     likely = club.games_among(games) if club else games
     chosen = Game.named(name) if name else likely[0] if len(likely) == 1 else None
     if chosen is None:
-        raise InputError(
-            f"Say which game these matches are of, with --game: {', '.join(map(str, games))}."
-        )
+        unknown = f'The site has no game "{name}". Its admin can add one. ' if name else ""
+        choices = ", ".join(map(str, games))
+        raise InputError(f"{unknown}Say which game these matches are of, with --game: {choices}.")
     return chosen
 
 

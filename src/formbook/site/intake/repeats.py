@@ -8,6 +8,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
+from operator import eq
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,6 +19,7 @@ from formbook.site.clubs.models import Game
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import NEEDS_OFFICER, Change, Revision, State
 from formbook.site.ledger.results import Result
+from formbook.site.ledger.scores import Score
 from formbook.site.standings.log import date_of, day_number
 from formbook.site.standings.standings import Standings
 
@@ -25,7 +27,7 @@ Earlier = TypeVar("Earlier")
 
 _DAYS = 2
 # The nearest day is the likeliest.
-_GAPS = sorted(range(-_DAYS, _DAYS + 1), key=abs)
+NEAR_DAYS = sorted(range(-_DAYS, _DAYS + 1), key=abs)
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,15 @@ class Twin:
     agrees: bool
     # The same phone or address sent it, and it still waits.
     is_own: bool
+    # The new result says what the match did before it was corrected, so it must change nothing.
+    is_corrected: bool
 
     def has_all_of(self, result: Result[Any]) -> bool:
         """Whether it counts already, and would gain nothing from this second report."""
         own = self.match.result
-        return self.agrees and self.match.state == State.COUNTED and own.completed_by(result) == own
+        return self.is_corrected or (
+            self.agrees and self.match.state == State.COUNTED and own.completed_by(result) == own
+        )
 
 
 def is_same(new: Result[Any], old: Result[Any]) -> bool:
@@ -50,14 +56,16 @@ def is_same(new: Result[Any], old: Result[Any]) -> bool:
     if not (new.score and old.score):
         return True
     new = new.listed_like(old)
-    if 1 in (len(new.score), len(old.score)):
-        # One of them may give only the totals.
-        return _totals(new) == _totals(old)
-    return new.score == old.score
+    shorter, longer = sorted((new.score, old.score), key=len)
+    return shorter == longer or (len(longer) > 1 and shorter in _summaries(longer))
 
 
-def _totals(result: Result[Any]) -> list[float]:
-    return [sum(points) for points in zip(*result.score, strict=True)]
+def _summaries(sets: Score) -> tuple[Score, Score]:
+    """Return the two ways to give sets as one score: the points in all, and the sets won."""
+    by_side = list(zip(*sets, strict=True))
+    best = [max(points) for points in sets]
+    won = (sum(map(eq, points, best)) for points in by_side)
+    return (tuple(map(sum, by_side)),), (tuple(won),)
 
 
 def _is_identical(new: Result[Any], old: Result[Any]) -> bool:
@@ -93,14 +101,14 @@ def pair_up(
                     taken.add(paired[position])
                     break
 
-    for gap in _GAPS:
+    for gap in NEAR_DAYS:
         pair(_is_identical, gap)
         pair(is_same, gap)
     for versions in queues.values():
         versions.update(
             {old: deque(filter(may_contradict, each)) for old, each in versions.items()}
         )
-    for gap in _GAPS:
+    for gap in NEAR_DAYS:
         pair(lambda result, old: result.outcome != old.outcome, gap)
     return paired
 
@@ -118,9 +126,9 @@ def signatures(sizes: Array, players: Array) -> Array:
 def is_near(days: Array, marks: Array, other_days: Array, other_marks: Array) -> Array:
     """For each match, whether one of the others has its signature within two days."""
     # Polars looks values up by hash, where NumPy would sort them.
-    shifted = pl.Series(np.add.outer(marks + days, _GAPS).ravel())
+    shifted = pl.Series(np.add.outer(marks + days, NEAR_DAYS).ravel())
     found = shifted.is_in(pl.Series(other_marks + other_days).implode())
-    return np.asarray(found.to_numpy().reshape(-1, len(_GAPS)).any(axis=1))
+    return np.asarray(found.to_numpy().reshape(-1, len(NEAR_DAYS)).any(axis=1))
 
 
 class DuplicateFinder:
@@ -129,20 +137,12 @@ class DuplicateFinder:
     def __init__(self, game: Game, standings: Standings, sender: Change) -> None:
         self._game, self._standings, self._sender = game, standings, sender
 
-    def twins(
-        self, results: Sequence[Result[Any]], *, after: int = 0, is_shared: bool = False
-    ) -> list[Twin | None]:
-        """For each result, its twin among the matches with ids above `after`.
-
-        `is_shared` says that both players may be using one address.
-        """
+    def candidates(self, results: Sequence[Result[Any]]) -> set[int]:
+        """Return the ids of the matches that have the players of one of these, on a near day."""
         # A name stands for a newcomer, who has no earlier match.
         seats = [who if isinstance(who, int) else -1 for each in results for who in each.players]
         marks = signatures(np.array([len(each.players) for each in results]), np.array(seats))
-        _, matches = self.near(np.array([day_number(each.date) for each in results]), marks)
-        return self.among(
-            {match for match in matches if match > after}, results, is_shared=is_shared
-        )
+        return self.near(np.array([day_number(each.date) for each in results]), marks)[1]
 
     def near(self, days: Array, marks: Array) -> tuple[Array, set[int]]:
         """A quick first look: a mask of the results that may have twins, and those twins' ids."""
@@ -189,7 +189,10 @@ class DuplicateFinder:
         *,
         is_shared: bool = False,
     ) -> list[Twin | None]:
-        """For each result, its twin among these matches, or among how some matches once stood."""
+        """Return each result's twin among these matches, or among how some matches once stood.
+
+        `is_shared` says that both players may be using one address.
+        """
         current = queries.current_revisions({*matches, *(match for _, match in former_versions)})
         reports = queries.reports_of(current)
         own = {
@@ -204,19 +207,28 @@ class DuplicateFinder:
         ]
         open_to.sort(key=lambda match: (current[match].state == State.WAITING, match))
 
-        def is_someone_elses(match: int) -> bool:
-            return match in matches and not any(
-                _same_person(self._sender, each.change) for each in reports[match]
-            )
-
-        versions = [*((current[match].result, match) for match in open_to), *former_versions]
-        results = [result.in_order() for result in results]
-        paired = pair_up(results, versions, is_someone_elses)
+        sent = [
+            (each.result, match)
+            for match in open_to
+            for each in reports[match]
+            if _same_person(self._sender, each.change)
+        ]
+        someone_elses = set(open_to) - {match for _, match in sent}
+        versions = [(current[match].result, match) for match in open_to]
+        # A list that is sent again still has its lines as they were before any correction.
+        versions += [*former_versions, *(sent if self._sender.job else ())]
         outcomes = {(result.outcome, match) for result, match in versions}
+
+        def twin(result: Result[Any], match: int) -> Twin:
+            now = current[match]
+            agrees = (result.outcome, match) in outcomes
+            is_corrected = agrees and not is_same(result, now.result)
+            return Twin(now, agrees, match in own, is_corrected)
+
+        results = [result.in_order() for result in results]
+        paired = pair_up(results, versions, someone_elses.__contains__)
         return [
-            Twin(current[match], (result.outcome, match) in outcomes, match in own)
-            if (match := paired.get(position))
-            else None
+            twin(result, paired[position]) if position in paired else None
             for position, result in enumerate(results)
         ]
 

@@ -42,13 +42,18 @@ def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision
     """Returns the match, which still stands if someone else has reported it too."""
     with locked_with_players() as (counter, _):
         current = existing(match)
-        report = own_report(actor, list(Revision.objects.of_match(match)), within)
+        history = list(Revision.objects.of_match(match))
+        report = own_report(actor, history, within)
         was_undone = current.action in (Action.UNDONE, Action.WITHDRAWN, Action.RESTATED)
         if not report and was_undone and current.change.device == actor.device:
             return current
         if not report:
             raise _too_late(within)
-        after = duplicates.withdraw(Writer(counter, actor, report.club), report.match)
+        writer, after = Writer(counter, actor, report.club), current
+        for each in reversed(duplicates.standing_reports(history)):
+            # They may also have sent it before they had the member link.
+            if each.match == report.match or (each.hold and each.change.device == actor.device):
+                after = duplicates.withdraw(writer, each.match)
         if after.state == State.VOID:
             announce(actor, after)
         return after
@@ -57,6 +62,8 @@ def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision
 def undone_message(match: Revision) -> str:
     if match.state == State.VOID:
         return "Undone. Every rating is as it was."
+    if match.state == State.WAITING:
+        return "Your report is undone. Someone else's report of the match waits for an officer."
     return "Your report is undone. The match stands, since someone else reported it too."
 
 

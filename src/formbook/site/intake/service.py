@@ -92,7 +92,7 @@ class Intake:
             self.game, self.player_index.standings(self.game), self.writer().draft
         )
         known = [identify_players(result, self.player_index) for result in results]
-        return finder.twins(known, is_shared=is_shared)
+        return finder.among(finder.candidates(known), known, is_shared=is_shared)
 
     def check(self, result: Result[Who]) -> None:
         check_result(result, self.game, self.club, self.player_index)
@@ -129,7 +129,9 @@ class Intake:
             result = newcomers.admit(writer, given, counts=not decision.hold)
             report = writer.add(self.game, result, *decision)
             if twin and report.duplicate_of:
-                match = twin.match if report.hold else duplicates.join(writer, twin.match, result)
+                match = twin.match
+                if not (report.hold or twin.is_corrected):
+                    match = duplicates.join(writer, match, result)
                 outcomes.append(
                     Outcome(Status.DUPLICATE, match, report.match, match.state != twin.match.state)
                 )

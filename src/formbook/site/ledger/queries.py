@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from django.db.models import IntegerField, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Concat, Replace
 
-from formbook.site.ledger.models import NEEDS_OFFICER, Revision, RevisionQuerySet, State
+from formbook.site.ledger.models import NEEDS_OFFICER, Action, Revision, RevisionQuerySet, State
 from formbook.site.ledger.results import BETWEEN_MEMBERS, BETWEEN_SIDES, parse_sides
 
 _ROWS_AT_A_TIME = 50_000
@@ -101,10 +101,13 @@ def current_revisions(matches: Iterable[int]) -> dict[int, Revision]:
 
 
 def reports_of(matches: Iterable[int]) -> dict[int, list[Revision]]:
-    """Return each match's first revision and then its duplicates', with their changes."""
+    """Return the first revision of each report that stands, by match, with its change."""
     owners = {match: match for match in matches}
+    withdrawals = Revision.objects.filter(action=Action.WITHDRAWN, change__undone_by=None)
     for some in in_batches(list(owners)):
         owners |= duplicates_among(Revision.objects.filter(twin__in=some))
+        for match in withdrawals.filter(match__in=some).values_list("match", flat=True):
+            owners.pop(match, None)
     firsts = Revision.objects.select_related("change").in_bulk(owners)
     reports = defaultdict(list)
     for report, match in owners.items():

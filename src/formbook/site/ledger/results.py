@@ -153,6 +153,10 @@ def from_columns(row: Mapping[str, Any]) -> Result:
     )
 
 
+def results_of(rows: pl.DataFrame) -> list[Result]:
+    return list(map(from_columns, rows.iter_rows(named=True)))
+
+
 def parse_sides(text: str) -> tuple[tuple[int, ...], ...]:
     return tuple(tuple(map(int, side.split(BETWEEN_MEMBERS))) for side in text.split(BETWEEN_SIDES))
 

@@ -10,10 +10,12 @@ from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.actions import order
 from formbook.site.intake import amend, duplicates
+from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import ConflictError, RefusalError
 from formbook.site.intake.service import Answer
 from formbook.site.ledger import queries
-from formbook.site.ledger.models import Revision
+from formbook.site.ledger.models import Revision, State
+from formbook.site.ledger.results import Result
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.forms import CorrectionForm
 from formbook.site.officers.previews import JobText, is_confirmation, previewed
@@ -63,6 +65,15 @@ def _onward(request: HttpRequest, match: int) -> str:
     return reverse("desk") if "queue" in request.GET else reverse("match", args=[match])
 
 
+def _repeat_warnings(scope: Scope, current: Revision, result: Result[Who]) -> list[str]:
+    if not (other := amend.match_like(current, result, scope.player_index)):
+        return []
+    return [
+        f"The site has this already, as match {other.match}: {in_words(scope, other.result)} "
+        "Go on only if both were played."
+    ]
+
+
 @login_required
 @form_view
 def correct(request: HttpRequest, match: int) -> HttpResponse:
@@ -85,6 +96,7 @@ def correct(request: HttpRequest, match: int) -> HttpResponse:
                     summary=f"It says: {before} It will say: {after}",
                     button="Save the correction",
                     done="Corrected. Every later rating has been worked out again.",
+                    warnings=_repeat_warnings(scope, current, result),
                 ),
                 games=[scope.game],
                 onward=_onward(request, match),
@@ -136,6 +148,7 @@ def accept(request: HttpRequest, match: int) -> HttpResponse:
     scope, current = _own_match(request, match)
     answer = next((each for each in Answer if each == request.POST.get("answer")), None)
     heading, button, done = _ACCEPTING[answer]
+    is_restored = current.state == State.VOID and not current.duplicate_of
     try:
         return previewed(
             request,
@@ -145,6 +158,7 @@ def accept(request: HttpRequest, match: int) -> HttpResponse:
                 summary=in_words(scope, current.result),
                 button=button,
                 done=done,
+                warnings=_repeat_warnings(scope, current, current.result) if is_restored else (),
             ),
             games=[scope.game],
             onward=_onward(request, match),

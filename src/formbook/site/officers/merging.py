@@ -11,6 +11,7 @@ from django.utils.translation import ngettext
 from formbook.site.actions import merging
 from formbook.site.actions.rights import own_club
 from formbook.site.clubs.models import Player
+from formbook.site.intake.import_report import MOST_LISTED
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.officers.access import as_officer_of_player
@@ -21,6 +22,7 @@ from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import NameField, date_field, optional_reason_field, refusals_on
 from formbook.site.web.picker import NameBox, club_and_last_match
 from formbook.site.web.responses import form_page, form_view, page_of, posted
+from formbook.wording import listing
 
 _MATCHES_TO_TICK = 200
 
@@ -50,6 +52,7 @@ def merge(request: HttpRequest, player: int) -> HttpResponse:
                     summary=f"All their matches become {name(kept)}'s, and old links lead there.",
                     button="Merge them",
                     done=f"{name(gone)} is merged into {name(kept)}.",
+                    warnings=_repeat_warnings(kept, gone),
                 ),
                 onward=reverse("desk-player", args=[kept]),
             )
@@ -61,6 +64,16 @@ def merge(request: HttpRequest, player: int) -> HttpResponse:
         if each != player and not box.text
     ]
     return form_page(request, "officers/merge.html", form=form, player=record, box=box, near=near)
+
+
+def _repeat_warnings(kept: int, gone: int) -> list[str]:
+    pairs = [f"{one} with {other}" for one, other in merging.repeats_after_merge(kept, gone)]
+    if not pairs:
+        return []
+    return [
+        "Some matches may have been reported under both names, and both go on counting until you "
+        f"void one. Compare match {listing(pairs, MOST_LISTED)}."
+    ]
 
 
 class SplitForm(forms.Form):

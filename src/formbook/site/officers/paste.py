@@ -1,5 +1,6 @@
 """Pasting a night's results as typed lines."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 from django import forms
@@ -30,6 +31,8 @@ from formbook.wording import listing
 _LONGEST_TEXT = 100_000
 _MOST_LISTED = 30
 _REPEATED = "Not added again, since the site has them already: {}."
+_CONFIRMED = "Reported earlier, and no longer waiting for an officer: {}."
+_COMPLETED = "Not added again, but given the details that the site lacked: {}."
 _HELD = "Waiting on the desk, since someone else has reported another winner: {}."
 
 
@@ -108,7 +111,7 @@ def _add(
         done = ngettext("{:,} match added.", "{:,} matches added.", count).format(count)
         return JobText(
             heading=ngettext("Add {:,} match?", "Add {:,} matches?", count).format(count),
-            summary="They will count in this order.",
+            summary="They will count in this order." if count > 1 else "",
             button=ngettext("Add it", "Add them", count) if added else "Save",
             done=" ".join([done, *not_added]),
             warnings=not_added + _remarks(scope, lines, added),
@@ -127,18 +130,18 @@ def _add(
 
 
 def _not_added(results: list[tuple[int, Result[Who]]], pasted: Pasted) -> list[str]:
-    """Return a sentence about the lines that repeat a match, and one about those that wait."""
-    outcomes = list(zip((line for line, _ in results), pasted.outcomes, strict=False))
-    repeats = [
-        (line, each.match.match) for line, each in outcomes if each.status == Status.DUPLICATE
-    ]
-    held = [
-        (line, each.match.twin or 0) for line, each in outcomes if each.status == Status.WAITING
-    ]
+    """Return a sentence for each kind of line that makes no match of its own."""
+    lines = defaultdict(list)
+    for (line, _), each in zip(results, pasted.outcomes, strict=False):
+        if each.status == Status.WAITING:
+            lines[_HELD].append((line, each.match.twin or 0))
+        elif each.status == Status.DUPLICATE:
+            is_revised = each.match.change == pasted.change
+            kind = _CONFIRMED if each.began_to_count else _COMPLETED if is_revised else _REPEATED
+            lines[kind].append((line, each.match.match))
     return [
         sentence.format(listing(lines_and_matches(pairs), _MOST_LISTED))
-        for sentence, pairs in ((_REPEATED, repeats), (_HELD, held))
-        if pairs
+        for sentence, pairs in lines.items()
     ]
 
 
