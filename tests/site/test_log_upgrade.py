@@ -9,7 +9,7 @@ import pytest
 
 _CHECK = """
 from formbook.site.ledger.models import Change
-from formbook.site.officers.entries import headline
+from formbook.site.officers.log_entries import headline
 seasons = Change.objects.filter(job="season").order_by("pk")
 assert [(headline(None, each), each.reason) for each in seasons] == [
     ("Added the season So far", ""), ("Froze the season So far", "")
