@@ -171,7 +171,7 @@ def test_an_officer_sees_why_a_result_is_disputed_while_correcting_it(new_member
     dispute(loser, "It was to 7")
     expect(loser.get_by_role("main")).not_to_contain_text("It was to 7")
     officer.goto(winner.url)
-    expect(officer.locator(".warning")).to_contain_text("It was to 7")
+    expect(officer.get_by_role("main")).to_contain_text("Disputed by a member")
     follow(officer, "Correct")
     expect(officer.locator(".warning")).to_contain_text("It was to 7")
     officer.goto(winner.url)

@@ -156,7 +156,7 @@ def test_the_lab(site):
     for name, most in (limits | {"draws": 0.6}).items():
         status, words = server.call("GET", f"/lab/season?{name}={most + 1}")
         assert status == 400
-        assert name in words
+        assert f"to {most:,}" in words
     for query in (limits, limits | {"sides": 2, "draws": 0.6}):
         assert "<svg" in server.get(f"/lab/season?{urlencode(query)}")
 
