@@ -7,7 +7,7 @@ from importlib import import_module
 
 SUITES = (
     *("replay", "contests", "single", "scaling", "reading", "records", "typed", "smoothing"),
-    *("command", "site", "desk", "lab"),
+    *("decisions", "command", "site", "desk", "lab"),
 )
 
 

@@ -15,6 +15,7 @@ from formbook.errors import InputError
 from formbook.forks import check_polars_works
 from formbook.matches import Matches
 from formbook.names import Names, unaliased
+from formbook.reading.fixtures import read_fixtures
 from formbook.reading.opening import read_opening
 from formbook.reading.options import Options, ReadOptions
 from formbook.reading.read import read, reader_of_more
@@ -58,7 +59,7 @@ def rate(
     exact = (matches if len(matches) or old is None else old.matches).names.exact
     roster = Roster.opening(system, ratings, exact=exact)
     roster = roster if old is None else old.handed_on(roster)
-    rated = Ratings(roster, (matches,), _read_more, options, progress)
+    rated = Ratings(roster, (matches,), _read_more, options, read_fixtures, progress)
     return rated if as_of is None else rated.as_of(as_of)
 
 
@@ -71,6 +72,7 @@ def load(path: str | PathLike[str], *, system: type[System] | None = None) -> Ra
         (saved.matches,),
         _read_more,
         saved.options,
+        read_fixtures,
         _day=saved.day,
         _known=saved.current,
     )

@@ -94,7 +94,7 @@ class Matches:
         return cls(names, np.zeros(1, np.int64), players, places, leads, weights, facts)
 
     @classmethod
-    def join(cls, parts: Sequence[Self]) -> Self:
+    def join(cls, parts: Sequence[Self], *, by_date: bool = True) -> Self:
         """The matches of all the parts. Within a day, an earlier part comes first."""
         if len(parts) == 1:
             return parts[0]
@@ -108,7 +108,7 @@ class Matches:
         )
         if any("time" not in part.facts for part in parts if len(part)):
             facts = facts.drop("time", strict=False)
-        return cls(
+        joined = cls(
             names,
             np.concatenate([[0], *(part.sizes for part in parts)]).cumsum(),
             np.concatenate(players),
@@ -118,7 +118,8 @@ class Matches:
             facts,
             tuple(row for part in parts for row in part.skipped),
             tuple(dict.fromkeys(note for part in parts for note in part.notes)),
-        ).by_date()
+        )
+        return joined.by_date() if by_date else joined
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -285,3 +286,13 @@ class Matches:
             a, b = (self.facts[name].gather(seats["match"] - 1) for name in _SCORES)
             scores = [a.zip_with(seats["side"] == 1, b).alias("score")]
         return seats.select("match", *dates, "player", team, "place", *scores, *partial, *facts)
+
+
+@dataclass(frozen=True, eq=False)
+class Fixtures:
+    """A list of fixtures, as it was read."""
+
+    # These have two sides and no places, and keep the order of their rows, whatever their dates.
+    coming: Matches
+    # The rows that have a result already, if those were wanted apart.
+    played: Matches

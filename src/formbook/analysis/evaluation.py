@@ -11,6 +11,7 @@ import polars as pl
 
 from formbook.analysis import tuning
 from formbook.analysis.space import Space, names_to_keep
+from formbook.analysis.three_way import three_way_log_loss
 from formbook.analysis.trial import Trial, first_scored, log_losses
 from formbook.analysis.workers import workers
 from formbook.engine.replay import worth_compiling
@@ -46,6 +47,8 @@ class Score:
     # ±, and nor has any system after too few matches.
     behind: float
     margin: float | None
+    # The log-loss of win, draw and loss as three outcomes. None unless a scored match was drawn.
+    three_way: float | None = None
 
     @property
     def beaten(self) -> bool:
@@ -92,7 +95,9 @@ class Evaluation:
     @cached_property
     def table(self) -> pl.DataFrame:
         """A row for each system, best first."""
-        figures = ("log_loss", "brier", "accuracy", "behind", "margin")
+        usual = ("log_loss", "brier", "accuracy", "behind", "margin")
+        extra = ("three_way",) if self.scores[0].three_way is not None else ()
+        figures = (*usual, *extra)
         return pl.DataFrame(
             [(score.label, *(getattr(score, name) for name in figures)) for score in self.ranked],
             {"system": pl.String, **dict.fromkeys(figures, pl.Float64)},
@@ -157,6 +162,7 @@ def evaluate(
             _accuracy(trial, expected, first),
             float(loss.mean() - least.mean()),
             None if loss is least else _margin(loss - least),
+            three_way_log_loss(trial, system, expected, first),
         )
         for system, expected, loss in zip(chosen, forecasts, losses, strict=True)
     )

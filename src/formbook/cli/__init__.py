@@ -20,6 +20,8 @@ from formbook.interface import command_line_spelling
 COMMANDS = {
     "rate": "Print the table of ratings.",
     "predict": "Give the chances in a coming match.",
+    "forecast": "Give the chances in each of a list of fixtures.",
+    "outlook": "Give each player's chance of each final place in a league.",
     "history": "Show how each match moved a rating.",
     "convert": "Show or save the results as they were understood.",
     "evaluate": "Score how well each system would have forecast the results.",

@@ -124,6 +124,8 @@ def _print(found: Evaluation, matches: int, tuned: bool) -> None:
     footer = ["Lower log-loss is better. A coin scores 0.6931."]
     if found.table["margin"].count():
         footer.append("± is a 95% interval on how far behind.")
+    if "three_way" in found.table:
+        footer.append("Three-way is the log-loss of win, draw and loss. Thirds score 1.0986.")
     if not tuned:
         footer.append("Pass --tune to fit the parameters to these results.")
     print_table("Forecasts", subtitle, _columns(found.table), footer)
@@ -142,4 +144,6 @@ def _columns(table: pl.DataFrame) -> list[Column]:
         Column("Brier", figures(table["brier"], ".4f"), dispensable=2),
         Column("Accuracy", figures(table["accuracy"], ".1%"), dispensable=1),
     ]
+    if "three_way" in table:
+        columns.append(Column("Three-way", figures(table["three_way"], ".4f"), dispensable=1))
     return [column for column in columns if any(column.cells)]

@@ -45,5 +45,5 @@ def search_progress() -> Iterator[Progress | None]:
 
 
 def record(score: Score) -> dict[str, Any]:
-    names = ("log_loss", "brier", "accuracy", "behind", "margin")
+    names = ("log_loss", "brier", "accuracy", "behind", "margin", "three_way")
     return about(score.system) | {name: getattr(score, name) for name in names}

@@ -64,7 +64,7 @@ def read_files(
     confirm(matches)
     for note in matches.notes:
         say(note)
-    _list_skipped(matches.skipped)
+    list_skipped(matches.skipped)
     return matches
 
 
@@ -95,7 +95,7 @@ def rate_files(
     return ratings
 
 
-def _list_skipped(skipped: Sequence[Skipped]) -> None:
+def list_skipped(skipped: Sequence[Skipped]) -> None:
     if not skipped:
         return
     lines: dict[tuple[str, str], list[int]] = defaultdict(list)

@@ -23,7 +23,12 @@ def draw_share(matches: Matches, expected: Array, counts: Array | int = 1) -> fl
 
     `expected` has the two-sided matches' expected scores, each standing for `counts` of them.
     """
-    draws, low, high = matches.fact("weight")[drawn(matches)].sum(), 0.0, _MOST
+    return share_for(matches.fact("weight")[drawn(matches)].sum(), expected, counts)
+
+
+def share_for(draws: float, expected: Array, counts: Array | int = 1) -> float:
+    """The same, for this many draws."""
+    low, high = 0.0, _MOST
     for _ in range(_HALVINGS if draws else 0):
         middle = (low + high) / 2
         too_few = (counts * draw_chance(expected, middle)).sum() < draws

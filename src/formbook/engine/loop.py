@@ -77,6 +77,14 @@ class Occasions:
     totals: list[float]
 
 
+@dataclass(slots=True)
+class Forecasts:
+    """By match: the first side's expected score, and what `expect_draw` says."""
+
+    expected: list[float]
+    draws: list[float]
+
+
 def play_matches(
     system: Arithmetic,
     states: list[State],
@@ -180,6 +188,42 @@ def _forecast_pairs(
     for pair in range(pairs.starts[match], pairs.starts[match + 1]):
         side, rival = pairs.sides[pair], pairs.rivals[pair]
         pairs.expected[pair] = system.expect_pair(lineup, side, rival, shared, length)
+
+
+def forecast_matches(
+    system: Arithmetic,
+    states: list[State],
+    last_days: list[int] | None,
+    batch: Batch,
+    shapes: Shapes | None,
+    lineup: Lineup,
+    occasions: Occasions | None,
+    forecasts: Forecasts,
+) -> None:
+    """Forecast two-sided matches, without playing them."""
+    for match in range(batch.count):
+        start, end = _seats(batch, match)
+        lineup.bounds[1], lineup.bounds[2] = 1, end - start
+        first_side = True
+        for seat in range(start, end):
+            player, begins_side = batch.players[seat], True
+            state = states[player]
+            if last_days is not None:
+                state = _aged(system, state, last_days[player], batch.days[match])
+            if shapes is not None:
+                begins_side = shapes.begins_side[seat] != 0
+                lineup.weights[seat - start] = shapes.weights[seat]
+            else:
+                lineup.weights[seat - start] = 1.0
+            if begins_side and seat > start:
+                lineup.bounds[1], first_side = seat - start, False
+            if occasions is not None:
+                state = _entered(system, state, player, first_side, batch, occasions, match)
+            lineup.states[seat - start] = system.standing(state)
+        edge = system.advantage * batch.advantaged[match]
+        system.forecast(lineup, 2, float(batch.lengths[match]), edge)
+        forecasts.expected[match] = lineup.expected[0]
+        forecasts.draws[match] = system.expect_draw(lineup)
 
 
 def _fetch_player(

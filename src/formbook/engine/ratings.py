@@ -12,6 +12,7 @@ import polars as pl
 
 from formbook.engine import storage
 from formbook.engine.draws import draw_share, two_sided
+from formbook.engine.forecasts import Forecast
 from formbook.engine.history import explain_match, history_frame
 from formbook.engine.loop import DRAWS
 from formbook.engine.rated import Rated
@@ -20,8 +21,8 @@ from formbook.engine.roster import Roster
 from formbook.engine.table import league_table, listed
 from formbook.errors import InputError
 from formbook.forks import check_polars_works
-from formbook.matches import Array, Matches, Skipped
-from formbook.names import fold
+from formbook.matches import Array, Fixtures, Matches, Skipped
+from formbook.names import Names, fold
 from formbook.systems.additive import Additive
 from formbook.systems.explanation import Explanation
 from formbook.systems.form import Form
@@ -49,6 +50,8 @@ class Ratings(Rated):
     # The reader of further results, and the options that it is given.
     _read: Callable[[Any, Any], Matches]
     _options: Mapping[str, Any]
+    # The reader of coming matches. See `reading.fixtures.read_fixtures`.
+    _read_fixtures: Callable[[Any, Names, Any, Any, bool], Fixtures]
     _progress: Progress | None = None
     _day: date | None = None
     # The roster after all the parts, where `add` has it already.
@@ -184,6 +187,37 @@ class Ratings(Rated):
             first, second, weights=weights, length=length, draws=draws, **occasion
         )
 
+    def forecast(self, fixtures: Any, **options: Any) -> pl.DataFrame:
+        """A row for each fixture, in order, with `a`'s `win`, `draw`, `loss` and `expected` score.
+
+        `fixtures` is a file, a frame or a list, read with the options of `formbook.read`. It has
+        two sides, and perhaps a date, length, context and neutral column. Anyone who has no
+        rating is a newcomer.
+        """
+        return self._forecast(self._fixtures(fixtures, options, False).coming).to_frame()
+
+    def outlook(
+        self,
+        fixtures: Any,
+        *,
+        played: Any = None,
+        points: Sequence[float] = (1, 0.5, 0),
+        seasons: int = 10_000,
+        seed: int = 0,
+        **options: Any,
+    ) -> pl.DataFrame:
+        """Each `player`'s `chance` of each final `place`, after the fixtures of a league.
+
+        `points` are for a win, a draw and a loss, and level players draw lots. The results so far
+        are those in `played`, or else the fixtures that have one. They count for points only.
+        """
+        # SciPy takes a while to import.
+        from formbook.engine.outlook import place_chances
+
+        league = self._fixtures(fixtures, options, True)
+        so_far = league.played if played is None else self._read(self._options, played)
+        return place_chances(self._forecast(league.coming), so_far, self.day, points, seasons, seed)
+
     def first_place(
         self,
         sides: Sequence[Side],
@@ -279,6 +313,14 @@ class Ratings(Rated):
             return 0.0
         firsts = self.matches.starts[:-1][two_sided(self.matches)]
         return draw_share(self.matches, self._replayed.after[firsts, 2])
+
+    def _fixtures(self, source: Any, options: Mapping[str, Any], played_apart: bool) -> Fixtures:
+        check_polars_works()
+        return self._read_fixtures(source, self._roster.names, self._options, options, played_apart)
+
+    def _forecast(self, coming: Matches) -> Forecast:
+        draws = 0.0 if self.system.has_draw_rule else self._draws
+        return Forecast.of(self._roster, coming, self._day, draws, level=self._level(False))
 
     def _level(self, neutral: bool) -> bool:
         heeds = self.system.advantage or self._roster.surroundings

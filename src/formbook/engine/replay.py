@@ -99,7 +99,7 @@ def _replay(
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
     seconds, done = _plain_seconds(system, matches), 0
-    occasions = roster.surroundings and _occasions(roster.surroundings, matches)
+    occasions = roster.surroundings and occasions_of(roster.surroundings, matches)
     if roster.surroundings:
         # The plain path makes a Python float of every figure, used or not.
         seconds += _SECONDS_A_FIGURE * roster.surroundings.figures.size
@@ -109,7 +109,7 @@ def _replay(
     # Wins and losses are counted on a second core, unless one batch holds them all.
     with ThreadPoolExecutor(1) as counter:
         counting = []
-        for seats, batch, shapes in _batches(matches, players, days, states.shape[1]):
+        for seats, batch, shapes in batches_of(matches, players, days, states.shape[1]):
             trail = _record(Trail, before[seats], after[seats]) if history else None
             wanted = pairs and replace(pairs, starts=pairs.starts[done:])
             arguments = (
@@ -176,13 +176,13 @@ def _day_numbers(roster: Roster, matches: Matches) -> Array:
     return numbers
 
 
-def _batches(
+def batches_of(
     matches: Matches, players: Array, days: Array, width: int
 ) -> Iterator[tuple[slice, Batch, Shapes | None]]:
     """Each batch's seats, and its arrays."""
     lengths, advantaged = matches.fact("length"), matches.fact("advantage")
     plain_duels = matches.all_duels and not matches.has_partial_play
-    lineup = None if plain_duels else _lineup(int(matches.sizes.max()), width)
+    lineup = None if plain_duels else blank_lineup(int(matches.sizes.max()), width)
     place_type = np.int8 if matches.places.dtype == np.int8 else np.float64
     typed = np.ascontiguousarray
     first = 0
@@ -209,7 +209,7 @@ def _batches(
         first = last
 
 
-def _occasions(surroundings: Surroundings, matches: Matches) -> Callable[[int], Occasions]:
+def occasions_of(surroundings: Surroundings, matches: Matches) -> Callable[[int], Occasions]:
     """For the batch that begins with any match."""
     _, width, cells = surroundings.figures.shape
     kept = (surroundings.pool, surroundings.figures.reshape(-1, cells), width)
@@ -222,7 +222,7 @@ def _occasions(surroundings: Surroundings, matches: Matches) -> Callable[[int], 
     return from_match
 
 
-def _lineup(seats: int, width: int) -> Any:
+def blank_lineup(seats: int, width: int) -> Any:
     blank = Lineup.of([(0.0,) * width] * seats, [0.0] * seats, [0] * (seats + 1), [0.0] * seats)
     parts = (getattr(blank, field.name) for field in fields(blank))
     return _record(Lineup, *(np.array(part) if type(part) is list else part for part in parts))

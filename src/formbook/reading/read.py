@@ -62,10 +62,15 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
             such as 0.75.
     """
     matches = read_quietly(source, **options)
-    for note in matches.notes if matches is not source else ():
+    if matches is not source:
+        warn_of_assumptions(matches.notes)
+    return matches
+
+
+def warn_of_assumptions(notes: tuple[str, ...]) -> None:
+    for note in notes:
         if isinstance(note, Assumption):
             warnings.warn(str(note), ReadingWarning, stacklevel=_depth_of_the_caller())
-    return matches
 
 
 def _depth_of_the_caller() -> int:

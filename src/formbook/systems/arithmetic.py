@@ -25,6 +25,8 @@ class Arithmetic:
     # The figures that all players share, at the start. The first counts matches, so that the later
     # of two pools is the greater. Only a system that has some is asked to `arrive` at a match.
     new_pool: ClassVar[State] = ()
+    # Whether `expect_draw` gives the chance of a draw. Else it is fitted to the results.
+    has_draw_rule: ClassVar[bool] = False
 
     if TYPE_CHECKING:
 
@@ -79,6 +81,14 @@ class Arithmetic:
             heads(lineup, side) + heads(lineup, rival),
             length,
         )
+
+    def expect_draw(self, lineup: Lineup) -> float:
+        """The chance that two sides draw, in a lineup that has been gathered."""
+        return 0.0
+
+    def standing(self, state: State) -> State:
+        """The state that a coming match is forecast from: that of the rating in the table."""
+        return state
 
     def shared_variance(self, lineup: Lineup, sides: int) -> float:
         """The variance that blurs the order of every pair in a field, or 0 if each has its own."""

@@ -59,6 +59,10 @@ class ByPeriod(Pairwise):
         if_idle = self.system.sit_out(state)[_VARIANCE]
         return rating, if_idle, experience, volatility, rating, variance, volatility, 0.0, 0.0
 
+    def standing(self, state: State) -> State:
+        rating, variance, experience, volatility = state[:_OWN]
+        return rating, variance, experience, volatility, rating, variance, volatility, 0.0, 0.0
+
     def basis(self, state: State) -> tuple[float, float]:
         return state[_OPENING_RATING], state[_OPENING_VARIANCE]
 

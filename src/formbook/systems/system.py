@@ -236,6 +236,12 @@ class System(Arithmetic, Parameterised):
         self.gather(lineup, len(sides), self._edge(neutral))
         return self.first_place_of(lineup, check_length(length))
 
+    def strengths(self, sides: Sequence[Side]) -> list[float]:
+        """Each side's rating as a whole, on neutral ground. Equal ones make an even match."""
+        lineup = self._seat(sides, neutral=True)
+        self.gather(lineup, len(sides), 0.0)
+        return lineup.ratings
+
     def idle(self, rating: Rating, days: float) -> Rating:
         """A rating after `days` without play. Except in Form, only its deviation can change."""
         state = self.age(self.to_state(check_rating(rating)), 0, check_number(days, "days", 0))

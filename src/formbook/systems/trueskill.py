@@ -66,6 +66,7 @@ class TrueSkill(Additive):
 
     title = "TrueSkill"
     luck_by_player = True
+    has_draw_rule = True
     least_kept = 0.0
     real_variance, stretch = 0.85, 0.15
 
@@ -174,9 +175,16 @@ class TrueSkill(Additive):
         check_draws(draws)
         lineup = self._seat([a, b], weights=weights)
         self.gather(lineup, 2, self._edge(neutral))
-        gap, variance = lineup.ratings[0] - lineup.ratings[1], sum(lineup.variances)
-        win, loss = (self.win_chance(lead, variance, len(lineup.states)) for lead in (gap, -gap))
-        return Chances(win, max(1 - win - loss, 0.0), loss)
+        return Chances(
+            self.expect_win(lineup, 0), self.expect_draw(lineup), self.expect_win(lineup, 1)
+        )
+
+    def expect_win(self, lineup: Lineup, side: int) -> float:
+        gap = lineup.ratings[side] - lineup.ratings[1 - side]
+        return self.win_chance(gap, lineup.variances[0] + lineup.variances[1], lineup.bounds[2])
+
+    def expect_draw(self, lineup: Lineup) -> float:
+        return max(1.0 - self.expect_win(lineup, 0) - self.expect_win(lineup, 1), 0.0)
 
     def first_place_of(self, lineup: Lineup, length: float) -> list[float]:
         """The chance of the best performance, summed over slices of what that best could be."""

@@ -40,11 +40,11 @@ from formbook.reading.sheet import Sheet
 
 def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Table:
     sheet = verdicts.sheet
-    sides, names = _read_sides(layout, options, verdicts)
+    sides, names = read_sides(layout, options, verdicts)
     present = [reduce(np.maximum, side) >= 0 for side in sides]
     enough = present[0] & present[1] if len(sides) == 2 else np.sum(present, axis=0) >= 2
     _skip_other_rows(layout, sides, names, enough, options, verdicts)
-    _drop_repeats(sides, names, verdicts)
+    drop_repeats(sides, names, verdicts)
     if not layout.pair:
         verdicts.skip(~enough, "fewer than two players")
         places, won = field_places(layout, sides, names, options, verdicts)
@@ -105,7 +105,7 @@ def _matches(
     return Matches.of_sides(names, players, seat_places, leads, facts)
 
 
-def _read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Sides, Names]:
+def read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Sides, Names]:
     sheet = verdicts.sheet
     if layout.names_in_header:
         columns = [[_present(sheet, column)] for column in layout.named]
@@ -163,7 +163,7 @@ def _two_teams(sides: Sides, won: list[Array]) -> tuple[Sides, list[Array]]:
     ], [np.full(len(won[0]), place) for place in (0, 1)]
 
 
-def _drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
+def drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
     """Someone who fills two positions of a team plays once. On two sides, it is no match."""
     for side in sides:
         for earlier, later in combinations(range(len(side)), 2):

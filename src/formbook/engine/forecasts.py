@@ -1,0 +1,161 @@
+"""Forecasts of many coming matches at once, from a roster that they don't change."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from formbook.engine import runner
+from formbook.engine.loop import Forecasts, Occasions, forecast_matches
+from formbook.engine.replay import batches_of, blank_lineup, occasions_of
+from formbook.engine.roster import EPOCH, Roster
+from formbook.engine.surroundings import contexts_in
+from formbook.engine.table import listed
+from formbook.errors import InputError
+from formbook.matches import Array, Matches, constant
+from formbook.names import Names, fold
+from formbook.systems.arithmetic import Arithmetic
+from formbook.systems.system import draw_chance
+
+# What plain Python takes, roughly.
+_SECONDS_A_SEAT = 2.5e-6
+_SLOWER_WITH_A_POOL = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """Two-sided matches, with the first side's chances in each."""
+
+    # It has any newcomers too, and the matches' players are numbered as in it.
+    roster: Roster
+    matches: Matches
+    expected: Array
+    draw: Array
+
+    @classmethod
+    def of(
+        cls, roster: Roster, matches: Matches, day: date | None, draws: float, *, level: bool
+    ) -> Self:
+        """Ratings stand on `day`, and equals draw the share `draws`. `level` drops advantages."""
+        if roster.surroundings:
+            for context in contexts_in(matches):
+                roster.surroundings.check(context)
+        names, numbers = numbered_among(roster.names, matches.names)
+        roster = roster.grown_to(names)
+        facts = matches.facts.drop("advantage", strict=False) if level else matches.facts
+        matches = replace(matches, names=names, players=numbers[matches.players], facts=facts)
+        if len(np.unique(numbers)) < len(numbers):
+            _check_distinct(matches)
+        system = roster.system.for_replay()
+        expected, draw = expect_matches(
+            system,
+            roster.states,
+            matches,
+            _days(roster, matches, day),
+            roster.idle_since() if roster.span and system.feels_time() else None,
+            roster,
+        )
+        if draws and not system.has_draw_rule:
+            draw = draw_chance(expected, draws)
+        return cls(roster, matches, expected, draw)
+
+    @property
+    def win(self) -> Array:
+        return (self.expected - self.draw / 2).clip(0)
+
+    @property
+    def loss(self) -> Array:
+        return (1 - self.expected - self.draw / 2).clip(0)
+
+    def to_frame(self) -> pl.DataFrame:
+        matches, is_new = self.matches, ~listed(self.roster)
+        if matches.all_duels:
+            firsts, seconds = matches.players[::2], matches.players[1::2]
+            a, b = (matches.names.shown.gather(each) for each in (firsts, seconds))
+            newcomer = is_new[firsts] | is_new[seconds]
+        else:
+            sides = (
+                pl.DataFrame({"side": matches.leads.cumsum()})
+                .with_columns(name=matches.names.shown.gather(matches.players))
+                .group_by("side", maintain_order=True)
+                .agg(pl.col("name").str.join(" & "))["name"]
+            )
+            a, b = sides.gather_every(2), sides.gather_every(2, 1)
+            newcomer = np.logical_or.reduceat(is_new[matches.players], matches.starts[:-1])
+        facts = matches.facts
+        return pl.DataFrame(
+            ({"date": facts["date"]} if "date" in facts else {})
+            | {"a": a, "b": b, "win": self.win, "draw": self.draw, "loss": self.loss}
+            | {"expected": self.expected, "newcomer": newcomer, "line": facts["line"]}
+        )
+
+
+def expect_matches(
+    system: Arithmetic,
+    states: Array,
+    matches: Matches,
+    days: Array | None = None,
+    last_days: Array | None = None,
+    roster: Roster | None = None,
+) -> tuple[Array, Array]:
+    """Each first side's expected score, and its chance of a draw by the system's own rule."""
+    expected, draws = np.empty(len(matches)), np.empty(len(matches))
+    if not len(matches):
+        return expected, draws
+    around = roster and roster.surroundings
+    occasions = around and occasions_of(around, matches)
+    days = constant(0, len(matches), np.int32) if days is None else days
+    lineup = blank_lineup(int(matches.sizes.max()), states.shape[1])
+    seconds = len(matches.players) * _SECONDS_A_SEAT * (_SLOWER_WITH_A_POOL if around else 1)
+
+    def run(compile: bool | None) -> None:
+        done = 0
+        for _, batch, shapes in batches_of(matches, matches.players, days, states.shape[1]):
+            outputs: list[Any] = [expected[done:], draws[done:]]
+            here: Occasions | None = occasions(done) if occasions else None
+            arguments = system, states, last_days, batch, shapes, lineup, here, Forecasts(*outputs)
+            if not done:
+                forecast = runner.choose(forecast_matches, arguments, seconds, compile)
+            forecast(*arguments)
+            done += batch.count
+
+    with suppress(runner.CheckFailedError):
+        run(None)
+        return expected, draws
+    run(False)
+    return expected, draws
+
+
+def numbered_among(known: Names, names: Names) -> tuple[Names, Array]:
+    """As `Names.joined`, but a name finds whichever player `Names.find` would."""
+    everyone, numbers = known.joined(names)
+    if not known.exact or len(everyone) == len(known):
+        return everyone, numbers
+    folded = fold(known.shown)
+    alone = folded.is_unique()
+    respelled = fold(names.shown).replace_strict(
+        folded.filter(alone), known.shown.filter(alone), default=names.shown
+    )
+    distinct = respelled.unique(maintain_order=True)
+    everyone, numbers = known.joined(replace(names, shown=distinct))
+    return everyone, numbers[respelled.cast(pl.Enum(distinct)).to_physical().to_numpy()]
+
+
+def _check_distinct(matches: Matches) -> None:
+    seats = matches.seats()
+    twice = seats.filter(seats.select("match", "player").is_duplicated())
+    if len(twice):
+        line, player = twice.select("line", "player").row(0)
+        raise InputError(f'The fixture on line {line} names "{player}" twice.')
+
+
+def _days(roster: Roster, matches: Matches, day: date | None) -> Array:
+    """Time never runs back, so an earlier fixture is forecast from the ratings as they stand."""
+    today = roster.day_number(day)
+    if not roster.span or "date" not in matches.facts:
+        return constant(today, len(matches), np.int32)
+    days = matches.facts["date"].to_physical() - (roster.span[0] - EPOCH).days
+    return days.fill_null(today).clip(today).to_numpy()

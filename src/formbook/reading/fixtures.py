@@ -1,0 +1,193 @@
+"""Coming matches, read as results are, but without an outcome and in the order of their rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, cast
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.interface import option
+from formbook.matches import Array, Fixtures, Matches
+from formbook.names import Names
+from formbook.reading.aliases import read_aliases
+from formbook.reading.ambiguous import located
+from formbook.reading.cells.lists import JOINS, split
+from formbook.reading.cells.numbering import LongCellError, as_text
+from formbook.reading.columns.header_row import first_header
+from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.layouts import Finder
+from formbook.reading.columns.name_parts import as_whole_names, with_whole_names
+from formbook.reading.columns.roles import (
+    OUTCOMES,
+    PAIRS,
+    NoLayoutError,
+    checked_roles,
+    given_roles,
+)
+from formbook.reading.formats.sources import open_sheets
+from formbook.reading.options import Options, ReadOptions
+from formbook.reading.questions.checks import checked_matches
+from formbook.reading.read import warn_of_assumptions
+from formbook.reading.rows.by_match import drop_repeats, read_sides
+from formbook.reading.rows.facts import read_facts
+from formbook.reading.rows.non_results import skip_non_results, without_players, without_sure_names
+from formbook.reading.rows.players import BYE, without_absentees
+from formbook.reading.rows.split_names import reject_split_names
+from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.winners import Sides
+from formbook.reading.sheet import Sheet
+
+_FACTS = ("date", "length", "context", "neutral")
+# The options that say how a source writes things, and so hold for its fixtures as for its results.
+_HABITS = ("dates", "groups", "drop_brackets", "lower_wins", "means")
+
+
+def read_fixtures(
+    source: Any, known: Names, earlier: ReadOptions, options: ReadOptions, played_apart: bool
+) -> Fixtures:
+    """`read_fixtures_quietly`, with a warning for each thing that was assumed."""
+    fixtures = read_fixtures_quietly(source, known, earlier, options, played_apart)
+    if fixtures is not source:
+        warn_of_assumptions(fixtures.coming.notes)
+    return fixtures
+
+
+def read_fixtures_quietly(
+    source: Any, known: Names, earlier: ReadOptions, options: ReadOptions, played_apart: bool
+) -> Fixtures:
+    """The fixtures of players who are `known` from results that were read with `earlier` options.
+
+    With `played_apart`, the rows that have a result are read as results.
+    """
+    if isinstance(source, Fixtures):
+        return source
+    if isinstance(source, Matches):
+        source = source.to_frame()
+    if isinstance(source, (list, tuple)) and not source:
+        return Fixtures(Matches.empty(known), Matches.empty(known))
+    habits = {name: value for name, value in earlier.items() if name in _HABITS}
+    given = {name: value for name, value in options.items() if value is not None}
+    chosen = Options.of(cast(ReadOptions, {"exact_names": known.exact} | habits | given))
+    aliases = {**(known.aliases or {}), **(read_aliases(chosen.aliases, chosen.encoding) or {})}
+    chosen = replace(chosen, aliases=aliases or None)
+
+    def fits(headers: Sequence[str]) -> bool:
+        try:
+            _layout(headers, _for_headers(headers, chosen, earlier))
+        except NoLayoutError:
+            return False
+        return True
+
+    parts = []
+    for sheet in open_sheets(source, chosen, partial(first_header, fits=fits)):
+        own = replace(_for_headers(sheet.headers, chosen, earlier), literal=not sheet.from_file)
+        try:
+            parts.append(_of_sheet(sheet, own, played_apart))
+        except (NoLayoutError, LongCellError) as error:
+            raise InputError(located(sheet.source, str(error))) from None
+    coming = Matches.join([part.coming for part in parts], by_date=False)
+    if chosen.groups is None:
+        _check_for_teams(coming.names, known)
+    return Fixtures(coming, Matches.join([part.played for part in parts]))
+
+
+def _for_headers(headers: Sequence[str], options: Options, earlier: ReadOptions) -> Options:
+    """A column keeps the role that it was given in the results."""
+    roles = checked_roles(earlier.get("columns") or {})
+    kept = {role: names for role, names in roles.items() if set(names) <= set(headers)}
+    return replace(options, columns=kept | checked_roles(options.columns or {}))
+
+
+def _layout(headers: Sequence[str], options: Options) -> Layout:
+    given = given_roles(headers, options.columns or {})
+    if list(headers) == ["column_0", "column_1"]:
+        # These are Polars' names for a list of pairs.
+        given = {"a": [0], "b": [1]} | given
+    finder = Finder(as_whole_names(headers), given, set())
+    for pair in sorted(PAIRS, key=finder.sides_given, reverse=True):
+        if all(sides := finder.sides_of(pair)):
+            if len(finder.numbered_sides) > 2 and not finder.sides_given(pair):
+                break
+            roles = dict(zip(pair, sides, strict=True))
+            return finder.two_sides(pair) or finder.layout(roles, sides=sides, pair=pair)
+    raise NoLayoutError(
+        "fixtures need two sides, in columns such as home and away, or a and b. "
+        f"The columns are: {', '.join(filter(None, headers)) or 'not headed'}. "
+        f"Name them with {option(columns={'a': 'NAME', 'b': 'NAME'})}."
+    )
+
+
+def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
+    layout = _layout(sheet.headers, options)
+    verdicts = Verdicts(with_whole_names(sheet, layout.named))
+    reject_split_names(layout, verdicts)
+    sides, names = read_sides(layout, options, verdicts)
+    _skip_other_rows(layout, sides, names, options, verdicts)
+    drop_repeats(sides, names, verdicts)
+    facts = read_facts(layout.without(*layout.roles.keys() - _FACTS), options, verdicts)
+    if "advantage" not in facts:
+        # As in `Ratings.chances`, the first side is at home unless something says otherwise.
+        facts = facts.with_columns(advantage=layout.pair != ("winner", "loser"))
+    skipped = verdicts.left_out()
+    if not options.skip_bad and (verdicts.bad or (skipped and not sheet.from_file)):
+        # A program expects a row of forecasts for each row of its frame.
+        cause = (
+            verdicts.cause_of(verdicts.bad)
+            if verdicts.bad
+            else f"Row {skipped[0].line}: {skipped[0].reason}."
+        )
+        way_out = f"Fix it, or pass {option(skip_bad=True)} to leave it out."
+        raise InputError(f"{located(sheet.source, cause)} {way_out}")
+
+    kept, played = ~verdicts.dropped, Matches.empty(replace(names, shown=names.shown.clear()))
+    if played_apart and (filled := _with_a_result(sheet, layout)).any():
+        played = checked_matches(sheet, options)
+        kept &= ~np.isin(sheet.lines, played.facts["line"].to_numpy())
+        note = "A result that is not rated, such as a walkover, counts as still to be played"
+        verdicts.remark(filled & kept, note, assumed=True)
+    players = np.stack([member for side in sides for member in side], axis=1)
+    if not kept.all():
+        players, facts = players[kept], facts.filter(kept)
+    leads = np.array([member == 0 for side in sides for member in range(len(side))])
+    coming = Matches.of_sides(names, players, np.zeros(players.shape, np.int8), leads, facts)
+    coming = replace(coming, skipped=skipped, notes=(*sheet.notes, *verdicts.notes))
+    return Fixtures(coming if kept.all() else without_absentees(coming), played)
+
+
+def _skip_other_rows(
+    layout: Layout, sides: Sides, names: Names, options: Options, verdicts: Verdicts
+) -> None:
+    """Headings and blank rows are no fixtures, and nor is a bye or a place that is still open."""
+    leaders = [side[0] for side in sides]
+    lacking: Array = np.logical_or(*(np.maximum.reduce(side) < 0 for side in sides))
+    if not options.literal:
+        titles = [verdicts.sheet.headers[side[0]] for side in layout.sides]
+        if (suspects := without_sure_names(leaders, names, titles) | lacking).any():
+            skip_non_results(verdicts, suspects, without_players(leaders, names))
+        verdicts.skip(lacking & (np.minimum(*leaders) == BYE), "a bye")
+    verdicts.skip(lacking, "a side has no player")
+
+
+def _with_a_result(sheet: Sheet, layout: Layout) -> Array:
+    filled = np.zeros(len(sheet), bool)
+    for column in (at for role in OUTCOMES for at in layout.roles.get(role, [])):
+        filled |= as_text(sheet.column(column)).str.contains(r"\w").fill_null(False).to_numpy()
+    return filled
+
+
+def _check_for_teams(names: Names, known: Names) -> None:
+    """Else "Ann & Bob" would be forecast as one newcomer."""
+    joined = names.shown.filter(names.shown.str.contains(f"(?i){JOINS}"))
+    joined = joined.filter(~known.keys_of(joined).is_in(known.keys.implode()))
+    if joined.is_empty():
+        return
+    parts = pl.DataFrame({"name": joined, "part": split(joined, JOINS)}).explode("part")
+    is_known = known.keys_of(parts["part"].str.strip_chars()).is_in(known.keys.implode())
+    if is_known.any():
+        raise InputError(
+            f'Is "{parts["name"].filter(is_known)[0]}" a team, or the name of one newcomer? '
+            f"Pass {option(groups='teams')} or {option(groups='names')}."
+        )
