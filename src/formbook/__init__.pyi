@@ -11,6 +11,8 @@ from .library import rate as rate
 from .library import tune as tune
 from .matches import Matches as Matches
 from .matches import Skipped as Skipped
+from .matchmaking import balance as balance
+from .matchmaking import pair_up as pair_up
 from .reading.ambiguous import Ambiguous as Ambiguous
 from .reading.ambiguous import Answer as Answer
 from .reading.ambiguous import ReadingWarning as ReadingWarning

@@ -9,7 +9,18 @@ from formbook.cli import COMMANDS, build_app
 from formbook.reading.columns.roles import ROLES
 
 DOCS = Path(__file__).parents[2] / "docs"
-IN_OTHER_PAGES = ("evaluate", "tune", "smooth", "forecast", "outlook", "lab", "serve", "site")
+IN_OTHER_PAGES = (
+    "evaluate",
+    "tune",
+    "smooth",
+    "forecast",
+    "outlook",
+    "balance",
+    "pair-up",
+    "lab",
+    "serve",
+    "site",
+)
 
 
 def names_in(app, path):

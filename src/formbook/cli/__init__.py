@@ -22,6 +22,8 @@ COMMANDS = {
     "predict": "Give the chances in a coming match.",
     "forecast": "Give the chances in each of a list of fixtures.",
     "outlook": "Give each player's chance of each final place in a league.",
+    "balance": "Make even teams from the players who are there.",
+    "pair-up": "Pair a queue for close matches between fresh opponents.",
     "history": "Show how each match moved a rating.",
     "convert": "Show or save the results as they were understood.",
     "evaluate": "Score how well each system would have forecast the results.",
@@ -50,7 +52,8 @@ def build_app(chosen: str = "") -> App:
     for order, (name, summary) in enumerate(COMMANDS.items()):
         # The chosen command's help is its docstring. The others are listed without loading them.
         listed: dict[str, Any] = {} if name == chosen else {"help": summary}
-        app.command(f"formbook.cli.{name}:{name}", name=name, sort_key=order, **listed)
+        module = name.replace("-", "_")
+        app.command(f"formbook.cli.{module}:{module}", name=name, sort_key=order, **listed)
     return app
 
 

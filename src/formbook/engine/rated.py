@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, overload
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.matches import Matches
 from formbook.systems.rating import Rating
 
 
@@ -15,6 +16,8 @@ class Rated:
 
         @property
         def table(self) -> pl.DataFrame: ...
+        @property
+        def matches(self) -> Matches: ...
         def __getitem__(self, player: str | int) -> Rating: ...
         def __contains__(self, player: str | int) -> bool: ...
 

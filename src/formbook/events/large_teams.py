@@ -1,0 +1,138 @@
+"""A near-best split of many groups: any that keeps the rules, improved by exchanges."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from formbook.errors import InputError
+from formbook.events.teams import Problem
+from formbook.matches import Array
+
+# Pairs of groups are exchanged too, among this many of each team.
+_MOST_GROUPS_PAIRED = 24
+# The search ends when so many of the most uneven teams can't be improved.
+_TEAMS_TRIED = 12
+_MOST_EXCHANGES = 5000
+_SECONDS_TO_PLACE = 10
+_INFEASIBLE = 2
+# A gain below this share of the ratings' range is rounding.
+_NEGLIGIBLE = 1e-9
+
+
+class _Offers(NamedTuple):
+    """What teams could hand over: two groups, or one group named twice."""
+
+    first: Array
+    second: Array
+    heads: Array
+    totals: Array
+
+
+def good_split(problem: Problem) -> list[list[int]]:
+    """Each team's groups."""
+    team_of, count = _first_split(problem), len(problem.sizes)
+    offers = [_offers(problem, team_of, team) for team in range(count)]
+    for _ in range(_MOST_EXCHANGES):
+        strengths = problem.scales * np.bincount(team_of, problem.totals) + problem.offsets
+        uneven = np.argsort(-np.abs(strengths - strengths.mean()))[:_TEAMS_TRIED].tolist()
+        tried = dict.fromkeys([*uneven, int(strengths.argmax()), int(strengths.argmin())])
+        everyone = _Offers(*map(np.concatenate, zip(*offers, strict=True)))
+        found = (_exchange(problem, team_of, strengths, offers[team], everyone) for team in tried)
+        if not (exchange := next(filter(None, found), None)):
+            break
+        given, taken = exchange
+        one, other = team_of[given[0]], team_of[taken[0]]
+        team_of[given], team_of[taken] = other, one
+        for team in (one, other):
+            offers[team] = _offers(problem, team_of, team)
+    return [np.flatnonzero(team_of == team).tolist() for team in range(count)]
+
+
+def _first_split(problem: Problem) -> Array:
+    """Each group's team. The free players go, strongest first, to the weakest team with room."""
+    team_of, count = np.full(len(problem.heads), -1), len(problem.sizes)
+    if len(bound := problem.bound):
+        team_of[bound] = _place(problem, bound)
+    room = problem.sizes - np.bincount(team_of[bound], problem.heads[bound], count)
+    mean = problem.totals.sum() / problem.heads.sum()
+    above = problem.totals - mean * problem.heads
+    strengths = problem.scales * mean * problem.sizes + problem.offsets
+    strengths += problem.scales * np.bincount(team_of[bound], above[bound], count)
+    for group in np.argsort(-np.abs(above), kind="stable"):
+        if team_of[group] < 0:
+            team = np.where(room > 0, strengths * np.sign(above[group]), np.inf).argmin()
+            team_of[group] = team
+            room[team] -= 1
+            strengths[team] += problem.scales[team] * above[group]
+    return team_of
+
+
+def _place(problem: Problem, bound: Array) -> Array:
+    """Teams for the groups that a rule names. Finding any is as hard as colouring a graph."""
+    # SciPy takes a while to import.
+    from scipy import sparse
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    teams, groups = sparse.eye_array(len(problem.sizes)), sparse.eye_array(len(bound), format="csr")
+    ones, others = np.nonzero(np.triu(problem.apart[np.ix_(bound, bound)]))
+    rules = [
+        LinearConstraint(sparse.kron(groups, np.ones((1, len(problem.sizes)))), 1, 1),
+        LinearConstraint(sparse.kron(problem.heads[None, bound], teams), 0, problem.sizes),
+    ]
+    if len(ones):
+        rules.append(LinearConstraint(sparse.kron(groups[ones] + groups[others], teams), 0, 1))
+    found = milp(
+        np.zeros(len(bound) * len(problem.sizes)),
+        integrality=1,
+        bounds=Bounds(0, 1),
+        constraints=rules,
+        options={"time_limit": _SECONDS_TO_PLACE},
+    )
+    if found.status == _INFEASIBLE:
+        raise problem.impossible()
+    if found.x is None:
+        raise InputError(
+            f"In {_SECONDS_TO_PLACE} seconds, no teams were found that keep all the rules about "
+            "who is together and apart. Drop some of them."
+        )
+    chosen: Array = found.x.reshape(len(bound), -1).argmax(axis=1)
+    return chosen
+
+
+def _offers(problem: Problem, team_of: Array, team: int) -> _Offers:
+    groups = np.flatnonzero(team_of == team)
+    ones, others = np.triu_indices(min(len(groups), _MOST_GROUPS_PAIRED), 1)
+    first, second = np.append(groups, groups[ones]), np.append(groups, groups[others])
+    heads, totals = (
+        each[first] + (first != second) * each[second] for each in (problem.heads, problem.totals)
+    )
+    return _Offers(first, second, heads, totals)
+
+
+def _exchange(
+    problem: Problem, team_of: Array, strengths: Array, own: _Offers, everyone: _Offers
+) -> tuple[list[int], list[int]] | None:
+    """The groups to give and to take that bring this team and another closest, if any do."""
+    team, rivals = team_of[own.first[0]], team_of[everyone.first]
+    gain = everyone.totals - own.totals[:, None]
+    ours, theirs = strengths[team], strengths[rivals]
+    new_ours, new_theirs = (
+        ours + problem.scales[team] * gain,
+        theirs - problem.scales[rivals] * gain,
+    )
+    closer = np.abs(ours - theirs) - np.abs(new_ours - new_theirs)
+    # Neither team may pass where the other was, so that the whole spread never grows.
+    allowed = (new_ours - ours) * (theirs - new_ours) > 0
+    allowed &= (new_theirs - theirs) * (ours - new_theirs) > 0
+    allowed &= own.heads[:, None] == everyone.heads
+    if problem.apart.any():
+        barred = np.zeros((len(team_of), len(strengths)), bool)
+        ones, others = np.nonzero(problem.apart)
+        barred[ones, team_of[others]] = True
+        allowed &= ~(barred[own.first] | barred[own.second])[:, rivals]
+        allowed &= ~(barred[everyone.first, team] | barred[everyone.second, team])
+    closer *= allowed
+    given, taken = np.unravel_index(closer.argmax(), closer.shape)
+    if closer[given, taken] <= _NEGLIGIBLE * np.ptp(problem.totals):
+        return None
+    return [own.first[given], own.second[given]], [everyone.first[taken], everyone.second[taken]]
