@@ -48,8 +48,10 @@ def place_chances(
     matches = forecast.matches
     names, numbers = numbered_among(matches.names, played.names)
     everyone = np.concatenate([matches.players, numbers[played.players]])
-    league, seats = np.unique(everyone, return_inverse=True)
-    count = len(league)
+    # Players are numbered in no fixed order, so only their names make a seed repeat.
+    by_name = names.shown.arg_sort().to_numpy()
+    league, seats = np.unique(np.argsort(by_name)[everyone], return_inverse=True)
+    league, count = by_name[league], len(league)
     _check_size(count, len(matches), seasons)
     coming, past = np.split(seats, [len(matches.players)])
     so_far = np.bincount(past, by_outcome[_outcomes(played)], count)
