@@ -152,7 +152,7 @@ def test_reports_in_an_hour(role, own, in_all, site):
 def test_the_lab(site):
     server = served(site)
     limits = {"players": 48, "rounds": 200, "length": 25, "sides": 8, "team_size": 5}
-    limits |= {"spread": 1000, "drift": 200}
+    limits |= {"spread": 10_000, "drift": 2000}
     for name, most in (limits | {"draws": 0.6}).items():
         status, words = server.call("GET", f"/lab/season?{name}={most + 1}")
         assert status == 400
