@@ -2,6 +2,7 @@ from .analysis.evaluation import Evaluation as Evaluation
 from .analysis.evaluation import Score as Score
 from .analysis.simulation import Simulation as Simulation
 from .analysis.simulation import simulate as simulate
+from .charts.notebook import Chart as Chart
 from .engine.ratings import Ratings as Ratings
 from .engine.whole_history.smoothed import Smoothed as Smoothed
 from .errors import InputError as InputError

@@ -71,3 +71,9 @@ def test_no_name_in_csv_is_a_formula(formbook, saved, command):
     names = {"=1+1", "@SUM(A1)", "+x", "-y"}
     assert not cells & names
     assert {f"'{name}" for name in names} <= cells
+
+
+def test_a_chart_has_the_clubs_players(formbook, club, tmp_path):
+    assert formbook("rate", club, "--club", "North", "--chart", tmp_path / "top.svg").code == 0
+    chart = (tmp_path / "top.svg").read_text(encoding="utf-8")
+    assert (">Ann<" in chart, ">1516 ±" in chart, ">Cy<" in chart) == (True, True, False)

@@ -14,6 +14,8 @@ from formbook.analysis.space import Space, names_to_keep
 from formbook.analysis.three_way import three_way_log_loss
 from formbook.analysis.trial import Trial, first_scored, log_losses
 from formbook.analysis.workers import workers
+from formbook.charts.calibration import calibration_chart
+from formbook.charts.notebook import Chart, html_table
 from formbook.engine.replay import worth_compiling
 from formbook.errors import InputError
 from formbook.matches import Array, Matches
@@ -122,6 +124,23 @@ class Evaluation:
             )
             for score, expected in by_system
         )
+
+    def plot(self) -> Chart:
+        """The calibration of the best three systems."""
+        return Chart(calibration_chart(self.calibration))
+
+    def _repr_html_(self) -> str:
+        columns = {
+            "system": ("System", None),
+            "log_loss": ("Log-loss", ".4f"),
+            "behind": ("Behind", ".4f"),
+            "margin": ("±", ".4f"),
+            "brier": ("Brier", ".4f"),
+            "accuracy": ("Accuracy", ".1%"),
+            "three_way": ("Three-way", ".4f"),
+        }
+        caption = f"Forecasts of the last {plural(self.scored, 'match')}"
+        return html_table(self.table, columns, caption, [self.verdict])
 
 
 def evaluate(

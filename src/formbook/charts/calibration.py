@@ -22,6 +22,11 @@ STYLE = (
 _MOST_SYSTEMS = 3
 
 
+def calibration_chart(calibration: pl.DataFrame) -> str:
+    """An SVG file."""
+    return calibration_plot(calibration).document(DESCRIPTION, STYLE)
+
+
 def calibration_plot(calibration: pl.DataFrame) -> Plot:
     """From `Evaluation.calibration`: the best three systems, and the best one's band of luck."""
     systems = calibration.partition_by("system")[:_MOST_SYSTEMS]

@@ -5,6 +5,7 @@ is placed by percentage and only the shapes stretch, so it reads as well on a ph
 The scale is written to the left of the picture, where the page must leave a margin.
 """
 
+import re
 from collections.abc import Iterable
 from html import escape
 from math import ceil, floor, log10
@@ -53,7 +54,7 @@ class Plot:
         """Text just above a point."""
         place = f'x="{self._across(x)}" y="{self._down(y)}" dy="-9"'
         place += f' text-anchor="{self._anchor(x, 0.12)}"'
-        self._overlay.append(f'<text class="{kind}" {place}>{escape(text)}</text>')
+        self._overlay.append(f'<text class="{kind}" {place}>{xml_text(text)}</text>')
 
     def grid(self, lines: int = 4) -> None:
         for tick in round_numbers(*self._y, lines):
@@ -67,7 +68,7 @@ class Plot:
         """Along the bottom."""
         self._overlay += [
             f'<text x="{self._across(x)}" y="98%" '
-            f'text-anchor="{self._anchor(x, 0.03)}">{escape(text)}</text>'
+            f'text-anchor="{self._anchor(x, 0.03)}">{xml_text(text)}</text>'
             for x, text in labels
         ]
 
@@ -82,13 +83,8 @@ class Plot:
 
     def document(self, description: str, style: str) -> str:
         """A file that needs no page."""
-        return (
-            '<svg xmlns="http://www.w3.org/2000/svg" class="chart" width="840" height="460">'
-            f"<title>{escape(description)}</title><style>{style}</style>"
-            '<rect width="100%" height="100%" fill="#fff"/>'
-            '<svg x="50" y="10" width="770" height="440" '
-            f'overflow="visible">{self._content()}</svg></svg>\n'
-        )
+        frame = '<svg x="50" y="10" width="770" height="440" overflow="visible">'
+        return svg_file(840, 460, description, style, f"{frame}{self._content()}</svg>")
 
     def _content(self) -> str:
         shapes, overlay = "".join(self._shapes), "".join(self._overlay)
@@ -111,6 +107,20 @@ class Plot:
     def _anchor(self, x: float, edge: float) -> str:
         share = (x - self._x[0]) / (self._x[1] - self._x[0])
         return "start" if share < edge else "end" if share > 1 - edge else "middle"
+
+
+def svg_file(width: int, height: int, description: str, style: str, content: str) -> str:
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" class="chart" '
+        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
+        f"<title>{xml_text(description)}</title><style>{style}</style>"
+        f'<rect width="100%" height="100%" fill="#fff"/>{content}</svg>\n'
+    )
+
+
+def xml_text(text: str) -> str:
+    """XML has no way to write a control character, and one would spoil the whole file."""
+    return escape(re.sub(r"[\x00-\x1f\ufffe\uffff]", " ", text))
 
 
 def _share(values: Array, ends: tuple[float, float]) -> Array:

@@ -9,7 +9,6 @@ from cyclopts import Parameter
 
 from formbook import library
 from formbook.analysis.evaluation import Evaluation, systems_for
-from formbook.charts import calibration
 from formbook.cli.console import say
 from formbook.cli.forecasting import (
     SYSTEMS,
@@ -23,7 +22,6 @@ from formbook.cli.forecasting import (
 )
 from formbook.cli.options import OUTPUT, Format, Reading, system_with
 from formbook.cli.output import Column, as_json, figures, print_data, print_table, print_text
-from formbook.cli.saving import save
 from formbook.cli.work import read_files
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv
@@ -74,8 +72,7 @@ def evaluate(
             progress=progress,
         )
     if chart:
-        plot = calibration.calibration_plot(found.calibration)
-        save(plot.document(calibration.DESCRIPTION, calibration.STYLE).encode(), chart)
+        found.plot().save(chart)
 
     if format == "json":
         verdict = {"best": found.best.name, "clear": found.clear, "verdict": found.verdict}

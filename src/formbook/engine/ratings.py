@@ -271,6 +271,22 @@ class Ratings(Rated):
         count = sum(len(part) for part in self._parts)
         return f"<Ratings: {plural(len(self), 'player')}, {plural(count, 'match')}, {self.system}>"
 
+    def _repr_html_(self) -> str:
+        count = sum(len(part) for part in self._parts)
+        counts = f"{plural(len(self), 'player')}, {plural(count, 'match')}"
+        return self._html(f"{self.system.label()}: {counts}{self._by_then}")
+
+    @property
+    def _decimals(self) -> int:
+        return self.system.decimals
+
+    def _careers(self, names: list[str]) -> pl.DataFrame:
+        rows = self.history.filter(pl.col("player").is_in(names))
+        along = "match" if rows["date"].has_nulls() or rows["date"].n_unique() < 2 else "date"
+        rows = rows.unique(["player", along], keep="last", maintain_order=True)
+        margins = self.system.margin(rows["after"].to_numpy(), rows["deviation"].to_numpy() ** 2)
+        return rows.select("player", along, rating="after", margin=pl.Series(margins))
+
     @property
     def _by_then(self) -> str:
         return f" by {self._day}" if self._day else ""

@@ -279,6 +279,14 @@ class Smoothed(Rated):
         counts = f"{plural(len(self), 'player')}, {plural(len(self.matches), 'match')}"
         return f"<Smoothed: {counts}, drift={self.settings.drift * self.drifts:g}>"
 
+    def _repr_html_(self) -> str:
+        kind = "Whole-history ratings" if self.drifts else "Bradley-Terry"
+        counts = f"{plural(len(self), 'player')}, {plural(len(self.matches), 'match')}"
+        return self._html(f"{kind}: {counts}", self.notes)
+
+    def _careers(self, names: list[str]) -> pl.DataFrame:
+        return self.history.filter(pl.col("player").is_in(names))
+
     @cached_property
     def _peak(self) -> Curvature:
         return Curvature(self._model, self._strengths)
