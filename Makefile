@@ -20,6 +20,7 @@ DATABASE := tests/site/stored tests/site/officers/test_erasure.py \
 	tests/site/officers/test_merging.py tests/site/officers/test_putting_right.py
 # Between them these call every dependency.
 OLDEST := tests/cli tests/engine tests/whole_history tests/analysis/test_cluster.py \
+	tests/test_matchmaking.py tests/charts/test_notebook.py \
 	tests/reading/test_frames.py tests/reading/test_names.py tests/reading/test_text_files.py \
 	tests/reading/test_workbooks.py tests/site/stored tests/site/mail/test_servers.py \
 	tests/site/test_accounts.py tests/site/test_api_description.py tests/site/test_api_reads.py \

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from formbook.events import exact_teams, large_teams, queue
 from formbook.events.teams import Problem, team_sizes
 from formbook.interface import option
 from formbook.matches import Array, Matches
+from formbook.names import numbered_among
 from formbook.systems.elo import Elo
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
@@ -84,7 +85,7 @@ def pair_up(
     present = _Present(ratings, waiting, "waiting", newcomers, MOST_WAITING)
     recent = check_whole(recent, "recent", 0, MOST_RECENT)
     names, matches = list(present.ratings), ratings.matches
-    rested = [present.numbers.get(present.name_of(one), -1) for one in _listed(sat_out, "sat_out")]
+    rested = [present.numbers.get(name, -1) for name in present.names_of(sat_out, "sat_out")]
     if len(names) < 2:
         return []
     seats = _positions(matches, names)
@@ -116,30 +117,25 @@ class _Present:
             )
         # A whole-history fit takes a team as its players' mean, as Elo does.
         self.system: System = rated.system if isinstance(rated, Ratings) else Elo()
-        self._rated, self._newcomers = rated, newcomers
-        if len(given := _listed(players, what)) > most:
+        self._known = replace(rated.matches.names, shown=rated.table["player"])
+        if len(given := self.names_of(players, what)) > most:
             raise InputError(f"{what} can have at most {most:,} names, not {len(given):,}.")
         self.ratings: dict[str, Rating] = {}
-        for player in given:
-            name, rating = self._look_up(player)
+        known, newcomer = set(rated.keys()), self.system.rating()
+        for name in given:
             if name in self.ratings:
                 raise InputError(f'"{name}" is named twice.')
-            self.ratings[name] = rating
+            try:
+                self.ratings[name] = newcomer if newcomers and name not in known else rated[name]
+            except InputError as error:
+                way_out = f"If they are new, pass {option(newcomers=True)}."
+                raise InputError(f"{error} {way_out}") from None
         self.numbers = {name: number for number, name in enumerate(self.ratings)}
 
-    def _look_up(self, player: Player) -> tuple[str, Rating]:
-        if self._newcomers and player not in self._rated and self.name_of(player) == str(player):
-            return str(player), self.system.rating()
-        try:
-            return self._rated.name_of(player), self._rated[player]
-        except InputError as error:
-            raise InputError(f"{error} If they are new, pass {option(newcomers=True)}.") from None
-
-    def name_of(self, player: Player) -> str:
-        if self._rated.matches.names.exact or player in self._rated:
-            with suppress(InputError):
-                return self._rated.name_of(player)
-        return str(player)
+    def names_of(self, players: Iterable[Player], what: str) -> list[str]:
+        typed = pl.Series(list(map(str, _listed(players, what))), dtype=pl.String)
+        everyone, numbers = numbered_among(self._known, replace(self._known, shown=typed))
+        return everyone.shown.gather(numbers).to_list()
 
     def strengths(self) -> Array:
         return np.array(self.system.strengths(list(self.ratings.values())))
@@ -158,10 +154,7 @@ class _Present:
             yield size, (scale, weak - scale * size * alone_low)
 
     def rules(self, rules: Iterable[Iterable[Player]], what: str) -> list[list[str]]:
-        named = [
-            [self.name_of(player) for player in _listed(rule, f"Each rule in {what}")]
-            for rule in _listed(rules, what)
-        ]
+        named = [self.names_of(rule, f"Each rule in {what}") for rule in _listed(rules, what)]
         for names in named:
             for name, times in Counter(names).items():
                 if name not in self.ratings:
@@ -198,7 +191,7 @@ def _positions(matches: Matches, names: Sequence[str]) -> Array:
 
 def _newest_first(matches: Matches, seats: Array) -> Iterator[list[int]]:
     """The waiting players in each match that had any."""
-    theirs = np.unique(matches.starts.searchsorted(np.flatnonzero(seats >= 0), "right") - 1)
+    theirs = np.flatnonzero(np.logical_or.reduceat(seats >= 0, matches.starts[:-1]))
     for match in theirs[::-1][:_MATCHES_LOOKED_BACK].tolist():
         players = seats[matches.starts[match] : matches.starts[match + 1]]
         yield players[players >= 0].tolist()

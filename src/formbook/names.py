@@ -116,3 +116,18 @@ class Names:
             return self, numbers
         numbers[new.to_numpy()] = np.arange(len(self), len(self) + int(new.sum()))
         return replace(self, shown=pl.concat([self.shown, other.shown.filter(new)])), numbers
+
+
+def numbered_among(known: Names, names: Names) -> tuple[Names, NDArray[np.int32]]:
+    """As `Names.joined`, but a name finds whichever player `Names.find` would."""
+    everyone, numbers = known.joined(names)
+    if not known.exact or len(everyone) == len(known):
+        return everyone, numbers
+    folded = fold(known.shown)
+    alone = folded.is_unique()
+    respelled = fold(names.shown).replace_strict(
+        folded.filter(alone), known.shown.filter(alone), default=names.shown
+    )
+    distinct = respelled.unique(maintain_order=True)
+    everyone, numbers = known.joined(replace(names, shown=distinct))
+    return everyone, numbers[respelled.cast(pl.Enum(distinct)).to_physical().to_numpy()]

@@ -1,5 +1,6 @@
 """Forecasts in bulk, against the formulas by hand and against one `chances` at a time."""
 
+import io
 from datetime import date, timedelta
 
 import numpy as np
@@ -136,3 +137,26 @@ def test_bad_fixtures_are_named(elo, fixtures, message):
 def test_a_mistyped_context_is_named():
     with pytest.raises(fb.InputError, match=r'"cley".*"clay"'):
         rated(fb.Form()).forecast([{"a": "Ann", "b": "Bob", "context": "cley"}])
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("Ann,Bob\nNew,Ann\n", {}),
+        ("1,Ann,Bob\n2,New,Ann\n", {"columns": {"a": 2, "b": 3}}),
+        ("x,y\nAnn,Bob\nNew,Ann\n", {"columns": {"a": 1, "b": 2}, "header": True}),
+        ("Round,Fixture\n1,Ann v Bob\n2,New v Ann\n", {}),
+        ("Fixture\nAnn v Bob\nNew v Ann\n", {}),
+        ("Fixture,Home,Away\n1,Ann,Bob\n2,New,Ann\n", {}),
+        ("Date,Home,Away\n2030-01-01,Ann,Bob\nTBC,New,Ann\n", {}),
+    ],
+)
+def test_other_layouts_lose_no_fixture(elo, text, options):
+    found = elo.forecast(io.BytesIO(text.encode()), **options)
+    assert found["a", "b"].rows() == [("Ann", "Bob"), ("New", "Ann")]
+    assert "date" not in found or found["date"].to_list() == [date(2030, 1, 1), None]
+
+
+def test_a_first_row_of_strangers_is_asked_about(elo):
+    with pytest.raises(fb.Ambiguous, match="a header or a fixture"):
+        elo.forecast(io.BytesIO(b"Cy,Di\nAnn,Bob\n"), columns={"a": 1, "b": 2})

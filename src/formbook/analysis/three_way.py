@@ -39,7 +39,7 @@ def _fitted_draws(expected: Array, results: Array, start: int) -> Array:
     while start < len(results):
         earlier = slice(max(start - _MOST_FITTED, 0), start)
         # One draw in three even matches is added, so that no outcome starts out impossible.
-        draws = np.count_nonzero(results[earlier] == 0.5) + 1
+        draws = int(np.count_nonzero(results[earlier] == 0.5)) + 1
         share = share_for(draws, np.append(expected[earlier], [0.5] * 3))
         end = start + max(start, _FEWEST_BETWEEN_FITS)
         parts.append(draw_chance(expected[start:end], share))

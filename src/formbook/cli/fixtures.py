@@ -9,10 +9,10 @@ from cyclopts import Group, Parameter
 from formbook.cli.console import say
 from formbook.cli.options import Reading, Rules
 from formbook.cli.work import expand_wildcards, list_skipped, rate_files
-from formbook.engine.forecasts import numbered_among
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError
 from formbook.matches import Fixtures
+from formbook.names import numbered_among
 from formbook.reading.fixtures import read_fixtures_quietly
 from formbook.wording import did_you_mean, plural
 

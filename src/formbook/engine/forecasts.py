@@ -16,7 +16,7 @@ from formbook.engine.surroundings import contexts_in
 from formbook.engine.table import listed
 from formbook.errors import InputError
 from formbook.matches import Array, Matches, constant
-from formbook.names import Names, fold
+from formbook.names import numbered_among
 from formbook.systems.arithmetic import Arithmetic
 from formbook.systems.system import draw_chance
 
@@ -64,7 +64,8 @@ class Forecast:
 
     @property
     def win(self) -> Array:
-        return (self.expected - self.draw / 2).clip(0)
+        chances: Array = (self.expected - self.draw / 2).clip(0)
+        return chances
 
     @property
     def loss(self) -> Array:
@@ -127,21 +128,6 @@ def expect_matches(
         return expected, draws
     run(False)
     return expected, draws
-
-
-def numbered_among(known: Names, names: Names) -> tuple[Names, Array]:
-    """As `Names.joined`, but a name finds whichever player `Names.find` would."""
-    everyone, numbers = known.joined(names)
-    if not known.exact or len(everyone) == len(known):
-        return everyone, numbers
-    folded = fold(known.shown)
-    alone = folded.is_unique()
-    respelled = fold(names.shown).replace_strict(
-        folded.filter(alone), known.shown.filter(alone), default=names.shown
-    )
-    distinct = respelled.unique(maintain_order=True)
-    everyone, numbers = known.joined(replace(names, shown=distinct))
-    return everyone, numbers[respelled.cast(pl.Enum(distinct)).to_physical().to_numpy()]
 
 
 def _check_distinct(matches: Matches) -> None:

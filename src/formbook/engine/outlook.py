@@ -14,11 +14,12 @@ import polars as pl
 from scipy.sparse import csr_array
 from scipy.special import ndtri
 
-from formbook.engine.forecasts import Forecast, numbered_among
+from formbook.engine.forecasts import Forecast
 from formbook.engine.loop import outcome_of
 from formbook.engine.replay import states_on
 from formbook.errors import InputError
 from formbook.matches import Array, Matches
+from formbook.names import numbered_among
 from formbook.systems.parameters import check_number, check_whole
 from formbook.systems.rating import DEVIATIONS_IN_BAND
 from formbook.systems.system import System

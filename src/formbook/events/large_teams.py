@@ -83,7 +83,7 @@ def _place(problem: Problem, bound: Array) -> Array:
         rules.append(LinearConstraint(sparse.kron(groups[ones] + groups[others], teams), 0, 1))
     found = milp(
         np.zeros(len(bound) * len(problem.sizes)),
-        integrality=1,
+        integrality=np.ones(len(bound) * len(problem.sizes), int),
         bounds=Bounds(0, 1),
         constraints=rules,
         options={"time_limit": _SECONDS_TO_PLACE},
@@ -132,7 +132,7 @@ def _exchange(
         allowed &= ~(barred[own.first] | barred[own.second])[:, rivals]
         allowed &= ~(barred[everyone.first, team] | barred[everyone.second, team])
     closer *= allowed
-    given, taken = np.unravel_index(closer.argmax(), closer.shape)
+    given, taken = divmod(int(closer.argmax()), closer.shape[1])
     if closer[given, taken] <= _NEGLIGIBLE * np.ptp(problem.totals):
         return None
     return [own.first[given], own.second[given]], [everyone.first[taken], everyone.second[taken]]

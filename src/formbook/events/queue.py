@@ -10,8 +10,8 @@ from formbook.matches import Array
 
 # Up to this many players, any two may meet. A longer queue is cut into runs of neighbours.
 MOST_PAIRED_AT_ONCE = 200
-# In such a run, each player may meet this many on either side of them.
-_NEIGHBOURS = 30
+# In such a run, each player may meet this many on either side, and more for recent opponents.
+_NEIGHBOURS = 8
 # The matching takes whole numbers, so squared gaps are counted in this many parts of the widest.
 _PARTS = 10**12
 
@@ -43,9 +43,10 @@ def close_pairs(ratings: Array, repeats: Mapping[tuple[int, int], int]) -> list[
     """
     order = np.argsort(ratings, kind="stable")
     runs = -(-len(order) // MOST_PAIRED_AT_ONCE)
+    reach = len(order) if runs <= 1 else _NEIGHBOURS + 4 * len(repeats) // len(order)
     pairs = []
     for run in np.array_split(order.reshape(-1, 2), runs) if runs else ():
-        pairs += _matched(run.ravel(), ratings, repeats, len(order) if runs == 1 else _NEIGHBOURS)
+        pairs += _matched(run.ravel(), ratings, repeats, reach)
     return sorted(pairs)
 
 

@@ -1,5 +1,6 @@
 """Coming matches, read as results are, but without an outcome and in the order of their rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -13,13 +14,15 @@ from formbook.interface import option
 from formbook.matches import Array, Fixtures, Matches
 from formbook.names import Names
 from formbook.reading.aliases import read_aliases
-from formbook.reading.ambiguous import located
+from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.cells.lists import JOINS, split
 from formbook.reading.cells.numbering import LongCellError, as_text
 from formbook.reading.columns.header_row import first_header
+from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.name_parts import as_whole_names, with_whole_names
+from formbook.reading.columns.reshaping import reshaped
 from formbook.reading.columns.roles import (
     OUTCOMES,
     PAIRS,
@@ -27,6 +30,7 @@ from formbook.reading.columns.roles import (
     checked_roles,
     given_roles,
 )
+from formbook.reading.columns.words import squashed
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options, ReadOptions
 from formbook.reading.questions.checks import checked_matches
@@ -38,9 +42,11 @@ from formbook.reading.rows.players import BYE, without_absentees
 from formbook.reading.rows.split_names import reject_split_names
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
-from formbook.reading.sheet import Sheet
+from formbook.reading.sheet import Header, Rows, Sheet
 
 _FACTS = ("date", "length", "context", "neutral")
+_OPEN_DATE = r"(?i)^\s*(?:tb[acd]|postponed)\s*$"
+_NO_RESULT = r"(?i)^\W*(?:vs?|p-p|postponed|tb[acd]|nan)?\W*$"
 # The options that say how a source writes things, and so hold for its fixtures as for its results.
 _HABITS = ("dates", "groups", "drop_brackets", "lower_wins", "means")
 
@@ -68,21 +74,16 @@ def read_fixtures_quietly(
         source = source.to_frame()
     if isinstance(source, (list, tuple)) and not source:
         return Fixtures(Matches.empty(known), Matches.empty(known))
+    for name in sorted(options.keys() & _FACTS):
+        raise InputError(f"Each fixture has its own {name}, so give it as a column of that name.")
     habits = {name: value for name, value in earlier.items() if name in _HABITS}
     given = {name: value for name, value in options.items() if value is not None}
     chosen = Options.of(cast(ReadOptions, {"exact_names": known.exact} | habits | given))
     aliases = {**(known.aliases or {}), **(read_aliases(chosen.aliases, chosen.encoding) or {})}
     chosen = replace(chosen, aliases=aliases or None)
 
-    def fits(headers: Sequence[str]) -> bool:
-        try:
-            _layout(headers, _for_headers(headers, chosen, earlier))
-        except NoLayoutError:
-            return False
-        return True
-
-    parts = []
-    for sheet in open_sheets(source, chosen, partial(first_header, fits=fits)):
+    parts, find = [], partial(_header, known=known, options=chosen, earlier=earlier)
+    for sheet in open_sheets(source, chosen, find):
         own = replace(_for_headers(sheet.headers, chosen, earlier), literal=not sheet.from_file)
         try:
             parts.append(_of_sheet(sheet, own, played_apart))
@@ -94,18 +95,49 @@ def read_fixtures_quietly(
     return Fixtures(coming, Matches.join([part.played for part in parts]))
 
 
+def _header(rows: Rows, known: Names, options: Options, earlier: ReadOptions) -> Header:
+    """A first row that names a rated player, and no role, is a fixture."""
+
+    def fits(headers: Sequence[str]) -> bool:
+        own = _for_headers(headers, options, earlier)
+        try:
+            if "fixture" in given_roles(headers, own.columns or {}):
+                return True
+            _layout(headers, own)
+        except NoLayoutError:
+            return False
+        return sum(map(bool, headers)) > 1 or not any(headers)
+
+    none = Header([""] * max(map(len, rows), default=0), range(0))
+    if options.header is False:
+        return none._replace(fits=fits(none.titles))
+    header = first_header(rows, lambda row: any(row) and fits(row))
+    if options.header or any(map(role_of, header.titles)):
+        return header
+    if known.keys_of(pl.Series(header.titles, dtype=pl.String)).is_in(known.keys.implode()).any():
+        return none._replace(fits=fits(none.titles))
+    given = checked_roles(options.columns or {}).values()
+    by_position = any(re.fullmatch(r"[\d, ]+", str(name)) for names in given for name in names)
+    return header._replace(doubtful=by_position)
+
+
 def _for_headers(headers: Sequence[str], options: Options, earlier: ReadOptions) -> Options:
     """A column keeps the role that it was given in the results."""
     roles = checked_roles(earlier.get("columns") or {})
-    kept = {role: names for role, names in roles.items() if set(names) <= set(headers)}
-    return replace(options, columns=kept | checked_roles(options.columns or {}))
+    roles = {role: names for role, names in roles.items() if set(names) <= set(headers)}
+    roles |= checked_roles(options.columns or {})
+    words = list(map(squashed, headers))
+    if not {"fixture", *(role for pair in PAIRS for role in pair)} & roles.keys():
+        # The second are Polars' names for a list of pairs.
+        if words in (["", ""], ["column0", "column1"]):
+            roles |= {"a": [1], "b": [2]}
+        elif "fixture" in words and "side" not in map(role_of, headers):
+            roles["fixture"] = [words.index("fixture") + 1]
+    return replace(options, columns=roles)
 
 
 def _layout(headers: Sequence[str], options: Options) -> Layout:
     given = given_roles(headers, options.columns or {})
-    if list(headers) == ["column_0", "column_1"]:
-        # These are Polars' names for a list of pairs.
-        given = {"a": [0], "b": [1]} | given
     finder = Finder(as_whole_names(headers), given, set())
     for pair in sorted(PAIRS, key=finder.sides_given, reverse=True):
         if all(sides := finder.sides_of(pair)):
@@ -121,13 +153,23 @@ def _layout(headers: Sequence[str], options: Options) -> Layout:
 
 
 def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
+    if sheet.doubtful_header and options.header is None:
+        raise Ambiguous(
+            sheet.source,
+            f"The first row says: {', '.join(sheet.headers)[:100]}. Is that a header or a fixture?",
+            [answer("A header", header=True), answer("A fixture", header=False)],
+        )
+    sheet, options = reshaped(sheet, options)
     layout = _layout(sheet.headers, options)
+    sheet, undated = _without_open_dates(sheet, layout)
     verdicts = Verdicts(with_whole_names(sheet, layout.named))
     reject_split_names(layout, verdicts)
     sides, names = read_sides(layout, options, verdicts)
     _skip_other_rows(layout, sides, names, options, verdicts)
     drop_repeats(sides, names, verdicts)
     facts = read_facts(layout.without(*layout.roles.keys() - _FACTS), options, verdicts)
+    if "date" in facts:
+        facts = facts.with_columns(facts["date"].scatter(undated, None))
     if "advantage" not in facts:
         # As in `Ratings.chances`, the first side is at home unless something says otherwise.
         facts = facts.with_columns(advantage=layout.pair != ("winner", "loser"))
@@ -157,6 +199,20 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
     return Fixtures(coming if kept.all() else without_absentees(coming), played)
 
 
+def _without_open_dates(sheet: Sheet, layout: Layout) -> tuple[Sheet, pl.Series]:
+    """With blanks for "TBC", and the rows that have no date. In a file, a blank means ditto."""
+    rows = pl.Series(dtype=pl.UInt32)
+    if "date" not in layout:
+        return sheet, rows
+    at, column = layout["date"], sheet.column
+    dates = column(at)
+    if dates.dtype == pl.String:
+        rows = dates.str.contains(_OPEN_DATE).arg_true()
+        dates = dates.clone().scatter(rows, None)
+    sheet = replace(sheet, column=lambda index: dates if index == at else column(index))
+    return sheet, rows if sheet.from_file else dates.is_null().arg_true()
+
+
 def _skip_other_rows(
     layout: Layout, sides: Sides, names: Names, options: Options, verdicts: Verdicts
 ) -> None:
@@ -174,7 +230,7 @@ def _skip_other_rows(
 def _with_a_result(sheet: Sheet, layout: Layout) -> Array:
     filled = np.zeros(len(sheet), bool)
     for column in (at for role in OUTCOMES for at in layout.roles.get(role, [])):
-        filled |= as_text(sheet.column(column)).str.contains(r"\w").fill_null(False).to_numpy()
+        filled |= ~as_text(sheet.column(column)).str.contains(_NO_RESULT).fill_null(True).to_numpy()
     return filled
 
 
