@@ -3,8 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from scipy.optimize import brentq
-from scipy.special import expit
+from scipy.special import log_expit, softmax
 
 import formbook as fb
 from tests.systems.cases import figures, near, random_sides
@@ -27,21 +26,24 @@ def contests(count, size, *, newcomers_gap, seed=0):
     return pl.concat(frames).with_columns(player="P" + pl.col("player").cast(pl.String))
 
 
-def test_each_step_is_that_for_the_performance_found_by_exact_sums():
-    players = [team[0] for team in random_sides(FORM, [1] * 200)]
-    places = np.random.default_rng(0).integers(0, 80, 200)
+def test_each_step_is_that_for_the_mean_performance_found_by_quadrature():
+    players = [team[0] for team in random_sides(FORM, [1] * 60)]
+    places = np.random.default_rng(0).integers(0, 40, 60)
     ratings, variances = np.array([(each.rating, each.deviation**2) for each in players]).T
-    slopes = np.pi / np.sqrt(3 * (variances + LUCK))
+    slopes, surprises = np.pi / np.sqrt(3 * (variances + LUCK)), np.linspace(-15, 15, 1501)
     for side, new in enumerate(FORM.update(players, places.tolist())):
-        rating, whole = ratings[side], variances[side] + LUCK
+        rating, deviation = ratings[side], (variances[side] + LUCK) ** 0.5
         results = (places[side] < places) + 0.5 * (places[side] == places)
-
-        def misfit(above, rating=rating, whole=whole, results=results):
-            return slopes @ (results - expit(slopes * (rating + above - ratings))) - above / whole
-
-        surprise = brentq(misfit, -5000, 5000) / whole**0.5
+        gaps = slopes * (rating + deviation * surprises[:, None] - ratings)
+        fits = results * log_expit(gaps) + (1 - results) * log_expit(-gaps)
+        surprise = surprises @ softmax(np.delete(fits, side, 1).sum(1) - surprises**2 / 2)
         bounded = surprise / (1 + (surprise / 3) ** 4) ** 0.25
-        assert new.rating == near(rating + variances[side] * bounded / whole**0.5, 0.2)
+        assert (new.rating - rating) * deviation / variances[side] == near(bounded, 0.02)
+
+
+def test_the_band_is_honest_in_wide_fields():
+    shape = {"players": 100, "sides": 50, "rounds": 40, "seasons": 3}
+    assert 0.90 <= fb.simulate(FORM, spread=500, tell=False, **shape).coverage <= 0.98
 
 
 def test_newcomers_end_in_order_of_place_and_ties_end_level():

@@ -16,10 +16,12 @@ from formbook.systems.lineup import Lineup, sort_by_place
 _UNIT_SLOPE = pi / sqrt(3.0)
 # In deviations. No freak place counts for more.
 _LARGEST_SURPRISE = 3.0
+# In deviations. Laplace's method overshoots for a side that is far less known than its rivals.
+_MOST_SKEW = 0.5
 # Newton's method, with steps in deviations.
 _MOST_STEPS, _LONGEST_STEP, _CLOSE_ENOUGH = 20, 2.0, 1e-5
 # A knot of the field's curve is kept in `work`: its number, the curve's height, and its rise.
-_CELLS_A_KNOT = 3
+_CELLS_A_KNOT, _KNOTS_A_DEVIATION = 3, 2
 _NO_KNOT = 0.5
 
 
@@ -32,7 +34,7 @@ def weigh_performances(lineup: Lineup, sides: int, luck: float) -> None:
         below += _slope(lineup, side, luck)
         least_variance = min(least_variance, lineup.variances[side])
         lineup.work[_CELLS_A_KNOT * side] = _NO_KNOT
-    spacing, first = sqrt(least_variance + luck) / 2, 0
+    spacing, first = sqrt(least_variance + luck) / _KNOTS_A_DEVIATION, 0
     while first < sides:
         end, tied = first, 0.0
         while end < sides and places[order[end]] == places[order[first]]:
@@ -42,7 +44,8 @@ def weigh_performances(lineup: Lineup, sides: int, luck: float) -> None:
         for rank in range(first, end):
             side = order[rank]
             variance = lineup.variances[side] + luck
-            surprise, sharpness = _performance(lineup, sides, side, below + tied / 2, luck, spacing)
+            beaten = below + (tied - _slope(lineup, side, luck)) / 2
+            surprise, sharpness = _performance(lineup, sides, side, beaten, luck, spacing)
             # The bound is approached but never met, so a better place always gains more.
             surprise /= sqrt(sqrt(1.0 + (surprise / _LARGEST_SURPRISE) ** 4))
             lineup.pulls[side] = surprise / sqrt(variance)
@@ -53,23 +56,42 @@ def weigh_performances(lineup: Lineup, sides: int, luck: float) -> None:
 def _performance(
     lineup: Lineup, sides: int, side: int, beaten: float, luck: float, spacing: float
 ) -> tuple[float, float]:
-    """How many deviations above its rating a side most likely performed, and that mode's curvature.
+    """How many deviations above its rating a side performed, and how sharply its place says so.
 
-    Each of Newton's steps is kept between the points that are known to lie on either side.
+    Newton's method finds the mode, with each step kept between points that lie on either side.
     """
     rating, deviation = lineup.ratings[side], sqrt(lineup.variances[side] + luck)
-    surprise, rise, high = 0.0, 0.0, _MOST_STEPS * _LONGEST_STEP
-    low = -high
+    slope, high = _slope(lineup, side, luck), _MOST_STEPS * _LONGEST_STEP
+    surprise, rise, bend, low = 0.0, 0.0, 0.0, -high
     for _ in range(_MOST_STEPS):
-        expected, rise = _curve(lineup, sides, rating + surprise * deviation, luck, spacing)
+        expected, rise, bend = _curve(lineup, sides, rating + surprise * deviation, luck, spacing)
+        # The curve takes in the side itself, which is no rival.
+        own = logistic(_UNIT_SLOPE * surprise)
+        own_rise = slope * slope * own * (1.0 - own)
+        expected, rise = expected - slope * own, max(rise - own_rise, 0.0)
+        bend -= slope * own_rise * (1.0 - 2.0 * own)
         step = ((beaten - expected) * deviation - surprise) / (1.0 + rise * deviation * deviation)
         if abs(step) < _CLOSE_ENOUGH:
-            return surprise + step, rise
+            surprise += step
+            break
         low, high = (surprise, high) if step > 0 else (low, surprise)
         surprise += max(-_LONGEST_STEP, min(step, _LONGEST_STEP))
         if not low < surprise < high:
             surprise = (low + high) / 2
-    return surprise, rise
+    return surprise + _skew(rise, bend, deviation, spacing), rise
+
+
+def _skew(rise: float, bend: float, deviation: float, spacing: float) -> float:
+    """How many deviations the mean of a performance lies above its mode, by Laplace's method.
+
+    A place leaves more room on the side where rivals are fewer. To go by the mode would pull both
+    ends of a wide field towards its middle.
+    """
+    # No true curve bends faster than this. The cubic may, where it is nearly flat.
+    most = rise * _UNIT_SLOPE / (_KNOTS_A_DEVIATION * spacing)
+    precision = 1.0 + rise * deviation * deviation
+    skew = -max(-most, min(bend, most)) * deviation**3 / (2.0 * precision * precision)
+    return max(-_MOST_SKEW, min(skew, _MOST_SKEW))
 
 
 def _slope(lineup: Lineup, side: int, luck: float) -> float:
@@ -78,8 +100,8 @@ def _slope(lineup: Lineup, side: int, luck: float) -> float:
 
 def _curve(
     lineup: Lineup, sides: int, performance: float, luck: float, spacing: float
-) -> tuple[float, float]:
-    """How much of the field a performance can expect to beat, and how fast that rises with it.
+) -> tuple[float, float, float]:
+    """How much of the field a performance can expect to beat, and the first two derivatives.
 
     It is read from Hermite's cubic through the two nearest knots.
     """
@@ -91,7 +113,8 @@ def _curve(
     cube = left_rise + right_rise - 2.0 * mean_rise
     return (
         left + spacing * t * (left_rise + t * (square + t * cube)),
-        max(left_rise + t * (2.0 * square + 3.0 * t * cube), 0.0),
+        left_rise + t * (2.0 * square + 3.0 * t * cube),
+        (2.0 * square + 6.0 * t * cube) / spacing,
     )
 
 
