@@ -75,6 +75,14 @@ def test_a_hundred_come_close_and_keep_the_rules(teams, most):
     assert spread(ratings, made) < most
 
 
+def test_each_team_gets_one_player_for_each_position():
+    ratings, names = pool(np.random.default_rng(2).normal(1500, 200, 100))
+    positions = [names[start::5] for start in range(5)]
+    made = fb.balance(ratings, names, 20, apart=positions)
+    assert keeps(made, [], positions)
+    assert spread(ratings, made) < 10
+
+
 RING = [["p0", "p1"], ["p1", "p2"], ["p2", "p0"]]
 
 

@@ -29,3 +29,10 @@ def test_a_field_shows_places(formbook, saved):
 def test_the_arithmetic_ends_in_the_new_rating(formbook, log):
     done = formbook("history", log, "Bob", "--explain=1", "--set=k=20", "--format=json")
     assert done.json["steps"][-1]["value"] == 1490
+
+
+def test_a_chart_needs_players(formbook, club, tmp_path):
+    chart = tmp_path / "careers.svg"
+    assert "1 to 5 players" in formbook("history", club, "--chart", chart).err
+    assert formbook("history", club, "ann", "Di", "--chart", chart).code == 0
+    assert "Ratings of Ann, Di" in chart.read_text(encoding="utf-8")

@@ -1,5 +1,6 @@
 """formbook history"""
 
+from pathlib import Path
 from typing import Annotated
 
 import polars as pl
@@ -23,6 +24,7 @@ def history(
     reading: Reading = Reading(),
     explain: Annotated[int | None, Parameter(group=OUTPUT, metavar="MATCH")] = None,
     last: RowLimit = None,
+    chart: Annotated[Path | None, Parameter(group=OUTPUT, metavar="FILE")] = None,
     format: Annotated[Format, Parameter(group=OUTPUT)] = "table",
 ) -> None:
     """Show how each match moved a rating.
@@ -33,6 +35,7 @@ def history(
         file_and_players: The results, then the players to show. With none, everyone is shown.
         explain: Show the arithmetic of one player's change in the match with this number.
         last: Show only this many of the latest rows; 0 shows all. A terminal gets 100 unless told.
+        chart: Save the careers of up to five players, as SVG.
         format: A table to read, or unrounded data for a program.
     """
     files, typed = split_files(file_and_players)
@@ -40,6 +43,8 @@ def history(
         raise InputError(f"Name one player: formbook history club.csv Ann --explain {explain}")
     ratings = rate_files(files, rules, reading, history=True)
     players = [ratings.name_of(name) for name in typed]
+    if chart:
+        ratings.plot(players).save(chart)
     if explain is not None:
         _print_arithmetic(ratings, explain, players[0], format)
         return

@@ -24,14 +24,19 @@ class _Offers(NamedTuple):
 
     first: Array
     second: Array
-    heads: Array
-    totals: Array
+
+    def sums(self, by_group: Array) -> Array:
+        """For each offer, the sum of its groups' figures, or of their rows."""
+        # An int8 makes a sum of truths a count, and keeps it small.
+        is_pair = (self.first != self.second).astype(np.int8)
+        sums: Array = by_group[self.first] + (by_group[self.second].T * is_pair).T
+        return sums
 
 
 def good_split(problem: Problem) -> list[list[int]]:
     """Each team's groups."""
     team_of, count = _first_split(problem), len(problem.sizes)
-    offers = [_offers(problem, team_of, team) for team in range(count)]
+    offers = [_offers(team_of, team) for team in range(count)]
     for _ in range(_MOST_EXCHANGES):
         strengths = problem.scales * np.bincount(team_of, problem.totals) + problem.offsets
         uneven = np.argsort(-np.abs(strengths - strengths.mean()))[:_TEAMS_TRIED].tolist()
@@ -44,7 +49,7 @@ def good_split(problem: Problem) -> list[list[int]]:
         one, other = team_of[given[0]], team_of[taken[0]]
         team_of[given], team_of[taken] = other, one
         for team in (one, other):
-            offers[team] = _offers(problem, team_of, team)
+            offers[team] = _offers(team_of, team)
     return [np.flatnonzero(team_of == team).tolist() for team in range(count)]
 
 
@@ -73,14 +78,15 @@ def _place(problem: Problem, bound: Array) -> Array:
     from scipy import sparse
     from scipy.optimize import Bounds, LinearConstraint, milp
 
-    teams, groups = sparse.eye_array(len(problem.sizes)), sparse.eye_array(len(bound), format="csr")
-    ones, others = np.nonzero(np.triu(problem.apart[np.ix_(bound, bound)]))
+    teams, groups = sparse.eye_array(len(problem.sizes)), sparse.eye_array(len(bound))
     rules = [
         LinearConstraint(sparse.kron(groups, np.ones((1, len(problem.sizes)))), 1, 1),
         LinearConstraint(sparse.kron(problem.heads[None, bound], teams), 0, problem.sizes),
     ]
-    if len(ones):
-        rules.append(LinearConstraint(sparse.kron(groups[ones] + groups[others], teams), 0, 1))
+    if problem.rules:
+        # A limit for each whole rule is far quicker to solve than one for each pair in it.
+        named = np.array([np.isin(bound, rule) for rule in problem.rules], float)
+        rules.append(LinearConstraint(sparse.kron(named, teams), 0, 1))
     found = milp(
         np.zeros(len(bound) * len(problem.sizes)),
         integrality=np.ones(len(bound) * len(problem.sizes), int),
@@ -99,14 +105,10 @@ def _place(problem: Problem, bound: Array) -> Array:
     return chosen
 
 
-def _offers(problem: Problem, team_of: Array, team: int) -> _Offers:
+def _offers(team_of: Array, team: int) -> _Offers:
     groups = np.flatnonzero(team_of == team)
     ones, others = np.triu_indices(min(len(groups), _MOST_GROUPS_PAIRED), 1)
-    first, second = np.append(groups, groups[ones]), np.append(groups, groups[others])
-    heads, totals = (
-        each[first] + (first != second) * each[second] for each in (problem.heads, problem.totals)
-    )
-    return _Offers(first, second, heads, totals)
+    return _Offers(np.append(groups, groups[ones]), np.append(groups, groups[others]))
 
 
 def _exchange(
@@ -114,7 +116,7 @@ def _exchange(
 ) -> tuple[list[int], list[int]] | None:
     """The groups to give and to take that bring this team and another closest, if any do."""
     team, rivals = team_of[own.first[0]], team_of[everyone.first]
-    gain = everyone.totals - own.totals[:, None]
+    gain = everyone.sums(problem.totals) - own.sums(problem.totals)[:, None]
     ours, theirs = strengths[team], strengths[rivals]
     new_ours, new_theirs = (
         ours + problem.scales[team] * gain,
@@ -124,13 +126,15 @@ def _exchange(
     # Neither team may pass where the other was, so that the whole spread never grows.
     allowed = (new_ours - ours) * (theirs - new_ours) > 0
     allowed &= (new_theirs - theirs) * (ours - new_theirs) > 0
-    allowed &= own.heads[:, None] == everyone.heads
+    allowed &= own.sums(problem.heads)[:, None] == everyone.sums(problem.heads)
     if problem.apart.any():
-        barred = np.zeros((len(team_of), len(strengths)), bool)
+        # An offer may join a team if all its enemies there leave in the same exchange.
+        enemies = np.zeros((len(team_of), len(strengths)), int)
         ones, others = np.nonzero(problem.apart)
-        barred[ones, team_of[others]] = True
-        allowed &= ~(barred[own.first] | barred[own.second])[:, rivals]
-        allowed &= ~(barred[everyone.first, team] | barred[everyone.second, team])
+        np.add.at(enemies, (ones, team_of[others]), 1)
+        leaving = everyone.sums(own.sums(problem.apart).T).T
+        allowed &= own.sums(enemies)[:, rivals] == leaving
+        allowed &= everyone.sums(enemies[:, team]) == leaving
     closer *= allowed
     given, taken = divmod(int(closer.argmax()), closer.shape[1])
     if closer[given, taken] <= _NEGLIGIBLE * np.ptp(problem.totals):

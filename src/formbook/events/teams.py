@@ -29,6 +29,8 @@ class Problem:
     totals: Array
     # By pair of groups, whether they must be on different teams.
     apart: Array
+    # The same, as the groups that each rule keeps apart.
+    rules: list[list[int]]
     # By team. Its strength is its scale times the sum of its ratings, plus its offset.
     sizes: Array
     scales: Array
@@ -63,7 +65,8 @@ class Problem:
         totals = np.array([sum(ratings[name] for name in names) for names in members])
         scales, offsets = np.array([lines[size] for size in sizes]).T
         heads = np.array(list(map(len, members)))
-        return cls(members, heads, totals, enemies, np.array(sizes), scales, offsets)
+        rules = [[group[name] for name in names] for names in apart]
+        return cls(members, heads, totals, enemies, rules, np.array(sizes), scales, offsets)
 
     @property
     def bound(self) -> Array:
