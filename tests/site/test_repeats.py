@@ -359,6 +359,12 @@ def test_a_merge_reaches_second_reports(north, member, member_of, officer, api):
     assert second.match.headline == "Cy beat Bob"
 
 
+def test_one_score_is_one_match_whatever_length_the_form_was_left_on(member, officer, api):
+    report(member, "Ann", "Bob", score="7-3", length=5)
+    officer.post(PASTE, {"text": "Ann beat Bob 7-3", "date": TODAY})
+    assert len(counted(api)) == 1
+
+
 def test_a_report_that_was_undone_is_not_a_first_match(north, member, member_of, api):
     match = report(member, "Ann", "Bob")
     report(member_of(north), "Ann", "Bob", echo="same")

@@ -49,14 +49,13 @@ class Twin:
 
 
 def is_same(new: Result[Any], old: Result[Any]) -> bool:
-    """Whether they have one outcome, and no length or score that differs."""
-    lengths_agree = new.length == old.length or new.length_assumed or old.length_assumed
-    if not lengths_agree or new.outcome != old.outcome:
+    """Whether two results have one outcome, and scores, or else lengths, that agree."""
+    if new.outcome != old.outcome:
         return False
     if not (new.score and old.score):
-        return True
-    new = new.listed_like(old)
-    shorter, longer = sorted((new.score, old.score), key=len)
+        return new.length == old.length or new.length_assumed or old.length_assumed
+    # Lengths are not compared here: a typed 7-3 is taken to be to 7, and a form's may say 5.
+    shorter, longer = sorted((new.listed_like(old).score, old.score), key=len)
     return shorter == longer or (len(longer) > 1 and shorter in _summaries(longer))
 
 
