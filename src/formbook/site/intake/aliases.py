@@ -9,7 +9,7 @@ from formbook.site.ledger.writer import Writer
 
 
 def respell(writer: Writer, player_index: PlayerIndex, named: Iterable[tuple[int, str]]) -> None:
-    """A name is shown as in the first result that counts, not as in one that waits or is void."""
+    """Store each name as the first result that counts spells it."""
     for player, name in named:
         if not player_index.has_played(player) and player_index.directory.name(player) != name:
             Player.objects.filter(pk=player, key=name_keys([name])[0]).update(name=name)
@@ -17,7 +17,7 @@ def respell(writer: Writer, player_index: PlayerIndex, named: Iterable[tuple[int
 
 
 def add_aliases(writer: Writer, named: Sequence[tuple[int, str]]) -> None:
-    """Pairs of a player and a name. A name that is already theirs is left out."""
+    """Give each player the name that is paired with them, unless it is already theirs."""
     players = {player for player, _ in named}
     taken = {
         *Player.objects.filter(pk__in=players).values_list("pk", "key"),

@@ -48,7 +48,7 @@ def correct(
     reason: str | None,
     seen: int | None = None,
 ) -> Revision:
-    """`corrected` makes the new result from the current one. A waiting result then counts."""
+    """Replace a match's result with what `corrected` makes of it. A waiting one then counts."""
     with locked_with_players() as (counter, player_index):
         current = _for_officer(actor, match, seen)
         if current.state == State.VOID:
@@ -73,7 +73,7 @@ def void(actor: Actor, match: int, reason: str | None) -> Revision:
 
 
 def twin_of(waiting: Revision, player_index: PlayerIndex) -> Revision | None:
-    """The match that a waiting result may repeat, if its sender has not said that it doesn't."""
+    """Return the match that a waiting result may repeat, unless its sender said otherwise."""
     if waiting.state != State.WAITING:
         return None
     if waiting.twin:
@@ -117,7 +117,7 @@ def match_like(
 def accept(
     actor: Actor, match: int, seen: int | None = None, answer: Answer | None = None
 ) -> Revision:
-    """Approves a waiting result, upholds a disputed one, or restores a void one.
+    """Approve a waiting result, uphold a disputed one, or restore a void one.
 
     If it may be another match, or was taken for one, `answer` says what it is.
     """
@@ -156,7 +156,7 @@ def accept(
 def _join(
     actor: Actor, writer: Writer, report: Revision, twin: Revision | None, answer: Answer
 ) -> Revision:
-    """The two are one match. It keeps the twin's id, and its place in the day."""
+    """Make a report and its twin one match, which keeps the twin's id and place in the day."""
     if twin is None or twin.state == State.VOID:
         raise ConflictError("The other match was changed a moment ago. Look at it again first.")
     if not report.duplicate_of:
@@ -173,7 +173,7 @@ def _join(
 def _counted(
     actor: Actor, writer: Writer, current: Revision, action: Action, result: Result | None = None
 ) -> Revision:
-    """The players hear of a report that waited once it counts."""
+    """Let a match count, and tell its players if it is a report that waited."""
     revision = writer.revise(current, action, State.COUNTED, result)
     if (current.action, current.state) == (Action.REPORTED, State.WAITING):
         announce(actor, revision)
@@ -181,7 +181,7 @@ def _counted(
 
 
 def existing(match: int) -> Revision:
-    """A match as it now stands, or a refusal."""
+    """Return a match as it now stands, or refuse an id that no match has."""
     current = queries.current(match)
     if current is None:
         raise NotFoundError(f"There is no match {match}.")
@@ -202,7 +202,7 @@ def _check_unchanged(current: Revision, seen: int | None) -> None:
 
 
 def checked_reason(reason: str | None) -> str:
-    """A person must give a reason. A program may give None."""
+    """Return the reason, tidied. A person must give one, and a program may give None."""
     if reason is None:
         return ""
     reason = " ".join(reason.split())

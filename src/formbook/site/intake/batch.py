@@ -38,7 +38,7 @@ class NameBatch:
 
     @classmethod
     def of_results(cls, results: Sequence[Result[Who]]) -> Self:
-        """Each name is kept as it was first spelled."""
+        """Build a batch from results, with each name as it was first spelled."""
         typed = [who for result in results for who in result.players if isinstance(who, str)]
         firsts: dict[str, tuple[int, str]] = {}
         positions = {
@@ -61,6 +61,6 @@ class NameBatch:
         return cls(names, pl.DataFrame(seats, _SEATS, orient="row"))
 
     def seated(self, ids: pl.Series) -> pl.DataFrame:
-        """The seats with a `player` in each, given an id for each name."""
+        """Return the seats with a `player` in each, given an id for each name."""
         named = pl.lit(ids.cast(pl.Int64)).gather(pl.col("name"))
         return self.seats.with_columns(pl.col("player").fill_null(named))

@@ -12,7 +12,7 @@ _PLAYERS = pl.col("people").str.extract_all(r"\d+").alias("player")
 def changed_rows(
     new: pl.DataFrame, vanished: pl.DataFrame, last_imported: object
 ) -> dict[int, int]:
-    """For the `row` of each new row that may be a vanished one, that one's `match`.
+    """Map the `row` of each new row that may be a vanished one to that one's `match`.
 
     Each vanished row answers for one new one, and the closest likeness is tried first.
     """

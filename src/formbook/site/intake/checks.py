@@ -30,7 +30,7 @@ def check_result(
     player_index: PlayerIndex,
     old: Result | None = None,
 ) -> None:
-    """`old` is the result that this one corrects. What it leaves as it was is not questioned."""
+    """Refuse a result that is unfit. What it keeps of `old`, which it corrects, is let be."""
     _check_shape(result, game)
     if result.date > club.today() and not (old and old.date == result.date):
         raise RefusalError(f"That date is in the future. At {club} it is {club.today()}.", "date")
@@ -108,7 +108,7 @@ def _scoreline(result: Result[Who]) -> tuple[object, ...]:
 
 
 def _check_score_agrees(result: Result[Who]) -> None:
-    """A level score may have a winner, by a tie-break. An unfinished match may have any score."""
+    """Refuse a score against the outcome, unless it is level or the match is unrated."""
     if len(result.sides) > 2 or not (result.score and result.rated):
         return
     score = result.best_first().score

@@ -18,7 +18,7 @@ _MOST_OFFERED = 5
 
 @dataclass(frozen=True)
 class Doubt:
-    """Whom a name may mean. With none of these, it is plainly a new player's."""
+    """The players and new names that a name may mean. With none, it is a new player's."""
 
     name: str
     # The players of this very name: one at another club, or several.
@@ -73,7 +73,7 @@ def check_names(batch: NameBatch, game: Game, club: Club, player_index: PlayerIn
 def _near(
     batch: NameBatch, positions: pl.Series, club: Club, player_index: PlayerIndex
 ) -> tuple[dict[int, list[int]], dict[int, list[str]]]:
-    """For the names at these positions, the players and the other such names that are near."""
+    """Find the players, and the other such names, that are near the names at these positions."""
     directory, ids = player_index.directory, provisional_ids(batch.names, player_index, club, {})
     counts = np.bincount(batch.seats["name"].drop_nulls(), minlength=len(batch.names))
     # Of two new names, the one that is asked about is the shorter, or else the rarer.
@@ -110,7 +110,7 @@ def _near(
 
 
 def _who_never_met(pairs: pl.DataFrame, batch: NameBatch, ids: pl.Series) -> pl.DataFrame:
-    """Two who are in one match are two people."""
+    """Drop the pairs who are in one match, since they are two people."""
     if pairs.is_empty():
         return pairs
     seats = batch.seated(ids).select("match", "player")

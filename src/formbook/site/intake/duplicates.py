@@ -27,7 +27,7 @@ REPORTERS_ACTIONS = (
 
 
 def join(writer: Writer, match: Revision, second: Result) -> Revision:
-    """Applies a second report, from someone whose reports count, to the match that it repeats."""
+    """Apply a second report, from someone whose reports count, to the match that it repeats."""
     first = match.result
     if match.state == State.VOID or first.teams != second.teams:
         return match
@@ -47,7 +47,7 @@ def join(writer: Writer, match: Revision, second: Result) -> Revision:
 
 
 def fold_into(writer: Writer, waiting: Revision, match: int) -> Revision:
-    """Makes a waiting result, and any duplicates of its own, duplicates of another match."""
+    """Make a waiting result, and any duplicates of its own, duplicates of another match."""
     reports = standing_reports(list(Revision.objects.of_match(waiting.match)))
     for each in reports:
         if each.duplicate_of:
@@ -57,7 +57,7 @@ def fold_into(writer: Writer, waiting: Revision, match: int) -> Revision:
 
 
 def standing_reports(history: Sequence[Revision]) -> list[Revision]:
-    """The reports of a match that have not been undone, each with the change that sent it."""
+    """Return a match's reports that have not been undone, each with the change that sent it."""
     match = history[0].match
     reports = list(Revision.objects.duplicates().filter(twin=match))
     since = history[0].number
@@ -77,13 +77,13 @@ def standing_reports(history: Sequence[Revision]) -> list[Revision]:
 
 
 def open_disputes(history: Sequence[Revision]) -> list[Revision]:
-    """The disputes that no officer has settled and that give a reason, oldest first."""
+    """Return the disputes that no officer has settled and that give a reason, oldest first."""
     unsettled = list(takewhile(lambda each: each.disputed, reversed(history)))[::-1]
     return [each for each in unsettled if each.action == Action.DISPUTED and each.change.reason]
 
 
 def withdraw(writer: Writer, report: int) -> Revision:
-    """Undoes one report. Returns its match, which stands on any others."""
+    """Undo one report. Return its match, which stands on any others."""
     current = Revision.objects.of_match(report).latest("number")
     if current.duplicate_of:
         writer.revise(current, Action.UNDONE, State.VOID)
@@ -92,7 +92,7 @@ def withdraw(writer: Writer, report: int) -> Revision:
 
 
 def restate(writer: Writer, match: int, *, without_first: bool = False) -> Revision:
-    """Makes a match say what its remaining reports do, after one has gone."""
+    """Make a match say what its remaining reports do, after one has gone."""
     history = list(Revision.objects.of_match(match))
     current = history[-1]
     reports = [
@@ -127,7 +127,7 @@ def restate(writer: Writer, match: int, *, without_first: bool = False) -> Revis
 def separate(
     writer: Writer, duplicate: Revision, action: Action = Action.RESTORED, hold: str = ""
 ) -> Revision:
-    """Makes a duplicate a match of its own, which waits if it has a `hold`."""
+    """Make a duplicate a match of its own, which waits if it has a `hold`."""
     assert duplicate.twin
     state = State.WAITING if hold else State.COUNTED
     match = writer.revise(duplicate, action, state, hold=hold, twin=None)
@@ -136,6 +136,6 @@ def separate(
 
 
 def having_other_reports(matches: Sequence[int]) -> set[int]:
-    """Those of these matches that are duplicates, or have some."""
+    """Return those of these matches that are duplicates, or have some."""
     pairs = duplicates_among(Revision.objects.all()).items()
     return {match for pair in pairs for match in pair} & set(matches)

@@ -26,7 +26,7 @@ _SLACK = timedelta(days=2)
 def erased_names(
     batch: NameBatch, game: Game, club: Club, player_index: PlayerIndex, choices: Choices
 ) -> dict[str, int]:
-    """The names, among those not in `choices`, that stand for erased players, with their ids.
+    """Map the names that stand for erased players to their ids, leaving those in `choices`.
 
     Over the batch's dates, such a name has most of that player's matches, and few besides.
     """
@@ -63,7 +63,7 @@ def erased_names(
 
 
 def _stored_seats(dates: pl.Series, game: Game, club: Club) -> pl.DataFrame:
-    """The seats in every version of the club's matches around these dates."""
+    """Return the seats in every version of the club's matches around these dates."""
     wanted = Q(action=Action.IMPORTED_UNDATED) if dates.has_nulls() else Q(pk__in=[])
     if known := dates.drop_nulls().unique().to_list():
         wanted |= Q(date__range=(min(known) - _SLACK, max(known) + _SLACK))
@@ -84,7 +84,7 @@ def _stored_seats(dates: pl.Series, game: Game, club: Club) -> pl.DataFrame:
 
 
 def _masked(seats: pl.DataFrame, is_masked: pl.Expr) -> pl.DataFrame:
-    """The masked players' seats, each with its match's `shape`, in which they all look alike."""
+    """Return the masked players' seats, each with a `shape` of its match that hides them."""
     seat = pl.struct(pl.when(is_masked).then(0).otherwise("player").alias("who"), "place")
     # A sum takes no account of the order in which the sides were listed.
     shape = (seat.hash() // 2**16).sum().over("version" if "version" in seats else "match")
@@ -95,7 +95,7 @@ def _masked(seats: pl.DataFrame, is_masked: pl.Expr) -> pl.DataFrame:
 def _likenesses(
     theirs: pl.DataFrame, unknown: pl.DataFrame, has_played: np.ndarray
 ) -> pl.DataFrame:
-    """An erased player, an unknown one and the stored matches that they share, best first."""
+    """Pair erased players with unknown ones by the stored matches they share, best first."""
     gaps = pl.DataFrame({"gap": range(-_SLACK.days, _SLACK.days + 1)})
     around = theirs.join(gaps, how="cross").with_columns(
         pl.col("date") + pl.duration(days="gap"), last=pl.col("date").max().over("player")

@@ -40,7 +40,7 @@ class Comparison:
 
 
 def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
-    """A file's rows against these earlier imports. Each row has a number, `row`."""
+    """Compare a file's rows, numbered by `row`, with these earlier imports."""
     fingerprinted = _fingerprinter(rows, lineage_of_players())
     rows, old = map(fingerprinted, (rows, _with_later_details(imports)))
     date = pl.col("written_date")
@@ -62,7 +62,7 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
 
 
 def _with_later_details(imports: QuerySet[Revision]) -> pl.DataFrame:
-    """The imported rows, with what later copies of their files have added."""
+    """Return the imported rows, with what later copies of their files have added."""
     old = as_frame(imports)
     if old.is_empty():
         return old
@@ -72,7 +72,7 @@ def _with_later_details(imports: QuerySet[Revision]) -> pl.DataFrame:
 
 
 def _paired(rows: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
-    """Each `row` that was imported, with its `match` and `batch`. A changed score is a new row."""
+    """Find the `match` and `batch` of each imported `row`. A changed score is a new row."""
     found = []
     rows = rows.join(old, _FACTS, "semi", nulls_equal=True, maintain_order="left")
     have_scores = (rows["score"] != "").any() and (old["score"] != "").any()
@@ -90,7 +90,7 @@ def _paired(rows: pl.DataFrame, old: pl.DataFrame) -> pl.DataFrame:
 
 
 def imports_at(game: Game, club: Club) -> QuerySet[Revision]:
-    """An import that was undone is as if it had never been, but for matches restored from it."""
+    """Return a club's imported rows. Of an undone import, only restored ones are kept."""
     imports = Revision.objects.filter(
         game=game, club=club, action__in=(Action.IMPORTED, Action.IMPORTED_UNDATED)
     )
@@ -103,7 +103,7 @@ def imports_at(game: Game, club: Club) -> QuerySet[Revision]:
 
 
 def lineage_of_players() -> dict[int, int]:
-    """For each record that was merged or split, the oldest of those that it is tied to."""
+    """Map each record that was merged or split to the oldest of those that it is tied to."""
     ties = Player.objects.exclude(merged_into=None, split_from=None)
     families: dict[int, set[int]] = {}
     for tie in ties.values_list("pk", "merged_into", "split_from"):
@@ -113,7 +113,7 @@ def lineage_of_players() -> dict[int, int]:
 
 
 def _batches(imports: QuerySet[Revision]) -> pl.Expr:
-    """Which import each revision came in."""
+    """Number each revision by the import that it came in."""
     starts = imports.values("change").annotate(start=Min("number")).values_list("start", flat=True)
     return pl.col("number").is_in(list(starts)).cum_sum()
 
@@ -121,7 +121,7 @@ def _batches(imports: QuerySet[Revision]) -> pl.Expr:
 def _without_other_files(
     old: pl.DataFrame, rows: pl.DataFrame, first: dt.date | None
 ) -> pl.DataFrame:
-    """An import that ended before this file begins was of another season.
+    """Drop the imports that ended before this file begins, as those of another season.
 
     Without dates, one was of another night unless nearly all its rows are here.
     """
@@ -143,7 +143,7 @@ def _without_other_files(
 
 
 def _fingerprinter(file: pl.DataFrame, lineage: dict[int, int]) -> _Fingerprinter:
-    """For the file's rows, and for whatever they are compared with."""
+    """Return a function that adds the fingerprint's columns, as this file needs them."""
     date = pl.when(pl.col("action") != Action.IMPORTED_UNDATED.value).then("date")
     length = pl.col("length") * int(not file["length_assumed"].all())
 

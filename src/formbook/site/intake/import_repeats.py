@@ -17,7 +17,7 @@ from formbook.site.ledger.results import Result, results_of, seats_of
 def twins_of_rows(
     rows: pl.DataFrame, finder: DuplicateFinder, former: pl.DataFrame, but: Collection[int]
 ) -> dict[int, tuple[Result, Twin]]:
-    """By `row`, each result that has a twin. The matches in `but` are already accounted for."""
+    """Map each `row` that has a twin to its result and twin, passing over those in `but`."""
     if rows.is_empty():
         return {}
     marks = _days_and_signatures(rows)
@@ -38,7 +38,7 @@ def twins_of_rows(
 
 
 def copies_between_files(rows: pl.DataFrame) -> list[int]:
-    """The `row` of each match that an earlier one of the files imported together has too."""
+    """Return the `row` of each match that an earlier file of the same import has too."""
     if "file" not in rows or rows["file"].n_unique() < 2:
         return []
     _, marks = _days_and_signatures(rows)
@@ -55,7 +55,7 @@ def copies_between_files(rows: pl.DataFrame) -> list[int]:
 
 
 def former_versions(game: Game, club: Club) -> pl.DataFrame:
-    """How the club's reports stood before they were corrected or voided, as its file may have them.
+    """Return the club's reports as they stood before they were corrected or voided.
 
     A void one is here only if it counted during an import, and so was in the file then.
     """

@@ -20,7 +20,7 @@ from formbook.site.ledger.scores import BETWEEN_POINTS
 
 
 def shapes_of(matches: Matches) -> pl.DataFrame:
-    """For each match, which of a game's features it uses."""
+    """Return which of a game's features each match uses."""
     sides = matches.side_counts
     return pl.DataFrame(
         {
@@ -32,7 +32,7 @@ def shapes_of(matches: Matches) -> pl.DataFrame:
 
 
 def usable_matches(matches: Matches, game: Game, *, skip_bad: bool = False) -> Matches:
-    """The matches, if the site can take them all. With `skip_bad`, those within its limits."""
+    """Return the matches if the site can take them all, or with `skip_bad` those it can."""
     if "club" in matches.facts and (clubs := matches.facts["club"].drop_nulls().n_unique()) > 1:
         raise RefusalError(
             f"These results are from {clubs} clubs. Import each club's apart, or leave that "
@@ -62,7 +62,7 @@ def usable_matches(matches: Matches, game: Game, *, skip_bad: bool = False) -> M
 
 
 def _beyond_limits(matches: Matches) -> pl.Series:
-    """For each match, the limit that it passes, or null."""
+    """Return the limit that each match passes, or null."""
     # The club's time zone may not be set yet, and somewhere it is already tomorrow.
     latest = (timezone.now() + timedelta(hours=14)).date()
     facts = pl.DataFrame(
@@ -85,7 +85,7 @@ def _dates(matches: Matches) -> pl.Series:
 
 
 def spelled_rows(matches: Matches, ids: pl.Series, game: Game, club: Club) -> pl.DataFrame:
-    """The matches as the ledger spells them: as `Result.in_order` would, for all at once."""
+    """Spell all the matches at once for the ledger, as `Result.as_columns` spells one."""
     advantage = pl.Series(np.array(matches.fact("advantage")))
     seats = matches.seats().select(
         "match", "side", "place", player=ids.cast(pl.String).gather(matches.players)
@@ -125,7 +125,7 @@ def spelled_rows(matches: Matches, ids: pl.Series, game: Game, club: Club) -> pl
 
 
 def _scores(matches: Matches, advantage: pl.Series) -> pl.Expr:
-    """As the ledger spells them, so turned round where the sides are."""
+    """Spell the scores for the ledger, turned round where the sides are."""
     if "score_a" not in matches.facts:
         return pl.lit("")
     a, b = (
@@ -154,7 +154,7 @@ def _one_line(matches: Matches, name: str, longest: int) -> pl.Expr:
 
 
 def without_notes_on(rows: pl.DataFrame, players: Collection[int]) -> pl.DataFrame:
-    """A note on an erased player's match may name them."""
+    """Blank the notes on these players' matches, since a note may name them."""
     seated = pl.col("sides").str.extract_all(r"\d+")
     is_theirs = seated.list.eval(pl.element().is_in(list(map(str, players)))).list.any()
     return rows.with_columns(note=pl.when(is_theirs).then(pl.lit("")).otherwise("note"))
@@ -165,7 +165,7 @@ def day_for_undated(matches: Matches, club: Club) -> date:
 
 
 def has_a_player_twice(matches: Matches, ids: pl.Series) -> pl.Series:
-    """For each match. It happens where two of the file's names are one player."""
+    """Mark the matches in which two of the file's names are one player."""
     twice = np.zeros(len(matches), bool)
     if ids.n_unique() < len(ids):
         match = np.repeat(np.arange(len(matches)), matches.sizes)

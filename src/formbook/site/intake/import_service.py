@@ -23,7 +23,7 @@ _DECISIONS = {"row": pl.Int64, "state": pl.String, "hold": pl.String, "twin": pl
 
 @dataclass(frozen=True)
 class RowImporter:
-    """It works under the ledger's lock, and fills in the report as it goes."""
+    """The importer of one file's rows. It works under the ledger's lock, and fills in a report."""
 
     writer: Writer
     standings: Standings
@@ -84,7 +84,7 @@ class RowImporter:
     def _changed_rows(
         self, found: Comparison, joined: dict[int, int], settled: list[int]
     ) -> dict[int, Decision]:
-        """The rows that wait, since each may be a vanished one."""
+        """Return the rows that wait, since each may be a vanished one."""
         # A match that a changed row has replaced is not missing that row.
         replaced = [joined[match] for match in set(found.known["match"]) & joined.keys()]
         pairs = changed_rows(
@@ -98,7 +98,7 @@ class RowImporter:
         }
 
     def _fill_in(self, known: pl.DataFrame) -> None:
-        """Gives earlier matches the details that their rows have and they lack."""
+        """Give earlier matches the details that their rows have and they lack."""
         if known.is_empty():
             return
         own = Revision.objects.filter(game=self.report.game, club=self.report.club)
@@ -119,7 +119,7 @@ class RowImporter:
         self.report.completed += len(filled)
 
     def _count_those_left_out(self, known: pl.DataFrame) -> None:
-        """An earlier import took these rows for repeats."""
+        """Count the rows that an earlier import took for repeats."""
         for row in queries.current_revisions(known["match"]).values():
             # A row that an officer has joined to its match is settled.
             if row.number == row.match:
@@ -129,7 +129,7 @@ class RowImporter:
 
 
 def _untouched(vanished: pl.DataFrame) -> list[Revision]:
-    """The matches that still count as their rows had them."""
+    """Return the matches that still count as their rows had them."""
     current = queries.current_revisions(vanished["match"])
     as_imported = vanished.select("match", "date", "sides", "places", "length").rows()
     return [

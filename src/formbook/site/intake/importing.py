@@ -45,7 +45,7 @@ def import_matches(
     *,
     skip_bad: bool = False,
 ) -> ImportReport:
-    """For the command line. It creates the club, and on an empty site the game, if need be."""
+    """Import for the command line, creating the club and an empty site's game if need be."""
     with locked_with_players():
         known = Club.named(club_name)
         others = [] if known else list(Club.objects.values_list("name", flat=True))
@@ -72,7 +72,7 @@ def add_batch(
     progress: Progress | None = None,
     options: ImportOptions = ImportOptions(),
 ) -> ImportReport:
-    """Adds what is new of the matches that `usable_matches` gave, as one change."""
+    """Add what is new of the matches that `usable_matches` gave, as one change."""
     with locked_with_players() as (counter, player_index):
         writer = Writer(counter, actor, club, job=Job.IMPORT)
         # The file may still name someone who was erased. That must not bring them back.
@@ -108,7 +108,7 @@ def add_batch(
 
 
 def _near_twins(matches: Matches, game: Game, club: Club, player_index: PlayerIndex) -> list[str]:
-    """The command line can't ask, so it points out each new name that is near another."""
+    """List the new names that are near others, since the command line can't ask."""
     check = check_names(NameBatch.of_matches(matches), game, club, player_index)
     pairs = (
         (doubt.name, [*map(player_index.directory.name, doubt.near_players), *doubt.near_names][0])

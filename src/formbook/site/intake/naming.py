@@ -27,7 +27,7 @@ class Identified:
 
 
 def candidates(names: pl.Series, player_index: PlayerIndex) -> pl.DataFrame:
-    """For each `name`, the `ids` of the players who have it as their name or an alias."""
+    """Return the `ids` of the players who have each `name`, as their own or as an alias."""
     directory = player_index.directory
     aliases = [(player, key) for player, _, key in directory.aliases]
     site = pl.concat(
@@ -50,7 +50,7 @@ def candidates(names: pl.Series, player_index: PlayerIndex) -> pl.DataFrame:
 
 
 def known_candidates(names: pl.Series, player_index: PlayerIndex) -> pl.Series:
-    """For each name, the ids of those who have it and have played."""
+    """Return the ids of those who have each name and have played."""
     known = pl.lit(pl.Series(player_index.at(None))).gather(pl.element())
     return candidates(names, player_index)["ids"].list.eval(pl.element().filter(known))
 
@@ -58,7 +58,7 @@ def known_candidates(names: pl.Series, player_index: PlayerIndex) -> pl.Series:
 def provisional_ids(
     names: pl.Series, player_index: PlayerIndex, club: Club, choices: Choices
 ) -> pl.Series:
-    """An id for each name, before anything is written.
+    """Return an id for each name, before anything is written.
 
     A name that nobody at the club has gets the directory's length plus its own position.
     """
@@ -81,7 +81,7 @@ def identify(
     club: Club,
     writer: Writer,
 ) -> Identified:
-    """Each name's player: the one chosen, the site's one of that name, or a new one."""
+    """Find each name's player: the one chosen, the site's one of that name, or a new one."""
     _check_spelling(names)
     found = candidates(names, player_index).with_columns(chosen=pl.col("name").is_in(list(choices)))
     _check_certain(found.filter(~pl.col("chosen")))

@@ -21,7 +21,7 @@ class Namesake(str):
 
 
 def tidy_name(text: str, field: str = "") -> str:
-    """A new name as it will be stored."""
+    """Return a new name as it will be stored."""
     if any(
         unicodedata.category(letter) in ("Cc", "Cs") and not letter.isspace() for letter in text
     ):
@@ -35,7 +35,7 @@ def tidy_name(text: str, field: str = "") -> str:
 
 
 def identify_players(result: Result[Who], player_index: PlayerIndex) -> Result[Who]:
-    """The result with an id for each player who has one, and the key of each other's name.
+    """Return the result with each player's id, or the key of the name if they have none.
 
     A walk-in whose first result is still waiting has an id, and is not added a second time.
     """
@@ -55,7 +55,7 @@ class Newcomers:
         self._added: dict[str, int] = {}
 
     def admit(self, writer: Writer, result: Result[Who], *, counts: bool) -> Result:
-        """The result with ids throughout. If it counts, its spelling of new names is kept."""
+        """Add the result's new players, and return it with ids. One that counts sets spellings."""
         ids, spellings = [], []
         identities = identify_players(result, self._player_index).players
         for who, identity in zip(result.players, identities, strict=True):

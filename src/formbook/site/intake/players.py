@@ -20,7 +20,7 @@ from formbook.site.standings.standings import Standings
 
 
 class PlayerIndex:
-    """A player is known once they have a match that counts, or an opening rating.
+    """The site's players. One is known once they have a counted match or an opening rating.
 
     Until then their name is shown nowhere.
     """
@@ -33,11 +33,11 @@ class PlayerIndex:
         self._masks: dict[int | None, Array] = {}
 
     def standings(self, game: Game) -> Standings:
-        """As they were when this index was made, so without any write that is under way."""
+        """Return a game's standings as they were when this index was made, before any write."""
         return self._by_game[game.pk]
 
     def at(self, club: int | None) -> Array:
-        """A mask by id of those who have played at a club, or anywhere."""
+        """Return a mask by id of those who have played at a club, or anywhere."""
         if club not in self._masks:
             mask = np.zeros(len(self.directory), bool)
             for standings in self._standings:
@@ -46,7 +46,7 @@ class PlayerIndex:
         return self._masks[club]
 
     def beyond(self, club: int) -> Array:
-        """A mask by id of those who have played at any other club."""
+        """Return a mask by id of those who have played at any other club."""
         mask = np.zeros(len(self.directory), bool)
         for standings in self._standings:
             mask[: len(standings.directory)] |= standings.played_beyond(club)
@@ -59,12 +59,12 @@ class PlayerIndex:
         return [player for player in self.directory.called(name) if self.has_played(player)]
 
     def spelled_like(self, name: str) -> list[int]:
-        """Those who are called this, or would be but for accents and punctuation."""
+        """Return those who are called this, or would be but for accents and punctuation."""
         alike = np.flatnonzero(self.directory.spelled_like(name) & self.at(None)).tolist()
         return list(dict.fromkeys([*self.called(name), *alike]))
 
     def unknown_called(self, name: str) -> int | None:
-        """Someone of this name whose only results are waiting or void.
+        """Return a player of this name whose only results are waiting or void.
 
         If they are all void, the spelling must be the same: it may be why they were voided.
         """
@@ -76,21 +76,21 @@ class PlayerIndex:
         return None
 
     def near(self, name: str, most: int = 5) -> list[int]:
-        """Everyone of that very name, then the nearest others."""
+        """Return everyone of that very name, then the nearest others."""
         return list(
             dict.fromkeys([*self.called(name), *self.directory.near(name, self.at(None), most)])
         )
 
     @property
     def roster(self) -> Roster:
-        """The known players, for the reader of typed results."""
+        """Return the known players, for the reader of typed results."""
         return _roster(self.directory, self.at(None).tobytes())
 
     def clubs_of(self, player: int) -> set[int]:
         return {club for career in self.careers(player) for club in career.clubs}
 
     def careers(self, player: int) -> list[Career]:
-        """One for each game that they have played."""
+        """Return the player's career in each game that they have played."""
         return [
             career for standings in self._standings if (career := Career(standings, player)).clubs
         ]

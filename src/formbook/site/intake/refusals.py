@@ -6,7 +6,7 @@ from formbook.site.clubs.roles import Actor
 
 
 class RefusalError(InputError):
-    """`field` names the part of the request that is at fault, if one is."""
+    """A request that is refused. `field` names the part that is at fault, if one is."""
 
     status = 422
 
@@ -32,7 +32,7 @@ class TooManyError(RefusalError):
 
 
 def check_runs(actor: Actor, club: Club | None) -> None:
-    """With no club, it takes the admin."""
+    """Refuse anyone but the club's officers, or with no club anyone but the admin."""
     if club and not actor.runs(club.pk):
         raise NotAllowedError(f"Only an officer of {club} can do this.")
     if not club and not actor.is_admin:

@@ -76,7 +76,7 @@ def pair_up(
     earlier: Iterable[tuple[Result[Any], Earlier]],
     may_contradict: Callable[[Earlier], bool] = lambda _: False,
 ) -> dict[int, Earlier]:
-    """For the position of each new result that may repeat an earlier one, that one's label.
+    """Map the position of each new result that may repeat an earlier one to that one's label.
 
     The best fits are paired first, so that a loose one can't take their partner. A label may
     stand for several versions of one match.
@@ -113,7 +113,7 @@ def pair_up(
 
 
 def signatures(sizes: Array, players: Array) -> Array:
-    """A number for each match, which is the same for any two with the same players."""
+    """Return a number for each match, which is the same for any two with the same players."""
     if not len(sizes):
         return np.empty(0, np.int64)
     # Mixing the ids first keeps 1 and 4 from looking like 2 and 3.
@@ -123,7 +123,7 @@ def signatures(sizes: Array, players: Array) -> Array:
 
 
 def is_near(days: Array, marks: Array, other_days: Array, other_marks: Array) -> Array:
-    """For each match, whether one of the others has its signature within two days."""
+    """Mark the matches whose signature one of the others has within two days."""
     # Polars looks values up by hash, where NumPy would sort them.
     shifted = pl.Series(np.add.outer(marks + days, NEAR_DAYS).ravel())
     found = shifted.is_in(pl.Series(other_marks + other_days).implode())
@@ -131,7 +131,7 @@ def is_near(days: Array, marks: Array, other_days: Array, other_marks: Array) ->
 
 
 class DuplicateFinder:
-    """Compares what one sender brings with a game's matches."""
+    """A finder of the matches in a game that one sender's results may repeat."""
 
     def __init__(self, game: Game, standings: Standings, sender: Change) -> None:
         self._game, self._standings, self._sender = game, standings, sender
@@ -144,7 +144,7 @@ class DuplicateFinder:
         return self.near(np.array([day_number(each.date) for each in results]), marks)[1]
 
     def near(self, days: Array, marks: Array) -> tuple[Array, set[int]]:
-        """A quick first look: a mask of the results that may have twins, and those twins' ids."""
+        """Return a quick mask of the results that may have twins, and those twins' ids."""
         if not len(days):
             return np.zeros(0, bool), set()
         first, last = days.min() - _DAYS, days.max() + _DAYS
@@ -242,7 +242,7 @@ def _same_person(one: Change, other: Change) -> bool:
 
 
 def _person(change: Change) -> object:
-    """None is a visitor or member whose browser keeps no cookie."""
+    """Return who made a change, or None for someone whose browser keeps no cookie."""
     if change.user_id or change.token_id:
         return change.user_id, change.token_id
     return change.device or ("the command line" if change.job else None)

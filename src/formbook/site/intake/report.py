@@ -24,7 +24,7 @@ def report(
     answer: Answer | None = Answer.ANOTHER,
     asked_about: int | None = None,
 ) -> Outcome:
-    """`request` is a key and a hash of the request's body. The same again changes nothing."""
+    """Take one result. The same `request`, a key and its body's hash, again changes nothing."""
     with locked_with_players() as (counter, player_index):
         if outcome := repeated(request):
             return outcome
@@ -36,13 +36,13 @@ def report(
 
 
 def announce(actor: Actor, match: Revision) -> None:
-    """Mails its players. A program may send a whole history, so its writes tell nobody."""
+    """Mail a match's players, unless a program sent it, since that may send a whole history."""
     if settings.MAIL and (actor.device or actor.user_id) and not actor.token_id:
         tell_players(match)
 
 
 def repeated(request: tuple[str, str] | None) -> Outcome | None:
-    """What came of this very request, if it has been here before."""
+    """Return what came of this very request, if it has been here before."""
     change = Change.objects.filter(request_key=request[0]).first() if request else None
     if not (change and request):
         return None

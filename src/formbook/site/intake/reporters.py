@@ -23,7 +23,7 @@ TIME_TO_UNDO = timedelta(minutes=15)
 def own_report(
     actor: Actor, history: Sequence[Revision], within: timedelta = TIME_TO_UNDO
 ) -> Revision | None:
-    """Their report of a match, while it is fresh and no officer has touched the match."""
+    """Return the actor's report of a match, if it is fresh and no officer has touched it."""
     is_untouched = all(each.action in duplicates.REPORTERS_ACTIONS for each in history[1:])
     if not (actor.device and is_untouched) or history[-1].state == State.VOID:
         return None
@@ -39,7 +39,7 @@ def own_report(
 
 
 def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision:
-    """Returns the match, which still stands if someone else has reported it too."""
+    """Return the match, which still stands if someone else has reported it too."""
     with locked_with_players() as (counter, _):
         current = existing(match)
         history = list(Revision.objects.of_match(match))
@@ -70,7 +70,7 @@ def undone_message(match: Revision) -> str:
 def answer_for(
     actor: Actor, match: int, answer: Answer, within: timedelta = TIME_TO_UNDO
 ) -> Revision:
-    """The sender says whether their report, which was not counted, is a match of its own.
+    """Take a sender's word on whether their uncounted report is a match of its own.
 
     `match` is the one that it was joined to, or the report itself if that waits.
     """
@@ -104,7 +104,7 @@ def _too_late(within: timedelta) -> NotAllowedError:
 
 
 def may_dispute(actor: Actor, match: Revision, player_index: PlayerIndex) -> bool:
-    """Members and officers may, of any club at which one of the players has played."""
+    """Whether the actor belongs to a club of one of the players, and has yet to dispute."""
     return _concerns(actor, match, player_index) and not (
         _has_had_say(actor, match) or _open_dispute(actor, match)
     )
@@ -119,7 +119,7 @@ def _concerns(actor: Actor, match: Revision, player_index: PlayerIndex) -> bool:
 
 
 def _has_had_say(actor: Actor, match: Revision) -> bool:
-    """A link in a mail disputes a match once, however often it is followed."""
+    """Whether this sender of mail has disputed the match, which they can do only once."""
     disputes = Revision.objects.filter(match=match.match, action=Action.DISPUTED)
     return bool(actor.sender_id) and disputes.filter(change__sender=actor.sender_id).exists()
 
@@ -134,7 +134,7 @@ def _open_dispute(actor: Actor, match: Revision, reason: str | None = None) -> b
 
 
 def dispute(actor: Actor, match: int, reason: str) -> Revision:
-    """The match goes on counting until an officer decides, who sees every dispute's reason."""
+    """Record a dispute. The match goes on counting until an officer decides."""
     reason = checked_reason(reason)
     with locked_with_players() as (counter, player_index):
         current = existing(match)

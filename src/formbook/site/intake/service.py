@@ -60,7 +60,7 @@ class Decision(NamedTuple):
 
 
 def decide(twin: Twin | None, answer: Answer | None, hold: str = "") -> Decision:
-    """A repeat that nobody has answered for is not counted: it is set aside, or it waits."""
+    """Decide a result's state. A repeat that nobody has answered for is set aside, or waits."""
     if twin is None or answer == Answer.ANOTHER:
         return Decision(State.WAITING if hold else State.COUNTED, hold)
     if twin.agrees or (answer == Answer.SAME and not hold):
@@ -70,7 +70,7 @@ def decide(twin: Twin | None, answer: Answer | None, hold: str = "") -> Decision
 
 @dataclass(frozen=True)
 class Intake:
-    """Takes one sender's results for one game at one club, under the ledger's lock.
+    """The way in for one sender's results, for one game and club, under the ledger's lock.
 
     With a `job` they are one change. Otherwise each is a change of its own, as from a phone.
     """
@@ -87,7 +87,7 @@ class Intake:
     def twins(
         self, results: Sequence[Result[Who]], *, is_shared: bool = False
     ) -> list[Twin | None]:
-        """The match that each result may repeat. Asking writes nothing."""
+        """Return the match that each result may repeat. Asking writes nothing."""
         finder = DuplicateFinder(
             self.game, self.player_index.standings(self.game), self.writer().draft
         )
@@ -100,7 +100,7 @@ class Intake:
     def take_one(
         self, result: Result[Who], answer: Answer | None = None, asked_about: int | None = None
     ) -> Outcome:
-        """For a sender who can be asked. Their answer holds only for the match that they saw."""
+        """Take a result, or ask about its twin. An answer holds only for the match shown."""
         self.check(result)
         is_settled = answer == Answer.ANOTHER and not asked_about
         twin = None if is_settled else self.twins([result])[0]
@@ -119,7 +119,7 @@ class Intake:
     def take(
         self, results: Sequence[tuple[Result[Who], Twin | None]], answer: Answer | None = None
     ) -> list[Outcome]:
-        """Stores checked results, each of which comes with what `twins` found for it."""
+        """Store checked results, each of which comes with what `twins` found for it."""
         newcomers, batch = Newcomers(self.player_index), self.writer()
         outcomes = []
         for given, twin in results:
@@ -145,7 +145,7 @@ class Intake:
         return Writer(self.counter, self.actor, self.club, request=self.request, job=self.job)
 
     def _hold(self, result: Result[Who]) -> str:
-        """A rating is shared between clubs, so one leaked member link must do little harm."""
+        """Return why the result must wait, or "". A leaked member link must do little harm."""
         club, role = self.club, self.actor.role_at(self.club.pk)
         if role != Role.MEMBER:
             return Hold.VISITOR if role == Role.VISITOR else ""

@@ -38,7 +38,7 @@ def read_lines(
     clubs: Collection[str] = (),
     for_officer: bool = False,
 ) -> list[Line]:
-    """`today` is when it was written, and `clubs` are the names of those that it may mention.
+    """Read a text that was written on `today`, and that may mention these `clubs`.
 
     An officer's results count at once, so for them another club's player stays a name to ask about.
     """
