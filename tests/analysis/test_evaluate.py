@@ -102,7 +102,7 @@ def test_a_small_club_is_told_that_there_is_no_clear_winner():
 def test_with_no_system_named_it_compares_all_that_fit_the_results():
     assert {score.system.name for score in fb.evaluate(duels("A B")).scores} == set(all_systems())
     rows = [{"match": 1, "player": n, "place": n, "partial_play": 1 / n} for n in (1, 2)]
-    assert set(fb.evaluate(rows).table["system"]) == {"TrueSkill", "Weng-Lin"}
+    assert set(fb.evaluate(rows).table["system"]) == {"Form", "TrueSkill", "Weng-Lin"}
 
 
 def test_results_that_are_all_draws_have_no_accuracy():

@@ -69,7 +69,8 @@ class Forecast:
 
     @property
     def loss(self) -> Array:
-        return (1 - self.expected - self.draw / 2).clip(0)
+        chances: Array = (1 - self.expected - self.draw / 2).clip(0)
+        return chances
 
     def to_frame(self) -> pl.DataFrame:
         matches, is_new = self.matches, ~listed(self.roster)
