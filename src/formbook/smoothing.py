@@ -54,6 +54,8 @@ def smooth(
         raise InputError(f"warm_start must be what smooth returned, not {warm_start!r}.")
     named = checked_roles({"covariate": covariates, "category": by})
     if named := {role: columns for role, columns in named.items() if columns}:
+        if isinstance(source, Matches):
+            raise InputError(f"These matches are read already. Give formbook.read columns={named}.")
         options["columns"] = named | checked_roles(options.get("columns") or {})
     more: ReadOptions = {"weighted": True, **options}
     matches = read(source, **(options if isinstance(source, Matches) else more))

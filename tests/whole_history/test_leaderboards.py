@@ -103,6 +103,13 @@ def test_a_replay_never_passes_over_a_weight_or_a_fraction_in_silence():
             fb.rate(source)
 
 
+def test_weights_that_are_each_runners_own_are_not_the_races():
+    rows = season(0, 5, 4, sides=3)[0]
+    for verb in (fb.smooth, fb.rate):
+        with pytest.warns(fb.ReadingWarning, match="not used"):
+            assert verb(rows.with_row_index("weight", 50)).table.equals(verb(rows).table)
+
+
 def test_a_boxers_class_is_no_weight():
     assert len(fb.smooth(frame(("Ann", "Bob", 1, "Flyweight"))).matches) == 1
 
@@ -142,6 +149,13 @@ def test_several_anchors_hold_whatever_the_results_say():
     expected = 1 / (1 + 10 ** (200 / 400))
     assert fit["Bob"].deviation == pytest.approx(POINTS / sqrt(80 * expected * (1 - expected)))
     assert fit.better("Ann", "Cy") == 1
+
+
+def test_an_anchor_in_each_puts_groups_that_never_met_on_one_scale():
+    rows = duels("Ann Bob", "Bob Ann", "Cy Di", "Di Cy")
+    fit = fb.smooth(rows, drift=0, prior=0, anchor={"Ann": 2000, "Cy": 1000})
+    assert (fit["Bob"].rating, fit["Di"].rating) == pytest.approx((2000, 1000), abs=0.1)
+    assert not fit.notes
 
 
 def test_better_is_the_normal_chance_that_the_gap_is_positive():

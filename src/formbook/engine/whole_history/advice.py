@@ -61,7 +61,7 @@ def next_pairs(
     chosen: list[int] = []
     for _ in range(min(count, len(a))):
         gain = information / (1 + information * of_gaps(covariance))
-        worth = gain * of_gaps((covariance * urgency[players]) @ covariance)
+        worth = gain * of_gaps(np.einsum("ik,jk->ij", covariance * urgency[players], covariance))
         worth[chosen] = -np.inf
         chosen.append(best := int(worth.argmax()))
         moved = covariance[a[best]] - covariance[b[best]]

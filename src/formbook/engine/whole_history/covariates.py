@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack, vstack
 
 from formbook.engine.whole_history.sparse import Sparse
+from formbook.engine.whole_history.strips import dot
 from formbook.engine.whole_history.terms import Duels, Expansion
 from formbook.errors import InputError
 from formbook.matches import COVARIATE, Array, Matches
@@ -34,24 +35,30 @@ class AdjustedDuels(Duels):
         pulls, weights = self._pulls_and_weights(strengths)
         count, width = len(self.values), len(strengths)
         gradient = self.matrix.transposed_times(self.by_row(pulls))
-        gradient[-count:] += self.values @ pulls
+        gradient[-count:] += np.einsum("im,m->i", self.values, pulls)
 
         weighted, totals = self.values * weights, self.by_row(weights)
         sums = np.array([self.by_row(row) for row in weighted])
         means = sums / np.maximum(totals, np.finfo(float).tiny)
-        scatter, axes = np.linalg.eigh(weighted @ self.values.T - sums @ means.T)
+        scatter, axes = np.linalg.eigh(_products(weighted, self.values) - _products(sums, means))
         sides = vstack([self.matrix.rows, csr_array((count, width))], format="csr")
         blank = csr_array((sides.shape[0], width - count))
         border = hstack([blank, csr_array(np.vstack([means.T, axes.T]))], format="csr")
         return Expansion.of(gradient, Sparse(sides + border), np.append(totals, scatter.clip(0)))
 
     def log_odds(self, strengths: Array) -> Array:
-        gaps: Array = strengths[-len(self.values) :] @ self.values
+        gaps: Array = np.einsum("i,im->m", strengths[-len(self.values) :], self.values)
         gaps += self.matrix.times(strengths).take(self.kinds)
         return gaps
 
     def by_row(self, values: Array) -> Array:
         return np.bincount(self.kinds, values)
+
+
+def _products(rows: Array, others: Array) -> Array:
+    """Of each row with each other. On a busy machine, BLAS's threads make this ten times slower."""
+    products: Array = np.einsum("im,jm->ij", rows, others)
+    return products
 
 
 def scaled_covariates(matches: Matches) -> tuple[Array, Array]:
@@ -60,7 +67,7 @@ def scaled_covariates(matches: Matches) -> tuple[Array, Array]:
     units = np.ones(len(values))
     for at, name in enumerate(matches.covariates):
         own, weights = matches.facts[COVARIATE + name].to_numpy(), matches.fact("weight")
-        units[at] = np.sqrt((own * weights) @ own / weights.sum()) or 1
+        units[at] = np.sqrt(dot(own * weights, own) / weights.sum()) or 1
         np.divide(own, units[at], out=values[at])
     return values, units
 
@@ -77,7 +84,7 @@ def check_covariates(matches: Matches) -> None:
         if matches.facts[COVARIATE + name].has_nulls():
             raise InputError(f'The covariate "{name}" is missing from some of the matches.')
     values, _ = scaled_covariates(matches)
-    squares, axes = np.linalg.eigh(values @ values.T / len(matches))
+    squares, axes = np.linalg.eigh(_products(values, values) / len(matches))
     if squares[0] < _LEAST_OWN_PART:
         alike = [f'"{names[at]}"' for at in np.flatnonzero(np.abs(axes[:, 0]) > 1e-4)]
         if len(alike) == 1:

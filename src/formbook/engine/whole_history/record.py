@@ -75,8 +75,11 @@ def experience(matches: Matches, timeline: Timeline, tallied: Array) -> Array:
     return np.bincount(timeline.seated, lengths if counts is None else lengths * counts)
 
 
-def gaps_in(matches: Matches, timeline: Timeline) -> list[str]:
-    """Sentences on the ratings that only the prior keeps finite or comparable."""
+def gaps_in(matches: Matches, timeline: Timeline, anchored: Array) -> list[str]:
+    """Sentences on the ratings that only the prior keeps finite or comparable.
+
+    Groups that each have one of the `anchored` players are on one scale.
+    """
     players, names = timeline.seated, timeline.names.shown
     if "fraction" in matches.facts:
         # Each side took something from such a match, as from a draw.
@@ -99,7 +102,7 @@ def gaps_in(matches: Matches, timeline: Timeline) -> list[str]:
             "Some players have never lost to the rest. Only the prior keeps their lead finite."
         )
     notes = [" ".join(notes)] if notes else []
-    if count > 1:
+    if count > max(1, len(np.unique(groups[anchored]))):
         apart = names.filter(groups != np.bincount(groups).argmax())
         notes.append(
             f"The players form {plural(count, 'group')} that never met, so ratings compare only "

@@ -162,7 +162,7 @@ class Smoothed(Rated):
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What a reader of these ratings should know, in sentences."""
-        notes = record.gaps_in(self.matches, self._model.timeline)
+        notes = record.gaps_in(self.matches, self._model.timeline, self._anchored)
         if self.settings.drift and not self.drifts:
             notes.append("These results have no dates, so each player has one rating throughout.")
         return tuple(notes)
@@ -291,6 +291,11 @@ class Smoothed(Rated):
     def _peak(self) -> Curvature:
         return Curvature(self._model, self._strengths)
 
+    @property
+    def _anchored(self) -> Array:
+        players: Array = self._model.timeline.players[self._anchors.knots]
+        return players
+
     @cached_property
     def _doubt(self) -> Doubt:
         return Doubt(self._peak)
@@ -322,7 +327,7 @@ class Smoothed(Rated):
         """Each player's drift between their last match and the table's day, as a variance."""
         days = self._model.timeline.days[self._model.timeline.lasts]
         idle: Array = (days.max() - days) * self.settings.daily_variance
-        idle[self._model.timeline.players[self._anchors.knots]] = 0
+        idle[self._anchored] = 0
         return idle
 
     @cached_property

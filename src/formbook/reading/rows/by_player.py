@@ -8,6 +8,7 @@ import polars as pl
 from formbook.engine import runner
 from formbook.matches import COVARIATE, Array, Matches, constant
 from formbook.names import Names
+from formbook.reading.ambiguous import Assumption
 from formbook.reading.cells import values as cells
 from formbook.reading.columns.layout import Layout
 from formbook.reading.options import Options
@@ -81,7 +82,9 @@ def _with_whole_match_figures(
 ) -> pl.DataFrame:
     """A weight, a category or a covariate must be the same on all the rows of a match."""
     if "weight" in layout.detected and _varies(seating, facts["weight"]):
-        verdicts.notes.append("The weights differ within matches, so they are not used.")
+        verdicts.notes.append(
+            Assumption("The weights differ within matches, so they are not used.")
+        )
         facts = facts.drop("weight")
     for column in facts.select(f"^(weight|category|{COVARIATE}.*)$"):
         differs = seating.rows_of(_unlike_the_first(seating, column), len(facts))

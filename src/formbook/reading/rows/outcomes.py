@@ -253,6 +253,8 @@ def _from_leads(leads: list[Array], sign: int) -> Array:
 
 
 def _no_such_result(sheet: Sheet, layout: Layout, row: int) -> str:
+    if 0 < cells.number(cell := sheet.cell(row, layout["result"]), "") < 1:
+        return f'the result "{cell}" is not one of 1, 0.5 and 0. Only smooth takes a share of a win'
     return (
         f'the result "{sheet.cell(row, layout["result"])}" is not one of 1, 0.5, 0, W, D, L, '
         f"a score such as 3-1, or a player's name{_if_a_date(sheet, row, [layout['result']])}"

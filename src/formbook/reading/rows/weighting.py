@@ -36,10 +36,10 @@ def with_weight(layout: Layout, options: Options, verdicts: Verdicts) -> Layout:
     if found and options.weighted:
         roles = layout.roles | {"weight": found}
         return replace(layout, roles=roles, detected=layout.detected | {"weight"})
-    if found and layout.sides:
+    if found:
         note = (
-            f"{sheet.title(found[0])} is not used, so each row counts as one match. Only smooth "
-            f"weighs matches. {option(columns={'weight': None})} says that this is as it should be."
+            f"{sheet.title(found[0])} is not used, so every match counts the same. Only smooth "
+            f"weighs matches. To say that you know, pass {option(columns={'weight': None})}."
         )
         verdicts.notes.append(Assumption(note))
     return layout
