@@ -58,14 +58,21 @@ def next_pairs(
         by_pair: Array = matrix[a, a] + matrix[b, b] - 2 * matrix[a, b]
         return by_pair
 
+    # For each pair: the variance of its gap, and how much that gap says about the open places.
+    urgency, unsure = urgency[players], of_gaps(covariance)
+    telling = of_gaps(np.einsum("ik,jk->ij", covariance * urgency, covariance))
     chosen: list[int] = []
     for _ in range(min(count, len(a))):
-        gain = information / (1 + information * of_gaps(covariance))
-        worth = gain * of_gaps(np.einsum("ik,jk->ij", covariance * urgency[players], covariance))
+        gain = information / (1 + information * unsure)
+        worth = gain * telling
         worth[chosen] = -np.inf
         chosen.append(best := int(worth.argmax()))
-        moved = covariance[a[best]] - covariance[b[best]]
-        covariance -= gain[best] * np.outer(moved, moved)
+        # A Kalman filter's update, carried through to both figures.
+        moved = (covariance[a[best]] - covariance[b[best]]) * np.sqrt(gain[best])
+        passed_on, shared = (covariance * (urgency * moved)).sum(axis=1), moved[a] - moved[b]
+        telling += shared * (shared * (urgency @ moved**2) - 2 * (passed_on[a] - passed_on[b]))
+        unsure -= shared**2
+        covariance -= np.outer(moved, moved)
     return [(int(players[a[pair]]), int(players[b[pair]])) for pair in chosen]
 
 

@@ -12,6 +12,7 @@ from functools import cached_property
 import numpy as np
 from scipy.linalg import cho_factor
 from scipy.linalg.lapack import dpotri
+from scipy.sparse import csr_array
 
 from formbook.engine.whole_history.curvature import Curvature
 from formbook.engine.whole_history.dispersion import dispersion
@@ -28,6 +29,7 @@ _FEWEST_DRAWS, _MOST_DRAWS = 8, 64
 _ACCURACY = 1e-4
 # The share of S that is added to the Hessian, to see how fast the variances fall.
 _NUDGE = 0.05
+_SMALL, _SPARSE = 300, 0.02
 
 
 class Doubt:
@@ -44,9 +46,11 @@ class Doubt:
             return self.sampled_variances(self.peak.model.shares)
         knots = slice(len(self.peak.model.timeline))
         inverse = self._inverse[knots]
-        variances: Array = inverse.diagonal() - inverse @ self.peak.model.shares
+        variances: Array = inverse.diagonal() - np.einsum(
+            "ij,j->i", inverse, self.peak.model.shares
+        )
         if self._spare:
-            variances -= np.einsum("ij,ij->i", inverse @ self._dense_spare, inverse)
+            variances -= np.einsum("ij,ij->i", inverse @ self._spare_matrix, inverse)
         return variances
 
     def variance_of(self, gap: Array) -> float:
@@ -60,7 +64,7 @@ class Doubt:
         if self.is_dense:
             rows = self._inverse[knots]
             if self._spare:
-                rows -= rows @ self._dense_spare @ self._inverse.T
+                rows -= rows @ self._spare_matrix @ self._inverse.T
         else:
             rows = np.tile(-shares, (len(knots), 1))
             rows[np.arange(len(knots)), knots] += 1
@@ -87,9 +91,12 @@ class Doubt:
         return self.peak.duels.reweighted(1 - self._dispersion)
 
     @cached_property
-    def _dense_spare(self) -> Array:
+    def _spare_matrix(self) -> Array | csr_array:
+        """S. A sparse product is quicker if it is mostly zeros, or too small for BLAS's threads."""
         assert self._spare
-        return self._spare.dense()
+        spare = self._spare.dense()
+        is_quicker = len(spare) <= _SMALL or np.count_nonzero(spare) < _SPARSE * spare.size
+        return csr_array(spare) if is_quicker else spare
 
     @cached_property
     def _inverse(self) -> Array:
@@ -100,7 +107,7 @@ class Doubt:
         scales = np.outer(scale, scale)
         upper, _ = dpotri(*cho_factor(hessian * scales + 1e-14 * np.eye(len(scale))))
         inverse: Array = np.where(np.tri(len(scale), dtype=bool), upper.T, upper) * scales
-        inverse[: len(model.timeline)] -= model.shares @ inverse
+        inverse[: len(model.timeline)] -= np.einsum("i,ij->j", model.shares, inverse)
         return inverse
 
     def sampled_variances(self, shares: Array) -> Array:
