@@ -69,8 +69,8 @@ lint: .venv/dev.done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv-bench/bench.done
-	$(BENCH)/python -m benchmarks $(ONLY)
+bench: .venv-bench/bench.done .venv-arena/done
+	ARENA_PYTHON=.venv-arena/bin/python $(BENCH)/python -m benchmarks $(ONLY)
 
 .venv/%.done: requirements/%.txt pyproject.toml
 	$(install)
@@ -94,6 +94,11 @@ COMPILE := $(UV) pip compile --python-version 3.11 --no-header --no-annotate pyp
 	cp requirements/dev.txt $(@D)/dev.txt
 	$(COMPILE) --all-extras --group dev --constraint $(@D)/bounds.txt --output-file $(@D)/dev.txt
 	$(UV) pip install --python $(@D) --requirement $(@D)/dev.txt --editable .
+	touch $@
+
+.venv-arena/done: .venv/dev.done
+	$(UV) venv --clear --python 3.11 $(@D)
+	$(UV) pip install --python $(@D) --group bench-arena
 	touch $@
 
 .venv-newest/done: .venv/dev.done
