@@ -99,6 +99,14 @@ def test_json_that_cannot_be_read_is_refused_with_its_cause(text, cause):
     assert cause in refusal(text)
 
 
+@pytest.mark.parametrize(
+    "start", ["[2025 season](old.md)", "[[Ladder]]", "{{ header }}", "[1] Ann"]
+)
+def test_a_document_that_begins_with_a_bracket_is_no_json(start):
+    lines = ("# Matches", start, "", "|Winner|Loser|", "|-|-|", "|Ann|Bob|")
+    assert told(read(*lines)) == ["Ann > Bob"]
+
+
 def test_brackets_within_text_are_not_nesting():
     assert len(fb.read(io.StringIO(json.dumps({"winner": '\\"' + "[" * 99, "loser": "B"})))) == 1
 

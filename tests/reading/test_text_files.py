@@ -5,7 +5,7 @@ import io
 import pytest
 
 import formbook as fb
-from tests.reading.support import read, refusal, skipped, told
+from tests.reading.support import answered, read, refusal, skipped, told
 
 TEXT = "date,winner,loser\n2024-01-05,José,Zoë\n2024-01-06,Zoë,Bob\n"
 SAVED = {
@@ -18,6 +18,7 @@ SAVED = {
     "semicolons": TEXT.replace(",", ";").encode(),
     "sep line": f"sep=;\n{TEXT.replace(',', ';')}".encode(),
     "bars": TEXT.replace(",", " | ").encode(),
+    **{f"{mark} between cells": TEXT.replace(",", mark).encode() for mark in ("::", " ~ ", ":")},
     "padding": TEXT.replace(",", ", ").encode(),
     "trailing separators": TEXT.replace("\n", ",,\n").encode(),
     "trailing separators below the header": TEXT.replace("ë\n", "ë,\n").encode(),
@@ -45,9 +46,23 @@ def test_other_windows_code_pages_are_detected_with_a_warning(encoding, name):
     assert told(matches) == [f"{name} > {other}"]
 
 
+@pytest.mark.parametrize("name", ["Thérèse", "Agnès", "Michèle", "Synnøve", "Peña"])
+def test_dates_and_repeats_do_not_make_a_western_name_central_european(name):
+    text = "date,winner,loser\n" + f"2024-01-15,{name},Paul\n2024-01-16,Marie,{name}\n" * 6
+    assert name in fb.read(io.BytesIO(text.encode("cp1252"))).names.shown
+
+
 def test_another_encoding_can_be_named():
     data = "winner,loser\nАня,Боря\n".encode("cp1251")
     assert told(fb.read(io.BytesIO(data), encoding="cp1251")) == ["Аня > Боря"]
+
+
+def test_a_rare_separator_needs_no_header():
+    lines = ("Real Madrid::Betis::1::0", "Real Betis::Real Madrid::2::0")
+    assert told(answered(lines, "higher score")) == [
+        "Real Madrid > Betis",
+        "Real Betis > Real Madrid",
+    ]
 
 
 def test_commas_in_names_do_not_choose_the_separator():

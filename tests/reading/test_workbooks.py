@@ -70,7 +70,7 @@ def test_a_score_taken_for_a_time_is_read_and_one_taken_for_a_date_is_refused():
         fb.read(workbook({"S": [*rows, ["A", "B", date(2026, 1, 3)]]}))
 
 
-def test_in_opendocument_a_score_past_24_hours_is_no_blank():
+def test_in_opendocument_a_score_past_24_hours_is_read():
     book, table = OpenDocumentSpreadsheet(), Table(name="S")
     book.spreadsheet.addElement(table)
     for texts in (["a", "b", "score"], ["A", "B"]):
@@ -79,8 +79,7 @@ def test_in_opendocument_a_score_past_24_hours_is_no_blank():
             row.addElement(TableCell(valuetype="string", stringvalue=text))
     row.addElement(TableCell(valuetype="time", timevalue="PT25H21M00S"))
     book.write(file := io.BytesIO())
-    with pytest.raises(fb.InputError, match="24 hours or more"):
-        fb.read(io.BytesIO(file.getvalue()))
+    assert fb.read(io.BytesIO(file.getvalue())).facts["score_a", "score_b"].rows() == [(25, 21)]
 
 
 def test_a_league_table_that_fits_by_chance_is_passed_over_but_a_spoilt_season_is_not():

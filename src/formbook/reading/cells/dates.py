@@ -21,13 +21,10 @@ _FORMATS: dict[DateOrder, tuple[str, ...]] = {
     "mdy": ("%m/%d/%y", "%m/%d/%Y", *_ANY_ORDER),
     "ymd": ("%y/%m/%d", *_ANY_ORDER),
 }
-_CLOCK = (
-    r"(?:^|[t_\s])(?<hour>\d\d?)[:.h-]?(?<minute>\d\d)(?:[:-]?(?<second>\d\d(?:\.\d+)?))?"
-    r" *(?:(?<half>[ap])\.?m\.?)? *(?:utc|gmt|z)? *(?<zone>[-+]\d\d(?::?\d\d)?)?"
-)
 # A time has a colon, or else follows a whole date.
 _TIME = (
-    r"(?:^|[t\s])\d\d?:\d\d(?:[:.]\d+)*(?: *[ap]\.?m\b\.?)? *(?:utc|gmt|z)? *(?:[-+][\d:]{2,5})?"
+    r"(?:^|[t\s])(?<hour>[0-9]{1,2}):(?<minute>[0-9]{2})(?::(?<second>[0-9]{2}(?:\.[0-9]+)?))?"
+    r"(?:[:.]\d+)*(?: *(?<half>[ap])\.?m\b\.?)? *(?:utc|gmt|z)? *(?<zone>[-+][\d:]{2,5})?"
 )
 _LOOSE_TIME = r"^(\d{8}|\d+[-/.]\d+[-/.]\d+)[t_ -](\d\d?)[-_.h]?(\d\d)[-_]?(\d\d)?z?$"
 # Timestamps as programs write them. Each is distinct, so it is slow to take them apart.
@@ -98,13 +95,12 @@ def read_dates(
 
 def times_of_day(column: pl.Series) -> pl.Series:
     """Microseconds since midnight, in UTC where a zone is given."""
-    text = as_text(column).str.to_lowercase().str.extract(f"({_TIME})")
+    parts = as_text(column).str.to_lowercase().str.extract_groups(_TIME).struct.unnest()
     hour, minute, second = (pl.col(part).cast(pl.Float64) for part in ("hour", "minute", "second"))
     half, zone = pl.col("half"), pl.col("zone").str.replace(":", "").str.pad_end(5, "0")
     hours = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "p"))
     offset = zone.cast(pl.Int32, strict=False).fill_null(0)
     minutes = 60 * hours + minute - offset.sign() * (offset.abs() // 100 * 60 + offset.abs() % 100)
-    parts = text.str.extract_groups(_CLOCK.replace(r"\d", "[0-9]")).struct.unnest()
     return parts.select(((60 * minutes + second.fill_null(0)) * 1e6).cast(pl.Int64)).to_series()
 
 

@@ -1,8 +1,7 @@
 """A text file's bytes as UTF-8."""
 
 import codecs
-
-import numpy as np
+import re
 
 from formbook.errors import InputError
 from formbook.interface import option
@@ -11,23 +10,14 @@ from formbook.reading.ambiguous import Assumption
 # Measured on short logs of names: with more code pages on offer, Western files are misread.
 _ENCODINGS = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250", "cp1251"]
 _STRETCH = 1 << 16
+_WORD_OR_END = re.compile(rb"[A-Za-z\x80-\xff]+|[\0-\x7f]\Z")
 
 
 def as_utf8(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[str, ...]]:
     """With lines that end in a line feed, and a note if the encoding was a guess."""
     notes: tuple[str, ...] = ()
     if given or (good := _length_of_utf8(data)) < len(data):
-        import chardet
-
-        encoding = (
-            given
-            or chardet.detect(
-                data,
-                max_bytes=good + 2 * _STRETCH,
-                include_encodings=_ENCODINGS,
-                compat_names=False,
-            )["encoding"]
-        )
+        encoding = given or _detected(data[good : good + 2 * _STRETCH])
         if encoding is None:
             raise InputError(
                 f"{source} is not text, a workbook or Parquet. Save the results as CSV."
@@ -39,6 +29,15 @@ def as_utf8(data: bytes, source: str, given: str | None) -> tuple[bytes, tuple[s
     if b"\r" in data[:_STRETCH] and b"\n" not in data[:_STRETCH]:
         data = data.replace(b"\r", b"\n")
     return data.removeprefix(codecs.BOM_UTF8), notes
+
+
+def _detected(sample: bytes) -> str | None:
+    import chardet
+
+    if b"\0" not in sample:
+        # Each word once: a log's figures and repeats mislead a model of running text.
+        sample = b" " + b" ".join(dict.fromkeys(_WORD_OR_END.findall(sample)))
+    return chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 
 def _length_of_utf8(data: bytes) -> int:
@@ -53,9 +52,6 @@ def _length_of_utf8(data: bytes) -> int:
 
 
 def _transcoded(data: bytes, source: str, encoding: str) -> bytes:
-    if encoding == "cp1252" and np.frombuffer(data, np.int8).min(initial=0) >= 0xA0 - 256:
-        # Without the bytes from 0x80 to 0x9F it is Latin-1, which decodes in under half the time.
-        encoding = "latin-1"
     try:
         return data.decode(encoding).encode()
     except LookupError:

@@ -3,10 +3,11 @@
 import csv
 import io
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -71,17 +72,15 @@ def _csv_sheet(data: bytes, top: Top, source: str) -> Sheet:
     if max(widths) > MOST_COLUMNS:
         raise InputError(f"{source} has more than {MOST_COLUMNS:,} columns.")
     headers, first = top.header.titles, top.lines[top.header.rows.stop]
-    faults = []
-    if b'"' in data:
-        body = _from_line(data, first)
-        cells, lines = _quoted_cells(body, top.separator, len(headers) + 1, source, first)
-        faults.append((_swallowing(cells, lines, body, top.separator), _UNCLOSED))
-    else:
-        # Most files have no quotes, and need not be copied.
-        cells = _read_csv(data, top.separator, len(headers) + 1, skip_lines=first, quote_char=None)
-        blank_at_end = max(data.count(b"\n", _end_of_text(data)) - 1, 0)
-        cells = cells.head(max(len(cells) - blank_at_end, 0))
-        lines = np.arange(first + 1, first + 1 + len(cells), dtype=np.uint32)
+    cells = _cells(data, top.separator, len(headers) + 1, first, source)
+    end = data[-SAMPLE_BYTES:]
+    blank_at_end = max(end.count(b"\n", len(end.rstrip(b"\r\n"))) - 1, 0)
+    cells = cells.head(max(len(cells) - blank_at_end, 0))
+    lines, faults = np.arange(first + 1, first + 1 + len(cells), dtype=np.uint32), []
+    if b'"' in data and data.count(b"\n") + (not data.endswith(b"\n")) > first + len(cells):
+        breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_series()
+        lines[1:] += breaks.cum_sum().to_numpy()[:-1]
+        faults.append((_swallowing(cells, top.separator), _UNCLOSED))
     if top.header.rows:
         overlong = _overlong(cells, lines - 1, data, top.separator)
         faults.append(
@@ -92,21 +91,6 @@ def _csv_sheet(data: bytes, top: Top, source: str) -> Sheet:
     sheet = Sheet(source, headers, column, lines, "line", tuple(faults), separator=top.separator)
     sheet = replace(sheet, continental=top.separator == ";")
     return under_header(sheet, top.header, top.rows, [line + 1 for line in top.lines])
-
-
-def _from_line(data: bytes, line: int) -> bytes:
-    """Without the blank lines at the end, and copied only once."""
-    start = 0
-    for _ in range(line):
-        start = data.find(b"\n", start) + 1 or len(data)
-    return data[start : _end_of_text(data)]
-
-
-def _end_of_text(data: bytes) -> int:
-    end = len(data)
-    while end and data[end - 1] in b"\r\n":
-        end -= 1
-    return end
 
 
 def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
@@ -125,10 +109,8 @@ def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) ->
     return overlong
 
 
-def _swallowing(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) -> Array:
+def _swallowing(cells: pl.DataFrame, separator: str) -> Array:
     """Rows in which two stray quotation marks have made one cell of the rows between them."""
-    if b'"' not in body or body.count(b"\n") < len(lines):
-        return np.zeros(len(lines), bool)
     whole_row = rf"\n(?:[^\n]*?[{separator}]){{{min(max(cells.width - 2, 1), 20)}}}"
     found = pl.any_horizontal(pl.all().str.contains(whole_row)).fill_null(False)
     return cells.select(found).to_series().to_numpy()
@@ -154,48 +136,32 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> Top:
     )
 
 
-def _quoted_cells(
-    body: bytes, separator: str, width: int, source: str, above: int
-) -> tuple[pl.DataFrame, Array]:
-    """The cells as text, and each row's line number."""
-    # Polars is strict about quotes, where people are not: `5"`, or a space before an opening one.
-    try:
-        if f'{separator} "'.encode() in body:
-            body = _requoted(body, separator, source, above)
-        cells = _read_csv(body, separator, width)
-    except pl.exceptions.ComputeError:
-        cells = _read_csv(_requoted(body, separator, source, above), separator, width)
-    lines = np.arange(above + 1, above + 1 + len(cells), dtype=np.uint32)
-    if body.count(b"\n") >= len(cells):
-        breaks = cells.select(pl.sum_horizontal(pl.all().str.count_matches("\n"))).to_series()
-        lines[1:] += breaks.cum_sum().to_numpy()[:-1]
-    return cells, lines
-
-
-def _read_csv(body: bytes, separator: str, width: int, **dialect: Any) -> pl.DataFrame:
-    return pl.read_csv(
-        body,
+def _cells(data: bytes, separator: str, width: int, first: int, source: str) -> pl.DataFrame:
+    """The cells as text, from the line `first` on."""
+    read = partial(
+        pl.read_csv,
         has_header=False,
         separator=separator,
+        quote_char='"' if (is_quoted := b'"' in data) else None,
+        skip_lines=first,
         schema={str(column): pl.String for column in range(width)},
         truncate_ragged_lines=True,
         missing_columns="insert",
         extra_columns="ignore",
         raise_if_empty=False,
-        **dialect,
     )
-
-
-def _requoted(body: bytes, separator: str, source: str, above: int) -> bytes:
-    tidied = io.StringIO()
-    writer = csv.writer(tidied, delimiter=separator, lineterminator="\n")
-    lines = io.StringIO(body.decode(), newline="\n")
+    # Polars is strict about quotes, where people are not: `5"`, or a space before an opening one.
+    if not (is_quoted and f'{separator} "'.encode() in data):
+        with suppress(pl.exceptions.ComputeError):
+            return read(data)
+    lines = islice(io.StringIO(data.decode(), newline="\n"), first, None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    writer = csv.writer(requoted := io.StringIO(), delimiter=separator, lineterminator="\n")
     done = 0
     try:
         for row in reader:
             writer.writerow(row)
             done = reader.line_num
     except csv.Error:
-        raise InputError(f"{source}, line {above + done + 1}: {_UNCLOSED}.") from None
-    return tidied.getvalue().encode()
+        raise InputError(f"{source}, line {first + done + 1}: {_UNCLOSED}.") from None
+    return read(requoted.getvalue().encode(), skip_lines=0)

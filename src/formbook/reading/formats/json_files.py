@@ -24,7 +24,10 @@ _MOST_CELLS = 20_000_000
 MOST_NESTING = 32
 # Comments and a Markdown fence may stand round the records.
 _BETWEEN = re.compile(r"(?:[\s,]+|(?://|#|```).*)*+")
-_START = re.compile(_BETWEEN.pattern.encode() + rb'(?:\{|\[\s*[\[\]{"\d])')
+# A Markdown link, a seed or a date may begin with a bracket too, so JSON must follow it.
+_OBJECT = r"""\{\s*(?:["'}/]|\w+\s*:|\Z)"""
+_LIST = r"""(?:\[\s*)++(?:[{/]|\Z|]\s*(?:[],]|\Z)|(?:"[^"\n]*"|[-\d.]+|null)\s*(?:,|]\s*,))"""
+_START = re.compile(f"{_BETWEEN.pattern}(?:{_OBJECT}|{_LIST})".encode())
 # Numbers stay as they were written, like the cells of any other file.
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False

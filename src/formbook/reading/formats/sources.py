@@ -22,6 +22,8 @@ from formbook.reading.options import Options
 from formbook.reading.sheet import HeaderFinder, Sheet
 
 _OFTEN_SOMETHING_ELSE = (".txt", ".json")
+# Scores and times hold a colon, so that one needs a header to vouch for it.
+_RARE_SEPARATORS = ("::", "~", "^", "¦", "│", "§", ":")
 _PARQUET_MAGIC = b"PAR1"
 _OTHER_KINDS = {
     rb"%PDF": "a PDF document",
@@ -93,10 +95,17 @@ def _of_text(
     is_headed = top.header.rows and sum(map(bool, map(role_of, top.header.titles))) > 1
     if top.usable or (is_headed and not top.header.doubtful) or not of_results:
         return text_sheets(data, top, name, find_header)
+    sample = data[:SAMPLE_BYTES]
+    for mark in (mark for mark in map(str.encode, _RARE_SEPARATORS) if mark in sample):
+        split = split_top(sample.replace(mark, b"\t"), find_header)
+        # Beside a commoner separator, the mark may be part of a name.
+        is_regular = 2 * (split.rows_of_usual_width - top.rows_of_usual_width) >= len(split.rows)
+        is_vouched_for = (split.usable and split.header.rows) or (is_regular and mark != b":")
+        if split.separator == "\t" and is_vouched_for:
+            return text_sheets(data.replace(mark, b"\t"), split, name, find_header)
     # It takes a while to import.
     from formbook.reading.typed import is_typed, typed_sheet
 
-    sample = data[:SAMPLE_BYTES]
     aligned = split_top(tabbed(sample, WIDE_SPACE), find_header)
     if not (aligned.usable and aligned.header.rows) and is_typed(data):
         return [

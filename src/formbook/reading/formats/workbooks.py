@@ -6,7 +6,6 @@ import re
 import subprocess
 import sys
 import zipfile
-import zlib
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,15 +20,8 @@ MOST_CELLS = 20_000_000
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _MAIN_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _MOST_SECONDS = 120
-_TOO_FAR = (
-    f"has more than {MOST_CELLS:,} cells, counting the empty ones up to each sheet's furthest. "
-    "Delete any stray cell far from the table, or save the results as CSV."
-)
-# A score such as 25:21 is kept as a time: so many hours after the start of Excel's calendar.
-_TIME = re.compile(
-    r"^(?:1899-12-3[01] |1904-01-01 |1900-01-0(\d) |PT)(\d+)[:H](\d+)[:M](\d+)[.\d]*S?$"
-)
-_LONG_TIME = re.compile(rb'office:time-value=("PT0*(?:2[4-9]|[3-9]\d|\d{3})H)')
+# A score such as 25:21 is kept as a time, which OpenDocument spells PT25H21M00S.
+_HOURS_AND_MINUTES = r"^(?:PT)?0?(\d+)[:H](\d\d)[:M]"
 
 
 def is_workbook(data: bytes) -> bool:
@@ -40,45 +32,27 @@ def workbook_sheets(
     data: bytes, source: str, find_header: HeaderFinder, *, hidden: bool
 ) -> list[Sheet]:
     """Those that hold anything. A formula gives the value that was last saved for it."""
-    import fastexcel
-
     if data.startswith(_ZIP):
         _check_archive(data, source)
-    tabs = [name for name, visible in _probed(data, source) if hidden or visible]
+    tabs = {tab: columns for tab, visible, columns in _loaded(data, source) if hidden or visible}
     if not tabs:
         raise InputError(f"{source} is empty.")
-    book, workbook, sheets = Book(source, tuple(tabs)), fastexcel.read_excel(data), []
-    for tab in tabs:
-        loaded = workbook.load_sheet(tab, header_row=None, skip_rows=0, dtypes="string")
-        # Columns are counted from A, as people see them, even if the table starts further right.
-        margin = range(loaded.selected_columns[0].absolute_index)
-        grid = pl.DataFrame(loaded).select(
-            *(pl.lit(None, pl.String).alias(str(column)) for column in margin), pl.all()
+    book, sheets = Book(source, tuple(tabs)), []
+    for tab, columns in tabs.items():
+        grid = pl.DataFrame(
+            columns, {str(at): pl.String for at in range(len(columns))}, orient="col"
         )
+        grid = grid.select(_as_typed(pl.all()))
         name = f'{source}, sheet "{tab}"' if len(tabs) > 1 else source
-        sheet = grid_sheet(pl.DataFrame([_as_typed(column) for column in grid]), name, find_header)
-        sheets.append(replace(sheet, book=book, tab=tab))
+        sheets.append(replace(grid_sheet(grid, name, find_header), book=book, tab=tab))
     return sheets
 
 
 def _check_archive(data: bytes, source: str) -> None:
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        _check_parts(archive.infolist(), source)
-        content = archive.read("content.xml") if "content.xml" in archive.namelist() else b""
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError, OSError):
+        parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    except (zipfile.BadZipFile, EOFError, ValueError, RuntimeError, OSError):
         raise InputError(f"{source} is cut short or damaged. Save or copy it again.") from None
-    # In OpenDocument, the library would read such a time as an empty cell.
-    if _LONG_TIME.search(content):
-        raise InputError(
-            f"{source} holds a time of 24 hours or more, as a score such as 25:21 becomes. "
-            "Save it as .xlsx or CSV."
-        )
-
-
-def _check_parts(parts: list[zipfile.ZipInfo], source: str) -> None:
     if not _MAIN_PARTS.intersection(part.filename.lower().replace("\\", "/") for part in parts):
         raise InputError(
             f"{source} is an archive or a document, but no Excel or OpenDocument workbook. "
@@ -91,34 +65,29 @@ def _check_parts(parts: list[zipfile.ZipInfo], source: str) -> None:
         )
 
 
-def _probed(data: bytes, source: str) -> list[tuple[str, bool]]:
-    """The sheets that hold anything, and whether each is visible."""
-    command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_probe.py"))]
+def _loaded(data: bytes, source: str) -> list[tuple[str, bool, list[list[str | None]]]]:
+    """Each sheet that holds anything: its name, whether it is visible, and its columns."""
+    program = Path(__file__).with_name("workbook_process.py")
+    command = [sys.executable, "-P", str(program), str(MOST_CELLS)]
     try:
         done = subprocess.run(command, input=data, capture_output=True, timeout=_MOST_SECONDS)
     except subprocess.TimeoutExpired:
         raise InputError(f"{source} takes too long to open. Save the results as CSV.") from None
-    if b"memory allocation" in done.stderr:
-        raise InputError(f"{source} {_TOO_FAR}")
+    if re.search(rb"Cell limit exceeded|memory allocation|MemoryError", done.stderr):
+        raise InputError(
+            f"{source} has more than {MOST_CELLS:,} cells, counting the empty ones up to each "
+            "sheet's furthest. Delete any stray cell far from the table, or save it as CSV."
+        )
     if done.returncode:
         raise InputError(
             f"{source} can't be opened as a workbook: it is damaged, has a password, or is "
             "another kind of document. Save it again as .xlsx or CSV."
         )
-    sheets = json.loads(done.stdout)
-    if sum(cells for _, cells, _ in sheets) > MOST_CELLS:
-        raise InputError(f"{source} {_TOO_FAR}")
-    return [(name, state == "visible") for name, cells, state in sheets if cells]
+    return [*map(json.loads, done.stdout.splitlines())]
 
 
-def _as_typed(column: pl.Series) -> pl.Series:
-    """Dates without the midnight, and times without the day, that the library gives them."""
-
-    def time(text: str) -> str:
-        days, hours, minutes, seconds = (int(part or 0) for part in _TIME.findall(text)[0])
-        return f"{24 * days + hours}:{minutes:02}" + f":{seconds:02}" * (seconds > 0)
-
-    times = column.filter(column.str.contains(_TIME.pattern)).unique()
-    if len(times):
-        column = column.replace(times, [time(text) for text in times])
-    return column.str.strip_suffix(" 00:00:00").replace("", None)
+def _as_typed(cell: pl.Expr) -> pl.Expr:
+    """Dates lose their midnight, and times any seconds that are zero."""
+    cell = cell.str.replace(_HOURS_AND_MINUTES + r"00(?:S|\.0+S)?$", "$1:$2")
+    cell = cell.str.replace(_HOURS_AND_MINUTES + r"(\d\d(?:\.\d+)?)S?$", "$1:$2:$3")
+    return cell.str.strip_suffix(" 00:00:00")
