@@ -74,6 +74,29 @@ def test_compiled_code_gives_the_same(system, monkeypatch):
     check_row_by_row(rated(system), 2)
 
 
+def with_own(verb, kind):
+    def predict(self, a, b, **asked):
+        return 0.25 + kind.predict(self, a, b, **asked) / 2
+
+    def chances(self, a, b, **asked):
+        expected = self.predict(a, b, **{k: v for k, v in asked.items() if k != "draws"})
+        return fb.Chances(0.6 * expected, 0.4, 0.6 * (1 - expected))
+
+    return type("Own", (kind,), {verb: {"predict": predict, "chances": chances}[verb]})
+
+
+@pytest.mark.parametrize("verb", ["predict", "chances"])
+@pytest.mark.parametrize("kind", [fb.Elo, fb.Fibs, fb.Glicko2, fb.TrueSkill, fb.Form])
+def test_a_users_own_predict_or_chances_is_heeded(kind, verb):
+    check_row_by_row(rated(with_own(verb, kind)(advantage=kind().deviation / 5)), 2)
+
+
+def test_an_outlook_plays_by_a_users_own_chances():
+    ratings = fb.rate([], with_own("chances", fb.Elo)(), opening={"Ann": 1900, "Bob": 1500})
+    first = ratings.outlook([("Ann", "Bob")])["chance"][0]
+    assert first == pytest.approx(0.6 * 10 / 11 + 0.4 / 2, abs=0.02)
+
+
 @pytest.fixture
 def elo():
     return fb.rate([], fb.Elo(), opening={"Ann": 1900, "Bob": 1500})

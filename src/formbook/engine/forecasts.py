@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from datetime import date
+from datetime import date, timedelta
+from inspect import getattr_static
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from formbook.engine import runner
+from formbook.engine.foreign import is_ours
 from formbook.engine.loop import Forecasts, Occasions, forecast_matches
-from formbook.engine.replay import batches_of, blank_lineup, occasions_of
+from formbook.engine.replay import batches_of, blank_lineup, occasions_of, states_on
 from formbook.engine.roster import EPOCH, Roster
 from formbook.engine.surroundings import contexts_in
 from formbook.engine.table import listed
@@ -18,7 +20,7 @@ from formbook.errors import InputError
 from formbook.matches import Array, Matches, constant
 from formbook.names import numbered_among
 from formbook.systems.arithmetic import Arithmetic
-from formbook.systems.system import draw_chance
+from formbook.systems.system import System, draw_chance
 
 # What plain Python takes, roughly.
 _SECONDS_A_SEAT = 2.5e-6
@@ -32,8 +34,10 @@ class Forecast:
     # It has any newcomers too, and the matches' players are numbered as in it.
     roster: Roster
     matches: Matches
-    expected: Array
+    win: Array
     draw: Array
+    loss: Array
+    expected: Array
 
     @classmethod
     def of(
@@ -49,28 +53,22 @@ class Forecast:
         matches = replace(matches, names=names, players=numbers[matches.players], facts=facts)
         if len(np.unique(numbers)) < len(numbers):
             _check_distinct(matches)
+        days = _days(roster, matches, day)
+        if _has_own_forecasts(roster.system):
+            return cls(roster, matches, *_one_by_one(roster, matches, days, draws).T)
         system = roster.system.for_replay()
         expected, draw = expect_matches(
             system,
             roster.states,
             matches,
-            _days(roster, matches, day),
+            days,
             roster.idle_since() if roster.span and system.feels_time() else None,
             roster,
         )
         if draws and not system.has_draw_rule:
             draw = draw_chance(expected, draws)
-        return cls(roster, matches, expected, draw)
-
-    @property
-    def win(self) -> Array:
-        chances: Array = (self.expected - self.draw / 2).clip(0)
-        return chances
-
-    @property
-    def loss(self) -> Array:
-        chances: Array = (1 - self.expected - self.draw / 2).clip(0)
-        return chances
+        win, loss = (expected - draw / 2).clip(0), (1 - expected - draw / 2).clip(0)
+        return cls(roster, matches, win, draw, loss, expected)
 
     def to_frame(self) -> pl.DataFrame:
         matches, is_new = self.matches, ~listed(self.roster)
@@ -129,6 +127,35 @@ def expect_matches(
         return expected, draws
     run(False)
     return expected, draws
+
+
+def _has_own_forecasts(system: System) -> bool:
+    """Whether a user has replaced a verb that `forecast_matches` would pass by."""
+    return not all(is_ours(getattr_static(system, verb)) for verb in ("predict", "chances"))
+
+
+def _one_by_one(roster: Roster, matches: Matches, days: Array, draws: float) -> Array:
+    """By match: the system's `chances` and then its `predict`, asked as `Ratings` asks them."""
+    system, around, is_rated = roster.system, roster.surroundings, listed(roster)
+    figures, leads = np.empty((len(matches), 4)), matches.leads
+    lengths, advantaged = matches.fact("length"), matches.fact("advantage")
+    contexts = matches.facts.get_column("context", default=None)
+    for match, number in enumerate(days.tolist()):
+        start, end = matches.starts[match : match + 2]
+        players = matches.players[start:end]
+        states = states_on(roster, roster.span and roster.span[0] + timedelta(number), players)
+        ratings = [
+            roster.rating_of(player, state) if is_rated[player] else system.rating()
+            for player, state in zip(players.tolist(), states, strict=True)
+        ]
+        second = 1 + int(leads[start + 1 : end].argmax())
+        a, b = ratings[:second], ratings[second:]
+        asked: dict[str, Any] = {"length": int(lengths[match]), "neutral": not advantaged[match]}
+        if around:
+            asked["context"] = None if contexts is None else contexts[match]
+        figures[match, :3] = system.chances(a, b, weights=None, draws=draws, **asked)
+        figures[match, 3] = system.predict(a, b, weights=None, **asked)
+    return figures
 
 
 def _check_distinct(matches: Matches) -> None:

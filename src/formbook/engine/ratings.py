@@ -181,10 +181,8 @@ class Ratings(Rated):
         """The chances that `a` wins, draws and loses. Draws are as common as in the results."""
         first, second = self._sides([a, b])
         occasion = self._occasion(neutral, context)
-        # A system with its own rule for draws needs no fit, which costs a replay.
-        draws = self._draws if type(self.system).chances is System.chances else 0.0
         return self.system.chances(
-            first, second, weights=weights, length=length, draws=draws, **occasion
+            first, second, weights=weights, length=length, draws=self._draws, **occasion
         )
 
     def forecast(self, fixtures: Any, **options: Any) -> pl.DataFrame:
@@ -256,9 +254,8 @@ class Ratings(Rated):
         return str(self._roster.names.shown[self._number(player)])
 
     def __getitem__(self, player: str | int) -> Rating:
-        number, around = self._number(player), self._roster.surroundings
-        rating = self.system.for_replay().to_rating(tuple(self._states[number].tolist()))
-        return rating.with_contexts(around.of_player(number)) if around else rating
+        number = self._number(player)
+        return self._roster.rating_of(number, self._states[number])
 
     def __contains__(self, player: str | int) -> bool:
         number = self._roster.names.number_of(player)
@@ -325,7 +322,9 @@ class Ratings(Rated):
 
     @cached_property
     def _draws(self) -> float:
-        if not self._roster.tally[:, DRAWS].any():
+        # A system with its own rule for draws needs no fit, which costs a replay.
+        has_own_rule = type(self.system).chances is not System.chances
+        if has_own_rule or not self._roster.tally[:, DRAWS].any():
             return 0.0
         firsts = self.matches.starts[:-1][two_sided(self.matches)]
         return draw_share(self.matches, self._replayed.after[firsts, 2])
@@ -335,8 +334,7 @@ class Ratings(Rated):
         return self._read_fixtures(source, self._roster.names, self._options, options, played_apart)
 
     def _forecast(self, coming: Matches) -> Forecast:
-        draws = 0.0 if self.system.has_draw_rule else self._draws
-        return Forecast.of(self._roster, coming, self._day, draws, level=self._level(False))
+        return Forecast.of(self._roster, coming, self._day, self._draws, level=self._level(False))
 
     def _level(self, neutral: bool) -> bool:
         heeds = self.system.advantage or self._roster.surroundings

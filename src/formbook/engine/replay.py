@@ -38,6 +38,7 @@ _SEATS_IN_A_BATCH = 1 << 17
 # What plain Python takes, roughly.
 _SECONDS_A_SEAT = 1.8e-6
 _SECONDS_A_PAIR = 0.3e-6
+_EVERYONE = slice(None)
 _SECONDS_TO_AGE = 1e-6
 _SECONDS_A_FIGURE = 2.5e-7
 _SLOWER_WITH_A_POOL = 5
@@ -138,15 +139,15 @@ def _replay(
     return Replayed(roster, players, before, after)
 
 
-def states_on(roster: Roster, day: date | None) -> Array:
-    """Everyone's state on a day, or on that of the last match."""
-    system, count = roster.system.for_replay(), len(roster.names)
-    ages = roster.span and system.feels_time()
-    states = roster.states.copy() if ages or roster.surroundings else roster.states
+def states_on(roster: Roster, day: date | None, players: Array | slice = _EVERYONE) -> Array:
+    """The players' states on a day, or on that of the last match."""
+    system, states = roster.system.for_replay(), roster.states[players]
+    count, ages = len(states), roster.span and system.feels_time()
+    states = states.copy() if ages or roster.surroundings else states
     if roster.surroundings:
         states[:, -len(system.new_pool) :] = roster.surroundings.pool
     if ages:
-        arguments = (system, states, roster.idle_since(), count, roster.day_number(day))
+        arguments = (system, states, roster.idle_since()[players], count, roster.day_number(day))
         # A user's system is not worth compiling for one step a player.
         compile = False if is_foreign(system) else None
         runner.choose(age_players, arguments, count * _SECONDS_TO_AGE, compile)(*arguments)

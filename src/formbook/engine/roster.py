@@ -86,6 +86,14 @@ class Roster:
         )
         return self.system.is_provisional_in(pool, variance, experience)
 
+    def rating_of(self, player: int, state: Array) -> Rating:
+        """The player's `Rating`, from their state on some day."""
+        rating, around = (
+            self.system.for_replay().to_rating(tuple(state.tolist())),
+            self.surroundings,
+        )
+        return rating.with_contexts(around.of_player(player)) if around else rating
+
     def idle_since(self) -> Array:
         """The day from which each player's state must be aged. A newcomer's is NEVER."""
         days = self.tally[:, LAST_DAY].copy()
