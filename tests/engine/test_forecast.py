@@ -107,6 +107,8 @@ def elo():
     [
         [("Ann", "Bob"), ("New", "Ann")],
         [{"a": "ann", "b": "Bob"}, {"a": "New", "b": "Ann"}],
+        [(["Ann"], ["Bob"]), ("New", ("Ann",))],
+        pd.DataFrame([("Ann", "Bob"), ("New", "Ann")]),
         pd.DataFrame({"Player 1": ["Ann", "New"], "Player 2": ["Bob", "Ann"]}),
     ],
 )
@@ -169,6 +171,7 @@ def test_a_mistyped_context_is_named():
         ("1,Ann,Bob\n2,New,Ann\n", {"columns": {"a": 2, "b": 3}}),
         ("x,y\nAnn,Bob\nNew,Ann\n", {"columns": {"a": 1, "b": 2}, "header": True}),
         ("Round,Fixture\n1,Ann v Bob\n2,New v Ann\n", {}),
+        ("Ann v Bob\nNew v Ann\n", {}),
         ("Fixture\nAnn v Bob\nNew v Ann\n", {}),
         ("Fixture,Home,Away\n1,Ann,Bob\n2,New,Ann\n", {}),
         ("Date,Home,Away\n2030-01-01,Ann,Bob\nTBC,New,Ann\n", {}),
@@ -178,6 +181,25 @@ def test_other_layouts_lose_no_fixture(elo, text, options):
     found = elo.forecast(io.BytesIO(text.encode()), **options)
     assert found["a", "b"].rows() == [("Ann", "Bob"), ("New", "Ann")]
     assert "date" not in found or found["date"].to_list() == [date(2030, 1, 1), None]
+
+
+@pytest.mark.parametrize(
+    ("text", "gaps"),
+    [
+        ("Fixture\nAnn v Bob\nAnn @ Bob\nBob at Ann\n", [500, -300, 500]),
+        ("Team,Opponent,Venue\nAnn,Bob,H\nAnn,Bob,Away\nAnn,Bob,n\n", [500, -300, 400]),
+        ("Team,Opponent,H/A\nAnn,Bob,A\nAnn,Bob,\n", [-300, 500]),
+        ("Home,Away,Venue\nAnn,Bob,Neutral\nAnn,Bob,Home\n", [400, 500]),
+        ("Team,Opponent,Venue\nAnn,Bob,A\nAnn,Bob,B\n", [500, 500]),
+        ("a1,a2,b,Venue\nAnn,Cy,Bob,A\nAnn,Cy,Bob,H\n", [-100, 300]),
+    ],
+)
+def test_the_advantage_goes_to_the_side_that_is_at_home(text, gaps):
+    opening = {"Ann": 1900, "Bob": 1500, "Cy": 1500}
+    others = [{"home": "Di", "away": "Ed", "result": 1}]
+    ratings = fb.rate(others, fb.Elo(advantage=100), opening=opening)
+    found = ratings.forecast(io.BytesIO(text.encode()))
+    assert found["win"].to_list() == pytest.approx([1 / (1 + 10 ** (-gap / 400)) for gap in gaps])
 
 
 def test_a_first_row_of_strangers_is_asked_about(elo):

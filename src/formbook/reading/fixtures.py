@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import Any, cast
 
 import numpy as np
@@ -15,7 +16,7 @@ from formbook.matches import Array, Fixtures, Matches
 from formbook.names import Names
 from formbook.reading.aliases import read_aliases
 from formbook.reading.ambiguous import Ambiguous, answer, located
-from formbook.reading.cells.lists import JOINS, split
+from formbook.reading.cells.lists import FIXTURE, JOINS, split
 from formbook.reading.cells.numbering import LongCellError, as_text
 from formbook.reading.columns.header_row import first_header
 from formbook.reading.columns.headers import role_of
@@ -43,10 +44,15 @@ from formbook.reading.rows.split_names import reject_split_names
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
 from formbook.reading.sheet import Header, Rows, Sheet
+from formbook.systems.seating import members
 
 _FACTS = ("date", "length", "context", "neutral")
 _OPEN_DATE = r"(?i)^\s*(?:tb[acd]|postponed)\s*$"
 _NO_RESULT = r"(?i)^\W*(?:vs?|p-p|postponed|tb[acd]|nan)?\W*$"
+_VISITS = r"(?i)\s(?:@|at)\s"
+_VENUE_HEADERS = ("venue", "ha", "han", "homeaway", "homeoraway", "location", "ground", "site")
+_AWAY, _NEUTRAL = ("a", "away", "@", "at"), ("n", "neutral")
+_VENUES = (*_AWAY, *_NEUTRAL, "h", "home", "v", "vs", "tba", "tbc", "tbd", "")
 # The options that say how a source writes things, and so hold for its fixtures as for its results.
 _HABITS = ("dates", "groups", "drop_brackets", "lower_wins", "means")
 
@@ -74,6 +80,8 @@ def read_fixtures_quietly(
         source = source.to_frame()
     if isinstance(source, (list, tuple)) and not source:
         return Fixtures(Matches.empty(known), Matches.empty(known))
+    if isinstance(source, (list, tuple)) and any(map(_is_pair_with_a_team, source)):
+        source = [_as_teams(pair) for pair in source]
     for name in sorted(options.keys() & _FACTS):
         raise InputError(f"Each fixture has its own {name}, so give it as a column of that name.")
     habits = {name: value for name, value in earlier.items() if name in _HABITS}
@@ -95,6 +103,17 @@ def read_fixtures_quietly(
     return Fixtures(coming, Matches.join([part.played for part in parts]))
 
 
+def _is_pair_with_a_team(row: Any) -> bool:
+    lists = (list, tuple)
+    return type(row) in lists and len(row) == 2 and (type(row[0]) in lists or type(row[1]) in lists)
+
+
+def _as_teams(pair: Any) -> dict[str, list[Any]]:
+    if not isinstance(pair, (list, tuple)) or len(pair) != 2:
+        raise InputError(f"A fixture needs two sides, unlike {pair!r}.")
+    return {"a": list(members(pair[0])), "b": list(members(pair[1]))}
+
+
 def _header(rows: Rows, known: Names, options: Options, earlier: ReadOptions) -> Header:
     """A first row that names a rated player, and no role, is a fixture."""
 
@@ -114,7 +133,8 @@ def _header(rows: Rows, known: Names, options: Options, earlier: ReadOptions) ->
     header = first_header(rows, lambda row: any(row) and fits(row))
     if options.header or any(map(role_of, header.titles)):
         return header
-    if known.keys_of(pl.Series(header.titles, dtype=pl.String)).is_in(known.keys.implode()).any():
+    named = pl.Series([name for title in header.titles for name in re.split(FIXTURE, title)])
+    if known.keys_of(named.cast(pl.String)).is_in(known.keys.implode()).any():
         return none._replace(fits=fits(none.titles))
     given = checked_roles(options.columns or {}).values()
     by_position = any(re.fullmatch(r"[\d, ]+", str(name)) for names in given for name in names)
@@ -128,9 +148,11 @@ def _for_headers(headers: Sequence[str], options: Options, earlier: ReadOptions)
     roles |= checked_roles(options.columns or {})
     words = list(map(squashed, headers))
     if not {"fixture", *(role for pair in PAIRS for role in pair)} & roles.keys():
-        # The second are Polars' names for a list of pairs.
-        if words in (["", ""], ["column0", "column1"]):
+        # Polars and pandas number the columns of a list of pairs.
+        if words in (["", ""], ["column0", "column1"], ["0", "1"]):
             roles |= {"a": [1], "b": [2]}
+        elif words == [""]:
+            roles["fixture"] = [1]
         elif "fixture" in words and "side" not in map(role_of, headers):
             roles["fixture"] = [words.index("fixture") + 1]
     return replace(options, columns=roles)
@@ -145,10 +167,11 @@ def _layout(headers: Sequence[str], options: Options) -> Layout:
                 break
             roles = dict(zip(pair, sides, strict=True))
             return finder.two_sides(pair) or finder.layout(roles, sides=sides, pair=pair)
+    example = {"a": "NAME", "b": "NAME"} if any(headers) else {"a": 2, "b": 3}
     raise NoLayoutError(
         "fixtures need two sides, in columns such as home and away, or a and b. "
         f"The columns are: {', '.join(filter(None, headers)) or 'not headed'}. "
-        f"Name them with {option(columns={'a': 'NAME', 'b': 'NAME'})}."
+        f"Name them with {option(columns=example)}."
     )
 
 
@@ -159,6 +182,7 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
             f"The first row says: {', '.join(sheet.headers)[:100]}. Is that a header or a fixture?",
             [answer("A header", header=True), answer("A fixture", header=False)],
         )
+    in_one_cell = given_roles(sheet.headers, options.columns or {}).get("fixture", [])
     sheet, options = reshaped(sheet, options)
     layout = _layout(sheet.headers, options)
     sheet, undated = _without_open_dates(sheet, layout)
@@ -173,6 +197,9 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
     if "advantage" not in facts:
         # As in `Ratings.chances`, the first side is at home unless something says otherwise.
         facts = facts.with_columns(advantage=layout.pair != ("winner", "loser"))
+    away, neutral = _grounds(sheet, layout, in_one_cell)
+    facts = facts.with_columns(facts["advantage"] & pl.Series(~neutral))
+    sides = _home_side_first(sides, away) if away.any() else sides
     skipped = verdicts.left_out()
     if not options.skip_bad and (verdicts.bad or (skipped and not sheet.from_file)):
         # A program expects a row of forecasts for each row of its frame.
@@ -197,6 +224,32 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
     coming = Matches.of_sides(names, players, np.zeros(players.shape, np.int8), leads, facts)
     coming = replace(coming, skipped=skipped, notes=(*sheet.notes, *verdicts.notes))
     return Fixtures(coming if kept.all() else without_absentees(coming), played)
+
+
+def _grounds(sheet: Sheet, layout: Layout, in_one_cell: Sequence[int]) -> tuple[Array, Array]:
+    """The rows whose first side is away, as in "Ann @ Bob" or a venue of A, and the neutral."""
+    away, neutral = np.zeros((2, len(sheet)), bool)
+    for at in in_one_cell:
+        away |= as_text(sheet.column(at)).str.contains(_VISITS).fill_null(False).to_numpy()
+    for at, header in enumerate(sheet.headers):
+        if squashed(header) not in _VENUE_HEADERS:
+            continue
+        venues = as_text(sheet.column(at)).str.strip_chars().str.to_lowercase().fill_null("")
+        # Among courts A, B and C, the first is not an away ground.
+        if venues.is_in([*_VENUES, header.strip().lower()]).all():
+            neutral |= venues.is_in(_NEUTRAL).to_numpy()
+            if layout.pair != ("home", "away"):
+                away |= venues.is_in(_AWAY).to_numpy()
+    return away, neutral
+
+
+def _home_side_first(sides: Sides, away: Array) -> Sides:
+    empty = np.full_like(sides[0][0], -1)
+    seats = list(zip_longest(*sides, fillvalue=empty))
+    return [
+        [np.where(away, second, first) for first, second in seats],
+        [np.where(away, first, second) for first, second in seats],
+    ]
 
 
 def _without_open_dates(sheet: Sheet, layout: Layout) -> tuple[Sheet, pl.Series]:
