@@ -4,6 +4,7 @@ from collections import Counter
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import formbook as fb
@@ -174,3 +175,23 @@ def test_a_whole_history_fit_serves_too():
     assert fb.balance(fit, list("ABCD")) == [["A", "D"], ["B", "C"]]
     assert fb.pair_up(fit, list("ACBD"), recent=0) == [("A", "B"), ("C", "D")]
     assert fb.pair_up(fit, ["A"]) == []
+
+
+@pytest.mark.parametrize("make", [fb.balance, fb.pair_up])
+@pytest.mark.parametrize(
+    ("players", "message"),
+    [
+        (pd.Series(["Ann", "Bob", float("nan")]), "nan, which is not"),
+        (pd.Series(["Ann", "Bob", None], dtype="string"), "<NA>, which is not"),
+        (pd.DataFrame({"name": ["Ann", "Bob"], "club": "North"}), "not a whole frame"),
+        ([("Ann", "Bob"), "Cy"], "'Bob'., which is not"),
+    ],
+)
+def test_what_is_no_name_is_not_taken_for_a_newcomer(make, players, message):
+    with pytest.raises(fb.InputError, match=message):
+        make(fb.rate([{"winner": "Ann", "loser": "Bob"}]), players, newcomers=True)
+
+
+def test_ids_that_pandas_made_floats_are_the_same_players():
+    ratings = fb.rate([{"winner": 1, "loser": 2}])
+    assert fb.pair_up(ratings, pd.Series([1, None, 2]).dropna(), newcomers=True) == [("1", "2")]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
+from uuid import UUID
 
 import numpy as np
 import polars as pl
@@ -133,7 +134,7 @@ class _Present:
         self.numbers = {name: number for number, name in enumerate(self.ratings)}
 
     def names_of(self, players: Iterable[Player], what: str) -> list[str]:
-        typed = pl.Series(list(map(str, _listed(players, what))), dtype=pl.String)
+        typed = pl.Series([_name(one, what) for one in _listed(players, what)], dtype=pl.String)
         everyone, numbers = numbered_among(self._known, replace(self._known, shown=typed))
         return everyone.shown.gather(numbers).to_list()
 
@@ -172,10 +173,20 @@ class _Present:
 def _listed(items: Iterable[Item], what: str) -> list[Item]:
     if isinstance(items, (str, bytes)) or not isinstance(items, Iterable):
         raise InputError(f"{what} must be a list, not {items!r}.")
-    listed = list(items)
-    if any(item is None or (isinstance(item, str) and not item.strip()) for item in listed):
+    if hasattr(items, "columns"):
+        raise InputError(f"{what} must be a list or one column, not a whole frame.")
+    return list(items)
+
+
+def _name(player: object, what: str) -> str:
+    """A gap in a pandas column is NaN or NA, and turns its whole numbers into floats."""
+    if isinstance(player, float) and player.is_integer():
+        return str(int(player))
+    if player is None or not str(player).strip():
         raise InputError(f"{what} has a blank name.")
-    return listed
+    if not isinstance(player, (str, int, np.integer, UUID)):
+        raise InputError(f"{what} has {player!r}, which is not a player's name.")
+    return str(player)
 
 
 def _positions(matches: Matches, names: Sequence[str]) -> Array:
