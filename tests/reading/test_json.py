@@ -24,6 +24,7 @@ PLAYERS = [{"id": 1, "name": "Ann"}]
         f"```json\n// Exported\n{json.dumps(RECORDS)}\n```",
         json.dumps({"count": 2, "players": PLAYERS, "data": {"matches": RECORDS}}),
         json.dumps({"rounds": [{"name": "Final", "games": [one]} for one in RECORDS]}),
+        '["The \\"A\\" ladder"]\n["winner", "loser"]\n["Ann", 7]\n["Zoë", "Ann"]',
         json.dumps({"-Nx1": RECORDS[0], "-Nx2": RECORDS[1]}),
         json.dumps({"2026": RECORDS[1:], "2025": RECORDS[:1]}),
         json.dumps({"values": [["winner", "loser"], ["Ann", 7], ["Zoë", "Ann"]]}),
@@ -74,6 +75,11 @@ def test_a_record_may_nest_its_sides(record, story):
     assert told(read(json.dumps(record))) == [story]
     matches = read(json.dumps([record | {"date": "2026-01-31"}] * 2))
     assert (told(matches), days(matches)) == ([story] * 2, ["2026-01-31"] * 2)
+
+
+def test_rows_may_stand_under_their_ids():
+    text = json.dumps({"games": {"0": ["Ann", "Bob", 0.0], "1": ["Cy", "Ann", 1.0]}})
+    assert told(read(text, columns={"a": 1, "b": 2, "result": 3})) == ["Bob > Ann", "Cy > Ann"]
 
 
 def test_a_fault_is_placed_by_its_record():

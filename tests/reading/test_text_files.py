@@ -65,6 +65,10 @@ def test_a_rare_separator_needs_no_header():
     ]
 
 
+def test_a_mark_in_sentences_is_no_separator():
+    assert told(read('"A~n" beat Bob', 'Cy beat "A~n"')) == ["A~n > Bob", "Cy > A~n"]
+
+
 def test_commas_in_names_do_not_choose_the_separator():
     assert told(read("winner;loser", "Li, A, Jr;Wu, B")) == ["Li, A, Jr > Wu, B"]
 

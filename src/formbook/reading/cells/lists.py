@@ -71,9 +71,9 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
 
     "Trinidad & Tobago" and "Lee, Ann" are one name each: their parts aren't met in other company.
     """
-    if not names.str.contains(f"(?i){JOINS}|-").any():
-        return None
     for joins in (_AND, JOINS, "-"):
+        if names.str.contains(f"(?i){joins}").sum() < max(fewest, 1):
+            continue
         parts = pl.DataFrame({"part": split(fold(names), joins)}).with_row_index("name")
         sizes = parts["part"].list.len()
         # "Lee, Ann" has two parts, and never more.

@@ -48,8 +48,8 @@ def number_values(columns: Sequence[pl.Series]) -> tuple[list[Array], pl.Series]
     if len({column.dtype for column in columns}) > 1 or not columns[0].dtype.is_integer():
         columns = [as_text(column) for column in columns]
     frame = pl.DataFrame({str(index): column for index, column in enumerate(columns)})
-    large = frame.height * frame.width >= _FEWEST_CELLS_TO_HASH
-    by_hash = _by_hash if runner.numba_is_loaded() else _by_column
+    by_hash, slowness = (_by_hash, 1) if runner.numba_is_loaded() else (_by_column, 4)
+    large = frame.height * frame.width >= slowness * _FEWEST_CELLS_TO_HASH
     codes, values = by_hash(frame) if large else _by_category(frame)
     if (sizes := values.str.len_chars().to_numpy()).max(initial=0) > MOST_CHARACTERS_IN_A_CELL:
         raise LongCellError(
@@ -132,7 +132,7 @@ def _number_hashes(
 
 
 def _by_column(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
-    """Nearly as fast without numba, which would take longer to load than it saves."""
+    """Up to twice as fast as a Categorical, and it needn't wait for numba to load."""
     if frame.width == 1:
         codes, values = _in_blocks(frame.to_series(), _FIRST_TABLE_SIZE)
         return [codes], values

@@ -49,6 +49,10 @@ class Top(NamedTuple):
     lines: list[int]
     header: Header
 
+    @property
+    def finds_header(self) -> bool:
+        return self.usable and bool(self.header.rows)
+
 
 def split_top(data: bytes, find_header: HeaderFinder) -> Top:
     """The first lines of UTF-8, split at the separator that suits them best."""

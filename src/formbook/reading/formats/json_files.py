@@ -26,7 +26,8 @@ MOST_NESTING = 32
 _BETWEEN = re.compile(r"(?:[\s,]+|(?://|#|```).*)*+")
 # A Markdown link, a seed or a date may begin with a bracket too, so JSON must follow it.
 _OBJECT = r"""\{\s*(?:["'}/]|\w+\s*:|\Z)"""
-_LIST = r"""(?:\[\s*)++(?:[{/]|\Z|]\s*(?:[],]|\Z)|(?:"[^"\n]*"|[-\d.]+|null)\s*(?:,|]\s*,))"""
+_SCALAR = r"""(?:"(?:[^"\\\n]|\\.)*+"|[-\d.]+|null|true|false)"""
+_LIST = rf"(?:\[\s*)++(?:[{{/]|\Z|{_SCALAR}\s*,|{_SCALAR}?\s*]\s*(?:[][,]|\Z))"
 _START = re.compile(f"{_BETWEEN.pattern}(?:{_OBJECT}|{_LIST})".encode())
 # Numbers stay as they were written, like the cells of any other file.
 _DECODER = json.JSONDecoder(
@@ -123,15 +124,13 @@ def _by_row(top: Any) -> Any:
 def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> Iterator[Sheet]:
     """The value as a table if it fits, and otherwise the tables within it too."""
     name = f'{source}, "{path}"' if path else source
+    if isinstance(value, dict) and _is_keyed(value):
+        value = list(value.values())
     if isinstance(value, list) and _are(value, list):
         if any(value):
             yield replace(grid_sheet(_grid(value, name), name, find_header), tab=path)
         return
-    if isinstance(value, dict) and _is_keyed(value):
-        value = list(value.values())
-    if not isinstance(value, (dict, list)):
-        return
-    records = [value] if isinstance(value, dict) else value
+    records = value if isinstance(value, list) else [value]
     if not any(isinstance(record, dict) for record in records):
         return
     records = [record if isinstance(record, dict) else {} for record in records]
@@ -185,7 +184,11 @@ def _check_width(columns: int, rows: int, source: str) -> None:
 
 
 def _is_keyed(value: Record) -> bool:
-    """Records under their ids, as some databases save them."""
+    """Records or rows under their ids, as some databases save them."""
+    if _are(value.values(), list) and all(map(str.isdigit, value)):
+        return not any(
+            isinstance(cell, (dict, list)) for row in value.values() for cell in row or ()
+        )
     if not _are(value.values(), dict) or any(map(meaning_of, value)):
         return False
     first, *others = filter(None, [*value.values(), {"": ""}])

@@ -23,7 +23,7 @@ from formbook.reading.sheet import HeaderFinder, Sheet
 
 _OFTEN_SOMETHING_ELSE = (".txt", ".json")
 # Scores and times hold a colon, so that one needs a header to vouch for it.
-_RARE_SEPARATORS = ("::", "~", "^", "¦", "│", "§", ":")
+_RARE_SEPARATORS = ("::", "~", "^", "¦", "│", "§", " : ", ":")
 _PARQUET_MAGIC = b"PAR1"
 _OTHER_KINDS = {
     rb"%PDF": "a PDF document",
@@ -88,31 +88,29 @@ def _of_text(
 ) -> list[Sheet]:
     """A header settles it, since a table's cells may quote a game's record or a sentence."""
     top = split_top(data, find_header)
-    if not (top.usable and top.header.rows) and records.is_record(data):
+    if not top.finds_header and records.is_record(data):
         return [replace(records.record_sheet(data, name), is_table=False)]
     if is_json(data):
         return json_sheets(data, name, find_header)
     is_headed = top.header.rows and sum(map(bool, map(role_of, top.header.titles))) > 1
     if top.usable or (is_headed and not top.header.doubtful) or not of_results:
         return text_sheets(data, top, name, find_header)
-    sample = data[:SAMPLE_BYTES]
-    for mark in (mark for mark in map(str.encode, _RARE_SEPARATORS) if mark in sample):
-        split = split_top(sample.replace(mark, b"\t"), find_header)
-        # Beside a commoner separator, the mark may be part of a name.
-        is_regular = 2 * (split.rows_of_usual_width - top.rows_of_usual_width) >= len(split.rows)
-        is_vouched_for = (split.usable and split.header.rows) or (is_regular and mark != b":")
-        if split.separator == "\t" and is_vouched_for:
-            return text_sheets(data.replace(mark, b"\t"), split, name, find_header)
     # It takes a while to import.
     from formbook.reading.typed import is_typed, typed_sheet
 
-    aligned = split_top(tabbed(sample, WIDE_SPACE), find_header)
-    if not (aligned.usable and aligned.header.rows) and is_typed(data):
-        return [
-            replace(
-                typed_sheet(data, name, options.dates, options.codes.get("0-0")), is_table=False
-            )
-        ]
+    sample = data[:SAMPLE_BYTES]
+    marks = (mark for mark in map(str.encode, _RARE_SEPARATORS) if mark in sample)
+    marked = {mark: split_top(sample.replace(mark, b"\t"), find_header) for mark in marks}
+    splits = [split_top(tabbed(sample, WIDE_SPACE), find_header), *marked.values()]
+    if not any(split.finds_header for split in splits) and is_typed(data):
+        sheet = typed_sheet(data, name, options.dates, options.codes.get("0-0"))
+        return [replace(sheet, is_table=False)]
+    for mark, split in marked.items():
+        # Beside a commoner separator, the mark may be part of a name.
+        is_regular = 2 * (split.rows_of_usual_width - top.rows_of_usual_width) >= len(split.rows)
+        is_plain = is_regular and mark.strip() != b":"
+        if split.separator == "\t" and (split.finds_header or is_plain):
+            return text_sheets(data.replace(mark, b"\t"), split, name, find_header)
     for gap in (WIDE_SPACE, ANY_SPACE):
         spaced = split_top(tabbed(sample, gap), find_header)
         is_split = spaced.separator == "\t" != top.separator
