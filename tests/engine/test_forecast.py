@@ -123,7 +123,9 @@ def test_a_file_as_people_save_it(elo, tmp_path):
         "Spring fixtures\n\nDate;Home;Away;Score\n30/04/2030;Ann;Bob;\n\n;Cy;bye;\n"
         "Date;Home;Away;Score\n23/04/2030;Bob;Ann;\n30/05/2030;Ann;TBD;\n"
     )
-    assert elo.forecast(file)["line", "date", "a"].rows() == [
+    with pytest.warns(fb.ReadingWarning, match="1 row, from .*line 9: a side has no player"):
+        found = elo.forecast(file)
+    assert found["line", "date", "a"].rows() == [
         (4, date(2030, 4, 30), "Ann"),
         (8, date(2030, 4, 23), "Bob"),
     ]
@@ -145,6 +147,7 @@ def test_no_fixtures_give_no_rows(elo, nothing):
     ("fixtures", "message"),
     [
         ([{"x": "Ann", "y": "Bob"}], "two sides.*x, y"),
+        (io.BytesIO(b"Ann\nBob\n"), "two sides"),
         ([{"p1": "Ann", "p2": "Bob", "p3": "Cy"}], "two sides"),
         ([("Ann", "Bob"), ("Ann", None)], "row 2: a side has no player"),
         ([("Ann", "Ann")], '"Ann" is on both sides'),

@@ -15,7 +15,7 @@ from formbook.interface import option
 from formbook.matches import Array, Fixtures, Matches
 from formbook.names import Names
 from formbook.reading.aliases import read_aliases
-from formbook.reading.ambiguous import Ambiguous, answer, located
+from formbook.reading.ambiguous import Ambiguous, Assumption, answer, located
 from formbook.reading.cells.lists import FIXTURE, JOINS, split
 from formbook.reading.cells.numbering import LongCellError, as_text
 from formbook.reading.columns.header_row import first_header
@@ -45,10 +45,12 @@ from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
 from formbook.reading.sheet import Header, Rows, Sheet
 from formbook.systems.seating import members
+from formbook.wording import plural
 
 _FACTS = ("date", "length", "context", "neutral")
 _OPEN_DATE = r"(?i)^\s*(?:tb[acd]|postponed)\s*$"
 _NO_RESULT = r"(?i)^\W*(?:vs?|p-p|postponed|tb[acd]|nan)?\W*$"
+_PLAINLY_NO_FIXTURE = ("blank row", "the header again", "a bye")
 _VISITS = r"(?i)\s(?:@|at)\s"
 _VENUE_HEADERS = ("venue", "ha", "han", "homeaway", "homeoraway", "location", "ground", "site")
 _AWAY, _NEUTRAL = ("a", "away", "@", "at"), ("n", "neutral")
@@ -63,8 +65,17 @@ def read_fixtures(
     """`read_fixtures_quietly`, with a warning for each thing that was assumed."""
     fixtures = read_fixtures_quietly(source, known, earlier, options, played_apart)
     if fixtures is not source:
-        warn_of_assumptions(fixtures.coming.notes)
+        warn_of_assumptions((*fixtures.coming.notes, *_left_out(fixtures.coming)))
     return fixtures
+
+
+def _left_out(coming: Matches) -> list[Assumption]:
+    """A frame of forecasts has no `skipped` to look in."""
+    rows = [row for row in coming.skipped if row.reason not in _PLAINLY_NO_FIXTURE]
+    if not rows:
+        return []
+    first = f"{rows[0].source}, line {rows[0].line}: {rows[0].reason}"
+    return [Assumption(f"Left out of the fixtures: {plural(len(rows), 'row')}, from {first}.")]
 
 
 def read_fixtures_quietly(
@@ -183,6 +194,9 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
             [answer("A header", header=True), answer("A fixture", header=False)],
         )
     in_one_cell = given_roles(sheet.headers, options.columns or {}).get("fixture", [])
+    for at in in_one_cell:
+        if len(sheet) and not as_text(sheet.column(at)).str.contains(FIXTURE).any():
+            raise NoLayoutError('fixtures need two sides, in two columns or as in "Ann v Bob".')
     sheet, options = reshaped(sheet, options)
     layout = _layout(sheet.headers, options)
     sheet, undated = _without_open_dates(sheet, layout)
