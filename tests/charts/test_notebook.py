@@ -63,6 +63,8 @@ def test_careers_go_by_date_or_else_by_match(tmp_path):
     assert {"Cy", "Match 1", "Match 2"} <= set(texts(chart))
     chart.save(tmp_path / "chart.svg")
     assert (tmp_path / "chart.svg").read_text(encoding="utf-8") == chart.svg
+    with pytest.raises(fb.InputError, match="saved as SVG"):
+        chart.save(tmp_path / "chart.png")
 
 
 def test_an_evaluation_shows_its_scores_and_calibration():

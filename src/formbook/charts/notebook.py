@@ -8,9 +8,11 @@ from pathlib import Path
 
 import polars as pl
 
+from formbook.errors import InputError
 from formbook.files import whole_file
 
 MOST_ROWS = 25
+_OTHER_PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".eps")
 
 # By a frame's column: its title, and the format of its figures. Text has no format.
 Columns = Mapping[str, tuple[str, str | None]]
@@ -23,6 +25,8 @@ class Chart:
     svg: str
 
     def save(self, path: str | PathLike[str]) -> None:
+        if Path(path).suffix.lower() in _OTHER_PICTURES:
+            raise InputError(f"{path}: a chart is saved as SVG, so end its name in .svg.")
         with whole_file(Path(path)) as file:
             file.write(self.svg.encode())
 

@@ -7,10 +7,11 @@ from cyclopts import Group, Parameter
 
 from formbook.analysis import simulation
 from formbook.charts import season
+from formbook.charts.notebook import Chart
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import OUTPUT, Format, system_with
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
-from formbook.cli.saving import check_results_name, save, save_results
+from formbook.cli.saving import check_results_name, save_results
 from formbook.spreadsheet import guarded_csv
 from formbook.systems import system_named
 from formbook.wording import plural
@@ -98,7 +99,7 @@ def simulate(
     if output:
         save_results(run.matches.to_frame(), output)
     if chart:
-        save(_chart(run, story).encode(), chart)
+        Chart(_chart(run, story)).save(chart)
 
     if format == "json":
         summary = {"rho": run.rho, "margin": run.margin, "coverage": run.coverage}

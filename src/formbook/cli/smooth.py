@@ -8,11 +8,11 @@ from typing import Annotated
 from cyclopts import Group, Parameter
 
 from formbook.charts import careers
+from formbook.charts.notebook import Chart
 from formbook.cli import chances
 from formbook.cli import smooth_views as views
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, rows_to_show
-from formbook.cli.saving import save
 from formbook.cli.work import read_files, split_files
 from formbook.engine.whole_history.advice import TOP
 from formbook.engine.whole_history.settings import Settings
@@ -97,7 +97,7 @@ def smooth(
         views.show_categories(fit, parts, format)
         return
     if chart:
-        save(careers.careers_chart(view.rows).encode(), chart)
+        Chart(careers.careers_chart(view.rows)).save(chart)
     views.show(view, format)
 
 
