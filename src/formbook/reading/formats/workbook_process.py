@@ -4,6 +4,7 @@ The library gives a sheet memory for every cell up to its furthest, and ends the
 isn't enough. One stray value in a tiny file can ask for gigabytes, so it has a process of its own.
 """
 
+import csv
 import io
 import json
 import sys
@@ -16,7 +17,7 @@ MOST_BYTES_OF_MEMORY = 2 << 30
 _CALENDAR_STARTS = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
 
 
-def as_text(cell: object) -> str | None:
+def as_text(cell: object) -> str:
     if isinstance(cell, float):
         # Spreadsheets show 15 digits.
         return f"{cell:.0f}" if cell.is_integer() else f"{cell:.15g}"
@@ -26,7 +27,7 @@ def as_text(cell: object) -> str | None:
     if isinstance(cell, timedelta):
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    return (str(cell).lower() if isinstance(cell, bool) else str(cell)) or None
+    return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
 def main(cells_left: int) -> None:
@@ -39,14 +40,17 @@ def main(cells_left: int) -> None:
     book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
     for tab in book.sheets_metadata:
         sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
-        if sheet.end is None:
+        if sheet.start is None or sheet.end is None:
             continue
         if (cells_left := cells_left - (sheet.end[0] + 1) * (sheet.end[1] + 1)) < 0:
             raise MemoryError
-        # Rows and columns are counted from A1, as people see them.
-        rows = sheet.to_python(skip_empty_area=False)
-        columns = [[*map(as_text, column)] for column in zip(*rows, strict=True)]
-        print(json.dumps([tab.name, tab.visible == SheetVisibleEnum.Visible, columns]))
+        # Columns are counted from A, as people see them. The library supplies only the top margin.
+        margin, text = [""] * sheet.start[1], io.StringIO()
+        csv.writer(text).writerows(
+            margin + [cell if type(cell) is str else as_text(cell) for cell in row]
+            for row in sheet.iter_rows()
+        )
+        print(json.dumps([tab.name, tab.visible == SheetVisibleEnum.Visible, text.getvalue()]))
 
 
 if __name__ == "__main__":

@@ -34,14 +34,12 @@ def workbook_sheets(
     """Those that hold anything. A formula gives the value that was last saved for it."""
     if data.startswith(_ZIP):
         _check_archive(data, source)
-    tabs = {tab: columns for tab, visible, columns in _loaded(data, source) if hidden or visible}
+    tabs = {tab: text for tab, visible, text in _loaded(data, source) if hidden or visible}
     if not tabs:
         raise InputError(f"{source} is empty.")
     book, sheets = Book(source, tuple(tabs)), []
-    for tab, columns in tabs.items():
-        grid = pl.DataFrame(
-            columns, {str(at): pl.String for at in range(len(columns))}, orient="col"
-        )
+    for tab, text in tabs.items():
+        grid = pl.read_csv(text.encode(), has_header=False, infer_schema=False)
         grid = grid.select(_as_typed(pl.all()))
         name = f'{source}, sheet "{tab}"' if len(tabs) > 1 else source
         sheets.append(replace(grid_sheet(grid, name, find_header), book=book, tab=tab))
@@ -65,8 +63,8 @@ def _check_archive(data: bytes, source: str) -> None:
         )
 
 
-def _loaded(data: bytes, source: str) -> list[tuple[str, bool, list[list[str | None]]]]:
-    """Each sheet that holds anything: its name, whether it is visible, and its columns."""
+def _loaded(data: bytes, source: str) -> list[tuple[str, bool, str]]:
+    """Each sheet that holds anything: its name, whether it is visible, and its cells as CSV."""
     program = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(program), str(MOST_CELLS)]
     try:
@@ -90,4 +88,4 @@ def _as_typed(cell: pl.Expr) -> pl.Expr:
     """Dates lose their midnight, and times any seconds that are zero."""
     cell = cell.str.replace(_HOURS_AND_MINUTES + r"00(?:S|\.0+S)?$", "$1:$2")
     cell = cell.str.replace(_HOURS_AND_MINUTES + r"(\d\d(?:\.\d+)?)S?$", "$1:$2:$3")
-    return cell.str.strip_suffix(" 00:00:00")
+    return cell.str.strip_suffix(" 00:00:00").replace("", None)
