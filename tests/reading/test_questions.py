@@ -25,7 +25,7 @@ def log(header, *forms):
         a, b = (winner, loser) if first else (loser, winner)
         x, y = (11, i % 7) if first else (i % 7, 11)
         cells = {"w": winner, "l": loser, "a": a, "b": b, "x": x, "y": y, "i": i, "d": 12 + i}
-        rows.append(forms[0 if first else -1].format(**cells, m=x - y, r=1400 + 7 * i))
+        rows.append(forms[0 if first else -1].format(**cells, m=x - y, k=i % 4, r=1400 + 7 * i))
     return [header] * bool(header) + rows
 
 
@@ -54,6 +54,18 @@ PLAIN = [
     log("", "{a} {x}, {b} {y}"),
     log("home,away,score,home win,away win", "{a},{b},{x}-{y},1.9,3.3"),
     log("home,away,score", "{a},{b},({x}) 1-1 ({y})"),
+    log("日期,主队,客队,主队得分,客队得分", "2026-01-{d},{a},{b},{x},{y}"),
+    log("선수A,선수B,승자", "{a},{b},{w}"),
+    log("プレイヤー,対戦相手,勝敗", "{a},{b},勝ち", "{a},{b},負け"),
+    log("Ev Sahibi,Deplasman,Skor", "{a},{b},{x}-{y}"),
+    log("Takım 1,Takım 2,Kazanan", "{a},{b},{w}"),
+    log("Зал,Победитель,Проигравший", "x,{w},{l}"),
+    log("time_casa,time_fora,gols_time_casa,gols_time_fora", "{a},{b},{x},{y}"),
+    log("robot_a,robot_b,winning_robot", "{a},{b},{w}"),
+    log("my_deck,opponent_deck,result", "{a},{b},win", "{a},{b},loss"),
+    log("home,away,h_score,a_score", "{a},{b},{x},{y}"),
+    log("1st team,2nd team,1st team score,2nd team score", "{a},{b},{x},{y}"),
+    log("KiteA,KiteB,ScoreA,ScoreB,Kind,Cup,Tier,Heat no", "{a},{b},{x},{y},open,C,1,{r}"),
     log("Koti j,Tulos j,Vieras j", "{a},{x}-{y},{b}"),
     log("", "2026-01-{d},{a},{x}:{y},{b}"),
 ]  # fmt: skip
@@ -86,6 +98,7 @@ ASKED = [
     log("Kisa,Kuka,Sija", "{i},{l},2\n{i},{w},1"),
     log("Kisa,Kuka,Pisteet", "{i},{a},{x}\n{i},{b},{y}"),
     log("Team,Score", "{a},{x}\n{b},{y}\n"),
+    log("", "K{k},{a},Final,Win\nK{k},{b},Final,Lose", "K{k},{a},Final,Lose\nK{k},{b},Final,Win"),
     log("Kuka,Paras", "{a}/{b},{w}"),
     log("team1,team2,result", "{w},{l},1\n{l},{w},0"),
     log("match_id,set,a,b,winner", "{i},1,{a},{b},{l}\n{i},2,{a},{b},{w}\n{i},3,{b},{a},{w}"),
@@ -270,3 +283,20 @@ def test_every_puzzle(real_data):
             assert entry["reads"] == "never wrong", entry["file"]
             continue
         assert entry["wins"] | {"": entry["matches"]} in found.values(), entry["file"]
+
+
+def test_players_can_be_chosen_from_any_columns():
+    lines = ["kerho,opponent,goals for,goals against", "Owls,Larks,2,1", "Owls,Wrens,1,3"]
+    matches = answered(lines, "Other columns", "Owls beat Larks")
+    assert told(matches) == ["Owls > Larks", "Wrens > Owls"]
+
+
+def test_partners_who_never_change_are_asked_about():
+    lines = ["team a,team b,score", '"Ann, Bob","Cy, Di",6-2', '"Cy, Di","Ann, Bob",6-4']
+    assert told(answered(lines, "A team")) == ["Ann+Bob > Cy+Di", "Cy+Di > Ann+Bob"]
+
+
+def test_a_row_with_neither_winner_nor_score_is_no_draw():
+    matches = read("a,b,score,winner", "Ann,Bob,6-1,Ann", "Cy,Di,,", "Bob,Cy,2-6,Cy")
+    assert told(matches) == ["Ann > Bob", "Cy > Bob"]
+    assert skipped(matches) == {3: "not played"}

@@ -21,7 +21,7 @@ from formbook.reading.sheet import Sheet
 
 _OUR_HEADERS = {"match", "date", "a", "b", "result", "score_a", "score_b", "sets", "note", "rated"}
 _OUR_HEADERS |= {"player", "team", "place", "score", "length", "club", "context", "neutral"}
-_TIME = re.compile(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?")
+TIME = re.compile(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?")
 _ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
 
 
@@ -114,7 +114,7 @@ def _with_race_results(layout: Layout, sheet: Sheet) -> Layout:
     if _ORDINAL.fullmatch(first):
         return replace(layout, roles=others | {"place": column})
     # Where one side has 21:19, the other has 19:21.
-    if _TIME.fullmatch(first) and first.split(":") != second.split(":")[::-1]:
+    if TIME.fullmatch(first) and first.split(":") != second.split(":")[::-1]:
         return replace(layout, roles=others | {"score": column}, lower_wins=True)
     return layout
 

@@ -53,13 +53,19 @@ class Contents:
 
     @cached_property
     def figures(self) -> list[int]:
-        """The columns of numbers, but for those that only count the rows."""
+        """The columns of numbers, but for those that count the rows or repeat the one before."""
+
+        def is_a_copy(at: int) -> bool:
+            pair = (self.sheet.numbers(one) for one in (at, at - 1))
+            is_alike = at > 0 and self.headers[at] == self.headers[at - 1] != ""
+            return is_alike and np.array_equal(next(pair), next(pair), equal_nan=True)
 
         def counts_up(column: list[str]) -> bool:
             numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 15]
             return len(numbers) > 3 and all(one < other for one, other in pairwise(numbers))
 
-        return [at for at in self.of_kind("number") if not counts_up(self.cells[at])]
+        columns = self.of_kind("number")
+        return [at for at in columns if not counts_up(self.cells[at]) and not is_a_copy(at)]
 
     def has_codes(self, column: int) -> bool:
         """A few short values, of which some come again."""
@@ -78,10 +84,10 @@ class Contents:
         is_a_copy = self.rows > 3 and any(self.cells[column] == self.cells[at] for at in others)
         return bool(said) and sum(said) > 0.6 * len(said) and not is_a_copy
 
-    def differ(self, one: int, other: int) -> bool:
+    def differ(self, one: int, other: int, *, but_for: float = 0.05) -> bool:
         """They hardly ever hold the same in one row, as nobody plays against themself."""
         pairs = [pair for pair in zip(self.cells[one], self.cells[other], strict=True) if all(pair)]
-        return bool(pairs) and 20 * sum(a == b for a, b in pairs) <= len(pairs)
+        return bool(pairs) and sum(a == b for a, b in pairs) <= but_for * len(pairs)
 
     def pools(self, columns: list[int]) -> list[list[int]]:
         """Groups of columns that draw on one pool of names. The largest pool comes first."""

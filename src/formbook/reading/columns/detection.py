@@ -9,6 +9,7 @@ from formbook.reading.columns.headers import (
     LABEL,
     NAME_WORDS,
     NICKNAMES,
+    SCORE_WORDS,
     Meaning,
     meaning_of,
     rank_of,
@@ -74,12 +75,15 @@ def initials_spelled(headers: Sequence[str]) -> Sequence[str]:
     """Where "W team" stands beside "L team", W is the winner in every header."""
     words = list(map(words_of, headers))
 
-    def named(initial: str) -> set[frozenset[str]]:
-        rests = (frozenset(said) - {initial} for said in words if initial in said)
-        return {rest for rest in rests if rest and rest <= NAME_WORDS}
+    def beside_both(initials: tuple[str, str], known: set[str]) -> bool:
+        a, b = ({frozenset(said) - {one} for said in words if one in said} for one in initials)
+        return any(rest and rest <= known for rest in a & b)
 
     for initials, sides in _INITIALS.items():
-        if named(initials[0]) & named(initials[1]):
+        # So it is where "H score" and "A score" stand beside "home" and "away".
+        is_scored = all(any(side in said for said in words) for side in sides)
+        beside = NAME_WORDS.union(SCORE_WORDS if is_scored else ())
+        if beside_both(initials, beside):
             spelled = dict(zip(initials, sides, strict=True))
             return [" ".join(spelled.get(word, word) for word in said) for said in words]
     return headers

@@ -87,6 +87,9 @@ def meaning_of(header: str) -> Meaning | None:
             return Meaning("side", _LONE_SIDES[whole], doubt=2)
     if "date" in words:
         return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
+    if {"team", "player"}.intersection(words):
+        # The "1st team" need not have come first.
+        words = tuple(word for word in words if word not in ("st", "nd"))
     phrase = " ".join(words)
     if not (numbered_set := _SET.search(phrase)):
         return _of_a_side(list(words))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from formbook.reading.columns.detection import detect, has_records
-from formbook.reading.columns.headers import is_won_by_lowest, role_of
+from formbook.reading.columns.headers import NAME_WORDS, is_won_by_lowest, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError
 from formbook.reading.columns.words import words_of
@@ -23,6 +23,21 @@ _DECIDER = re.compile(
 )
 
 
+def _in_known_words(headers: Sequence[str], given: dict[str, list[int]]) -> list[str]:
+    """Where the sides are "deck 1" and "deck 2", "winning deck" is read as "winning player"."""
+    sides = next(
+        ([given[role] for role in pair] for pair in PAIRS if all(map(given.get, pair))), []
+    )
+    words = [words_of(headers[side[0]]) for side in sides] or [(), ()]
+    nouns = set(words[0]).intersection(words[1]) - NAME_WORDS
+
+    def known(header: str) -> str:
+        said = " ".join("player" if word in nouns else word for word in words_of(header))
+        return said if not role_of(header) and role_of(said).startswith("side") else header
+
+    return list(map(known, headers) if nouns else headers)
+
+
 class Finder:
     """A role takes the columns that the caller gave it, or else those that the headers offer."""
 
@@ -32,7 +47,9 @@ class Finder:
         self.headers, self.given = headers, given
         # A column keeps its own role when it is the category too.
         taken = {column for role in given.keys() - {"category"} for column in given[role]}
-        self.found, doubtful, self.ranks, self.labels = detect(headers, taken | ignored)
+        self.found, doubtful, self.ranks, self.labels = detect(
+            _in_known_words(headers, given), taken | ignored
+        )
         self.doubtful = doubtful - set(given)
         sides = (side for kind, side in self.found if kind == "side" and side.isdigit())
         self.numbered_sides = sorted(sides, key=int)

@@ -12,19 +12,15 @@ from formbook.reading.columns.words import words_of
 from formbook.reading.sheet import Sheet
 
 # In a header's words, which are in English and apart where `words_of` knows them.
-_GIVEN = re.compile(r"\b(?:(?:first|given|christian|fore) ?name|vorname|prenom|fname)\b")
-_FAMILY = re.compile(r"\b(?:(?:last|family|sur) ?name|nachname|apellidos?|cognome|lname)\b")
-# `words_of` would take these for positions in a team.
-_DUTCH = re.compile("(voor|achter)naam", re.IGNORECASE)
-_IN_ENGLISH = {"voor": "forename", "achter": "surname"}
+_GIVEN = re.compile(r"\b(?:first|given|christian|fore) ?name\b")
+_FAMILY = re.compile(r"\b(?:last|family|sur) ?name\b")
 _WHOLE = re.compile(r"\bname\b")
 
 
 @lru_cache(maxsize=1024)
 def surname_columns(headers: tuple[str, ...]) -> dict[int, tuple[int, str]]:
     """For each column of given names: that of the surnames, and a header for the two together."""
-    english = (_DUTCH.sub(lambda part: _IN_ENGLISH[part[1].lower()], each) for each in headers)
-    phrases = [" ".join(words_of(header)) for header in english]
+    phrases = [" ".join(words_of(header)) for header in headers]
     given, family = (_whose(part, phrases) for part in (_GIVEN, _FAMILY))
     if not (given or family):
         return {}
@@ -78,12 +74,8 @@ def with_whole_names(sheet: Sheet, used: Sequence[int]) -> Sheet:
     def column(index: int) -> pl.Series:
         if index not in pairs:
             return sheet.column(index)
-        halves = pl.DataFrame(
-            {
-                name: as_text(sheet.column(at))
-                for name, at in (("given", index), ("family", pairs[index]))
-            }
-        )
+        given, family = (as_text(sheet.column(at)) for at in (index, pairs[index]))
+        halves = pl.DataFrame({"given": given, "family": family})
         return halves.select(pl.all().fill_null("").str.strip_chars()).select(_joined()).to_series()
 
     notes = [

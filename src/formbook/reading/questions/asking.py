@@ -5,6 +5,7 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,14 +16,15 @@ from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, Answer, answer, located, merged
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.contents import Contents
+from formbook.reading.columns.detection import has_records
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layouts import SIDE_BY_SIDE
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
 from formbook.reading.options import Options, Outcome
-from formbook.reading.questions.candidates import Candidate, who_played, who_won
+from formbook.reading.questions.candidates import Candidate, who_else, who_played, who_won
 from formbook.reading.questions.of_results import why_nobody_won
-from formbook.reading.questions.wording import columns_for, in_words
+from formbook.reading.questions.wording import columns_for, in_words, sides_in
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.table import Table
 from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet, shortened
@@ -30,6 +32,8 @@ from formbook.reading.sheet import HEADER_LIMIT, MOST_LINES_ABOVE_HEADER, Sheet,
 _MOST_CANDIDATES, _MOST_TRIED, _MOST_ANSWERS, _MOST_AT_ONE_GO = 6, 24, 12, 8
 _ROWS_SHOWN, _COLUMNS_SHOWN, _ROWS_TO_CHOOSE_FROM = 3, 40, 40
 _FACTS_OFF = dict.fromkeys(("length", "neutral", "rated", "draw", "time"))
+# With these two roles turned off, every column that could hold the players is offered.
+_SOMEONE_ELSE = answer("Other columns name the players", columns={"a": None, "b": None})
 _LAYOUTS = """Formbook needs one of these layouts:
   winner and loser
   a and b (or home and away), with a result, a winner, a score, or score-a and score-b
@@ -49,31 +53,34 @@ class Trial(NamedTuple):
 
 def plain_reading(sheet: Sheet, options: Options, cause: str) -> Options:
     """The options for a reading that headers and cells state between them. Or else a question."""
+    if not sheet.is_table or SIDE_BY_SIDE in cause:
+        raise InputError(_no_layout(sheet, cause))
     try:
-        given = (
-            given_roles(with_owner(sheet, options).headers, options.columns or {})
-            if sheet.is_table
-            else {}
-        )
+        given = given_roles(with_owner(sheet, options).headers, options.columns or {})
     except NoLayoutError:
         raise InputError(_no_layout(sheet, cause)) from None
     contents = Contents(with_owner(sheet, options))
-    if sheet.is_table and SIDE_BY_SIDE not in cause:
-        if _has_matches_side_by_side(contents) and not given:
-            raise InputError(_no_layout(sheet, SIDE_BY_SIDE))
-        _ask_for_the_owner(contents, options)
-        found = [
-            (who, _trials(contents, options, who))
-            for who in who_played(contents, given)[:_MOST_CANDIDATES]
-        ]
-        if found := [(who, trials) for who, trials in found if trials]:
-            if (
-                len(found) == 1
-                and _is_plain(contents, found[0][0], first := found[0][1][0])
-                and found[0][0].rule
-            ):
-                return _with(options, first.sets)
-            raise _question(contents, options, found)
+    if _has_matches_side_by_side(contents) and not given:
+        raise InputError(_no_layout(sheet, SIDE_BY_SIDE))
+    likely = who_played(contents, given)[:_MOST_CANDIDATES]
+    is_settled = bool(likely) and not likely[0].rule
+    is_turned_down = given.get("a") == [] and not is_settled
+    if not is_turned_down:
+        found = [(who, some) for who in likely if (some := _trials(contents, options, who))]
+        offered = {who.key for who, _ in found}
+        others = not is_settled and any(who.key not in offered for who in who_else(contents))
+        more = [_SOMEONE_ELSE] * others
+        if not is_settled:
+            _ask_for_the_owner(contents, options, more)
+        if len(found) == 1 and not is_settled and _is_plain(contents, found[0][0], found[0][1][0]):
+            return _with(options, found[0][1][0].sets)
+        if found:
+            raise _question(contents, options, found, more, _how_to_name(sheet))
+    if is_turned_down or not (is_settled or has_records(sheet.headers)):
+        tried = ((who, _trials(contents, options, who)) for who in who_else(contents))
+        if found := list(islice(filter(itemgetter(1), tried), _MOST_ANSWERS)):
+            advice = _no_layout(sheet, cause).removeprefix(f"{sheet.source}: ")
+            raise _question(contents, options, found, [], advice[0].upper() + advice[1:])
     raise InputError(_no_layout(sheet, cause))
 
 
@@ -155,11 +162,7 @@ def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
     if "fixture" in roles:
         is_versus = re.search(r"(?i)\svs?\.?\s", contents.sheet.first(roles["fixture"][0]))
         return bool(is_versus) and roles == who.roles
-    if (
-        not who.pair
-        or len(layout.named) != 2
-        or any(contents.kinds[at] != "name" for at in layout.named)
-    ):
+    if not who.pair or [contents.kinds[at] for at in layout.named] != ["name", "name"]:
         return False
     between = range(min(layout.named) + 1, max(layout.named))
     if contents.of_kind("scores") == list(between) == layout.roles.get("score"):
@@ -169,7 +172,11 @@ def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
 
 
 def _question(
-    contents: Contents, options: Options, found: list[tuple[Candidate, list[Trial]]]
+    contents: Contents,
+    options: Options,
+    found: list[tuple[Candidate, list[Trial]]],
+    more: list[Answer],
+    otherwise: str,
 ) -> Ambiguous:
     trials = [trial for _, some in found for trial in some]
     if len(found) > 1 and len(trials) > _MOST_AT_ONE_GO:
@@ -185,16 +192,10 @@ def _question(
     sheet, answers = contents.sheet, []
     rows = [int(np.argmax(sheet.lines == line)) for line in lines]
     for trial, story in zip(choices, stories, strict=True):
-        candidate, said = (
-            trial.candidate,
-            ", and ".join(story[line] for line in lines if line in story),
-        )
+        candidate = trial.candidate
+        said = ", and ".join(story[line] for line in lines if line in story)
         if not any(trial is whole for whole in trials):
-            sides = (candidate.roles[role] for role in candidate.pair or ())
-            said = " against ".join(
-                " & ".join(filter(None, (shortened(sheet.cell(rows[0], at)) for at in side)))
-                for side in sides
-            )
+            said = sides_in(sheet, rows[0], *map(candidate.roles.__getitem__, candidate.pair or ()))
         rule = candidate.rule or "as the headers say"
         answers.append(
             Answer(f"{said}: {rule}" if said else rule[0].upper() + rule[1:], trial.sets)
@@ -206,7 +207,7 @@ def _question(
         if at < len(sheet.headers)
     ]
     says = " ".join(sheet.says(row, used) for row in rows)
-    return Ambiguous(sheet.source, f"{says} {asked}", answers, _how_to_name(sheet))
+    return Ambiguous(sheet.source, f"{says} {asked}", [*answers, *more], otherwise)
 
 
 def _telling_lines(stories: list[dict[int, str]]) -> list[int]:
@@ -227,26 +228,31 @@ def _stories(matches: Matches) -> dict[int, str]:
     return {line: in_words(matches, index) for index, line in reversed(list(enumerate(lines)))}
 
 
-def _ask_for_the_owner(contents: Contents, options: Options) -> None:
+def _ask_for_the_owner(contents: Contents, options: Options, more: list[Answer]) -> None:
     sheet = contents.sheet
     opponents = [at for at in contents.of_kind("name") if "opponent" in contents.words(at)]
     pools = contents.pools(contents.of_kind("name")) if opponents else []
     is_alone = opponents and not any(
         opponents[0] in pool and set(pool) - set(opponents) for pool in pools
     )
+    is_alone = is_alone and not contents.marked_pairs(contents.of_kind("name"))
     if is_alone and not options.owner and not {"player", "team"} & set(map(role_of, sheet.headers)):
         raise Ambiguous(
             sheet.source,
-            f"{sheet.says(0)} It names only the opponent. Whose log is this?",
-            [answer('One player\'s, who is to be called "Me"', owner="Me")],
+            f"{sheet.says(0, opponents)} It names only the opponent. Whose log is this?",
+            [answer('One player\'s, who is to be called "Me"', owner="Me"), *more],
             f"Give the player's name, as in {option(owner='Ann')}.",
         )
 
 
 def _has_matches_side_by_side(contents: Contents) -> bool:
-    """Names and their result, and then the same again."""
+    """Names and their result, and then more of the same names."""
+    names = contents.of_kind("name")
+    seen = Counter(name for at in names for name in contents.values[at])
+    shared = [at for at in names if any(seen[name] > 1 for name in contents.values[at])]
+    letters = {"number": "f", "scores": "s"}
     kinds = "".join(
-        {"name": "n", "number": "f", "scores": "s"}.get(kind, "") for kind in contents.kinds
+        "n" if at in shared else letters.get(kind, "") for at, kind in enumerate(contents.kinds)
     )
     return any(shape * 2 in kinds for shape in ("nns", "nsn", "nnff"))
 

@@ -4,6 +4,7 @@ They are only ever offered, since contents can't tell a winner from a loser.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise, permutations
@@ -11,22 +12,21 @@ from typing import Any
 
 from formbook.reading.cells.lists import FIXTURE, holds_lists
 from formbook.reading.cells.values import is_result
-from formbook.reading.columns.choosing import figures_beside_names
+from formbook.reading.columns.choosing import TIME, figures_beside_names
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records
 from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest, role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.reshaping import ROUND
 from formbook.reading.columns.roles import PAIRS
-from formbook.reading.questions.codes import readings_of
+from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
 from formbook.wording import listing
 
 Roles = dict[str, list[int]]
 
 _NOT_SCORES, _OUTCOMES = (set(phrases("headers", key)) for key in ("not-scores", "outcomes"))
-_MOST_PAIRS_OF_SCORES = 4
-_TIME = r"\d+(:[0-5]\d){1,2}([.,]\d+)?"
+_MOST_PAIRED = 10
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,11 @@ class Candidate:
     def pair(self) -> tuple[str, str] | None:
         return next((pair for pair in PAIRS if self.roles.keys() >= set(pair)), None)
 
+    @property
+    def key(self) -> object:
+        """Two sides are the same players, whichever is the first."""
+        return frozenset(map(tuple, self.roles.values())) if self.pair else str(self.roles)
+
 
 def who_played(contents: Contents, given: Roles) -> list[Candidate]:
     """The likeliest first."""
@@ -57,13 +62,49 @@ def who_played(contents: Contents, given: Roles) -> list[Candidate]:
                 found.append(_two_sides(contents, sides[0], sides[1], pair, is_marked=True))
     found += (*_in_columns(contents, finder), *_in_one_cell(contents))
     if not any(one.pair and one.is_marked for one in found):
-        found += (*_row_by_row(contents, finder), *_score_pads(contents))
+        players = finder.columns("player")[:1] + finder.columns("team")
+        players = players or contents.of_kind("name")[:_MOST_PAIRED]
+        found += (*_row_by_row(contents, players, finder.columns("match")), *_score_pads(contents))
+    return _each_once(found)
+
+
+def who_else(contents: Contents) -> list[Candidate]:
+    """Whatever else could be the players, however little speaks for it."""
+    names, ids = _names(contents)[:_MOST_PAIRED], _ids(contents)[:_MOST_PAIRED]
+
+    def promise(pair: tuple[int, int]) -> tuple[int, ...]:
+        a, b = (contents.values[at].keys() for at in pair)
+        marks = sum(role_of(contents.headers[at]) in ("side", "player", "team") for at in pair)
+        return pair[0] in names, len(a & b) > 1, marks, len(a | b), pair[0] - pair[1]
+
+    pairs = sorted([*combinations(names, 2), *combinations(ids, 2)], key=promise, reverse=True)
+    found = [_two_sides(contents, [a], [b]) for a, b in pairs if contents.differ(a, b, but_for=0.5)]
+    runs = (some[at : at + 4] for some in (names, ids) for at in range(len(some) - 3))
+    teams = [
+        _two_sides(contents, run[:2], run[2:])
+        for run in runs
+        if all(contents.differ(*pair) for pair in combinations(run, 2))
+    ]
+    by_row = list(_row_by_row(contents, names + ids, []))
+    return _each_once([*found[:6], *teams[:2], *by_row[:3], *found[6:]])
+
+
+def _each_once(found: list[Candidate]) -> list[Candidate]:
     seen: dict[object, Candidate] = {}
     for one in found:
-        seen.setdefault(
-            frozenset(map(tuple, one.roles.values())) if one.pair else str(one.roles), one
-        )
+        seen.setdefault(one.key, one)
     return list(seen.values())
+
+
+def _names(contents: Contents) -> list[int]:
+    names = [at for at in contents.of_kind("name") if not all(map(is_result, contents.values[at]))]
+    return [at for at in names if role_of(contents.headers[at]) not in ("status", "date")]
+
+
+def _ids(contents: Contents) -> list[int]:
+    ids = [at for at in contents.figures if all(map(str.isdecimal, contents.values[at]))]
+    ids = [at for at in ids if role_of(contents.headers[at]) in ("", "side", "player", "team")]
+    return [at for at in ids if len(contents.values[at]) > 2]
 
 
 def _titles(contents: Contents, columns: list[int]) -> str:
@@ -83,9 +124,9 @@ def _two_sides(
 
 
 def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
-    names = [at for at in contents.of_kind("name") if not all(map(is_result, contents.values[at]))]
-    names = [at for at in names if role_of(contents.headers[at]) not in ("status", "date")]
-    marked = [pair for pair in contents.marked_pairs(names) if contents.differ(*pair[:2])]
+    names = _names(contents)
+    # A deck or a character may well meet itself.
+    marked = [one for one in contents.marked_pairs(names) if contents.differ(*one[:2], but_for=0.5)]
     numbered = [finder.found["side", number][0] for number in finder.numbered_sides]
     groups = [numbered] if len(numbered) > 2 else contents.pools(names)
     if not groups and not marked:
@@ -96,11 +137,7 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
         ]
         groups = [varied] * (len(varied) in (2, 4)) or [list(pair) for pair in pairwise(varied)][:2]
     if not groups and not marked and not has_records(contents.headers):
-        ids = [at for at in contents.figures if all(map(str.isdecimal, contents.values[at]))]
-        ids = [
-            at for at in ids if len(contents.values[at]) > 2 and not role_of(contents.headers[at])
-        ]
-        groups = [group for group in contents.pools(ids) if len(group) == 2]
+        groups = [group for group in contents.pools(_ids(contents)) if len(group) in (2, 4)]
     for a, b, roles in marked:
         if not any(a in group and len(group) > 2 for group in groups):
             yield _two_sides(contents, [a], [b], roles, is_marked=True)
@@ -124,11 +161,10 @@ def _in_one_cell(contents: Contents) -> Iterator[Candidate]:
             yield Candidate({"players": [at]}, f"{title} lists the players")
 
 
-def _row_by_row(contents: Contents, finder: Finder) -> Iterator[Candidate]:
+def _row_by_row(contents: Contents, players: list[int], headed: list[int]) -> Iterator[Candidate]:
     """A row for each player, with a key that stands on each of a match's rows."""
-    players = finder.columns("player")[:1] + finder.columns("team") or contents.of_kind("name")[:10]
     keys = [at for at in range(len(contents.headers))[:40] if contents.values[at]]
-    keys.sort(key=lambda at: (at not in finder.columns("match"), -len(contents.runs(at))))
+    keys.sort(key=lambda at: (at not in headed, -len(contents.runs(at))))
     for player in players:
         cells, title = contents.cells[player], contents.sheet.title(player)
         if len(contents.values[player]) == contents.rows and not has_records(contents.headers):
@@ -148,7 +184,9 @@ def _row_by_row(contents: Contents, finder: Finder) -> Iterator[Candidate]:
                 and sum(is_match) >= 0.8 * len(runs) - 0.2 * (len(runs) > 2)
             ):
                 rule = f"{title} is a player, and {contents.sheet.title(key)} the match"
-                yield Candidate({"match": [key], "player": [player]}, rule)
+                # Keys may begin again, as with each tournament.
+                sets = {"blocks": True} if len(runs) > len(contents.values[key]) else {}
+                yield Candidate({"match": [key], "player": [player]}, rule, sets)
                 break
 
 
@@ -200,16 +238,11 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     if "player" in who.roles:
         yield from _of_each_player(contents, who, free, figures)
         return
-    title, is_named = (
-        contents.sheet.title,
-        any({"winner", "loser"} & contents.words(at) for at in free),
-    )
+    title = contents.sheet.title
+    is_named = any({"winner", "loser"} & contents.words(at) for at in free)
     for at in free:
-        is_listed = (
-            len(named) == 1
-            and sum(map(str.__contains__, contents.cells[named[0]], contents.cells[at]))
-            > 0.8 * contents.rows
-        )
+        within = map(str.__contains__, contents.cells[named[0]], contents.cells[at])
+        is_listed = len(named) == 1 and sum(within) > 0.8 * contents.rows
         if (is_listed and contents.kinds[at] == "name") or contents.echoes(at, named):
             free, is_named = [other for other in free if other != at], True
             if "loser" not in contents.words(at):
@@ -224,11 +257,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     hinted += [at for at in coded if at not in hinted and all(map(is_result, contents.values[at]))]
     yield from _by_codes(contents, hinted)
     yield from _by_scores(contents, who, free, figures)
-    if (
-        who.pair == ("a", "b")
-        and not is_named
-        and not any(_OUTCOMES & contents.words(at) for at in coded)
-    ):
+    is_named |= any(_OUTCOMES & contents.words(at) for at in coded)
+    if who.pair == ("a", "b") and not is_named:
         for sides in permutations(who.roles.values()):
             roles: Roles = {"winner": sides[0], "loser": sides[1], "a": [], "b": []}
             yield Candidate(roles, f"the winner is always under {_titles(contents, sides[0])}")
@@ -238,12 +268,12 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
             yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")
 
 
-def _by_codes(contents: Contents, columns: list[int]) -> Iterator[Candidate]:
+def _by_codes(contents: Contents, columns: list[int], whose: str = FIRST) -> Iterator[Candidate]:
     for at in columns:
         codes = [contents.spellings[code] for code, _ in contents.values[at].most_common()]
         rule = f"under {contents.sheet.title(at)}, "
         if contents.has_codes(at):
-            for means, said in readings_of(codes):
+            for means, said in readings_of(codes, whose):
                 yield Candidate({"result": [at]}, rule + said, {"means": means})
         elif contents.kinds[at] != "scores" and 2 * sum(map(is_result, codes)) > len(codes):
             yield Candidate({"result": [at]}, f"{rule}the result is the first side's")
@@ -269,22 +299,15 @@ def _by_scores(
     starts = [min(columns) for columns in who.roles.values()]
     turned = starts[0] > starts[-1]
     pairs = [(a, b) for a, b, _ in contents.marked_pairs(figures)]
-    near = [
-        (a, b)
-        for a, b in combinations(sorted(figures), 2)
-        if b - a in (abs(starts[0] - starts[-1]), 1, 2)
-    ]
+    gaps = (abs(starts[0] - starts[-1]), 1, 2)
+    near = [(a, b) for a, b in combinations(sorted(figures), 2) if b - a in gaps]
     # A score stands after its player more often than before, and two stand side by side.
-    near.sort(
-        key=lambda pair: (
-            pair[0] < min(starts),
-            not contents.pools(list(pair)),
-            pair[1] - pair[0] == 2,
-        )
-    )
+    near.sort(key=lambda at: (at[0] < min(starts), not contents.pools([*at]), at[1] - at[0] == 2))
     pairs += [pair[::-1] if turned else pair for pair in near if not pairs or len(figures) < 6]
     pairs.sort(key=lambda pair: not set(SCORE_WORDS) & contents.words(pair[0]))
-    for index, (a, b) in enumerate(list(dict.fromkeys(pairs))[:_MOST_PAIRS_OF_SCORES]):
+    # Once the players are settled, there is room to offer more.
+    pairs = pairs[:4] if who.rule else [*pairs, *combinations(sorted(figures), 2)][:10]
+    for index, (a, b) in enumerate(dict.fromkeys(pairs)):
         yield from with_lower({"score-a": [a], "score-b": [b]}, [a, b], not index)
     sets = sorted(at for at in figures if at > min(starts))
     if len(sets) in (4, 6, 10) and sets[-1] - sets[0] < len(sets):
@@ -294,53 +317,44 @@ def _by_scores(
 def _of_a_field(contents: Contents, named: list[int], figures: list[int]) -> Iterator[Candidate]:
     beside = [[at + step for at in named] for step in (1, len(named), -1, 2)]
     for columns in (one for one in beside if len(named) > 1 and set(one) <= set(figures)):
-        yield Candidate(
-            {"score": columns}, f"the highest score under {_titles(contents, columns)} wins"
-        )
-        yield Candidate(
-            {"place": columns}, f"the lowest figure under {_titles(contents, columns)} wins"
-        )
+        titles = _titles(contents, columns)
+        yield Candidate({"score": columns}, f"the highest score under {titles} wins")
+        yield Candidate({"place": columns}, f"the lowest figure under {titles} wins")
     # "Lee, Ann" is one name.
     if len(named) > 1 or any(cell.count(",") != 1 for cell in contents.values[named[0]]):
-        yield Candidate(
-            {"ranking": named, "players": []}, "they are listed from first place to last"
-        )
+        rule = "they are listed from first place to last"
+        yield Candidate({"ranking": named, "players": []}, rule)
 
 
 def _of_each_player(
     contents: Contents, who: Candidate, free: list[int], figures: list[int]
 ) -> Iterator[Candidate]:
-    runs = (
-        contents.runs(who.roles["match"][0]) if who.roles.get("match") else [range(contents.rows)]
-    )
-    free = [
-        at
-        for at in free
-        if 2 * sum(len({contents.cells[at][row] for row in run}) > 1 for run in runs) > len(runs)
-    ]
-    title, has_key = contents.sheet.title, bool(who.roles.get("match") or who.sets)
-    places = [
-        at
-        for at in free
-        if 1.25 * sum(contents.values[at][one] for one in ("1", "1st", "1.")) >= len(runs)
-    ]
-    places = [at for at in places if "0" not in contents.values[at]]
+    key, title = who.roles.get("match"), contents.sheet.title
+    runs = contents.runs(key[0]) if key else [range(contents.rows)]
+
+    def varies(cells: list[str]) -> bool:
+        return 2 * sum(len({cells[row] for row in run}) > 1 for run in runs) > len(runs)
+
+    def holds_places(values: Counter[str]) -> bool:
+        return "0" not in values and 1.25 * (values["1"] + values["1st"] + values["1."]) >= len(
+            runs
+        )
+
+    def lowest(at: int) -> Candidate:
+        return Candidate(
+            {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
+        )
+
+    free = [at for at in free if varies(contents.cells[at])]
+    places = [at for at in free if holds_places(contents.values[at])]
     yield from (Candidate({"place": [at]}, f"{title(at)} gives the places") for at in places)
     for at in free:
-        is_time = (
-            sum(bool(re.fullmatch(_TIME, cell)) for cell in contents.cells[at])
-            > 0.6 * contents.rows
-        )
+        is_time = sum(map(bool, map(TIME.fullmatch, contents.cells[at]))) > 0.6 * contents.rows
         if is_time or (at in figures and is_won_by_lowest(contents.headers[at])):
-            yield Candidate(
-                {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
-            )
-    if has_key:
-        yield from _by_codes(
-            contents, [at for at in free if len(contents.values[at]) == 2 and at not in places]
-        )
-        for at in (at for at in figures if at in free and at not in places):
-            yield Candidate({"score": [at]}, f"the highest under {title(at)} wins")
-            yield Candidate(
-                {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
-            )
+            yield lowest(at)
+    free = [at for at in free if at not in places and (key or who.sets)]
+    coded = [at for at in free if len(contents.values[at]) <= 2 + (at not in figures)]
+    yield from _by_codes(contents, coded, "its row's player")
+    for at in (at for at in figures if at in free):
+        yield Candidate({"score": [at]}, f"the highest under {title(at)} wins")
+        yield lowest(at)

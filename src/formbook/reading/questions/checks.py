@@ -49,15 +49,12 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
             # Nobody has vouched for these roles, so the checks apply to them.
             found = frozenset(table.layout.roles.keys() - checked_roles(options.columns or {}))
             table = replace(table, layout=replace(table.layout, detected=found))
+        except NoLayoutError as failure:
+            raise NothingReadError(located(sheet.source, str(failure))) from None
         except Ambiguous:
             raise
         except InputError as failure:
-            message = (
-                located(sheet.source, str(failure))
-                if isinstance(failure, NoLayoutError)
-                else str(failure)
-            )
-            raise NothingReadError(message) from None
+            raise NothingReadError(str(failure)) from None
     for check in () if table.layout.is_ours else _CHECKS:
         if doubt := check(table):
             raise doubt
@@ -93,12 +90,8 @@ def _stop_for_bad_rows(table: Table) -> None:
         for role in dict.fromkeys(roles)
     ]
     if may_skip:
-        answers.append(
-            answer(
-                f"Skip what can't be read, and rate the other {plural(left, 'match')}",
-                skip_bad=True,
-            )
-        )
+        rest = plural(left, "match")
+        answers += [answer(f"Skip what can't be read, and rate the other {rest}", skip_bad=True)]
     cause = table.verdicts.cause_of(faults)
     if not answers:
         way_out = f"If a column has the wrong role, set it with {option(columns={'ROLE': 'NAME'})}."

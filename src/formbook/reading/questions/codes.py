@@ -10,16 +10,18 @@ from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
 from formbook.reading.options import code_of
+from formbook.reading.questions.wording import sides_in
 from formbook.reading.rows.table import Table
 from formbook.reading.vocabulary import phrases
 from formbook.wording import did_you_mean, listing
 
+FIRST = "the side that is named first"
 _USUAL_CODES = [codes.split() for codes in phrases("cells", "codes")]
 _OUTCOMES = {"win": "a win", "loss": "a loss", "draw": "a draw"}
 _MOST_UNKNOWN_CODES, _LONGEST_CODE = 5, 3
 
 
-def readings_of(codes: list[str]) -> Iterator[tuple[dict[str, str], str]]:
+def readings_of(codes: list[str], whose: str = FIRST) -> Iterator[tuple[dict[str, str], str]]:
     """Ways to read several codes at once, each with its words. The commonest code is the first."""
     usual = [
         one for one in _USUAL_CODES if len(codes) == 3 and set(map(code_of, codes)) == set(one)
@@ -29,11 +31,13 @@ def readings_of(codes: list[str]) -> Iterator[tuple[dict[str, str], str]]:
     decisive = [code for code in codes if cells.RESULTS.get(code_of(code)) != 0.5 or len(code) == 1]
     if not orders and len(decisive) > 1:
         orders = [sorted(decisive[:2], key=lambda code: -cells.RESULTS.get(code_of(code), 0.5))]
+        if len(decisive) == 3:
+            orders += [[*(one for one in decisive if one != draw), draw] for draw in decisive[::-1]]
     orders += [[order[1], order[0], *order[2:]] for order in orders]
     for order in dict.fromkeys(map(tuple, orders)):
         means = dict(zip(order, _OUTCOMES, strict=False))
         first, *others = (f'"{code}" {_OUTCOMES[means[code]]}' for code in order)
-        said = first.replace('" a win', '" is a win for the side that is named first')
+        said = first.replace('" a win', f'" is a win for {whose}')
         yield means, listing([said, *others])
 
 
@@ -76,12 +80,8 @@ def _open_codes(table: Table, role: str, rows: Array, said: Array) -> dict[str, 
     def is_odd(code: str) -> bool:
         """A slip of the finger, for which skipping the row is the answer."""
         players = (sheet.cell(found[code], at) for at in table.layout.named)
-        if (
-            tally[code] == 1
-            and code.isascii()
-            and not any(map(str.isalnum, code))
-            and len(code) > 1
-        ):
+        is_a_smudge = len(code) > 1 and code.isascii() and not any(map(str.isalnum, code))
+        if is_a_smudge and tally[code] == 1:
             return True
         if len(code) > 2 and did_you_mean(code, players):
             return True
@@ -112,10 +112,7 @@ def _open_codes(table: Table, role: str, rows: Array, said: Array) -> dict[str, 
 def _question(table: Table, role: str, codes: dict[str, int]) -> Ambiguous:
     sheet, layout = table.sheet, table.layout
     code, row = next(iter(codes.items()))
-    a, *others = (
-        " & ".join(filter(None, (sheet.cell(row, at) for at in side)))
-        for side in layout.sides or [layout.named]
-    )
+    a, *others = (sides_in(sheet, row, side) for side in layout.sides or [layout.named])
     words = {"win": f"{a} won", "loss": f"{others[0]} won" if others else f"{a} lost"}
     words |= {"draw": "It was a draw", "skip": "It doesn't count"}
     is_fresh = not {"win", "loss"} & set(table.options.codes.values())

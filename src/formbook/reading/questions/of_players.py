@@ -13,7 +13,8 @@ from formbook.reading.cells.lists import team_joins
 from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
 from formbook.reading.columns.headers import role_of
-from formbook.reading.questions.wording import columns_for, in_words
+from formbook.reading.columns.words import words_of
+from formbook.reading.questions.wording import columns_for, in_words, sides_in
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.players import without_brackets
 from formbook.reading.rows.table import Table
@@ -21,6 +22,7 @@ from formbook.reading.rows.table import Table
 _BYSTANDER = re.compile(
     r"(?i)ref|umpire|schieds|arbit|report|enter|submit|record|by\b|witness|judge|venue|host"
 )
+_PARTNERS = r"\w ?[&+/;] ?\w|\w \w+, ?\w+ \w"
 _MOST_ROWS_LOOKED_AT = 1000
 
 
@@ -30,11 +32,8 @@ def why_these_are_not_the_players(table: Table) -> str | None:
         return None
     if not layout.sides:
         is_keyless = "match" not in layout and table.is_open("match")
-        return (
-            "these columns don't say who played whom."
-            if is_keyless and _more_players(table)
-            else None
-        )
+        has_others = is_keyless and _more_players(table)
+        return "these columns don't say who played whom." if has_others else None
     kinds = [sheet.kind(side[0]) for side in layout.sides]
     is_given = (
         not layout.detected.intersection(layout.pair) or max(layout.named) >= MOST_SAMPLED_COLUMNS
@@ -47,13 +46,8 @@ def why_these_are_not_the_players(table: Table) -> str | None:
         return None
     names = [at for at in contents.of_kind("name") if at not in layout.used]
     # Scores stand against names, as under "opponent" and "for".
-    figured = {
-        all(kind_of(cell) == "number" for cell in contents.values[at]) for at in layout.named
-    }
-    worded = any(
-        all(kind_of(cell) == "name" for cell in contents.values[at]) for at in layout.named
-    )
-    is_mixed = True in figured and worded
+    held = [set(map(kind_of, contents.values[at])) for at in layout.named]
+    is_mixed = all(any(one <= {kind} for one in held) for kind in ("number", "name"))
     if (is_mixed and contents.rows > 3) or contents.pools(names) or contents.marked_pairs(names):
         return f"{sheet.title(figures[0])} holds no names."
     return None
@@ -85,32 +79,20 @@ def _more_players(table: Table) -> list[int]:
 def partners_left_out(table: Table) -> Ambiguous | None:
     sheet, layout = table.sheet, table.layout
     roles = layout.pair or (("ranking",) if "ranking" in layout else ("players",))
-    if (
-        not layout.sides
-        or not layout.detected.issuperset(roles)
-        or len(more := _more_players(table)) < 2
-    ):
+    is_detected = layout.sides and layout.detected.issuperset(roles)
+    if not is_detected or len(more := _more_players(table)) < 2:
         return None
     own, choices = {role: layout.roles[role] for role in roles}, []
-    for shared in (
-        (more[: len(more) // 2], more[len(more) // 2 :]),
-        (more[::2], more[1::2]),
-        (more[1::2], more[::2]),
-    ):
-        choice = {
-            role: own[role] + some
-            for role, some in zip(roles, shared if layout.pair else [more], strict=True)
-        }
+    halves = more[: len(more) // 2], more[len(more) // 2 :]
+    for shared in (halves, (more[::2], more[1::2]), (more[1::2], more[::2])):
+        parts = zip(roles, shared if layout.pair else [more], strict=True)
+        choice = {role: own[role] + some for role, some in parts}
         choices += [choice] * (choice not in choices)
     row = int(np.argmax(table.kept & sheet.column(more[0]).is_not_null().to_numpy()))
-
-    def said(choice: dict[str, list[int]]) -> str:
-        return " against ".join(
-            " & ".join(filter(None, (sheet.cell(row, at) for at in side)))
-            for side in choice.values()
-        )
-
-    answers = [answer(said(one), columns=columns_for(sheet, one)) for one in (*choices, own)]
+    answers = [
+        answer(sides_in(sheet, row, *one.values()), columns=columns_for(sheet, one))
+        for one in (*choices, own)
+    ]
     return Ambiguous(
         sheet.source, f"{sheet.says(row, [*layout.named, *more])} Who played?", answers
     )
@@ -121,8 +103,14 @@ def several_names_in_a_cell(table: Table) -> Ambiguous | None:
     if options.groups or options.exact_names or not sheet.is_table or not layout.sides:
         return None
     is_ranked = "ranking" in layout
-    if not (joins := team_joins(names.shown, fewest=1 if is_ranked else 2)):
-        return None
+    joins = team_joins(names.shown, fewest=1 if is_ranked else 2)
+    if not joins:
+        # Partners need not change. But under "player", a comma is as in "Lee, Ann".
+        is_team = {"team", "players"}.intersection(words_of(sheet.headers[layout.named[0]]))
+        joins = _PARTNERS + "|," * bool(is_team)
+        first = names.shown.head(_MOST_ROWS_LOOKED_AT)
+        if 2 * first.str.contains(joins).sum() <= len(first):
+            return None
     # If someone would then often stand on both sides, they are whole names.
     if len(read_table(sheet, replace(options, groups="teams")).matches) < 0.9 * len(table.matches):
         return None

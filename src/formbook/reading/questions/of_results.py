@@ -1,6 +1,7 @@
 """Checks on who won, and on whether a match counts."""
 
 import re
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.words import squashed, words_of
 from formbook.reading.options import code_of
-from formbook.reading.questions.wording import columns_for
+from formbook.reading.questions.wording import columns_for, sides_in
 from formbook.reading.rows.outcomes import lead_under
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
@@ -26,8 +27,11 @@ _NOT_PLAYED = (
     r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
 )
 _HIGH_SCORE = 7
-_MOST_ROWS_SEARCHED = 100_000
+_ROWS_SEARCHED_FIRST, _MOST_ROWS_SEARCHED = 2000, 100_000
 _SCORE_ROLES = ("score", "score-a", "score-b")
+
+# The first side's results, the grounds for them in words, and the columns that give them.
+Way = tuple[Array, str, dict[str, Any]]
 
 
 def _asked(
@@ -42,13 +46,14 @@ def _asked(
     )
 
 
-def _won(table: Table, rows: Array, results: Array) -> str:
-    """What these results say of the first of these rows."""
-    row = int(np.argmax(rows))
-    if results[row] == 0.5:
-        return "It was a draw"
-    side = table.layout.sides[int(results[row] != 1)]
-    return f"{' & '.join(filter(None, (table.sheet.cell(row, at) for at in side)))} won"
+def _who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> Ambiguous:
+    """About the first of these rows, on which the ways to read it disagree."""
+    row, answers = int(np.argmax(rows)), []
+    for results, why, columns in ways:
+        side = sides_in(table.sheet, row, table.layout.sides[int(results[row] != 1)])
+        said = "It was a draw" if results[row] == 0.5 else f"{side} won"
+        answers.append(answer(f"{said}, {why}" if why else said, columns=columns))
+    return _asked(table, rows, "Who won?", answers, *more)
 
 
 def _as_read(table: Table, *roles: str) -> dict[str, object]:
@@ -132,14 +137,8 @@ def result_against_scores(table: Table) -> Ambiguous | None:
         columns_for(table.sheet, sides) | scores | dict.fromkeys(layout.pair if is_pair else [role])
     )
     stated = _as_read(table, role, *(layout.pair if is_pair else ())) | scores
-    answers = [
-        answer(
-            f"{_won(table, rows, table.results)}, as {table.sheet.title(layout[role])} says",
-            columns=stated,
-        ),
-        answer(f"{_won(table, rows, 0.5 + lead / 2)}, as the scores say", columns=by_scores),
-    ]
-    return _asked(table, rows, "Who won?", answers)
+    as_stated = (table.results, f"as {table.sheet.title(layout[role])} says", stated)
+    return _who_won(table, rows, [as_stated, (0.5 + lead / 2, "as the scores say", by_scores)])
 
 
 def whose_result(table: Table) -> Ambiguous | None:
@@ -157,11 +156,8 @@ def whose_result(table: Table) -> Ambiguous | None:
         return None
     home, away = layout.sides
     turned = {"home": home, "away": away} if layout.away_first else {"home": away, "away": home}
-    answers = [
-        answer(_won(table, rows, table.results), columns=_as_read(table, role)),
-        answer(_won(table, rows, 1 - table.results), columns=columns_for(sheet, turned)),
-    ]
-    return _asked(table, rows, "Who won?", answers)
+    as_read = (table.results, "", _as_read(table, role))
+    return _who_won(table, rows, [as_read, (1 - table.results, "", columns_for(sheet, turned))])
 
 
 def other_scores(table: Table) -> Ambiguous | None:
@@ -185,13 +181,8 @@ def other_scores(table: Table) -> Ambiguous | None:
     if not (rows := table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)).any():
         return None
     by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
-    answers = [
-        answer(
-            f"{_won(table, rows, table.results)}, by goals", columns=_as_read(table, *_SCORE_ROLES)
-        ),
-        answer(f"{_won(table, rows, 0.5 + lead / 2)}, by points", columns=by_points),
-    ]
-    return _asked(table, rows, "Who won?", answers, *points)
+    by_goals = (table.results, "by goals", _as_read(table, *_SCORE_ROLES))
+    return _who_won(table, rows, [by_goals, (0.5 + lead / 2, "by points", by_points)], *points)
 
 
 def winner_left_unused(table: Table) -> Ambiguous | None:
@@ -202,31 +193,26 @@ def winner_left_unused(table: Table) -> Ambiguous | None:
     if not layout.detected.intersection(_SCORE_ROLES) or max(layout.named) >= MOST_SAMPLED_COLUMNS:
         return None
     for at in (at for at in table.unused if table.contents.echoes(at, layout.named)):
-        named = results_from_winners(
-            sheet, layout, at, table.sides, table.matches.names, numbered=False
-        )
-        said = table.kept & (named >= 0)
-        rows, decisive = said & (named != table.results), said & (table.results != 0.5)
-        agreement = (named == table.results)[decisive].mean() if decisive.any() else 1
-        is_headed = {"win", "won", "winner"} & set(
-            words_of(sheet.headers[at])
-        ) and "toss" not in words_of(sheet.headers[at])
-        if rows.any() and (
-            agreement > 0.9
-            or (agreement < 0.1 and "loser" not in words_of(sheet.headers[at]))
-            or is_headed
-        ):
-            answers = [
-                answer(
-                    f"{_won(table, rows, named)}, as {sheet.title(at)} says",
-                    columns=columns_for(sheet, {"winner": [at]}) | _as_read(table, *_SCORE_ROLES),
-                ),
-                answer(
-                    f"{_won(table, rows, table.results)}, as the scores say",
-                    columns={"winner": None},
-                ),
-            ]
-            return _asked(table, rows, "Who won?", answers, at)
+        words = set(words_of(sheet.headers[at]))
+        is_headed = {"win", "won", "winner"} & words and "toss" not in words
+        # The first rows are enough to clear a column such as the host country.
+        for count in (min(len(sheet), _ROWS_SEARCHED_FIRST), len(sheet)):
+            top = sheet.take(np.arange(count))
+            sides = [[seat[:count] for seat in side] for side in table.sides]
+            named = results_from_winners(
+                top, layout, at, sides, table.matches.names, numbered=False
+            )
+            said, results = table.kept[:count] & (named >= 0), table.results[:count]
+            same = (named == results)[said & (results != 0.5)]
+            agreement = same.mean() if len(same) else 1
+            is_suspect = is_headed or agreement > 0.9 or (agreement < 0.1 and "loser" not in words)
+            if not is_suspect:
+                break
+        if is_suspect and (rows := said & (named != results)).any():
+            columns = columns_for(sheet, {"winner": [at]}) | _as_read(table, *_SCORE_ROLES)
+            ways = [(named, f"as {sheet.title(at)} says", columns)]
+            ways.append((table.results, "as the scores say", {"winner": None}))
+            return _who_won(table, rows, ways, at)
     return None
 
 
@@ -248,14 +234,10 @@ def decider(table: Table) -> Ambiguous | None:
         lead = lead_under(sheet, columns)
         decided = table.kept & (abs(lead) == 1)
         if (rows := decided & level).any() and (len(sets) > 1 or (decided & ~level).any()):
-            answers = [
-                answer(
-                    f"{_won(table, rows, (lead > 0) * 1.0)}, as {sheet.title(columns[0])} says",
-                    columns=columns_for(sheet, {"tiebreak": columns}),
-                ),
-                answer("It was a draw", columns={"tiebreak": None}),
-            ]
-            return _asked(table, rows, "Who won?", answers, *columns)
+            tiebreak = columns_for(sheet, {"tiebreak": columns})
+            ways = [((lead > 0) * 1.0, f"as {sheet.title(columns[0])} says", tiebreak)]
+            ways.append((np.full(len(sheet), 0.5), "", {"tiebreak": None}))
+            return _who_won(table, rows, ways, *columns)
     return None
 
 
@@ -266,14 +248,9 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     columns = [*table.layout.roles.get("status", []), *table.unused]
     for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
         text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
-        rows = text.str.contains(_NOT_PLAYED).fill_null(False).to_numpy() & table.kept[: len(text)]
         # A game that was lost on time was played.
-        if (
-            rows.any()
-            and (
-                rows := rows & ~text.str.contains("(?i)time forf").fill_null(False).to_numpy()
-            ).any()
-        ):
+        marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
+        if (rows := marked.fill_null(False).to_numpy() & table.kept[: len(text)]).any():
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
             answers = [
                 answer("No", columns=columns_for(sheet, {"status": [at]}), means=means),
@@ -331,6 +308,9 @@ def blank_winner(table: Table) -> Ambiguous | None:
         return None
     if table.kept.all() or not table.kept.any() or (table.results[table.kept] == 0.5).any():
         return None
+    if "score_a" in table.facts and not table.matches.facts["score_a"].has_nulls():
+        # A draw would have a score, as every other match has.
+        return None
     played = np.flatnonzero(table.kept)
     rows = np.isnan(table.results) & np.all([side[0] >= 0 for side in table.sides], axis=0)
     # Fixtures that are still to come stand at one end.
@@ -352,30 +332,18 @@ def kick_off_times(table: Table) -> Ambiguous | None:
         if table.sheet.column(at).dtype.is_numeric():
             continue
         codes, values = table.sheet.distinct(at)
-        clock = values.str.contains(_CLOCK) & ~values.str.strip_chars().is_in(
-            list(table.options.codes)
-        )
-        others = values.filter(~values.str.contains(_CLOCK))
-        if (
-            clock.any()
-            and others.str.contains(r"\d *[-–] *\d").any()
-            and not others.str.contains(r"\d:\d").any()
-        ):
+        is_time = values.str.contains(_CLOCK)
+        clock = is_time & ~values.str.strip_chars().is_in(list(table.options.codes))
+        others = values.filter(~is_time).str
+        has_dashes = others.contains(r"\d *[-–] *\d").any() and not others.contains(r"\d:\d").any()
+        if has_dashes and clock.any() and (rows := clock.to_numpy()[codes] & table.kept).any():
             times = [text.strip() for text in values.filter(clock)]
             leads = {one: np.sign(int(one[:-3]) - int(one[-2:])) for one in times}
-            answers = [
-                answer(
-                    "The time of a match that is still to come", means=dict.fromkeys(times, "skip")
-                ),
-                answer(
-                    "A score",
-                    means={one: ("draw", "win", "loss")[lead] for one, lead in leads.items()},
-                ),
-            ]
-            rows = clock.to_numpy()[codes] & table.kept
-            return (
-                _asked(table, rows, "Is that a time or a score?", answers) if rows.any() else None
-            )
+            scored = {one: ("draw", "win", "loss")[lead] for one, lead in leads.items()}
+            unplayed = dict.fromkeys(times, "skip")
+            answers = [answer("The time of a match that is still to come", means=unplayed)]
+            answers.append(answer("A score", means=scored))
+            return _asked(table, rows, "Is that a time or a score?", answers)
     return None
 
 

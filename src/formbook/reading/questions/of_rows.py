@@ -32,21 +32,13 @@ def key_too_wide(table: Table) -> Ambiguous | None:
         return None
     answers, contents = [], table.contents
     runs = {at: len(contents.runs(at)) for at in table.unused}
-    for at in sorted(
-        (at for at in runs if 1 < runs[at] <= contents.rows / 2), key=runs.__getitem__
-    )[:_MOST_KEYS_TRIED]:
+    keys = sorted((at for at in runs if 1 < runs[at] <= contents.rows / 2), key=runs.__getitem__)
+    given = checked_roles(table.options.columns or {})
+    for at in keys[:_MOST_KEYS_TRIED]:
         columns = columns_for(sheet, {"match": [*layout.roles.get("match", []), at]})
         with suppress(InputError):
-            trial = read_table(
-                sheet,
-                replace(
-                    table.options, columns=checked_roles(table.options.columns or {}) | columns
-                ),
-            )
-            if (
-                all(fault.role != "match" for fault in trial.verdicts.bad)
-                and trial.kept.mean() > 0.8
-            ):
+            trial = read_table(sheet, replace(table.options, columns=given | columns))
+            if all(one.role != "match" for one in trial.verdicts.bad) and trial.kept.mean() > 0.8:
                 answers.append(answer(f"{sheet.title(at)} does", columns=columns))
     answers.append(answer("A new match begins when a player comes again", blocks=True))
     question = f"{table.verdicts.cause_of(faults)} What tells one match from another?"
@@ -138,51 +130,47 @@ def told_from_both_sides(table: Table) -> Ambiguous | None:
     )
 
 
-def rows_that_may_not_count(table: Table) -> Ambiguous | None:
-    """Every winner and loser stand the other way round too, or a column counts the matches."""
-    sheet, layout = table.sheet, table.layout
-    sides = {role: layout.roles[role] for role in layout.pair}
-    if not layout.detected.intersection(sides) or not table.is_open("rated"):
-        return None
-    answers = []
+def _sides_in_doubt(table: Table) -> dict[str, object]:
+    """The columns that settle the two sides. Nothing if the caller has said which rows count."""
+    sides = {role: table.layout.roles[role] for role in table.layout.pair}
+    is_open = table.layout.detected.intersection(sides) and table.is_open("rated")
+    return columns_for(table.sheet, sides) if is_open else {}
+
+
+def both_ways_round(table: Table) -> Ambiguous | None:
+    """Every winner and loser stand the other way round too, beside a flag."""
+    sheet, layout, kept = table.sheet, table.layout, table.kept
     columns = [*table.unused, *layout.roles.get("result", [])]
-    if layout.pair[0] == "winner" and columns and len(table.matches) > 3:
-        a, b = (side[0][table.kept].astype(np.int64) for side in table.sides)
-        if a.sum() == b.sum() and np.array_equal(np.sort(a << 32 | b), np.sort(b << 32 | a)):
-            flags = [
-                at
-                for at in columns
-                if 2 * (cells.switches(sheet.column(at))[table.kept] == 0).sum() == len(a)
-            ]
-            answers = [
-                answer(
-                    f"Only the rows with a 1 or a yes under {sheet.title(at)}",
-                    columns=columns_for(sheet, {"rated": [at]}),
-                )
-                for at in flags
-            ]
-    question = "Every pair stands both ways round. Which rows are matches?"
-    for at in (
-        at for at in table.unused if _COUNTS.fullmatch(sheet.headers[at].lower()) and not answers
-    ):
+    if "winner" not in (sides := _sides_in_doubt(table)) or not columns or len(table.matches) < 4:
+        return None
+    a, b = (side[0][kept].astype(np.int64) for side in table.sides)
+    if a.sum() != b.sum() or not np.array_equal(np.sort(a << 32 | b), np.sort(b << 32 | a)):
+        return None
+    said = "Only the rows with a 1 or a yes under"
+    answers = [
+        answer(f"{said} {sheet.title(at)}", columns={"rated": sheet.key(at)})
+        for at in columns
+        if 2 * (cells.switches(sheet.column(at))[kept] == 0).sum() == len(a)
+    ]
+    question = f"{sheet.says(0)} Every pair stands both ways round. Which rows are matches?"
+    every_row = answer("Every row", columns=sides)
+    return Ambiguous(sheet.source, question, [*answers, every_row]) if answers else None
+
+
+def counts_of_matches(table: Table) -> Ambiguous | None:
+    sheet, sides = table.sheet, _sides_in_doubt(table)
+    for at in (at for at in table.unused if sides and _COUNTS.fullmatch(sheet.headers[at].lower())):
         counts = sheet.numbers(at)
-        # It may only number the rows.
-        if ((counts > 1) | (counts == 0)).any() and not (
-            len(counts) > 2 and (counts[1:] == counts[:-1] + 1).all()
-        ):
-            question = f"{sheet.title(at)} may say how many matches a row stands for. Does it?"
+        numbers_the_rows = len(counts) > 2 and (counts[1:] == counts[:-1] + 1).all()
+        if ((counts > 1) | (counts == 0)).any() and not numbers_the_rows:
             return Ambiguous(
                 sheet.source,
-                f"{sheet.says(0, [at, *layout.used])} {question}",
-                [answer("No, each row is one match", columns=columns_for(sheet, sides))],
+                f"{sheet.says(0, [at, *table.layout.used])} {sheet.title(at)} may say how many "
+                "matches a row stands for. Does it?",
+                [answer("No, each row is one match", columns=sides)],
                 "Give each match a row of its own.",
             )
-    every_row = answer("Every row", columns=columns_for(sheet, sides))
-    return (
-        Ambiguous(sheet.source, f"{sheet.says(0)} {question}", [*answers, every_row])
-        if answers
-        else None
-    )
+    return None
 
 
 def order_within_a_day(table: Table) -> Ambiguous | None:
@@ -204,4 +192,4 @@ def order_within_a_day(table: Table) -> Ambiguous | None:
     )
 
 
-CHECKS = (key_repeats, told_from_both_sides, rows_that_may_not_count, order_within_a_day)
+CHECKS = (key_repeats, told_from_both_sides, both_ways_round, counts_of_matches, order_within_a_day)

@@ -23,6 +23,12 @@ def in_words(matches: Matches, index: int) -> str:
     return ", then ".join(" = ".join(sides[:4]) for sides in ranked[:4]) + ", …" * (len(ranked) > 4)
 
 
+def sides_in(sheet: Sheet, row: int, *sides: list[int]) -> str:
+    """Such as "Ann & Bob against Cy", from each side's columns."""
+    members = ((shortened(sheet.cell(row, at)) for at in side) for side in sides)
+    return " against ".join(" & ".join(filter(None, side)) for side in members)
+
+
 def columns_for(sheet: Sheet, roles: dict[str, list[int]]) -> dict[str, Any]:
     """As `columns=` takes them."""
     keys = {role: [sheet.key(at) for at in columns] for role, columns in roles.items()}
