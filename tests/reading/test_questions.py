@@ -56,16 +56,17 @@ PLAIN = [
     log("home,away,score", "{a},{b},({x}) 1-1 ({y})"),
     log("日期,主队,客队,主队得分,客队得分", "2026-01-{d},{a},{b},{x},{y}"),
     log("선수A,선수B,승자", "{a},{b},{w}"),
-    log("プレイヤー,対戦相手,勝敗", "{a},{b},勝ち", "{a},{b},負け"),
+    log("プレイヤー1,プレイヤー2,勝敗", "{a},{b},勝ち", "{a},{b},負け"),
     log("Ev Sahibi,Deplasman,Skor", "{a},{b},{x}-{y}"),
     log("Takım 1,Takım 2,Kazanan", "{a},{b},{w}"),
     log("Зал,Победитель,Проигравший", "x,{w},{l}"),
     log("time_casa,time_fora,gols_time_casa,gols_time_fora", "{a},{b},{x},{y}"),
     log("robot_a,robot_b,winning_robot", "{a},{b},{w}"),
-    log("my_deck,opponent_deck,result", "{a},{b},win", "{a},{b},loss"),
+    log("hero_deck,villain_deck,result", "{a},{b},win", "{a},{b},loss"),
     log("home,away,h_score,a_score", "{a},{b},{x},{y}"),
     log("1st team,2nd team,1st team score,2nd team score", "{a},{b},{x},{y}"),
     log("KiteA,KiteB,ScoreA,ScoreB,Kind,Cup,Tier,Heat no", "{a},{b},{x},{y},open,C,1,{r}"),
+    log("home,away,result", "{a},{b},home_win", "{a},{b},away_win"),
     log("Koti j,Tulos j,Vieras j", "{a},{x}-{y},{b}"),
     log("", "2026-01-{d},{a},{x}:{y},{b}"),
 ]  # fmt: skip
@@ -300,3 +301,10 @@ def test_a_row_with_neither_winner_nor_score_is_no_draw():
     matches = read("a,b,score,winner", "Ann,Bob,6-1,Ann", "Cy,Di,,", "Bob,Cy,2-6,Cy")
     assert told(matches) == ["Ann > Bob", "Cy > Bob"]
     assert skipped(matches) == {3: "not played"}
+
+
+@pytest.mark.parametrize("header", ["white,black,result", "away,home,result", "a,b,result"])
+def test_won_may_be_said_of_the_player_who_is_in_every_match(header):
+    lines = [header, "Ida,Ann,win", "Bob,Ida,win", "Cy,Ida,loss"]
+    assert told(answered(lines, "That of Ida")) == ["Ida > Ann", "Ida > Bob", "Cy > Ida"]
+    assert told(answered(lines, "named first")) == ["Ida > Ann", "Bob > Ida", "Ida > Cy"]

@@ -42,7 +42,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
         columns: the column for each role that the headers don't make plain, such as
             `{"winner": "W", "loser": ["L1", "L2"], "date": 1}`. None turns a role off.
         means: what each code means for the first side: "win", "draw", "loss" or "skip".
-        owner: the player whose log this is, where it names only the opponents.
+        owner: the player whose log this is, and of whom it says "won" or "lost".
         groups: whether several names in one place are "teams", "ties" or whole "names".
         mirrored: whether each match stands twice, once from each side.
         newest_first: whether the rows run backwards in time.

@@ -250,11 +250,9 @@ def _has_matches_side_by_side(contents: Contents) -> bool:
     names = contents.of_kind("name")
     seen = Counter(name for at in names for name in contents.values[at])
     shared = [at for at in names if any(seen[name] > 1 for name in contents.values[at])]
-    letters = {"number": "f", "scores": "s"}
-    kinds = "".join(
-        "n" if at in shared else letters.get(kind, "") for at, kind in enumerate(contents.kinds)
-    )
-    return any(shape * 2 in kinds for shape in ("nns", "nsn", "nnff"))
+    letters = {"name": "n", "number": "f", "scores": "s"}
+    kinds = "".join(letters.get(kind, "") for kind in contents.kinds)
+    return len(shared) > 2 and any(shape * 2 in kinds for shape in ("nns", "nsn", "nnff"))
 
 
 def _no_layout(sheet: Sheet, cause: str) -> str:

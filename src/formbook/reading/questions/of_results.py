@@ -14,8 +14,9 @@ from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.words import squashed, words_of
 from formbook.reading.options import code_of
+from formbook.reading.questions.codes import FIRST
 from formbook.reading.questions.wording import columns_for, sides_in
-from formbook.reading.rows.outcomes import lead_under
+from formbook.reading.rows.outcomes import is_worded, lead_under
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
 
@@ -148,6 +149,8 @@ def whose_result(table: Table) -> Ambiguous | None:
     role = next(iter(table.stated), "score" if "score" in layout and not layout.scores else "")
     if not is_turned or role not in ("result", "score") or {role, "home"} - layout.detected:
         return None
+    if table.options.owner and is_worded(sheet, layout[role]).any():
+        return None
     rows = table.kept & (table.results != 0.5)
     # Scores are read from the left, and a chess result is White's.
     is_scored = layout.away_first and sheet.kind(layout[role]) == "scores"
@@ -158,6 +161,25 @@ def whose_result(table: Table) -> Ambiguous | None:
     turned = {"home": home, "away": away} if layout.away_first else {"home": away, "away": home}
     as_read = (table.results, "", _as_read(table, role))
     return _who_won(table, rows, [as_read, (1 - table.results, "", columns_for(sheet, turned))])
+
+
+def owners_result(table: Table) -> Ambiguous | None:
+    """Where one player is in every match, now first and now second, "won" may be said of them."""
+    sheet, layout, matches = table.sheet, table.layout, table.matches
+    if list(table.stated)[:1] != ["result"] or "result" not in layout.detected or layout.scores:
+        return None
+    played = np.bincount(matches.players, minlength=1)
+    owner = int(played.argmax())
+    if table.options.owner or played[owner] < len(matches) or np.count_nonzero(played) < 4:
+        return None
+    second = np.any([seat == owner for seat in table.sides[not layout.away_first]], axis=0)
+    rows = second & table.kept & (table.results != 0.5) & is_worded(sheet, layout["result"])
+    if not rows.any() or layout.has_opponents(sheet.headers):
+        return None
+    name = matches.names.shown[owner]
+    answers = [answer(f"That of {name}, whose log this is", owner=name)]
+    answers.append(answer(f"That of {FIRST}", columns=_as_read(table, "result")))
+    return _asked(table, rows, "Whose result is that?", answers)
 
 
 def other_scores(table: Table) -> Ambiguous | None:
@@ -382,6 +404,7 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
 CHECKS = (
     golf,
     result_against_scores,
+    owners_result,
     whose_result,
     other_scores,
     winner_left_unused,

@@ -7,7 +7,7 @@ import numpy as np
 from formbook.interface import option
 from formbook.matches import Array, Matches
 
-_MOST_NAMES, _MOST_PAIRS_CHECKED, _MOST_PAIRS_SHOWN = 5_000, 40, 5
+_MOST_NAMES, _MOST_PAIRS_CHECKED, _MOST_PAIRS_SHOWN = 1_000, 40, 5
 
 
 def near_names(matches: Matches) -> list[tuple[str, str]]:

@@ -157,6 +157,13 @@ def _between_sides(
     scores = partial(results_from_scores, layout, verdicts, lower_wins=options.lower_wins)
     if "result" in layout:
         results = _results(sheet, layout, sides, names)
+        if options.owner and not layout.has_opponents(sheet.headers):
+            owner = names.number_of(options.owner)
+            is_first, is_second = (np.any([seat == owner for seat in side], 0) for side in sides)
+            turned = (is_first if layout.away_first else is_second) & is_worded(
+                sheet, layout["result"]
+            )
+            results = np.where(turned, _turned(results), results)
         if options.weighted:
             results = with_fractions(results, layout, sheet)
         said = results[~np.isnan(results)] if layout.scores else results[:0]
@@ -176,6 +183,12 @@ def _between_sides(
             np.where((per_value(status, _remark) == 0.5) | timed_out.to_numpy(), 0.5, nan),
             str,
         )
+
+
+def is_worded(sheet: Sheet, column: int) -> Array:
+    """The rows with a word such as "won" or "L", which doesn't say whose result it is."""
+    codes, values = sheet.distinct(column)
+    return np.array([text.isalpha() and cells.is_result(text) for text in fold(values)])[codes]
 
 
 def _turned(results: Array) -> Array:

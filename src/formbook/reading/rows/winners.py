@@ -22,7 +22,7 @@ from formbook.reading.sheet import Sheet
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
 _WINS = (
-    r"(?i)(\S) (?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?"
+    r"(?i)(\S)[ _](?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?"
     r"|(?:beat|def\.?|defeated) .*)$"
 )
 _WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITED}\)?$"
