@@ -297,6 +297,26 @@ def test_partners_who_never_change_are_asked_about():
     assert told(answered(lines, "A team")) == ["Ann+Bob > Cy+Di", "Cy+Di > Ann+Bob"]
 
 
+@pytest.mark.parametrize("gap", [" ", ""])
+def test_fixed_partners_with_a_dash_between_their_full_names(gap):
+    one, other = f"Ann{gap}Lee-Bob{gap}Ray", f"Cy{gap}Young-Di{gap}Fox"
+    matches = answered(["home,away,score", f"{one},{other},6-2", f"{other},{one},6-4"], "A team")
+    assert len(matches.names) == 4
+
+
+def test_a_double_surname_is_one_name():
+    assert told(read("winner,loser", "Ann Lee-Ray,Cy Young-Fox")) == ["Ann Lee-Ray > Cy Young-Fox"]
+
+
+def test_a_side_that_is_named_twice_is_not_taken_for_a_team():
+    lines = [
+        "Team 1,Team 2,Winner,Team-1,Team-2",
+        "NOR,SWE,NOR,Norway,Sweden",
+        "SWE,FIN,FIN,Sweden,Finland",
+    ]
+    assert told(answered(lines, "NOR against SWE")) == ["NOR > SWE", "FIN > SWE"]
+
+
 def test_a_row_with_neither_winner_nor_score_is_no_draw():
     matches = read("a,b,score,winner", "Ann,Bob,6-1,Ann", "Cy,Di,,", "Bob,Cy,2-6,Cy")
     assert told(matches) == ["Ann > Bob", "Cy > Bob"]

@@ -15,6 +15,8 @@ FIXTURE = r"(?i)\s(?:vs?\.?|versus|[-–—@x]|at|gegen|contre)\s"
 JOINS = rf"{_AND}|,"
 # A list is split at the first of these that it has, so that a comma may stand within a name.
 _BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s", _AND, r"\s-\s")
+# As in "Ann Lee-Bob Ray" or "AnnLee-BobRay", but not "Ann Lee-Ray".
+_TWO_FULL_NAMES = r"\p{Ll} ?\p{Lu}\p{Ll}+ ?- ?\p{Lu}\p{Ll}+ ?\p{Lu}"
 # As Python and JSON write a list.
 _WRITTEN_LIST = r"""^\s*\[\s*(?:['"].*['"])?\s*\]\s*$"""
 _MARK = "\x1f"
@@ -67,7 +69,7 @@ def _unwritten(column: pl.Series) -> pl.Series:
 
 
 def team_joins(names: pl.Series, fewest: int) -> str | None:
-    """What stands between teammates, if these names are teams whose members change partners.
+    """What stands between teammates, if they change partners or a dash parts two full names.
 
     "Trinidad & Tobago" and "Lee, Ann" are one name each: their parts aren't met in other company.
     """
@@ -93,7 +95,7 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
         evidence = each.filter("joined")["again" if plain else "either_end"]
         if parts.filter("joined", "leads").height >= fewest and evidence.sum() > len(evidence) / 2:
             return joins
-    return None
+    return "-" if 2 * names.str.contains(_TWO_FULL_NAMES).sum() > len(names) else None
 
 
 def teams(columns: Sequence[pl.Series], joins: str) -> list[pl.Series]:

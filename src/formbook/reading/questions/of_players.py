@@ -98,6 +98,32 @@ def partners_left_out(table: Table) -> Ambiguous | None:
     )
 
 
+def two_names_for_one(table: Table) -> Ambiguous | None:
+    """Each side has two columns under one header, and a name always has the same companion."""
+    sheet, layout = table.sheet, table.layout
+    if not (layout.pair and layout.detected.issuperset(layout.pair)):
+        return None
+    for side in layout.sides:
+        if len(side) != 2 or words_of(sheet.headers[side[0]]) != words_of(sheet.headers[side[1]]):
+            return None
+    rows = np.flatnonzero(table.kept)[:_MOST_ROWS_LOOKED_AT].tolist()
+    pairs = [tuple(sheet.cell(row, at) for at in side) for row in rows for side in layout.sides]
+    companions = {frozenset(pair) for pair in pairs}
+    names = {name for pair in pairs for name in pair}
+    # A slip or two in the spelling must not hide it.
+    if len(companions) == len(pairs) or sum(map(len, companions)) > 1.2 * len(names):
+        return None
+    choices = [
+        {role: layout.roles[role][part] for role in layout.pair}
+        for part in (slice(1), slice(1, 2), slice(2))
+    ]
+    answers = [
+        answer(sides_in(sheet, rows[0], *one.values()), columns=columns_for(sheet, one))
+        for one in choices
+    ]
+    return Ambiguous(sheet.source, f"{sheet.says(rows[0], layout.named)} Who played?", answers)
+
+
 def several_names_in_a_cell(table: Table) -> Ambiguous | None:
     sheet, layout, options, names = table.sheet, table.layout, table.options, table.matches.names
     if options.groups or options.exact_names or not sheet.is_table or not layout.sides:
@@ -207,6 +233,7 @@ def figures_in_brackets(table: Table) -> Ambiguous | None:
 
 CHECKS = (
     partners_left_out,
+    two_names_for_one,
     several_names_in_a_cell,
     teams_or_ties,
     spellings_that_meet,
