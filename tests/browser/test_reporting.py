@@ -112,7 +112,7 @@ def test_a_future_date_comes_back_with_the_rest_still_filled_in(member):
     add_newcomer(member, "Winner", "Maple")
     add_newcomer(member, "Loser", "Nutmeg")
     member.get_by_label("Another length").fill("13")
-    member.get_by_text("Another day, or not rated").tap()
+    member.get_by_text("Another day, not rated, or a note").tap()
     member.get_by_label("Not rated").check()
     expect(member.locator("#stakes")).to_contain_text("nothing is at stake")
     played = member.get_by_label("Date played")

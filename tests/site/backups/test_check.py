@@ -61,7 +61,7 @@ def test_broken_numbering(things, command):
     Counter.objects.update(value=F("value") + 1)
     Revision.objects.filter(number=2).delete()
     found = faults(command)
-    assert "it stands at 5, but the last revision is 4" in found
+    assert "it stands at 6, but the last revision is 5" in found
     assert "Revision 3: the one before it is 1" in found
 
 

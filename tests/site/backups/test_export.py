@@ -130,7 +130,7 @@ def test_the_files_say_what_was_played(things, api, north, command):
     bob, other = f"Bob (#{id_of('Bob')})", f"bob (#{things['cy']})"
     assert rows_of("formbook-export/backgammon-matches.csv") == [
         ["match", "date", "a", "b", "result", "length", "club", "rated"],
-        ["5", "2025-01-30", "'=Di", "Ann", "1.0", "7", "South", "false"],
+        ["6", "2025-01-30", "'=Di", "Ann", "1.0", "7", "South", "false"],
         ["1", "2025-01-31", "Ann", bob, "1.0", "5", "North", "true"],
         ["2", "2025-01-31", other, "Ann", "1.0", "5", "North", "true"],
     ]
