@@ -7,7 +7,7 @@ or waits. Each earlier match answers for one new result.
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date
 from operator import eq
 from typing import Any, TypeVar
 
@@ -84,7 +84,7 @@ def pair_up(
     # Results that are alike queue together, so a day of thousands takes no longer for each.
     queues: dict[object, dict[Result[Any], deque[Earlier]]] = defaultdict(dict)
     for result, label in earlier:
-        queues[result.teams, result.date].setdefault(result, deque()).append(label)
+        queues[result.teams, result.date.toordinal()].setdefault(result, deque()).append(label)
     paired: dict[int, Earlier] = {}
     taken: set[Earlier] = set()
 
@@ -92,7 +92,9 @@ def pair_up(
         for position, result in enumerate(new):
             if position in paired:
                 continue
-            for old, labels in queues.get((result.teams, result.date + timedelta(gap)), {}).items():
+            for old, labels in queues.get(
+                (result.teams, result.date.toordinal() + gap), {}
+            ).items():
                 while labels and labels[0] in taken:
                     labels.popleft()
                 if labels and fits(result, old):
@@ -147,7 +149,9 @@ class DuplicateFinder:
         """Return a quick mask of the results that may have twins, and those twins' ids."""
         if not len(days):
             return np.zeros(0, bool), set()
-        first, last = days.min() - _DAYS, days.max() + _DAYS
+        # A date that has not been checked yet may be at either end of the calendar.
+        first = max(days.min() - _DAYS, day_number(date.min))
+        last = min(days.max() + _DAYS, day_number(date.max))
         log = self._standings.log
         rows = np.arange(*log.matches["day"].searchsorted(np.array([first, last + 1], np.int32)))
         others = self._outside_the_log(date_of(first), date_of(last))
