@@ -66,6 +66,7 @@ CALLS = [
     Call("POST", "matches/<id:match>/another", REPORTER, thing="first"),
     Call("POST", "matches/<id:match>/dispute", MEMBER, {"reason": "I won"}),
     Call("GET", "join/<secret:key>"),
+    *form_calls("language", ANYONE, {"language": "en", "next": "/results"}),
     Call("GET", "healthz"),
     Call("GET", "sign-in", data={"next": "/desk"}),
     Call("POST", "sign-in", data={"username": "Admin", "password": PASSWORD, "next": "/desk"}),

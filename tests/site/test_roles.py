@@ -11,7 +11,15 @@ from tests.site.routes import CALLS, all_routes
 from tests.site.support import database, rolled_back
 
 # A private site must let people in, and these tell nothing of its clubs' play.
-DOORS = ("join/", "sign-", "invitation/", "healthz", "api/v1/docs", "api/v1/openapi.json")
+DOORS = (
+    "join/",
+    "language",
+    "sign-",
+    "invitation/",
+    "healthz",
+    "api/v1/docs",
+    "api/v1/openapi.json",
+)
 # Their links are signed, and are the only key that they take.
 SIGNED = "mail/"
 
@@ -46,7 +54,7 @@ def test_a_role_may_do_what_is_its_due_and_no_more(role, things, admin, request)
             assert is_refused(reply), call
         if call.method == "GET" or role not in call.allowed:
             assert not changed, call
-        elif call.route != "sign-out":
+        elif call.route not in ("sign-out", "language"):
             assert changed, call
 
 

@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "formbook.site.web.languages.in_the_language",
     "formbook.site.web.middleware.size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -98,6 +99,8 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
+                "django.templatetags.l10n",
                 "formbook.site.web.templatetags.formbook",
             ],
         },
@@ -132,7 +135,19 @@ AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = AXES_VERBOSE = False
 
 TIME_ZONE = "UTC"
-USE_I18N = False
+
+LANGUAGE_CODE = "en"
+# Each has a catalogue in `locale`, and is named here in its own words.
+LANGUAGES = [
+    ("en", "English"),
+    ("de", "Deutsch"),
+    ("es", "Español"),
+    ("fr", "Français"),
+    ("tr", "Türkçe"),
+    ("ja", "日本語"),
+]
+LOCALE_PATHS = [Path(__file__).parent / "locale"]
+FORMAT_MODULE_PATH = "formbook.site.web.formats"
 
 LOGGING = {
     "version": 1,

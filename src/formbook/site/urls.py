@@ -6,7 +6,7 @@ from formbook.site.lab.club_replay import club_replay
 from formbook.site.officers import accounts
 from formbook.site.officers import matches as desk_matches
 from formbook.site.pages import health, matches, players, report, results, seasons, tables, versus
-from formbook.site.web import converters, errors
+from formbook.site.web import converters, errors, languages
 
 converters.register()
 
@@ -29,6 +29,7 @@ urlpatterns = [
     path("matches/<id:match>/another", matches.another, name="another"),
     path("matches/<id:match>/dispute", matches.dispute, name="dispute"),
     path("join/<secret:key>", report.join, name="join"),
+    path("language", languages.switch, name="language"),
     path("healthz", health.healthz),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),

@@ -114,6 +114,8 @@ class Game(Named):
 
 class Club(Named):
     time_zone = models.CharField(max_length=64, default="UTC")
+    # For a phone whose own language the site lacks, and for what is sent, printed or published.
+    language = models.CharField(max_length=20, default="en")
     usual_length = models.PositiveIntegerField(default=5)
     # After this long without a match, a player leaves the club's default table.
     idle_days = models.PositiveIntegerField(null=True, blank=True)

@@ -4,10 +4,11 @@ from django.http import HttpResponse
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from formbook.site.web import errors
+from formbook.site.web import errors, languages
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="lab")),
+    path("language", languages.switch, name="language"),
     path("healthz", lambda request: HttpResponse("ok\n", "text/plain")),
     path("", include("formbook.site.lab.urls")),
 ]

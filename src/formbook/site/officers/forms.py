@@ -5,6 +5,7 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
 from django.utils.html import format_html
@@ -123,6 +124,12 @@ class ClubForm(_NamedForm):
 
 
 class ClubSettingsForm(ClubForm):
+    language = forms.ChoiceField(
+        choices=lambda: settings.LANGUAGES,
+        required=False,
+        help_text="For the QR sheet, mail, chat posts and published pages, and for a phone whose "
+        "own language the site lacks. All but English are model-translated.",
+    )
     idle_days = forms.IntegerField(
         label="Days until a player is idle",
         required=False,
@@ -133,8 +140,11 @@ class ClubSettingsForm(ClubForm):
 
     class Meta:
         model = Club
-        fields = (*ClubForm.Meta.fields, "idle_days", "members_wait")
+        fields = (*ClubForm.Meta.fields, "language", "idle_days", "members_wait")
         labels = {"members_wait": "Members' reports wait for an officer"}
+
+    def clean_language(self) -> str:
+        return str(self.cleaned_data["language"] or self.instance.language)
 
 
 def system_choices() -> list[tuple[str, str]]:

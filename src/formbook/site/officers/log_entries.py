@@ -46,6 +46,7 @@ _LABELS = {
     "usual_length": "Usual match length",
     "usual_game_id": "Usual game",
     "game_id": "Game",
+    "language": "Language",
     "idle_days": "Days until a player is idle",
     "members_wait": "Members' reports wait",
     "first_day": "First day",

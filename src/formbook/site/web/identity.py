@@ -13,6 +13,7 @@ from formbook.site.clubs.models import Club, Game, new_secret
 from formbook.site.clubs.roles import Actor
 
 _DEVICE = "device"
+_LANGUAGE = "language"
 # The longest that browsers keep a cookie.
 _COOKIE_SECONDS = 400 * 24 * 3600
 
@@ -51,6 +52,15 @@ def remember_shape(response: HttpResponse, game: Game, shape: str) -> None:
 
 def remembered_shape(request: HttpRequest, game: Game) -> str:
     return request.COOKIES.get(f"shape-{game.pk}", "")
+
+
+def remember_language(response: HttpResponse, language: str) -> None:
+    """Remember the switch's choice. An empty one leaves it to the phone again."""
+    _set_cookie(response, _LANGUAGE, language)
+
+
+def remembered_language(request: HttpRequest) -> str:
+    return request.COOKIES.get(_LANGUAGE, "")
 
 
 def _proof(club: Club) -> str:

@@ -6,7 +6,9 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.utils.formats import get_format
 from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.web.scope import Scope
@@ -20,7 +22,7 @@ _RIGHT_TO_LEFT = re.compile(rf"{_LETTERS}(?:[ .'\"’\u200c-]+{_LETTERS})*")
 
 @register.filter
 def points(value: float | None, decimals: int = 0) -> str:
-    return "" if value is None else f"{value:.{decimals}f}".replace("-", "−")
+    return "" if value is None else _local(f"{value:.{decimals}f}")
 
 
 @register.filter
@@ -29,7 +31,7 @@ def signed(value: float | None, decimals: int = 0) -> str:
     if value is None:
         return ""
     size = fine(abs(value), decimals)
-    return size if float(size) == 0 else f"{'+' if value > 0 else '−'}{size}"
+    return size if not size.strip("0.,") else f"{'+' if value > 0 else '−'}{size}"
 
 
 @register.filter
@@ -45,12 +47,17 @@ def trend(value: float | None) -> str:
 
 @register.filter
 def percent(value: float) -> str:
-    return f"{value:.0%}"
+    return gettext("%(number)s%%") % {"number": f"{value * 100:.0f}"}
 
 
 @register.filter
 def figure(value: float) -> str:
-    return f"{value:.6g}".replace("-", "−")
+    return _local(f"{value:.6g}")
+
+
+def _local(number: str) -> str:
+    """Give a number a true minus and the language's decimal mark. It is then only for reading."""
+    return number.replace("-", "−").replace(".", get_format("DECIMAL_SEPARATOR"))
 
 
 @register.filter
