@@ -3,6 +3,7 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.clubs.roles import Actor
@@ -25,7 +26,7 @@ def match(request: HttpRequest, match: int) -> HttpResponse:
 def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpResponse:
     revisions = list(Revision.objects.of_match(match).select_related("change__user"))
     if not revisions:
-        raise NotFoundError(f"There is no match {match}.")
+        raise NotFoundError(_("There is no match %(number)s.") % {"number": match})
     current = revisions[-1]
     if current.duplicate_of:
         return redirect("match", current.duplicate_of)
@@ -76,5 +77,5 @@ def dispute(request: HttpRequest, match: int) -> HttpResponse:
     if not form.is_valid():
         return _match_page(request, match, form)
     reporters.dispute(scope_of(request).actor, match, form.cleaned_data["reason"])
-    messages.success(request, "Thank you. An officer will look at it.")
+    messages.success(request, _("Thank you. An officer will look at it."))
     return redirect("match", match)

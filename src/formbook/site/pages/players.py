@@ -6,7 +6,10 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from formbook.charts.band import band_chart
@@ -17,6 +20,7 @@ from formbook.site.standings.named_match import PlayerMatch
 from formbook.site.standings.tables import active_table
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
+from formbook.site.web.templatetags.formbook import points
 
 _OPPONENTS_AT_FIRST = 8
 _MOST_OPPONENTS = 500
@@ -32,12 +36,18 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         return redirect(reverse("player", args=[career.id]) + f"?{query}" * bool(query))
     only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
     page = page_of(request, career.history(scope.club_id if only_here else None), 25)
+    clubs = [scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]]
     return game_page(
         request,
         "pages/player.html",
         career=career,
         games=[game for game in scope.games if game == scope.game or _plays(player, game)],
-        clubs=[scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]],
+        clubs=clubs,
+        club_links=format_html_join(
+            ", ",
+            '<a href="{}">{}</a>',
+            ((scope.link("club-table", club.slug), club) for club in clubs),
+        ),
         own=career.row(),
         place=_place(scope, None if scope.has_clubs else scope.table_club, player),
         club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
@@ -67,13 +77,16 @@ def _plays(player: int, game: Game) -> bool:
 def _chart(career: Career) -> SafeString:
     days, ratings, margins = career.curve()
     marked: list[date] = days[np.linspace(0, len(days) - 1, 3).round().astype(int)].tolist()
+    is_long = (marked[-1] - marked[0]).days > 120
     labels = [
-        f"{day:%b %Y}" if (marked[-1] - marked[0]).days > 120 else f"{day.day} {day:%b}"
-        for day in marked
+        date_format(day, "YEAR_MONTH_FORMAT" if is_long else "MONTH_DAY_FORMAT") for day in marked
     ]
     labels = [label if label not in labels[:index] else "" for index, label in enumerate(labels)]
     decimals = career.standings.system.decimals
-    first, last = (f"{rating:.{decimals}f}" for rating in ratings[[0, -1]])
-    description = f"Rating after each match, from {first} to {last}, with its 95% band"
+    first, last = (points(rating, decimals) for rating in ratings[[0, -1]])
+    description = _("Rating after each match, from %(first)s to %(last)s, with its 95%% band") % {
+        "first": first,
+        "last": last,
+    }
     # The chart escapes all the text that it is given.
     return mark_safe(band_chart(ratings, margins, labels, description))

@@ -7,6 +7,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils import timezone
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -42,7 +43,7 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
     club = Club.objects.filter(member_key=key).first()
     if club is None:
         raise NotFoundError(
-            "This member link is wrong or has been replaced. Ask an officer for the new one."
+            _("This member link is wrong or has been replaced. Ask an officer for the new one.")
         )
     response = redirect("club-report", club.slug)
     remember_member(response, club)
@@ -107,9 +108,9 @@ def report(request: HttpRequest, club: str) -> HttpResponse:
 
 def _reported(request: HttpRequest, outcome: Outcome, form: ResultForm) -> HttpResponse:
     if outcome.status == Status.DUPLICATE and outcome.match.action == Action.DISPUTED:
-        messages.success(request, "It is recorded once. An officer will see both versions.")
+        messages.success(request, _("It is recorded once. An officer will see both versions."))
     elif outcome.status == Status.DUPLICATE:
-        messages.success(request, "It had been reported already, so it is recorded once.")
+        messages.success(request, _("It had been reported already, so it is recorded once."))
     response = redirect("match", outcome.match.match)
     if len(form.shapes) > 1:
         remember_shape(response, form.scope.game, form.shape)

@@ -3,6 +3,8 @@
 from datetime import date
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
@@ -32,7 +34,8 @@ def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
     assert scope.club
     found = night.night(scope.standings, scope.club.pk, day)
     if not len(found.matches):
-        raise NotFoundError(f"{scope.club} has no results on {day}.")
+        words = {"club": scope.club, "date": date_format(day)}
+        raise NotFoundError(_("%(club)s has no results on %(date)s.") % words)
     address = scope.absolute(scope.link("club-night", club, day))
     summary = _summary(found, scope.game.system.decimals)
     return game_page(

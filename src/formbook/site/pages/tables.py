@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from formbook.site.standings.tables import (
@@ -17,7 +18,7 @@ from formbook.spreadsheet import for_excel
 
 
 class TableForm(SearchForm):
-    as_of = date_field("As of", required=False)
+    as_of = date_field(gettext_lazy("As of"), required=False)
 
 
 @require_safe

@@ -2,6 +2,7 @@
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from formbook.site.standings.stakes import head_to_head
@@ -20,9 +21,9 @@ def versus(request: HttpRequest) -> HttpResponse:
     scope = scope_of(request).choose()
     (box_a, a), (box_b, b) = (NameBox.chosen(request.GET, side, scope) for side in "ab")
     if a is not None and a == b:
-        box_b.error, b = "Choose two different players.", None
+        box_b.error, b = _("Choose two different players."), None
     form = LengthForm({"length": request.GET.get("length") or scope.usual_length})
-    context = {"form": form, "boxes": [("Player", box_a), ("Opponent", box_b)]}
+    context = {"form": form, "boxes": [(_("Player"), box_a), (_("Opponent"), box_b)]}
     if a is None or b is None or not form.is_valid():
         return game_page(request, "pages/versus.html", 200, **context)
     careers = scope.career(a), scope.career(b)

@@ -8,7 +8,7 @@ from django import template
 from django.template import Context
 from django.utils.formats import get_format
 from django.utils.html import format_html, format_html_join
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.web.scope import Scope
@@ -77,15 +77,15 @@ def longest_word(name: str) -> int:
 @register.filter
 def marks(recent: list[str]) -> str:
     """Draw recent outcomes as dots. They are cached, since a table has a hundred rows of them."""
-    return _marks(tuple(recent))
+    return _marks(tuple(recent), get_language())
 
 
 @cache
-def _marks(recent: tuple[str, ...]) -> str:
+def _marks(recent: tuple[str, ...], language: str) -> str:
+    words = {"win": gettext("win"), "draw": gettext("draw"), "loss": gettext("loss")}
+    label = ", ".join(words[outcome] for outcome in recent)
     dots = format_html_join("", '<i class="{}"></i>', ((outcome,) for outcome in recent))
-    return format_html(
-        '<span class="form" role="img" aria-label="{}">{}</span>', ", ".join(recent), dots
-    )
+    return format_html('<span class="form" role="img" aria-label="{}">{}</span>', label, dots)
 
 
 @register.filter

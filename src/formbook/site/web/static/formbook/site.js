@@ -8,7 +8,7 @@ for (const button of document.querySelectorAll("[data-copies]")) {
     source.select();
     // A club room's plain HTTP has no navigator.clipboard.
     await (navigator.clipboard ? navigator.clipboard.writeText(source.value) : document.execCommand("copy"));
-    button.textContent = "Copied";
+    button.textContent = document.body.dataset.copied;
   });
 }
 
