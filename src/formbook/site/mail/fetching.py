@@ -12,10 +12,10 @@ from formbook.site.clubs.keys import digest
 from formbook.site.mail.connections import imap
 from formbook.site.mail.message import parse_date
 from formbook.site.mail.receiving import holds_a_result, receive
-from formbook.site.mail.tasks import back_off
 from formbook.site.mail_settings import Server
 from formbook.site.mailbox.limits import LARGEST_MESSAGE
 from formbook.site.mailbox.models import ImapCursor, UnfetchedEmail
+from formbook.site.outbox.retries import back_off
 
 # The first look goes back no further than this many unread messages.
 MOST_IN_A_BACKLOG = 200

@@ -1,4 +1,4 @@
-"""Emptying the outbox. No lock is held while a server is spoken to."""
+"""Sending the emails that wait in the outbox."""
 
 import logging
 import re
@@ -8,12 +8,11 @@ from datetime import timedelta
 
 from django.core.mail.backends.smtp import EmailBackend
 from django.db import DatabaseError
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from formbook.site.mail.composing import compose
 from formbook.site.mail.connections import smtp
-from formbook.site.mail.tasks import LEASE, back_off
 from formbook.site.mail_settings import MailSettings
 from formbook.site.mailbox.models import OutboundEmail
 
@@ -29,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 def due_emails() -> QuerySet[OutboundEmail]:
-    return OutboundEmail.objects.filter(due__lte=timezone.now()).order_by("pk")
+    return OutboundEmail.objects.due().order_by("pk")
 
 
 def send(mail: MailSettings) -> Iterator[None]:
@@ -42,8 +41,8 @@ def send(mail: MailSettings) -> Iterator[None]:
 
 
 def _take(number: int) -> OutboundEmail | None:
-    """Claim an email to send. Only one process's update finds the row still due."""
-    now, row = timezone.now(), due_emails().filter(pk=number)
+    """Claim an email, unless it is news for an address that has had its fill this hour."""
+    now, row = timezone.now(), OutboundEmail.objects.due().filter(pk=number)
     recent = OutboundEmail.objects.filter(
         kind=OutboundEmail.Kind.NEWS,
         recipient__in=row.filter(kind=OutboundEmail.Kind.NEWS).values("recipient"),
@@ -51,7 +50,7 @@ def _take(number: int) -> OutboundEmail | None:
     )
     if recent.count() >= MOST_NEWS_IN_AN_HOUR:
         row.update(due=now + _HOUR)
-    if not row.update(due=now + LEASE, tries=F("tries") + 1):
+    if not row.claim():
         return None
     return (
         OutboundEmail.objects.select_related("recipient", "in_reply_to").filter(pk=number).first()
@@ -59,26 +58,25 @@ def _take(number: int) -> OutboundEmail | None:
 
 
 def _send(mail: MailSettings, server: EmailBackend, outbound: OutboundEmail) -> None:
-    # It may be erased at any moment, so it is never saved whole.
-    row = OutboundEmail.objects.filter(pk=outbound.pk)
-    later = timezone.now() + back_off(outbound.tries, timedelta(minutes=1), 4 * _HOUR)
     is_wanted = not (outbound.recipient.stopped and outbound.kind in OutboundEmail.UNASKED)
     try:
         message = compose(mail, outbound) if is_wanted else None
         if message:
             server.send_messages([message])
     except smtplib.SMTPDataError as error:
-        row.update(due=later, refusal=max(error.smtp_code, 0))
+        outbound.retry_later(refusal=max(error.smtp_code, 0))
     except smtplib.SMTPRecipientsRefused as error:
         ((code, said),) = error.recipients.values()
-        is_hopeless = _NO_SUCH_ADDRESS.match(said) and outbound.tries >= _MOST_REFUSALS
-        row.update(due=None if is_hopeless else later, refusal=max(code, 0))
+        if _NO_SUCH_ADDRESS.match(said) and outbound.tries >= _MOST_REFUSALS:
+            outbound.finish(sent=False, refusal=max(code, 0))
+        else:
+            outbound.retry_later(refusal=max(code, 0))
     except (OSError, DatabaseError):
         # The others go first next time, in case it is this one that breaks the connection.
-        row.update(due=later)
+        outbound.retry_later()
         raise
     except Exception:
         _log.exception("Outbound email %s could not be written.", outbound.pk)
-        row.update(due=later)
+        outbound.retry_later()
     else:
-        row.update(due=None, refusal=None, sent=timezone.now() if message else None)
+        outbound.finish(sent=bool(message), refusal=None)

@@ -1,40 +1,30 @@
 """The thread in which `formbook serve` fetches and sends mail."""
 
-import logging
 from datetime import timedelta
+from functools import cache
 from threading import Event
 
 from django.conf import settings
-from django.db import DatabaseError, InterfaceError, connection
 
 from formbook.site.mail import tasks
 from formbook.site.mail.fetching import fetch
 from formbook.site.mail.housekeeping import clean_up
 from formbook.site.mail.sending import due_emails, send
+from formbook.site.outbox.worker import SECONDS_A_ROUND, work_until
 
-_SECONDS_A_ROUND = 1
-_SECONDS_WITHOUT_A_DATABASE = 15
 _BETWEEN_CLEANUPS = timedelta(minutes=15)
-
-_log = logging.getLogger(__name__)
 
 
 def handle_mail(stop: Event) -> None:
+    free_tasks_once = cache(tasks.make_all_due)
+
+    def one_round(stop: Event) -> None:
+        free_tasks_once()
+        do_what_is_due(stop)
+
     # Without settings there is only tidying to do.
-    usual = _SECONDS_A_ROUND if settings.MAIL else _BETWEEN_CLEANUPS.total_seconds()
-    pause, is_starting = usual, True
-    while not stop.wait(pause):
-        try:
-            if is_starting:
-                tasks.make_all_due()
-                is_starting = False
-            do_what_is_due(stop)
-            pause = usual
-        except (DatabaseError, InterfaceError) as error:
-            _log.error("Mail must wait for the database: %s", error)
-            connection.close()
-            pause = _SECONDS_WITHOUT_A_DATABASE
-    connection.close()
+    seconds = SECONDS_A_ROUND if settings.MAIL else _BETWEEN_CLEANUPS.total_seconds()
+    work_until(stop, "Mail", one_round, seconds)
 
 
 def do_what_is_due(stop: Event) -> None:

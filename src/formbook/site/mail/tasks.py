@@ -10,18 +10,13 @@ from django.utils import timezone
 from formbook.site.mail.connections import ServerError, ServerFault
 from formbook.site.mail_settings import MailSettings
 from formbook.site.mailbox.models import PeriodicTask
+from formbook.site.outbox.retries import LEASE, back_off
 
 FETCH, SEND, CLEAN_UP = "fetch", "send", "tidy"
-# After this long without a sign of life, a process is taken to have died.
-LEASE = timedelta(minutes=3)
 FIRST_RETRY, LONGEST_RETRY = timedelta(seconds=5), timedelta(minutes=10)
 _SITE_ERROR = "site_error"
 
 _log = logging.getLogger(__name__)
-
-
-def back_off(failures: int, first: timedelta, longest: timedelta) -> timedelta:
-    return min(first * (1 << min(failures - 1, 20)), longest)
 
 
 def make_all_due() -> None:

@@ -1,5 +1,7 @@
 """The tables of incoming mail, outgoing mail and the tasks that move them."""
 
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -7,6 +9,7 @@ from django.utils import timezone
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, Game, Player
 from formbook.site.mailbox.codes import ClubSource, Reason
+from formbook.site.outbox.models import Outgoing, OutgoingQuerySet
 
 LONGEST_ADDRESS = 254
 
@@ -106,8 +109,10 @@ class Recipient(models.Model):
     stopped = models.BooleanField(default=False)
 
 
-class OutboundEmail(models.Model):
-    """A message to go out. It holds ids only, and is put into words when it is sent."""
+class OutboundEmail(Outgoing):
+    """An email to go out."""
+
+    FIRST_RETRY, LONGEST_RETRY = timedelta(minutes=1), timedelta(hours=4)
 
     class Kind(models.TextChoices):
         RECEIPT = "receipt"
@@ -127,14 +132,10 @@ class OutboundEmail(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     in_reply_to = models.ForeignKey(InboundEmail, models.CASCADE, null=True, related_name="+")
-    matches = models.JSONField(default=list)
-    queued = models.DateTimeField(default=timezone.now)
-    # When to try next. It is None once the email is sent or given up.
-    due = models.DateTimeField(null=True, db_index=True)
-    tries = models.PositiveIntegerField(default=0)
-    sent = models.DateTimeField(null=True)
     # The server's code, if it last refused this email.
     refusal = models.PositiveSmallIntegerField(null=True)
+
+    objects = OutgoingQuerySet.as_manager()
 
 
 class PeriodicTask(models.Model):

@@ -34,12 +34,8 @@ def tell_players(match: Revision, but: str = "") -> None:
     """Queue news of a match. It joins any unsent news, so that a batch is one message."""
     players = Player.objects.filter(pk__in=match.result.players).exclude(email__in=("", but))
     for address, player in dict(players.values_list("email", "pk")).items():
-        untried = OutboundEmail.objects.filter(
-            kind=OutboundEmail.Kind.NEWS, recipient__address=address, tries=0, due__isnull=False
+        news = OutboundEmail.objects.filter(
+            kind=OutboundEmail.Kind.NEWS, recipient__in=Recipient.objects.filter(address=address)
         )
-        # The sender may take it at any moment, and then the update finds no row.
-        if not (
-            (news := untried.first())
-            and untried.filter(pk=news.pk).update(matches=sorted({*news.matches, match.match}))
-        ):
+        if not news.gather(match.match):
             queue(OutboundEmail.Kind.NEWS, address, player_id=player, matches=[match.match])

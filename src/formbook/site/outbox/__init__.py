@@ -1,0 +1,1 @@
+"""Durable sending, for mail and chat: claiming a message, trying it again, and the thread."""
