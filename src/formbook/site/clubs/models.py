@@ -16,6 +16,7 @@ from formbook.systems import system_named
 from formbook.systems.system import System
 
 LONGEST_NAME = 120
+LONGEST_ABOUT = 600
 UPLOAD_LIFE = timedelta(days=1)
 
 
@@ -112,6 +113,13 @@ class Game(Named):
         return self
 
 
+class Crest(models.Model):
+    """A club's picture, as the site encoded it. A replaced one is kept, so that undo finds it."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    png = models.BinaryField()
+
+
 class Club(Named):
     time_zone = models.CharField(max_length=64, default="UTC")
     # For a phone whose own language the site lacks, and for what is sent, printed or published.
@@ -119,6 +127,12 @@ class Club(Named):
     usual_length = models.PositiveIntegerField(default=5)
     # After this long without a match, a player leaves the club's default table.
     idle_days = models.PositiveIntegerField(null=True, blank=True)
+    # With less experience than this, a player is listed below the ranked ones.
+    experience_for_rank = models.PositiveIntegerField(default=0)
+    crest = models.ForeignKey(Crest, models.PROTECT, to_field="digest", null=True, related_name="+")
+    # Such as "#14614a". Blank is the site's own.
+    accent = models.CharField(max_length=7, blank=True)
+    about = models.TextField(max_length=LONGEST_ABOUT, blank=True)
     members_wait = models.BooleanField(default=False)
     # The secret in the member link. Officers must be able to show it again, so it isn't hashed.
     member_key = models.CharField(max_length=40, unique=True, default=new_secret)

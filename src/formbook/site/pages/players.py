@@ -17,7 +17,7 @@ from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.standings.career import Career
 from formbook.site.standings.named_match import PlayerMatch
-from formbook.site.standings.tables import active_table
+from formbook.site.standings.ranks import active_table
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
 from formbook.site.web.templatetags.formbook import points

@@ -5,16 +5,13 @@ from datetime import date
 from django.http import HttpRequest, HttpResponse
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django.views.decorators.http import require_safe
 
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.standings import lists, named_match, night
+from formbook.site.web.recap import recap as in_words
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of
-from formbook.site.web.templatetags.formbook import in_order, signed
-
-_MOVERS_SHARED = 3
 
 
 @require_safe
@@ -37,27 +34,14 @@ def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
         words = {"club": scope.club, "date": date_format(day)}
         raise NotFoundError(_("%(club)s has no results on %(date)s.") % words)
     address = scope.absolute(scope.link("club-night", club, day))
-    summary = _summary(found, scope.game.system.decimals)
+    sentences = in_words(scope.standings, scope.club, found)
     return game_page(
         request,
         "pages/night.html",
         night=found,
         page=page_of(request, found.matches, 100),
-        summary=summary,
+        summary=" ".join(sentences),
+        sentences=sentences,
+        has_draws=scope.game.has_ties or any(mover.draws for mover in found.movers),
         address=address,
     )
-
-
-def _summary(found: night.Night, decimals: int) -> str:
-    risers = [mover for mover in found.movers if mover.change > 0]
-    fallers = [mover for mover in reversed(found.movers) if mover.change < 0]
-    count = len(found.matches)
-    sentences = [ngettext("{:,} match.", "{:,} matches.", count).format(count)]
-    for sentence, movers in (("Up: {}.", risers), ("Down: {}.", fallers)):
-        named = [
-            f"{in_order(mover.name)} {signed(mover.change, decimals)}"
-            for mover in movers[:_MOVERS_SHARED]
-        ]
-        if named:
-            sentences.append(sentence.format(", ".join(named)))
-    return " ".join(sentences)

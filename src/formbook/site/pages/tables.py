@@ -5,9 +5,9 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
+from formbook.site.standings.ranks import active_table
 from formbook.site.standings.tables import (
     SORTS,
-    active_table,
     searched_and_sorted,
     with_recent_play,
 )

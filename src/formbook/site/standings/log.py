@@ -178,7 +178,7 @@ class Log:
 
     @on_replay_thread
     def until(self, opening: Roster, day: date) -> Self:
-        count = int(self.matches["day"].searchsorted(day_number(day), side="right"))
+        count = self.count_until(day)
         if count == len(self.matches):
             return self
         seats = self.seats.head(int(self.matches["start"][count]))
@@ -188,6 +188,16 @@ class Log:
         latest = np.full(len(self.latest), NO_SEAT, np.int32)
         latest[seats["player"]] = np.arange(len(seats))
         return replace(head, roster=roster, latest=latest)
+
+    def count_before(self, day: date) -> int:
+        return int(self.matches["day"].searchsorted(day_number(day)))
+
+    def count_until(self, day: date) -> int:
+        return int(self.matches["day"].searchsorted(day_number(day), side="right"))
+
+    def first_seat(self, index: int) -> int:
+        """Return where a match's seats start, or for the match to come, where they will."""
+        return int(self.matches["start"][index]) if index < len(self) else len(self.seats)
 
     def as_matches(self) -> Matches:
         """Return the log as the library's `Matches`, with players named by their ids."""

@@ -1,6 +1,6 @@
 """One game, as the ledger stood at one revision."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
@@ -18,12 +18,13 @@ from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, from_columns
 from formbook.site.standings.details import Details
 from formbook.site.standings.directory import Directory
-from formbook.site.standings.log import Log, MatchBatch
+from formbook.site.standings.log import NO_SEAT, Log, MatchBatch
 from formbook.site.standings.openings import Openings
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
 
 _DAYS_REMEMBERED = 4
+_NEVER = np.iinfo(np.int32).max
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,8 @@ class Standings:
     unrated: Mapping[int, Unrated]
     # The day on which the ratings stand, since a deviation can grow with time.
     day: date
-    _members: dict[int, Array] = field(default_factory=dict)
-    _tables: dict[int | None, pl.DataFrame] = field(default_factory=dict)
+    _first_seats: dict[int | None, Array] = field(default_factory=dict)
+    _tables: dict[Hashable, pl.DataFrame] = field(default_factory=dict)
     _days: dict[date, Self] = field(default_factory=dict)
 
     @classmethod
@@ -84,19 +85,21 @@ class Standings:
         old = ids.filter(ids <= delta.known).unique().to_numpy()
         gone = np.isin(self.log.matches["id"], old) if len(old) else np.zeros(len(self.log), bool)
         same_start = (delta.system, delta.openings) == (self.system, self.openings)
-        members = {}
+        first_seats = {}
         if may_extend and same_start and not gone.any() and self.log.ends_before(rated):
             log = self.log.extended(rated, directory.numbers)
             clubs = np.repeat(rated.facts["club"], rated.sizes)
-            for club, mask in list(self._members.items()):
-                members[club] = np.pad(mask, (0, len(directory) - len(mask)))
-                members[club][rated.players[clubs == club]] = True
+            for club, known in list(self._first_seats.items()):
+                first = np.pad(known, (0, len(directory) - len(known)), constant_values=_NEVER)
+                new = np.arange(len(clubs)) if club is None else np.flatnonzero(clubs == club)
+                np.minimum.at(first, rated.players[new], len(self.log.seats) + new)
+                first_seats[club] = first
         else:
             opening = delta.openings.roster(delta.system)
             log = self.log.rewritten(opening, gone, rated, directory.numbers)
         replaced = set(old.tolist())
         kept = {match: entry for match, entry in self.unrated.items() if match not in replaced}
-        after = type(self)(directory, delta.openings, log, kept | unrated, self.day, members)
+        after = type(self)(directory, delta.openings, log, kept | unrated, self.day, first_seats)
         return after.on(self.day)
 
     @property
@@ -144,13 +147,23 @@ class Standings:
 
         With None, any club will do.
         """
-        if club is None:
-            return self._listed
-        if club not in self._members:
-            mask = self._seated_in(self.log.matches["club"] == club)
-            mask[self.openings.at(club)] = True
-            self._members[club] = mask
-        return self._members[club]
+        return self._listed if club is None else self.first_seats(club) < _NEVER
+
+    def first_seats(self, club: int | None) -> Array:
+        """Return, by id, each player's first seat in the log at a club, or with None anywhere.
+
+        An opening rating comes before every seat, and someone who has yet to play after them all.
+        """
+        if club not in self._first_seats:
+            matches, first = self.log.matches, np.full(len(self.directory), _NEVER, np.int32)
+            if club is None:
+                seats = np.flatnonzero(self.log.seats["previous"] == NO_SEAT)
+            else:
+                seats = np.flatnonzero(np.repeat(matches["club"] == club, matches["size"]))
+            np.minimum.at(first, self.log.seats["player"][seats], seats.astype(np.int32))
+            first[self.openings.at(club)] = NO_SEAT
+            self._first_seats[club] = first
+        return self._first_seats[club]
 
     def played_at(self, club: int | None) -> Array:
         """Return the mask of `rated_at`, plus those who have played only unrated matches."""
@@ -187,6 +200,12 @@ class Standings:
             shown[[player for at, player in self.directory.hidden if at == club]] = False
             self._tables[club] = league_table(roster, self._states, shown).unnest("player")
         return self._tables[club]
+
+    def remembered(self, key: Hashable, work_out: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+        """Keep a table that is worked out from these standings, for as long as they last."""
+        if key not in self._tables:
+            self._tables[key] = work_out()
+        return self._tables[key]
 
     def rating(self, player: int | None) -> Rating:
         """Return a player's rating, or with None a newcomer's."""

@@ -1,13 +1,10 @@
 """The table as a page shows it: searched, sorted, and with each player's latest outcomes."""
 
-from datetime import timedelta
-
 import numpy as np
 import polars as pl
 
 from formbook.engine.loop import outcome_of
 from formbook.matches import Array
-from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT, Log
 from formbook.site.standings.standings import Standings
 
@@ -16,7 +13,7 @@ _RECENT_MATCHES = 5
 
 # What each order sorts by. The first click gives the best, the most or the surest first.
 _ORDERS = {
-    "rating": pl.col("rank"),
+    "rating": -pl.col("rating"),
     "name": pl.col("player").str.normalize("NFKD").str.to_lowercase(),
     "margin": pl.col("margin"),
     "experience": -pl.col("experience"),
@@ -25,24 +22,13 @@ _ORDERS = {
 SORTS = (*_ORDERS, *(f"-{name}" for name in _ORDERS))
 
 
-def active_table(standings: Standings, club: Club | None) -> pl.DataFrame:
-    """Return a table without idle and erased players, ranked among those who are left."""
-    table, erased = standings.table(club.pk if club else None), standings.directory.erased
-    idle_days = club and club.idle_days
-    if not idle_days and not erased:
-        return table
-    stays = ~pl.col("id").is_in(list(erased))
-    if idle_days:
-        since = standings.day - min(timedelta(idle_days), standings.day - standings.day.min)
-        # Someone who has only an opening rating has just been brought in.
-        stays &= (pl.col("last_played") >= since).fill_null(True)
-    return table.filter(stays).with_columns(pl.col("rank").rank("min").cast(pl.Int64))
-
-
 def searched_and_sorted(
     standings: Standings, table: pl.DataFrame, search: str = "", sort: str = "rating"
 ) -> pl.DataFrame:
-    """Filter a table by name and sort it. A minus before `sort` reverses the order."""
+    """Filter a table by name and sort it. A minus before `sort` reverses the order.
+
+    Players without a rank stay below the rest.
+    """
     if search:
         table = table.filter(standings.directory.containing(search)[table["id"].to_numpy()])
     if sort.endswith("change"):
@@ -53,7 +39,7 @@ def searched_and_sorted(
             descending=sort.startswith("-"),
             nulls_last=True,
             maintain_order=True,
-        )
+        ).sort(pl.col("rank").is_null(), maintain_order=True)
     return table
 
 
