@@ -17,6 +17,7 @@ from tests.engine.logs import (
     assert_same_replay,
     every_system,
     logs,
+    output_of,
     replayed,
 )
 
@@ -97,3 +98,17 @@ def test_a_large_field(name):
         replayed(SYSTEMS[name], fb.read(rows), history=True, compile=c) for c in (False, True)
     )
     np.testing.assert_allclose(compiled.after, plain.after, rtol=1e-9)
+
+
+def test_a_new_process_runs_every_system_without_numba():
+    code = """
+import sys
+import formbook as fb
+from tests.engine.logs import SYSTEMS, assert_same_replay, replayed
+matches = fb.simulate(players=8, rounds=3, draws=0.2, team_size=2).matches
+for system in SYSTEMS.values():
+    assert_same_replay(*(replayed(system, matches, compile=c) for c in (True, False)))
+print("numba" in sys.modules)
+"""
+    output_of(code)
+    assert output_of(code) == "False"

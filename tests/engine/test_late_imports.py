@@ -31,6 +31,7 @@ fb.rate(matches, "glicko2").history
     assert output_of(code + LOADED) == "numpy polars"
 
 
-def test_a_long_replay_is_compiled_unasked():
+def test_a_long_replay_is_compiled_unasked_and_needs_numba_only_once():
     code = "import formbook as fb; fb.simulate(players=4000, rounds=200)"
-    assert output_of(code + LOADED) == "numba numpy polars"
+    assert output_of(code + "; import sys; print('llvmlite' in sys.modules)") == "True"
+    assert output_of(code + LOADED) == "numpy polars"

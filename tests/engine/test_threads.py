@@ -1,8 +1,11 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 from polars.testing import assert_frame_equal
 
 import formbook as fb
+from formbook.engine import runner
 from tests.engine.logs import duels, output_of
 
 
@@ -46,3 +49,23 @@ ratings = fb.rate([{"winner": "Ann", "loser": "Bob"}])
 atexit.register(lambda: print(ratings["Ann"].rating))
 """
     assert output_of(code) == "1516.0"
+
+
+def wait_for(flags, at):
+    flags[0], turns = 1, 0
+    # The write makes the compiler read the flag again, since `at` might be its place.
+    while flags[1] == 0 and turns < 10**10:
+        turns += 1
+        flags[at] = turns
+    return flags[1]
+
+
+def test_compiled_code_releases_the_gil():
+    flags = np.zeros(3, np.int64)
+    compiled = runner.compiled(wait_for, (flags, 2), 0, compile=True)
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(compiled, flags, 2)
+        while not flags[0]:
+            time.sleep(0.001)
+        flags[1] = 7
+        assert waiting.result() == 7

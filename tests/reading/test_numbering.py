@@ -3,21 +3,19 @@
 import polars as pl
 import pytest
 
-from formbook.engine import runner
 from formbook.reading.cells import numbering
 
 NAMES = [f"Игрок {number % 700}" for number in range(2000)] + [None, "", "a", "A"]
 RUNS = [name for name in NAMES[-60:] * 2 for _ in range(20)]
 
 
-@pytest.mark.parametrize("way", ["categories", "numpy", "numba"])
+@pytest.mark.parametrize("way", ["categories", "hashes"])
 @pytest.mark.parametrize(
     "values", [NAMES, [*range(-5, 900), None, 0], RUNS], ids=["names", "ids", "runs"]
 )
 def test_equal_cells_and_only_those_share_a_number(monkeypatch, way, values):
-    monkeypatch.setattr(runner, "numba_is_loaded", lambda: way == "numba")
     monkeypatch.setattr(numbering, "_FEWEST_CELLS_TO_HASH", 10**9 * (way == "categories"))
-    monkeypatch.setattr(numbering, "_ROWS_AT_ONCE", 300)
+    monkeypatch.setattr(numbering, "_SECONDS_A_CELL", 1.0)
     # The table of hashes has to grow.
     monkeypatch.setattr(numbering, "_FIRST_TABLE_SIZE", 64)
     columns = [values, values[::-1]]

@@ -1,30 +1,20 @@
-"""Compiles plain Python with numba. Only this module and `checked` import it.
+"""Compiles plain Python to machine code with numba. Only this module and `checked` import it.
 
-The code that is compiled knows nothing of numba. To it, an array is a list: of numbers if the
-array is flat, and of tuples if it has rows. A dataclass, such as a system, is passed as those of
-its attributes that the code names, and its methods are compiled with it.
-
-Arrays go in as bare pointers, which spares the loop all reference counting. So they must be
-contiguous, and the compiled code can't ask their length. A user's code is never given one.
+numba is taught the kinds of argument that `signatures` describes.
 """
 
 import hashlib
 import inspect
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import is_dataclass
 from functools import cache
-from pathlib import Path
 from types import FunctionType, NoneType
 from typing import Any
 
 import numba
-import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
-    NativeValue,
     infer_getattr,
     intrinsic,
     lower_getattr_generic,
@@ -34,96 +24,63 @@ from numba.extending import (
     overload_method,
     register_jitable,
     register_model,
-    unbox,
 )
 
+from formbook.engine import signatures
 from formbook.engine.checked import CheckedType, new_options
-from formbook.engine.foreign import attribute_of, is_constant, is_foreign, objects_in, survey
+from formbook.engine.foreign import attribute_of, is_foreign
 from formbook.engine.hints import fetch_early
+from formbook.engine.machine_code import MachineCode, llvm_parameters
+from formbook.engine.signatures import Kind, Record, Signature
 
 _CACHE_LINE = 64
 _OPTIONS = {"error_model": "numpy", "forceinline": True}
-_PACKAGE = Path(__file__).parent.parent
+_SIMPLE_TYPES = {bool: types.boolean, int: types.int64, float: types.float64, NoneType: types.none}
 
 _classes: dict[str, type] = {}
 _methods: set[str] = set()
-_dispatchers: list[object] = []
 
 
 def compile_for(
-    function: Callable[..., Any], arguments: Sequence[Any]
-) -> Callable[..., Any] | None:
-    """`function` as machine code, for arguments of these kinds, unless numba is switched off."""
-    if numba.config.DISABLE_JIT:
-        return None
-    assert isinstance(function, FunctionType)
-    classes = {
-        type(each) for value in arguments if not is_foreign(value) for each in objects_in(value)
-    }
-    names = _register_reachable(function, classes, set())
-    for system in filter(is_foreign, arguments):
-        names |= survey(function, system)[0]
-    signature = tuple(
-        _checked_type(value, names) if is_foreign(value) else _type_of(value, names)
-        for value in arguments
+    function: FunctionType, arguments: Sequence[Any], signature: Signature
+) -> MachineCode:
+    """`function` as machine code, for arguments of these kinds."""
+    for helper in signature.functions:
+        _register_function(helper)
+    for name, method in signature.methods.items():
+        _register_method(name, method)
+    argument_types = tuple(
+        _checked_type(value, kind, signature.names) if is_foreign(value) else _type_of(kind)
+        for value, kind in zip(arguments, signature.kinds, strict=True)
     )
+    jit = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    dispatcher = jit(function)
+    dispatcher.compile(argument_types)
+    (compiled,) = dispatcher.overloads.values()
+    library, entry = compiled.library, compiled.fndesc.llvm_func_name
 
-    # numba keeps old code when a function that it inlined is edited, and lets processes that cache
-    # different signatures overwrite each other. A name for each version and signature avoids both.
-    copy = FunctionType(function.__code__, function.__globals__, function.__name__)
-    copy.__qualname__ = f"{function.__name__}_{_digest((_source_digest(), signature))}"
-    if not any(map(is_foreign, arguments)):
-        # The cache may have no writable folder, a full disk or a damaged file. Each process then
-        # compiles for itself.
-        with suppress(Exception):
-            return _build(copy, signature, cached=True)
-    return _build(copy, signature, cached=False)
-
-
-def _build(function: FunctionType, signature: Any, *, cached: bool) -> Callable[..., Any]:
-    dispatcher = numba.njit(nogil=True, error_model="numpy", cache=cached)(function)
-    compiled: Callable[..., Any] = dispatcher.compile(signature)
-    # The code is freed with its dispatcher.
-    _dispatchers.append(dispatcher)
-    return compiled
-
-
-def _digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
-
-
-@cache
-def _source_digest() -> str:
-    files = sorted([*_PACKAGE.glob("systems/*.py"), *_PACKAGE.glob("engine/*.py")])
-    return _digest([file.read_bytes() for file in files])
-
-
-def _register_reachable(function: FunctionType, classes: set[type], seen: set[Any]) -> set[str]:
-    """Tell numba of each function and method that `function` may call. Returns all names used."""
-    if function in seen:
-        return set()
-    seen.add(function)
-    names = set(function.__code__.co_names)
-    for name in function.__code__.co_names:
-        helper = function.__globals__.get(name)
-        if isinstance(helper, FunctionType) and helper is not fetch_early:
-            _register_function(helper)
-            names |= _register_reachable(helper, classes, seen)
-        for kind in classes:
-            method = getattr(kind, name, None)
-            if isinstance(method, FunctionType):
-                _register_method(name, method)
-                names |= _register_reachable(method, classes, seen)
-    return names
+    # A numba that passed arguments in another way would otherwise corrupt memory.
+    taken = [str(each.type) for each in library.get_function(entry).arguments]
+    if taken != llvm_parameters(signature.kinds):
+        raise TypeError("this numba passes arguments in a way that Formbook doesn't know.")
+    module = library._final_module
+    needs = [
+        each.name
+        for each in (*module.functions, *module.global_variables)
+        if each.is_declaration and not each.name.startswith("llvm.")
+    ]
+    returns = str(types.unliteral(compiled.signature.return_type))
+    return MachineCode(entry, returns, needs, library._get_compiled_object())
 
 
 @cache
 def _register_function(function: FunctionType) -> None:
-    register_jitable(**_OPTIONS)(function)
+    if function is not fetch_early:
+        register_jitable(**_OPTIONS)(function)
 
 
 def _register_method(name: str, example: FunctionType) -> None:
-    """Our classes share one type, which the cache can find by name, and so one signature a name."""
+    """Our classes share one type, and so one signature for each method's name."""
     if name not in _methods:
         _methods.add(name)
         _overload(Fields, name, example, lambda kind: getattr(_classes[kind.label], name, None))
@@ -143,45 +100,40 @@ def _overload(
         overload_method(owner, name, strict=False, jit_options=options)(implementation)
 
 
-def _checked_type(system: object, names: set[str]) -> Any:
+def _checked_type(system: object, record: Record, names: set[str]) -> Any:
     """A new type for a user's system, whose methods are compiled afresh and with checks."""
-    options, objects = new_options(), [*objects_in(system)]
+    options = new_options()
 
-    def type_of(value: object) -> Any:
-        own, members = type(f"FieldsOf{type(value).__name__}", (Fields, CheckedType), {}), []
+    def type_of(value: object, kind: Kind) -> Any:
+        if type(kind) is not Record:
+            return _type_of(kind)
+        own = type(f"FieldsOf{type(value).__name__}", (Fields, CheckedType), {})
         register_model(own)(_FieldsModel)
         for name in sorted(names):
             member = attribute_of(value, name)
             if isinstance(member, (FunctionType, property)):
                 code = getattr(member, "fget", member)
                 _overload(own, name, member, lambda _, code=code: code, options)  # type: ignore[misc]
-            elif any(member is each for each in objects[1:]):
-                members.append((name, type_of(member)))
-            elif member is not None and is_constant(member):
-                members.append((name, numba.typeof(member)))
+        members = ((name, type_of(getattr(value, name), each)) for name, each in kind.members)
         return own(own.__name__, tuple(members))
 
-    return type_of(system)
+    return type_of(system, record)
 
 
-def _type_of(value: Any, names: set[str]) -> Any:
-    if isinstance(value, np.ndarray):
-        cell = numba.from_dtype(value.dtype)
-        return Cells(cell if value.ndim == 1 else types.UniTuple(cell, value.shape[1]))
-    if not is_dataclass(value):
-        return numba.typeof(value)
-    kind: type = type(value)
+def _type_of(kind: Kind) -> Any:
+    if type(kind) is signatures.Cells:
+        cell = numba.from_dtype(kind.dtype)
+        return Cells(types.UniTuple(cell, *kind.row) if kind.row else cell)
+    if type(kind) is tuple:
+        return types.BaseTuple.from_types([*map(_type_of, kind)])
+    if type(kind) is not Record:
+        return _SIMPLE_TYPES[kind]
     # A module that is loaded again has classes with the old names.
-    label = f"{kind.__module__}.{kind.__qualname__}"
-    if _classes.setdefault(label, kind) is not kind:
-        label += str(id(kind))
-        _classes[label] = kind
-    members = []
-    for name in sorted(names):
-        member = getattr(value, name, ...)
-        if isinstance(member, (int, float, np.ndarray, NoneType)) or is_dataclass(member):
-            members.append((name, _type_of(member, names)))
-    return Fields(label, tuple(members))
+    label = f"{kind.cls.__module__}.{kind.cls.__qualname__}"
+    if _classes.setdefault(label, kind.cls) is not kind.cls:
+        label += str(id(kind.cls))
+        _classes[label] = kind.cls
+    return Fields(label, tuple((name, _type_of(member)) for name, member in kind.members))
 
 
 class Cells(types.CPointer):
@@ -193,7 +145,8 @@ class Fields(types.Type):
 
     def __init__(self, label: str, members: tuple[tuple[str, Any], ...]) -> None:
         self.label, self.members = label, members
-        super().__init__(f"Fields_{_digest((label, members))}")
+        digest = hashlib.sha256(repr((label, members)).encode()).hexdigest()
+        super().__init__(f"Fields_{digest[:16]}")
 
 
 register_model(Cells)(models.PointerModel)
@@ -239,28 +192,3 @@ def _prefetch(typing_context: Any, cells: Any, index: Any) -> Any:
 @overload(fetch_early, jit_options=_OPTIONS, strict=False)
 def _fetch_early(cells: Any, index: Any) -> Any:
     return lambda cells, index: _prefetch(cells, index)
-
-
-@unbox(Cells)
-def _unbox_cells(kind: Cells, array: Any, call: Any) -> Any:
-    has_rows = isinstance(kind.dtype, types.UniTuple)
-    as_array = types.Array(kind.dtype.dtype if has_rows else kind.dtype, 1 + has_rows, "C")
-    native = call.unbox(as_array, array)
-    data = call.context.make_array(as_array)(call.context, call.builder, native.value).data
-    # The caller holds the array for the length of the call.
-    call.context.nrt.decref(call.builder, as_array, native.value)
-    pointer = call.builder.bitcast(data, call.context.get_value_type(kind))
-    return NativeValue(pointer, is_error=native.is_error)
-
-
-@unbox(Fields)
-def _unbox_fields(kind: Fields, instance: Any, call: Any) -> Any:
-    struct = cgutils.create_struct_proxy(kind)(call.context, call.builder)
-    failed = cgutils.false_bit
-    for name, member_kind in kind.members:
-        member = call.pyapi.object_getattr_string(instance, name)
-        native = call.unbox(member_kind, member)
-        call.pyapi.decref(member)
-        setattr(struct, name, native.value)
-        failed = call.builder.or_(failed, native.is_error)
-    return NativeValue(struct._getvalue(), is_error=failed)

@@ -156,7 +156,7 @@ def states_on(roster: Roster, day: date | None, players: Array | slice = _EVERYO
 
 def worth_compiling(system: Arithmetic, matches: Matches, replays: int = 1) -> bool:
     """For work that is shared out, of which no one worker sees enough to judge."""
-    return replays * _plain_seconds(system, matches) > runner.SECONDS_TO_LOAD
+    return replays * _plain_seconds(system, matches) > runner.SECONDS_TO_COMPILE
 
 
 def _plain_seconds(system: Arithmetic, matches: Matches) -> float:

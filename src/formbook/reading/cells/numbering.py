@@ -2,8 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,9 +14,9 @@ from formbook.matches import Array
 
 # Below this, hashing gains less than its calls cost.
 _FEWEST_CELLS_TO_HASH = 100_000
+# About what a plain replay takes for each cell. A source worth a compiled replay is worth this too.
+_SECONDS_A_CELL = 1.8e-6
 _FIRST_TABLE_SIZE = 1 << 17
-# So many stay in the processor's cache.
-_ROWS_AT_ONCE = 1 << 16
 _ROWS_AHEAD = 16
 
 MOST_CHARACTERS_IN_A_CELL = 10_000
@@ -48,9 +46,8 @@ def number_values(columns: Sequence[pl.Series]) -> tuple[list[Array], pl.Series]
     if len({column.dtype for column in columns}) > 1 or not columns[0].dtype.is_integer():
         columns = [as_text(column) for column in columns]
     frame = pl.DataFrame({str(index): column for index, column in enumerate(columns)})
-    by_hash, slowness = (_by_hash, 1) if runner.numba_is_loaded() else (_by_column, 4)
-    large = frame.height * frame.width >= slowness * _FEWEST_CELLS_TO_HASH
-    codes, values = by_hash(frame) if large else _by_category(frame)
+    number_hashes = _compiled_for(frame.height * frame.width)
+    codes, values = _by_hash(frame, number_hashes) if number_hashes else _by_category(frame)
     if (sizes := values.str.len_chars().to_numpy()).max(initial=0) > MOST_CHARACTERS_IN_A_CELL:
         raise LongCellError(
             f'the cell that begins "{values[int(sizes.argmax())][:40]}" holds more than '
@@ -76,8 +73,18 @@ def per_value(column: pl.Series, convert: Callable[[str], Any], dtype: type = fl
     return np.array([convert(value.strip()) for value in values.to_list()], dtype)[codes]
 
 
-def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
-    """Several times as fast as a Categorical, once numba is loaded anyway.
+def _compiled_for(cells: int) -> Callable[..., int] | None:
+    if cells < _FEWEST_CELLS_TO_HASH:
+        return None
+    words = np.empty(0, np.int64)
+    examples = (words, 0, words, 0, words, 0, np.empty(0, np.int32))
+    return runner.compiled(_number_hashes, examples, cells * _SECONDS_A_CELL)
+
+
+def _by_hash(
+    frame: pl.DataFrame, number_hashes: Callable[..., int]
+) -> tuple[list[Array], pl.Series]:
+    """Several times as fast as a Categorical, but it needs compiled code.
 
     Values are told apart by 64-bit hashes under a fresh seed. With a million distinct names the
     chance that two share one is 3 in 100 million.
@@ -91,7 +98,7 @@ def _by_hash(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
             code = np.empty(len(column), np.int32)
             keys = hashed.to_numpy().view(np.int64)
             arguments = (keys, len(code), table, size, first_rows, count, code)
-            known, count = count, runner.run(_number_hashes, *arguments, plain_seconds=np.inf)
+            known, count = count, number_hashes(*arguments)
             if count < 0:
                 break
             codes.append(code)
@@ -129,47 +136,3 @@ def _number_hashes(
                 slot = (slot + 2) & evens
         codes[row] = table[slot + 1]
     return count
-
-
-def _by_column(frame: pl.DataFrame) -> tuple[list[Array], pl.Series]:
-    """Up to twice as fast as a Categorical, and it needn't wait for numba to load."""
-    if frame.width == 1:
-        codes, values = _in_blocks(frame.to_series(), _FIRST_TABLE_SIZE)
-        return [codes], values
-    with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        apart = [*pool.map(partial(_in_blocks, size=_FIRST_TABLE_SIZE), frame)]
-        shared, values = _in_blocks(pl.concat(own for _, own in apart), _FIRST_TABLE_SIZE)
-        numbers = np.split(shared, np.cumsum([len(own) for _, own in apart])[:-1])
-        return [*pool.map(np.take, numbers, (codes for codes, _ in apart))], values
-
-
-def _in_blocks(column: pl.Series, size: int) -> tuple[Array, pl.Series]:
-    """`_number_hashes` in NumPy: each round settles the rows whose slot is theirs, or is free."""
-    if 8 * len(column.head(_ROWS_AT_ONCE).rle()) < min(len(column), _ROWS_AT_ONCE):
-        # As in a column of dates.
-        runs = column.rle().struct
-        codes, values = _in_blocks(runs["value"], size)
-        return codes.repeat(runs["len"].to_numpy()), values
-    keys, numbers = np.zeros(size, np.int64), np.empty(size, np.int32)
-    codes, count, first_rows = np.empty(len(column), np.int32), 0, []
-    hashes = column.hash(secrets.randbits(63))
-    for start in range(0, len(column), _ROWS_AT_ONCE):
-        block = hashes.slice(start, _ROWS_AT_ONCE).to_numpy().view(np.int64)
-        slots = block & (size - 1)
-        numbers.take(slots, out=codes[start : start + _ROWS_AT_ONCE], mode="clip")
-        waiting = np.flatnonzero(keys.take(slots, mode="clip") != block)
-        slots = slots[waiting]
-        while len(waiting):
-            if len(free := np.flatnonzero(keys[slots] == 0)):
-                # Of the rows that write to one slot, one is left standing there.
-                numbers[slots[free]] = free
-                free = free[numbers[slots[free]] == free]
-                if 2 * (count + len(free)) > size:
-                    return _in_blocks(column, 8 * size)
-                keys[slots[free]] = block[waiting[free]]
-                numbers[slots[free]] = np.arange(count, count := count + len(free))
-                first_rows.append(start + waiting[free])
-            codes[start + waiting] = numbers[slots]
-            unsettled = keys[slots] != block[waiting]
-            waiting, slots = waiting[unsettled], (slots[unsettled] + 1) & (size - 1)
-    return codes, column.gather(np.concatenate(first_rows)).cast(pl.String).fill_null("")
