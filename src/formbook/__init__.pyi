@@ -6,6 +6,13 @@ from .charts.notebook import Chart as Chart
 from .engine.ratings import Ratings as Ratings
 from .engine.whole_history.smoothed import Smoothed as Smoothed
 from .errors import InputError as InputError
+from .events.event import Event as Event
+from .events.knockout import DoubleKnockout as DoubleKnockout
+from .events.knockout import Knockout as Knockout
+from .events.open_play import OpenPlay as OpenPlay
+from .events.records import Pairing as Pairing
+from .events.round_robin import RoundRobin as RoundRobin
+from .events.swiss import Swiss as Swiss
 from .library import evaluate as evaluate
 from .library import load as load
 from .library import rate as rate

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-import rustworkx
 
+from formbook.events.matching import heaviest_pairs
 from formbook.matches import Array
 
 # Up to this many players, any two may meet. A longer queue is cut into runs of neighbours.
@@ -64,9 +64,7 @@ def _matched(
     weights = (
         1 + close + (most - cost) * outweighs for close, cost in zip(closeness, costs, strict=True)
     )
-    graph: rustworkx.PyGraph[int, int] = rustworkx.PyGraph()
-    graph.add_nodes_from(numbers := players.tolist())
-    graph.add_edges_from(list(zip(ones.tolist(), others.tolist(), weights, strict=True)))
-    matching = rustworkx.max_weight_matching(graph, max_cardinality=True, weight_fn=int)
-    found = ((numbers[one], numbers[other]) for one, other in matching)
+    numbers = players.tolist()
+    edges = zip(ones.tolist(), others.tolist(), weights, strict=True)
+    found = ((numbers[one], numbers[other]) for one, other in heaviest_pairs(len(numbers), edges))
     return [(min(pair), max(pair)) for pair in found]

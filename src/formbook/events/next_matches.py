@@ -1,0 +1,123 @@
+"""Choosing the next matches in open play, from those who are free."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+from statistics import median
+
+import numpy as np
+
+from formbook.events.matching import cheapest_pairs, shortlist
+from formbook.events.records import Entrant, Pairing, Player, Side, members
+
+# Nobody is kept waiting for an opponent who has played this many matches fewer, as a latecomer has.
+_FAR_BEHIND = 4
+_PARTS = 10**6
+_OPPONENTS_TRIED = 24
+# In doubles, the first in the queue plays with three of the next so many.
+_PARTNERS_TRIED = 11
+
+
+class Room:
+    """The players who are still in, in the order of the queue, and whom each has played."""
+
+    def __init__(
+        self, queue: Sequence[Entrant], drawn: Sequence[Pairing], busy: Collection[Player]
+    ) -> None:
+        self.players = [each.player for each in queue]
+        self.free = [player for player in self.players if player not in busy]
+        self.is_idle = not busy
+        self.strength = _strengths(queue)
+        self.turn = {each.player: each.turn for each in queue}
+        self.played = Counter(player for each in drawn for player in each.players)
+        self.opponents: dict[Player, Counter[Player]] = defaultdict(Counter)
+        self.partners: dict[Player, Counter[Player]] = defaultdict(Counter)
+        self.whites: Counter[Player] = Counter()
+        self.last: dict[Player, int] = {}
+        for pairing in drawn:
+            a, b = members(pairing.a), members(pairing.b)
+            for side, others, colour in ((a, b, 1), (b, a, -1)):
+                for player in side:
+                    if player not in busy:
+                        self._note(player, side, others)
+                        self.whites[player] += colour
+                        self.last[player] = pairing.number
+
+    def _note(self, player: Player, side: Sequence[Player], others: Sequence[Player]) -> None:
+        for other in others:
+            self.opponents[player][other] += 1
+        for partner in side:
+            self.partners[player][partner] += 1
+
+    def singles(self, boards: int) -> list[tuple[Side, Side]]:
+        """Two who have met wait for others to finish, rather than meet again out of turn."""
+        free = self.free
+        if len(free) < 2:
+            return []
+        met = np.array([[self.opponents[one][other] for other in free] for one in free])
+        fewest = np.array([self._fewest_meetings(player) for player in free])
+        allowed = met <= np.minimum.outer(fewest, fewest)
+        np.fill_diagonal(allowed, False)
+        if self.is_idle and not allowed.any():
+            allowed[:] = True
+        strengths = np.array([self.strength[player] for player in free])
+        gaps = (strengths[:, None] - strengths) ** 2
+        costs = (_PARTS * gaps / (gaps.max() or 1)).astype(np.int64) + _PARTS * len(free) * met
+        allowed &= shortlist(np.where(allowed, costs, costs.max() + 1), _OPPONENTS_TRIED)
+        # Leaving out someone who has waited longer outweighs any gap in rating.
+        waits = [(self.turn[player], self.played[player]) for player in free]
+        places = np.unique(waits, axis=0, return_inverse=True)[1].ravel()
+        costs += (costs.max() + 1) * len(free) * (places[:, None] + places)
+
+        first = min(2 * boards, len(free))
+        while True:
+            pairs = cheapest_pairs(costs[:first, :first], allowed[:first, :first])
+            if len(pairs) >= boards or first == len(free):
+                return [self._by_colour(free[one], free[other]) for one, other in pairs]
+            first += 1
+
+    def _fewest_meetings(self, player: Player) -> int:
+        least, met = self.played[player] - _FAR_BEHIND, self.opponents[player]
+        rivals = (each for each in self.players if each != player and self.played[each] > least)
+        return min((met[each] for each in rivals), default=0) if met else 0
+
+    def _by_colour(self, one: Player, other: Player) -> tuple[Side, Side]:
+        return (one, other) if self.whites[one] <= self.whites[other] else (other, one)
+
+    def doubles(self, boards: int) -> list[tuple[Side, Side]]:
+        """A four who have just played wait for others to finish, so that the room mixes."""
+        playing = self.free[: 4 * min(boards, len(self.free) // 4)]
+        if len(playing) == 4 and not self.is_idle:
+            last = {self.last.get(player) for player in playing}
+            if len(last) == 1 and None not in last:
+                return []
+        matches = []
+        while playing:
+            a, b = min(_line_ups(playing[: _PARTNERS_TRIED + 1]), key=self._cost)
+            matches.append((a, b))
+            playing = [player for player in playing if player not in a + b]
+        return matches
+
+    def _cost(self, teams: tuple[tuple[Player, ...], tuple[Player, ...]]) -> tuple[float, ...]:
+        a, b = teams
+        together = self.partners[a[0]][a[1]] + self.partners[b[0]][b[1]]
+        against = sum(self.opponents[one][other] for one in a for other in b)
+        gap = sum(self.strength[each] for each in a) - sum(self.strength[each] for each in b)
+        return together, abs(gap), against
+
+
+def _line_ups(players: Sequence[Player]) -> Iterator[tuple[tuple[Player, ...], tuple[Player, ...]]]:
+    """Every match of two against two in which the first player is."""
+    first, *others = players
+    for partner in others:
+        for opponents in combinations((each for each in others if each != partner), 2):
+            yield (first, partner), opponents
+
+
+def _strengths(entrants: Sequence[Entrant]) -> dict[Player, float]:
+    """Ratings where there are any, with the middle one for a newcomer, or else the seeding."""
+    ratings = [each.rating for each in entrants if each.rating is not None]
+    if not ratings:
+        return {each.player: -each.seed for each in entrants}
+    middle = median(ratings)
+    return {each.player: middle if each.rating is None else each.rating for each in entrants}

@@ -1,0 +1,97 @@
+"""What every format promises, whatever a director does."""
+
+import json
+from contextlib import suppress
+from functools import partial
+
+import pytest
+from hypothesis import given, settings
+
+import formbook as fb
+from tests.events.playing import RANDOMS, SIZES, by_chance, field, play_out
+
+FORMATS = {
+    "knockout": fb.Knockout,
+    "consolation": partial(fb.Knockout, consolation=True, lot=5),
+    "double": fb.DoubleKnockout,
+    "swiss": partial(fb.Swiss, rounds=4),
+    "boxes": lambda players: fb.RoundRobin(players, boxes=len(players) // 5 or 1),
+    "twice": lambda players: fb.RoundRobin(players, twice=True, boxes=len(players) // 3 or 1),
+    "open": partial(fb.OpenPlay, rounds=3),
+    "doubles": partial(fb.OpenPlay, doubles=True, rounds=3, boards=5),
+}
+each_format = pytest.mark.parametrize("make", FORMATS.values(), ids=FORMATS)
+
+
+def changed(event, chance, corrected):
+    players = [each.player for each in event.entrants]
+    played = [each for each in event.drawn if each.is_played]
+    one, other = chance.sample(players, 2)
+    step = chance.choice(["record"] * 9 + ["walkover", "correct", "correct", "swap", "people"])
+    if step == "correct" and played:
+        corrected.add(number := chance.choice(played).number)
+        return event.correct(number, chance.choice([0, 1, 0.5, None]))
+    if step == "swap":
+        return event.swap(one, other)
+    if step == "people" or not event.pairings:
+        change = chance.choice([event.withdraw, event.reinstate, event.remove, event.enter])
+        return change(max(players) + 1 if change == event.enter else one)
+    pairing = chance.choice(event.pairings)
+    if step == "walkover":
+        return event.walkover(pairing.b, pairing.a)
+    return event.record(pairing.a, pairing.b, result=chance.choice([0, 1, 0.5]))
+
+
+@each_format
+@settings(max_examples=12)
+@given(count=SIZES, chance=RANDOMS)
+def test_any_changes_keep_what_was_played_and_leave_an_event_that_ends(make, count, chance):
+    event = make(field(count))
+    for _ in range(40):
+        before, corrected = event, set()
+        drawn = before.drawn
+        with suppress(fb.InputError):
+            event = changed(event, chance, corrected)
+        assert before.drawn == drawn
+        assert {each for each in drawn if each.is_played and each.number not in corrected} <= set(
+            event.drawn
+        )
+        seated = [player for each in event.pairings for player in each.players]
+        present = {each.player for each in event.entrants if not each.withdrawn}
+        assert len(set(seated)) == len(seated)
+        assert set(seated) <= present
+        assert len({each.board for each in event.pairings}) == len(event.pairings)
+        stored = json.loads(json.dumps(event.options)), event.entrants, event.drawn
+        assert type(event).resume(*stored).redrawn().drawn == event.drawn
+    if event.pairings:
+        event = play_out(event, by_chance(chance))
+        assert sorted(event.standings["player"]) == sorted(each.player for each in event.entrants)
+        assert not event.unplayed
+
+
+@each_format
+def test_renaming_changes_nothing_else(make):
+    names = {seed: f"Player {seed}" for seed in field(9)}
+    assert make(field(9)).renamed(names).drawn == make(list(names.values())).drawn
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: fb.Swiss(["Ann"]), "2 to 1,024 players, not 1"),
+        (lambda: fb.Knockout(range(1025)), "2 to 1,024 players, not 1,025"),
+        (lambda: fb.RoundRobin(range(201)), "at most 200 players in a box"),
+        (lambda: fb.Swiss("Ann"), "must be a list"),
+        (lambda: fb.Swiss(["Ann", "Bob", "Ann"]), "Ann is entered more than once"),
+        (lambda: fb.Swiss(["Ann", None]), "must be a name"),
+        (lambda: fb.Swiss(field(4), rounds=0), "rounds must be"),
+        (lambda: fb.Swiss(field(4), length=[5, 0]), "length must be"),
+        (lambda: fb.Swiss(["Ann", "Bob"]).record("Anne", "Bob"), 'Did you mean "Ann"'),
+        (lambda: fb.Swiss(field(4)).record(1, 2), "No pairing of 1 against 2"),
+        (lambda: fb.Swiss(field(4)).record(1, 3, result=2), "result must be"),
+        (lambda: fb.Swiss(field(4)).record(1, 3, score="7-3"), "score must be"),
+    ],
+)
+def test_a_mistake_is_named(call, message):
+    with pytest.raises(fb.InputError, match=message):
+        call()
