@@ -120,10 +120,10 @@ def _new_site(chromium, folder, open_site):
 
 
 def _open_games_room(page):
-    page.get_by_label("Game", exact=True).fill("Darts")
-    page.get_by_label("Matches have a length").uncheck()
-    for choice in ("can be drawn", "can form teams", "Three or more", "TrueSkill."):
-        page.get_by_label(choice).check()
+    page.get_by_label("Board games.").check()
+    page.get_by_label("Game's name").fill("Darts")
+    page.get_by_text("Choose the rating system").click()
+    page.get_by_label("TrueSkill.").check()
     found_club(page, "Games Room")
 
 

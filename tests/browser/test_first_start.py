@@ -13,7 +13,7 @@ def test_from_an_empty_folder_to_a_private_site_with_a_table(phone, tmp_path):
         expect(heading(admin)).to_have_text("Not set up yet")
 
         admin.goto(server.link("invitation"))
-        expect(admin.get_by_role("radio", name="FIBS.")).to_be_checked()
+        expect(admin.get_by_role("radio", name="Backgammon.")).to_be_checked()
         fill_account(admin, "admin", "short")
         admin.get_by_label("Club's name").fill("Corner Club")
         press(admin, "Open the site")

@@ -33,8 +33,7 @@ _FIELD = _RESULT | {"shape": "field", "place0": 1, "place1": 2, "side2": "{cy}",
 _CLUB = {"name": "East", "time_zone": "Europe/Oslo", "usual_length": 7}
 _ACCOUNT = {"username": "newcomer", "password1": PASSWORD, "password2": PASSWORD}
 _PASSWORDS = {"old_password": PASSWORD, "new_password1": "a" * 15, "new_password2": "a" * 15}
-_FIBS = {f"system-{name}": each.default for name, each in fb.Fibs.parameters().items()}
-_OTHER_FIBS = {name.removeprefix("system-"): value for name, value in _FIBS.items()} | {"boost": 2}
+_OTHER_FIBS = {name: each.default for name, each in fb.Fibs.parameters().items()} | {"boost": 2}
 _MERGE = {"b": "{bob}", "nameb": "", "keep": "this", "reason": "One person"}
 _SPLIT = {"match": "{first}", "name": "Ann B", "first_day": "", "last_day": "", "reason": "Two"}
 _SEASON = {"name": "Winter", "first_day": "2025-01-01", "last_day": DAY, "fewest_matches": 2}
@@ -111,8 +110,8 @@ CALLS = [
     Call("GET", "desk/clubs/<str:club>/sheet", OFFICER),
     *form_calls("desk/site", ADMIN, {"name": "The league"}),
     *form_calls("desk/site/new-club", ADMIN, _CLUB),
-    Call("GET", "desk/site/new-game", ADMIN, {"system": "elo"}),
-    Call("POST", "desk/site/new-game", ADMIN, {"name": "Nardi", **_FIBS}),
+    Call("GET", "desk/site/new-game", ADMIN),
+    Call("POST", "desk/site/new-game", ADMIN, {"kind": "backgammon", "name": "Nardi"}),
     *form_calls("desk/site/games/<str:game>", ADMIN, {"name": "Tavla"}),
     Call("GET", "explained"),
     Call("GET", "explained/<slug:part>"),

@@ -63,7 +63,7 @@ def test_the_first_invitation_sets_the_site_up(db, client):
     replaced, link = (f"/invitation/{keys.invite(None)}" for _ in range(2))
     assert client.get(replaced).status_code == 404
     club = {"club-name": "Café Noir", "club-time_zone": "Europe/Paris", "club-usual_length": 7}
-    accept(link, client=client, **club, **{"game-name": "Backgammon", "game-system": "fibs"})
+    accept(link, client=client, **club, **{"game-kind": "backgammon"})
     assert client.get("/desk/site").status_code == 200
     assert get(client, "clubs") == [
         {"slug": "cafe-noir", "name": "Café Noir", "time_zone": "Europe/Paris", "usual_length": 7}

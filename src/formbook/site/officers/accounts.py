@@ -20,15 +20,14 @@ from formbook.site.ledger.writer import locked
 from formbook.site.officers.forms import (
     AccountForm,
     ClubForm,
-    FirstGameForm,
     PasswordForm,
     SignInForm,
 )
+from formbook.site.officers.game_forms import WhichGameForm
 from formbook.site.web.responses import form_view, posted
 from formbook.site.web.scope import scope_of
 
 _BACKEND = "django.contrib.auth.backends.ModelBackend"
-_FIRST_GAME = {"name": "Backgammon", "system": "fibs", "has_lengths": True}
 _SPENT = "This invitation has been used, or is over 7 days old. Ask for a new one."
 
 
@@ -59,7 +58,7 @@ def invitation(request: HttpRequest, secret: str) -> HttpResponse:
     is_first_start = not scope_of(request).games
     if is_first_start:
         forms["Your club"] = ClubForm(data, prefix="club")
-        forms["What you play"] = FirstGameForm(data, prefix="game", initial=_FIRST_GAME)
+        forms["What you play"] = WhichGameForm(data, prefix="game")
     if data is None or not _all_valid(list(forms.values())):
         context = {"club": found.club, "forms": forms, "is_first_start": is_first_start}
         return render(

@@ -14,15 +14,12 @@ from formbook.site.clubs.keys import issue_token
 from formbook.site.clubs.models import Site, Token
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.officers.access import as_admin
-from formbook.site.officers.forms import (
+from formbook.site.officers.forms import ClubForm, SiteForm, TokenForm
+from formbook.site.officers.game_forms import (
     LICENCE_NOTE,
-    ClubForm,
     EditGameForm,
     NewGameForm,
     ParametersForm,
-    SiteForm,
-    TokenForm,
-    system_choices,
 )
 from formbook.site.officers.previews import JobText, previewed
 from formbook.site.web.forms import optional_reason_field
@@ -43,8 +40,6 @@ def site(request: HttpRequest) -> HttpResponse:
         request,
         "officers/site.html",
         form=form,
-        systems=system_choices(),
-        licence_note=LICENCE_NOTE,
         tokens=Token.objects.filter(revoked=False).order_by("pk"),
         token_form=TokenForm(prefix="token"),
     )
@@ -71,21 +66,13 @@ def new_club(request: HttpRequest) -> HttpResponse:
 @form_view
 def new_game(request: HttpRequest) -> HttpResponse:
     as_admin(request)
-    kind = all_systems().get(request.GET.get("system", ""), all_systems()["fibs"])
-    form = NewGameForm(posted(request), initial={"has_lengths": kind.name == "fibs"})
-    parameters = ParametersForm(kind, posted(request), prefix="system")
-    if parameters.is_valid() and form.is_valid():
-        form.instance.use(parameters.system)
-        messages.success(request, f"{form.save()} is added.")
+    form = NewGameForm(posted(request), initial={"kind": None})
+    if form.is_valid():
+        game = form.save()
+        messages.success(request, f"{game} is added, and is rated by {game.system.title}.")
         return redirect("site-settings")
-    heading = f"Add a game rated by {kind.title}"
     return form_page(
-        request,
-        "officers/form.html",
-        form=form,
-        parameters=parameters,
-        heading=heading,
-        button="Add the game",
+        request, "officers/form.html", form=form, heading="Add a game", button="Add the game"
     )
 
 

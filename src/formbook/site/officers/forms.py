@@ -8,16 +8,10 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
-from django.utils.html import format_html
 
-from formbook.site.clubs.models import FIXED_PARAMETERS, Club, Game, Named, Site
+from formbook.site.clubs.models import Club, Game, Named, Site
 from formbook.site.web.forms import NameField, length_field, reason_field
 from formbook.site.web.result_form import ResultForm
-from formbook.systems import all_systems
-from formbook.systems.parameters import Parameter
-from formbook.systems.system import System
-
-LICENCE_NOTE = "Microsoft restricts the commercial use of TrueSkill. Weng-Lin is free of that."
 
 
 class SignInForm(AuthenticationForm):
@@ -65,7 +59,7 @@ def _time_zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in ["UTC", *zones]]
 
 
-class _NamedForm(forms.ModelForm):  # type: ignore[type-arg]
+class NamedForm(forms.ModelForm):  # type: ignore[type-arg]
     name = NameField()
 
     def clean_name(self) -> str:
@@ -77,7 +71,7 @@ class _NamedForm(forms.ModelForm):  # type: ignore[type-arg]
         return name
 
 
-class ClubForm(_NamedForm):
+class ClubForm(NamedForm):
     name = NameField(label="Club's name")
     time_zone = forms.ChoiceField(
         choices=_time_zones, help_text="It decides which day a result belongs to."
@@ -145,124 +139,6 @@ class ClubSettingsForm(ClubForm):
 
     def clean_language(self) -> str:
         return str(self.cleaned_data["language"] or self.instance.language)
-
-
-def system_choices() -> list[tuple[str, str]]:
-    systems = sorted(all_systems().values(), key=lambda kind: kind.name != "fibs")
-    return [
-        (
-            kind.name,
-            format_html("<span><b>{}.</b> {}</span>", kind.title, kind.summary()),
-        )
-        for kind in systems
-    ]
-
-
-class GameForm(_NamedForm):
-    name = NameField(label="Game")
-    home_side = forms.ChoiceField(
-        label="Do the sides differ?", required=False, choices=[("", "No"), *Game.HomeSide.choices]
-    )
-
-    class Meta:
-        model = Game
-        fields = (
-            "name",
-            "has_lengths",
-            "has_draws",
-            "has_teams",
-            "has_fields",
-            "has_scores",
-            "home_side",
-        )
-        labels = {
-            "has_lengths": "Matches have a length, as in backgammon",
-            "has_draws": "A match can be drawn",
-            "has_teams": "Players can form teams",
-            "has_fields": "Three or more can play, and are ranked",
-            "has_scores": "The report form asks for a score, which is optional",
-        }
-
-
-class NewGameForm(GameForm):
-    clubs = forms.ModelMultipleChoiceField(
-        Club.objects.order_by("name"),
-        label="Clubs that play it",
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-        help_text="A club's officers can change this in its settings.",
-    )
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        if Club.objects.count() < 2:
-            del self.fields["clubs"]
-
-    def save(self, commit: bool = True) -> Any:
-        game = super().save(commit)
-        game.clubs.set(self.cleaned_data.get("clubs", Club.objects.all()))
-        return game
-
-
-class EditGameForm(GameForm):
-    """A game's settings. A kind of match can't be disallowed, since the ledger may hold some."""
-
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        for name in ("has_lengths", "has_draws", "has_teams", "has_fields"):
-            self.fields[name].disabled = getattr(self.instance, name)
-
-
-class FirstGameForm(GameForm):
-    system = forms.ChoiceField(
-        label="Rating system",
-        choices=system_choices,
-        widget=forms.RadioSelect,
-        help_text=LICENCE_NOTE,
-    )
-
-    def save(self, commit: bool = True) -> Any:
-        self.instance.use(all_systems()[self.cleaned_data["system"]]())
-        return super().save(commit)
-
-
-class ParametersForm(forms.Form):
-    """A system's own description of its parameters, as a form."""
-
-    def __init__(self, kind: type[System], *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.kind = kind
-        self.fields.update(
-            {
-                name: _field_for(parameter)
-                for name, parameter in kind.parameters().items()
-                if name not in FIXED_PARAMETERS
-            }
-        )
-
-    def clean(self) -> None:
-        if not self.errors:
-            try:
-                values = self.cleaned_data | FIXED_PARAMETERS
-                self.system = self.kind(**{name: values[name] for name in self.kind.parameters()})
-            except ValueError as error:
-                raise forms.ValidationError(str(error)) from None
-
-
-def _field_for(parameter: Parameter) -> forms.Field:
-    label = parameter.name.replace("_", " ").capitalize()
-    if isinstance(parameter.default, bool):
-        return forms.BooleanField(
-            label=label, help_text=parameter.help, initial=parameter.default, required=False
-        )
-    initial = int(parameter.default) if float(parameter.default).is_integer() else parameter.default
-    return forms.FloatField(
-        label=label,
-        help_text=parameter.help,
-        initial=initial,
-        min_value=parameter.low,
-        max_value=parameter.high,
-    )
 
 
 class TokenForm(forms.Form):
