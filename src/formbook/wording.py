@@ -1,6 +1,11 @@
-"""Counts, lists, days and suggestions, as every message puts them."""
+"""Counts, lists, days and suggestions, as every message puts them.
 
-from collections.abc import Collection, Iterable
+The library speaks English. Some of its messages also reach a club's members, so they pass through
+`gettext`, and the site supplies the translations.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
 from datetime import date
 from difflib import get_close_matches
 from itertools import islice
@@ -8,6 +13,32 @@ from typing import Literal
 
 DateOrder = Literal["dmy", "mdy", "ymd"]
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+
+
+@dataclass
+class _Translator:
+    text: Callable[[str], str] = str
+    day: Callable[[date], str] = lambda day: f"{day.day} {day:%B %Y}"
+    decimal_mark: Callable[[], str] = lambda: "."
+
+
+_translator = _Translator()
+
+
+def translate_with(
+    text: Callable[[str], str], day: Callable[[date], str], decimal_mark: Callable[[], str]
+) -> None:
+    """The site calls this once, with functions that follow each request's language."""
+    _translator.text, _translator.day, _translator.decimal_mark = text, day, decimal_mark
+
+
+def gettext(message: str) -> str:
+    return _translator.text(message)
+
+
+def gettext_noop(message: str) -> str:
+    """Mark a constant for the catalogues. It is given to `gettext` where it is used."""
+    return message
 
 
 def plural(count: int, noun: str) -> str:
@@ -24,16 +55,25 @@ def listing(items: Collection[object], most: int | None = None, joint: str = "an
 
 
 def either(choices: Collection[object]) -> str:
-    return listing(choices, joint="or")
+    *others, last = map(str, choices)
+    words = {"others": ", ".join(others), "last": last}
+    return gettext("%(others)s or %(last)s") % words if others else last
+
+
+def local_number(number: str) -> str:
+    """Give a number a true minus and the language's decimal mark. It is then only for reading."""
+    return number.replace("-", "−").replace(".", _translator.decimal_mark())
 
 
 def long_date(day: date) -> str:
     """Such as "3 May 2026"."""
-    return f"{day.day} {day:%B %Y}"
+    return _translator.day(day)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or nothing if none is near."""
     spellings = {choice.casefold(): choice for choice in choices}
     nearest = get_close_matches(word.casefold(), spellings, n=1)
-    return f' Did you mean "{spellings[nearest[0]]}"?' if nearest else ""
+    if not nearest:
+        return ""
+    return " " + gettext('Did you mean "%(word)s"?') % {"word": spellings[nearest[0]]}

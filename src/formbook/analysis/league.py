@@ -11,6 +11,7 @@ from formbook.systems.lineup import MOST_PLAYERS_IN_A_MATCH, Lineup
 from formbook.systems.parameters import check_number, check_whole
 from formbook.systems.seating import check_draws, check_length
 from formbook.systems.system import System, draw_chance
+from formbook.wording import gettext
 
 MOST_ROUNDS = 1_000_000
 
@@ -59,7 +60,10 @@ class League:
             )
         check_whole(self.seats, "sides times team_size", 2, MOST_PLAYERS_IN_A_MATCH)
         if self.story not in (None, *STORIES):
-            raise InputError(f'There is no story "{self.story}". They are {", ".join(STORIES)}.')
+            raise InputError(
+                gettext('There is no story "%(name)s". They are %(stories)s.')
+                % {"name": self.story, "stories": ", ".join(STORIES)}
+            )
         if self.draws and self.sides > 2:
             raise InputError("Draws are simulated only between two sides.")
 

@@ -13,6 +13,7 @@ from math import ceil, floor, log10
 import numpy as np
 
 from formbook.matches import Array
+from formbook.wording import local_number
 
 # The axes' part of the height, in per cent. Labels go below it.
 _TOP, _BOTTOM = 3, 89
@@ -58,7 +59,7 @@ class Plot:
 
     def grid(self, lines: int = 4) -> None:
         for tick in round_numbers(*self._y, lines):
-            y, label = self._down(tick), f"{tick:g}".replace("-", "−")
+            y, label = self._down(tick), local_number(f"{tick:g}")
             self._overlay.append(
                 f'<line class="grid" x1="0" x2="100%" y1="{y}" y2="{y}"/>'
                 f'<text x="-6" y="{y}" dy="4" text-anchor="end">{label}</text>'

@@ -6,8 +6,11 @@ import numpy as np
 
 from formbook.charts.plot import Plot
 from formbook.matches import Array
+from formbook.wording import gettext, gettext_noop
 
-DESCRIPTION = "Ratings round by round as solid lines, and true strengths as dashed ones"
+DESCRIPTION = gettext_noop(
+    "Ratings round by round as solid lines, and true strengths as dashed ones"
+)
 # For a file. A page has its own, in light and dark.
 STYLE = (
     "polyline{fill:none;vector-effect:non-scaling-stroke;stroke:#bdb9ad;stroke-linejoin:round}"
@@ -73,4 +76,4 @@ def season_plot(
 
 def label_rounds(plot: Plot, rounds: int) -> None:
     middle = [(rounds // 2, str(rounds // 2))] if rounds > 3 else []
-    plot.labels([(0, "0"), *middle, (rounds, f"{rounds} rounds")])
+    plot.labels([(0, "0"), *middle, (rounds, gettext("%(count)s rounds") % {"count": rounds})])

@@ -7,8 +7,9 @@ from formbook.sentences.headings import DETAILS, Headings
 from formbook.sentences.model import Kind, Result, Setting, UnclearError, Verdict
 from formbook.sentences.sentence import Sentence
 from formbook.sentences.words import Tag
+from formbook.wording import gettext, gettext_noop
 
-_TO_AN_OFFICER = "This asks for a change, so it goes to an officer."
+_TO_AN_OFFICER = gettext_noop("This asks for a change, so it goes to an officer.")
 _SOMEONE_ELSE = re.compile(
     r"(?:wrote|writes|said|says):$|^from:.*@|forwarded message|original message", re.IGNORECASE
 )
@@ -95,10 +96,10 @@ class Context:
         if verdict.kind == Kind.FOR_OFFICER or (
             request and (request.last_line == sentence.line or _is_open_ended(request))
         ):
-            return replace(verdict, kind=Kind.FOR_OFFICER, question=_TO_AN_OFFICER)
+            return replace(verdict, kind=Kind.FOR_OFFICER, question=gettext(_TO_AN_OFFICER))
         try:
             if len(set(clubs)) > 1:
-                raise UnclearError("Two clubs are named. Give each its own line.", clubs)
+                raise UnclearError(gettext("Two clubs are named. Give each its own line."), clubs)
             return replace(verdict, results=self._results(sentence))
         except UnclearError as doubt:
             return replace(verdict, kind=Kind.ASKED, question=doubt.question, choices=doubt.choices)
@@ -111,13 +112,13 @@ class Context:
                 raise UnclearError(doubt.question, doubt.choices)
         if self._in_another_message:
             raise UnclearError(
-                "This seems to be from another message. If it is new, write it above."
+                gettext("This seems to be from another message. If it is new, write it above.")
             )
         unnamed = not sentence.parses[0][0].sides[0]
         if (unnamed and self._follows_others(sentence)) or (
             self._under_a_name and (unnamed or sentence.has(Tag.ME))
         ):
-            raise UnclearError("Whose result is this? Give both players by name.")
+            raise UnclearError(gettext("Whose result is this? Give both players by name."))
         return results
 
     def _names_another(self, sentence: Sentence) -> bool:
@@ -154,10 +155,12 @@ class Context:
             self._take_back(sentence, 1)
 
     def _take_back(self, sentence: Sentence, count: int) -> None:
-        kind, question = Kind.FOR_OFFICER, _TO_AN_OFFICER
+        kind, question = Kind.FOR_OFFICER, gettext(_TO_AN_OFFICER)
         if sentence.kind != kind:
             kind = Kind.ASKED
-            question = f"Does {sentence.quoted} change this result? Write it all in one sentence."
+            question = gettext(
+                "Does %(quoted)s change this result? Write it all in one sentence."
+            ) % {"quoted": sentence.quoted}
         for _ in range(count):
             index = self._standing.pop()
             verdict = self._verdicts[index]

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 
 from formbook.sentences.model import Setting, UnclearError
-from formbook.wording import MONTHS, either, long_date
+from formbook.wording import MONTHS, either, gettext, long_date
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _MONTH = (
@@ -51,20 +51,34 @@ def read_date(written: str, setting: Setting) -> dt.date:
     elif setting.written_today and not re.fullmatch(_VAGUE, text):
         days = _recent_days(text, setting.today)
     else:
-        raise UnclearError(f'Which day was "{written}"? Give the date, such as 5 March 2026.')
+        raise UnclearError(
+            gettext('Which day was "%(written)s"? Give the date, such as 5 March 2026.')
+            % {"written": written}
+        )
     if not days:
-        raise UnclearError(f'"{written}" is not a date.')
+        raise UnclearError(gettext('"%(written)s" is not a date.') % {"written": written})
     if weekday:
         named = {day for day in days if _WEEKDAYS[day.weekday()] == weekday[0][:3]}
         if not named:
-            raise UnclearError(f"{long_date(max(days))} is a {max(days):%A}. Which day was it?")
+            # Django's own catalogues have the days of the week.
+            day_name = gettext(format(max(days), "%A"))
+            raise UnclearError(
+                gettext("%(date)s is a %(weekday)s. Which day was it?")
+                % {"date": long_date(max(days)), "weekday": day_name}
+            )
         days = named
     past = sorted(day for day in days if day <= setting.today)
     if not past:
-        raise UnclearError(f"{long_date(min(days))} is still to come. Which day was it?")
+        raise UnclearError(
+            gettext("%(date)s is still to come. Which day was it?") % {"date": long_date(min(days))}
+        )
     if len(past) > 1:
         choices = list(map(long_date, past))
-        raise UnclearError(f'Is "{written}" {either(choices)}? Write the month in words.', choices)
+        raise UnclearError(
+            gettext('Is "%(written)s" %(choices)s? Write the month in words.')
+            % {"written": written, "choices": either(choices)},
+            choices,
+        )
     return past[0]
 
 

@@ -7,7 +7,7 @@ from formbook.sentences.model import MOST_REPEATS, Setting, UnclearError
 from formbook.sentences.tokens import COUNTS, POINTS, Token
 from formbook.sentences.words import Tag
 from formbook.systems.lineup import LONGEST_MATCH
-from formbook.wording import either
+from formbook.wording import either, gettext
 
 Score = tuple[float, float]
 
@@ -33,9 +33,12 @@ def scores_in(clause: Clause, setting: Setting) -> list[Score]:
         scores.append((float(first), float(second)))
         sets_length = setting.has_lengths and max(scores[-1]) not in setting.lengths
         if _CLOCK.fullmatch(token.key) and (clause.outcome is None or sets_length):
-            raise UnclearError(f'Is "{token.text}" a time or a score? Write a score as 7-3.')
+            raise UnclearError(
+                gettext('Is "%(text)s" a time or a score? Write a score as 7-3.')
+                % {"text": token.text}
+            )
     if len(scores) > 1 and setting.has_lengths:
-        raise UnclearError("There are several scores. Write each match on its own line.")
+        raise UnclearError(gettext("There are several scores. Write each match on its own line."))
     return scores
 
 
@@ -45,12 +48,19 @@ def outcome_of(said: float | None, scores: list[Score], *, either_way: bool) -> 
     scored = WIN if lead > 0 else LOSS if lead < 0 else DRAW
     written = " ".join(f"{first:g}-{second:g}" for first, second in scores)
     if said is None and scored == DRAW and (len(scores) > 1 or scores[0] == (0, 0)):
-        raise UnclearError(f"The score {written} shows no winner. Say who won, or that they drew.")
+        raise UnclearError(
+            gettext("The score %(written)s shows no winner. Say who won, or that they drew.")
+            % {"written": written}
+        )
     if said is None:
         return scored
     if scores and scored != said and not (either_way and DRAW not in (said, scored)):
         raise UnclearError(
-            f"The words and the score {written} disagree. Who won? Put the winner's score first."
+            gettext(
+                "The words and the score %(written)s disagree. Who won? Put the winner's "
+                "score first."
+            )
+            % {"written": written}
         )
     return said
 
@@ -70,13 +80,21 @@ def length_in(clause: Clause, setting: Setting) -> int | None:
         twice = token.key == "2" and 2 not in setting.lengths
         if twice or not (setting.has_lengths and at_end and token.key.isdigit()):
             raise UnclearError(
-                f'What is "{token.text}"? Write a score as 7-3, '
-                f"{'a length as 7 points, ' * setting.has_lengths}and two matches as x2."
+                gettext(
+                    'What is "%(text)s"? Write a score as 7-3, a length as 7 points, and two '
+                    "matches as x2."
+                )
+                % {"text": token.text}
+                if setting.has_lengths
+                else gettext('What is "%(text)s"? Write a score as 7-3, and two matches as x2.')
+                % {"text": token.text}
             )
     lengths = sorted({count_in(token) for token in (*bare, *clause.all(Tag.LENGTH))})
     if len(lengths) > 1:
         raise UnclearError(
-            f"Was the match to {either(lengths)}? Write a score with a dash, as 7-3.", lengths
+            gettext("Was the match to %(lengths)s? Write a score with a dash, as 7-3.")
+            % {"lengths": either(lengths)},
+            lengths,
         )
     return lengths[0] if lengths else None
 
@@ -88,13 +106,19 @@ def settled_length(
     if not setting.has_lengths:
         return None
     if given is not None and not 1 <= given <= LONGEST_MATCH:
-        raise UnclearError(f"A match's length is from 1 to {LONGEST_MATCH:,}. What was this one's?")
+        raise UnclearError(
+            gettext("A match's length is from 1 to %(most)s. What was this one's?")
+            % {"most": f"{LONGEST_MATCH:,}"}
+        )
     if not scores or outcome == DRAW:
         return given
     low, high = sorted(scores[0])
     if given is not None:
         if not low < given <= high:
-            raise UnclearError(f"A match to {given} can't end {high:g}-{low:g}. Which is right?")
+            raise UnclearError(
+                gettext("A match to %(length)s can't end %(high)s-%(low)s. Which is right?")
+                % {"length": given, "high": f"{high:g}", "low": f"{low:g}"}
+            )
         return given
     if high.is_integer() and (high in setting.lengths or not setting.lengths):
         return int(high)
@@ -102,14 +126,21 @@ def settled_length(
     score, top = f"{high:g}-{low:g}", int(high)
     if not fitting:
         raise UnclearError(
-            f'Was the match to {top}? That is not a usual length. If it was, add "{top} points".',
+            gettext(
+                "Was the match to %(length)s? That is not a usual length. If it was, add "
+                '"%(length)s points".'
+            )
+            % {"length": top},
             [top],
         )
     # A winner may pass the length, as with a gammon in the last game.
     choices = sorted({*fitting[-_MOST_LENGTHS:], top})
     raise UnclearError(
-        f"Was the match to {either(choices)}? It could have ended {score} either way. "
-        f'Add the length, as in "{fitting[-1]} points".',
+        gettext(
+            "Was the match to %(lengths)s? It could have ended %(score)s either way. Add "
+            'the length, as in "%(length)s points".'
+        )
+        % {"lengths": either(choices), "score": score, "length": fitting[-1]},
         choices,
     )
 
@@ -117,5 +148,8 @@ def settled_length(
 def repeats_in(clause: Clause) -> int:
     counts = [count_in(token) for token in clause.all(Tag.REPEAT)] or [1]
     if len(counts) > 1 or not 1 <= counts[0] <= MOST_REPEATS:
-        raise UnclearError(f"How many matches were there? One line can stand for {MOST_REPEATS}.")
+        raise UnclearError(
+            gettext("How many matches were there? One line can stand for %(most)s.")
+            % {"most": MOST_REPEATS}
+        )
     return counts[0]

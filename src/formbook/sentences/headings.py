@@ -9,6 +9,7 @@ from formbook.sentences.results import Heading
 from formbook.sentences.roster import MOST_CHOICES
 from formbook.sentences.sentence import Sentence
 from formbook.sentences.words import Tag
+from formbook.wording import gettext
 
 DETAILS = (Tag.DATE, Tag.LENGTH, Tag.UNRATED)
 _MOST_WORDS_IN_A_TITLE = 12
@@ -32,7 +33,8 @@ class Headings:
             introduces |= _is_title(sentence) and sentence.words.keys[-1] in _NOT_YET_PLAYED
             if introduces or sentence.has(Tag.SECOND_THOUGHT):
                 self.doubts[Tag.HEDGE] = UnclearError(
-                    f"This follows {sentence.quoted}. If it is a result, send it on its own."
+                    gettext("This follows %(quoted)s. If it is a result, send it on its own.")
+                    % {"quoted": sentence.quoted}
                 )
             return
         self._learn_club(sentence)
@@ -60,8 +62,11 @@ class Headings:
             sentence.is_only_details or (_is_title(sentence) and tag != Tag.UNRATED)
         ):
             raise UnclearError(
-                f'Does "{token.text}" in {sentence.quoted} apply to this result? '
-                "Say so beside it, or send it on its own."
+                gettext(
+                    'Does "%(text)s" in %(quoted)s apply to this result? Say so beside it, or '
+                    "send it on its own."
+                )
+                % {"text": token.text, "quoted": sentence.quoted}
             )
         if tag == Tag.DATE:
             self.current = replace(self.current, date=read_date(token.text, sentence.words.setting))
@@ -76,7 +81,8 @@ class Headings:
             self.doubts.pop(Tag.CLUB, None)
         elif self.setting.clubs and sentence.words.keys[:2] == ["club", ":"]:
             self.doubts[Tag.CLUB] = UnclearError(
-                f"{sentence.quoted} names no club here. Which club was it?",
+                gettext("%(quoted)s names no club here. Which club was it?")
+                % {"quoted": sentence.quoted},
                 sorted(self.setting.clubs)[:MOST_CHOICES],
             )
 

@@ -7,6 +7,7 @@ from typing import Self
 from formbook.sentences.clauses import Clause
 from formbook.sentences.model import UnclearError
 from formbook.sentences.spelling import ATOM
+from formbook.wording import gettext
 
 _AT_HOME, _COLOURS = ("white", "home", "moved first"), ("white", "black")
 _SIDE = re.compile(r" ?\( ?(white|black|home|away|moved first) ?\)", re.IGNORECASE)
@@ -50,7 +51,11 @@ class Labels:
     def text(self, label: str) -> str:
         given = [text for each, text in self.texts if each == label]
         if len(given) > 1:
-            raise UnclearError(f"A result has one {label}. Which is it?")
+            raise UnclearError(
+                gettext("A result has one note. Which is it?")
+                if label == "note"
+                else gettext("A result has one context. Which is it?")
+            )
         return re.sub(r'^"(.*)"$', r"\1", given[0]).strip() if given else ""
 
     @property
@@ -67,10 +72,18 @@ class Labels:
         homes = set()
         for word, after in self.sides:
             if after not in ends:
-                raise UnclearError(f'Who was "({word})"? Put it straight after their name.')
+                raise UnclearError(
+                    gettext('Who was "(%(word)s)"? Put it straight after their name.')
+                    % {"word": word}
+                )
             if word not in _AT_HOME and len(clause.sides) > 2:
-                raise UnclearError(f'"({word})" leaves several sides. Mark the home side instead.')
+                raise UnclearError(
+                    gettext('"(%(word)s)" leaves several sides. Mark the home side instead.')
+                    % {"word": word}
+                )
             homes.add(ends[after] if word in _AT_HOME else 1 - ends[after])
         if len(homes) > 1:
-            raise UnclearError("Only one side can be at home, have White or move first. Which?")
+            raise UnclearError(
+                gettext("Only one side can be at home, have White or move first. Which?")
+            )
         return homes.pop() if homes else None

@@ -8,9 +8,11 @@ from formbook.sentences.sentence import Sentence
 from formbook.sentences.splitting import LONGEST_LINE, Piece, pieces
 from formbook.sentences.tokens import Words
 from formbook.sentences.words import Tag
+from formbook.wording import gettext, gettext_noop
 
-_REPEATED = "A reply's subject repeats an earlier message. If this is a new result, write it again."
-_OVERLONG = f"This line has over {LONGEST_LINE:,} characters. Write each result on its own line."
+_REPEATED = gettext_noop(
+    "A reply's subject repeats an earlier message. If this is a new result, write it again."
+)
 # Sentences are read again each time that one is joined on, so there has to be an end.
 _MOST_JOINED = 400
 
@@ -42,9 +44,12 @@ def read_typed(text: str, roster: Roster, setting: Setting) -> list[Verdict]:
 
 def _aside(piece: Piece, sentence: Sentence) -> Verdict:
     if piece.overlong:
-        return Verdict(piece.line, piece.text, Kind.ASKED, question=_OVERLONG)
+        question = gettext(
+            "This line has over %(most)s characters. Write each result on its own line."
+        ) % {"most": f"{LONGEST_LINE:,}"}
+        return Verdict(piece.line, piece.text, Kind.ASKED, question=question)
     if sentence.kind in (Kind.UNDERSTOOD, Kind.ASKED):
-        return Verdict(piece.line, piece.text, Kind.ASKED, question=_REPEATED)
+        return Verdict(piece.line, piece.text, Kind.ASKED, question=gettext(_REPEATED))
     return Verdict(piece.line, piece.text, Kind.NOT_A_RESULT)
 
 

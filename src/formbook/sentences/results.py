@@ -12,8 +12,9 @@ from formbook.sentences.model import Result, Side, UnclearError
 from formbook.sentences.sides import identity, members_of, read_side, the_sender
 from formbook.sentences.tokens import Token, Words
 from formbook.sentences.words import Tag
+from formbook.wording import gettext, gettext_noop
 
-NAMED_TWICE = "The same player is named twice. Who played?"
+NAMED_TWICE = gettext_noop("The same player is named twice. Who played?")
 
 _DATE_OR_SCORE = re.compile(r"(\d+)/(\d+)")
 
@@ -32,7 +33,9 @@ def read_clauses(
 ) -> tuple[Result, ...]:
     if labels and len(clauses) > 1:
         raise UnclearError(
-            "Which match is the side, context or note for? Write each match on its own line."
+            gettext(
+                "Which match is the side, context or note for? Write each match on its own line."
+            )
         )
     results: list[Result] = []
     subject: Side = ()
@@ -52,9 +55,9 @@ def read_clauses(
             # Chess players give White's score first, wherever White is named.
             is_bare_score = said is None and clause.all(Tag.SCORE)
             if home and labels.has_colour and is_bare_score and outcome != DRAW:
-                raise UnclearError("Who won? Name White first, or say who beat whom.")
+                raise UnclearError(gettext("Who won? Name White first, or say who beat whom."))
         if len(set(places)) == 1 and not words.setting.has_draws:
-            raise UnclearError("This game has no draws. Who won?")
+            raise UnclearError(gettext("This game has no draws. Who won?"))
         given = figures.length_in(clause, words.setting)
         given = heading.length if given is None else given
         length = figures.settled_length(given, scores, outcome, words.setting)
@@ -74,17 +77,21 @@ def read_clauses(
         )
         results += [result] * figures.repeats_in(clause)
     if len(clauses) > 1 and clauses[-1].all(Tag.UNRATED) and results[0].rated:
-        raise UnclearError("Which of these are not rated? Write each match on its own line.")
+        raise UnclearError(
+            gettext("Which of these are not rated? Write each match on its own line.")
+        )
     return tuple(results)
 
 
 def _check_sides(sides: list[Side]) -> None:
     players = [identity(player) for side in sides for player in side]
     if len(set(players)) < len(players):
-        raise UnclearError(NAMED_TWICE)
+        raise UnclearError(gettext(NAMED_TWICE))
     if len(set(map(len, sides))) > 1:
         raise UnclearError(
-            "The sides differ in size. Name every player, or write each match on its own line."
+            gettext(
+                "The sides differ in size. Name every player, or write each match on its own line."
+            )
         )
 
 
@@ -92,11 +99,13 @@ def _places(ranks: list[Token], words: Words) -> list[int]:
     places = list(map(figures.count_in, ranks))
     ordered = sorted(places)
     if len(places) > 2 and not words.setting.has_fields:
-        raise UnclearError("A match of this game has two sides. Write each match on its own line.")
+        raise UnclearError(
+            gettext("A match of this game has two sides. Write each match on its own line.")
+        )
     if any(
         place not in (rank, *ordered[rank - 2 : rank - 1]) for rank, place in enumerate(ordered, 1)
     ):
-        raise UnclearError("Some places are missing. Give them all, from 1st.")
+        raise UnclearError(gettext("Some places are missing. Give them all, from 1st."))
     return places
 
 
@@ -112,7 +121,9 @@ def _said(clause: Clause, sides: list[Side], words: Words) -> float | None:
         named = [players == set(map(identity, side)) for side in sides]
     if named[0] == named[1]:
         who = words.between(clause.named[0].start, clause.named[-1].end)
-        raise UnclearError(f'Which side is "{who}"? Write it as "Ann beat Bob".')
+        raise UnclearError(
+            gettext('Which side is "%(who)s"? Write it as "Ann beat Bob".') % {"who": who}
+        )
     return clause.outcome if named[0] else 1 - clause.outcome
 
 
@@ -125,7 +136,7 @@ def _dates(clauses: tuple[Clause, ...], words: Words) -> list[dt.date | None]:
             _refuse_possible_score(token, clause)
         days = {read_date(token.text, words.setting) for token in tokens}
         if len(days) > 1:
-            raise UnclearError("There are two dates. Which day was it?", sorted(days))
+            raise UnclearError(gettext("There are two dates. Which day was it?"), sorted(days))
         dates.append(days.pop() if days else dates[-1] if dates else None)
     last = clauses[-1]
     if dates[-1] and not any(dates[:-1]) and last.all(Tag.DATE)[0].start > last.sides[-1][0].start:
@@ -137,7 +148,8 @@ def _refuse_possible_score(date: Token, clause: Clause) -> None:
     scored = clause.numbers_are_scores or clause.all(Tag.SCORE)
     if _DATE_OR_SCORE.fullmatch(date.key) and date != clause.tokens[0] and not scored:
         raise UnclearError(
-            f'Is "{date.text}" a date or a score? Write a score as 7-3, and a date as 7 March.'
+            gettext('Is "%(text)s" a date or a score? Write a score as 7-3, and a date as 7 March.')
+            % {"text": date.text}
         )
 
 

@@ -13,6 +13,7 @@ from formbook.sentences.results import Heading, read_clauses, unevenness
 from formbook.sentences.roster import Roster
 from formbook.sentences.tokens import MOST_TAGGINGS, Token, Tokens, Words, tags_of
 from formbook.sentences.words import Tag, shape
+from formbook.wording import gettext
 
 _VERB = "[BEAT BEATEN WON LOST DREW WINNER LOSER MENTION]"
 _PLAYER = "[KNOWN ME WE]"
@@ -41,7 +42,6 @@ _NO_WINNER = shape("SIDE? (?: VERSUS | PLAYED WITH? | DASH | COMMA | AND ) SIDE 
 _PAIRING = shape("SIDE (?: VERSUS | PLAYED WITH? ) SIDE")
 _DETAIL = shape("[SCORE NUMBER LENGTH DATE CLUB REPEAT UNRATED]")
 _ONLY_DETAILS = shape("[SCORE LENGTH REPEAT DATE CLUB UNRATED COMMA DASH AND PLAYED WE FOR]+")
-_EXAMPLE = 'Write it as "Ann beat Bob 7-3".'
 
 
 @dataclass(frozen=True)
@@ -121,12 +121,17 @@ class Sentence:
         readings = {read_clauses(parse, self.words, heading, self.labels) for parse in self.parses}
         if len(readings) > 1 or len(self.parses) > MOST_PARSES:
             raise UnclearError(
-                "This can be read in more than one way. Give full names, and one match to a line."
+                gettext(
+                    "This can be read in more than one way. Give full names, and one match to a "
+                    "line."
+                )
             )
         results = readings.pop()
         if self._note_may_say_more(is_rated=results[0].rated):
             raise UnclearError(
-                "Does the note change this result, or give another? If not, put it in quotes."
+                gettext(
+                    "Does the note change this result, or give another? If not, put it in quotes."
+                )
             )
         return results
 
@@ -184,17 +189,24 @@ class Sentence:
 
     def _what_is_missing(self) -> str:
         core = _DETAIL.sub("", self.tags).strip(Tag.COMMA + Tag.DASH)
+        example = gettext('Write it as "Ann beat Bob 7-3".')
         if _NO_OPPONENT.fullmatch(core) and (_HAS_VERB.search(core) or len(core) < 2):
-            who = "Who was the opponent?" if core else "Who played?"
-            return f"{who} {_EXAMPLE}"
+            who = gettext("Who was the opponent?") if core else gettext("Who played?")
+            return f"{who} {example}"
         if _NO_WINNER.fullmatch(core):
-            return f"Who won? {_EXAMPLE}"
+            return gettext("Who won?") + f" {example}"
         if self.has(Tag.HEDGE, Tag.QUERY):
-            return f"Is this a result to record? If so, give it a line of its own. {_EXAMPLE}"
+            return (
+                gettext("Is this a result to record? If so, give it a line of its own.")
+                + f" {example}"
+            )
         hint = " Put an unusual name in double quotes." * self.words.setting.new_players
         if len(self.tokens) > LONGEST_CLAUSE:
-            hint = f" One result can have {LONGEST_CLAUSE} words and marks."
-        return f"This seems to be about a result, but not all of it is understood. {_EXAMPLE}{hint}"
+            hint = " " + gettext("One result can have %(most)s words and marks.") % {
+                "most": LONGEST_CLAUSE
+            }
+        doubt = gettext("This seems to be about a result, but not all of it is understood.")
+        return f"{doubt} {example}{hint}"
 
 
 def _strain(parse: tuple[Clause, ...]) -> tuple[int, ...]:

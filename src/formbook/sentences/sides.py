@@ -7,7 +7,7 @@ from formbook.sentences.model import Player, Side, UnclearError
 from formbook.sentences.spelling import key_of
 from formbook.sentences.tokens import Tokens, Words
 from formbook.sentences.words import VOCABULARY, Tag
-from formbook.wording import either
+from formbook.wording import either, gettext
 
 _MOST_WORDS_IN_A_NEW_NAME = 5
 _LONGEST_NEW_NAME = 60
@@ -24,15 +24,18 @@ def read_side(side: Tokens, words: Words) -> Side:
     players = tuple(_player(member, words) for member in members_of(side))
     if len(players) > 1 and not words.setting.has_teams:
         raise UnclearError(
-            f'"{words.between(side[0].start, side[-1].end)}" is more than one player, and this '
-            "game is one against one. Write each match on its own line."
+            gettext(
+                '"%(text)s" is more than one player, and this game is one against one. Write '
+                "each match on its own line."
+            )
+            % {"text": words.between(side[0].start, side[-1].end)}
         )
     return players
 
 
 def the_sender(words: Words) -> int:
     if words.setting.sender is None:
-        raise UnclearError("Who is writing? Give both players by name.")
+        raise UnclearError(gettext("Who is writing? Give both players by name."))
     return words.setting.sender
 
 
@@ -44,7 +47,9 @@ def _player(member: Tokens, words: Words) -> Player:
     if member[0].tag == Tag.ME:
         return the_sender(words)
     if member[0].tag == Tag.WE:
-        raise UnclearError(f'Who is "{member[0].text}"? Name each player.')
+        raise UnclearError(
+            gettext('Who is "%(text)s"? Name each player.') % {"text": member[0].text}
+        )
     roster, setting = words.roster, words.setting
     written = words.between(member[0].start, member[-1].end)
     quoted = len(member) == 1 and written.startswith('"')
@@ -60,16 +65,29 @@ def _player(member: Tokens, words: Words) -> Player:
         return next(iter(found))
     if found and len(set(names)) == 1:
         raise UnclearError(
-            f'{len(found)} players are called "{names[0]}". Use an alias that tells them apart.',
+            gettext('%(count)s players are called "%(name)s". Use an alias that tells them apart.')
+            % {"count": len(found), "name": names[0]},
             names,
         )
     if found:
-        others = ["someone else"] * (len(found) > len(names))
-        raise UnclearError(f'Is "{name}" {either(names + others)}? Give the full name.', names)
+        others = [gettext("someone else")] * (len(found) > len(names))
+        raise UnclearError(
+            gettext('Is "%(name)s" %(choices)s? Give the full name.')
+            % {"name": name, "choices": either(names + others)},
+            names,
+        )
     if not setting.new_players or not key:
         near = roster.near(key, setting.members)
-        offer = f"Did you mean {either(near)}?" if near else "Give the name as the table has it."
-        raise UnclearError(f'No player here is called "{name}". {offer}', near)
+        offer = (
+            gettext("Did you mean %(choices)s?") % {"choices": either(near)}
+            if near
+            else gettext("Give the name as the table has it.")
+        )
+        raise UnclearError(
+            gettext('No player here is called "%(name)s". %(offer)s')
+            % {"name": name, "offer": offer},
+            near,
+        )
     _check_new_name(name, member, words)
     return name
 

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from formbook.errors import InputError
 from formbook.systems.system import System
-from formbook.wording import did_you_mean
+from formbook.wording import did_you_mean, gettext
 
 
 @cache
@@ -33,8 +33,12 @@ def system_named(name: str) -> type[System]:
         ):
             return kind
     raise InputError(
-        f'There is no system "{name}".{did_you_mean(name, systems)} '
-        f"The systems are {', '.join(sorted(systems))}."
+        gettext('There is no system "%(name)s".%(suggestion)s The systems are %(systems)s.')
+        % {
+            "name": name,
+            "suggestion": did_you_mean(name, systems),
+            "systems": ", ".join(sorted(systems)),
+        }
     )
 
 

@@ -169,8 +169,12 @@ class Arithmetic:
         steps = [
             Step("R", "Rating before", old.rating),
             Step("R₁", "Own side's rating, with any advantage", before.ratings[side]),
-            Step("R₂", "Opposing rating" if sides == 2 else "Rivals' mean rating", opposition),
-            Step("S", "Result" if sides == 2 else "Share of rivals beaten", result),
+            Step("R₂", "Opposing rating", opposition)
+            if sides == 2
+            else Step("R₂", "Rivals' mean rating", opposition),
+            Step("S", "Result", result)
+            if sides == 2
+            else Step("S", "Share of rivals beaten", result),
             *steps,
             Step("Δ", "Change", new.rating - old.rating, formula),
             Step("R′", "Rating after", new.rating, "R + Δ"),

@@ -7,7 +7,10 @@ from formbook.systems.rating import Rating
 
 
 class Step(NamedTuple):
-    """One line of the working. `formula` uses earlier steps' symbols, and is blank for a given."""
+    """One line of the working. `formula` uses earlier steps' symbols, and is blank for a given.
+
+    The site's catalogues take `meaning` from the source, so it is written as a plain string.
+    """
 
     symbol: str
     meaning: str

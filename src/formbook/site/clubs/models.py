@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.text import slugify
+from django.utils.translation import gettext
 
 from formbook.names import fold
 from formbook.systems import system_named
@@ -40,7 +41,7 @@ class Site(models.Model):
         return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     def title(self, clubs: Sequence["Club"]) -> str:
-        return self.name or (clubs[0].name if len(clubs) == 1 else "Club ratings")
+        return self.name or (clubs[0].name if len(clubs) == 1 else gettext("Club ratings"))
 
 
 class Named(models.Model):

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from django.utils.translation import gettext
+
 from formbook.site.clubs.models import Player
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake import duplicates
@@ -184,7 +186,7 @@ def existing(match: int) -> Revision:
     """Return a match as it now stands, or refuse an id that no match has."""
     current = queries.current(match)
     if current is None:
-        raise NotFoundError(f"There is no match {match}.")
+        raise NotFoundError(gettext("There is no match %(number)s.") % {"number": match})
     return current
 
 
@@ -207,9 +209,11 @@ def checked_reason(reason: str | None) -> str:
         return ""
     reason = " ".join(reason.split())
     if not reason:
-        raise RefusalError("Give a reason, in a few words.", "reason")
+        raise RefusalError(gettext("Give a reason, in a few words."), "reason")
     if len(reason) > LONGEST_REASON or "\0" in reason:
         raise RefusalError(
-            f"A reason is plain text of at most {LONGEST_REASON} characters.", "reason"
+            gettext("A reason is plain text of at most %(most)s characters.")
+            % {"most": LONGEST_REASON},
+            "reason",
         )
     return reason

@@ -5,6 +5,10 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import date
 
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.utils.formats import date_format
+from django.utils.translation import gettext, gettext_lazy
+
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.newcomers import Namesake, Who, identify_players
 from formbook.site.intake.players import PlayerIndex
@@ -22,6 +26,11 @@ LARGEST_SCORE = 10**9
 # Form keeps figures for each player in each context.
 MOST_CONTEXTS = 200
 
+_ONE_LINE = {
+    "context": gettext_lazy("A context is one line of at most %(most)s characters."),
+    "note": gettext_lazy("A note is one line of at most %(most)s characters."),
+}
+
 
 def check_result(
     result: Result[Who],
@@ -33,11 +42,19 @@ def check_result(
     """Refuse a result that is unfit. What it keeps of `old`, which it corrects, is let be."""
     _check_shape(result, game)
     if result.date > club.today() and not (old and old.date == result.date):
-        raise RefusalError(f"That date is in the future. At {club} it is {club.today()}.", "date")
+        raise RefusalError(
+            gettext("That date is in the future. At %(club)s it is %(today)s.")
+            % {"club": club, "today": date_format(club.today())},
+            "date",
+        )
     if result.date < EARLIEST_DATE:
-        raise RefusalError(f"A date can't be before {EARLIEST_DATE.year}.", "date")
+        raise RefusalError(
+            gettext("A date can't be before %(year)s.") % {"year": EARLIEST_DATE.year}, "date"
+        )
     if not 1 <= result.length <= LONGEST_LENGTH:
-        raise RefusalError(f"A length must be from 1 to {LONGEST_LENGTH}.", "length")
+        raise RefusalError(
+            gettext("A length must be from 1 to %(most)s.") % {"most": LONGEST_LENGTH}, "length"
+        )
     _check_players(result, player_index, old.players if old else [])
     _check_score_shape(result)
     if not (old and _scoreline(old) == _scoreline(result)):
@@ -45,7 +62,7 @@ def check_result(
     for field, longest in (("context", LONGEST_CONTEXT), ("note", LONGEST_NOTE)):
         text = getattr(result, field)
         if len(text) > longest or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):
-            raise RefusalError(f"A {field} is one line of at most {longest} characters.", field)
+            raise RefusalError(_ONE_LINE[field] % {"most": longest}, field)
     if result.context:
         check_contexts([result.context], game, player_index)
 
@@ -54,8 +71,11 @@ def check_contexts(contexts: Iterable[str], game: Game, player_index: PlayerInde
     known = set(map(check_context, player_index.standings(game).log.details.contexts))
     if len(known | set(map(check_context, contexts))) > max(MOST_CONTEXTS, len(known)):
         raise RefusalError(
-            f"A game can have at most {MOST_CONTEXTS} contexts, such as surfaces or maps. "
-            "Use the ones that it has, or leave the context out.",
+            gettext(
+                "A game can have at most %(most)s contexts, such as surfaces or maps. Use "
+                "the ones that it has, or leave the context out."
+            )
+            % {"most": MOST_CONTEXTS},
             "context",
         )
 
@@ -63,44 +83,62 @@ def check_contexts(contexts: Iterable[str], game: Game, player_index: PlayerInde
 def _check_shape(result: Result[Who], game: Game) -> None:
     sides, players = len(result.sides), len(result.players)
     if sides < 2 or not all(result.sides):
-        raise RefusalError("A match needs two sides, each with a player.", "sides")
+        raise RefusalError(gettext("A match needs two sides, each with a player."), "sides")
     if players > MOST_PLAYERS:
-        raise RefusalError(f"A match can have at most {MOST_PLAYERS} players.", "sides")
+        raise RefusalError(
+            gettext("A match can have at most %(most)s players.") % {"most": MOST_PLAYERS},
+            "sides",
+        )
     if sides > 2 and not game.has_fields:
         raise RefusalError(
-            f"There are no matches of more than two sides in {game} on this site.", "sides"
+            gettext("There are no matches of more than two sides in %(game)s on this site.")
+            % {"game": game},
+            "sides",
         )
     if players > sides and not game.has_teams:
-        raise RefusalError(f"There are no teams in {game} on this site.", "sides")
+        raise RefusalError(
+            gettext("There are no teams in %(game)s on this site.") % {"game": game}, "sides"
+        )
     if sides == 2 and len(set(result.places)) == 1 and not game.has_draws:
-        raise RefusalError(f"There are no draws in {game} on this site.", "sides")
+        raise RefusalError(
+            gettext("There are no draws in %(game)s on this site.") % {"game": game}, "sides"
+        )
     if result.home is not None and result.home >= sides:
-        raise RefusalError("The home side must be one of the match's sides.", "home")
+        raise RefusalError(gettext("The home side must be one of the match's sides."), "home")
 
 
 def _check_players(result: Result[Who], player_index: PlayerIndex, already_in: list[int]) -> None:
     for who in result.players:
         if isinstance(who, int) and not (player_index.has_played(who) or who in already_in):
-            raise RefusalError(f"There is no player {who}.", "sides")
+            raise RefusalError(gettext("There is no player %(number)s.") % {"number": who}, "sides")
         if isinstance(who, str) and not isinstance(who, Namesake) and player_index.called(who):
             raise ConflictError(
-                f"{who} has just been added by someone else. Send this again.", "sides"
+                gettext("%(name)s has just been added by someone else. Send this again.")
+                % {"name": who},
+                "sides",
             )
     ((most_named, times),) = Counter(identify_players(result, player_index).players).most_common(1)
     if times > 1 and isinstance(most_named, int):
         name = player_index.directory.name(most_named)
-        raise RefusalError(f"{name} can't be in one match twice.", "sides")
+        raise RefusalError(
+            gettext("%(name)s can't be in one match twice.") % {"name": name}, "sides"
+        )
     if times > 1:
-        raise RefusalError("The same new player can't be in one match twice.", "sides")
+        raise RefusalError(gettext("The same new player can't be in one match twice."), "sides")
 
 
 def _check_score_shape(result: Result[Who]) -> None:
     if len(result.score) > MOST_SETS:
-        raise RefusalError(f"A score can have at most {MOST_SETS} sets.", "score")
+        raise RefusalError(
+            gettext("A score can have at most %(most)s sets.") % {"most": MOST_SETS}, "score"
+        )
     if any(len(points) != len(result.sides) for points in result.score):
-        raise RefusalError("A score needs one number for each side.", "score")
+        raise RefusalError(gettext("A score needs one number for each side."), "score")
     if not all(abs(value) <= LARGEST_SCORE for points in result.score for value in points):
-        raise RefusalError(f"A score can be at most {LARGEST_SCORE:,}.", "score")
+        raise RefusalError(
+            gettext("A score can be at most %(most)s.") % {"most": intcomma(LARGEST_SCORE)},
+            "score",
+        )
 
 
 def _scoreline(result: Result[Who]) -> tuple[object, ...]:
@@ -116,10 +154,16 @@ def _check_score_agrees(result: Result[Who]) -> None:
     lead_in_points = sum(own - other for own, other in score)
     if len(set(result.places)) == 1:
         if lead_in_sets and lead_in_points:
-            raise RefusalError(f"The score {score_in_words(score)} is not a draw.", "score")
+            raise RefusalError(
+                gettext("The score %(score)s is not a draw.") % {"score": score_in_words(score)},
+                "score",
+            )
     elif lead_in_sets < 0 and lead_in_points <= 0:
         raise RefusalError(
-            f"The score {score_in_words(score)} has the winner behind. "
-            "Check who won, and give the winner's points first.",
+            gettext(
+                "The score %(score)s has the winner behind. Check who won, and give the "
+                "winner's points first."
+            )
+            % {"score": score_in_words(score)},
             "score",
         )

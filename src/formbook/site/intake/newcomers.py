@@ -3,6 +3,7 @@
 import unicodedata
 
 import polars as pl
+from django.utils.translation import gettext
 
 from formbook.names import tidy
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
@@ -25,12 +26,15 @@ def tidy_name(text: str, field: str = "") -> str:
     if any(
         unicodedata.category(letter) in ("Cc", "Cs") and not letter.isspace() for letter in text
     ):
-        raise RefusalError("A name can't hold control characters.", field)
+        raise RefusalError(gettext("A name can't hold control characters."), field)
     name: str = tidy(pl.Series([text]))[0]
     if not any(letter.isalnum() for letter in name):
-        raise RefusalError("A name needs a letter or a digit.", field)
+        raise RefusalError(gettext("A name needs a letter or a digit."), field)
     if len(name) > LONGEST_NAME:
-        raise RefusalError(f"A name can have at most {LONGEST_NAME} characters.", field)
+        raise RefusalError(
+            gettext("A name can have at most %(most)s characters.") % {"most": LONGEST_NAME},
+            field,
+        )
     return name
 
 

@@ -1,5 +1,7 @@
 """Why a change to the ledger was not made. Each kind has its HTTP status."""
 
+from django.utils.translation import gettext
+
 from formbook.errors import InputError
 from formbook.site.clubs.models import Club
 from formbook.site.clubs.roles import Actor
@@ -34,6 +36,6 @@ class TooManyError(RefusalError):
 def check_runs(actor: Actor, club: Club | None) -> None:
     """Refuse anyone but the club's officers, or with no club anyone but the admin."""
     if club and not actor.runs(club.pk):
-        raise NotAllowedError(f"Only an officer of {club} can do this.")
+        raise NotAllowedError(gettext("Only an officer of %(club)s can do this.") % {"club": club})
     if not club and not actor.is_admin:
-        raise NotAllowedError("Only the site's admin can do this.")
+        raise NotAllowedError(gettext("Only the site's admin can do this."))

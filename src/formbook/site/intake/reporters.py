@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from django.utils import timezone
+from django.utils.translation import gettext, ngettext
 
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake import duplicates
@@ -15,7 +16,6 @@ from formbook.site.intake.service import Answer
 from formbook.site.intake.throttle import check_rate
 from formbook.site.ledger.models import Action, Hold, Revision, State
 from formbook.site.ledger.writer import Writer
-from formbook.wording import plural
 
 TIME_TO_UNDO = timedelta(minutes=15)
 
@@ -61,10 +61,12 @@ def undo(actor: Actor, match: int, within: timedelta = TIME_TO_UNDO) -> Revision
 
 def undone_message(match: Revision) -> str:
     if match.state == State.VOID:
-        return "Undone. Every rating is as it was."
+        return gettext("Undone. Every rating is as it was.")
     if match.state == State.WAITING:
-        return "Your report is undone. Someone else's report of the match waits for an officer."
-    return "Your report is undone. The match stands, since someone else reported it too."
+        return gettext(
+            "Your report is undone. Someone else's report of the match waits for an officer."
+        )
+    return gettext("Your report is undone. The match stands, since someone else reported it too.")
 
 
 def answer_for(
@@ -96,10 +98,17 @@ def answer_for(
 
 
 def _too_late(within: timedelta) -> NotAllowedError:
-    time = plural(within.days, "day") if within.days else plural(within.seconds // 60, "minute")
+    days, minutes = within.days, within.seconds // 60
+    if days:
+        time = ngettext("%(count)s day", "%(count)s days", days) % {"count": days}
+    else:
+        time = ngettext("%(count)s minute", "%(count)s minutes", minutes) % {"count": minutes}
     return NotAllowedError(
-        f"Only its sender can undo or change a report, for {time} and until an officer has "
-        "touched it. Ask an officer."
+        gettext(
+            "Only its sender can undo or change a report, for %(time)s and until an "
+            "officer has touched it. Ask an officer."
+        )
+        % {"time": time}
     )
 
 
@@ -140,13 +149,17 @@ def dispute(actor: Actor, match: int, reason: str) -> Revision:
         current = existing(match)
         if not _concerns(actor, current, player_index):
             raise NotAllowedError(
-                "Only a member of one of the players' clubs can dispute a result that counts."
+                gettext(
+                    "Only a member of one of the players' clubs can dispute a result that counts."
+                )
             )
         # The form may have been sent twice.
         if _open_dispute(actor, current, reason):
             return current
         if _has_had_say(actor, current) and not _open_dispute(actor, current):
-            raise ConflictError("You have disputed this result, and an officer has decided.")
+            raise ConflictError(
+                gettext("You have disputed this result, and an officer has decided.")
+            )
         check_rate(actor, current.club)
         writer = Writer(counter, actor, current.club, reason)
         return writer.revise(current, Action.DISPUTED, current.state)

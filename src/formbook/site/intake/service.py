@@ -6,6 +6,8 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from django.utils.translation import gettext
+
 from formbook.site.clubs.models import Club, Game
 from formbook.site.clubs.roles import Actor, Role
 from formbook.site.intake import duplicates
@@ -108,8 +110,10 @@ class Intake:
             answer = None
         if answer == Answer.SAME and not twin:
             raise ConflictError(
-                "As it now reads, this is like no earlier report, so nothing is saved. "
-                "Check it, and send it again."
+                gettext(
+                    "As it now reads, this is like no earlier report, so nothing is saved. Check "
+                    "it, and send it again."
+                )
             )
         # A report that waited is often sent again once its sender has the member link.
         if twin and not answer and not (twin.is_own and not self._hold(result)):

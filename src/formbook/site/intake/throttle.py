@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from django.db.models import Count, Q
 from django.utils import timezone
+from django.utils.translation import gettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.clubs.roles import Actor, Role
@@ -22,8 +23,15 @@ def check_rate(actor: Actor, club: Club) -> None:
     counts = recent.aggregate(own=Count("pk", filter=Q(device=actor.device)), all=Count("pk"))
     own, club_limit = LIMITS[role]
     if counts["own"] >= own or counts["all"] >= club_limit:
-        most = f"{own} from a device" if counts["own"] >= own else f"{club_limit} at a club"
+        most = (
+            gettext("%(most)s from a device") % {"most": own}
+            if counts["own"] >= own
+            else gettext("%(most)s at a club") % {"most": club_limit}
+        )
         raise TooManyError(
-            f"Too many reports have come in this past hour: the most is {most}. Try later, "
-            "or ask an officer to enter it."
+            gettext(
+                "Too many reports have come in this past hour: the most is %(most)s. Try "
+                "later, or ask an officer to enter it."
+            )
+            % {"most": most}
         )

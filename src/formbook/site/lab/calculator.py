@@ -9,6 +9,8 @@ from itertools import pairwise
 from string import ascii_lowercase
 from typing import Any, Self
 
+from django.utils.translation import gettext, gettext_lazy
+
 from formbook.engine.history import MatchInputs
 from formbook.site.intake.checks import LONGEST_LENGTH
 from formbook.site.intake.refusals import NotFoundError
@@ -21,7 +23,13 @@ from formbook.systems.lineup import Lineup, State, result_of
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
 
-_MATCH = NumberField("match", "The match's number", 0, 1, 2**31 - 1, whole=True)
+_MATCH = NumberField("match", gettext_lazy("The match's number"), 0, 1, 2**31 - 1, whole=True)
+_FIGURES = {
+    "rating": gettext_lazy("rating"),
+    "deviation": gettext_lazy("deviation"),
+    "volatility": gettext_lazy("volatility"),
+    "experience": gettext_lazy("experience"),
+}
 _LIMITS = {
     "rating": (-1e6, 1e6),
     "deviation": (0, 1e6),
@@ -49,7 +57,7 @@ class PlayerFields:
             shown = float(f"{getattr(rating, figure):.6g}")
             field = NumberField(
                 f"{figure}-{_suffix(seat)}",
-                f"{name}'s {figure}",
+                gettext("%(name)s's %(figure)s") % {"name": name, "figure": _FIGURES[figure]},
                 shown,
                 *_LIMITS[figure],
                 whole=figure == "experience",
@@ -58,6 +66,10 @@ class PlayerFields:
             if field.value != shown:
                 changed[figure] = int(field.value) if field.whole else field.value
         return cls(name, fields, changed)
+
+    @property
+    def boxes(self) -> list[tuple[str, NumberField]]:
+        return [(str(_FIGURES[figure]), field) for figure, field in self.fields.items()]
 
 
 @dataclass(frozen=True)
@@ -86,7 +98,9 @@ class Calculation:
         number = int(_MATCH.read(query))
         index = standings.log.index_of(number)
         if index is None:
-            raise NotFoundError(f"Match {number} moves no rating in this game.")
+            raise NotFoundError(
+                gettext("Match %(number)s moves no rating in this game.") % {"number": number}
+            )
         match = rated_match(standings, index)
         return cls.of(standings.system, standings.log.inputs(index), match, query)
 
@@ -103,7 +117,11 @@ class Calculation:
         cls, system: System, inputs: MatchInputs, match: NamedMatch | None, query: Query
     ) -> Self:
         arithmetic, lineup = inputs.arithmetic, inputs.lineup
-        names = [seat.name for seat in match.seats] if match else ["First player", "Second player"]
+        names = (
+            [seat.name for seat in match.seats]
+            if match
+            else [gettext("First player"), gettext("Second player")]
+        )
         players = [
             PlayerFields.of(system, seat, name, arithmetic.to_rating(state), query)
             for seat, (name, state) in enumerate(zip(names, lineup.states, strict=True))
@@ -112,11 +130,13 @@ class Calculation:
         sides = _sides(teams, lineup.places, query)
         result, places = None, [side.place.value for side in sides if side.place]
         if not places:
-            result = NumberField("result", "The result", result_of(*lineup.places), 0, 1).read(
-                query
-            )
+            result = NumberField(
+                "result", gettext("The result"), result_of(*lineup.places), 0, 1
+            ).read(query)
             places = [1 - result, result]
-        length = NumberField("length", "Match length", inputs.length, 1, LONGEST_LENGTH, whole=True)
+        length = NumberField(
+            "length", gettext("Match length"), inputs.length, 1, LONGEST_LENGTH, whole=True
+        )
         length = length.bound(query)
 
         states = [
@@ -141,7 +161,10 @@ def _sides(teams: list[list[PlayerFields]], places: list[float], query: Query) -
         return [SideFields(team, None) for team in teams]
     sides = []
     for number, (team, rank) in enumerate(zip(teams, _ranks(places), strict=True)):
-        name, label = f"place-{_suffix(number)}", f"{_side_name(team)}'s place"
+        name, label = (
+            f"place-{_suffix(number)}",
+            gettext("%(name)s's place") % {"name": _side_name(team)},
+        )
         place = NumberField(name, label, rank, 1, len(teams), whole=True)
         sides.append(SideFields(team, place.bound(query)))
     return sides

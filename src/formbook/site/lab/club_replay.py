@@ -42,7 +42,10 @@ def club_replay(request: HttpRequest) -> HttpResponse:
         system=system,
         systems=all_systems().values(),
         sliders=_CONTROLS.sliders(system).values(),
-        rows=[row | {"moved": row["rank_now"] - row["rank"]} for row in rows],
+        rows=[
+            row | {"player": real.directory.name(row["id"]), "moved": row["rank_now"] - row["rank"]}
+            for row in rows
+        ],
         matches=len(real.log.matches),
         scores=[_log_loss(standings) for standings in (real, other)],
     )

@@ -5,6 +5,7 @@ from functools import wraps
 from threading import BoundedSemaphore
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from formbook.errors import InputError
@@ -26,7 +27,7 @@ def lab_view(slots: BoundedSemaphore) -> Callable[[View], View]:
         @wraps(view)
         def checked(request: HttpRequest, **parts: str) -> HttpResponse:
             if not slots.acquire(timeout=_SECONDS_TO_WAIT):
-                return _refusal(request, "The lab is busy. Try again in a moment.", 429)
+                return _refusal(request, gettext("The lab is busy. Try again in a moment."), 429)
             try:
                 return view(request, **parts)
             except InputError as error:

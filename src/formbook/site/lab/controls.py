@@ -5,12 +5,19 @@ A redraw is too frequent to build a Django form for.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from decimal import Decimal
+from typing import TYPE_CHECKING, Any, Self
+
+from django.utils.formats import number_format
+from django.utils.translation import gettext, pgettext
 
 from formbook.charts.plot import round_step
 from formbook.errors import InputError
 from formbook.systems import system_named
 from formbook.systems.system import System
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 Query = Mapping[str, Any]
 
@@ -24,12 +31,12 @@ class NumberField:
     """A slider or a number box. `value` is the default until the field is bound to a query."""
 
     name: str
-    label: str
+    label: "StrOrPromise"
     value: float
     low: float
     high: float
     step: float = 1
-    help: str = ""
+    help: "StrOrPromise" = ""
     whole: bool = False
 
     def read(self, query: Query) -> float:
@@ -42,10 +49,19 @@ class NumberField:
         except ValueError:
             number = float("nan")
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
-            kind = "a whole number" if self.whole else "a number"
+            message = (
+                gettext(
+                    '%(label)s must be a whole number from %(low)s to %(high)s, not "%(text)s".'
+                )
+                if self.whole
+                else gettext('%(label)s must be a number from %(low)s to %(high)s, not "%(text)s".')
+            )
+            low, high = (
+                number_format(Decimal(f"{end:.12g}"), force_grouping=True)
+                for end in (self.low, self.high)
+            )
             raise InputError(
-                f"{self.label} must be {kind} from {self.low:,.12g} to {self.high:,.12g}, "
-                f'not "{text}".'
+                message % {"label": self.label, "low": low, "high": high, "text": text}
             )
         return number
 
@@ -66,9 +82,9 @@ class SystemControls:
     """A menu of systems, and the sliders for the chosen one's parameters."""
 
     menu: str
-    # The start of each parameter's name in the query, and of its label in an error.
+    # The start of each parameter's name in the query, and its label in an error.
     prefix: str = ""
-    owner: str = ""
+    label: "StrOrPromise" = "%(parameter)s"
     # Query names that mean something else on the page. A parameter's gets the menu's in front.
     reserved: tuple[str, ...] = ()
 
@@ -107,11 +123,11 @@ class SystemControls:
         return {
             name: NumberField(
                 f"{self.menu}-{name}" if name in self.reserved else self.prefix + name,
-                self.owner + label_of(name),
+                self.label % {"parameter": label_of(name)},
                 getattr(system, name),
                 each.low,
                 each.high,
-                help=each.help,
+                help=gettext(each.help),
             )
             for name, each in system.parameters().items()
             # No simulated side is at home, and `spread` is set by the pool's own slider.
@@ -122,4 +138,5 @@ class SystemControls:
 
 
 def label_of(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    """The catalogues have the label of each built-in system's parameters."""
+    return pgettext("a rating system's parameter", name.replace("_", " ").capitalize())

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
 
+from django.utils.translation import gettext, gettext_lazy
+
 from formbook.analysis.league import League
 from formbook.analysis.seasons import Seasons
 from formbook.charts.plot import round_step
@@ -12,24 +14,38 @@ from formbook.systems import system_named
 from formbook.systems.system import System
 
 FIRST = SystemControls("system", reserved=("drift",))
-SECOND = SystemControls("vs", "vs-", "The second system's ")
+SECOND = SystemControls("vs", "vs-", gettext_lazy("The second system's %(parameter)s"))
 
 _MOST_PLAYERS = 48
 _MOST_ROUNDS = 200
 
-PLAYERS = NumberField("players", "Players", 16, 2, _MOST_PLAYERS, whole=True)
-ROUNDS = NumberField("rounds", "Matches each", 60, 1, _MOST_ROUNDS, whole=True)
-DRAWS = NumberField("draws", "Draws between equals", 0, 0, 0.6, 0.05)
-SIDES = NumberField("sides", "Sides in a match", 2, 2, 8, whole=True)
-TEAM_SIZE = NumberField("team_size", "Players a side", 1, 1, 5, whole=True)
+PLAYERS = NumberField("players", gettext_lazy("Players"), 16, 2, _MOST_PLAYERS, whole=True)
+ROUNDS = NumberField("rounds", gettext_lazy("Matches each"), 60, 1, _MOST_ROUNDS, whole=True)
+DRAWS = NumberField("draws", gettext_lazy("Draws between equals"), 0, 0, 0.6, 0.05)
+SIDES = NumberField("sides", gettext_lazy("Sides in a match"), 2, 2, 8, whole=True)
+TEAM_SIZE = NumberField("team_size", gettext_lazy("Players a side"), 1, 1, 5, whole=True)
 LENGTH = NumberField(
-    "length", "Match length", 1, 1, 25, 1, "It matters when the first system is FIBS or Form", True
+    "length",
+    gettext_lazy("Match length"),
+    1,
+    1,
+    25,
+    1,
+    gettext_lazy("It matters when the first system is FIBS or Form"),
+    True,
 )
 FOLLOW = NumberField(
-    "follow", "Follow player", 0, 0, _MOST_PLAYERS, 1, "0 leaves it to the lab", True
+    "follow",
+    gettext_lazy("Follow player"),
+    0,
+    0,
+    _MOST_PLAYERS,
+    1,
+    gettext_lazy("0 leaves it to the lab"),
+    True,
 )
-_ROUND = NumberField("at", "The round", _MOST_ROUNDS, 0, _MOST_ROUNDS, whole=True)
-_SEED = NumberField("seed", "The seed", 0, 0, 10**9, whole=True)
+_ROUND = NumberField("at", gettext_lazy("The round"), _MOST_ROUNDS, 0, _MOST_ROUNDS, whole=True)
+_SEED = NumberField("seed", gettext_lazy("The seed"), 0, 0, 10**9, whole=True)
 
 _MOST_SEASONS = 200
 # Many seasons are cut to about this many seats in all.
@@ -38,14 +54,18 @@ _SEATS_IN_MANY_SEASONS = 200_000
 
 def spread_field(system: System) -> NumberField:
     # The limits leave room for a pool that was set on another system's scale.
-    usual, help = usual_spread(system), "How much true strengths differ, in points"
+    usual, help = usual_spread(system), gettext("How much true strengths differ, in points")
     step = round_step(usual / 40)
-    return NumberField("spread", "Spread of the pool", usual, usual / 1000, usual * 50, step, help)
+    return NumberField(
+        "spread", gettext("Spread of the pool"), usual, usual / 1000, usual * 50, step, help
+    )
 
 
 def drift_field(system: System) -> NumberField:
-    usual, help = usual_spread(system), "How far a strength wanders in a round"
-    return NumberField("drift", "Drift", 0, 0, usual * 10, round_step(usual / 40) / 5, help)
+    usual, help = usual_spread(system), gettext("How far a strength wanders in a round")
+    return NumberField(
+        "drift", gettext("Drift"), 0, 0, usual * 10, round_step(usual / 40) / 5, help
+    )
 
 
 def after_menu_change(query: dict[str, str]) -> dict[str, str]:
@@ -74,10 +94,13 @@ def _league(query: Query, scale: System) -> tuple[League, list[str]]:
     draws, notes = DRAWS.read(query), []
     if draws and sides > 2:
         draws = 0
-        notes.append("Only two sides can draw, so this season has no draws.")
+        notes.append(gettext("Only two sides can draw, so this season has no draws."))
     if players < sides * team_size:
         players = sides * team_size
-        notes.append(f"A match needs {players} players, so this season has that many.")
+        notes.append(
+            gettext("A match needs %(players)s players, so this season has that many.")
+            % {"players": players}
+        )
     league = League(
         players=players,
         spread=spread_field(scale).read(query),
@@ -117,7 +140,10 @@ class Experiment:
             at = league.rounds
         follow = int(FOLLOW.read(query))
         if follow > league.players:
-            notes.append(f"There is no player {follow}, so the lab chooses whom to follow.")
+            notes.append(
+                gettext("There is no player %(number)s, so the lab chooses whom to follow.")
+                % {"number": follow}
+            )
         return cls(
             league,
             int(_SEED.read(query)),

@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext
 
 from formbook.site.clubs.models import Game
 from formbook.site.intake.refusals import NotFoundError
@@ -39,14 +40,14 @@ def explained(request: HttpRequest) -> HttpResponse:
     game = _game(request)
     system = _system(game)
     parameters = [
-        (label_of(name), getattr(system, name), each.help)
+        (label_of(name), getattr(system, name), gettext(each.help))
         for name, each in system.parameters().items()
     ]
     context = {
         "game": game,
         "system": system,
         "decimals": system.decimals,
-        "summary": system.summary(),
+        "summary": gettext(system.summary()),
         "parameters": parameters,
         "fibs": _worked_figures(system) if isinstance(system, Fibs) else None,
         "calculator": _calculation(request, game),
@@ -64,7 +65,7 @@ def explained_part(request: HttpRequest, part: str) -> HttpResponse:
     elif part in LESSONS:
         context = {part: LESSONS[part](request.GET)}
     else:
-        raise NotFoundError("There is no such part.")
+        raise NotFoundError(gettext("There is no such part."))
     return render(request, f"lab/lesson_{part}.html", context)
 
 

@@ -1,6 +1,7 @@
 """The explanation's three interactive steps. Each takes a query, and returns template context."""
 
 import numpy as np
+from django.utils.translation import gettext, gettext_lazy
 
 from formbook.analysis.course import Course
 from formbook.analysis.league import League
@@ -9,16 +10,20 @@ from formbook.charts.plot import Plot
 from formbook.charts.season import label_rounds
 from formbook.site.lab.controls import NumberField, Query
 from formbook.site.lab.figures import svg
+from formbook.site.web.templatetags.formbook import points
 from formbook.systems.elo import Elo
+from formbook.wording import local_number
 
 _WIDEST_GAP = 800
-_RESULTS = {"A win": 1.0, "A draw": 0.5, "A loss": 0.0}
+_RESULTS = {1.0: gettext_lazy("A win"), 0.5: gettext_lazy("A draw"), 0.0: gettext_lazy("A loss")}
 _IMPROVER = League(16, 160, 150, 1, 0, 0, 2, 1, "improver")
 _SEED = 3
 
 
 def _gap(query: Query, name: str, default: float) -> NumberField:
-    field = NumberField(name, "Your lead in points", default, -_WIDEST_GAP, _WIDEST_GAP, 10)
+    field = NumberField(
+        name, gettext("Your lead in points"), default, -_WIDEST_GAP, _WIDEST_GAP, 10
+    )
     return field.bound(query)
 
 
@@ -35,15 +40,16 @@ def curve(query: Query) -> dict[str, object]:
     plot.grid(2)
     plot.dot(-lead.value, 1 - expected, "dot second")
     plot.dot(lead.value, expected)
-    plot.note(lead.value, expected, "you")
+    plot.note(lead.value, expected, gettext("you"))
     plot.labels(
-        (gap, f"{gap:+d}".replace("-", "−") if gap else "level") for gap in range(-800, 801, 400)
+        (gap, f"{gap:+d}".replace("-", "−") if gap else gettext("level"))
+        for gap in range(-800, 801, 400)
     )
     return {
         "sliders": [lead],
-        "chart": svg(plot, "Expected score against the lead in points"),
-        "yours": f"{expected:.3f}",
-        "theirs": f"{1 - expected:.3f}",
+        "chart": svg(plot, gettext("Expected score against the lead in points")),
+        "yours": points(expected, 3),
+        "theirs": points(1 - expected, 3),
     }
 
 
@@ -56,12 +62,12 @@ def update(query: Query) -> dict[str, object]:
         (
             name,
             result,
-            f"{result - expected:+.2f}".replace("-", "−"),
+            local_number(f"{result - expected:+.2f}"),
             elo.duel(you, them, result)[0].rating - you.rating,
         )
-        for name, result in _RESULTS.items()
+        for result, name in _RESULTS.items()
     ]
-    return {"sliders": [lead, k], "expected": f"{expected:.2f}", "rows": rows}
+    return {"sliders": [lead, k], "expected": points(expected, 2), "rows": rows}
 
 
 def pace(query: Query) -> dict[str, object]:
@@ -75,7 +81,7 @@ def pace(query: Query) -> dict[str, object]:
     error = f"{np.abs(rating - truth).mean():.0f}"
     return {
         "sliders": [k],
-        "chart": svg(plot, "An improving player's rating against their true strength"),
+        "chart": svg(plot, gettext("An improving player's rating against their true strength")),
         "error": error,
     }
 

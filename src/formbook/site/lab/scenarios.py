@@ -2,9 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from django.utils.translation import gettext_lazy
 
 from formbook.site.lab.experiment import Experiment
 from formbook.systems.elo import Elo
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
 
 Condition = Callable[[Experiment], bool]
 
@@ -16,14 +22,18 @@ _WIDEST_PACK = 60
 class Scenario:
     """A reader can move any control, so each sentence is shown only while it is true."""
 
-    title: str
+    title: "StrOrPromise"
     query: str
-    premise: str
-    advice: str = ""
+    premise: "StrOrPromise"
+    advice: "StrOrPromise" = ""
     advice_applies: Condition = lambda experiment: True
 
     def description(self, experiment: Experiment) -> str:
-        return f"{self.premise} {self.advice}" if self.advice_applies(experiment) else self.premise
+        return (
+            f"{self.premise} {self.advice}"
+            if self.advice_applies(experiment)
+            else str(self.premise)
+        )
 
 
 def _first_is_elo(experiment: Experiment) -> bool:
@@ -44,33 +54,44 @@ def _is_tight(experiment: Experiment) -> bool:
 
 SCENARIOS = {
     "improver": Scenario(
-        "An improving player",
+        gettext_lazy("An improving player"),
         "story=improver&rounds=120&k=12",
-        "Player 01 gets much better in mid-season. The others seem to dip, since the mean is held.",
-        "A small K is steady, and slow to notice. Raise it and watch the gap close.",
+        gettext_lazy(
+            "Player 01 gets much better in mid-season. The others seem to dip, since the "
+            "mean is held."
+        ),
+        gettext_lazy("A small K is steady, and slow to notice. Raise it and watch the gap close."),
         _first_is_elo,
     ),
     "newcomer": Scenario(
-        "A strong newcomer",
+        gettext_lazy("A strong newcomer"),
         "story=newcomer&rounds=80&k=16&vs=elo&vs-k=16&vs-boost=3",
-        "Player 01 joins halfway and is far above the start rating.",
-        "The second chart triples K for a player's first 30 matches, and gets there sooner.",
+        gettext_lazy("Player 01 joins halfway and is far above the start rating."),
+        gettext_lazy(
+            "The second chart triples K for a player's first 30 matches, and gets there sooner."
+        ),
         _second_triples_k,
     ),
     "pack": Scenario(
-        "A tight pack",
+        gettext_lazy("A tight pack"),
         "spread=40&k=48&tale=pack",
-        "These players are nearly equal, so luck has a large say in the table's order.",
-        "Here a small K does better than a large one.",
+        gettext_lazy(
+            "These players are nearly equal, so luck has a large say in the table's order."
+        ),
+        gettext_lazy("Here a small K does better than a large one."),
         _first_is_elo,
     ),
     "two-clubs": Scenario(
-        "Two clubs that rarely meet",
+        gettext_lazy("Two clubs that rarely meet"),
         "story=two-clubs&spread=120&rounds=90",
-        "The first half of the players are a much stronger club, and the clubs meet once in "
-        "15 rounds.",
-        "Each club's own order comes out well, but both hover round the start rating: points "
-        "cross only in matches between them. The ± doesn't know that.",
+        gettext_lazy(
+            "The first half of the players are a much stronger club, and the clubs meet "
+            "once in 15 rounds."
+        ),
+        gettext_lazy(
+            "Each club's own order comes out well, but both hover round the start "
+            "rating: points cross only in matches between them. The ± doesn't know that."
+        ),
     ),
 }
 

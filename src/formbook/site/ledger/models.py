@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext, gettext_lazy, pgettext_lazy
 
 from formbook.site.clubs.models import Club, Game, Player, Token
 from formbook.site.clubs.roles import Role
@@ -26,42 +27,54 @@ class State(models.TextChoices):
 class Hold(models.TextChoices):
     """Why a result waits for an officer."""
 
-    VISITOR = "visitor", "It was sent without the club's member link."
-    APPROVAL = "approval", "At this club an officer approves each report."
-    OLD = "old", "It is more than a week old."
-    FIRST_HERE = "first-here", "It is the first match here for a player from another club."
-    CHANGED_ROW = "changed-row", "It may be an earlier row of the imported file, changed."
-    OTHER_WINNER = "other-winner", "Someone else has reported these players with another result."
+    VISITOR = "visitor", gettext_lazy("It was sent without the club's member link.")
+    APPROVAL = "approval", gettext_lazy("At this club an officer approves each report.")
+    OLD = "old", gettext_lazy("It is more than a week old.")
+    FIRST_HERE = (
+        "first-here",
+        gettext_lazy("It is the first match here for a player from another club."),
+    )
+    CHANGED_ROW = (
+        "changed-row",
+        gettext_lazy("It may be an earlier row of the imported file, changed."),
+    )
+    OTHER_WINNER = (
+        "other-winner",
+        gettext_lazy("Someone else has reported these players with another result."),
+    )
 
 
 class Action(models.TextChoices):
-    REPORTED = "reported"
-    IMPORTED = "imported"
+    REPORTED = "reported", pgettext_lazy("what was done to a match", "Reported")
+    IMPORTED = "imported", pgettext_lazy("what was done to a match", "Imported")
     # From a row without a date, which was given one. A later import must not look for that date.
-    IMPORTED_UNDATED = "undated", "Imported"
+    IMPORTED_UNDATED = "undated", pgettext_lazy("what was done to a match", "Imported")
     # Its row was imported again, with details that it lacked.
-    REIMPORTED = "reimported", "Given more details by an import"
-    APPROVED = "approved"
-    CORRECTED = "corrected"
-    VOIDED = "voided"
-    UNDONE = "undone"
-    RESTORED = "restored"
-    DISPUTED = "disputed"
-    UPHELD = "upheld"
+    REIMPORTED = (
+        "reimported",
+        pgettext_lazy("what was done to a match", "Given more details by an import"),
+    )
+    APPROVED = "approved", pgettext_lazy("what was done to a match", "Approved")
+    CORRECTED = "corrected", pgettext_lazy("what was done to a match", "Corrected")
+    VOIDED = "voided", pgettext_lazy("what was done to a match", "Voided")
+    UNDONE = "undone", pgettext_lazy("what was done to a match", "Undone")
+    RESTORED = "restored", pgettext_lazy("what was done to a match", "Restored")
+    DISPUTED = "disputed", pgettext_lazy("what was done to a match", "Disputed")
+    UPHELD = "upheld", pgettext_lazy("what was done to a match", "Upheld")
     # A second report of the match let it count, or brought what the first one lacked.
-    CONFIRMED = "confirmed"
-    COMPLETED = "completed", "Given more details"
+    CONFIRMED = "confirmed", pgettext_lazy("what was done to a match", "Confirmed")
+    COMPLETED = "completed", pgettext_lazy("what was done to a match", "Given more details")
     # Its first report, or a later one, was taken away. It stands on the others.
-    WITHDRAWN = "withdrawn", "First report undone"
-    RESTATED = "restated", "Second report taken away"
+    WITHDRAWN = "withdrawn", pgettext_lazy("what was done to a match", "First report undone")
+    RESTATED = "restated", pgettext_lazy("what was done to a match", "Second report taken away")
     # It turned out to be a second report of another match, or not to be one.
-    JOINED = "joined", "Joined to another match"
-    SEPARATED = "separated", "Made a match of its own"
-    MOVED = "moved", "Moved within its day"
+    JOINED = "joined", pgettext_lazy("what was done to a match", "Joined to another match")
+    SEPARATED = "separated", pgettext_lazy("what was done to a match", "Made a match of its own")
+    MOVED = "moved", pgettext_lazy("what was done to a match", "Moved within its day")
     # One of its players was merged or split.
-    REASSIGNED = "reassigned", "Given another player"
+    REASSIGNED = "reassigned", pgettext_lazy("what was done to a match", "Given another player")
     # As it was before a change that has been undone.
-    PUT_BACK = "put-back", "Put back"
+    PUT_BACK = "put-back", pgettext_lazy("what was done to a match", "Put back")
 
 
 class Job(models.TextChoices):
@@ -143,10 +156,12 @@ class Change(models.Model):
         if self.user:
             return str(self.user.get_username())
         if self.sender:
-            return f"{self.sender}, by email"
+            return gettext("%(name)s, by email") % {"name": self.sender}
         if self.role == Role.ADMIN:
-            return "the API" if self.token_id else "the command line"
-        return f"a {Role(self.role).label.lower()}"
+            return gettext("the API") if self.token_id else gettext("the command line")
+        return {Role.VISITOR: gettext("a visitor"), Role.MEMBER: gettext("a member")}.get(
+            Role(self.role), gettext("an officer")
+        )
 
 
 class Edit(models.Model):

@@ -9,12 +9,14 @@ from collections.abc import Callable
 from email.utils import formataddr
 from typing import Any
 
+from django.conf import settings
 from django.core.mail import EmailMessage
 from django.template.loader import render_to_string
+from django.utils import translation
 
 from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.intake.players import PlayerIndex
-from formbook.site.ledger.models import State
+from formbook.site.ledger.models import Revision, State
 from formbook.site.mail.housekeeping import results_waiting
 from formbook.site.mail.links import link, token_of
 from formbook.site.mail.questions import MOST_QUESTIONS, questions_of
@@ -23,6 +25,7 @@ from formbook.site.mail_settings import MailSettings
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
 from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.web.identity import officer
+from formbook.site.web.languages import usual_language
 
 Kind = OutboundEmail.Kind
 Context = dict[str, Any]
@@ -30,6 +33,21 @@ Context = dict[str, Any]
 
 def compose(mail: MailSettings, outbound: OutboundEmail) -> EmailMessage | None:
     """Return the message to send, or None if there is no longer anything to say."""
+    with translation.override(_language(outbound)):
+        return _compose(mail, outbound)
+
+
+def _language(outbound: OutboundEmail) -> str:
+    """Return the language of the club concerned. Mail about the desk is English, as the desk is."""
+    if outbound.kind in (Kind.REMINDER, Kind.PROOF):
+        return settings.LANGUAGE_CODE
+    if outbound.in_reply_to and outbound.in_reply_to.club:
+        return usual_language([outbound.in_reply_to.club])
+    played_at = Revision.objects.filter(match__in=outbound.matches).current().values("club")
+    return usual_language(list(Club.objects.filter(pk__in=played_at) or Club.objects.all()))
+
+
+def _compose(mail: MailSettings, outbound: OutboundEmail) -> EmailMessage | None:
     context = _CONTEXTS[outbound.kind](outbound)
     if context is None:
         return None
@@ -58,6 +76,7 @@ def compose(mail: MailSettings, outbound: OutboundEmail) -> EmailMessage | None:
 def _headers(mail: MailSettings, outbound: OutboundEmail, stop: str) -> dict[str, str]:
     answered = outbound.in_reply_to
     headers = {
+        "Content-Language": translation.get_language(),
         "Auto-Submitted": "auto-replied" if answered else "auto-generated",
         # Exchange looks only at this.
         "X-Auto-Response-Suppress": "All",

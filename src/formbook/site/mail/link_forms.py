@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from formbook.site.mail.questions import Question
 from formbook.site.mailbox.limits import LONGEST_WORDS
@@ -21,7 +22,7 @@ class LinesField(forms.CharField):
 class AnswerForm(forms.Form):
     """A sender confirms their lines as they stand, puts them right, or presses an answer."""
 
-    lines = LinesField(label="Your results, one to a line", required=False)
+    lines = LinesField(label=gettext_lazy("Your results, one to a line"), required=False)
     answer = forms.ChoiceField(required=False)
     # The email's version when the page was drawn.
     seen = forms.CharField(widget=forms.HiddenInput, required=False)

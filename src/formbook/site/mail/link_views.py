@@ -13,6 +13,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
@@ -109,7 +110,9 @@ def _answered_email(token: str) -> InboundEmail:
 def _sender(outbound: OutboundEmail) -> Sender:
     sender = Sender.at(outbound.recipient.address)
     if not sender.is_known:
-        raise NotFoundError("The address that this link was sent to is no longer on the site.")
+        raise NotFoundError(
+            gettext("The address that this link was sent to is no longer on the site.")
+        )
     return sender
 
 
@@ -147,11 +150,11 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
 
     pressed = MatchActionForm(request.POST)
     if not pressed.is_valid():
-        raise NotAllowedError("This link can't do that.")
+        raise NotAllowedError(gettext("This link can't do that."))
     match, action = pressed.cleaned_data["match"], pressed.cleaned_data["do"]
     row = next((row for row in rows if row.summary.match.id == match), None)
     if not (row and row.actor):
-        raise NotAllowedError("This link is not for that match.")
+        raise NotAllowedError(gettext("This link is not for that match."))
     if action in (Answer.SAME, Answer.ANOTHER) and row.summary.is_emailed:
         reporters.answer_for(row.actor, match, Answer(action), TIME_TO_UNDO)
     elif action == "undo" and row.summary.is_emailed:
@@ -162,9 +165,9 @@ def results(request: HttpRequest, token: str) -> HttpResponse:
         if not form.is_valid():
             raise RefusalError(str(form.errors["reason"][0]))
         reporters.dispute(row.actor, row.summary.match.id, form.cleaned_data["reason"])
-        messages.success(request, "Thank you. An officer will look at it.")
+        messages.success(request, gettext("Thank you. An officer will look at it."))
     else:
-        raise NotAllowedError("This link can't do that.")
+        raise NotAllowedError(gettext("This link can't do that."))
     return redirect("mail-results", token)
 
 

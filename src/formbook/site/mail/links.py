@@ -3,14 +3,15 @@
 from django.conf import settings
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext_lazy
 
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.mailbox.models import OutboundEmail, Recipient
 from formbook.site.web.converters import parse_id
 
-_SPENT = (
-    "This link is wrong or has expired: one lasts 30 days. "
-    "If it was broken over two lines, copy the whole of it."
+_SPENT = gettext_lazy(
+    "This link is wrong or has expired: one lasts 30 days. If it was broken over "
+    "two lines, copy the whole of it."
 )
 
 
@@ -35,14 +36,14 @@ def outbound_at(token: str, *kinds: OutboundEmail.Kind) -> OutboundEmail:
     )
     outbound = outbound_emails.filter(pk=_id_in(token)).first()
     if outbound is None or not constant_time_compare(token, token_of(outbound)):
-        raise NotFoundError(_SPENT)
+        raise NotFoundError(str(_SPENT))
     return outbound
 
 
 def recipient_at(token: str) -> Recipient:
     recipient = Recipient.objects.filter(pk=_id_in(token)).first()
     if recipient is None or not constant_time_compare(token, token_of(recipient)):
-        raise NotFoundError(_SPENT)
+        raise NotFoundError(str(_SPENT))
     return recipient
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from zoneinfo import ZoneInfo
 
 from django.contrib.humanize.templatetags.humanize import ordinal
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from formbook.sentences import Verdict
 from formbook.site.clubs.models import Club, Game
@@ -44,7 +44,9 @@ class ParsedResult:
         )
         verb = "drew with" if len(set(result.places)) == 1 else "beat"
         places = zip(result.places, (winners, *others), strict=True)
-        field = ", ".join(f"{ordinal(place)} {side}" for place, side in places)
+        # The line will be read again, and the reader knows only English.
+        with translation.override("en"):
+            field = ", ".join(f"{ordinal(place)} {side}" for place, side in places)
         said = field if len(others) > 1 else f"{winners} {verb} {others[0]}"
         said = f"{said} {format_score(result.score, '-')}".strip()
         length = f", {result.length} points" if self.length_given else ""

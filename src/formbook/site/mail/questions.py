@@ -57,7 +57,7 @@ def questions_of(email: InboundEmail, player_index: PlayerIndex) -> list[Questio
     return [
         detailed[line]
         if line in detailed and code in (Reason.UNCLEAR, Reason.REFUSED)
-        else Question(line, Reason(code).label)
+        else Question(line, str(Reason(code).label))
         for line, code in email.questions
     ]
 

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
 from django.utils import timezone
-from django.utils.translation import ngettext
 
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.players import PlayerIndex, locked_with_players
@@ -24,6 +23,7 @@ from formbook.site.mail.venue import is_written_to_site, venue_of
 from formbook.site.mailbox import limits, outbox
 from formbook.site.mailbox.codes import Reason, SenderCheck
 from formbook.site.mailbox.models import InboundEmail, OutboundEmail
+from formbook.wording import plural
 
 # A clock that was never set starts at 1970, 2000 or 2001.
 _EARLIEST_DATE = datetime(2005, 1, 1, tzinfo=UTC)
@@ -43,7 +43,7 @@ class Outcome:
         if self.is_repeat:
             return "This message has been delivered before. Nothing has changed."
         count = self.email.results.count()
-        took = ngettext("Took {} result.", "Took {} results.", count).format(count) if count else ""
+        took = f"Took {plural(count, 'result')}." if count else ""
         rest = {
             State.WAITING: "The rest waits for an officer."
             if count

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from formbook.site.ledger.models import Hold, Revision, State
 from formbook.site.mailbox.models import OutboundEmail
 from formbook.site.standings.memory import standings_of
@@ -28,17 +30,20 @@ class MatchSummary:
     @property
     def remark(self) -> str:
         if self.current.state == State.VOID:
-            return "It is void, and counts for nothing."
+            return gettext("It is void, and counts for nothing.")
         sentences = []
         if self.is_duplicate:
-            sentences.append("Someone had already reported it, so it is recorded once.")
+            sentences.append(gettext("Someone had already reported it, so it is recorded once."))
         if self.is_asked:
-            sentences += [self.current.get_hold_display(), "Is yours the same match, or another?"]
+            sentences += [
+                self.current.get_hold_display(),
+                gettext("Is yours the same match, or another?"),
+            ]
         elif self.current.state == State.WAITING:
             why = self.current.get_hold_display()
-            sentences += ["It waits for an officer, and moves no rating yet.", why]
+            sentences += [gettext("It waits for an officer, and moves no rating yet."), why]
         elif self.current.disputed:
-            sentences.append("It is disputed, and counts until an officer decides.")
+            sentences.append(gettext("It is disputed, and counts until an officer decides."))
         return " ".join(sentences)
 
 

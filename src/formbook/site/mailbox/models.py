@@ -63,11 +63,11 @@ class InboundEmail(models.Model):
     def reason(self) -> str:
         """Why the email is not done, in sentences."""
         codes = dict.fromkeys([*self.reasons, *(code for _, code in self.questions)])
-        return " ".join(Reason(code).label for code in codes)
+        return " ".join(str(Reason(code).label) for code in codes)
 
     @property
     def why_club(self) -> str:
-        return ClubSource(self.club_source).label.format(club=self.club) if self.club_source else ""
+        return ClubSource(self.club_source).label % {"club": self.club} if self.club_source else ""
 
     @property
     def version(self) -> str:

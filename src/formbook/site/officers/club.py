@@ -16,6 +16,7 @@ from formbook.site.intake.refusals import NotFoundError
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.forms import ClubSettingsForm
 from formbook.site.officers.previews import finished
+from formbook.site.web.languages import usual_language
 from formbook.site.web.responses import form_view, posted
 from formbook.site.web.scope import scope_of
 
@@ -55,7 +56,9 @@ def settings_page(request: HttpRequest, club: str) -> HttpResponse:
 @never_cache
 @require_safe
 def sheet(request: HttpRequest, club: str) -> HttpResponse:
-    return render(request, "officers/sheet.html", _member_link(request, as_officer(request, club)))
+    own = as_officer(request, club)
+    context = _member_link(request, own) | {"club_language": usual_language([own])}
+    return render(request, "officers/sheet.html", context)
 
 
 @login_required

@@ -8,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
 from django.contrib.auth.models import User
+from django.utils.translation import gettext_lazy
 
 from formbook.site.clubs.models import Club, Game, Named, Site
 from formbook.site.web.forms import NameField, length_field, reason_field
@@ -17,7 +18,7 @@ from formbook.site.web.result_form import ResultForm
 class SignInForm(AuthenticationForm):
     error_messages = {
         **AuthenticationForm.error_messages,
-        "invalid_login": "That username and password don't match. Try again.",
+        "invalid_login": gettext_lazy("That username and password don't match. Try again."),
     }
 
     def clean_username(self) -> str:

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 import polars as pl
+from django.utils.translation import gettext
 
 from formbook import name_matching
 from formbook.matches import Array
@@ -74,6 +75,8 @@ class Directory:
         return numbers_below(len(self))
 
     def name(self, player: int) -> str:
+        if player in self.erased:
+            return gettext("Former player %(number)s") % {"number": player}
         return self.names[player] if 0 <= player < len(self) else ""
 
     def called(self, name: str) -> list[int]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+from django.utils.translation import gettext, gettext_lazy, ngettext
+
 from formbook.site.ledger.results import DETAILS, Result
 from formbook.site.ledger.scores import Score, score_in_words
 from formbook.site.standings.directory import Directory
@@ -13,10 +15,22 @@ from formbook.systems.explanation import Explanation
 
 # For each outcome: what is said of a player alone, and of one in a team.
 _SUMMARIES = {
-    "win": ("Beat {opponent}", "Beat {opponent}, with {partners}"),
-    "draw": ("Drew with {opponent}", "Drew with {opponent}, with {partners}"),
-    "loss": ("Lost to {opponent}", "Lost to {opponent}, with {partners}"),
-    "field": ("Placed {place} of {sides}", "Placed {place} of {sides}, with {partners}"),
+    "win": (
+        gettext_lazy("Beat %(opponent)s"),
+        gettext_lazy("Beat %(opponent)s, with %(partners)s"),
+    ),
+    "draw": (
+        gettext_lazy("Drew with %(opponent)s"),
+        gettext_lazy("Drew with %(opponent)s, with %(partners)s"),
+    ),
+    "loss": (
+        gettext_lazy("Lost to %(opponent)s"),
+        gettext_lazy("Lost to %(opponent)s, with %(partners)s"),
+    ),
+    "field": (
+        gettext_lazy("Placed %(place)s of %(sides)s"),
+        gettext_lazy("Placed %(place)s of %(sides)s, with %(partners)s"),
+    ),
 }
 
 
@@ -101,14 +115,31 @@ class NamedMatch:
     @property
     def headline(self) -> str:
         first, second, *_ = self.ranked
-        if len(self.sides) == 2 and self.drawn:
-            return f"{first.name} drew with {second.name}"
+        # In many languages the verb agrees with the number of players before it.
         if len(self.sides) == 2:
-            return f"{first.name} beat {second.name}"
-        winners = " and ".join(side.name for side in self.sides if side.place == 1)
+            names, count = {"first": first.name, "second": second.name}, len(first.players)
+            if self.drawn:
+                return (
+                    ngettext(
+                        "%(first)s drew with %(second)s", "%(first)s drew with %(second)s", count
+                    )
+                    % names
+                )
+            return ngettext("%(first)s beat %(second)s", "%(first)s beat %(second)s", count) % names
+        best = [side for side in self.sides if side.place == 1]
+        winners = f" {gettext('and')} ".join(side.name for side in best)
+        facts = {"winners": winners, "sides": len(self.sides)}
         if self.drawn:
-            return f"{winners} tied in a field of {len(self.sides)}"
-        return f"{winners} won a field of {len(self.sides)}"
+            return gettext("%(winners)s tied in a field of %(sides)s") % facts
+        count = sum(len(side.players) for side in best)
+        return (
+            ngettext(
+                "%(winners)s won a field of %(sides)s",
+                "%(winners)s won a field of %(sides)s",
+                count,
+            )
+            % facts
+        )
 
 
 @dataclass(frozen=True)
@@ -144,9 +175,13 @@ class PlayerMatch:
         partners = " & ".join(seat.name for seat in own.players if seat.id != self.player)
         alone, in_a_team = _SUMMARIES["field" if len(sides) > 2 else self.outcome]
         opponent = sides[sides[0] is own].name
-        return (in_a_team if partners else alone).format(
-            opponent=opponent, partners=partners, place=own.place, sides=len(sides)
-        )
+        facts = {
+            "opponent": opponent,
+            "partners": partners,
+            "place": own.place,
+            "sides": len(sides),
+        }
+        return (in_a_team if partners else alone) % facts
 
 
 def rated_match(standings: Standings, index: int) -> NamedMatch:

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django import forms
 from django.forms.renderers import DjangoTemplates
 from django.http import HttpRequest
 from django.template.loader import get_template
+from django.utils.translation import gettext, gettext_lazy
 
 from formbook.site.clubs.models import LONGEST_NAME
 from formbook.site.intake.checks import LONGEST_LENGTH
 from formbook.site.intake.newcomers import tidy_name
 from formbook.site.intake.refusals import NotAllowedError, RefusalError
 from formbook.site.ledger.models import LONGEST_REASON
+
+if TYPE_CHECKING:
+    from django_stubs_ext import StrOrPromise
+
+_LENGTH = gettext_lazy("Match length")
 
 
 class Renderer(DjangoTemplates):
@@ -37,23 +43,23 @@ class NameField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
-def length_field(label: str = "Match length", **options: Any) -> forms.IntegerField:
+def length_field(label: "StrOrPromise" = _LENGTH, **options: Any) -> forms.IntegerField:
     widget = forms.NumberInput({"inputmode": "numeric"})
     return forms.IntegerField(
         label=label, min_value=1, max_value=LONGEST_LENGTH, widget=widget, **options
     )
 
 
-def date_field(label: str, **options: Any) -> forms.DateField:
+def date_field(label: "StrOrPromise", **options: Any) -> forms.DateField:
     widget = forms.DateInput({"type": "date"}, "%Y-%m-%d")
     return forms.DateField(label=label, input_formats=["%Y-%m-%d"], widget=widget, **options)
 
 
-def reason_field(label: str, **options: Any) -> forms.CharField:
+def reason_field(label: "StrOrPromise", **options: Any) -> forms.CharField:
     return forms.CharField(
         label=label,
         max_length=LONGEST_REASON,
-        error_messages={"required": "Give a reason, in a few words."},
+        error_messages={"required": gettext_lazy("Give a reason, in a few words.")},
         **options,
     )
 
@@ -67,7 +73,8 @@ def optional_reason(request: HttpRequest) -> str:
         return str(optional_reason_field().clean(request.POST.get("reason")))
     except forms.ValidationError:
         raise RefusalError(
-            f"A reason is plain text of at most {LONGEST_REASON} characters."
+            gettext("A reason is plain text of at most %(most)s characters.")
+            % {"most": LONGEST_REASON}
         ) from None
 
 
@@ -84,9 +91,9 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
 
 class SearchForm(forms.Form):
     q = forms.CharField(
-        label="Find a name", required=False, max_length=200, widget=forms.SearchInput
+        label=gettext_lazy("Find a name"), required=False, max_length=200, widget=forms.SearchInput
     )
 
 
 class ReasonForm(forms.Form):
-    reason = reason_field("Reason")
+    reason = reason_field(gettext_lazy("Reason"))

@@ -8,6 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext
 
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.web.errors import message_page
@@ -43,7 +44,7 @@ def size_limit(get_response: View) -> View:
         if str(length).isdecimal() and int(length) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
             is_desk = request.path_info.startswith("/desk/") and request.user.is_authenticated
             if not is_desk:
-                return message_page(request, "A request can be at most 1 MiB.", 413)
+                return message_page(request, gettext("A request can be at most 1 MiB."), 413)
         return get_response(request)
 
     return middleware
@@ -62,9 +63,11 @@ class PrivateSiteMiddleware(MiddlewareMixin):
         if response.status_code != 405:
             return response
         allowed = ", ".join(sorted(response["Allow"].split(", ")))
-        message = f"This address takes only {allowed}."
+        message = gettext("This address takes only %(methods)s.") % {"methods": allowed}
         if request.method == "GET" and not request.path_info.startswith("/api/"):
-            message = "This address belongs to a button, and is not a page. Nothing has changed."
+            message = gettext(
+                "This address belongs to a button, and is not a page. Nothing has changed."
+            )
         page = message_page(request, message, 405)
         page["Allow"] = allowed
         return page

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from django.http import QueryDict
 from django.utils.formats import date_format
+from django.utils.translation import gettext
 
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
 from formbook.site.intake.newcomers import Namesake, Who, tidy_name
@@ -57,7 +58,15 @@ def chips(scope: Scope, players: list[int]) -> list[Option]:
 def _namesake_details(scope: Scope, namesake: int) -> str:
     """Describe a namesake. Two may share a club and an evening, so the rating is given too."""
     rating = points(scope.standings.rating(namesake).rating, scope.game.system.decimals)
-    return ", ".join(filter(None, (club_and_last_match(scope, namesake), f"rated {rating}")))
+    return ", ".join(
+        filter(
+            None,
+            (
+                club_and_last_match(scope, namesake),
+                gettext("rated %(rating)s") % {"rating": rating},
+            ),
+        )
+    )
 
 
 def club_and_last_match(scope: Scope, player: int) -> str:
@@ -67,9 +76,11 @@ def club_and_last_match(scope: Scope, player: int) -> str:
     last = max((career.last_played for career in careers if career.last_played), default=None)
     club = scope.clubs_by_id[careers[0].clubs[0]]
     if last is None:
-        return f"{club}, no match yet" if scope.has_clubs else "no match yet"
-    day = date_format(last, "j M Y")
-    return f"{club}, last played {day}" if scope.has_clubs else f"last played {day}"
+        played = gettext("no match yet")
+    else:
+        day = date_format(last, "SHORT_DATE_FORMAT")
+        played = gettext("last played %(day)s") % {"day": day}
+    return f"{club}, {played}" if scope.has_clubs else played
 
 
 @dataclass
@@ -126,8 +137,8 @@ class NameBox:
             # The answer lapses if someone of this name has been added since it was given.
             add = f"{_NAMESAKE if same else _NEW}|{self.text}"
             meant[add] = Namesake(name) if same else name
-            detail = "a new player of the same name" if same else "a new player"
-            self.options.append(Option(add, f"Add {name}", detail))
+            detail = gettext("a new player of the same name") if same else gettext("a new player")
+            self.options.append(Option(add, gettext("Add %(name)s") % {"name": name}, detail))
         if self.answer not in meant and len(same) == 1:
             # A twin is never made unasked, and neither is a stranger taken for a member.
             is_ours = (
@@ -138,5 +149,7 @@ class NameBox:
         if not near and may_add:
             self.answer = f"{_NEW}|{self.text}"
         if self.answer not in meant:
-            self.error = "Who do you mean?" if near else "Nobody has a name like that."
+            self.error = (
+                gettext("Who do you mean?") if near else gettext("Nobody has a name like that.")
+            )
         return meant.get(self.answer)

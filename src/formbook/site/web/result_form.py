@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import HttpRequest, QueryDict
 from django.template.loader import render_to_string
+from django.utils.translation import gettext, gettext_lazy, pgettext
 
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.newcomers import Who
@@ -21,10 +22,10 @@ from formbook.site.web.side_form import Shape, side_forms
 _COMMON_LENGTHS = (1, 3, 5, 7, 9, 11)
 _NEITHER = "neither"
 _WHO_WAS_HOME = {
-    Game.HomeSide.HOME.value: "Who was at home?",
-    Game.HomeSide.WHITE.value: "Who had White?",
-    Game.HomeSide.FIRST.value: "Who moved first?",
-    "": "Who was at home, or moved first?",
+    Game.HomeSide.HOME.value: gettext_lazy("Who was at home?"),
+    Game.HomeSide.WHITE.value: gettext_lazy("Who had White?"),
+    Game.HomeSide.FIRST.value: gettext_lazy("Who moved first?"),
+    "": gettext_lazy("Who was at home, or moved first?"),
 }
 
 
@@ -45,36 +46,42 @@ class ResultForm(forms.Form):
     """The facts of a match, with a `SideForm` for each of its sides."""
 
     length = length_field(required=False)
-    other_length = length_field("Another length", required=False)
-    draw = forms.BooleanField(label="It was a draw", required=False)
-    date = date_field("Date played", required=False, help_text="Leave it blank for today.")
-    unrated = forms.BooleanField(
-        label="Not rated",
+    other_length = length_field(gettext_lazy("Another length"), required=False)
+    draw = forms.BooleanField(label=gettext_lazy("It was a draw"), required=False)
+    date = date_field(
+        gettext_lazy("Date played"),
         required=False,
-        help_text="Money play, a walkover or an unfinished match.",
+        help_text=gettext_lazy("Leave it blank for today."),
+    )
+    unrated = forms.BooleanField(
+        label=gettext_lazy("Not rated"),
+        required=False,
+        help_text=gettext_lazy("Money play, a walkover or an unfinished match."),
     )
 
     score = ScoreField(
-        label="Score",
+        label=gettext_lazy("Score"),
         required=False,
         max_length=1000,
         widget=forms.TextInput(
-            {"placeholder": "Optional, winner first: 7-3", "autocomplete": "off"}
+            {"placeholder": gettext_lazy("Optional, winner first: 7-3"), "autocomplete": "off"}
         ),
     )
     home = forms.ChoiceField(required=False, widget=forms.RadioSelect)
     context = forms.CharField(
+        label=gettext_lazy("Context"),
         required=False,
         max_length=LONGEST_CONTEXT,
         widget=forms.TextInput({"list": "contexts", "autocomplete": "off"}),
-        help_text="Such as the surface or the map.",
+        help_text=gettext_lazy("Such as the surface or the map."),
     )
     note = forms.CharField(
+        label=gettext_lazy("Note"),
         required=False,
         max_length=LONGEST_NOTE,
-        help_text="Anyone who can see the match can read it.",
+        help_text=gettext_lazy("Anyone who can see the match can read it."),
     )
-    uneven = forms.BooleanField(label="Yes, the sides were uneven", required=False)
+    uneven = forms.BooleanField(label=gettext_lazy("Yes, the sides were uneven"), required=False)
 
     def __init__(
         self,
@@ -89,9 +96,9 @@ class ResultForm(forms.Form):
         super().__init__(data if sent else None, initial=None if sent else data.dict())
         self.scope, self.club, self.values, self.already = scope, club, data, already
         game = scope.game
-        self.shapes = {Shape.DUEL: "One against one"}
-        self.shapes |= {Shape.TEAMS: "Teams"} if game.has_teams else {}
-        self.shapes |= {Shape.FIELD: "A ranked field"} if game.has_fields else {}
+        self.shapes = {Shape.DUEL: gettext("One against one")}
+        self.shapes |= {Shape.TEAMS: gettext("Teams")} if game.has_teams else {}
+        self.shapes |= {Shape.FIELD: gettext("A ranked field")} if game.has_fields else {}
         self.shape = next((each for each in self.shapes if each == data.get("shape")), Shape.DUEL)
         self.sides = side_forms(scope, data, self.shape, sent=sent, already=already)
         self.contexts = scope.standings.log.details.contexts
@@ -103,7 +110,9 @@ class ResultForm(forms.Form):
         if not (game.has_scores or (old and old.score)):
             del self.fields["score"]
         elif self.shape == Shape.FIELD:
-            self.fields["score"].widget.attrs["placeholder"] = "Optional, as listed: 52, 47, 30"
+            self.fields["score"].widget.attrs["placeholder"] = gettext(
+                "Optional, as listed: 52, 47, 30"
+            )
         if not (self.contexts or game.system.new_pool or (old and old.context)):
             del self.fields["context"]
         if self.shape == Shape.FIELD or not (game.home_side or (old and old.home is not None)):
@@ -111,10 +120,14 @@ class ResultForm(forms.Form):
             return
         home: Any = self.fields["home"]
         home.label = _WHO_WAS_HOME[game.home_side]
-        home.choices = ({"": "As before"} if old else {}) | {
-            "0": "The winner, or in a draw the first side" if game.has_draws else "The winner",
-            "1": "The loser, or in a draw the second side" if game.has_draws else "The loser",
-            _NEITHER: "Neither",
+        home.choices = ({"": gettext("As before")} if old else {}) | {
+            "0": gettext("The winner, or in a draw the first side")
+            if game.has_draws
+            else gettext("The winner"),
+            "1": gettext("The loser, or in a draw the second side")
+            if game.has_draws
+            else gettext("The loser"),
+            _NEITHER: gettext("Neither"),
         }
 
     @property
@@ -148,7 +161,7 @@ class ResultForm(forms.Form):
             side.full_clean()
         sides = [side for side in self.sides if self.shape != Shape.FIELD or not side.is_blank]
         if len(sides) < 2:
-            self.add_error(None, "Name at least two players.")
+            self.add_error(None, gettext("Name at least two players."))
         elif not self.has_faults:
             self._check_sizes([len(side.players) for side in sides])
         if self.has_faults:
@@ -171,14 +184,18 @@ class ResultForm(forms.Form):
 
     def _check_sizes(self, sizes: list[int]) -> None:
         if len(self.cleaned_data.get("score", ())) % len(sizes):
-            self.add_error("score", "Give one number for each side, such as 7-3.")
+            self.add_error("score", gettext("Give one number for each side, such as 7-3."))
         # A tap that was meant to replace a player adds one instead.
         was = sorted(map(len, self.already.sides)) if self.already else None
         if len(set(sizes)) > 1 and sorted(sizes) != was and not self.cleaned_data["uneven"]:
+            against = f" {pgettext('between the sizes of sides', 'against')} ".join(map(str, sizes))
             self.add_error(
                 "uneven",
-                f"That is {' against '.join(map(str, sizes))}. If that is right, tick this box. "
-                "If not, change the players above.",
+                gettext(
+                    "That is %(sizes)s. If that is right, tick this box. If not, change the "
+                    "players above."
+                )
+                % {"sizes": against},
             )
 
     def _details(self, sides: int) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext, gettext_lazy
 
 from formbook.site.clubs.models import Club, Game, Season, Site
 from formbook.site.clubs.roles import Actor
@@ -22,7 +23,7 @@ from formbook.site.standings.standings import Standings
 from formbook.site.web.identity import actor_of
 from formbook.wording import did_you_mean
 
-NOT_SET_UP = (
+NOT_SET_UP = gettext_lazy(
     "This site is not set up yet. Its admin should open the link that formbook serve printed."
 )
 ClubOrGame = TypeVar("ClubOrGame", Club, Game)
@@ -76,7 +77,7 @@ class Scope:
     @property
     def first_game(self) -> Game:
         if not self.games:
-            raise NotFoundError(NOT_SET_UP)
+            raise NotFoundError(str(NOT_SET_UP))
         return self.games[0]
 
     def default_game(self, club: Club | None) -> Game:
@@ -180,7 +181,7 @@ class Scope:
         """Return a known player's career in this game, following merges."""
         player = self.player_index.directory.successor(player)
         if not self.player_index.has_played(player):
-            raise NotFoundError(f"There is no player {player}.")
+            raise NotFoundError(gettext("There is no player %(number)s.") % {"number": player})
         return Career(self.standings, player)
 
     @cached_property
@@ -193,7 +194,10 @@ class Scope:
         """Return one of this club's seasons, and choose its game."""
         found = Season.objects.filter(pk=season, club=self.club).first()
         if found is None:
-            raise NotFoundError(f"{self.club} has no season {season}.")
+            raise NotFoundError(
+                gettext("%(club)s has no season %(season)s.")
+                % {"club": self.club, "season": season}
+            )
         self.at(found.club_id, found.game_id)
         return found
 
@@ -244,9 +248,13 @@ def _by_slug(among: list[ClubOrGame], slug: str, what: str) -> ClubOrGame:
     for each in among:
         if each.slug == slug:
             return each
-    raise NotFoundError(
-        f'There is no {what} "{slug[:80]}".{did_you_mean(slug[:80], (each.slug for each in among))}'
+    name = slug[:80]
+    missing = (
+        gettext('There is no club "%(name)s".') % {"name": name}
+        if what == "club"
+        else gettext('There is no game "%(name)s".') % {"name": name}
     )
+    raise NotFoundError(missing + did_you_mean(name, (each.slug for each in among)))
 
 
 def scope_of(request: HttpRequest) -> Scope:

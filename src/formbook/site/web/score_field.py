@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy
 
 from formbook.site.ledger.scores import Score, format_score, parse_number
 
@@ -16,7 +17,9 @@ _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 class ScoreField(forms.CharField):
     """A score as typed. Its value is a flat list, since only the form knows the sides' number."""
 
-    default_error_messages = {"invalid": "Write a score as 7-3, and sets as 21-17, 18-21, 21-9."}
+    default_error_messages = {
+        "invalid": gettext_lazy("Write a score as 7-3, and sets as 21-17, 18-21, 21-9.")
+    }
 
     def clean(self, value: Any) -> list[float]:
         text = super().clean(value).translate(_DASHES)

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext, gettext_lazy
 
 from formbook.site.intake.checks import MOST_PLAYERS
 from formbook.site.intake.newcomers import Who
@@ -15,7 +16,7 @@ from formbook.site.web.scope import Scope
 
 _ROWS_OF_A_FIELD = 4
 _LAST_PLACE = 999
-_BAD_PLACE = "A place is a whole number, such as 1."
+_BAD_PLACE = gettext_lazy("A place is a whole number, such as 1.")
 
 
 class Shape(StrEnum):
@@ -29,7 +30,10 @@ class Shape(StrEnum):
         return cls.FIELD if sides > 2 else cls.TEAMS if len(result.players) > sides else cls.DUEL
 
 
-_LEGENDS = {Shape.DUEL: ("Winner", "Loser"), Shape.TEAMS: ("Winners", "Losers")}
+_LEGENDS = {
+    Shape.DUEL: (gettext_lazy("Winner"), gettext_lazy("Loser")),
+    Shape.TEAMS: (gettext_lazy("Winners"), gettext_lazy("Losers")),
+}
 
 
 class SideForm(forms.Form):
@@ -39,6 +43,7 @@ class SideForm(forms.Form):
     """
 
     place = forms.IntegerField(
+        label=gettext_lazy("Place"),
         required=False,
         min_value=1,
         max_value=_LAST_PLACE,
@@ -66,7 +71,11 @@ class SideForm(forms.Form):
         )
         if shape != Shape.FIELD:
             del self.fields["place"]
-        self.legend = _LEGENDS[shape][number] if shape in _LEGENDS else f"Side {number + 1}"
+        self.legend = (
+            _LEGENDS[shape][number]
+            if shape in _LEGENDS
+            else gettext("Side %(number)s") % {"number": number + 1}
+        )
         tapped = filter(None, map(parse_id, data.getlist(self.add_prefix("side"))))
         self.picked = [
             player
@@ -103,7 +112,7 @@ class SideForm(forms.Form):
         named = typed if typed and self.takes_one else [*self.picked, *typed]
         self.players = [who for who in named if who is not None]
         if self.shape != Shape.FIELD and self.is_blank:
-            raise forms.ValidationError("Choose a player, or type a name.")
+            raise forms.ValidationError(gettext("Choose a player, or type a name."))
         if self.cleaned_data.get("place", 1) is None and not self.is_blank:
             self.add_error("place", _BAD_PLACE)
 

@@ -3,10 +3,12 @@
 import re
 from textwrap import fill
 from typing import Any
+from unicodedata import east_asian_width
 from urllib.parse import quote, urlencode
 
 from django import template
 from django.conf import settings
+from django.utils.translation import get_language, gettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.mail.fetching import unfetched_emails
@@ -38,8 +40,14 @@ def behind_margin(text: str, mark: str = MARGIN) -> str:
     lines = filter(str.strip, text.split("\n"))
     margin = f"{mark} "
     return "\n".join(
-        fill(each[:500], 68, initial_indent=margin, subsequent_indent=margin) for each in lines
+        fill(each[:500], _width(each), initial_indent=margin, subsequent_indent=margin)
+        for each in lines
     )
+
+
+def _width(line: str) -> int:
+    """Japanese and Chinese characters take two columns each."""
+    return 34 if any(east_asian_width(letter) in "WF" for letter in line) else 68
 
 
 _MOST_ON_THE_DESK = 10
@@ -53,7 +61,11 @@ def how_to_write(scope: Scope, club: Club | None) -> dict[str, str]:
     )
     length = club.length_for(scope.game) if club else scope.usual_length
     # The name is nobody's, so that an example sent as it stands records nothing.
-    example = "I beat NAME" + (f" {length}-{length // 2}" if scope.game.has_lengths else "")
+    if get_language() == settings.LANGUAGE_CODE:
+        example = "I beat NAME" + (f" {length}-{length // 2}" if scope.game.has_lengths else "")
+    else:
+        # Only English verbs are understood, and this has none.
+        example = gettext("WINNER %(won)s LOSER %(lost)s") % {"won": length, "lost": length // 2}
     body = f"Game: {scope.game}\r\n{example}" if scope.has_games else example
     query = urlencode({"subject": "Result", "body": body}, quote_via=quote)
     return {"address": address, "example": example, "link": f"mailto:{quote(address, '@')}?{query}"}

@@ -6,12 +6,12 @@ from typing import Any
 
 from django import template
 from django.template import Context
-from django.utils.formats import get_format
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import get_language, gettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.web.scope import Scope
+from formbook.wording import local_number
 
 register = template.Library()
 
@@ -22,7 +22,7 @@ _RIGHT_TO_LEFT = re.compile(rf"{_LETTERS}(?:[ .'\"’\u200c-]+{_LETTERS})*")
 
 @register.filter
 def points(value: float | None, decimals: int = 0) -> str:
-    return "" if value is None else _local(f"{value:.{decimals}f}")
+    return "" if value is None else local_number(f"{value:.{decimals}f}")
 
 
 @register.filter
@@ -46,18 +46,13 @@ def trend(value: float | None) -> str:
 
 
 @register.filter
-def percent(value: float) -> str:
-    return gettext("%(number)s%%") % {"number": f"{value * 100:.0f}"}
+def percent(value: float, decimals: int = 0) -> str:
+    return gettext("%(number)s%%") % {"number": points(value * 100, decimals)}
 
 
 @register.filter
 def figure(value: float) -> str:
-    return _local(f"{value:.6g}")
-
-
-def _local(number: str) -> str:
-    """Give a number a true minus and the language's decimal mark. It is then only for reading."""
-    return number.replace("-", "−").replace(".", get_format("DECIMAL_SEPARATOR"))
+    return local_number(f"{value:.6g}")
 
 
 @register.filter

@@ -4,10 +4,12 @@
 
 const SECONDS_TO_PLAY = 8;
 const MILLISECONDS_WHEN_BUSY = 250;
+const NUMBERS = new Intl.NumberFormat(document.documentElement.lang, { useGrouping: false, maximumFractionDigits: 9 });
 
 // Keeps one request in flight, and then sends the newest values.
 // `whenDone` gets the last request's error, which is blank if there was none.
-function redrawer(address, whenDone) {
+// `words` has the page's own wording of two errors.
+function redrawer(address, words, whenDone) {
   let wanted = null;
   let busy = false;
 
@@ -27,7 +29,7 @@ function redrawer(address, whenDone) {
       }
     } else {
       const isExplained = response.headers.get("Content-Type")?.startsWith("text/plain") && response.status < 500;
-      return isExplained ? text : "The server could not draw that. Reload the page.";
+      return isExplained ? text : words.notDrawn;
     }
     return "";
   }
@@ -39,7 +41,7 @@ function redrawer(address, whenDone) {
     let error;
     while (wanted !== null) {
       [query, wanted] = [wanted, null];
-      error = await draw(query).catch(() => "The server did not answer.");
+      error = await draw(query).catch(() => words.noAnswer);
     }
     busy = false;
     whenDone(error, query);
@@ -80,12 +82,12 @@ function makeLive(form) {
     showLoading();
   }
 
-  const redraw = redrawer(form.dataset.redraws, (error, query) => {
+  const redraw = redrawer(form.dataset.redraws, errorLine.dataset, (error, query) => {
     drawn = error ? null : query;
     showError(error);
     settle();
   });
-  const redrawMany = redrawer(form.dataset.manySeasons, (error, query) => {
+  const redrawMany = redrawer(form.dataset.manySeasons, errorLine.dataset, (error, query) => {
     manyDrawn = error ? null : query;
     if (error) manyAsked = null;
     error ? showError(error) : showLoading();
@@ -115,7 +117,7 @@ function makeLive(form) {
     }
     if (scrubber && scrubber.value === scrubber.max) values.delete(scrubber.name);
     const shown = control.id && form.querySelector(`output[for="${control.id}"]`);
-    if (shown) shown.value = control.value;
+    if (shown) shown.value = NUMBERS.format(control.value);
     moved = true;
     showLoading();
     redraw(String(values));
@@ -153,13 +155,14 @@ function makeLive(form) {
 
   const playButton = form.querySelector("[data-plays]");
   if (playButton) {
-    const pause = () => { clearInterval(timer); timer = null; playButton.textContent = "Play"; settle(); };
+    const playLabel = playButton.textContent;
+    const pause = () => { clearInterval(timer); timer = null; playButton.textContent = playLabel; settle(); };
     playButton.hidden = false;
     scrubber.addEventListener("input", () => timer && pause());
     playButton.addEventListener("click", () => {
       if (timer) return pause();
       if (scrubber.value === scrubber.max) scrubber.value = 0;
-      playButton.textContent = "Pause";
+      playButton.textContent = playButton.dataset.pause;
       timer = setInterval(() => {
         scrubber.stepUp();
         change(scrubber);
