@@ -11,6 +11,7 @@ from django.utils import timezone
 import formbook as fb
 from formbook.cli import run
 from formbook.site import boot
+from formbook.site.chat import services
 from formbook.site.clubs.keys import issue_token
 from formbook.site.clubs.models import Club, Game
 from tests.cli.conftest import Done
@@ -24,6 +25,12 @@ def _quick_site(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     # Otherwise each new client would index every static file.
     settings.WHITENOISE_AUTOREFRESH = True
+
+
+@pytest.fixture(autouse=True)
+def _no_real_chat(monkeypatch):
+    """A post to this scheme fails before any connection is made."""
+    monkeypatch.setattr(services, "ORIGINS", dict.fromkeys(services.ORIGINS, "none://nowhere"))
 
 
 @pytest.fixture

@@ -18,6 +18,7 @@ from tests.site.calls import (
     Call,
     form_calls,
 )
+from tests.site.chat import routes as chat
 from tests.site.mail import routes as mail
 from tests.site.support import filled_in, id_of, play, report
 
@@ -136,6 +137,7 @@ CALLS = [
     Call("DELETE", "api/v1/matches/<id>", TOKEN, {"reason": "Never played"}, "match"),
     *backups.CALLS,
     *mail.CALLS,
+    *chat.CALLS,
 ]
 
 
@@ -167,6 +169,7 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
         **dict.fromkeys(("club", "slug"), club.slug),
         **dict.fromkeys(("day", "date"), DAY),
         **mail.furnish(club),
+        **chat.furnish(club),
     }
 
 

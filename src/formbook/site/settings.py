@@ -57,6 +57,7 @@ INSTALLED_APPS = [
     "formbook.site.officers",
     "formbook.site.lab",
     "formbook.site.mail",
+    "formbook.site.chat",
     "formbook.site.backups",
     "formbook.site.publishing",
     "django.contrib.auth",

@@ -12,6 +12,7 @@ from django.urls import get_resolver
 
 from formbook.site.address import Address
 from formbook.site.backups.maintenance import run_maintenance
+from formbook.site.chat.sending import handle_chat
 from formbook.site.clubs.models import Game
 from formbook.site.mail.service import handle_mail
 from formbook.site.proxies import behind_proxies
@@ -61,7 +62,7 @@ def run(server: IdleClosingServer) -> None:
     stop = Event()
     threads = [
         Thread(target=task, args=(stop,), name=task.__name__, daemon=True)
-        for task in ((handle_mail, run_maintenance) if settings.HAS_CLUBS else ())
+        for task in ((handle_mail, handle_chat, run_maintenance) if settings.HAS_CLUBS else ())
     ]
     for thread in threads:
         thread.start()

@@ -1,0 +1,1 @@
+"""Posts to a club's Discord, Slack or Telegram group."""
