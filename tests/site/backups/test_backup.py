@@ -138,7 +138,7 @@ def test_a_bad_file_changes_nothing(things, command):
         (b"", "not a Formbook backup"),
         (b"date,winner,loser\n", "not a Formbook backup"),
         (good[:-30], "damaged or cut short"),
-        (good[:middle] + bytes(16) + good[middle + 16 :], "damaged or cut short"),
+        (good[:middle] + b"sixteen bad ones" + good[middle + 16 :], "damaged or cut short"),
         (repacked("good", note={"migrations": newer}), "from a newer Formbook"),
         (repacked("good", note={"layout": 2, "made": None}), "from a newer Formbook"),
         # These two fail only after the site's tables have been dropped.

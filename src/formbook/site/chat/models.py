@@ -74,7 +74,7 @@ class Group(models.Model):
         return Fault(self.fault).label.format(service=self) if self.fault else ""
 
 
-class PostQuerySet(OutgoingQuerySet["Post"]):
+class PostQuerySet(OutgoingQuerySet):
     def in_line(self) -> Self:
         """Keep the posts that have joined their group's line, and are not yet sent."""
         return self.waiting().filter(queued__lte=timezone.now()).exclude(kind=Post.Kind.TEST)

@@ -59,13 +59,13 @@ def post(group: Group, text: Text) -> Answer:
     return _understood(group, reply.status_code, reply.headers, reply.content)
 
 
-def _request(group: Group, text: Text) -> tuple[str, dict[str, object]]:
+def _request(group: Group, text: Text) -> tuple[str, dict[str, Any]]:
     if group.service == Service.DISCORD:
         # Without `wait`, Discord doesn't say whether it has saved the post.
         query = "?wait=true" + (f"&thread_id={group.chat}" if group.chat else "")
         content = text.written(partial(_MARKDOWN.sub, r"\\\g<0>"), str)
         body = {"content": content, "allowed_mentions": {"parse": []}}
-        return f"/api/v10/webhooks/{group.secret}{query}", dict(body)
+        return f"/api/v10/webhooks/{group.secret}{query}", body
     if group.service == Service.SLACK:
         # Every mention in Slack is written between angle brackets.
         escape = partial(html.escape, quote=False)

@@ -34,7 +34,7 @@ def outbound_at(token: str, *kinds: OutboundEmail.Kind) -> OutboundEmail:
     outbound_emails = OutboundEmail.objects.filter(kind__in=kinds).select_related(
         "recipient", "in_reply_to"
     )
-    outbound = outbound_emails.filter(pk=_id_in(token)).first()
+    outbound: OutboundEmail | None = outbound_emails.filter(pk=_id_in(token)).first()
     if outbound is None or not constant_time_compare(token, token_of(outbound)):
         raise NotFoundError(str(_SPENT))
     return outbound

@@ -5,17 +5,15 @@ only, and is put into words when it is sent. No lock is held while a server is s
 """
 
 from datetime import timedelta
-from typing import ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.utils import timezone
 
 from formbook.site.outbox.retries import LEASE, back_off
 
-Message = TypeVar("Message", bound="Outgoing")
 
-
-class OutgoingQuerySet(models.QuerySet[Message]):
+class OutgoingQuerySet(models.QuerySet[Any]):
     def waiting(self) -> Self:
         return self.filter(due__isnull=False)
 
