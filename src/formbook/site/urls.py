@@ -5,7 +5,19 @@ from formbook.site.api.routes import api
 from formbook.site.lab.club_replay import club_replay
 from formbook.site.officers import accounts
 from formbook.site.officers import matches as desk_matches
-from formbook.site.pages import health, matches, players, report, results, seasons, tables, versus
+from formbook.site.pages import (
+    health,
+    look,
+    manifest,
+    matches,
+    me,
+    players,
+    report,
+    results,
+    seasons,
+    tables,
+    versus,
+)
 from formbook.site.web import converters, errors, languages
 
 converters.register()
@@ -16,6 +28,11 @@ urlpatterns = [
     path("report", report.choose_club, name="report"),
     path("head-to-head", versus.versus, name="versus"),
     path("names", report.suggestions, name="suggestions"),
+    path("me", me.me, name="me"),
+    path("manifest.webmanifest", manifest.manifest, name="manifest"),
+    path("accents/<colour:colour>.css", look.accent, name="accent"),
+    path("crests/<secret:picture>.png", look.crest, name="crest"),
+    path("icons/<secret:picture>/<id:side>.png", look.icon, name="icon"),
     path("players/<id:player>", players.player, name="player"),
     path("clubs/<str:club>", tables.table, name="club-table"),
     path("clubs/<str:club>/results", results.results, name="club-results"),

@@ -6,7 +6,7 @@ from itertools import count
 
 from django.db.models import Q, QuerySet
 
-from formbook.site.clubs.models import LONGEST_NAME, Season
+from formbook.site.clubs.models import LONGEST_ABOUT, LONGEST_NAME, Club, Season
 from formbook.site.clubs.scrubbing import ERASED, Scrubber
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import (
@@ -34,7 +34,8 @@ def scrub_ledger(ids: Sequence[int], scrub: Scrubber) -> None:
     _scrub_column(Change.objects.all(), "reason", LONGEST_REASON, scrub)
     _scrub_column(Revision.objects.all(), "note", LONGEST_NOTE, scrub)
     _scrub_contexts(scrub)
-    _scrub_seasons(scrub)
+    _scrub_logged(Season, "name", LONGEST_NAME, scrub)
+    _scrub_logged(Club, "about", LONGEST_ABOUT, scrub)
 
 
 def mistaken_merges() -> QuerySet[Change]:
@@ -76,14 +77,17 @@ def _scrub_contexts(scrub: Scrubber) -> None:
         )
 
 
-def _scrub_seasons(scrub: Scrubber) -> None:
-    """The log has each title that a season has had, and an undo compares it with the season's."""
-    for season in Season.objects.all():
-        if (left := scrub(season.name, season.club_id)) != season.name:
-            Season.objects.filter(pk=season.pk).update(name=left[:LONGEST_NAME])
-    for edit in Edit.objects.filter(table=Season._meta.label_lower).select_related("change"):
+def _scrub_logged(
+    model: type[Season] | type[Club], column: str, longest: int, scrub: Scrubber
+) -> None:
+    """The log has each text that a row has had, and an undo compares it with the row's."""
+    rows = model.objects.values_list("pk", column, "pk" if model is Club else "club")
+    for row, text, club in rows:
+        if (left := scrub(text, club)) != text:
+            model.objects.filter(pk=row).update(**{column: left[:longest]})
+    for edit in Edit.objects.filter(table=model._meta.label_lower).select_related("change"):
         for values in (edit.before, edit.after):
-            title = (values or {}).get("name", "")
-            if (left := scrub(title, edit.change.club_id)) != title:
-                values["name"] = left[:LONGEST_NAME]
+            text = (values or {}).get(column, "")
+            if (left := scrub(text, edit.change.club_id)) != text:
+                values[column] = left[:longest]
                 edit.save(update_fields=["before", "after"])

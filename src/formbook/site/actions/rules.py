@@ -1,12 +1,13 @@
 """A club's settings, and a game's rating system."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from typing import Any
 
 from django.contrib.auth.models import User
 
 from formbook.site.clubs.keys import open_invitations_to
-from formbook.site.clubs.models import Club, Game, Opening
+from formbook.site.clubs.models import Club, Crest, Game, Opening
 from formbook.site.clubs.roles import Actor
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError, check_runs
@@ -32,6 +33,21 @@ def change_club(
             settings["usual_game_id"] = usual_game.pk
             _set_games(writer, club, {game.pk for game in games})
         edits.update(writer, Club.objects.get(pk=club.pk), **settings)
+        return writer.written
+
+
+def change_look(
+    actor: Actor, club: Club, *, accent: str, about: str, crest: bytes | None, remove_crest: bool
+) -> Change | None:
+    """Change how a club's pages look. The old crest stays unless it is replaced or removed."""
+    check_runs(actor, club)
+    settings: dict[str, str | None] = {"crest_id": None} if remove_crest else {}
+    with locked() as counter:
+        if crest:
+            settings["crest_id"] = digest = sha256(crest).hexdigest()[:32]
+            Crest.objects.get_or_create(digest=digest, defaults={"png": crest})
+        writer = Writer(counter, actor, club, job=Job.CLUB)
+        edits.update(writer, Club.objects.get(pk=club.pk), accent=accent, about=about, **settings)
         return writer.written
 
 

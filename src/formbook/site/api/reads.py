@@ -3,6 +3,7 @@
 import datetime as dt
 from typing import Annotated
 
+import polars as pl
 from django.http import HttpRequest
 from ninja import Query, Schema
 from pydantic import Field
@@ -12,7 +13,8 @@ from formbook.site.api.replies import Reply, match_detail, match_out, matches_ou
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
-from formbook.site.standings import lists, named_match, night, stakes, tables
+from formbook.site.standings import lists, named_match, night, ranks, stakes, tables
+from formbook.site.standings.standings import Standings
 from formbook.site.web.scope import Scope, scope_of
 
 MOST_ROWS = 25_000
@@ -40,6 +42,10 @@ def _chosen(request: HttpRequest, club: str | None = None) -> Scope:
     return scope.choose(club, request.GET.get("game") or scope.first_game.slug)
 
 
+def _table(scope: Scope, standings: Standings) -> pl.DataFrame:
+    return ranks.ranked(standings.table(scope.club_id), scope.table_club)
+
+
 def clubs(request: HttpRequest) -> list[Reply]:
     return [vars(club) for club in scope_of(request).clubs]
 
@@ -60,7 +66,7 @@ def ratings(
         raise RefusalError(f"sort must be one of {', '.join(tables.SORTS)}.")
     scope = _chosen(request)
     standings = scope.standings.as_of(as_of) if as_of else scope.standings
-    table = tables.searched_and_sorted(standings, standings.table(scope.club_id), q, sort)
+    table = tables.searched_and_sorted(standings, _table(scope, standings), q, sort)
     players = tables.with_recent_play(standings, table[rows.wanted])
     return {
         "system": standings.system.name,
@@ -86,7 +92,7 @@ def player(request: HttpRequest, id: int, where: Query[ClubAndGame]) -> Reply:
     )
     return {name: getattr(career, name) for name in figures} | {
         "clubs": [scope.clubs_by_id[club].slug for club in career.clubs],
-        "row": career.row(scope.club_id),
+        "row": career.row(_table(scope, scope.standings)),
         "opponents": career.records(),
         "chart": [
             {"date": day, "rating": rating, "margin": margin} for day, rating, margin in chart

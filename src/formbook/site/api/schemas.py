@@ -113,7 +113,7 @@ class GameOut(BaseModel):
 
 class Row(BaseModel):
     id: int
-    rank: int
+    rank: int | None = Field(description="Null below the experience that the club asks for.")
     player: str
     rating: float
     deviation: float

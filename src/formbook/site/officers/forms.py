@@ -132,11 +132,28 @@ class ClubSettingsForm(ClubForm):
         max_value=36500,
         help_text="They then leave the table until they play again. Blank keeps everyone on it.",
     )
+    experience_for_rank = forms.IntegerField(
+        label="Experience needed for a rank",
+        required=False,
+        min_value=0,
+        max_value=100_000,
+        help_text="It counts matches, or their lengths in a game that has them. Players with less "
+        "are listed below the rest. With 0, everyone is ranked.",
+    )
 
     class Meta:
         model = Club
-        fields = (*ClubForm.Meta.fields, "language", "idle_days", "members_wait")
+        fields = (
+            *ClubForm.Meta.fields,
+            "language",
+            "idle_days",
+            "experience_for_rank",
+            "members_wait",
+        )
         labels = {"members_wait": "Members' reports wait for an officer"}
+
+    def clean_experience_for_rank(self) -> int:
+        return int(self.cleaned_data["experience_for_rank"] or 0)
 
     def clean_language(self) -> str:
         return str(self.cleaned_data["language"] or self.instance.language)

@@ -48,6 +48,9 @@ _LABELS = {
     "game_id": "Game",
     "language": "Language",
     "idle_days": "Days until a player is idle",
+    "experience_for_rank": "Experience needed for a rank",
+    "accent": "Accent colour",
+    "about": "About the club",
     "members_wait": "Members' reports wait",
     "first_day": "First day",
     "last_day": "Last day",
@@ -147,7 +150,7 @@ def edit_summaries(scope: Scope, change: Change) -> Iterator[EditSummary]:
             for label in after or before
             if before.get(label) != after.get(label)
         ]
-        withheld = {"email", "final"}.intersection(edit.before or (), edit.after or ())
+        withheld = {"email", "final", "crest_id"}.intersection(edit.before or (), edit.after or ())
         if fields or withheld:
             yield EditSummary(edit, fields, withheld)
 

@@ -13,11 +13,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from formbook.charts.band import band_chart
-from formbook.site.clubs.models import Club, Game
-from formbook.site.intake.players import PlayerIndex
+from formbook.site.clubs.models import Club
 from formbook.site.standings.career import Career
 from formbook.site.standings.named_match import PlayerMatch
-from formbook.site.standings.ranks import active_table
+from formbook.site.standings.ranks import active_table, row_of
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
 from formbook.site.web.templatetags.formbook import points
@@ -37,11 +36,14 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
     only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
     page = page_of(request, career.history(scope.club_id if only_here else None), 25)
     clubs = [scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]]
+    games = scope.games_of(player)
+    # From the overall table no club is chosen, yet "elsewhere" needs one.
+    here = scope.club or scope.club_of(career)
     return game_page(
         request,
         "pages/player.html",
         career=career,
-        games=[game for game in scope.games if game == scope.game or _plays(player, game)],
+        games=[game for game in scope.games if game in (scope.game, *games)],
         clubs=clubs,
         club_links=format_html_join(
             ", ",
@@ -58,20 +60,18 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
         ),
         page=page,
         player_matches=[PlayerMatch(match, player) for match in page],
-        elsewhere=career.elsewhere(scope.club.pk) if scope.club else None,
+        elsewhere=career.elsewhere(here.pk) if here else None,
+        here=here,
+        is_erased=player in scope.player_index.directory.erased,
         only_here=only_here,
     )
 
 
-def _place(scope: Scope, club: Club | None, player: int) -> tuple[int, int] | None:
-    """Return a player's rank on the table as it is first shown, and the table's length."""
+def _place(scope: Scope, club: Club | None, player: int) -> tuple[int | None, int] | None:
+    """Return a player's rank on the table as it is first shown, and how many it ranks."""
     table = active_table(scope.standings, club)
-    row = table["id"].index_of(player)
-    return None if row is None else (table["rank"][row], len(table))
-
-
-def _plays(player: int, game: Game) -> bool:
-    return PlayerIndex([game]).has_played(player)
+    row = row_of(table, player)
+    return None if row is None else (row["rank"], table["rank"].count())
 
 
 def _chart(career: Career) -> SafeString:

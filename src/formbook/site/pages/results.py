@@ -40,8 +40,9 @@ def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
         "pages/night.html",
         night=found,
         page=page_of(request, found.matches, 100),
+        count=sentences[0],
+        news=sentences[1:],
         summary=" ".join(sentences),
-        sentences=sentences,
         has_draws=scope.game.has_ties or any(mover.draws for mover in found.movers),
         address=address,
     )

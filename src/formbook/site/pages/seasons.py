@@ -43,6 +43,7 @@ def season(request: HttpRequest, club: str, season: int) -> HttpResponse:
         season=found,
         prizes=[(prize, named(level[:_LEVEL_WINNERS])) for prize, level in winners if len(level)],
         page=page,
+        has_draws=scope.game.has_ties or rows["draws"].sum() > 0,
         rows=named(shown),
         runs=scope.club in scope.clubs_run,
         is_over=found.last_day <= found.club.today(),

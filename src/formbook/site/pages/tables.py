@@ -5,7 +5,7 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.ranks import active_table
+from formbook.site.standings.ranks import row_of, table_with_movement
 from formbook.site.standings.tables import (
     SORTS,
     searched_and_sorted,
@@ -29,16 +29,19 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
     sort = request.GET.get("sort", "")
     sort = sort if sort in SORTS else "rating"
     standings = scope.standings.as_of(day) if day else scope.standings
-    whole_table = standings.table(scope.table_club.pk if scope.table_club else None)
-    playing = active_table(standings, scope.table_club)
+    everyone = standings.table(scope.table_club.pk if scope.table_club else None)
+    playing = table_with_movement(standings, scope.table_club)
     # Whoever is searched for should be found, idle or not.
-    listed = whole_table if search or request.GET.get("everyone") == "true" else playing
+    shows_idle = len(everyone) > len(playing) and (search or request.GET.get("everyone") == "true")
+    listed = (
+        table_with_movement(standings, scope.table_club, everyone=True) if shows_idle else playing
+    )
     rows = searched_and_sorted(standings, listed, search, sort)
 
     if request.GET.get("format") == "csv" and form.is_valid():
         name = f"{(scope.club or scope.game).slug}-{standings.day}.csv"
         return HttpResponse(
-            for_excel(rows.drop("change", strict=False)),
+            for_excel(rows.drop("change", "moved", "is_new", strict=False)),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )
@@ -52,7 +55,10 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         page=page,
         rows=shown,
         players=len(listed),
-        idle=0 if search else len(whole_table) - len(playing),
+        idle=0 if search else len(everyone) - len(playing),
+        place=None if day else row_of(listed, scope.me),
+        has_draws=scope.game.has_ties or any(row["draws"] for row in shown),
+        has_movement=any(row["moved"] or row["is_new"] for row in shown),
         day=day,
         sort=sort,
     )

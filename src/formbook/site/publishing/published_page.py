@@ -28,7 +28,7 @@ class PublishedPage:
     @cached_property
     def file(self) -> str:
         """The file's path. A page with no query is its folder's index, as on the live site."""
-        if self.is_asset:
+        if self.is_asset or self.path.endswith((".css", ".png")):
             return self.path.lstrip("/")
         query = dict(self.query)
         kind = query.pop("format", "html")

@@ -13,7 +13,7 @@ from formbook.site.publishing.selection import LeftOut, Selection
 
 _OF_NO_USE = ", ".join(
     (
-        "script, noscript, meta[name=htmx-config], input, [data-error]",
+        "details.find, script, noscript, meta[name=htmx-config], input, [data-error]",
         # A night's text for sharing, which has the server's address.
         "meta[property='og:url'], h2:has(> [for=share]), #share, p:has(> [data-copies])",
         # The explanation's tabs, its calculator, and how to report.

@@ -17,7 +17,12 @@ MOST_PAGES = 200
 _LINKS_REMEMBERED = 50_000
 
 _PUBLIC_VIEWS = ("formbook.site.pages.", "formbook.site.lab.explained")
-_SERVER_VIEWS = ("formbook.site.pages.report", "formbook.site.pages.health")
+_SERVER_VIEWS = (
+    "formbook.site.pages.report",
+    "formbook.site.pages.health",
+    "formbook.site.pages.manifest",
+    "formbook.site.pages.me",
+)
 # Each parameter that a published page may have, and the value that is the same as none.
 _PARAMETERS = {
     "club": "",

@@ -10,7 +10,7 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.site.standings.lists import MatchList
-from formbook.site.standings.log import date_of
+from formbook.site.standings.log import date_of, day_number
 from formbook.site.standings.standings import Standings
 from formbook.site.standings.tables import OUTCOMES, outcomes, with_recent_play
 from formbook.systems.lineup import result_of
@@ -57,7 +57,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class PlayElsewhere:
+class SomeMatches:
     matches: int
     change: float
 
@@ -79,9 +79,9 @@ class Career:
     def __len__(self) -> int:
         return len(self._seats)
 
-    def row(self, club: int | None = None) -> dict[str, Any] | None:
-        """Return the player's row of a club's table, or of the overall one."""
-        table = self.standings.table(club)
+    def row(self, table: pl.DataFrame | None = None) -> dict[str, Any] | None:
+        """Return the player's row of a table, by default the overall one."""
+        table = self.standings.table() if table is None else table
         row = table["id"].index_of(self.id)
         return None if row is None else with_recent_play(self.standings, table.slice(row, 1))[0]
 
@@ -117,13 +117,19 @@ class Career:
         )
         return MatchList(self.standings, indices, unrated)
 
-    def elsewhere(self, club: int) -> PlayElsewhere:
+    def elsewhere(self, club: int) -> SomeMatches:
         away = self._fact("club") != club
-        change = self._after[away, 0] - self._log.seats["before"][self._seats[away], 0]
-        return PlayElsewhere(
-            int(away.sum()) + sum(entry.club != club for entry in self._unrated),
-            float(change.sum()),
-        )
+        unrated = sum(entry.club != club for entry in self._unrated)
+        return SomeMatches(int(away.sum()) + unrated, self._change_in(away))
+
+    def since(self, day: date) -> SomeMatches:
+        """Sum up the rated matches after a day."""
+        later = self._fact("day") > day_number(day)
+        return SomeMatches(int(later.sum()), self._change_in(later))
+
+    def _change_in(self, matches: Array) -> float:
+        before = self._log.seats["before"][self._seats[matches], 0]
+        return float((self._after[matches, 0] - before).sum())
 
     def curve(self) -> tuple[Array, Array, Array]:
         """Return the dates, ratings and margins before the first match and then after each."""

@@ -1,6 +1,7 @@
 """Who is on a club's table, who has a rank there, and how the ranks have moved."""
 
 from datetime import date, timedelta
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -9,7 +10,7 @@ from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT
 from formbook.site.standings.standings import Standings
 
-WEEK = 7
+_WEEK = 7
 
 
 def active_table(
@@ -21,12 +22,12 @@ def active_table(
     """
     table = standings.table(club.pk if club else None)
     listed = table if everyone else _playing(table, standings, club, standings.day)
-    return listed if listed is table and not _needed(club) else ranked(listed, club)
+    return ranked(listed, club) if listed is table else _ranked_again(listed, club)
 
 
 def ranked(table: pl.DataFrame, club: Club | None) -> pl.DataFrame:
-    """Rank a table that is in order of rating, by a club's rule."""
-    return table.with_columns(_rank(club)).sort(pl.col("rank").is_null(), maintain_order=True)
+    """Take the rank from those in one of `Standings.table` who lack the club's experience."""
+    return _ranked_again(table, club) if _needed(club) else table
 
 
 def table_with_movement(
@@ -39,7 +40,7 @@ def table_with_movement(
     """
 
     def worked_out() -> pl.DataFrame:
-        day = _days_before(standings.day, WEEK)
+        day = week_ago(standings)
         played = standings.log.count_until(day)
         then = ranks_after(standings, club, played, day, everyone=everyone)
         now = active_table(standings, club, everyone=everyone)
@@ -81,6 +82,20 @@ def ranks_after(
     )
     listed = table if everyone else _playing(table, standings, club, day)
     return listed.select("id", _rank(club)).drop_nulls()
+
+
+def row_of(table: pl.DataFrame, player: int | None) -> dict[str, Any] | None:
+    row = None if player is None else table["id"].index_of(player)
+    return None if row is None else table.row(row, named=True)
+
+
+def week_ago(standings: Standings) -> date:
+    """Return the last day before the week, which is today and the six days before it."""
+    return _days_before(standings.day, _WEEK)
+
+
+def _ranked_again(table: pl.DataFrame, club: Club | None) -> pl.DataFrame:
+    return table.with_columns(_rank(club)).sort(pl.col("rank").is_null(), maintain_order=True)
 
 
 def _needed(club: Club | None) -> int:

@@ -16,6 +16,18 @@ class Secret(StringConverter):
     regex = "[-A-Za-z0-9_]{1,64}"
 
 
+class Colour:
+    """It has no sign in an address."""
+
+    regex = "[0-9a-f]{6}"
+
+    def to_python(self, value: str) -> str:
+        return f"#{value}"
+
+    def to_url(self, value: str) -> str:
+        return value.removeprefix("#")
+
+
 class Day:
     regex = "[0-9]{4}-[0-9]{2}-[0-9]{2}"
 
@@ -34,4 +46,5 @@ def parse_id(text: str) -> int | None:
 def register() -> None:
     register_converter(Id, "id")
     register_converter(Secret, "secret")
+    register_converter(Colour, "colour")
     register_converter(Day, "day")

@@ -11,9 +11,11 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from formbook.site.clubs.models import Club, Game, new_secret
 from formbook.site.clubs.roles import Actor
+from formbook.site.web.converters import parse_id
 
 _DEVICE = "device"
 _LANGUAGE = "language"
+_PLAYER = "me"
 # The longest that browsers keep a cookie.
 _COOKIE_SECONDS = 400 * 24 * 3600
 
@@ -61,6 +63,15 @@ def remember_language(response: HttpResponse, language: str) -> None:
 
 def remembered_language(request: HttpRequest) -> str:
     return request.COOKIES.get(_LANGUAGE, "")
+
+
+def remember_player(response: HttpResponse, player: int | None) -> None:
+    _set_cookie(response, _PLAYER, str(player or ""))
+
+
+def remembered_player(request: HttpRequest) -> int | None:
+    """Return the id that a phone gave as its owner's. Anyone can say so: it must give no rights."""
+    return parse_id(request.COOKIES.get(_PLAYER, ""))
 
 
 def _proof(club: Club) -> str:

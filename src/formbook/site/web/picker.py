@@ -31,7 +31,10 @@ class Option:
 
 
 def recent_players(scope: Scope) -> list[int]:
-    """Return the club's latest players, by name, so that each keeps a place on the form."""
+    """Return the club's latest players, by name, so that each keeps a place on the form.
+
+    The phone's owner comes first.
+    """
     log = scope.standings.log
     seats, _ = log.seats_in(indices_of(scope.standings, scope.club_id)[-_RECENT_MATCHES:])
     latest = list(dict.fromkeys(log.seats["player"][seats][::-1].tolist()))
@@ -42,7 +45,8 @@ def recent_players(scope: Scope) -> list[int]:
     others = [player for player in members if player not in latest and player not in erased]
     others = others[: _RECENT_PLAYERS - len(latest)] if scope.game in scope.club_games else []
     name = scope.player_index.directory.name
-    return sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
+    listed = sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
+    return list(dict.fromkeys([scope.me, *listed])) if scope.me else listed
 
 
 def chips(scope: Scope, players: list[int]) -> list[Option]:

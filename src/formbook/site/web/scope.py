@@ -20,7 +20,8 @@ from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.named_match import NamedMatch, without_ratings
 from formbook.site.standings.standings import Standings
-from formbook.site.web.identity import actor_of
+from formbook.site.web.accent import USUAL_ACCENT
+from formbook.site.web.identity import actor_of, remembered_player
 from formbook.wording import did_you_mean
 
 NOT_SET_UP = gettext_lazy(
@@ -69,6 +70,16 @@ class Scope:
     @cached_property
     def actor(self) -> Actor:
         return actor_of(self._request, self.clubs)
+
+    @cached_property
+    def me(self) -> int | None:
+        """The player whose phone this says it is. It follows merges."""
+        if (claimed := remembered_player(self._request)) is None:
+            return None
+        directory = self.player_index.directory
+        player = directory.successor(claimed)
+        is_known = self.player_index.has_played(player) and player not in directory.erased
+        return player if is_known else None
 
     @property
     def game(self) -> Game:
@@ -163,6 +174,12 @@ class Scope:
         return self.site.title(self.clubs)
 
     @property
+    def icon(self) -> str:
+        """What the home screen's icon is made from: a crest's digest, or a colour."""
+        club = self.table_club
+        return (club and (club.crest_id or club.accent[1:])) or USUAL_ACCENT[1:]
+
+    @property
     def clubs_run(self) -> list[Club]:
         return [club for club in self.clubs if self.actor.runs(club.pk)]
 
@@ -183,6 +200,15 @@ class Scope:
         if not self.player_index.has_played(player):
             raise NotFoundError(gettext("There is no player %(number)s.") % {"number": player})
         return Career(self.standings, player)
+
+    def games_of(self, player: int) -> list[Game]:
+        return [game for game in self.games if PlayerIndex([game]).has_played(player)]
+
+    def club_of(self, career: Career) -> Club | None:
+        """Return the reader's club if the player has played there, or else their usual one."""
+        if self.home_club and self.home_club.pk in career.clubs:
+            return self.home_club
+        return self.clubs_by_id[career.clubs[0]] if career.clubs else None
 
     @cached_property
     def seasons(self) -> list[Season]:

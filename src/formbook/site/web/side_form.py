@@ -82,7 +82,9 @@ class SideForm(forms.Form):
             for player in dict.fromkeys(tapped)
             if scope.player_index.has_played(player) or (already and player in already.players)
         ]
-        shown = list(dict.fromkeys([*recent, *self.picked]))
+        # A field's rows have no room for recent players, but the first offers the phone's owner.
+        own = [scope.me] if scope.me and number == 0 and not already else []
+        shown = list(dict.fromkeys([*own, *recent, *self.picked]))
         self.chips = chips(scope, shown) if shown else []
         self.boxes = self._name_boxes(data)
         self.players: list[Who] = []

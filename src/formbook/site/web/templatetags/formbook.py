@@ -7,7 +7,7 @@ from typing import Any
 from django import template
 from django.template import Context
 from django.utils.html import format_html, format_html_join
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language, gettext, ngettext, pgettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.web.scope import Scope
@@ -67,6 +67,31 @@ def in_order(text: object) -> str:
 @register.filter
 def longest_word(name: str) -> int:
     return max(map(len, name.replace("-", "- ").split()), default=0)
+
+
+@register.filter
+def width(name: str) -> str:
+    """Return a class for a table's row whose name may not fit beside its figures on a phone."""
+    longest = longest_word(name)
+    return "longer" if longest > 14 else "long" if longest > 9 else ""
+
+
+@register.filter
+def size(number: int) -> int:
+    return abs(number)
+
+
+@register.filter
+def movement(places: int | None) -> str:
+    """Draw the places that a player has gained in a week. With None, they are new to the table."""
+    if places is None:
+        return format_html('<small class="moved up">{}</small>', pgettext("in the table", "new"))
+    if places > 0:
+        sign, label = "▲", ngettext("up %(count)s place", "up %(count)s places", places)
+    else:
+        sign, label = "▼", ngettext("down %(count)s place", "down %(count)s places", -places)
+    mark = '<small class="moved {}" role="img" aria-label="{}">{}{}</small>'
+    return format_html(mark, trend(places), label % {"count": abs(places)}, sign, abs(places))
 
 
 @register.filter
