@@ -1,10 +1,12 @@
 """Every route, with a well-formed request to it and the roles that may make that request."""
 
+from io import BytesIO
+
 from django.urls import URLResolver, get_resolver
 
 import formbook as fb
-from formbook.site.clubs import keys
-from formbook.site.clubs.models import Game, Season, Token, Upload
+from formbook.site.clubs import crests, keys
+from formbook.site.clubs.models import Club, Crest, Game, Season, Token, Upload
 from formbook.site.ledger.models import Revision
 from tests.site.backups import routes as backups
 from tests.site.calls import (
@@ -52,6 +54,11 @@ CALLS = [
     Call("GET", "head-to-head", data={"a": "{player}", "nameb": "Bob", "whob": "", "length": 5}),
     Call("GET", "names", data={"box": "0-0", "name0-0": "an"}),
     Call("GET", "players/<id:player>", data=_WHERE | {"elsewhere": "false", "page": 1}),
+    *form_calls("me", ANYONE, {"a": "{player}", "namea": "", "whoa": ""}),
+    Call("GET", "manifest.webmanifest", data=_WHERE),
+    Call("GET", "accents/<colour:colour>.css"),
+    Call("GET", "crests/<secret:picture>.png"),
+    Call("GET", "icons/<secret:picture>/<id:side>.png"),
     Call("GET", "clubs/<str:club>"),
     Call("GET", "clubs/<str:club>/results"),
     Call("GET", "clubs/<str:club>/seasons"),
@@ -106,6 +113,7 @@ CALLS = [
     *form_calls("desk/site/games/<str:game>/system", ADMIN, _OTHER_FIBS),
     Call("POST", "desk/site/tokens", ADMIN, {"token-name": "The scoreboard"}),
     Call("POST", "desk/site/tokens/<id:token>/revoke", ADMIN),
+    *form_calls("desk/clubs/<str:club>/look", OFFICER, {"accent": "#aa0000", "about": "Fridays"}),
     Call("POST", "desk/clubs/<str:club>/invite", OFFICER),
     Call("POST", "desk/clubs/<str:club>/replace-link", OFFICER),
     Call("GET", "desk/clubs/<str:club>/sheet", OFFICER),
@@ -148,6 +156,10 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
     report(member, id_of(ann), id_of(bob), date=DAY, echo="same")
     match = report(member, id_of(bob), id_of(ann))
     season = Season.objects.create(club=club, game=Game.objects.get(), **_SEASON | {"name": cy})
+    crest = Crest.objects.create(
+        digest="crest", png=crests.encoded(BytesIO(crests.plain_icon("#aa0000", 16)))
+    )
+    Club.objects.filter(pk=club.pk).update(crest=crest)
     return {
         "first": first,
         "second": second,
@@ -166,6 +178,9 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
         "secret": keys.invite(club),
         "game": "backgammon",
         "part": "curve",
+        "colour": "aa0000",
+        "picture": crest.digest,
+        "side": 192,
         **dict.fromkeys(("club", "slug"), club.slug),
         **dict.fromkeys(("day", "date"), DAY),
         **mail.furnish(club),

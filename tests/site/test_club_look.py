@@ -27,7 +27,9 @@ def picture(size=(40, 20), kind="PNG", mode="RGB", colour="red", **options):
 
 
 def save(client, crest=None, **fields):
-    return client.post(LOOK, fields | ({"file": SimpleUploadedFile("a.png", crest)} if crest else {}))
+    return client.post(
+        LOOK, fields | ({"file": SimpleUploadedFile("a.png", crest)} if crest else {})
+    )
 
 
 def linked(client, rel, path="/"):
@@ -107,7 +109,9 @@ def test_the_lines_stay_text_and_an_erasure_reaches_them(officer, api, visitor):
 def test_the_accent_marks_that_clubs_pages_alone(officer, south, visitor):
     assert save(officer, accent="red; }").status_code == 422
     save(officer, accent="#AA0000")
-    assert "--accent: #aa0000" in visitor.get(linked(visitor, "stylesheet", "/clubs/north")[-1]).text
+    assert (
+        "--accent: #aa0000" in visitor.get(linked(visitor, "stylesheet", "/clubs/north")[-1]).text
+    )
     for path in ("/", "/clubs/south"):
         assert "accents/" not in visitor.get(path).text
 
@@ -134,7 +138,9 @@ def test_any_accent_leaves_text_readable():
 
 
 @pytest.mark.parametrize("has_crest", [False, True])
-def test_the_manifest_names_the_club_and_its_icons_are_as_it_says(has_crest, officer, south, visitor):
+def test_the_manifest_names_the_club_and_its_icons_are_as_it_says(
+    has_crest, officer, south, visitor
+):
     save(officer, has_crest and picture(colour="blue"), accent="#aa0000")
     manifest = visitor.get(*linked(visitor, "manifest", "/clubs/north")).json()
     assert (manifest["name"], manifest["start_url"]) == ("North", "/clubs/north")

@@ -53,7 +53,12 @@ def test_the_page_has_the_rank_the_week_and_the_rivals(visitor):
 def test_they_come_first_on_the_form_and_nothing_is_chosen_for_them(member):
     allow_every_shape()
     claim(member, "Zoe")
-    for shape, side in (("duel", "side0"), ("duel", "side1"), ("teams", "side1"), ("field", "side0")):
+    for shape, side in (
+        ("duel", "side0"),
+        ("duel", "side1"),
+        ("teams", "side1"),
+        ("field", "side0"),
+    ):
         page = Page(member.get("/clubs/north/report", {"shape": shape}))
         assert page.inputs(side)[0]["value"] == str(id_of("Zoe"))
         assert page.value(side) is None

@@ -22,7 +22,10 @@ LONG_AGO, A_WEEK_AGO, THIS_WEEK = "2025-05-01", "2025-06-08", "2025-06-09"
 def rows(client, path="/", **query):
     """Each row's name, and what stands in its first cell."""
     found = LexborHTMLParser(client.get(path, query).text).css(".league tbody tr")
-    return [(row.css_first("th") and row.css_first("th").text(), row.css_first("td").text()) for row in found]
+    return [
+        (row.css_first("th") and row.css_first("th").text(), row.css_first("td").text())
+        for row in found
+    ]
 
 
 @pytest.fixture
@@ -44,7 +47,11 @@ def test_the_page_the_csv_and_the_api_agree_on_who_is_ranked(newcomer_on_top, of
     assert rows(officer, sort="-name") == [("Bob", "2"), ("Ann", "1"), below, ("Cy", "")]
     assert rows(officer, q="cy") == [below, ("Cy", "")]
     lines = csv.DictReader(officer.get("/?format=csv").content.decode("utf-8-sig").splitlines())
-    assert [(row["player"], row["rank"]) for row in lines] == [("Ann", "1"), ("Bob", "2"), ("Cy", "")]
+    assert [(row["player"], row["rank"]) for row in lines] == [
+        ("Ann", "1"),
+        ("Bob", "2"),
+        ("Cy", ""),
+    ]
     for query in ({}, {"club": "north"}):
         ranks = [(row["player"], row["rank"]) for row in table(officer, **query)]
         assert ranks == [("Ann", 1), ("Bob", 2), ("Cy", None)]

@@ -54,7 +54,7 @@ def test_a_role_may_do_what_is_its_due_and_no_more(role, things, admin, request)
             assert is_refused(reply), call
         if call.method == "GET" or role not in call.allowed:
             assert not changed, call
-        elif call.route not in ("sign-out", "language"):
+        elif call.route not in ("sign-out", "me", "language"):
             assert changed, call
 
 
