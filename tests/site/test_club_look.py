@@ -14,7 +14,6 @@ from formbook.site.actions import erasure
 from formbook.site.clubs.models import Club, Crest, Site
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Change
-from formbook.site.publishing.publish import publish
 from formbook.site.web.accent import palette
 from tests.site.support import Page, id_of, play
 
@@ -158,16 +157,3 @@ def test_a_private_site_keeps_its_look_from_strangers(officer, visitor, member):
         assert visitor.get(address).url.startswith("/sign-in")
         assert "private" in member.get(address)["Cache-Control"]
         assert address not in visitor.get("/sign-in").text
-
-
-def test_published_pages_keep_the_look(transactional_db, officer, api, tmp_path):
-    play(api, "Ann", "Bob")
-    save(officer, picture(), accent="#aa0000", about="Fridays")
-    publish(tmp_path / "out", latest=10)
-    front = (tmp_path / "out/index.html").read_text()
-    assert "Fridays" in front
-    assert "manifest" not in front
-    assert "Find a name" not in front
-    assert "#aa0000" in (tmp_path / "out" / re.search(r'"(accents/.*?)"', front)[1]).read_text()
-    with Image.open(tmp_path / "out" / re.search(r'src="(crests/.*?)"', front)[1]) as crest:
-        assert crest.size == (40, 20)

@@ -80,7 +80,7 @@ def test_the_pages_are_the_sites_own_and_hold_nothing_private(
     assert "Lost to <b>Zoë</b>" not in here
     assert "2 matches played elsewhere" in here
 
-    everything = b"".join(files.values()).decode()
+    everything = b"".join(files.values()).decode(errors="replace")
     private = ("Stranger", "Withdrawn", "Cheating", "@example", north.member_key, things["secret"])
     for text in (*private, "csrf", "localhost", "Report", "in the lab", "calculator", "Officers"):
         assert text not in everything
@@ -175,3 +175,15 @@ def test_a_large_site_keeps_its_lists_and_its_latest_matches(
     told = command("site", "publish", OUT, "--latest", 3).err
     assert "latest 3 matches" in told
     assert "stop after 2 pages" in told
+
+
+def test_a_clubs_look_is_published_without_what_needs_a_server(things, command):
+    Club.objects.filter(slug="north").update(accent="#aa0000", about="We meet on Fridays.")
+    files = {str(name): content for name, content in published(command).items()}
+    assert b"--accent: #aa0000" in files["accents/aa0000.css"]
+    assert files["crests/crest.png"].startswith(b"\x89PNG")
+    page = files["clubs/north/index.html"].decode()
+    assert "We meet on Fridays." in page
+    for text in ("manifest", "Find a name", ">Me<"):
+        assert text not in page
+    assert "This is me" not in page_at(f"players/{things['player']}/index.html").text
