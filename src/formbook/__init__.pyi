@@ -12,6 +12,8 @@ from .events.knockout import Knockout as Knockout
 from .events.open_play import OpenPlay as OpenPlay
 from .events.records import Pairing as Pairing
 from .events.round_robin import RoundRobin as RoundRobin
+from .events.storage import load_event as load_event
+from .events.storage import save_event as save_event
 from .events.swiss import Swiss as Swiss
 from .library import evaluate as evaluate
 from .library import load as load

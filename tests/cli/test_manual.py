@@ -17,6 +17,7 @@ IN_OTHER_PAGES = (
     "outlook",
     "balance",
     "pair-up",
+    "event",
     "lab",
     "serve",
     "site",

@@ -24,6 +24,7 @@ COMMANDS = {
     "outlook": "Give each player's chance of each final place in a league.",
     "balance": "Make even teams from the players who are there.",
     "pair-up": "Pair a queue for close matches between fresh opponents.",
+    "event": "Run a cup, a league or a club night: draw it and record results.",
     "history": "Show how each match moved a rating.",
     "convert": "Show or save the results as they were understood.",
     "evaluate": "Score how well each system would have forecast the results.",

@@ -1,6 +1,6 @@
-"""What `balance` and `pair-up` share: the results, and the players who are there."""
+"""What `balance`, `pair-up` and `event` share: the results, and the players who are there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -23,13 +23,16 @@ def rate_and_list(
     arguments: Sequence[str], listed_in: Path | None, rules: Rules, reading: Reading
 ) -> tuple[Ratings, list[str]]:
     files, typed = split_files(arguments)
-    names = list(typed)
-    for source, data, _ in contents(listed_in) if listed_in else ():
-        text = as_utf8(data, source, reading.encoding)[0].decode("utf-8-sig")
-        names += filter(None, map(str.strip, text.splitlines()))
+    names = [*typed, *listed_names(listed_in, reading)]
     if len(names) < 2:
         raise InputError("Name the results, and then two or more players or --players FILE.")
     return rate_files(files, rules, reading), names
+
+
+def listed_names(listed_in: Path | None, reading: Reading) -> Iterator[str]:
+    for source, data, _ in contents(listed_in) if listed_in else ():
+        text = as_utf8(data, source, reading.encoding)[0].decode("utf-8-sig")
+        yield from filter(None, map(str.strip, text.splitlines()))
 
 
 def rating_of(ratings: Ratings, name: str) -> Rating:

@@ -58,14 +58,9 @@ def place_chances(
     so_far = np.bincount(past, by_outcome[_outcomes(played)], count)
 
     match = np.repeat(np.arange(len(matches)), matches.sizes)
-    side = matches.leads.cumsum() - 1
-    is_first = side % 2 == 0
-    sway = _slopes(forecast.roster.system, matches, side) * _deviations(forecast, day)
-    spread = np.sqrt(1 + np.bincount(match, sway * sway, len(matches)))
-    win_above, loss_below = (
-        (spread * cut).astype(np.float32)[:, None]
-        for cut in (-ndtri(forecast.win.clip(0, 1)), ndtri(forecast.loss.clip(0, 1)))
-    )
+    is_first = matches.leads.cumsum() % 2 == 1
+    sway, *cuts = luck_cuts(forecast, day)
+    win_above, loss_below = (cut.astype(np.float32)[:, None] for cut in cuts)
 
     def by_seat(first: Array | float, second: Array | float) -> csr_array:
         values = np.where(is_first, first, second).astype(np.float32)
@@ -99,6 +94,17 @@ def place_chances(
             "chance": chances[best_first].ravel(),
         }
     )
+
+
+def luck_cuts(forecast: Forecast, day: date | None) -> tuple[Array, Array, Array]:
+    """By seat, how far the rating's error sways a match. By match, where a win and a loss begin."""
+    matches = forecast.matches
+    side = matches.leads.cumsum() - 1
+    sway = _slopes(forecast.roster.system, matches, side) * _deviations(forecast, day)
+    match = np.repeat(np.arange(len(matches)), matches.sizes)
+    spread = np.sqrt(1 + np.bincount(match, sway * sway, len(matches)))
+    win, loss = (ndtri(chance.clip(0, 1)) for chance in (forecast.win, forecast.loss))
+    return sway, -spread * win, spread * loss
 
 
 def _checked_points(points: Sequence[float]) -> Array:

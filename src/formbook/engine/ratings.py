@@ -208,10 +208,17 @@ class Ratings(Rated):
 
         `points` are for a win, a draw and a loss, and level players draw lots. The results so far
         are those in `played`, or else the fixtures that have one. They count for points only.
+        An event may stand for the fixtures. It has its own results, points and tie-breaks.
         """
         # SciPy takes a while to import.
+        from formbook.engine.event_outlook import event_chances
         from formbook.engine.outlook import place_chances
+        from formbook.events.event import Event
 
+        if isinstance(fixtures, Event):
+            if played is not None or tuple(points) != (1, 0.5, 0) or options:
+                raise InputError("With an event, outlook takes only seasons and seed.")
+            return event_chances(fixtures, self._roster, self.day, self._draws, seasons, seed)
         league = self._fixtures(fixtures, options, True)
         so_far = league.played if played is None else self._read(self._options, played)
         return place_chances(self._forecast(league.coming), so_far, self.day, points, seasons, seed)

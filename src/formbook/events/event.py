@@ -100,6 +100,8 @@ class Event:
         """A row for each player, with `place` and `player` first."""
         table = pl.DataFrame([asdict(row) for row in self.table], infer_schema_length=None)
         unused = {"buchholz", "difference"} - set(self.tie_breaks)
+        # A knockout has no tie-breaks, since it isn't decided on points.
+        unused |= set() if self.tie_breaks else {"points", "drawn"}
         return table.drop(unused | ({"box"} if self._options.get("boxes", 1) == 1 else set()))
 
     @property
@@ -108,6 +110,25 @@ class Event:
         if not self.finished or not any(each.result is not None for each in self._drawn.values()):
             return []
         return [row.player for row in self.table if (row.box, row.place) == (1, 1)]
+
+    @property
+    def results(self) -> pl.DataFrame:
+        """The matches played, which `formbook.rate` and `Ratings.add` take."""
+        played = [each for each in self.drawn if each.is_played and each.kind == "match"]
+        columns: dict[str, list[Any]] = {
+            "a": [each.a for each in played],
+            "b": [each.b for each in played],
+            "result": [float(each.result or 0) for each in played],
+            "score_a": [each.score and each.score[0] for each in played],
+            "score_b": [each.score and each.score[1] for each in played],
+            "length": [each.length for each in played],
+        }
+        unknown = [name for name, cells in columns.items() if set(cells) == {None}]
+        return pl.DataFrame(columns, strict=False).drop(unknown)
+
+    def length_in(self, round: int, option: str = "length") -> int | None:
+        lengths: list[int] = self._options[option]
+        return lengths[min(round, len(lengths)) - 1] if lengths else None
 
     def record(
         self, a: Side, b: Side, result: float | None = None, score: Sequence[float] | None = None
@@ -287,10 +308,6 @@ class Event:
 
     def _numbers(self) -> Iterator[int]:
         return count(max(self._drawn, default=0) + 1)
-
-    def _length(self, round: int, option: str = "length") -> int | None:
-        lengths: list[int] = self._options[option]
-        return lengths[min(round, len(lengths)) - 1] if lengths else None
 
     def _is_in(self, player: Player) -> bool:
         return player in self._entrants and not self._entrants[player].withdrawn

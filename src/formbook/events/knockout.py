@@ -202,8 +202,8 @@ class Knockout(Event):
 
     def _length_of(self, slot: Slot) -> int | None:
         if slot.section in ("lower", "consolation"):
-            return self._length(slot.round, "lower_length")
-        return self._length(arguments.MOST_ROUNDS if slot.section == "final" else slot.round)
+            return self.length_in(slot.round, "lower_length")
+        return self.length_in(arguments.MOST_ROUNDS if slot.section == "final" else slot.round)
 
     def _played_after(self, first: Slot) -> list[Pairing]:
         reached = {first.number}

@@ -71,7 +71,7 @@ class OpenPlay(Event):
         for a, b in matches:
             pairing = Pairing(next(numbers), 1, a, b)
             round = max(played[player] for player in pairing.players) + 1
-            self._put(replace(pairing, round=round, length=self._length(round)))
+            self._put(replace(pairing, round=round, length=self.length_in(round)))
 
     def _follow(self, settled: Pairing) -> None:
         self._to_the_back(settled.players)

@@ -46,6 +46,12 @@ class Pairing:
     result: float | None = None
     score: tuple[float, float] | None = None
 
+    def __post_init__(self) -> None:
+        # JSON gives back a list for each tuple.
+        for name in ("a", "b", "score"):
+            if isinstance(getattr(self, name), list):
+                object.__setattr__(self, name, tuple(getattr(self, name)))
+
     @property
     def players(self) -> tuple[Player, ...]:
         return members(self.a) + members(self.b)

@@ -78,7 +78,9 @@ class RoundRobin(Event):
             drawn = by_box[box]
             new = _missing(players, drawn, cycles) if drawn else _schedule(players, cycles)
             for round, a, b in new:
-                self._put(Pairing(next(numbers), round, a, b, box=box, length=self._length(round)))
+                self._put(
+                    Pairing(next(numbers), round, a, b, box=box, length=self.length_in(round))
+                )
         for pairing in self.drawn:
             if not pairing.is_played:
                 self._put(self._by_forfeit(pairing))

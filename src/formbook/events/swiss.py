@@ -135,7 +135,7 @@ class Swiss(Event):
         seats, numbers = [*players, None], self._numbers()
         for one, other in sorted(pairs, key=lambda pair: pair[1] == len(players)):
             pairing = Pairing(
-                next(numbers), round, seats[one], seats[other], length=self._length(round)
+                next(numbers), round, seats[one], seats[other], length=self.length_in(round)
             )
             self._put(pairing if pairing.b is not None else replace(pairing, kind="bye", result=1))
 
