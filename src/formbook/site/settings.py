@@ -51,6 +51,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
 INSTALLED_APPS = [
     "formbook.site.clubs",
     "formbook.site.ledger",
+    "formbook.site.events",
     "formbook.site.mailbox",
     "formbook.site.web",
     "formbook.site.pages",

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from formbook.site.clubs.models import Game
+from formbook.site.events.redraws import Redraws, recording_redraws
 from formbook.site.intake.players import locked_with_players
 from formbook.site.ledger.footprint import footprint
 from formbook.site.ledger.models import Change
@@ -66,6 +67,7 @@ class DryRun(Generic[Outcome]):
     # The digest of what the job wrote. A confirmation brings it back.
     digest: str
     effects: list[Effect]
+    redraws: Redraws
 
 
 def run(job: Callable[[], Outcome]) -> Saved[Outcome]:
@@ -80,8 +82,9 @@ def dry_run(
     """Run a job and roll it back. It is saved instead if it has the digest that was `confirmed`."""
     with locked_with_players() as (counter, _), footprint(counter) as written:
         previews = [Preview(game) for game in games]
-        done = _with_its_change(job)
-        digest = written.digest()
+        with recording_redraws() as redraws:
+            done = _with_its_change(job)
+        digest = written.digest(redraws)
         # After a second press of the button there is nothing left to do, or to show.
         if confirmed is not None and (digest == confirmed or done.change is None):
             return done
@@ -90,7 +93,7 @@ def dry_run(
         transaction.set_rollback(True)
     # The replays wait until now, so that other writers don't wait for them.
     effects = [Effect(each.game, each.before, each.after()) for each in previews]
-    return DryRun(done.outcome, done.change is not None, digest, effects)
+    return DryRun(done.outcome, done.change is not None, digest, effects, redraws)
 
 
 def _with_its_change(job: Callable[[], Outcome]) -> Saved[Outcome]:

@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from formbook.site.clubs.models import LONGEST_ABOUT, LONGEST_NAME, Club, Season
 from formbook.site.clubs.scrubbing import ERASED, Scrubber
+from formbook.site.events.models import Event
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import (
     LONGEST_CONTEXT,
@@ -35,6 +36,7 @@ def scrub_ledger(ids: Sequence[int], scrub: Scrubber) -> None:
     _scrub_column(Revision.objects.all(), "note", LONGEST_NOTE, scrub)
     _scrub_contexts(scrub)
     _scrub_logged(Season, "name", LONGEST_NAME, scrub)
+    _scrub_logged(Event, "name", LONGEST_NAME, scrub)
     _scrub_logged(Club, "about", LONGEST_ABOUT, scrub)
 
 
@@ -78,7 +80,7 @@ def _scrub_contexts(scrub: Scrubber) -> None:
 
 
 def _scrub_logged(
-    model: type[Season] | type[Club], column: str, longest: int, scrub: Scrubber
+    model: type[Season | Event | Club], column: str, longest: int, scrub: Scrubber
 ) -> None:
     """The log has each text that a row has had, and an undo compares it with the row's."""
     rows = model.objects.values_list("pk", column, "pk" if model is Club else "club")

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import polars as pl
 
+from formbook.site.actions.event_players import hand_over, merge_entrants
 from formbook.site.actions.rights import active_player, own_club
 from formbook.site.clubs.models import Alias, Opening, Player
 from formbook.site.clubs.roles import Actor
@@ -33,6 +34,7 @@ def merge(actor: Actor, kept: int, gone: int, reason: str = "") -> Change:
                 "they can't be one person. If that match is wrong, correct or void it first."
             )
         writer = Writer(counter, actor, club, reason, job=Job.MERGE, player_id=kept, other_id=gone)
+        merge_entrants(counter, writer, kept, gone)
         moved = with_players_replaced(rows.filter(~has_player(kept)), {gone: kept})
         writer.revise_rows(moved, Action.REASSIGNED)
         _transfer_records(writer, stays, goes)
@@ -86,6 +88,7 @@ def split(
         (new,) = Writer(counter, actor, club).add_players([name])
         Player.objects.filter(pk=new).update(split_from=player)
         writer = Writer(counter, actor, club, reason, job=Job.SPLIT, player_id=player, other_id=new)
+        hand_over(counter, writer, player, new, set(matches))
         writer.revise_rows(with_players_replaced(rows, {player: new}), Action.REASSIGNED)
         return writer.change
 

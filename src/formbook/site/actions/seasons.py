@@ -4,6 +4,7 @@ from typing import Any
 
 from formbook.site.clubs.models import Season
 from formbook.site.clubs.roles import Actor
+from formbook.site.events.points import season_points
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError, check_runs
 from formbook.site.ledger import edits
@@ -40,8 +41,9 @@ def set_frozen(actor: Actor, season: Season, frozen: bool) -> Change | None:
         if frozen and season.last_day > season.club.today():
             raise ConflictError(f"This season runs until {season.last_day}. Freeze it then.")
         final = placings(standings_of(season.game), season).to_dicts()
+        lists = {"final": final, "final_points": season_points(season) or None}
         writer = Writer(counter, actor, season.club, job=Job.SEASON)
-        edits.update(writer, season, final=final if frozen else None)
+        edits.update(writer, season, **lists if frozen else dict.fromkeys(lists))
         return writer.written
 
 

@@ -4,6 +4,8 @@ import polars as pl
 from django.db import IntegrityError
 from django.db.models import QuerySet
 
+from formbook.site.actions.event_undoing import redraw, undo_in_events
+from formbook.site.events.models import TABLES
 from formbook.site.actions.rights import active_player, check_only_at
 from formbook.site.clubs.models import Game, Opening, Player, Season
 from formbook.site.clubs.roles import Actor
@@ -11,7 +13,7 @@ from formbook.site.intake import duplicates
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import ConflictError, check_runs
 from formbook.site.ledger import edits, queries
-from formbook.site.ledger.models import REMARKS, Action, Change, Edit, Job, Revision, State
+from formbook.site.ledger.models import EVENT_JOBS, REMARKS, Action, Change, Edit, Job, Revision, State
 from formbook.site.ledger.results import DETAILS, has_player, with_players_replaced
 from formbook.site.ledger.writer import Writer, as_void
 
@@ -41,6 +43,7 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
             raise ConflictError(cause)
         about = {"undoes_id": change.pk, "player_id": change.player_id, "other_id": change.other_id}
         writer = Writer(counter, actor, change.club, reason, job=Job.UNDO, **about)  # type: ignore[arg-type]
+        events = undo_in_events(counter, writer, change)
         _put_back_edits(writer, change)
         theirs = Revision.objects.filter(match__in=change.revision_set.values("match"))
         history = queries.as_frame(theirs, whole=True)
@@ -50,6 +53,7 @@ def undo(actor: Actor, change_id: int, reason: str = "") -> Change:
             writer.revise_rows(_with_players_restored(change, now), Action.REASSIGNED)
         else:
             _revert_revisions(writer, history, own)
+        redraw(counter, events)
         return writer.change
 
 
@@ -71,9 +75,9 @@ def _revert_revisions(writer: Writer, history: pl.DataFrame, own: pl.Expr) -> No
 def _check_rights(actor: Actor, change: Change, player_index: PlayerIndex) -> None:
     """Check the officer's rights now, since a player may have gone on to play elsewhere."""
     check_runs(actor, change.club)
-    if actor.is_admin or change.job in (Job.HIDE, Job.SHOW):
+    if actor.is_admin or change.job in (Job.HIDE, Job.SHOW, *EVENT_JOBS):
         return
-    edited = Edit.objects.filter(change=change).values_list("player", flat=True)
+    edited = Edit.objects.filter(change=change).exclude(table__in=TABLES).values_list("player", flat=True)
     assert change.club
     check_only_at(
         actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), player_index
@@ -89,7 +93,7 @@ def _put_back_edits(writer: Writer, change: Change) -> None:
             raise ConflictError("This season has since been frozen. Reopen it first.")
     _check_scales(change)
     try:
-        is_back = edits.put_back(writer, change)
+        is_back = edits.put_back(writer, list(change.edits.exclude(table__in=TABLES).order_by("pk")))
     except IntegrityError:
         # What it removed has been added again.
         is_back = False

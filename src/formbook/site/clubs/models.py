@@ -224,6 +224,10 @@ class Season(models.Model):
     fewest_matches = models.PositiveIntegerField(default=10)
     # Once frozen: the final list, a row for each player by id, which no correction moves.
     final = models.JSONField(null=True)
+    # The points for first place, second place and so on in each of its events.
+    event_points = models.JSONField(default=list)
+    # Once frozen: the table of those points.
+    final_points = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return self.name

@@ -20,7 +20,8 @@ from formbook.site.standings.standings import Standings
 
 
 class PlayerIndex:
-    """The site's players. One is known once they have a counted match or an opening rating.
+    """The site's players. One is known once they have a counted match or an opening rating,
+    or are in an event.
 
     Until then their name is shown nowhere.
     """
@@ -42,6 +43,7 @@ class PlayerIndex:
             mask = np.zeros(len(self.directory), bool)
             for standings in self._standings:
                 mask[: len(standings.directory)] |= standings.played_at(club)
+            mask[self.directory.entered_at(club)] = True
             self._masks[club] = mask
         return self._masks[club]
 
@@ -87,7 +89,8 @@ class PlayerIndex:
         return _roster(self.directory, self.at(None).tobytes())
 
     def clubs_of(self, player: int) -> set[int]:
-        return {club for career in self.careers(player) for club in career.clubs}
+        played = {club for career in self.careers(player) for club in career.clubs}
+        return played | {club for club, entrant in self.directory.entered if entrant == player}
 
     def careers(self, player: int) -> list[Career]:
         """Return the player's career in each game that they have played."""

@@ -10,7 +10,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db.models import Model
 
 from formbook.site.clubs.models import Player
-from formbook.site.ledger.models import Change, Edit
+from formbook.site.ledger.models import Edit
 from formbook.site.ledger.writer import Writer
 
 _ROWS_AT_A_TIME = 2000
@@ -38,9 +38,9 @@ def delete(writer: Writer, rows: Iterable[Model]) -> None:
         row.delete()
 
 
-def put_back(writer: Writer, change: Change) -> bool:
-    """Reverse a change's edits. If a row has changed since, return False: roll back then."""
-    for table, group in groupby(change.edits.order_by("-pk"), lambda edit: edit.table):
+def put_back(writer: Writer, made: Sequence[Edit]) -> bool:
+    """Reverse edits, given in order. If a row has changed since, return False: roll back then."""
+    for table, group in groupby(reversed(made), lambda edit: edit.table):
         model, edits = apps.get_model(table), list(group)
         rows = model._default_manager.in_bulk([edit.row for edit in edits])
         for edit in edits:

@@ -31,10 +31,12 @@ class Footprint:
         self._last_player = Player.objects.aggregate(last=Max("pk", default=0))["last"]
         self._last_edit = Edit.objects.aggregate(last=Max("pk", default=0))["last"]
 
-    def digest(self) -> str:
+    def digest(self, consequences: object = None) -> str:
+        """`consequences` is whatever else the job's preview says that it would do."""
         added = Player.objects.filter(pk__gt=self._last_player).order_by("pk")
         players = dict(added.values_list("pk", "name"))
-        digest = hashlib.sha256(ascii((list(players.values()), self._edits(players))).encode())
+        written = list(players.values()), self._edits(players), consequences
+        digest = hashlib.sha256(ascii(written).encode())
         if self._revisions:
             for array in self._revision_arrays(np.fromiter(players, np.int64)):
                 digest.update(np.ascontiguousarray(array).data)

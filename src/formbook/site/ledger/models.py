@@ -95,8 +95,23 @@ class Job(models.TextChoices):
     SYSTEM = "system"
     SEASON = "season"
     UNDO = "undo"
+    # From here to CANCEL, they are about an event.
+    EVENT = "event"
+    ATTENDANCE = "attendance"
+    DRAW = "draw"
+    SWAP = "swap"
+    ENTER = "enter"
+    WITHDRAW = "withdraw"
+    REINSTATE = "reinstate"
+    WALKOVER = "walkover"
+    UNSETTLE = "unsettle"
+    SETTLE = "settle"
+    END = "end"
+    REOPEN = "reopen"
+    CANCEL = "cancel"
 
 
+EVENT_JOBS = tuple(Job)[tuple(Job).index(Job.EVENT) : tuple(Job).index(Job.CANCEL) + 1]
 # These leave the match as it was, so no table changes.
 REMARKS = (Action.DISPUTED, Action.UPHELD)
 NEEDS_OFFICER = models.Q(state=State.WAITING) | models.Q(disputed=True)

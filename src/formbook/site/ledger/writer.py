@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 from django.db import connection, transaction
 from django.db.models import Field, Max, Model
+from django.dispatch import Signal
 
 from formbook.engine.replay import Progress
 from formbook.site.clubs.models import Club, Game, Player, name_keys
@@ -18,6 +19,8 @@ from formbook.site.ledger.results import Result
 
 _ROWS_AT_A_TIME = 20_000
 _recorded: ContextVar[list[pl.DataFrame] | None] = ContextVar("recorded", default=None)
+# Sent under the lock, with `counter`, once a write has added the revisions above number `after`.
+appended = Signal()
 
 
 @contextmanager
@@ -27,6 +30,8 @@ def locked() -> Iterator[Counter]:
         counter, _ = Counter.objects.select_for_update().get_or_create(pk=1)
         before = counter.value, counter.edits
         yield counter
+        if counter.value != before[0]:
+            appended.send(Counter, counter=counter, after=before[0])
         if (counter.value, counter.edits) != before:
             counter.save(update_fields=["value", "edits"])
 

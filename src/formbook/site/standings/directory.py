@@ -13,6 +13,7 @@ from formbook import name_matching
 from formbook.matches import Array
 from formbook.names import Names
 from formbook.site.clubs.models import Alias, Hidden, Player, name_keys
+from formbook.site.events.models import Entrant
 
 
 def numbers_below(count: int) -> Names:
@@ -33,6 +34,8 @@ class Directory:
     aliases: tuple[tuple[int, str, str], ...] = ()
     # Pairs of a club and a player.
     hidden: frozenset[tuple[int, int]] = frozenset()
+    # Likewise, for those who are in one of a club's events. A walk-in has no match yet.
+    entered: frozenset[tuple[int, int]] = frozenset()
     erased: frozenset[int] = frozenset()
     merged_into: Mapping[int, int] = field(default_factory=dict)
 
@@ -44,10 +47,12 @@ class Directory:
     def load(cls) -> Self:
         players = Player.objects.all()
         merged = players.exclude(merged_into=None).values_list("pk", "merged_into")
+        entrants = Entrant.objects.filter(player__merged_into=None)
         return replace(
             cls.empty().refreshed(),
             aliases=tuple(Alias.objects.values_list("player", "name", "key")),
             hidden=frozenset(Hidden.objects.values_list("club", "player")),
+            entered=frozenset(entrants.values_list("event__club", "player").distinct()),
             erased=frozenset(players.filter(erased=True).values_list("pk", flat=True)),
             merged_into={old: new for old, new in merged if new},
         )
@@ -73,6 +78,16 @@ class Directory:
     @cached_property
     def numbers(self) -> Names:
         return numbers_below(len(self))
+
+    @cached_property
+    def _entered(self) -> Array:
+        pairs = np.array(list(self.entered), int).reshape(-1, 2)
+        # Someone may have been added and entered between the queries that loaded this.
+        return pairs[pairs[:, 1] < len(self)]
+
+    def entered_at(self, club: int | None) -> Array:
+        """Return the ids of those who are in one of a club's events, or in any."""
+        return self._entered[(self._entered[:, 0] == club) | (club is None), 1]
 
     def name(self, player: int) -> str:
         if player in self.erased:
