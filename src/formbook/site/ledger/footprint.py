@@ -20,6 +20,8 @@ from formbook.site.ledger.results import seats_of
 from formbook.site.ledger.writer import recording_revisions
 
 _REVISION_NUMBERS = r"^(match|position|twin)$"
+# The last two are a pairing's sides.
+_PLAYER_FIELDS = {"player_id", "a", "b"}
 
 
 class Footprint:
@@ -47,8 +49,9 @@ class Footprint:
         edits = Edit.objects.filter(pk__gt=self._last_edit)
         described = []
         for table, row, before, after in edits.values_list("table", "row", "before", "after"):
-            if after and after.get("player_id") in numbers:
-                after["player_id"] = numbers[after["player_id"]]
+            for field in _PLAYER_FIELDS.intersection(after or ()):
+                ids = after[field] if isinstance(after[field], list) else [after[field]]
+                after[field] = [numbers.get(player, player) for player in ids]
             described.append(json.dumps([table, before and row, before, after], sort_keys=True))
         return sorted(described)
 

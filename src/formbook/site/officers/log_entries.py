@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.utils.translation import ngettext
 
 from formbook.site.clubs.models import Game, Season
-from formbook.site.ledger.models import Change, Edit, Job, Revision
+from formbook.site.events.models import Entrant, Event, Pairing
+from formbook.wording import listing
+from formbook.site.ledger.models import EVENT_JOBS, Change, Edit, Job, Revision
 from formbook.site.standings.named_match import NamedMatch
 from formbook.site.web.scope import Scope
 
 MOST_SHOWN = 30
+_MOST_NAMED = 3
 
 _HEADLINES = {
     Job.OPENING: "Set opening ratings from an old table",
@@ -22,6 +26,19 @@ _HEADLINES = {
     Job.MERGE: "Merged {other} into {player}",
     Job.ERASE: "Erased a player",
     Job.CLUB: "Changed the club's settings",
+}
+_EVENT_HEADLINES = {
+    Job.DRAW: "Made the draw for {event}",
+    Job.SWAP: "Swapped {player} and {other} in {event}",
+    Job.ENTER: "Added {player} to {event}",
+    Job.WITHDRAW: "Withdrew {player} from {event}",
+    Job.REINSTATE: "Brought {player} back into {event}",
+    Job.WALKOVER: "Gave {player} a walkover against {other} in {event}",
+    Job.UNSETTLE: "Took a result out of {event}",
+    Job.SETTLE: "Counted a match in {event}",
+    Job.END: "Ended {event}",
+    Job.REOPEN: "Went on with {event}",
+    Job.CANCEL: "Cancelled {event}",
 }
 # These jobs' headlines have a singular and a plural.
 _COUNTED_HEADLINES = {
@@ -52,6 +69,11 @@ _LABELS = {
     "accent": "Accent colour",
     "about": "About the club",
     "members_wait": "Members' reports wait",
+    "date": "Date",
+    "start_time": "Start time",
+    "format": "Format",
+    "earns_points": "Earns season points",
+    "event_points": "Points for places",
     "first_day": "First day",
     "last_day": "Last day",
     "fewest_matches": "Matches needed for a prize",
@@ -91,6 +113,8 @@ def headline(scope: Scope, change: Change) -> str:
     if not change.job:
         return _match_headline(scope, change)
     job, players = Job(change.job), {"player": change.player, "other": change.other}
+    if job in EVENT_JOBS:
+        return _event_headline(change)
     if job in _COUNTED_HEADLINES:
         count = change.revision_set.count()
         return ngettext(*_COUNTED_HEADLINES[job], count).format(count=count, **players)
@@ -113,6 +137,23 @@ def _match_headline(scope: Scope, change: Change) -> str:
     return f"{action}: {match}"
 
 
+def _event_headline(change: Change) -> str:
+    own = change.edits.filter(table=Event._meta.label_lower).order_by("pk")
+    event = _title_after(own.reverse()[0])
+    if change.job == Job.EVENT:
+        return f"Changed {event}" if own[0].before else f"Set up {event}"
+    if change.job != Job.ATTENDANCE:
+        headline = _EVENT_HEADLINES[Job(change.job)]
+        return headline.format(event=event, player=change.player, other=change.other)
+    entrants = change.edits.exclude(player=None).select_related("player").order_by("pk")
+    parts = [
+        f"{words} {listing(players, _MOST_NAMED)}"
+        for words, came in (("checked in", True), ("checked out", False))
+        if (players := [edit.player for edit in entrants if bool(edit.after) == came])
+    ]
+    return f"{event}: {'; '.join(parts)}"
+
+
 def _season_headline(edit: Edit) -> str:
     season = _title_after(edit)
     if edit.before is None:
@@ -127,8 +168,8 @@ def _season_headline(edit: Edit) -> str:
 
 
 def _title_after(edit: Edit) -> str:
-    """Return the season's title as this edit left it. The season itself may be gone."""
-    history = Edit.objects.filter(table=Season._meta.label_lower, row=edit.row, pk__lte=edit.pk)
+    """Return a season's or an event's title as this edit left it. The row itself may be gone."""
+    history = Edit.objects.filter(table=edit.table, row=edit.row, pk__lte=edit.pk)
     versions = (each.after or each.before for each in history.order_by("-pk"))
     return str(next((values["name"] for values in versions if "name" in values), ""))
 
@@ -142,8 +183,13 @@ def amendments(scope: Scope, change: Change) -> Iterator[Amendment]:
         )
 
 
+def shown_edits(change: Change) -> QuerySet[Edit]:
+    """The headline says what became of an event's entrants and pairings."""
+    return change.edits.exclude(table__in=[each._meta.label_lower for each in (Entrant, Pairing)])
+
+
 def edit_summaries(scope: Scope, change: Change) -> Iterator[EditSummary]:
-    for edit in change.edits.select_related("player").order_by("pk")[:MOST_SHOWN]:
+    for edit in shown_edits(change).select_related("player").order_by("pk")[:MOST_SHOWN]:
         before, after = (_labelled(scope, values or {}) for values in (edit.before, edit.after))
         fields = [
             FieldChange(label, before.get(label), after.get(label))
