@@ -8,9 +8,10 @@ from typing import Self
 from django.utils.translation import gettext as _
 
 from formbook.errors import InputError
+from formbook.events.event import Event as Play
 from formbook.site.clubs.models import Player
 from formbook.site.clubs.roles import Actor
-from formbook.site.events.draws import Draw, Play
+from formbook.site.events.draws import Draw
 from formbook.site.events.models import MOST_PAIRINGS, Event
 from formbook.site.events.saving import save
 from formbook.site.intake.newcomers import Namesake, Who, tidy_name

@@ -8,7 +8,7 @@ from formbook.site.actions.events import check_room
 from formbook.site.actions.rights import active_player
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.roles import Actor
-from formbook.site.events.draws import Draw, Paired, is_knockout, is_played, usable_result
+from formbook.site.events.draws import Draw, Paired, is_knockout, usable_result
 from formbook.site.events.models import Event, Pairing
 from formbook.site.events.saving import touch
 from formbook.site.intake.amend import existing
@@ -16,7 +16,6 @@ from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import ConflictError
 from formbook.site.ledger import edits
 from formbook.site.ledger.models import Change, Job, Revision
-from formbook.site.ledger.writer import Writer
 
 _CHANGED = "That pairing has changed, so nothing is saved. Look again."
 
@@ -63,7 +62,9 @@ def _set_withdrawn(job: EventJob, draw: Draw, player: int, withdrawn: bool) -> C
         draw = draw.with_play(_running(draw).play.withdraw(Named.of(player)))
     else:
         draw = reinstated(draw, player)
-    return job.save(draw, job.writer(Job.WITHDRAW if withdrawn else Job.REINSTATE, player_id=player))
+    return job.save(
+        draw, job.writer(Job.WITHDRAW if withdrawn else Job.REINSTATE, player_id=player)
+    )
 
 
 def reinstated(draw: Draw, player: int) -> Draw:

@@ -7,8 +7,9 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from formbook.errors import InputError
+from formbook.events.event import Event as Play
 from formbook.site.actions.events import attend
-from formbook.site.events.draws import Draw, Play
+from formbook.site.events.draws import Draw
 from formbook.site.events.models import Event
 from formbook.site.events.saving import save
 from formbook.site.intake.refusals import ConflictError
@@ -68,9 +69,7 @@ def hand_over(
             continue
         draw = Draw.load(event)
         lines = [each for each in draw.entrant_rows if draw.merged.get(each, each) == old]
-        moving = [
-            line for line in lines if _goes(draw, line, set(matches), event.pk in entered)
-        ]
+        moving = [line for line in lines if _goes(draw, line, set(matches), event.pk in entered)]
         if not moving or moving == [new]:
             continue
         if len(moving) > 1 or (new in draw.entrant_rows and new not in lines):

@@ -5,7 +5,6 @@ in since, the job's opposite is done instead, provided that all that has been pl
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 from django.db.models import Count
 

@@ -1,15 +1,16 @@
 """Starting an event: its settings, who is here, and the draw."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
 
+from formbook.events.event import Event as Play
 from formbook.events.formats import FORMATS
 from formbook.events.round_robin import RoundRobin
 from formbook.site.actions.event_jobs import EventJob, event_job
 from formbook.site.clubs.roles import Actor, Role
-from formbook.site.events.draws import Draw, Play
+from formbook.site.events.draws import Draw
 from formbook.site.events.models import MOST_ENTRANTS, Entrant, Event
 from formbook.site.events.saving import touch
 from formbook.site.intake.newcomers import Who
@@ -152,14 +153,11 @@ def first_draw(event: Event, ratings: dict[int, float]) -> Play:
         keywords["lot"] = True
     if event.format == Event.Format.SWISS:
         keywords["colours"] = bool(event.game.home_side)
-    format: Any = FORMATS[event.format]
+    format: Callable[..., Play] = FORMATS[event.format]
     last = Draw.load(event.follows).play if event.follows and event.follows.is_drawn else None
-    play: Play
     if not isinstance(last, RoundRobin):
-        play = format(ratings, **keywords)
-        return play
+        return format(ratings, **keywords)
     # Newcomers to a league start at the bottom.
     order = [player for player in last.next_order() if player in ratings]
     order += sorted(ratings.keys() - set(order), key=lambda player: (-ratings[player], player))
-    play = format(order, **keywords)
-    return play
+    return format(order, **keywords)

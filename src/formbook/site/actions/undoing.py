@@ -5,15 +5,24 @@ from django.db import IntegrityError
 from django.db.models import QuerySet
 
 from formbook.site.actions.event_undoing import redraw, undo_in_events
-from formbook.site.events.models import TABLES
 from formbook.site.actions.rights import active_player, check_only_at
 from formbook.site.clubs.models import Game, Opening, Player, Season
 from formbook.site.clubs.roles import Actor
+from formbook.site.events.models import TABLES
 from formbook.site.intake import duplicates
 from formbook.site.intake.players import PlayerIndex, locked_with_players
 from formbook.site.intake.refusals import ConflictError, check_runs
 from formbook.site.ledger import edits, queries
-from formbook.site.ledger.models import EVENT_JOBS, REMARKS, Action, Change, Edit, Job, Revision, State
+from formbook.site.ledger.models import (
+    EVENT_JOBS,
+    REMARKS,
+    Action,
+    Change,
+    Edit,
+    Job,
+    Revision,
+    State,
+)
 from formbook.site.ledger.results import DETAILS, has_player, with_players_replaced
 from formbook.site.ledger.writer import Writer, as_void
 
@@ -77,7 +86,11 @@ def _check_rights(actor: Actor, change: Change, player_index: PlayerIndex) -> No
     check_runs(actor, change.club)
     if actor.is_admin or change.job in (Job.HIDE, Job.SHOW, *EVENT_JOBS):
         return
-    edited = Edit.objects.filter(change=change).exclude(table__in=TABLES).values_list("player", flat=True)
+    edited = (
+        Edit.objects.filter(change=change)
+        .exclude(table__in=TABLES)
+        .values_list("player", flat=True)
+    )
     assert change.club
     check_only_at(
         actor, change.club, filter(None, [change.player_id, change.other_id, *edited]), player_index
@@ -93,7 +106,9 @@ def _put_back_edits(writer: Writer, change: Change) -> None:
             raise ConflictError("This season has since been frozen. Reopen it first.")
     _check_scales(change)
     try:
-        is_back = edits.put_back(writer, list(change.edits.exclude(table__in=TABLES).order_by("pk")))
+        is_back = edits.put_back(
+            writer, list(change.edits.exclude(table__in=TABLES).order_by("pk"))
+        )
     except IntegrityError:
         # What it removed has been added again.
         is_back = False

@@ -10,6 +10,7 @@ from django.db import DatabaseError, IntegrityError, connection
 from formbook.errors import InputError
 from formbook.library import rate
 from formbook.names import fold
+from formbook.site.backups.check_events import event_faults
 from formbook.site.backups.check_ledger import ledger_faults
 from formbook.site.backups.database import read_snapshot, vendor
 from formbook.site.backups.export import Export
@@ -24,7 +25,7 @@ _TOLERANCE = 1e-9
 def find_faults() -> list[str]:
     """Lists faults, each with its place and cause. A stage runs only if the last found none."""
     with read_snapshot():
-        for stage in (_database_faults, ledger_faults, _table_faults):
+        for stage in (_database_faults, ledger_faults, event_faults, _table_faults):
             if faults := list(islice(stage(), MOST_FAULTS)):
                 return faults
     return []

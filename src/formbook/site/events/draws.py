@@ -137,13 +137,13 @@ def read(event_id: int) -> tuple[Event, Draw | None] | None:
         before = position.first()
         try:
             event = Event.objects.filter(pk=event_id).first()
-            found = event and (event, Draw.load(event) if event.is_drawn else None)
+            draw = Draw.load(event) if event and event.is_drawn else None
         except (KeyError, ValueError):
             if position.first() == before:
                 raise
         else:
             if position.first() == before:
-                return found
+                return (event, draw) if event else None
 
 
 def is_played(pairing: Paired) -> bool:

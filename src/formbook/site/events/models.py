@@ -1,6 +1,6 @@
 """An event's stored state. Its results are the ledger's, and its standings are worked out."""
 
-from datetime import date
+import datetime as dt
 
 from django.db import models
 
@@ -53,7 +53,7 @@ class Event(models.Model):
     def is_drawn(self) -> bool:
         return self.options is not None
 
-    def covers(self, day: "date") -> bool:
+    def covers(self, day: dt.date) -> bool:
         return self.date <= day <= (self.last_day or day)
 
 

@@ -53,7 +53,9 @@ def season_points(season: Season) -> list[PointsRow]:
     rows: dict[int, PointsRow] = {}
     for event in events_of(season):
         for player, place in places(Draw.load(event)).items():
-            row = rows.setdefault(player, PointsRow(rank=0, id=player, points=0, events=0, titles=0))
+            row = rows.setdefault(
+                player, PointsRow(rank=0, id=player, points=0, events=0, titles=0)
+            )
             row["points"] += scale[place - 1] if place <= len(scale) else 0
             row["events"] += 1
             row["titles"] += place == 1

@@ -67,7 +67,7 @@ def _sentences(draw: Draw) -> Iterator[str]:
         (each for each in played if draw.matches[each.number] in held),
         key=lambda each: -draw.matches[each.number],
     )
-    parts = {
+    parts: dict[str, Sequence[Paired | Pairing]] = {
         "Settled": [each for each in played if draw.matches[each.number] not in held],
         "No longer a result in it": [
             row for row in rows if row.match and row.match not in draw.matches.values()

@@ -76,7 +76,9 @@ def newly_called(draw: Draw) -> list[Paired]:
     return [each for each in draw.play.pairings if not was_ready(each)]
 
 
-def save(draw: Draw, counter: Counter, writer: Writer | None = None, *, is_news: bool = True) -> None:
+def save(
+    draw: Draw, counter: Counter, writer: Writer | None = None, *, is_news: bool = True
+) -> None:
     """Store a draw, and announce what is new in it. Load it again before any further change.
 
     With a `writer` it is an officer's job, which the log can put back. Without one it follows

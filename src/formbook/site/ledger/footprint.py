@@ -49,9 +49,10 @@ class Footprint:
         edits = Edit.objects.filter(pk__gt=self._last_edit)
         described = []
         for table, row, before, after in edits.values_list("table", "row", "before", "after"):
-            for field in _PLAYER_FIELDS.intersection(after or ()):
-                ids = after[field] if isinstance(after[field], list) else [after[field]]
-                after[field] = [numbers.get(player, player) for player in ids]
+            values = after or {}
+            for field in _PLAYER_FIELDS.intersection(values):
+                ids = values[field] if isinstance(values[field], list) else [values[field]]
+                values[field] = [numbers.get(player, player) for player in ids]
             described.append(json.dumps([table, before and row, before, after], sort_keys=True))
         return sorted(described)
 

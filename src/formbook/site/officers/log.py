@@ -51,7 +51,8 @@ def entry(request: HttpRequest, change: int) -> HttpResponse:
         "headline": log_entries.headline(scope, found),
         "edits": list(log_entries.edit_summaries(scope, found)),
         "amendments": list(log_entries.amendments(scope, found)),
-        "more": max(found.revision_set.count(), log_entries.shown_edits(found).count()) > log_entries.MOST_SHOWN,
+        "more": max(found.revision_set.count(), log_entries.shown_edits(found).count())
+        > log_entries.MOST_SHOWN,
         "reason_not_undoable": undoing.reason_not_undoable(found),
         "from_device": devices.is_from_a_device(found) and devices.reports_like(found).count(),
     }

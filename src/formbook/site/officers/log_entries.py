@@ -8,12 +8,12 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.utils.translation import ngettext
 
-from formbook.site.clubs.models import Game, Season
+from formbook.site.clubs.models import Game
 from formbook.site.events.models import Entrant, Event, Pairing
-from formbook.wording import listing
 from formbook.site.ledger.models import EVENT_JOBS, Change, Edit, Job, Revision
 from formbook.site.standings.named_match import NamedMatch
 from formbook.site.web.scope import Scope
+from formbook.wording import listing
 
 MOST_SHOWN = 30
 _MOST_NAMED = 3

@@ -87,7 +87,8 @@ class Directory:
 
     def entered_at(self, club: int | None) -> Array:
         """Return the ids of those who are in one of a club's events, or in any."""
-        return self._entered[(self._entered[:, 0] == club) | (club is None), 1]
+        clubs, players = self._entered.T
+        return np.asarray(players if club is None else players[clubs == club])
 
     def name(self, player: int) -> str:
         if player in self.erased:
