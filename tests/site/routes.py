@@ -22,6 +22,7 @@ from tests.site.calls import (
 )
 from tests.site.chat import routes as chat
 from tests.site.mail import routes as mail
+from tests.site.sharing import routes as sharing
 from tests.site.support import filled_in, id_of, play, report
 
 DAY = "2025-01-31"
@@ -146,6 +147,7 @@ CALLS = [
     *backups.CALLS,
     *mail.CALLS,
     *chat.CALLS,
+    *sharing.CALLS,
 ]
 
 

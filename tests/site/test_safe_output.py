@@ -64,7 +64,7 @@ def test_every_reply_has_a_strict_policy(things, admin):
     for reply in [*(call.make(admin, things) for call in READS), admin.get("/nowhere")]:
         policy = reply["Content-Security-Policy"]
         assert "default-src 'none'" in policy
-        assert "frame-ancestors 'none'" in policy
+        assert "frame-ancestors 'none'" in policy or reply.request["PATH_INFO"].endswith("/embed")
         assert not [loose for loose in ("unsafe", "*", "http") if loose in policy]
         assert reply["X-Content-Type-Options"] == "nosniff"
 

@@ -62,6 +62,6 @@ def test_what_a_visitor_typed_is_public_nowhere(role, rejected, things, api, req
     searches = {"q": "stran", "name0-0": "stran", "nameb": "stran", "as_of": "2999-01-01"}
     for call in CALLS:
         if call.method == "GET" and not call.route.startswith("join"):
-            assert "Stranger" not in call.make(reader, theirs, **searches).text, call
-            assert "Stranger" not in call.make(reader, things).text, call
+            assert b"Stranger" not in call.make(reader, theirs, **searches).content, call
+            assert b"Stranger" not in call.make(reader, things).content, call
     assert "Stranger" not in send(reader, filled_in(stranger, "stran")).text

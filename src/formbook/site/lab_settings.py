@@ -9,6 +9,7 @@ ROOT_URLCONF = "formbook.site.lab.standalone_urls"
 MIDDLEWARE = [
     name
     for name in MIDDLEWARE
-    if not name.startswith(("django.contrib", "axes")) and "PrivateSiteMiddleware" not in name
+    if not name.startswith(("django.contrib", "axes", "formbook.site.sharing"))
+    and "PrivateSiteMiddleware" not in name
 ]
 TEMPLATES[0]["OPTIONS"]["context_processors"] = ["django.template.context_processors.request"]  # type: ignore[index]

@@ -57,6 +57,7 @@ urlpatterns = [
     path("", include("formbook.site.backups.urls")),
     path("", include("formbook.site.mail.urls")),
     path("", include("formbook.site.chat.urls")),
+    path("", include("formbook.site.sharing.urls")),
     path("", include("formbook.site.lab.urls")),
     path("lab/replay", club_replay, name="lab-replay"),
     path("api/v1/", api.urls),

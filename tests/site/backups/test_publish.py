@@ -86,6 +86,25 @@ def test_the_pages_are_the_sites_own_and_hold_nothing_private(
         assert text not in everything
 
 
+def test_with_its_address_a_published_site_has_cards_and_feeds(things, api, command, monkeypatch):
+    monkeypatch.setattr(selection, "MATCHES_WITH_CARDS", 1)
+    Game(name="Chess").use(fb.Elo()).save()
+    play(api, "Di", "Ann", game="chess")
+    assert [name for name in published(command) if name.endswith(("card.png", ".atom"))] == []
+    assert b"og:image" not in (OUT / "index.html").read_bytes()
+
+    url = "https://example.org/ratings/"
+    files = published(command, "--url", url)
+    named = set(re.findall(rf'{url}([^"<]+)', str(files.values())))
+    assert named <= set(files)
+    assert named >= {"card.png", "card.game-chess.png", f"players/{things['bob']}/card.png"}
+    # Cy is not in the latest match.
+    assert f"players/{things['cy']}/card.png" not in files
+    assert f"{url}matches/{things['first']}/index.html" in files["results.atom"].decode()
+    assert b"localhost" not in b"".join(files.values())
+    assert "--url must be" in command("site", "publish", OUT, "--url", "example.org").err
+
+
 def test_seasons_idle_players_and_merges_are_followed(things, api, admin, north, command):
     Season.objects.update(first_day="2025-01-01", last_day="2025-01-31")
     admin.post(f"/desk/clubs/north/seasons/{things['season']}/freeze")

@@ -5,6 +5,7 @@ So a match that has been undone is left out, and an erased player is never named
 
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.translation import gettext
 
@@ -48,7 +49,7 @@ def _results(scope: Scope, post: Post) -> Text | None:
         find_match(scope.standings, each.match, each.club_id, each.result)
         for each in counted[:MOST_RESULTS]
     ]
-    page = scope.link("match", matches[0].id) if len(counted) == 1 else scope.link("results")
+    page = reverse("match", args=[matches[0].id]) if len(counted) == 1 else scope.link("results")
     lines = [_result(scope, match) for match in matches]
     return Text(_heading(scope), lines, _address(page), len(counted) - len(matches))
 

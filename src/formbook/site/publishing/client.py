@@ -1,5 +1,6 @@
 """The site's own pages, as a visitor gets them."""
 
+from collections.abc import Callable
 from functools import cached_property
 from urllib.parse import urljoin
 
@@ -16,12 +17,18 @@ from formbook.site.web.scope import Scope, scope_of
 _SHARED = ("site", "clubs", "clubs_by_id", "games", "player_index")
 
 
-class _WithoutMail(Scope):
-    """A scope that hides the address for results, which is for members and not for the world."""
+class _PublishedScope(Scope):
+    def __init__(self, request: HttpRequest, client: "AnonymousClient") -> None:
+        super().__init__(request)
+        self._client = client
 
     @property
     def has_mail(self) -> bool:
+        """The address for results is for members, and not for the world."""
         return False
+
+    def absolute(self, path: str) -> str:
+        return self._client.absolute(path)
 
 
 class AnonymousClient:
@@ -29,6 +36,8 @@ class AnonymousClient:
 
     def __init__(self) -> None:
         self._requests = RequestFactory(SERVER_NAME="localhost")
+        # Where a page will be once it is published.
+        self.absolute: Callable[[str], str] = lambda _: ""
 
     @cached_property
     def scope(self) -> Scope:
@@ -48,5 +57,5 @@ class AnonymousClient:
     def _request(self, address: str) -> HttpRequest:
         request = self._requests.get(address)
         request.user = AnonymousUser()
-        vars(request)["scope"] = _WithoutMail(request)
+        vars(request)["scope"] = _PublishedScope(request, self)
         return request

@@ -1,5 +1,6 @@
 """Following every link from the table, and keeping each page as a file."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,7 +24,14 @@ class Published:
     left_out: list[str]
 
 
-def publish(folder: Path, *, latest: int, even_if_private: bool = False) -> Published:
+def publish(
+    folder: Path, *, latest: int, even_if_private: bool = False, url: str = ""
+) -> Published:
+    if url and not re.fullmatch(r"https?://[^\s/?#]+[^\s?#]*", url):
+        raise InputError(
+            "--url must be where the folder will be, such as https://example.org/ratings, "
+            f'not "{url}".'
+        )
     if settings.FOLDER.path.resolve().is_relative_to(folder.resolve()):
         raise InputError(
             f"{folder} holds the site's data folder, which must stay private. Choose another."
@@ -31,7 +39,8 @@ def publish(folder: Path, *, latest: int, even_if_private: bool = False) -> Publ
     with read_snapshot():
         client = AnonymousClient()
         _check_publishable(client, even_if_private=even_if_private)
-        selection = Selection(client.scope, latest)
+        selection = Selection(client.scope, latest, url)
+        client.absolute = selection.absolute
         count = sync_files(folder, _files(client, selection), "publish")
     notes = {
         LeftOut.OLD_MATCH: (

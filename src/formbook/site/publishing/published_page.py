@@ -9,6 +9,7 @@ from django.conf import settings
 
 # File systems take names of 255 bytes.
 _LONGEST_NAME = 200
+_OTHER_FILES = (".css", ".png", ".atom", ".ics")
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,15 @@ class PublishedPage:
     @cached_property
     def file(self) -> str:
         """The file's path. A page with no query is its folder's index, as on the live site."""
-        if self.is_asset or self.path.endswith((".css", ".png")):
+        if self.is_asset:
             return self.path.lstrip("/")
-        query = dict(self.query)
+        query, parts = dict(self.query), list(filter(None, self.path.split("/")))
         kind = query.pop("format", "html")
         name = ".".join(f"{name}-{value}" for name, value in query.items())
-        parts = [*filter(None, self.path.split("/")), name or _PLAIN_NAMES[kind]]
+        if self.path.endswith(_OTHER_FILES):
+            stem, _, kind = parts.pop().rpartition(".")
+            name = f"{stem}.{name}" if name else stem
+        parts.append(name or _PLAIN_NAMES[kind])
         return f"{'/'.join(map(_short, parts))}.{kind}"
 
     def link_to(self, other: "PublishedPage") -> str:

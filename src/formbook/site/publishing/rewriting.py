@@ -15,7 +15,8 @@ _OF_NO_USE = ", ".join(
     (
         "details.find, script, noscript, meta[name=htmx-config], input, [data-error]",
         # A night's text for sharing, which has the server's address.
-        "meta[property='og:url'], h2:has(> [for=share]), #share, p:has(> [data-copies])",
+        "h2:has(> [for=share]), #share, p:has(> [data-copies=share])",
+        "[data-shares], [data-embed]",
         # The explanation's tabs, its calculator, and how to report.
         "nav.learn, #calculator, a[href='#calculator'], form[action='#calculator']",
         ".prose > h3:has(+ p > a[href*='/report']), .prose > p:has(> a[href*='/report'])",

@@ -3,7 +3,7 @@
 from datetime import date
 from enum import Enum, auto
 from functools import lru_cache
-from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
 from django.urls import Resolver404, ResolverMatch, resolve
 
@@ -15,6 +15,8 @@ from formbook.site.web.scope import Scope
 # Of a list of matches, or of a table in another order. A table by rating is always whole.
 MOST_PAGES = 200
 _LINKS_REMEMBERED = 50_000
+# Only the nights and players of a game's latest matches have cards, which are slow to draw.
+MATCHES_WITH_CARDS = 500
 
 _PUBLIC_VIEWS = ("formbook.site.pages.", "formbook.site.lab.explained")
 _SERVER_VIEWS = (
@@ -47,9 +49,13 @@ class LeftOut(Enum):
 
 
 class Selection:
-    def __init__(self, scope: Scope, latest: int) -> None:
-        """The `latest` matches of each game have pages of their own."""
-        self._scope = scope
+    def __init__(self, scope: Scope, latest: int, url: str = "") -> None:
+        """The `latest` matches of each game have pages of their own.
+
+        Cards and feeds are of use only with the `url` at which the files will be.
+        """
+        self._scope, self._url = scope, url.rstrip("/")
+        self._pictured: set[int | date] = set()
         self._clubs = {club.slug: club for club in scope.clubs}
         self._matches: set[int] = set()
         # By game, for those that have more matches: the first day that has any of its latest.
@@ -58,10 +64,17 @@ class Selection:
             counted = results(standings_of(game))
             newest = counted[:latest]
             self._matches.update(match.id for match in newest)
+            for match in newest[:MATCHES_WITH_CARDS]:
+                self._pictured |= {match.date, *(seat.id for seat in match.seats)}
             if len(counted) > latest:
                 self._since[game.slug] = newest[-1].date if newest else date.max
         self.left_out: set[LeftOut] = set()
         self.page_for = lru_cache(_LINKS_REMEMBERED)(self._page_for)
+
+    def absolute(self, address: str) -> str:
+        """Return where a page of the live site will be on the web, or "" if it won't be."""
+        page = self.page_for(address) if self._url else None
+        return f"{self._url}/{quote(page.file)}" if isinstance(page, PublishedPage) else ""
 
     def _page_for(self, address: str) -> PublishedPage | LeftOut:
         """Return the page for an address that starts at the site's root, or why it is left out."""
@@ -81,7 +94,7 @@ class Selection:
         query = self._canonical_query(route, query, link.fragment)
         view = route.func.__module__
         if (
-            not view.startswith(_PUBLIC_VIEWS)
+            not (view.startswith(_PUBLIC_VIEWS) or self._is_shared(route))
             or view in _SERVER_VIEWS
             or not query.keys() <= _PARAMETERS.keys()
             or (route.url_name == "versus" and not query.keys() >= {"a", "b"})
@@ -94,12 +107,23 @@ class Selection:
             return LeftOut.LONG_LIST
         return PublishedPage(path, tuple(sorted(query.items())))
 
+    def _is_shared(self, route: ResolverMatch) -> bool:
+        """Whether this is a card or a feed that is to be published."""
+        subject = route.kwargs.get("player") or route.kwargs.get("day")
+        return (
+            bool(self._url)
+            and route.route.endswith((".png", ".atom", ".ics"))
+            and (subject is None or subject in self._pictured)
+        )
+
     def _canonical_query(
         self, route: ResolverMatch, query: dict[str, str], anchor: str
     ) -> dict[str, str]:
         """Drop the parameters that change nothing, since each mixture would be another file."""
         needless = {name for name, value in query.items() if value == _PARAMETERS.get(name)}
-        if route.url_name == "player":
+        # A card's version.
+        needless.add("v")
+        if route.url_name in ("player", "player-card"):
             club, player_index = self._clubs.get(query.get("club", "")), self._scope.player_index
             player = player_index.directory.successor(route.kwargs["player"])
             if club is None or not player_index.has_played(player, club.pk):

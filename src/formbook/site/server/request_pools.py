@@ -42,8 +42,8 @@ def pool_for(method: str, path: str, query: str) -> Pool:
             return Pool.SIGN_INS
         return Pool.OFFICERS if path.startswith("/desk") else Pool.REPORTS
     parameters = parse_qs(query)
-    # A table as of a past day is a replay.
-    if path in _BULK_PATHS or "as_of" in parameters:
+    # A table as of a past day is a replay, and a card may have to be drawn.
+    if path in _BULK_PATHS or path.endswith("/card.png") or "as_of" in parameters:
         return Pool.BULK_READS
     if not path.startswith("/api/"):
         return Pool.PAGES

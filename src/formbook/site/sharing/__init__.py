@@ -1,0 +1,1 @@
+"""What a public site gives out: picture cards, feeds, embeds and cross-origin reads."""

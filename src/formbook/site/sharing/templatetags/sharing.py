@@ -1,0 +1,116 @@
+"""A page's link preview and its Share button. Each tag takes the kind of page that it is on."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.utils.formats import date_format
+from django.utils.html import format_html
+from django.utils.translation import gettext
+
+from formbook.site.sharing.cards import table_in_words
+from formbook.site.sharing.drawing import HEIGHT, WIDTH
+from formbook.site.sharing.embeds import USUAL_ROWS
+from formbook.site.sharing.links import own_link
+from formbook.site.web.scope import Scope
+from formbook.site.web.templatetags.formbook import in_order
+
+register = template.Library()
+
+# In pixels: an embed's heading and foot, and each of its rows.
+_EMBED_FRAME, _EMBED_ROW = 130, 39
+
+
+@dataclass(frozen=True)
+class Shared:
+    title: str
+    description: str
+    page: str
+    card: str = ""
+    embed: str = ""
+    feed: str = ""
+    calendar: str = ""
+
+
+def _table(scope: Scope, context: Context) -> Shared:
+    title = gettext("%(game)s ratings") % {"game": scope.game}
+    return Shared(
+        f"{scope.table_club or scope.title}: {title}",
+        table_in_words(scope, context["players"]),
+        scope.link("table"),
+        card=own_link(scope, "card", v=_version(scope)),
+        embed=own_link(scope, "embed"),
+        feed=own_link(scope, "feed"),
+    )
+
+
+def _results(scope: Scope, context: Context) -> Shared:
+    title = gettext("Results at %(club)s") % {"club": scope.table_club or scope.title}
+    return Shared(title, str(scope.game), scope.link("results"), feed=own_link(scope, "feed"))
+
+
+def _night(scope: Scope, context: Context) -> Shared:
+    assert scope.club
+    place = scope.club.slug, context["night"].date
+    return Shared(
+        f"{scope.club}, {date_format(place[1])}",
+        context["summary"],
+        scope.link("club-night", *place),
+        card=scope.link("club-night-card", *place, v=_version(scope)),
+    )
+
+
+def _player(scope: Scope, context: Context) -> Shared:
+    career = context["career"]
+    return Shared(
+        career.name,
+        f"{scope.table_club or scope.title} · {scope.game}",
+        scope.link("player", career.id),
+        card=scope.link("player-card", career.id, v=_version(scope)),
+    )
+
+
+_PAGES: dict[str, Callable[[Scope, Context], Shared]] = {
+    "table": _table,
+    "results": _results,
+    "night": _night,
+    "player": _player,
+}
+
+
+def _version(scope: Scope) -> int:
+    """Chat services keep a picture by its address, so a new result must change that."""
+    return len(scope.standings.log.matches)
+
+
+@register.inclusion_tag("sharing/link_preview.html", takes_context=True)
+def link_preview(context: Context, page: str) -> dict[str, Any]:
+    scope: Scope = context["scope"]
+    if scope.site.private:
+        return {}
+    shared = _PAGES[page](scope, context)
+    return {
+        "shared": shared,
+        "address": scope.absolute(shared.page),
+        "image": shared.card and scope.absolute(shared.card),
+        "width": str(WIDTH),
+        "height": str(HEIGHT),
+    }
+
+
+@register.inclusion_tag("sharing/buttons.html", takes_context=True)
+def share_buttons(context: Context, page: str) -> dict[str, Any]:
+    scope: Scope = context["scope"]
+    if scope.site.private:
+        return {}
+    shared = _PAGES[page](scope, context)
+    frame = shared.embed and format_html(
+        '<iframe src="{}" title="{}" width="100%" height="{}" style="border:0;color-scheme:light" '
+        'loading="lazy"></iframe>',
+        scope.absolute(shared.embed),
+        in_order(shared.title),
+        _EMBED_FRAME + _EMBED_ROW * USUAL_ROWS,
+    )
+    return {"shared": shared, "address": scope.absolute(shared.page), "frame": frame}
