@@ -15,10 +15,8 @@ from .events.round_robin import RoundRobin as RoundRobin
 from .events.storage import load_event as load_event
 from .events.storage import save_event as save_event
 from .events.swiss import Swiss as Swiss
-from .library import evaluate as evaluate
 from .library import load as load
 from .library import rate as rate
-from .library import tune as tune
 from .matches import Matches as Matches
 from .matches import Skipped as Skipped
 from .matchmaking import balance as balance
@@ -27,6 +25,8 @@ from .reading.ambiguous import Ambiguous as Ambiguous
 from .reading.ambiguous import Answer as Answer
 from .reading.ambiguous import ReadingWarning as ReadingWarning
 from .reading.read import read as read
+from .scoring import evaluate as evaluate
+from .scoring import tune as tune
 from .smoothing import smooth as smooth
 from .systems.elo import Elo as Elo
 from .systems.explanation import Explanation as Explanation

@@ -1,12 +1,10 @@
-"""The library's verbs: the reader joined to the engine and to the analyses."""
+"""`rate` and `load`: the reader joined to the engine."""
 
-from collections.abc import Iterable
 from os import PathLike
-from typing import Any, TypeVar, Unpack, overload
+from typing import Any, Unpack
 
 import polars as pl
 
-from formbook.analysis import evaluation, tuning
 from formbook.engine import storage
 from formbook.engine.ratings import Day, Ratings
 from formbook.engine.replay import Progress
@@ -22,8 +20,6 @@ from formbook.reading.read import read, reader_of_more
 from formbook.systems import as_system, system_named
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
-
-AnySystem = TypeVar("AnySystem", bound=System)
 
 
 def rate(
@@ -75,81 +71,6 @@ def load(path: str | PathLike[str], *, system: type[System] | None = None) -> Ra
         read_fixtures,
         _day=saved.day,
         _known=saved.current,
-    )
-
-
-def evaluate(
-    source: Any,
-    systems: Iterable[System | type[System] | str] | System | type[System] | str | None = None,
-    *,
-    tune: bool = False,
-    keep: Iterable[str] = (),
-    scored: float = 0.3,
-    scheduler: str | None = None,
-    progress: tuning.Progress | None = None,
-    **options: Unpack[ReadOptions],
-) -> evaluation.Evaluation:
-    """Score the forecasts of some systems, or of all, on the last share of the results.
-
-    With `tune`, each system is first tuned on the matches before those. See `tune`.
-    """
-    check_polars_works()
-    matches = read(source, **options).unweighted()
-    return evaluation.evaluate(
-        matches,
-        systems,
-        tune=tune,
-        keep=keep,
-        scored=scored,
-        scheduler=scheduler,
-        progress=progress,
-    )
-
-
-@overload
-def tune(
-    source: Any,
-    system: AnySystem | type[AnySystem],
-    *,
-    keep: Iterable[str] = (),
-    scored: float = 0.3,
-    scheduler: str | None = None,
-    progress: tuning.Progress | None = None,
-    **options: Unpack[ReadOptions],
-) -> AnySystem: ...
-@overload
-def tune(
-    source: Any,
-    system: str | None = None,
-    *,
-    keep: Iterable[str] = (),
-    scored: float = 0.3,
-    scheduler: str | None = None,
-    progress: tuning.Progress | None = None,
-    **options: Unpack[ReadOptions],
-) -> System: ...
-def tune(
-    source: Any,
-    system: System | type[System] | str | None = None,
-    *,
-    keep: Iterable[str] = (),
-    scored: float = 0.3,
-    scheduler: str | None = None,
-    progress: tuning.Progress | None = None,
-    **options: Unpack[ReadOptions],
-) -> System:
-    """The system, with the parameters that best forecast these results.
-
-    The last share of them, `scored`, is left unseen for `evaluate`; 0 uses them all. A parameter
-    stays as it is if it was set away from its default, or is named in `keep`. `scheduler` is the
-    address of a Dask cluster to work on. `progress` is called after each step of the search, with
-    the system and its log-loss so far.
-    """
-    check_polars_works()
-    matches = read(source, **options).unweighted()
-    system = default_system(matches)() if system is None else as_system(system)
-    return tuning.tune(
-        matches, system, keep=keep, scored=scored, scheduler=scheduler, progress=progress
     )
 
 

@@ -68,8 +68,8 @@ def test_gaps_of_a_million(system, matches):
 @pytest.mark.parametrize("team_size", [1, 2])
 def test_a_season_longer_than_a_real_batch(team_size):
     season = fb.simulate(players=400, rounds=2, draws=0.2, team_size=team_size).matches
-    matches = season.take(np.tile(np.arange(len(season)), 170)).by_date()
-    assert len(matches.players) > 2**17
+    matches = season.take(np.tile(np.arange(len(season)), 340)).by_date()
+    assert len(matches.players) > 2**18
     plain, compiled = (replayed(fb.Elo(), matches, compile=c) for c in (False, True))
     assert_same_replay(compiled, plain)
 

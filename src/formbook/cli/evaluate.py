@@ -7,7 +7,7 @@ from typing import Annotated
 import polars as pl
 from cyclopts import Parameter
 
-from formbook import library
+from formbook import scoring
 from formbook.analysis.evaluation import Evaluation, systems_for
 from formbook.cli.console import say
 from formbook.cli.forecasting import (
@@ -62,7 +62,7 @@ def evaluate(
     matches = read_files(files, reading)
     systems = _with_settings(list(dict.fromkeys(named)) or systems_for(matches), settings)
     with search_progress() as progress:
-        found = library.evaluate(
+        found = scoring.evaluate(
             matches,
             systems,
             tune=tune,

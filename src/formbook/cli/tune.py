@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from formbook import library
+from formbook import library, scoring
 from formbook.analysis.evaluation import Evaluation
 from formbook.analysis.trial import first_scored
 from formbook.cli.console import say
@@ -50,7 +50,7 @@ def tune(
     matches = read_files(files, reading)
     given = system_with(kind or library.default_system(matches), settings)
     with search_progress() as progress:
-        tuned = library.tune(
+        tuned = scoring.tune(
             matches,
             given,
             keep=map(name_set, settings),
@@ -60,7 +60,7 @@ def tune(
         )
         seen = first_scored(matches, scored)
         kept_back = len(matches) - seen
-        check = library.evaluate(matches, [given, tuned], scored=scored) if kept_back else None
+        check = scoring.evaluate(matches, [given, tuned], scored=scored) if kept_back else None
 
     if format == "json":
         figures = {"options": as_options(tuned), "tuned_on": seen, "scored": kept_back}

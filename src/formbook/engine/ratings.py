@@ -23,9 +23,7 @@ from formbook.errors import InputError
 from formbook.forks import check_polars_works
 from formbook.matches import Array, Fixtures, Matches, Skipped
 from formbook.names import Names, fold
-from formbook.systems.additive import Additive
 from formbook.systems.explanation import Explanation
-from formbook.systems.form import Form
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.seating import Weights, members
@@ -241,11 +239,12 @@ class Ratings(Rated):
         self, sides: Sequence[Side], *, weights: Weights | None = None, neutral: bool = False
     ) -> float:
         """How even a match would be, from 0 to 1. Form, TrueSkill and Weng-Lin define it."""
-        if not isinstance(self.system, (Additive, Form)):
+        if not hasattr(self.system, "quality"):
             raise InputError("Only Form, TrueSkill and Weng-Lin give match quality. Try predict.")
-        return self.system.quality(
+        evenness: float = self.system.quality(
             self._sides(sides), weights=weights, neutral=self._level(neutral)
         )
+        return evenness
 
     def explain(self, match: int, player: str | int) -> Explanation:
         """The arithmetic of one change. `match` counts from 1, as in `history`."""

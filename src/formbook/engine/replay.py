@@ -34,7 +34,7 @@ from formbook.systems.lineup import Lineup
 Progress = Callable[[int, int], None]
 
 # A batch this size stays in the processor's cache, and lets Ctrl-C and a progress bar through.
-_SEATS_IN_A_BATCH = 1 << 17
+_SEATS_IN_A_BATCH = 1 << 18
 # What plain Python takes, roughly.
 _SECONDS_A_SEAT = 1.8e-6
 _SECONDS_A_PAIR = 0.3e-6
@@ -181,7 +181,11 @@ def batches_of(
     matches: Matches, players: Array, days: Array, width: int
 ) -> Iterator[tuple[slice, Batch, Shapes | None]]:
     """Each batch's seats, and its arrays."""
-    lengths, advantaged = matches.fact("length"), matches.fact("advantage")
+    lengths = _in_batches(matches.fact("length"), np.int32)
+    advantaged, day_numbers = (
+        _in_batches(matches.fact("advantage"), bool),
+        _in_batches(days, np.int32),
+    )
     plain_duels = matches.all_duels and not matches.has_partial_play
     lineup = None if plain_duels else blank_lineup(int(matches.sizes.max()), width)
     place_type = np.int8 if matches.places.dtype == np.int8 else np.float64
@@ -196,9 +200,9 @@ def batches_of(
             last - first,
             int(start),
             typed(matches.starts[first : last + 1], np.int64),
-            typed(days[rows], np.int32),
-            typed(lengths[rows], np.int32),
-            typed(advantaged[rows], bool).view(np.uint8),
+            day_numbers(rows),
+            lengths(rows),
+            advantaged(rows).view(np.uint8),
             typed(players[seats], np.int32),
             typed(matches.places[seats], place_type),
         )
@@ -208,6 +212,14 @@ def batches_of(
             shapes = _record(Shapes, leads.view(np.uint8), weights, lineup)
         yield seats, batch, shapes
         first = last
+
+
+def _in_batches(column: Array, dtype: type) -> Callable[[slice], Array]:
+    """Gives any batch's part of a column, contiguous. A constant is written out only once."""
+    if column.strides[0]:
+        return lambda rows: np.ascontiguousarray(column[rows], dtype)
+    same: Array = np.ascontiguousarray(column[:_SEATS_IN_A_BATCH], dtype)
+    return lambda rows: same[: rows.stop - rows.start]
 
 
 def occasions_of(surroundings: Surroundings, matches: Matches) -> Callable[[int], Occasions]:

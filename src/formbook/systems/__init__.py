@@ -12,26 +12,32 @@ from formbook.wording import did_you_mean, gettext
 @cache
 def all_systems() -> dict[str, type[System]]:
     """Formbook's own systems, by their names on the command line."""
-    modules = [
-        import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
-    ]
-    return {
-        kind.name: kind
-        for module in modules
-        for kind in vars(module).values()
+    return {kind.name: kind for module in _modules() for kind in _systems_in(module)}
+
+
+@cache
+def _modules() -> list[str]:
+    return [found.name for found in pkgutil.iter_modules(__path__)]
+
+
+@cache
+def _systems_in(module: str) -> list[type[System]]:
+    return [
+        kind
+        for kind in vars(import_module(f"{__name__}.{module}")).values()
         if isinstance(kind, type) and issubclass(kind, System) and vars(kind).get("title")
-    }
+    ]
 
 
 def system_named(name: str) -> type[System]:
     """The system called `name`, whatever its case and hyphens."""
+    wanted = name.lower().replace("-", "").replace("_", "")
+    # The file of that name is tried first, which spares importing the others.
+    for module in sorted(_modules(), key=lambda module: module.replace("_", "") != wanted):
+        for kind in _systems_in(module):
+            if wanted in (kind.name.replace("-", ""), kind.alias or kind.name):
+                return kind
     systems = all_systems()
-    for known, kind in systems.items():
-        if name.lower().replace("-", "").replace("_", "") in (
-            known.replace("-", ""),
-            kind.alias or known,
-        ):
-            return kind
     raise InputError(
         gettext('There is no system "%(name)s".%(suggestion)s The systems are %(systems)s.')
         % {

@@ -54,9 +54,13 @@ class FixedStep(Pairwise):
         rating, variance, experience = state
         share, blur, luck = part
         step = self.step(experience, length)
-        gain = step * self.log_odds_per_point(0.0, 2, length) * information
-        kept = 1.0 - gain * share
-        variance = kept * kept * variance + gain * gain * blur + step * step * information * luck
+        pull = step * self.log_odds_per_point(0.0, 2, length)
+        # With gain = pull·information, the new variance is
+        #     (1 − gain·share)²·variance + gain²·blur + step²·information·luck.
+        # It is multiplied out, so that little of the work has to wait for the information.
+        linear = step * step * luck - 2.0 * pull * share * variance
+        square = pull * pull * (share * share * variance + blur)
+        variance += information * (linear + information * square)
         return rating + step * surprise, variance, experience + length
 
     def play_duel(

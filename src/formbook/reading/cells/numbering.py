@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ _FEWEST_CELLS_TO_HASH = 100_000
 # About what a plain replay takes for each cell. A source worth a compiled replay is worth this too.
 _SECONDS_A_CELL = 1.8e-6
 _FIRST_TABLE_SIZE = 1 << 17
+_ROWS_AT_ONCE = 1 << 18
 _ROWS_AHEAD = 16
 
 MOST_CHARACTERS_IN_A_CELL = 10_000
@@ -43,7 +45,9 @@ def as_text(column: pl.Series) -> pl.Series:
 
 def number_values(columns: Sequence[pl.Series]) -> tuple[list[Array], pl.Series]:
     """Each cell's number, and the text of each number. A null is "". The order is arbitrary."""
-    if len({column.dtype for column in columns}) > 1 or not columns[0].dtype.is_integer():
+    dtype = columns[0].dtype
+    is_coded = dtype.is_integer() or isinstance(dtype, (pl.Categorical, pl.Enum))
+    if not is_coded or any(column.dtype != dtype for column in columns):
         columns = [as_text(column) for column in columns]
     frame = pl.DataFrame({str(index): column for index, column in enumerate(columns)})
     number_hashes = _compiled_for(frame.height * frame.width)
@@ -77,7 +81,7 @@ def _compiled_for(cells: int) -> Callable[..., int] | None:
     if cells < _FEWEST_CELLS_TO_HASH:
         return None
     words = np.empty(0, np.int64)
-    examples = (words, 0, words, 0, words, 0, np.empty(0, np.int32))
+    examples = (words, 0, words, 0, np.empty(0, np.uint8), 0, np.empty(0, np.int32))
     return runner.compiled(_number_hashes, examples, cells * _SECONDS_A_CELL)
 
 
@@ -89,23 +93,32 @@ def _by_hash(
     Values are told apart by 64-bit hashes under a fresh seed. With a million distinct names the
     chance that two share one is 3 in 100 million.
     """
-    hashes = frame.select(pl.all().hash(secrets.randbits(63)))
-    size = _FIRST_TABLE_SIZE
-    while True:
-        table, first_rows = np.zeros(2 * size, np.int64), np.empty(size // 2, np.int64)
-        codes, values, count = [], [], 0
-        for column, hashed in zip(frame, hashes, strict=True):
-            code = np.empty(len(column), np.int32)
-            keys = hashed.to_numpy().view(np.int64)
-            arguments = (keys, len(code), table, size, first_rows, count, code)
-            known, count = count, number_hashes(*arguments)
-            if count < 0:
-                break
-            codes.append(code)
-            values.append(column.gather(first_rows[known:count]))
-        else:
-            return codes, pl.concat(values).cast(pl.String).fill_null("")
-        size *= 8
+    seed, codes = secrets.randbits(63), np.empty((frame.width, frame.height), np.int32)
+    blocks = [
+        (column.slice(start, _ROWS_AT_ONCE), own[start : start + _ROWS_AT_ONCE])
+        for column, own in zip(frame, codes, strict=True)
+        for start in range(0, frame.height, _ROWS_AT_ONCE)
+    ]
+    # Later blocks are hashed on another core while the first are numbered.
+    with ThreadPoolExecutor(1) as pool:
+        hashed = [pool.submit(_hashes, cells, seed) for cells, _ in blocks]
+        size = _FIRST_TABLE_SIZE
+        while True:
+            table, count, values = np.zeros(2 * size, np.int64), 0, []
+            for (cells, numbers), hashes in zip(blocks, hashed, strict=True):
+                is_new, known = np.zeros(len(cells), np.uint8), count
+                arguments = (hashes.result(), len(cells), table, size, is_new, count, numbers)
+                if (count := number_hashes(*arguments)) < 0:
+                    break
+                if count > known:
+                    values.append(cells.filter(is_new.view(bool)))
+            else:
+                return [*codes], pl.concat(values, rechunk=True).cast(pl.String).fill_null("")
+            size *= 8
+
+
+def _hashes(cells: pl.Series, seed: int) -> Array:
+    return cells.hash(seed).to_numpy().view(np.int64)
 
 
 def _number_hashes(
@@ -113,7 +126,7 @@ def _number_hashes(
     rows: int,
     table: list[int],
     size: int,
-    first_rows: list[int],
+    is_new: list[int],
     count: int,
     codes: list[int],
 ) -> int:
@@ -130,7 +143,7 @@ def _number_hashes(
             if table[slot] == 0:
                 if 2 * count == size:
                     return -1
-                table[slot], table[slot + 1], first_rows[count] = key, count, row
+                table[slot], table[slot + 1], is_new[row] = key, count, 1
                 count += 1
             else:
                 slot = (slot + 2) & evens
