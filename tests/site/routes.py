@@ -76,6 +76,7 @@ CALLS = [
     Call("GET", "join/<secret:key>"),
     *form_calls("language", ANYONE, {"language": "en", "next": "/results"}),
     Call("GET", "healthz"),
+    Call("GET", "robots.txt"),
     Call("GET", "sign-in", data={"next": "/desk"}),
     Call("POST", "sign-in", data={"username": "Admin", "password": PASSWORD, "next": "/desk"}),
     Call("POST", "sign-out"),

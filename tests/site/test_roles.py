@@ -17,6 +17,7 @@ DOORS = (
     "sign-",
     "invitation/",
     "healthz",
+    "robots.txt",
     "api/v1/docs",
     "api/v1/openapi.json",
 )

@@ -77,6 +77,8 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "formbook.site.web.middleware.security_headers",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    # What comes after this is skipped for an answer that was kept.
+    "formbook.site.caching.middleware.page_cache",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "formbook.site.sharing.access.cross_origin_reads",

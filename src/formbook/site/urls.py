@@ -18,6 +18,7 @@ from formbook.site.pages import (
     tables,
     versus,
 )
+from formbook.site.pages.robots import robots
 from formbook.site.web import converters, errors, languages
 
 converters.register()
@@ -48,6 +49,7 @@ urlpatterns = [
     path("join/<secret:key>", report.join, name="join"),
     path("language", languages.switch, name="language"),
     path("healthz", health.healthz),
+    path("robots.txt", robots),
     path("sign-in", accounts.SignIn.as_view(), name="sign-in"),
     path("sign-out", LogoutView.as_view(), name="sign-out"),
     path("invitation/<secret:secret>", accounts.invitation, name="invitation"),

@@ -1,5 +1,6 @@
 """Who is acting, and in what role at each club."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from django.db import models
@@ -12,6 +13,20 @@ class Role(models.IntegerChoices):
     ADMIN = 3
 
 
+class _LazyText:
+    """A field that may be given as a function, which is called only if the field is read."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, instance: object, value: str | Callable[[], str]) -> None:
+        vars(instance)[self._name] = value
+
+    def __get__(self, instance: object, owner: type) -> str:
+        value: str | Callable[[], str] = "" if instance is None else vars(instance)[self._name]
+        return value if isinstance(value, str) else value()
+
+
 @dataclass(frozen=True)
 class Actor:
     is_admin: bool = False
@@ -21,7 +36,8 @@ class Actor:
     user_id: int | None = None
     token_id: int | None = None
     # The browser's own random id. It is blank for a token and for the command line.
-    device: str = ""
+    # Phones share the cached pages that never read it.
+    device: _LazyText = _LazyText()
     # The player whose email this is.
     sender_id: int | None = None
 

@@ -28,10 +28,13 @@ def actor_of(request: HttpRequest, clubs: Sequence[Club]) -> Actor:
         if (proof := request.COOKIES.get(f"member-{club.pk}"))
         and constant_time_compare(proof, _proof(club))
     )
-    device = request.COOKIES.get(_DEVICE, "")
-    device = device if re.fullmatch(r"[\w-]{24}", device, re.ASCII) else ""
     account = officer(user) if isinstance(user, User) else Actor()
-    return replace(account, member_of=member_of, device=device)
+    return replace(account, member_of=member_of, device=lambda: _device_of(request))
+
+
+def _device_of(request: HttpRequest) -> str:
+    device = request.COOKIES.get(_DEVICE, "")
+    return device if re.fullmatch(r"[\w-]{24}", device, re.ASCII) else ""
 
 
 def officer(user: User) -> Actor:

@@ -13,6 +13,7 @@ from django.utils.cache import patch_vary_headers
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation.trans_real import parse_accept_lang_header
 
+from formbook.site.caching.inputs import depend_on
 from formbook.site.clubs.models import Club
 from formbook.site.web.identity import remember_language, remembered_language
 from formbook.site.web.responses import form_view
@@ -28,13 +29,17 @@ def language_of(request: HttpRequest) -> str:
     """Return the switch's language, or else the phone's, or else the club's."""
     if request.path_info.startswith(ALWAYS_ENGLISH):
         return settings.LANGUAGE_CODE
+    return depend_on(request, _asked_for) or usual_language(_clubs_concerned(request))
+
+
+def _asked_for(request: HttpRequest) -> str | None:
     accepted = parse_accept_lang_header(request.headers.get("Accept-Language", ""))
     for code in (remembered_language(request), *(code for code, weight in accepted if weight)):
         try:
             return translation.get_supported_language_variant(code)
         except LookupError:
             continue
-    return usual_language(_clubs_concerned(request))
+    return None
 
 
 def usual_language(clubs: Sequence[Club]) -> str:

@@ -1,0 +1,95 @@
+"""Noting which cookies and headers were read in answering a request.
+
+Any request that is alike in those has the same answer, so no view has to declare them.
+"""
+
+from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from copy import copy
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.http.request import HttpHeaders
+
+Input = Callable[[HttpRequest], Hashable]
+Value = TypeVar("Value", bound=Hashable)
+
+
+@dataclass(frozen=True)
+class _Item:
+    """One of a request's `COOKIES` or `META`, or with no name all of them."""
+
+    source: str
+    name: str | None
+
+    def __call__(self, request: HttpRequest) -> Hashable:
+        items = getattr(request, self.source)
+        return repr(items if self.name is None else items.get(self.name))
+
+
+class _Watched(MutableMapping[str, Any]):
+    def __init__(self, items: dict[str, Any], source: str, read: set[Input]) -> None:
+        self._items, self._source, self._read = items, source, read
+
+    def __getitem__(self, name: str) -> Any:
+        self._read.add(_Item(self._source, name))
+        return self._items[name]
+
+    def __iter__(self) -> Iterator[str]:
+        self._read.add(_Item(self._source, None))
+        return iter(self._items)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __setitem__(self, name: str, value: Any) -> None:
+        self._items[name] = value
+
+    def __delitem__(self, name: str) -> None:
+        del self._items[name]
+
+
+class _Headers(HttpHeaders):
+    """Django's own reads every header as soon as one is wanted."""
+
+    def __init__(self, meta: _Watched) -> None:
+        self._meta = meta
+
+    def __getitem__(self, name: str) -> Any:
+        return self._meta[self.to_wsgi_name(name)]
+
+    @property
+    def _store(self) -> Any:
+        return vars(HttpHeaders(self._meta))["_store"]
+
+
+class Watch:
+    """From now on, whatever is read of the request is noted."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        self.unwatched = copy(request)
+        self._read: set[Input] = set()
+        meta = _Watched(dict(request.META), "META", self._read)
+        cookies = _Watched(dict(request.COOKIES), "COOKIES", self._read)
+        vars(request).update(META=meta, COOKIES=cookies, headers=_Headers(meta), watch=self)
+
+    def note(self, read: Input) -> None:
+        self._read.add(read)
+
+    @property
+    def inputs(self) -> frozenset[Input]:
+        # Django reads this one on every request. A page that uses it also sets it, and isn't kept.
+        return frozenset(self._read - {_Item("COOKIES", settings.CSRF_COOKIE_NAME)})
+
+
+def depend_on(request: HttpRequest, read: Callable[[HttpRequest], Value]) -> Value:
+    """Return `read(request)`, and let requests share an answer if they agree on that alone.
+
+    So "en-GB" and "en-US" share a page. `read` must be a module's own function of the request.
+    """
+    watch: Watch | None = vars(request).get("watch")
+    if watch is None:
+        return read(request)
+    watch.note(read)
+    return read(watch.unwatched)
