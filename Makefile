@@ -8,13 +8,15 @@ NEWEST_PYTHON ?= >=3.12,<3.15
 
 # Together these take minutes, so `make test` leaves them to `make test-slow`.
 SLOW := tests/installation tests/limits tests/manual tests/site/soak \
+	tests/site/caching/test_every_route.py tests/site/caching/test_processes.py \
 	tests/analysis/test_coverage.py tests/analysis/test_tune.py \
 	tests/browser/test_empty_pages.py tests/browser/test_lab.py tests/browser/test_looks.py \
 	tests/engine/test_compiled_equals_plain.py tests/reading/test_sport_files.py \
 	tests/site/backups/test_hosting.py tests/site/backups/test_ownership.py \
 	tests/site/backups/test_processes.py tests/site/mail/test_processes.py tests/site/test_junk.py
 # These depend most on the database, so `make test` repeats them on PostgreSQL.
-DATABASE := tests/site/stored tests/site/officers/test_erasure.py \
+DATABASE := tests/site/caching/test_cache.py \
+	tests/site/stored tests/site/officers/test_erasure.py \
 	tests/site/test_amending.py tests/site/test_api_writes.py \
 	tests/site/test_concurrency.py tests/site/test_importing.py tests/site/backups/test_backup.py \
 	tests/site/officers/test_merging.py tests/site/officers/test_putting_right.py

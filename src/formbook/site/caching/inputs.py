@@ -3,7 +3,7 @@
 Any request that is alike in those has the same answer, so no view has to declare them.
 """
 
-from collections.abc import Callable, Hashable, Iterator, MutableMapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping
 from copy import copy
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -50,18 +50,20 @@ class _Watched(MutableMapping[str, Any]):
         del self._items[name]
 
 
-class _Headers(HttpHeaders):
+class _Headers(Mapping[str, str]):
     """Django's own reads every header as soon as one is wanted."""
 
     def __init__(self, meta: _Watched) -> None:
         self._meta = meta
 
     def __getitem__(self, name: str) -> Any:
-        return self._meta[self.to_wsgi_name(name)]
+        return self._meta[HttpHeaders.to_wsgi_name(name)]
 
-    @property
-    def _store(self) -> Any:
-        return vars(HttpHeaders(self._meta))["_store"]
+    def __iter__(self) -> Iterator[str]:
+        return iter(HttpHeaders(self._meta))
+
+    def __len__(self) -> int:
+        return len(HttpHeaders(self._meta))
 
 
 class Watch:
