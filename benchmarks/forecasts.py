@@ -5,6 +5,7 @@ FORMBOOK_TEST_DATA=FOLDER python -m benchmarks.forecasts
 
 import os
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +31,25 @@ def _published(path: Path, matches: fb.Matches) -> np.ndarray | None:
     return pl.read_csv(path)["elo_prob1"].to_numpy()[matches.facts["line"].to_numpy() - 2]
 
 
+def _like_for_like(matches: fb.Matches) -> float:
+    """Tuned Form, told no more than the peers: who won, when, and who was at home."""
+    known = [name for name in ("line", "date", "time", "advantage") if name in matches.facts]
+    bare = replace(matches, facts=matches.facts.select(known))
+    return fb.evaluate(bare, fb.tune(bare, fb.Form)).scores[0].log_loss
+
+
 def main(folder: Path) -> int:
-    titles = ["Data", "Scored", "Elo, K 32", *PEERS, "Published", "Form", "Form, tuned", "Goal"]
+    titles = [
+        "Data",
+        "Scored",
+        "Elo, K 32",
+        *PEERS,
+        "Published",
+        "Form, like for like",
+        "Form",
+        "Form, tuned",
+        "Goal",
+    ]
     print(f"| {' | '.join(titles)} |\n|---|{'--:|' * (len(titles) - 1)}")
     missed = 0
     for title, (name, columns, goal) in LOGS.items():
@@ -44,7 +62,8 @@ def main(folder: Path) -> int:
             None if forecasts is None else peers.log_loss(forecasts[seen:], results[seen:])
             for forecasts in (*others, _published(folder / name, matches))
         ]
-        cells = ["" if loss is None else f"{loss:.4f}" for loss in (elo, *losses, untuned, tuned)]
+        row = (elo, *losses, _like_for_like(matches), untuned, tuned)
+        cells = ["" if loss is None else f"{loss:.4f}" for loss in row]
         met = tuned <= goal and untuned < elo and tuned < min(filter(None, losses))
         missed += not met
         verdict = f"{goal} {'met' if met else 'MISSED'}"

@@ -28,6 +28,18 @@ def duels(matches: int, players: int = PLAYERS) -> pl.DataFrame:
     return pl.DataFrame({"date": dates, "a": a, "b": b, "result": result})
 
 
+def duels_with_regulars(matches: int, players: int, regulars: int = 10) -> pl.DataFrame:
+    """A few players fill a fifth of the seats."""
+    log, random = duels(matches, players - regulars), np.random.default_rng(SEED + 1)
+    # Each side has regulars of its own, so that nobody plays themself.
+    for side, numbers in zip("ab", np.array_split(np.arange(regulars), 2), strict=True):
+        names = np.array(log[side].to_list(), object)
+        seats = np.flatnonzero(random.random(matches) < 0.2)
+        names[seats] = [f"Regular {number}" for number in random.choice(numbers, len(seats))]
+        log = log.with_columns(pl.Series(side, names.tolist()))
+    return log
+
+
 def five_a_side(matches: int) -> pl.DataFrame:
     dates, names, performance = _season(matches, 10, PLAYERS)
     result = (performance[:, :5].sum(axis=1) > performance[:, 5:].sum(axis=1)).astype(float)

@@ -3,7 +3,7 @@
 import gc
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,12 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
         work()
         times.append(time.perf_counter() - start)
     return min(times)
+
+
+def in_turns(works: Sequence[Callable[[], object]], repeats: int) -> list[float]:
+    """The best of as many runs for each. They take turns, so that a busy spell slows all alike."""
+    turns = [[seconds(work, 1) for work in works] for _ in range(repeats)]
+    return [min(times) for times in zip(*turns, strict=True)]
 
 
 def peak_megabytes(process: int | str = "self") -> float:

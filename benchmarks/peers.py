@@ -1,54 +1,74 @@
-"""Each peer, used as its own docs show. A function prepares the input and returns the timed work.
+"""Each peer, given the input that suits it best. A function prepares that, and returns the work.
 
-evalica and riix are timed from the frame, as Formbook is. The peers that take one match at a time
-get their rows as ready lists.
+evalica rates the whole log, from names to a sorted table, as Formbook does. The others are too slow
+for that, and rate the first part. There, newcomers and a table would be an unfair share of the
+time, so they are charged for their updates alone.
 """
 
-from collections import defaultdict
+import sys
 from collections.abc import Callable
 
 import elote
 import evalica
 import glicko2
+import numpy as np
 import polars as pl
 import trueskill
 from openskill.models import PlackettLuce
 from riix.utils import MatchupDataset
 
 Work = Callable[[], object]
-# The sides, and their places.
-Match = tuple[list[list[str]], list[int]]
+# The sides, in the order in which they finished.
+Match = list[list[str]]
 
 
 def as_matches(log: pl.DataFrame) -> list[Match]:
     if "match" in log:
-        fields = log.group_by("match", maintain_order=True).agg("player", "place").drop("match")
-        return [([[name] for name in names], places) for names, places in fields.iter_rows()]
+        fields = log.group_by("match", maintain_order=True).agg(pl.col("player").sort_by("place"))
+        return [[[sys.intern(name)] for name in names] for names in fields["player"].to_list()]
     sides = log.select(pl.concat_list(r"^a\d?$"), pl.concat_list(r"^b\d?$"), "result")
-    return [([a, b], [1, 2] if result else [2, 1]) for a, b, result in sides.iter_rows()]
+    return [
+        [[*map(sys.intern, side)] for side in ((a, b) if result else (b, a))]
+        for a, b, result in sides.iter_rows()
+    ]
 
 
-def with_evalica(log: pl.DataFrame) -> Work:
+def _newcomers(matches: list[Match], newcomer: Callable[[], object]) -> dict[str, object]:
+    names = {name for sides in matches for side in sides for name in side}
+    return {name: newcomer() for name in names}
+
+
+def evalica_lists(log: pl.DataFrame) -> tuple[list[str], list[str], list[evalica.Winner]]:
+    """The three lists that its manual shows."""
     winners = {1.0: evalica.Winner.X, 0.0: evalica.Winner.Y}
+    return log["a"].to_list(), log["b"].to_list(), [winners[result] for result in log["result"]]
 
-    def work() -> object:
-        results = [winners[result] for result in log["result"].to_list()]
-        return evalica.elo(
-            log["a"].to_list(), log["b"].to_list(), results, initial=1500, k=32
-        ).scores
 
-    return work
+def evalica_arrays(log: pl.DataFrame) -> tuple[np.ndarray, np.ndarray, list[evalica.Winner]]:
+    """The quickest form of names that we have found for it: equal names are one Python object."""
+    first, second, winners = evalica_lists(log)
+    a, b = (np.array([*map(sys.intern, names)], object) for names in (first, second))
+    return a, b, winners
+
+
+def with_evalica(form: Callable[[pl.DataFrame], tuple]) -> Callable[[pl.DataFrame], Work]:
+    def prepare(log: pl.DataFrame) -> Work:
+        ready = form(log)
+        return lambda: evalica.elo(*ready, initial=1500, k=32).scores
+
+    return prepare
 
 
 def with_riix(kind: type, method: str, **settings: object) -> Callable[[pl.DataFrame], Work]:
     def prepare(log: pl.DataFrame) -> Work:
-        def work() -> object:
-            dataset = MatchupDataset(
-                log, ["a", "b"], "result", "date", rating_period="1D", verbose=False
-            )
+        dataset = MatchupDataset(
+            log, ["a", "b"], "result", "date", rating_period="1D", verbose=False
+        )
+
+        def work() -> None:
+            # A rater can't go back in time, so each run needs its own. It is a few empty arrays.
             rater = kind(competitors=dataset.competitors, update_method=method, **settings)
             rater.fit_dataset(dataset)
-            return rater
 
         return work
 
@@ -57,13 +77,11 @@ def with_riix(kind: type, method: str, **settings: object) -> Callable[[pl.DataF
 
 def with_elote(competitor: type[elote.BaseCompetitor]) -> Callable[[pl.DataFrame], Work]:
     def prepare(log: pl.DataFrame) -> Work:
-        pairs = [(a, b) if result else (b, a) for a, b, result in log.drop("date").iter_rows()]
+        pairs = _pairs(log, competitor)
 
-        def work() -> object:
-            players = defaultdict(competitor)
+        def work() -> None:
             for winner, loser in pairs:
-                players[winner].beat(players[loser])
-            return sorted(players, key=lambda name: -players[name].rating)
+                winner.beat(loser)
 
         return work
 
@@ -71,18 +89,22 @@ def with_elote(competitor: type[elote.BaseCompetitor]) -> Callable[[pl.DataFrame
 
 
 def with_glicko2(log: pl.DataFrame) -> Work:
-    rows = log.drop("date").rows()
+    pairs = _pairs(log, glicko2.Player)
 
-    def work() -> object:
-        players = defaultdict(glicko2.Player)
-        for first, second, result in rows:
-            a, b = players[first], players[second]
-            rating, deviation = a.rating, a.rd
-            a.update_player([b.rating], [b.rd], [result])
-            b.update_player([rating], [deviation], [1 - result])
-        return sorted(players, key=lambda name: -players[name].rating)
+    def work() -> None:
+        for winner, loser in pairs:
+            rating, deviation = winner.rating, winner.rd
+            winner.update_player([loser.rating], [loser.rd], [1])
+            loser.update_player([rating], [deviation], [0])
 
     return work
+
+
+def _pairs(log: pl.DataFrame, newcomer: Callable[[], object]) -> list[tuple]:
+    """Each duel's winner and loser, for a peer whose players change in place."""
+    matches = as_matches(log)
+    players = _newcomers(matches, newcomer)
+    return [(players[winner], players[loser]) for (winner,), (loser,) in matches]
 
 
 def with_openskill(log: pl.DataFrame) -> Work:
@@ -96,12 +118,12 @@ def with_trueskill(log: pl.DataFrame) -> Work:
 
 
 def _by_teams(matches: list[Match], newcomer: Callable, rate: Callable) -> Work:
-    def work() -> object:
-        players = defaultdict(newcomer)
-        for sides, places in matches:
-            rated = rate([[players[name] for name in side] for side in sides], ranks=places)
+    players = _newcomers(matches, newcomer)
+
+    def work() -> None:
+        for sides in matches:
+            rated = rate([[players[name] for name in side] for side in sides])
             for side, ratings in zip(sides, rated, strict=True):
                 players.update(zip(side, ratings, strict=True))
-        return sorted(players, key=lambda name: -players[name].mu)
 
     return work

@@ -12,10 +12,10 @@ from riix.models.weng_lin import WengLin
 
 import formbook as fb
 from benchmarks import logs, peers
-from benchmarks.measure import Finding, race, seconds
+from benchmarks.measure import Finding, in_turns, race
 
 MATCHES = 1_000_000
-TURNS = 3
+RUNS = 5
 
 # For each peer: how to run it, and on how long a prefix of the log.
 Peers = dict[str, tuple[Callable[[pl.DataFrame], peers.Work], int]]
@@ -34,28 +34,37 @@ def _elote(competitor: type) -> Peers:
 
 
 def _race(work: str, log: pl.DataFrame, system: fb.System, rivals: Peers, goal: float) -> Finding:
-    """They take turns, so that one busy moment can't spoil all of anyone's runs."""
-    runs = {
-        name: (prepare(log.head(matches * len(log) // MATCHES)), matches)
-        for name, (prepare, matches) in rivals.items()
-    }
-    ours, rates = 0.0, dict.fromkeys(rivals, 0.0)
-    for _ in range(TURNS):
-        # The first two runs of all load or compile the code.
-        ours = max(ours, MATCHES / seconds(lambda: fb.rate(log, system).table, 3))
-        for name, (run, matches) in runs.items():
-            rates[name] = max(rates[name], matches / seconds(run, 1))
-    return race(work, ours, rates, goal)
+    count = log["match"].n_unique() if "match" in log else len(log)
+    runs = [prepare(log.head(part * len(log) // count)) for prepare, part in rivals.values()]
+    # Our first two runs may load or compile code, and are counted among the five all the same.
+    ours, *theirs = in_turns([lambda: fb.rate(log, system).table, *runs], RUNS)
+    rates = {name: rivals[name][1] / time for name, time in zip(rivals, theirs, strict=True)}
+    return race(work, count / ours, rates, goal)
+
+
+def _against_evalica(work: str, log: pl.DataFrame) -> Iterator[Finding]:
+    """Each side from plain names, and then each from its own kind of shared names."""
+    lists: Peers = {"evalica from lists": (peers.with_evalica(peers.evalica_lists), len(log))}
+    yield _race(work, log, fb.Elo(), lists, 16)
+    best: Peers = {"evalica from arrays": (peers.with_evalica(peers.evalica_arrays), len(log))}
+    shared = log.with_columns(pl.col("a", "b").cast(pl.Categorical))
+    yield _race(f"{work}, each at its best", shared, fb.Elo(), best, 10)
 
 
 def run() -> Iterator[Finding]:
+    yield from _against_evalica(
+        "Elo, 1.5M with regulars", logs.duels_with_regulars(1_500_000, 12_000)
+    )
     log = logs.duels(MATCHES)
+    yield from _against_evalica("Elo", log)
     openskill: Peers = {"openskill": (peers.with_openskill, 20_000)}
     trueskill: Peers = {"trueskill": (peers.with_trueskill, 2_000)}
-    evalica: Peers = {"evalica": (peers.with_evalica, MATCHES)}
+    evalica: Peers = {
+        "evalica's Elo from lists": (peers.with_evalica(peers.evalica_lists), MATCHES)
+    }
     glicko2: Peers = {"glicko2": (peers.with_glicko2, 20_000)}
 
-    yield _race("Elo", log, fb.Elo(), evalica | _riix(Elo) | _elote(elote.EloCompetitor), 16)
+    yield _race("Elo, other peers", log, fb.Elo(), _riix(Elo) | _elote(elote.EloCompetitor), 10)
     yield _race("FIBS", log.with_columns(length=5), fb.Fibs(), evalica, 16)
     yield _race("Glicko", log, fb.Glicko(), _riix(Glicko) | _elote(elote.GlickoCompetitor), 50)
     yield _race(

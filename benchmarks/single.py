@@ -1,56 +1,57 @@
 """One update, called from Python."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import glicko2
 import trueskill
 from openskill.models import PlackettLuce
 
 import formbook as fb
-from benchmarks.measure import Finding, race, seconds
+from benchmarks.measure import Finding, in_turns, race
+
+_CALLS, _RUNS = 1000, 25
+Update = Callable[[], object]
 
 
-def _rate(update: Callable[[], object], calls: int = 5000) -> float:
-    def work() -> None:
-        for _ in range(calls):
+def _race(work: str, ours: Update, peer: str, theirs: Update, goal: float) -> Finding:
+    def calls(update: Update) -> None:
+        for _ in range(_CALLS):
             update()
 
-    return calls / seconds(work, 15)
+    own, others = in_turns([partial(calls, ours), partial(calls, theirs)], _RUNS)
+    return race(work, _CALLS / own, {peer: _CALLS / others}, goal)
 
 
-def _glicko2_duel() -> None:
-    # Its players change in place, so each duel needs new ones.
-    a, b = glicko2.Player(1600, 120), glicko2.Player(1500, 80)
-    a.update_player([1500], [80], [1])
-    b.update_player([1600], [120], [0])
+def _glicko2_duels() -> Update:
+    """Its players change in place, so each duel has a pair that was made before the clock."""
+    pairs = [(glicko2.Player(1600, 120), glicko2.Player(1500, 80)) for _ in range(_CALLS * _RUNS)]
+    waiting = iter(pairs)
+
+    def duel() -> None:
+        a, b = next(waiting)
+        a.update_player([1500], [80], [1])
+        b.update_player([1600], [120], [0])
+
+    return duel
 
 
 def run() -> Iterator[Finding]:
-    model = PlackettLuce()
+    """The winner comes first, so that no peer has to sort the sides."""
+    model, weng_lin = PlackettLuce(), fb.WengLin()
     x, y = model.rating(27, 5), model.rating(24, 4)
-    openskill = {"openskill": _rate(lambda: model.rate([[x], [y]], ranks=[1, 2]))}
-    weng_lin = fb.WengLin()
     a, b = weng_lin.rating(27, 5), weng_lin.rating(24, 4)
-    yield race("One Weng-Lin duel", _rate(lambda: weng_lin.duel(a, b, 1)), openskill, 2)
-    yield race(
-        "The same by update", _rate(lambda: weng_lin.update([[a], [b]], [1, 2])), openskill, 2
-    )
-    teams = {"openskill": _rate(lambda: model.rate([[x, y], [y, x]], ranks=[1, 2]))}
-    yield race(
-        "One Weng-Lin 2 v 2", _rate(lambda: weng_lin.update([[a, b], [b, a]], [1, 2])), teams, 2
-    )
+    openskill = ("openskill", lambda: model.rate([[x], [y]]), 2)
+    yield _race("One Weng-Lin duel", lambda: weng_lin.duel(a, b, 1), *openskill)
+    yield _race("Weng-Lin by update", lambda: weng_lin.update([[a], [b]]), *openskill)
+    teams = ("openskill", lambda: model.rate([[x, y], [y, x]]), 2)
+    yield _race("One Weng-Lin 2 v 2", lambda: weng_lin.update([[a, b], [b, a]]), *teams)
 
-    p, q = trueskill.Rating(27, 5), trueskill.Rating(24, 4)
-    theirs = {"trueskill": _rate(lambda: trueskill.rate_1vs1(p, q), 500)}
-    ours = fb.TrueSkill()
-    yield race("One TrueSkill duel", _rate(lambda: ours.duel(a, b, 1)), theirs, 15)
-    yield race("The same by update", _rate(lambda: ours.update([[a], [b]], [1, 2])), theirs, 15)
+    p, q, ours = trueskill.Rating(27, 5), trueskill.Rating(24, 4), fb.TrueSkill()
+    theirs = ("trueskill", lambda: trueskill.rate_1vs1(p, q), 15)
+    yield _race("One TrueSkill duel", lambda: ours.duel(a, b, 1), *theirs)
+    yield _race("TrueSkill by update", lambda: ours.update([[a], [b]]), *theirs)
 
     glicko = fb.Glicko2()
     c, d = glicko.rating(1600, 120), glicko.rating(1500, 80)
-    yield race(
-        "One Glicko-2 duel",
-        _rate(lambda: glicko.duel(c, d, 1)),
-        {"glicko2": _rate(_glicko2_duel)},
-        2,
-    )
+    yield _race("One Glicko-2 duel", lambda: glicko.duel(c, d, 1), "glicko2", _glicko2_duels(), 2)

@@ -14,8 +14,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from whr.whole_history_rating import WHR
 
-from benchmarks import logs
-from benchmarks.measure import Finding, race, seconds
+from benchmarks import logs, peers
+from benchmarks.measure import Finding, in_turns, race, seconds
 from formbook.smoothing import smooth
 
 # Coulom's variance a day, and whole-history-rating's default.
@@ -37,8 +37,7 @@ def _against_whr(log: pl.DataFrame, variance: float) -> Iterator[Finding]:
     for day, winner, loser in log.select(pl.col("date").to_physical(), "winner", "loser").rows():
         peer.create_game(winner, loser, "B", day, 0)
     fit = partial(smooth, log, drift=(variance * 365.25) ** 0.5, deviations=False)
-    theirs = seconds(peer._run_one_iteration, 3)
-    ours = seconds(lambda: fit(tolerance=TOLERANCE).table, 5)
+    ours, theirs = in_turns([lambda: fit(tolerance=TOLERANCE).table, peer._run_one_iteration], 5)
     work, against = f"Whole-history, ATP, w² {variance}", "one whole-history-rating iteration"
     yield Finding(work, _ms(ours), f"{against}, {_ms(theirs)}", theirs / ours, at_least=2)
 
@@ -57,14 +56,11 @@ def _warm_start(log: pl.DataFrame) -> Finding:
 
 
 def _against_evalica(work: str, log: pl.DataFrame) -> Finding:
-    """Both start from the frame. The peer stops at its own tolerance, or after 100 iterations."""
-    log, winners = log.drop("date"), {1.0: evalica.Winner.X, 0.0: evalica.Winner.Y}
-
-    def peer() -> object:
-        results = [winners[result] for result in log["result"].to_list()]
-        return evalica.bradley_terry(log["a"].to_list(), log["b"].to_list(), results)
-
-    ours, theirs = seconds(partial(_table, log, drift=0), 9), seconds(peer, 3)
+    """Each starts from shared names. The peer stops at its tolerance, or after 100 iterations."""
+    ready = peers.evalica_arrays(log)
+    log = log.drop("date").with_columns(pl.col("a", "b").cast(pl.Categorical))
+    works = [partial(_table, log, drift=0), partial(evalica.bradley_terry, *ready)]
+    ours, theirs = in_turns(works, 5)
     return race(f"Bradley-Terry, {work}", len(log) / ours, {"evalica": len(log) / theirs}, 10)
 
 

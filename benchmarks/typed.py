@@ -1,4 +1,4 @@
-"""NameBox results: the size of the roster must hardly matter, and time must follow the text."""
+"""Typed results: the size of the roster must hardly matter, and time must follow the text."""
 
 import datetime as dt
 import random
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from benchmarks.logs import SEED
-from benchmarks.measure import Finding, per_second, seconds
+from benchmarks.measure import Finding, in_turns, per_second
 from formbook.sentences import Roster, Setting, read_typed
 
 LINES = 1000
@@ -49,22 +49,16 @@ def _reading(size: int, lines: int, members: frozenset[int] | None) -> partial[o
     return partial(read_typed, _text(players, lines), Roster(players), setting)
 
 
-def _in_turns(one: partial[object], other: partial[object]) -> tuple[float, float]:
-    """The best of five each, taken in turns so that a busy spell slows both."""
-    turns = [(seconds(one, 1), seconds(other, 1)) for _ in range(5)]
-    return min(first for first, _ in turns), min(second for _, second in turns)
-
-
 def run() -> Iterator[Finding]:
     for work, members in (("one club", None), ("a club of 100", frozenset(range(CLUB)))):
-        few, many = _in_turns(_reading(CLUB, LINES, members), _reading(SITE, LINES, members))
+        few, many = in_turns([_reading(CLUB, LINES, members), _reading(SITE, LINES, members)], 5)
         yield Finding(
-            f"NameBox lines, 20,000 players, {work}",
+            f"Typed lines, 20,000 players, {work}",
             per_second(LINES / many),
             f"100 players, {per_second(LINES / few)}",
             many / few,
             at_most=3,
         )
-    short, long = _in_turns(_reading(CLUB, LINES, None), _reading(CLUB, 10 * LINES, None))
+    short, long = in_turns([_reading(CLUB, LINES, None), _reading(CLUB, 10 * LINES, None)], 5)
     against = f"1,000 in {short * 1e3:.0f} ms"
     yield Finding("10,000 typed lines", f"{long * 1e3:.0f} ms", against, long / short, at_most=12)
