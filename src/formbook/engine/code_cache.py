@@ -16,6 +16,8 @@ from importlib.metadata import version
 from pathlib import Path
 from types import FunctionType
 
+import llvmlite
+
 from formbook.engine.machine_code import MachineCode, processor
 from formbook.engine.signatures import Signature
 from formbook.errors import InputError
@@ -105,5 +107,5 @@ def _surroundings() -> tuple[object, ...]:
         for name, value in os.environ.items()
         if name.startswith("NUMBA_") and name != "NUMBA_CACHE_DIR"
     )
-    versions = (sys.version, version("numba"), version("llvmlite"))
+    versions = (sys.version, version("numba"), llvmlite.__version__)
     return [*map(_source, files)], settings, versions, processor()

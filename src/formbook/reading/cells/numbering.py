@@ -93,32 +93,47 @@ def _by_hash(
     Values are told apart by 64-bit hashes under a fresh seed. With a million distinct names the
     chance that two share one is 3 in 100 million.
     """
-    seed, codes = secrets.randbits(63), np.empty((frame.width, frame.height), np.int32)
+    codes, values = np.empty((frame.width, frame.height), np.int32), []
     blocks = [
         (column.slice(start, _ROWS_AT_ONCE), own[start : start + _ROWS_AT_ONCE])
         for column, own in zip(frame, codes, strict=True)
         for start in range(0, frame.height, _ROWS_AT_ONCE)
     ]
+    table, seed = _HashTable(number_hashes), secrets.randbits(63)
     # Later blocks are hashed on another core while the first are numbered.
     with ThreadPoolExecutor(1) as pool:
-        hashed = [pool.submit(_hashes, cells, seed) for cells, _ in blocks]
-        size = _FIRST_TABLE_SIZE
-        while True:
-            table, count, values = np.zeros(2 * size, np.int64), 0, []
-            for (cells, numbers), hashes in zip(blocks, hashed, strict=True):
-                is_new, known = np.zeros(len(cells), np.uint8), count
-                arguments = (hashes.result(), len(cells), table, size, is_new, count, numbers)
-                if (count := number_hashes(*arguments)) < 0:
-                    break
-                if count > known:
-                    values.append(cells.filter(is_new.view(bool)))
-            else:
-                return [*codes], pl.concat(values, rechunk=True).cast(pl.String).fill_null("")
-            size *= 8
+        hashed = pool.map(lambda block: block[0].hash(seed).to_numpy().view(np.int64), blocks)
+        for (cells, numbers), hashes in zip(blocks, hashed, strict=True):
+            if (is_new := table.number(hashes, numbers)).any():
+                values.append(cells.filter(is_new))
+    return [*codes], pl.concat(values, rechunk=True).cast(pl.String).fill_null("")
 
 
-def _hashes(cells: pl.Series, seed: int) -> Array:
-    return cells.hash(seed).to_numpy().view(np.int64)
+class _HashTable:
+    """Numbers hashes in the order in which they first come."""
+
+    def __init__(self, number_hashes: Callable[..., int]) -> None:
+        self._number_hashes, self._count = number_hashes, 0
+        self._slots = np.zeros(2 * _FIRST_TABLE_SIZE, np.int64)
+
+    def number(self, hashes: Array, numbers: Array) -> Array:
+        """Fills in their numbers, and returns which of them came for the first time."""
+        is_new, size = np.zeros(len(hashes), np.uint8), len(self._slots) // 2
+        arguments = (hashes, len(hashes), self._slots, size, is_new, self._count, numbers)
+        if (count := self._number_hashes(*arguments)) < 0:
+            self._grow()
+            return self.number(hashes, numbers)
+        self._count = count
+        return is_new.view(bool)
+
+    def _grow(self) -> None:
+        """The hashes of a block that did not fit are dropped, since it will be numbered again."""
+        keys, numbers = self._slots[::2], self._slots[1::2]
+        kept = np.flatnonzero((keys != 0) & (numbers < self._count))
+        known = np.empty(self._count, np.int64)
+        known[numbers[kept]] = keys[kept]
+        self._slots, self._count = np.zeros(8 * len(self._slots), np.int64), 0
+        self.number(known, np.empty(len(known), np.int32))
 
 
 def _number_hashes(
