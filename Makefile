@@ -26,7 +26,8 @@ OLDEST := tests/cli tests/engine tests/whole_history tests/analysis/test_cluster
 	tests/reading/test_frames.py tests/reading/test_names.py tests/reading/test_text_files.py \
 	tests/reading/test_workbooks.py tests/site/stored tests/site/mail/test_servers.py \
 	tests/site/test_accounts.py tests/site/test_api_description.py tests/site/test_api_reads.py \
-	tests/site/test_api_writes.py tests/site/test_commands.py tests/site/test_roles.py
+	tests/site/test_api_writes.py tests/site/test_commands.py tests/site/test_roles.py \
+	tests/site/test_club_look.py
 # These show the library and SQLite on a newer Python. The whole site follows on PostgreSQL.
 NEWEST := tests/cli tests/whole_history tests/engine/test_checked_compilation.py \
 	tests/test_docs.py tests/site/stored

@@ -60,6 +60,7 @@ def report_regulars(page, winner, loser):
 
 def search_table(page, name):
     page.goto("/")
+    page.get_by_text("Find a name, or an earlier day").click()
     page.get_by_label("Find a name").fill(name)
     press(page, "Show")
 

@@ -31,7 +31,10 @@ def test_a_row_of_a_history_opens_to_its_arithmetic(member):
     follow(member, "Tupelo")
     expect(member.get_by_role("img", name="from 1500 to 1478")).to_be_visible()
     member.locator(".history tbody tr").tap()
-    change = member.locator(":target").get_by_role("row", name="Change")
+    change = member.locator(".workings").get_by_role("row", name="Change")
+    expect(member.get_by_role("heading", name="The arithmetic")).to_be_visible()
+    expect(change).to_have_count(0)
+    member.locator("summary", has_text="Tupelo").tap()
     expect(change).to_contain_text("−22.3607")
 
 
@@ -50,6 +53,7 @@ def test_the_table_is_sorted_downloaded_and_turned_back(phone, demo):
     lines = download.value.path().read_text("utf-8-sig").splitlines()
     assert [line["player"] for line in csv.DictReader(lines)] == names
 
+    page.get_by_text("Find a name, or an earlier day").tap()
     page.get_by_label("As of").fill("2001-01-01")
     press(page, "Show")
     expect(page.get_by_text("No rated match had been played by then.")).to_be_visible()

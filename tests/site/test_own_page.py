@@ -3,9 +3,10 @@
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from formbook.site.actions import erasure, merging
+from formbook.site.actions import erasure, events, merging
 from formbook.site.clubs.models import Game
 from formbook.site.clubs.roles import Actor
+from tests.site.events.night import Night
 from tests.site.support import Page, allow_every_shape, id_of, play, report, state_of
 
 
@@ -105,3 +106,26 @@ def test_the_page_opens_on_their_own_club_and_game(api, south, visitor, game):
     assert "South" in text
     assert "You are No. 1." in text
     assert "No rated match yet." in visitor.get("/me?game=backgammon").text
+
+
+def next_match(client):
+    return [each.text() for each in LexborHTMLParser(client.get("/me").text).css(".menu b")]
+
+
+def test_their_next_match_follows_the_event(visitor, member):
+    Night("knockout", ["Ann", "Bob", "Cy", "Zoe"])
+    claim(visitor, "Zoe")
+    assert next_match(visitor) == ["Against Bob"]
+    report(member, id_of("Zoe"), id_of("Bob"), echo="another")
+    assert next_match(visitor) == []
+    report(member, id_of("Cy"), id_of("Ann"))
+    assert next_match(visitor) == ["Against Cy"]
+
+
+def test_a_walk_in_has_a_page_before_their_first_match(visitor):
+    night, admin = Night("knockout", ["Ann"], drawn=False), Actor(is_admin=True)
+    events.set_attendance(admin, night.id, ["Walt"])
+    events.make_draw(admin, night.id)
+    claim(visitor, "Walt")
+    assert next_match(visitor) == ["Against Ann"]
+    assert visitor.get(f"/players/{id_of('Walt')}").status_code == 200

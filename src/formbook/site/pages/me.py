@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from formbook.site.events.next_matches import next_matches
 from formbook.site.standings.ranks import row_of, table_with_movement, week_ago
 from formbook.site.standings.rivals import rivals
 from formbook.site.web.identity import remember_player
@@ -49,8 +50,9 @@ def _question(
 
 
 def _own_page(request: HttpRequest, scope: Scope, player: int) -> HttpResponse:
+    # Someone who has only entered an event has no game yet.
     games = scope.games_of(player)
-    game = scope.game if scope.game in games or "game" in request.GET else games[0]
+    game = scope.game if scope.game in games or "game" in request.GET or not games else games[0]
     scope.choose(game=game.slug)
     career = scope.career(player)
     if club := scope.club_of(career):
@@ -66,6 +68,7 @@ def _own_page(request: HttpRequest, scope: Scope, player: int) -> HttpResponse:
         place=row_of(table, player),
         ranked=table["rank"].count(),
         week=career.since(week_ago(scope.standings)),
+        next_matches=next_matches(player),
         rivals=found,
         rivals_drew=any(rival.record.draws for rival in found),
     )

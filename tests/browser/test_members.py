@@ -1,0 +1,74 @@
+"""A member's own phone."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import follow, heading, press, report_newcomers, row, side
+from tests.browser.test_looks import NARROW, faults_of
+
+_BROKEN_WORDS = """(words) => {
+  const broken = [];
+  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) for (const word of words) {
+    const text = texts.currentNode, start = text.data.indexOf(word), range = new Range();
+    if (start < 0) continue;
+    range.setStart(text, start);
+    range.setEnd(text, start + word.length);
+    if (range.getClientRects().length > 1) broken.push(text.parentElement.outerHTML);
+  }
+  return broken;
+}"""
+
+
+def test_this_is_me_without_scripts(new_member):
+    page = new_member(java_script_enabled=False)
+    page.goto("/clubs/harbour-club")
+    follow(page, "Osprey")
+    follow(page, "This is me")
+    press(page, "This is me")
+    expect(heading(page)).to_contain_text("Osprey")
+    expect(page.get_by_text(re.compile(r"You are No\. \d+"))).to_be_visible()
+    follow(page, "Table")
+    expect(row(page, "Osprey")).to_have_attribute("aria-current", "true")
+    follow(page, "Report")
+    expect(side(page, "Loser").locator("label").first).to_have_text("Osprey")
+    follow(page, "Me")
+    press(page, "This is not me")
+    expect(heading(page)).to_have_text("Which player are you?")
+
+
+def test_the_own_page_and_a_marked_row_are_readable(member):
+    follow(member, "Me")
+    assert faults_of(member) == []
+    member.locator(".choices button").first.click()
+    expect(member.get_by_role("heading", name="Your rivals")).to_be_visible()
+    assert faults_of(member) == []
+    follow(member, "Table")
+    assert faults_of(member) == []
+
+
+def test_the_first_player_is_in_the_top_two_fifths_of_a_phone(phone, demo):
+    page = phone(demo)
+    page.goto("/clubs/riverside")
+    assert page.get_by_role("rowheader").first.bounding_box()["y"] < 0.4 * 844
+
+
+def test_long_surnames_stay_whole_on_the_narrowest_phone(new_member):
+    names = ["Papadopoulos", "Konstantinopoulou"]
+    page = new_member(viewport=NARROW)
+    report_newcomers(page, *(f"Eleni {name}" for name in names))
+    links = page.locator(".standfirst a, tbody .name a").all()
+    night, *players = (link.get_attribute("href") for link in links)
+    a, b = (re.search(r"\d+", player)[0] for player in players)
+    for address in (page.url, night, f"/head-to-head?a={a}&b={b}", *players, "/", "/results"):
+        page.goto(address)
+        expect(page.get_by_role("main")).to_contain_text(names[0])
+        assert page.evaluate(_BROKEN_WORDS, names) == [], address
+        assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"], address
+
+
+def test_chromium_takes_the_manifest(member):
+    found = member.context.new_cdp_session(member).send("Page.getAppManifest")
+    assert found["errors"] == []
+    assert '"name": "Harbour Club"' in found["data"]
