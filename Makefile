@@ -15,13 +15,15 @@ SLOW := tests/installation tests/limits tests/manual tests/site/soak \
 	tests/site/backups/test_hosting.py tests/site/backups/test_ownership.py \
 	tests/site/backups/test_processes.py tests/site/mail/test_processes.py tests/site/test_junk.py
 # These depend most on the database, so `make test` repeats them on PostgreSQL.
-DATABASE := tests/site/caching/test_cache.py \
+DATABASE := tests/site/chat/test_delivery.py \
+	tests/site/caching/test_cache.py \
 	tests/site/stored tests/site/officers/test_erasure.py \
 	tests/site/test_amending.py tests/site/test_api_writes.py \
 	tests/site/test_concurrency.py tests/site/test_importing.py tests/site/backups/test_backup.py \
 	tests/site/officers/test_merging.py tests/site/officers/test_putting_right.py
 # Between them these call every dependency.
-OLDEST := tests/cli tests/engine tests/whole_history tests/analysis/test_cluster.py \
+OLDEST := tests/site/chat tests/site/sharing \
+	tests/cli tests/engine tests/whole_history tests/analysis/test_cluster.py \
 	tests/test_matchmaking.py tests/charts/test_notebook.py \
 	tests/reading/test_frames.py tests/reading/test_names.py tests/reading/test_text_files.py \
 	tests/reading/test_workbooks.py tests/site/stored tests/site/mail/test_servers.py \

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.formats import date_format
 from django.utils.translation import gettext, ngettext
-from django.views.decorators.http import conditional_page, require_safe
+from django.views.decorators.http import require_safe
 
 from formbook.site.clubs.crests import for_a_page
 from formbook.site.intake.refusals import NotFoundError
@@ -71,7 +71,6 @@ def picture(scope: Scope, card: Card) -> HttpResponse:
 
 
 @require_safe
-@conditional_page
 def table_card(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = public_scope(request).choose(club)
     table, system = active_table(scope.standings, scope.table_club), scope.game.system
@@ -91,7 +90,6 @@ def table_in_words(scope: Scope, players: int) -> str:
 
 
 @require_safe
-@conditional_page
 def night_card(request: HttpRequest, club: str, day: date) -> HttpResponse:
     scope = public_scope(request).choose(club)
     assert scope.club
@@ -104,7 +102,6 @@ def night_card(request: HttpRequest, club: str, day: date) -> HttpResponse:
 
 
 @require_safe
-@conditional_page
 def player_card(request: HttpRequest, player: int) -> HttpResponse:
     scope = public_scope(request).choose()
     career, figures = scope.career(player), []

@@ -10,6 +10,7 @@ from formbook.site.intake.refusals import RefusalError
 from formbook.site.sharing.access import public_scope
 from formbook.site.standings.ranks import active_table
 from formbook.site.standings.tables import with_recent_play
+from formbook.site.web.middleware import POLICY
 from formbook.site.web.responses import game_page
 
 USUAL_ROWS, MOST_ROWS = 10, 200
@@ -24,10 +25,16 @@ def rows_wanted(request: HttpRequest) -> int:
         raise RefusalError(words % {"most": MOST_ROWS}) from None
 
 
-@require_safe
 @xframe_options_exempt
+def embed_page(request: HttpRequest, template: str, **context: object) -> HttpResponse:
+    response = game_page(request, template, 200, **context)
+    response["Content-Security-Policy"] = POLICY
+    return response
+
+
+@require_safe
 def table_embed(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = public_scope(request).choose(club)
     table = active_table(scope.standings, scope.table_club).head(rows_wanted(request))
     rows = with_recent_play(scope.standings, table)
-    return game_page(request, "sharing/table_embed.html", rows=rows)
+    return embed_page(request, "sharing/table_embed.html", rows=rows)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
 from django.utils.translation import get_language, gettext
-from django.views.decorators.http import conditional_page, require_safe
+from django.views.decorators.http import require_safe
 
 from formbook.site.ledger.models import REMARKS, Revision
 from formbook.site.sharing.access import public_scope
@@ -21,7 +21,6 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 @require_safe
-@conditional_page
 def results_feed(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = public_scope(request).choose(club)
     place = scope.table_club or scope.title

@@ -16,12 +16,11 @@ from formbook.site.web.scope import scope_of
 
 View = Callable[[HttpRequest], HttpResponse]
 
-_POLICY = (
+POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
     "connect-src 'self'; manifest-src 'self'; "
     "form-action 'self'; base-uri 'none'"
 )
-_NO_FRAMES = "; frame-ancestors 'none'"
 
 
 def security_headers(get_response: View) -> View:
@@ -29,9 +28,7 @@ def security_headers(get_response: View) -> View:
         # A session is looked up by its cookie, and PostgreSQL raises on a NUL.
         request.COOKIES = {name: text for name, text in request.COOKIES.items() if "\0" not in text}
         response = get_response(request)
-        # Django's decorator of the same name marks an embed.
-        is_embed = getattr(response, "xframe_options_exempt", False)
-        response["Content-Security-Policy"] = _POLICY if is_embed else _POLICY + _NO_FRAMES
+        response.setdefault("Content-Security-Policy", f"{POLICY}; frame-ancestors 'none'")
         if "Cache-Control" not in response:
             # A page depends on who asks, and on the ledger at that moment.
             patch_cache_control(response, private=True, no_cache=True)
