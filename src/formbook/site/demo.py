@@ -10,8 +10,11 @@ from django.utils import timezone
 
 from formbook.matches import Array
 from formbook.reading.read import read
-from formbook.site.clubs.models import Club, Site, new_secret
+from formbook.site.actions import events
+from formbook.site.clubs.models import Club, Player, Site, new_secret
 from formbook.site.clubs.roles import Actor
+from formbook.site.events.draws import Draw
+from formbook.site.events.models import Event
 from formbook.site.intake.importing import ImportOptions, import_matches
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.report import report
@@ -28,6 +31,11 @@ _CLUBS = (
     ("Harbour Club", 1, 5, slice(0, 16)),
     ("Old Town", 3, 7, slice(12, 27)),
     ("Riverside", 5, 5, slice(24, 36)),
+)
+# Each cup's name, how many days ago it was, its settings, its players and the matches played.
+_CUPS = (
+    ("Captain's Cup", 9, {"length": [5, 5, 7, 9]}, 11, 10),
+    ("Harbour Open", 0, {"length": [5, 5, 7], "consolation": True, "lower_length": [3]}, 13, 7),
 )
 _WEEKS = 104
 _ROUNDS_A_NIGHT = 3
@@ -68,6 +76,18 @@ def build_demo(seed: int = 7) -> Demo:
         done = import_matches(matches, name, options=ImportOptions(add_repeats=True))
 
     club = Club.objects.get(name=_CLUBS[0][0])
+    demo = Demo(club, "officer", new_secret()[:14])
+    user = User.objects.create_user(demo.username, password=demo.password)
+    club.officers.add(user)
+    officer = Actor(officer_of=frozenset([club.pk]), user_id=user.pk)
+    members = Player.objects.filter(name__in=names[_CLUBS[0][3]]).order_by("pk")
+    strength_of = {player.pk: strengths[names.index(player.name)] for player in members}
+    for name, days_ago, settings, entrants, matches_played in _CUPS:
+        day = today - timedelta(days_ago)
+        cup = Event(club=club, game=done.game, name=name, date=day, settings=settings)
+        cup.format = Event.Format.KNOCKOUT
+        _play_cup(random, officer, cup, dict(list(strength_of.items())[:entrants]), matches_played)
+
     # Something for the officer's queue.
     player_index = PlayerIndex([done.game])
     regular = int(np.flatnonzero(player_index.at(club.pk))[0])
@@ -77,9 +97,23 @@ def build_demo(seed: int = 7) -> Demo:
         club,
         Result(club.today(), (("Sandpiper",), (regular,)), (1, 2), 5),
     )
-    demo = Demo(club, "officer", new_secret()[:14])
-    club.officers.add(User.objects.create_user(demo.username, password=demo.password))
     return demo
+
+
+def _play_cup(
+    random: np.random.Generator, officer: Actor, cup: Event, strengths: dict[int, float], count: int
+) -> None:
+    events.add_event(officer, cup)
+    events.set_attendance(officer, cup.pk, list(strengths))
+    events.make_draw(officer, cup.pk)
+    for _ in range(count):
+        cup.refresh_from_db()
+        pairing = min(Draw.load(cup).play.pairings, key=lambda each: (each.round, each.number))
+        a, b, length = pairing.a, pairing.b, pairing.length or 1
+        a_wins = random.random() < Fibs().expect(strengths[a] - strengths[b], 0, 2, length)
+        sides = ((a,), (b,)) if a_wins else ((b,), (a,))
+        score = ((length, int(random.integers(length))),)
+        report(officer, cup.game, cup.club, Result(cup.date, sides, (1, 2), length, score=score))
 
 
 def _night(

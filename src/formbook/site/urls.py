@@ -56,6 +56,7 @@ urlpatterns = [
     path("desk", desk_matches.desk, name="desk"),
     path("desk/password", accounts.ChangePassword.as_view(), name="password"),
     path("desk/", include("formbook.site.officers.urls")),
+    path("", include("formbook.site.pages.events.urls")),
     path("", include("formbook.site.backups.urls")),
     path("", include("formbook.site.mail.urls")),
     path("", include("formbook.site.chat.urls")),

@@ -1,13 +1,12 @@
 """A season's points for places in its events."""
 
-from collections import Counter
 from typing import TypedDict
 
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from formbook.site.clubs.models import Hidden, Season
-from formbook.site.events.draws import Draw
+from formbook.site.events.finishes import final_places
 from formbook.site.events.models import Event
 
 
@@ -30,18 +29,6 @@ def events_of(season: Season) -> QuerySet[Event]:
     return dated.filter(day__range=(season.first_day, season.last_day)).order_by("date", "pk")
 
 
-def places(draw: Draw) -> dict[int, int]:
-    """Return the place of each player who took part. A box's places come after the last box's."""
-    table = draw.play.table
-    in_box = Counter(row.box for row in table)
-    found: dict[int, int] = {}
-    for row in table:
-        if row.played or (row.points and not row.withdrawn):
-            above = sum(size for box, size in in_box.items() if box < row.box)
-            found.setdefault(draw.merged.get(row.player, row.player), above + row.place)
-    return found
-
-
 def season_points(season: Season) -> list[PointsRow]:
     """Return the table of points, best first. Players who share a place each get its points."""
     if season.final is not None:
@@ -51,8 +38,8 @@ def season_points(season: Season) -> list[PointsRow]:
     if not scale:
         return []
     rows: dict[int, PointsRow] = {}
-    for event in events_of(season):
-        for player, place in places(Draw.load(event)).items():
+    for places in final_places(events_of(season)).values():
+        for player, place in places.items():
             row = rows.setdefault(
                 player, PointsRow(rank=0, id=player, points=0, events=0, titles=0)
             )

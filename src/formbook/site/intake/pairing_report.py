@@ -52,7 +52,7 @@ def report_pairing(
         intake = Intake(
             counter, player_index, actor, draw.event.game, draw.event.club, request=request
         )
-        given = _as_result(draw, pairing, result, score)
+        given = as_result(draw, pairing, result, score)
         intake.check(given)
         twin = _twin(intake, draw, pairing, given)
         if twin and _adds_nothing(intake, twin, given):
@@ -71,7 +71,7 @@ def _is_as_seen(draw: Draw, pairing: Paired, players: Collection[int]) -> bool:
     return is_live and pairing.kind == MATCH and list(pairing.players) == list(players)
 
 
-def _as_result(draw: Draw, pairing: Paired, result: float, score: Score) -> Result[Who]:
+def as_result(draw: Draw, pairing: Paired, result: float, score: Score) -> Result[Who]:
     club, game = draw.event.club, draw.event.game
     sides = (members(side) for side in (pairing.a, pairing.b))
     # In a format with no colours, a pairing's first side is only the first to be listed.

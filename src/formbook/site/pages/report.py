@@ -45,7 +45,8 @@ def join(request: HttpRequest, key: str) -> HttpResponse:
         raise NotFoundError(
             _("This member link is wrong or has been replaced. Ask an officer for the new one.")
         )
-    response = redirect("club-report", club.slug)
+    today = scope_of(request).choose(club.slug).events_today
+    response = redirect("event-play", today[0].pk) if today else redirect("club-report", club.slug)
     remember_member(response, club)
     return response
 

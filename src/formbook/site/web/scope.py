@@ -1,16 +1,19 @@
 """The site, club and game that a request is about, and who is asking."""
 
+from datetime import timedelta
 from functools import cached_property
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.db.models import Q
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from formbook.site.clubs.models import Club, Game, Season, Site
 from formbook.site.clubs.roles import Actor
+from formbook.site.events.models import Event
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.models import Revision
@@ -216,6 +219,21 @@ class Scope:
         own = Season.objects.filter(club=self.table_club, game=self.game).defer("final")
         return list(own.order_by("-last_day", "-first_day")) if self.table_club else []
 
+    @cached_property
+    def has_events(self) -> bool:
+        return Event.objects.exclude(state=Event.State.CANCELLED).exists()
+
+    @cached_property
+    def events_today(self) -> list[Event]:
+        """The events that the club, or on the page of all clubs one's own, is holding today."""
+        if not (club := self.home_club) or not self.has_events:
+            return []
+        today = club.today()
+        live = club.event_set.filter(state__in=(Event.State.PLANNED, Event.State.RUNNING))
+        # A night may run past midnight.
+        is_late = Q(date=today - timedelta(1), state=Event.State.RUNNING)
+        return list(live.filter(Q(date=today) | is_late).order_by("-pk"))
+
     def season(self, season: int) -> Season:
         """Return one of this club's seasons, and choose its game."""
         found = Season.objects.filter(pk=season, club=self.club).first()
@@ -230,7 +248,11 @@ class Scope:
     def link(self, name: str, *args: object, **query: object) -> str:
         """Return a page's address in this game. It is this club's version, if the page has one."""
         club = self.club
-        if club and name in ("table", "results", "report") and (self.has_clubs or name == "report"):
+        if (
+            club
+            and name in ("table", "results", "report", "events")
+            and (self.has_clubs or name == "report")
+        ):
             name, args = f"club-{name}", (club.slug,)
         if name.startswith("club-"):
             club = _by_slug(self.clubs, str(args[0]), "club")

@@ -1,0 +1,76 @@
+"""Events on their own pages and on others."""
+
+from typing import Any
+
+from django import template
+from django.utils.translation import gettext as _
+
+from formbook.site.clubs.models import Season
+from formbook.site.events.draws import read
+from formbook.site.events.finishes import final_places
+from formbook.site.events.models import Event
+from formbook.site.events.points import season_points
+from formbook.site.pages.events import charts
+from formbook.site.pages.events.shown import Board, ShownEvent
+from formbook.site.web.scope import Scope
+from formbook.site.web.templatetags.formbook import percent
+
+register = template.Library()
+register.simple_tag(charts.cross_table, name="cross_table")
+
+_LATEST_EVENTS = 5
+_MOST_RUNNING = 5
+
+
+@register.simple_tag
+def bracket(shown: ShownEvent) -> list[Any]:
+    return list(charts.bracket(shown))
+
+
+@register.filter
+def chance(value: float | None) -> str:
+    """Rounding must not make anything look certain."""
+    if not value:
+        return "–"
+    if value < 0.005 or value >= 0.995:
+        edge = _("under %(share)s") if value < 0.5 else _("over %(share)s")
+        return edge % {"share": percent(0.01 if value < 0.5 else 0.99)}
+    return percent(value)
+
+
+@register.inclusion_tag("pages/events/of_player.html")
+def events_of(scope: Scope, player: int) -> dict[str, Any]:
+    """A player's titles in this game, and their latest other places."""
+    entered = Event.objects.filter(entrants__player=player, game=scope.game)
+    finished = entered.filter(state=Event.State.FINISHED).order_by("-date", "-pk")
+    placed = [
+        (event, places[player], len(places))
+        for event, places in final_places(finished).items()
+        if player in places
+    ]
+    return {
+        "titles": sum(place == 1 for _, place, _ in placed),
+        "placed": [each for at, each in enumerate(placed) if at < _LATEST_EVENTS or each[1] == 1],
+    }
+
+
+@register.inclusion_tag("pages/events/next_matches.html")
+def next_matches(scope: Scope) -> dict[str, Any]:
+    """What the phone's owner is to play in each running event, in any game."""
+    running = Event.objects.filter(entrants__player=scope.me, state=Event.State.RUNNING)
+    due: list[tuple[ShownEvent, Board]] = []
+    for event in running.order_by("-date", "-pk").values_list("pk", flat=True)[:_MOST_RUNNING]:
+        if found := read(event):
+            shown = ShownEvent(scope, *found)
+            due += [(shown, shown.board(each)) for each in shown.due_from(scope.me)[:1]]
+    return {"due": due}
+
+
+@register.inclusion_tag("pages/events/season_points.html")
+def points_table(scope: Scope, season: Season) -> dict[str, Any]:
+    directory = scope.player_index.directory
+    rows = [
+        {**row, "id": (player := directory.successor(row["id"])), "name": directory.name(player)}
+        for row in season_points(season)
+    ]
+    return {"rows": rows, "season": season, "scope": scope}
