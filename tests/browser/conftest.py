@@ -80,11 +80,12 @@ def demo():
 
 @pytest.fixture
 def new_member(phone, demo):
-    """Opens Harbour Club's member link, which leads to its report form."""
+    """Opens Harbour Club's member link, and then its report form."""
 
     def join(**options):
         page = phone(demo, **options)
         page.goto(demo.link("join"))
+        page.goto("/clubs/harbour-club/report")
         return page
 
     return join

@@ -11,6 +11,7 @@ _PATHS = (
     *("/lab", "/explained/", "/explained?", "/head-to-head", "/names", "/api/", "/desk"),
     *("/sign-in", "/language", "/join/", "/invitation/", "/mail/"),
     *("/report", "/clubs/*/report", "/clubs/*/stakes"),
+    *("/events/*/play", "/events/*/screen", "/events/*/pulse"),
 )
 _PARAMETERS = ("sort", "as_of", "q", "format", "everyone", "elsewhere", "opponents", "player")
 

@@ -16,7 +16,7 @@ from formbook.site.pages.events.shown import Row, ShownEvent
 from formbook.wording import local_number
 
 # So many rounds fit side by side on a wide screen or on paper.
-_ROUNDS_ACROSS = 4
+_ROUNDS_ACROSS = 5
 
 
 @dataclass(frozen=True)

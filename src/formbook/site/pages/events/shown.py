@@ -23,7 +23,7 @@ from formbook.site.standings.event_chances import chances_of_winning
 from formbook.site.standings.named_match import NamedMatch, rated_match
 from formbook.site.web.scope import Scope, scope_of
 
-_LATEST = 10
+_LATEST, _FAVOURITES = 10, 3
 
 
 @dataclass(frozen=True)
@@ -148,6 +148,11 @@ class ShownEvent:
         rows = [Row(each, self.name(each.player), chances.get(each.player)) for each in self.table]
         rows.sort(key=lambda row: (row.standing.box, row.standing.place, -(row.chance or 0)))
         return [list(box) for _, box in groupby(rows, lambda row: row.standing.box)]
+
+    @property
+    def favourites(self) -> list[Row]:
+        likely = [row for box in self.boxes[:1] for row in box if row.chance]
+        return sorted(likely, key=lambda row: -(row.chance or 0))[:_FAVOURITES]
 
     @cached_property
     def table(self) -> list[Standing]:

@@ -6,12 +6,11 @@ from django import template
 from django.utils.translation import gettext as _
 
 from formbook.site.clubs.models import Season
-from formbook.site.events.draws import read
 from formbook.site.events.finishes import final_places
 from formbook.site.events.models import Event
 from formbook.site.events.points import season_points
 from formbook.site.pages.events import charts
-from formbook.site.pages.events.shown import Board, ShownEvent
+from formbook.site.pages.events.shown import ShownEvent
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import percent
 
@@ -19,7 +18,6 @@ register = template.Library()
 register.simple_tag(charts.cross_table, name="cross_table")
 
 _LATEST_EVENTS = 5
-_MOST_RUNNING = 5
 
 
 @register.simple_tag
@@ -52,18 +50,6 @@ def events_of(scope: Scope, player: int) -> dict[str, Any]:
         "titles": sum(place == 1 for _, place, _ in placed),
         "placed": [each for at, each in enumerate(placed) if at < _LATEST_EVENTS or each[1] == 1],
     }
-
-
-@register.inclusion_tag("pages/events/next_matches.html")
-def next_matches(scope: Scope) -> dict[str, Any]:
-    """What the phone's owner is to play in each running event, in any game."""
-    running = Event.objects.filter(entrants__player=scope.me, state=Event.State.RUNNING)
-    due: list[tuple[ShownEvent, Board]] = []
-    for event in running.order_by("-date", "-pk").values_list("pk", flat=True)[:_MOST_RUNNING]:
-        if found := read(event):
-            shown = ShownEvent(scope, *found)
-            due += [(shown, shown.board(each)) for each in shown.due_from(scope.me)[:1]]
-    return {"due": due}
 
 
 @register.inclusion_tag("pages/events/season_points.html")

@@ -1,0 +1,161 @@
+"""The public pages of events, and the players' phones."""
+
+from datetime import timedelta
+
+import pytest
+import segno
+from selectolax.lexbor import LexborHTMLParser
+
+from formbook.site.clubs.models import Game, Season
+from formbook.site.ledger.models import Revision
+from tests.site.events.night import Night, counted, north
+from tests.site.support import id_of, patch
+
+
+def texts(client, path, selector):
+    reply = client.get(path)
+    assert reply.status_code == 200
+    return [" ".join(each.text().split()) for each in LexborHTMLParser(reply.text).css(selector)]
+
+
+def check_in(client, night, name, **fields):
+    return client.post(f"/events/{night.id}/check-in", {"a": id_of(name), **fields})
+
+
+def card(client, night, query=""):
+    """The fields that the page's buttons send."""
+    page = LexborHTMLParser(client.get(f"/events/{night.id}/play{query}").text)
+    return {each.attrs["name"]: each.attrs["value"] for each in page.css(".call [type=hidden]")}
+
+
+def tap(client, night, fields, result, **more):
+    return client.post(f"/events/{night.id}/report", fields | {"result": result, **more})
+
+
+def test_the_member_link_leads_to_tonight_s_check_in(member, visitor):
+    night = Night("knockout", [], drawn=False)
+    assert member.get(f"/join/{north().member_key}").url == f"/events/{night.id}/play"
+    assert "Cy" in texts(member, f"/events/{night.id}/play", ".choices button")
+    check_in(member, night, "Cy", here="yes")
+    check_in(member, night, "Di", here="yes")
+    assert texts(member, f"/events/{night.id}/play", "h1 small, .call b") == [
+        "Cy",
+        "You are checked in.",
+    ]
+    assert check_in(visitor, night, "Ed", here="yes").status_code == 403
+    assert texts(visitor, f"/events/{night.id}", "#live p bdi") == ["Cy", "Di"]
+
+
+def test_a_phone_shows_its_board_and_stakes_and_reports_once(member, member_of):
+    night, other = Night("knockout", 4, length=[7, 9]), member_of(north())
+    check_in(member, night, "Di")
+    check_in(other, night, "Ann")
+    # 90 points behind at length 7, Di has a chance of 0.432, and 4√7 points are at stake.
+    assert texts(member, f"/events/{night.id}/play", ".call b, .outcomes button") == [
+        "Board 1, against Ann, to 7",
+        "I won +6.0",
+        "Ann won −4.6",
+    ]
+    mine, theirs = card(member, night), card(other, night)
+    for client, fields in ((member, mine), (member, mine), (other, theirs)):
+        assert tap(client, night, fields, "0", score="7-3").status_code == 302
+    assert (night.played, counted()) == ([("Di", "Ann")], 1)
+    assert Revision.objects.earliest("number").result.score == ((7, 3),)
+    assert texts(member, f"/events/{night.id}/play", ".call b") == [
+        "Your next match is not ready yet."
+    ]
+    assert texts(other, f"/events/{night.id}/play", ".call b") == [
+        "You have no more matches in this event."
+    ]
+
+
+@pytest.mark.parametrize("score", ["3-7", "seven", "7"])
+def test_a_wrong_score_saves_nothing(member, score):
+    night = Night("knockout", 4, length=7)
+    reply = tap(member, night, card(member, night, "?pairing=1"), "1", score=score)
+    assert (reply.status_code, counted()) == (422, 0)
+    assert LexborHTMLParser(reply.text).css_first("#score").attrs["value"] == score
+
+
+def test_a_pairing_that_was_swapped_meanwhile_is_not_reported(member):
+    night = Night("knockout", 4)
+    stale = card(member, night, "?pairing=1")
+    night.swap("Ann", "Bob")
+    assert (tap(member, night, stale, "1").status_code, counted()) == (409, 0)
+
+
+def test_only_the_pages_that_a_result_concerns_are_told_to_reload(visitor):
+    night = Night("knockout", 8)
+    before = visitor.get(f"/events/{night.id}/pulse").json()
+    night.win("Ann", "Hal")
+    after = visitor.get(f"/events/{night.id}/pulse").json()
+    changed = {key for key in before if before[key] != after[key]}
+    assert changed == {"all", str(id_of("Ann")), str(id_of("Hal"))}
+
+
+def test_the_bracket_and_the_chances(visitor):
+    night = Night("knockout", 3, length=1)
+    night.win("Cy", "Bob")
+    path = f"/events/{night.id}"
+    assert texts(visitor, path, ".tie:not(.idle) .line") == ["Bob 0", "Cy 1", "Ann", "Cy"]
+    assert texts(visitor, path, ".places tbody .name") == ["Ann", "Cy", "Bob"]
+    ann, cy, bob = texts(visitor, path, ".chance")
+    # FIBS gives 58 points a chance of 51.7% at length 1.
+    assert (int(ann[:-1]), int(cy[:-1]), bob) == (
+        pytest.approx(52, abs=2),
+        pytest.approx(48, abs=2),
+        "–",
+    )
+
+
+def test_the_cross_tables(visitor):
+    league = Night("round-robin", 3)
+    league.win("Cy", "Ann")
+    league.walkover("Cy", "Bob")
+    rows = texts(visitor, f"/events/{league.id}", ".cross tbody tr")
+    assert [row.split()[1:] for row in rows] == [["Cy", "1", "+"], ["Ann", "0"], ["Bob", "−"]]
+    swiss = Night("swiss", ["Di", "Ed"], rounds=1)
+    swiss.win("Ed", "Di")
+    assert texts(visitor, f"/events/{swiss.id}", ".cross td small") == ["2", "1"]
+
+
+def test_a_league_s_matches_can_be_reported_in_any_order(member):
+    night = Night("round-robin", 4, fields={"last_day": north().today() + timedelta(60)})
+    check_in(member, night, "Ann")
+    assert len(texts(member, f"/events/{night.id}/play", ".menu:not(.onwards) a")) == 2
+    last = night.pairing("Ann", "Bob")
+    tap(member, night, card(member, night, f"?pairing={last.number}"), int(last.a == id_of("Bob")))
+    assert night.played == [("Bob", "Ann")]
+
+
+def test_a_champion_is_honoured_and_a_correction_moves_the_title(visitor, api):
+    night, today = Night("knockout", 2), north().today()
+    season = Season.objects.create(
+        club=north(),
+        game=Game.objects.get(),
+        name="Winter",
+        first_day=today,
+        last_day=today,
+        event_points=[10, 6],
+    )
+    final = night.win("Ann", "Bob")
+    for champion, runner_up in (("Ann", "Bob"), ("Bob", "Ann")):
+        assert texts(visitor, f"/events/{night.id}", ".champion a") == [champion]
+        assert texts(visitor, "/events", ".menu b") == [champion]
+        assert "Champion" in texts(visitor, f"/players/{id_of(champion)}", ".menu .facts")
+        assert "Place 2 of 2" in texts(visitor, f"/players/{id_of(runner_up)}", ".menu .facts")
+        points = texts(
+            visitor, f"/clubs/north/seasons/{season.pk}", "h2 + table tbody :is(th, .rating)"
+        )
+        assert points == [champion, "10", runner_up, "6"]
+        assert patch(api, final, winner="Bob", loser="Ann").status_code == 200
+
+
+def test_the_television_has_the_public_page_s_code_even_for_an_officer(officer):
+    night = Night("open", 8, doubles=True)
+    reply = officer.get(f"/events/{night.id}/screen")
+    code = segno.make_qr(f"http://testserver/events/{night.id}", error="m")
+    shown = LexborHTMLParser(reply.text).css_first(".code").attrs["src"]
+    assert shown == code.svg_data_uri(light="white", omitsize=True)
+    assert north().member_key not in reply.text
+    assert len(texts(officer, f"/events/{night.id}/screen", ".boards li")) == 2
