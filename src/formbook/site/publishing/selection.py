@@ -24,6 +24,8 @@ _SERVER_VIEWS = (
     "formbook.site.pages.health",
     "formbook.site.pages.manifest",
     "formbook.site.pages.me",
+    "formbook.site.pages.events.phone",
+    "formbook.site.pages.events.pulse",
 )
 # Each parameter that a published page may have, and the value that is the same as none.
 _PARAMETERS = {
