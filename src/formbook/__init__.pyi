@@ -1,5 +1,6 @@
 from .analysis.evaluation import Evaluation as Evaluation
 from .analysis.evaluation import Score as Score
+from .analysis.reproducing.reproduction import Reproduction as Reproduction
 from .analysis.simulation import Simulation as Simulation
 from .analysis.simulation import simulate as simulate
 from .charts.notebook import Chart as Chart
@@ -21,6 +22,7 @@ from .matches import Matches as Matches
 from .matches import Skipped as Skipped
 from .matchmaking import balance as balance
 from .matchmaking import pair_up as pair_up
+from .moving_in import reproduce as reproduce
 from .reading.ambiguous import Ambiguous as Ambiguous
 from .reading.ambiguous import Answer as Answer
 from .reading.ambiguous import ReadingWarning as ReadingWarning

@@ -106,6 +106,7 @@ CALLS = [
     Call("POST", "desk/clubs/<str:club>/import", OFFICER, {"holds": "matches"}, file=_FILE),
     *form_calls("desk/clubs/<str:club>/import/<id:upload>", OFFICER, _READING),
     *form_calls("desk/clubs/<str:club>/import/<id:upload>/table", OFFICER, {"experience": 9}),
+    Call("GET", "desk/clubs/<str:club>/import/<id:upload>/settings", OFFICER),
     Call("GET", "desk/clubs/<str:club>/import/<id:upload>/progress", OFFICER),
     Call("GET", "desk/clubs/<str:club>/forecasts", OFFICER),
     *form_calls("desk/clubs/<str:club>/new-season", OFFICER, _SEASON),

@@ -18,6 +18,7 @@ from formbook.cli.forecasting import (
     record,
     search_progress,
 )
+from formbook.cli.old_table import match_table
 from formbook.cli.options import OUTPUT, Reading, system_with
 from formbook.cli.output import about, as_json, print_data, print_text
 from formbook.cli.work import read_files
@@ -29,12 +30,13 @@ def tune(
     *files: str,
     system: Annotated[str | None, Parameter(group=SYSTEMS, metavar="NAME")] = None,
     set: Settings = None,
+    match: Annotated[str | None, Parameter(group=SYSTEMS, metavar="TABLE")] = None,
     scored: Share = 0.3,
     scheduler: Scheduler = None,
     reading: Reading = Reading(),
     format: Annotated[Literal["table", "json"], Parameter(group=OUTPUT)] = "table",
 ) -> None:
-    """Find the parameters that forecast best.
+    """Find the parameters that forecast best, or those that give an old table.
 
     For example: formbook tune club.csv --system elo
 
@@ -42,12 +44,16 @@ def tune(
         files: The results.
         system: The system to tune. The default is fibs where matches have lengths, else elo.
         set: Hold a parameter at a value, as in boost=1.
+        match: Find the system and parameters by which the results give this table of ratings.
         scored: The share of the matches to keep back from the end, as a check. 0 tunes on all.
         scheduler: Work on the Dask cluster at this address.
         format: A line of options for the other commands, or data for a program.
     """
     kind, settings = system and system_named(system), set or []
     matches = read_files(files, reading)
+    if match is not None:
+        match_table(matches, match, kind or None, settings, reading.encoding, format)
+        return
     given = system_with(kind or library.default_system(matches), settings)
     with search_progress() as progress:
         tuned = scoring.tune(

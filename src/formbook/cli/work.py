@@ -13,6 +13,7 @@ from formbook.engine.ratings import Ratings
 from formbook.errors import InputError
 from formbook.library import default_system, rate
 from formbook.matches import Matches, Skipped
+from formbook.reading.opening import far_centre, read_opening
 from formbook.reading.read import read_quietly
 from formbook.wording import listing, plural
 
@@ -81,11 +82,20 @@ def rate_files(
             "that needs home and away, or a neutral column.",
             "yellow",
         )
+    opening = (
+        None if rules.opening is None else read_opening(rules.opening, system, reading.encoding)
+    )
+    if opening and (centre := far_centre(opening.values(), system)) is not None:
+        say(
+            f"These opening ratings centre on about {centre:g}, but newcomers start at "
+            f"{system.start:g}. Did you mean to add --set start={centre:g}?",
+            "yellow",
+        )
     with progress_bar() as progress:
         ratings = rate(
             matches,
             system,
-            opening=rules.opening,
+            opening=opening,
             as_of=rules.as_of,
             progress=progress,
             encoding=reading.encoding,

@@ -1,8 +1,8 @@
 """Ratings to start from: an old table, or a dict by name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from math import isnan
+from math import floor, isnan, log10, sqrt
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,7 @@ from formbook.reading.options import Options
 from formbook.reading.rows.non_results import AVERAGE, is_total, skip_non_results
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
+from formbook.systems.elo import Elo
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
@@ -27,7 +28,7 @@ from formbook.systems.system import System
 # The plainest header comes first.
 _HEADERS = {
     "player": ("player", "name", "playername", "team"),
-    "rating": ("rating", "elo", "mu"),
+    "rating": ("rating", "elo", "mu", "rtg", "elorating", "currentrating"),
     "deviation": ("deviation", "rd", "sigma"),
     "experience": ("experience", "exp"),
     "volatility": ("volatility",),
@@ -43,9 +44,33 @@ def read_opening(
     source: Any, system: System, encoding: str | None = None, experience: int | None = None
 ) -> dict[str, Rating]:
     """Each player's opening rating, by name. `experience` stands in where a table gives none."""
+    return _on_its_scale(_read(source, system, encoding, experience), system)
+
+
+def read_old_table(source: Any, encoding: str | None = None) -> dict[str, Rating]:
+    """Each player's rating, from a system that is not yet known."""
+    return _read(source, Elo(), encoding, None)
+
+
+def far_centre(ratings: Iterable[Rating], system: System) -> float | None:
+    """A round figure in the middle of these ratings, if newcomers would start far from it."""
+    figures = [each.rating for each in ratings]
+    if len(figures) < _FEWEST_TO_SHOW_A_SCALE:
+        return None
+    centre = float(np.median(figures))
+    # A few players may all be strong by chance.
+    near = system.deviation * max(0.5, 2 / sqrt(len(figures)))
+    if abs(centre - system.start) <= near:
+        return None
+    unit = 10 ** floor(log10(near)) / 2 if near else 1
+    return float(round(centre / unit) * unit)
+
+
+def _read(
+    source: Any, system: System, encoding: str | None, experience: int | None
+) -> dict[str, Rating]:
     if isinstance(source, Mapping) and not _columns(list(map(str, source))):
-        given = {str(name): _from_value(name, value, system) for name, value in source.items()}
-        return _on_its_scale(given, system)
+        return {str(name): _from_value(name, value, system) for name, value in source.items()}
     ratings: dict[str, Rating] = {}
     for sheet in open_sheets(
         source, Options(encoding=encoding), partial(first_header, fits=_columns)
@@ -55,7 +80,7 @@ def read_opening(
         )
         if not ratings and sheet.from_file:
             raise InputError(f"{sheet.source} has no opening ratings under its header.")
-    return _on_its_scale(ratings, system)
+    return ratings
 
 
 def _on_its_scale(ratings: dict[str, Rating], system: System) -> dict[str, Rating]:

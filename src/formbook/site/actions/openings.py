@@ -17,14 +17,26 @@ from formbook.systems.rating import Rating
 
 
 def set_openings(
-    actor: Actor, game: Game, club: Club, ratings: Mapping[str, Rating], choices: Choices
+    actor: Actor,
+    game: Game,
+    club: Club,
+    ratings: Mapping[str, Rating],
+    choices: Choices,
+    start: float | None = None,
 ) -> Change | None:
-    """Set opening ratings. A player who has one already gets the new one."""
-    check_runs(actor, club)
+    """Set opening ratings. A player who has one already gets the new one.
+
+    With `start`, the game's newcomers begin there. That is the admin's to do, and to undo.
+    """
+    owner = club if start is None else None
+    check_runs(actor, owner)
     if not ratings:
         raise RefusalError("That table has no players.")
     with locked_with_players() as (counter, player_index):
-        writer = Writer(counter, actor, club, job=Job.OPENING)
+        writer = Writer(counter, actor, owner, job=Job.OPENING)
+        if start is not None:
+            game = Game.objects.get(pk=game.pk)
+            edits.update(writer, game, parameters=game.parameters | {"start": start})
         names = pl.Series(list(ratings))
         ids = identify(names, choices, player_index, actor, club, writer).ids
         if twice := names.filter(ids.is_duplicated()).to_list():

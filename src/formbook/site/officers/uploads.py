@@ -32,7 +32,8 @@ class UploadForm(forms.Form):
         initial="matches",
         choices={
             "matches": "Results of matches",
-            "table": "An old table: each player's rating and experience",
+            "table": "An old table to start from: each player's rating and experience",
+            "settings": "An old table whose results are here: find the settings that give it",
         },
     )
 

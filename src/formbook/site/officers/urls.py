@@ -9,6 +9,7 @@ from formbook.site.officers import (
     look,
     matches,
     merging,
+    old_settings,
     old_table,
     paste,
     players,
@@ -45,6 +46,11 @@ urlpatterns = [
         "clubs/<str:club>/import/<id:upload>/table",
         old_table.uploaded_table,
         name="club-upload-table",
+    ),
+    path(
+        "clubs/<str:club>/import/<id:upload>/settings",
+        old_settings.old_settings,
+        name="club-upload-settings",
     ),
     path(
         "clubs/<str:club>/import/<id:upload>/progress", importing.progress, name="upload-progress"

@@ -1,0 +1,170 @@
+"""The search: fit each plan by least squares, round its values, and keep the simplest that fits."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from formbook.analysis.reproducing import fitting
+from formbook.analysis.reproducing.fitting import Fit
+from formbook.analysis.reproducing.old_table import OldTable
+from formbook.analysis.reproducing.plans import Plan, Values
+from formbook.analysis.reproducing.roundness import CHANGE, misfit, round_near, round_values
+from formbook.engine.replay import replay, worth_compiling
+from formbook.engine.roster import Roster
+from formbook.matches import Array, Matches
+from formbook.systems.additive import Additive
+from formbook.systems.system import System
+
+# The players' states before the first match, numbered as in the results.
+Opening = Callable[[System], Roster]
+
+# Every plan gets a few steps. Only the best few get more.
+_FIRST_STEPS, _MORE_STEPS, _PLANS_PURSUED = 3, 12, 5
+_ROUND_SETS_TRIED = 4
+_USUAL_COUNTS = (5, 10, 15, 20, 30, 50)
+_MOST_COUNTS = 20
+# One less the correlation, for a table that may have been made after an earlier match.
+_MOST_UNEXPLAINED = 0.03
+# A system that is replayed about this often is compiled, if that ends sooner.
+_REPLAYS_OF_A_SYSTEM = 30
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    system: System
+    caution: int
+    # Whether the table drops the digits that it doesn't show, instead of rounding.
+    is_cut: bool
+    # Of the table's players, as the table would show them before rounding.
+    ratings: Array
+    agrees: Array
+    cost: float
+    # How many matches it rates, from the first.
+    count: int
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether it matches more players than its parameters could be bent to."""
+        return bool(self.agrees.all()) and self.cost < 3 * len(self.agrees)
+
+
+class Search:
+    def __init__(self, matches: Matches, table: OldTable, opening: Opening | None) -> None:
+        self._matches, self._table, self._opening = matches, table, opening
+        self._known: dict[System, Array] = {}
+
+    def best(self, plans: Sequence[Plan]) -> Candidate:
+        fits: list[Fit] = []
+        candidates: list[Candidate] = []
+        certain: Plan | None = None
+        for plan in plans:
+            # Another plan as simple may give the same ratings with rounder values.
+            if certain and not plan.is_like(certain):
+                continue
+            fit = self._by_count(plan) if plan.counted else self._fit(plan, plan.free, _FIRST_STEPS)
+            if self._is_promising(fit):
+                candidates.append(self._pursued(fit))
+                certain = plan if candidates[-1].is_certain else certain
+            else:
+                fits.append(fit)
+        if not certain:
+            # One more parameter always brings a fit a little nearer.
+            fits.sort(key=lambda fit: fit.distance + 2 * len(fit.values) / len(self._table))
+            candidates += map(self._pursued, fits[:_PLANS_PURSUED])
+        return min(candidates, key=lambda candidate: candidate.cost)
+
+    def earlier_end(self, system: System, caution: int) -> int | None:
+        """After how many matches the table was made, if that seems to be before the last.
+
+        It goes by correlation, so the system need be only roughly right.
+        """
+        matches, table = self._matches, self._table
+        played = replay(self._roster(system), matches, history=True)
+        first = self._roster(system).states[table.players]
+        opening, was, now = (
+            states[:, 0] - system.start - caution * (np.sqrt(states[:, 1]) - system.deviation)
+            for states in (first, played.before, played.after)
+        )
+        is_listed, theirs = np.zeros((2, len(played.roster.names)))
+        is_listed[table.players] = 1
+        theirs[table.players] = (table.ratings - table.ratings.mean()) / table.spread
+
+        def mean_after_each_match(power: int, weights: Array) -> Array:
+            changes = (now**power - was**power) * weights[played.players]
+            sums = opening**power @ weights[table.players] + changes.cumsum()
+            means: Array = sums[matches.starts[1:] - 1] / len(table)
+            return means
+
+        variances = mean_after_each_match(2, is_listed) - mean_after_each_match(1, is_listed) ** 2
+        unexplained = 1 - mean_after_each_match(1, theirs) / np.sqrt(np.maximum(variances, 1e-12))
+        end = int(unexplained.argmin())
+        is_likely = unexplained[end] < min(_MOST_UNEXPLAINED, 0.7 * unexplained[-1])
+        return end + 1 if is_likely else None
+
+    def _is_promising(self, fit: Fit) -> bool:
+        return bool(np.median(np.abs(fit.misses)) <= 2 * self._table.tolerance)
+
+    def _pursued(self, fit: Fit) -> Candidate:
+        fit, table = self._fit(fit.plan, fit.values, _MORE_STEPS), self._table
+        sets = []
+        for is_cut in (False, True)[: 1 + bool(table.step)]:
+            shown = replace(fit, misses=fit.misses - is_cut * table.step / 2)
+            found = round_values(shown, table.tolerance)
+            sets += [(values, digits, is_cut) for values, digits in found[:_ROUND_SETS_TRIED]]
+        return min((self._candidate(fit.plan, *each) for each in sets), key=lambda one: one.cost)
+
+    def _candidate(self, plan: Plan, values: Values, digits: float, is_cut: bool) -> Candidate:
+        system, table = plan.system(values), self._table
+        ratings = self._ratings(system, plan.caution)
+        misses = ratings - table.ratings - is_cut * table.step / 2
+        choices = len(plan.held) + is_cut + bool(plan.caution) + plan.is_scaled
+        cost = misfit(misses, table.tolerance) + digits + CHANGE * choices
+        if plan.counted:
+            count = plan.held[plan.counted]
+            cost += round_near(count)[count]
+        agrees = np.abs(misses) <= table.tolerance
+        return Candidate(system, plan.caution, is_cut, ratings, agrees, cost, len(self._matches))
+
+    def _by_count(self, plan: Plan) -> Fit:
+        """Ratings jump with a count, so it has no slope. It is found by ever smaller strides."""
+        length = int(np.median(self._matches.fact("length")))
+        tried: dict[int, Fit] = {}
+
+        def best_of(counts: Sequence[int], guesses: Values) -> int:
+            for count in counts:
+                if count > 0 and count not in tried:
+                    held = plan.holding(**{plan.counted: count * length})
+                    tried[count] = self._fit(held, guesses, _FIRST_STEPS)
+            return min(tried, key=lambda count: tried[count].distance)
+
+        best = best_of(_USUAL_COUNTS, plan.free)
+        stride = max(best // 3, 2)
+        while stride:
+            was, best = best, best_of([best - stride, best + stride], tried[best].values)
+            stride = stride if best != was and len(tried) < _MOST_COUNTS else stride * 2 // 3
+        return tried[best]
+
+    def _fit(self, plan: Plan, guesses: Values, steps: int) -> Fit:
+        def misses_of(values: Values) -> Array:
+            misses: Array = self._ratings(plan.system(values), plan.caution) - self._table.ratings
+            return misses
+
+        return fitting.fit(plan, guesses, misses_of, self._table.tolerance, steps)
+
+    def _ratings(self, system: System, caution: int) -> Array:
+        # Unless teams add up their members, another start only moves everyone alike.
+        shifts = not self._opening and (self._matches.all_duels or not isinstance(system, Additive))
+        shift = system.start if shifts else 0.0
+        system = replace(system, start=0.0) if shifts else system
+        if system not in self._known:
+            compile = worth_compiling(system.for_replay(), self._matches, _REPLAYS_OF_A_SYSTEM)
+            roster = replay(self._roster(system), self._matches, compile=compile).roster
+            self._known[system] = roster.states[self._table.players, :2]
+        ratings, variances = self._known[system].T
+        shown: Array = ratings + shift - caution * np.sqrt(variances)
+        return shown
+
+    def _roster(self, system: System) -> Roster:
+        roster = self._opening(system) if self._opening else Roster.opening(system, {}, exact=True)
+        return roster.grown_to(self._matches.names)
