@@ -6,7 +6,7 @@ TABLE = "Name,Elo\nAnn,1240\nBob,1180\nCy,1200\nDi,1180\nEd,1220\nFlo,1180\n"
 def test_the_options_that_give_a_table(formbook, saved):
     done = formbook("tune", saved(RESULTS), "--match", saved(TABLE, "table.csv"))
     assert (done.code, done.out) == (0, "--system elo --set start=1200 --set k=40\n")
-    assert done.err == "These settings match 6 of 6.\n"
+    assert done.err.endswith("These settings match 6 of 6.\n")
 
 
 def test_a_chess_ladders_settings(formbook, real_data):

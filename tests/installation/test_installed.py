@@ -2,49 +2,19 @@
 
 import json
 import re
-import shutil
-import subprocess
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urljoin
 from zipfile import ZipFile
 
 import pytest
 
-from tests.conftest import cannot_run
-from tests.installation.environments import Environment, pip, read_only
+from tests.installation.environments import Environment, read_only
 from tests.running import fetch, serving
 
 ROOT = Path(__file__).parents[2]
 CLUB = ROOT / "examples" / "club.csv"
 from_either = pytest.mark.parametrize("installed", ["wheel", "git_url"], indirect=True)
 from_the_wheel = pytest.mark.parametrize("installed", ["wheel"], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def source(tmp_path_factory):
-    """A copy of the checkout as it stands, committed or not."""
-    find_spec("hatchling") or cannot_run("hatchling is not installed.")
-    folder = tmp_path_factory.mktemp("source")
-    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in (".gitignore", "LICENSE", "README.md", "pyproject.toml"):
-        shutil.copy(ROOT / name, folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def wheel(source, tmp_path_factory):
-    pip("wheel", source, "--wheel-dir", folder := tmp_path_factory.mktemp("wheel"))
-    return next(folder.glob("*.whl"))
-
-
-@pytest.fixture(scope="module")
-def git_url(source):
-    program = shutil.which("git") or cannot_run("git is not installed.")
-    git = [program, "-c", "user.name=Test", "-c", "user.email=test@example.org"]
-    for step in (["init"], ["add", "--all"], ["commit", "--message", "All"]):
-        subprocess.run([*git, *step], cwd=source, env={}, check=True, capture_output=True)
-    return f"git+{source.as_uri()}"
 
 
 @pytest.fixture(scope="module")

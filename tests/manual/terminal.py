@@ -13,7 +13,9 @@ from tests.manual.samples import ROOT
 from tests.running import fetch, running, serving
 
 # Nothing else is run, so that a new sample can't install, need root, or call another machine.
-_HARMLESS = re.compile(r"(export )?\w+=|(formbook|curl|dask|git -C public|make --dry-run) ")
+_HARMLESS = re.compile(
+    r"(export )?\w+=|(env BROWSER=true formbook|formbook|curl|dask|git -C public|make --dry-run) "
+)
 _OUTSIDE_HOST = re.compile(r"(?<!--url https)://(?!127\.0\.0\.1[:/])")
 
 

@@ -16,28 +16,21 @@ from tests.site.mail.emails import raw_email
 from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually, free_port
 
 INSTALLING = "installation/test_installed.py::test_it_rates"
-HOSTING = "site/backups/test_hosting.py::test_the_site_works_behind_the_manuals_proxy"
-SERVICE = (
-    "site/backups/test_hosting.py::test_the_service_is_set_up_in_a_folder_that_stands_for_root"
-)
+HOSTING = "site/backups/test_hosting.py::test_the_site_works_behind_caddy"
+WITH_UV = "installation/test_hosting.py::test_one_line_starts_a_room"
 # How a sample begins, and the test that covers it in place of typing it.
 NOT_TYPED = {
     "pip install ": INSTALLING,
-    "python3 -m venv /opt/formbook": INSTALLING,
-    "/opt/formbook/bin/pip install .": INSTALLING,
+    "uvx ": WITH_UV,
     # tests/postgres.sh runs this one with such a variable.
     "DATABASE_URL=postgresql:": "site/test_commands.py::test_from_a_file_to_a_served_site",
     'results: "|': "site/mail/test_processes.py::test_the_command_needs_no_settings",
-    "[Unit]": HOSTING,
-    "server {": HOSTING,
     '{"detail": ': "manual/test_commands.py::test_the_apis_error_is_as_shown",
     "log.csv, ": "cli/test_questions.py::test_a_terminal_asks_confirms_and_prints_the_command",
     '{"source": ': "cli/test_questions.py::test_a_script_gets_the_arguments_for_each_answer",
-    "useradd --system": SERVICE,
-    "systemctl enable": SERVICE,
-    "nginx -t && systemctl": HOSTING,
-    # This needs a machine that systemd has started, as do --now and the reload above.
-    "journalctl --unit": None,
+    "echo FORMBOOK_DOMAIN=": HOSTING,
+    # These need a container engine. The steps that it would run are tested without one.
+    "docker compose ": "installation/test_hosting.py::test_the_containers_steps",
     # Not commands: a receipt, and a file of aliases.
     "│ Sunday": None,
     "Jon,Jon Doe": None,
@@ -47,9 +40,9 @@ STAND_INS = {
     # One runs this very suite, as CI does. The other takes minutes, so a test below runs a part.
     "make test": f"make --dry-run --directory '{ROOT}' test",
     "make bench": f"make --dry-run --directory '{ROOT}' bench",
+    # A test listens on loopback alone, and opens no browser.
+    "formbook serve --room": "env BROWSER=true formbook serve --room --host 127.0.0.1",
     " results.csv": " examples/club.csv",
-    "runuser -u formbook -- /opt/formbook/bin/": "",
-    "/var/lib/formbook": "formbook-data",
 }
 
 

@@ -1,15 +1,17 @@
 """formbook serve"""
 
 import os
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
 
 from cyclopts import Parameter
 
+from formbook.cli import room as in_a_room
 from formbook.cli.output import print_text
-from formbook.cli.site.app import DEFAULT_DATA, Data
+from formbook.cli.site.app import DEFAULT_DATA, Switch
+from formbook.errors import InputError
 from formbook.site import boot
 from formbook.site.address import Address
 from formbook.site.mail_settings import PREFIX, mail_settings
@@ -17,9 +19,13 @@ from formbook.site.mail_settings import PREFIX, mail_settings
 
 def serve(
     *,
-    demo: Annotated[bool, Parameter(show_default=False)] = False,
-    data: Data = DEFAULT_DATA,
-    host: str = "127.0.0.1",
+    room: Switch = False,
+    demo: Switch = False,
+    data: Annotated[Path | None, Parameter(metavar="DIR", env_var="FORMBOOK_DATA")] = None,
+    backup_to: Annotated[
+        Path | None, Parameter(metavar="DIR", env_var="FORMBOOK_BACKUP_TO")
+    ] = None,
+    host: str | None = None,
     port: int = 8000,
     url: str | None = None,
     trusted_proxy: Annotated[
@@ -32,16 +38,28 @@ def serve(
     and FORMBOOK_MAIL_ADDRESS and its fellows to take results by email.
 
     Args:
+        room: For the club's laptop. Serve the room's network, open the browser and show the QR
+            code. Officers can sign in only on this machine.
         demo: Show three simulated clubs, in a folder that is thrown away afterwards.
-        host: The address to listen on. 0.0.0.0 serves this machine's whole network.
+        data: The site's data folder. The default is formbook-data, or with --room one among your
+            own application data.
+        backup_to: Keep the daily backups in this folder too, such as a synced one.
+        host: The address to listen on. The default is 127.0.0.1, or with --room the whole network.
         port: The port to listen on. 0 takes any free one.
         url: The site's public address, when a proxy serves it.
         trusted_proxy: The addresses or networks of proxies on other machines, with commas between.
             Their X-Forwarded-For says who is calling.
     """
+    if room:
+        in_a_room.check_options(host, has_proxy=bool(url or trusted_proxy))
+    host = (in_a_room.HOST if room else "127.0.0.1") if host is None else host
+    data = data or (in_a_room.own_folder() if room else DEFAULT_DATA)
+    backup_to = None if demo else backup_to and _second_place(backup_to, data)
     address = Address.bind(host, port, url, trusted_proxy)
     address.export_settings()
     os.environ["FORMBOOK_LOCAL_URL"] = address.local
+    os.environ["FORMBOOK_IN_A_ROOM"] = "yes" if room else ""
+    os.environ["FORMBOOK_BACKUP_TO"] = str(backup_to or "")
     with ExitStack() as stack:
         if demo:
             # Made-up results must never reach a real database, nor real mail a throwaway one.
@@ -52,57 +70,80 @@ def serve(
         from formbook.site import server
 
         base = next(iter(address.for_phones), address.local)
-        advice = (
-            _demo_advice(base)
-            if demo
-            else [
-                f"Data:        {data.resolve()}",
-                *_mail_advice(base, is_public=bool(address.public_url)),
-                *_setup_advice(address.public_url or address.local),
-            ]
-        )
+        set_up = None if demo else _set_up_link(address.public_url or address.local)
+        lines = [
+            f"Formbook is at {address.local}",
+            *(f"For phones:  {each}" for each in address.for_phones),
+            *(
+                _demo_advice(base, address.local if room else base)
+                if demo
+                else _advice(data, backup_to, base, address, set_up)
+            ),
+            *(in_a_room.advice(address) if room else _network_advice(address, trusted_proxy)),
+        ]
         ready = server.prepare(address)
-        phones = [f"For phones:  {each}" for each in address.for_phones]
-        if url and not (address.is_loopback or trusted_proxy):
-            advice.append(
-                "If the proxy is on another machine, give --trusted-proxy. "
-                "Otherwise anyone's wrong passwords can lock an officer out."
-            )
-        print_text(
-            "\n".join([f"Formbook is at {address.local}", *phones, *advice, "Stop it with Ctrl-C."])
-        )
+        print_text("\n".join([*lines, "Stop it with Ctrl-C."]))
+        if room:
+            in_a_room.open_browser(set_up or f"{address.local}/desk")
         server.run(ready)
 
 
-def _mail_advice(base: str, *, is_public: bool) -> list[str]:
-    mail = mail_settings(os.environ)
-    if mail is None:
+def _second_place(folder: Path, data: Path) -> Path:
+    folder = folder.expanduser().resolve()
+    if folder.is_relative_to(data.resolve()):
+        raise InputError(f"--backup-to needs a folder outside the data folder, {data.resolve()}.")
+    # If its drive is unplugged the site must still start, and the desk says what is wrong.
+    with suppress(OSError):
+        folder.mkdir(mode=0o700)
+    return folder
+
+
+def _advice(
+    data: Path, backup_to: Path | None, base: str, address: Address, set_up: str | None
+) -> list[str]:
+    lines = [f"Data:        {data.resolve()}"]
+    if backup_to:
+        fault = "" if backup_to.is_dir() else ", which is not there and can't be made"
+        lines.append(f"Backups:     also in {backup_to}{fault}")
+    if mail := mail_settings(os.environ):
+        lines.append(f"Mail:        {mail.address}")
+        if not address.public_url:
+            lines.append(
+                f"             Links in mail go to {base}. To open them from anywhere, give --url."
+            )
+    if set_up:
+        lines += ["", "Open this one-time link to make the admin's account:", f"  {set_up}", ""]
+    return lines
+
+
+def _network_advice(address: Address, trusted_proxy: str) -> list[str]:
+    if address.is_loopback:
         return []
-    warning = f"             Links in mail go to {base}. To open them from anywhere, give --url."
-    return [f"Mail:        {mail.address}", *([] if is_public else [warning])]
-
-
-def _setup_advice(base: str) -> list[str]:
-    from formbook.site.clubs.keys import has_admin, invite
-
-    if has_admin():
+    if not address.public_url:
+        return ["Passwords cross this network unencrypted. With --room they stay on this machine."]
+    if trusted_proxy:
         return []
     return [
-        "",
-        "Open this one-time link to make the admin's account:",
-        f"  {base}/invitation/{invite(None)}",
-        "",
+        "If the proxy is on another machine, give --trusted-proxy. "
+        "Otherwise anyone's wrong passwords can lock an officer out."
     ]
 
 
-def _demo_advice(base: str) -> list[str]:
+def _set_up_link(base: str) -> str | None:
+    from formbook.site.clubs.keys import has_admin, invite
+
+    return None if has_admin() else f"{base}/invitation/{invite(None)}"
+
+
+def _demo_advice(base: str, for_officers: str) -> list[str]:
     from formbook.site.demo import build_demo
 
     demo = build_demo()
+    account = f"username {demo.username}  password {demo.password}"
     return [
         "",
         f"This is a demo: the clubs are simulated, and nothing is kept. At {demo.club}:",
         f"  Member link: {base}/join/{demo.club.member_key}",
-        f"  Officer:     {base}/sign-in  username {demo.username}  password {demo.password}",
+        f"  Officer:     {for_officers}/sign-in  {account}",
         "",
     ]

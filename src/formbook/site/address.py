@@ -11,7 +11,7 @@ import ifaddr
 from formbook.errors import InputError
 from formbook.site.proxies import LOOPBACK, Network, parse_networks
 
-_LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
+LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
 # Phones are not on these bridges and tunnels.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "tailscale")
 
@@ -79,7 +79,7 @@ class Address:
         return [self._url(str(ip)) for ip in found if not (ip.is_loopback or ip.is_link_local)]
 
     def export_settings(self) -> None:
-        hosts = [*_LOOPBACK_NAMES, urlsplit(self.local).netloc.rpartition(":")[0]]
+        hosts = [*LOOPBACK_NAMES, urlsplit(self.local).netloc.rpartition(":")[0]]
         if self.public_url:
             hosts.append(urlsplit(self.public_url).hostname or "")
         elif not self.is_loopback:

@@ -47,6 +47,11 @@ class DataFolder:
         return self.path / "erasures.json"
 
     @property
+    def last_copy(self) -> Path:
+        """The file that says how the last copy to the second place went."""
+        return self.path / "last-copy.json"
+
+    @property
     def cache(self) -> Path:
         return self.path / "cache"
 

@@ -16,13 +16,19 @@ from formbook.site.mail_settings import AUTHSERV_ID, mail_settings
 FOLDER = DataFolder(Path(os.environ.get("FORMBOOK_DATA", "formbook-data")))
 # Where members' phones reach the site, if that is known. It goes into links and QR codes.
 PUBLIC_URL = os.environ.get("FORMBOOK_URL", "").rstrip("/")
+# Where a browser on this machine reaches it.
+LOCAL_URL = os.environ.get("FORMBOOK_LOCAL_URL", "")
+# Whether it is served by `serve --room`.
+IN_A_ROOM = bool(os.environ.get("FORMBOOK_IN_A_ROOM"))
+# The second place for backups, if there is one.
+BACKUP_TO = Path(_PLACE) if (_PLACE := os.environ.get("FORMBOOK_BACKUP_TO")) else None
 
 # None unless mail is configured.
 MAIL = mail_settings(os.environ)
 # The mail server whose word is taken that a sender is not forged.
 MAIL_AUTHSERV_ID = os.environ.get(AUTHSERV_ID, "").strip()
 # What links in mail start with. Failing a public address, it is the one for this machine.
-MAIL_LINKS = PUBLIC_URL or os.environ.get("FORMBOOK_LOCAL_URL", "")
+MAIL_LINKS = PUBLIC_URL or LOCAL_URL
 
 HAS_CLUBS = True
 DEBUG = False
@@ -61,6 +67,7 @@ INSTALLED_APPS = [
     "formbook.site.chat",
     "formbook.site.sharing",
     "formbook.site.backups",
+    "formbook.site.room",
     "formbook.site.publishing",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -84,6 +91,7 @@ MIDDLEWARE = [
     "formbook.site.sharing.access.cross_origin_reads",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "formbook.site.room.middleware.RoomMiddleware",
     "formbook.site.web.languages.in_the_language",
     "formbook.site.web.middleware.size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -91,7 +99,7 @@ MIDDLEWARE = [
     "formbook.site.web.middleware.PrivateSiteMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
-ROOT_URLCONF = "formbook.site.urls"
+ROOT_URLCONF = "formbook.site.room.urls" if IN_A_ROOM else "formbook.site.urls"
 APPEND_SLASH = False
 TEMPLATES = [
     {

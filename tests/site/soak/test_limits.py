@@ -13,7 +13,6 @@ from datetime import UTC, datetime
 from urllib.parse import urlencode
 
 import pytest
-import trustme
 
 from tests.limits.cap import FEW_THREADS, GIBIBYTE, on_linux
 from tests.site.backups.test_hosting import MEBIBYTE, Browser
@@ -39,7 +38,7 @@ def served(site, **caps):
 
 
 def admin_of(site, server):
-    admin = Browser(f"http://127.0.0.1:{server.port}", trustme.CA())
+    admin = Browser(f"http://127.0.0.1:{server.port}")
     account = {"username": "admin", "password1": PASSWORD, "password2": PASSWORD}
     assert admin.submit(site.run("site", "invite").out.strip(), account).url.endswith("/desk")
     return admin
@@ -72,7 +71,7 @@ def test_the_api(site):
 
     def body(size):
         padded = json.dumps(DUEL).ljust(size).encode()
-        reply = Browser(f"http://127.0.0.1:{server.port}", trustme.CA()).open(
+        reply = Browser(f"http://127.0.0.1:{server.port}").open(
             "/api/v1/matches", padded, **site.bearer, **{"Content-Type": "application/json"}
         )
         return reply.status, reply.text
@@ -139,7 +138,7 @@ def test_reports_in_an_hour(role, own, in_all, site):
     join = re.search(r"/join/[\w-]+", admin.open("/desk/clubs/north").text)[0]
 
     def statuses_of_a_new_device(count):
-        device = Browser(admin.address, trustme.CA())
+        device = Browser(admin.address)
         device.open(join if role == "member" else "/")
         forms = (filled_in("Player 0", "Player 1", echo="another") for _ in range(count))
         return [device.submit("/clubs/north/report", form).status for form in forms]

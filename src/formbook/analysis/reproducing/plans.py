@@ -85,6 +85,7 @@ def _pairwise(matches: Matches, centre: float) -> Iterator[Plan]:
     yield Plan(Fibs, start)
     yield Plan(Fibs, start, {"boost": 1})
     yield Plan(Fibs, start, {"count_current": True})
+    held: dict[str, Any]
     for held in ({}, {"count_current": True}):
         yield Plan(Fibs, start | {"boost": 4, "settled": 350}, held)
     yield Plan(Glicko2, start)

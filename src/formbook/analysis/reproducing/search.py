@@ -156,7 +156,7 @@ class Search:
         # Unless teams add up their members, another start only moves everyone alike.
         shifts = not self._opening and (self._matches.all_duels or not isinstance(system, Additive))
         shift = system.start if shifts else 0.0
-        system = replace(system, start=0.0) if shifts else system
+        system = replace(system, start=0.0) if shifts else system  # type: ignore[call-arg]
         if system not in self._known:
             compile = worth_compiling(system.for_replay(), self._matches, _REPLAYS_OF_A_SYSTEM)
             roster = replay(self._roster(system), self._matches, compile=compile).roster

@@ -46,15 +46,23 @@ def back_up_if_due() -> None:
         if (folder / f"{name}{SUFFIX}").exists():
             return
         made = _back_up_as(name)
-        # By name today's need not be the last, if the clock was once wrong.
-        others = [file for file in automatic_backups(settings.FOLDER, DAILY) if file != made]
-        for file in others[: 1 - DAILY_BACKUPS_KEPT]:
-            file.unlink()
+        delete_older_dailies(automatic_backups(settings.FOLDER, DAILY), made)
         delete_expired_backups()
-        # A process that was killed leaves its draft.
-        for draft in folder.glob(f".*{DRAFT_SUFFIX}"):
-            if draft.stat().st_mtime < timezone.now().timestamp() - _SECONDS_IN_A_DAY:
-                draft.unlink()
+        delete_drafts(folder)
+
+
+def delete_older_dailies(oldest_first: list[Path], todays: Path) -> None:
+    # By name today's need not be the last, if the clock was once wrong.
+    others = [file for file in oldest_first if file != todays]
+    for file in others[: 1 - DAILY_BACKUPS_KEPT]:
+        file.unlink()
+
+
+def delete_drafts(folder: Path) -> None:
+    """Deletes what a process that was killed has left. The folder may hold others' files too."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 16}{DRAFT_SUFFIX}"):
+        if draft.stat().st_mtime < timezone.now().timestamp() - _SECONDS_IN_A_DAY:
+            draft.unlink()
 
 
 def delete_expired_backups() -> None:

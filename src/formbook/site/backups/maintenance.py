@@ -3,21 +3,25 @@
 import logging
 import time
 from collections.abc import Callable
+from functools import partial
 from threading import Event
 
 from django.db import connection
 
 from formbook.site.backups.automatic import back_up_if_due
 from formbook.site.backups.erasures import record_erasures
+from formbook.site.backups.second_place import copy_if_due
 from formbook.site.sqlite_file import checkpoint, checkpoint_if_due
 
 _SECONDS_BETWEEN_ROUNDS = 600
 _SECONDS_BETWEEN_LOG_CHECKS = 2
+_COPY_FAILED = "The backup could not be copied to its second place."
 
 
 def run_maintenance(stop: Event) -> None:
     while not stop.is_set():
         _attempt(back_up_if_due, "The daily backup failed.")
+        _attempt(copy_if_due, _COPY_FAILED)
         _attempt(record_erasures, "The list of erased players could not be saved.")
         _attempt(checkpoint, "The database's checkpoint failed.")
         next_round = time.monotonic() + _SECONDS_BETWEEN_ROUNDS
@@ -26,6 +30,7 @@ def run_maintenance(stop: Event) -> None:
                 # Trying again every few seconds would flood the log.
                 stop.wait(next_round - time.monotonic())
     _attempt(record_erasures, "The list of erased players could not be saved.")
+    _attempt(partial(copy_if_due, is_stopping=True), _COPY_FAILED)
 
 
 def _attempt(task: Callable[[], None], failure: str) -> bool:

@@ -1,6 +1,7 @@
 """Running one club: its settings, its member link and its officers."""
 
 import segno
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -91,9 +92,15 @@ def remove_officer(request: HttpRequest, club: str, user: int) -> HttpResponse:
 @require_POST
 def invite(request: HttpRequest, club: str) -> HttpResponse:
     own = as_officer(request, club)
-    link = scope_of(request).absolute(reverse("invitation", args=[keys.invite(own)]))
+    path = reverse("invitation", args=[keys.invite(own)])
+    link = settings.LOCAL_URL + path if settings.IN_A_ROOM else scope_of(request).absolute(path)
     return render(
         request,
         "officers/invited.html",
-        {"club": own, "link": link, "days": keys.INVITATION_LIFE.days},
+        {
+            "club": own,
+            "link": link,
+            "days": keys.INVITATION_LIFE.days,
+            "in_a_room": settings.IN_A_ROOM,
+        },
     )

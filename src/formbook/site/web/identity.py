@@ -29,6 +29,10 @@ def actor_of(request: HttpRequest, clubs: Sequence[Club]) -> Actor:
         and constant_time_compare(proof, _proof(club))
     )
     account = officer(user) if isinstance(user, User) else Actor()
+    if night_pass := getattr(request, "night_pass", None):
+        # A phone in a room has one club's rights at most, whoever's it is.
+        own = frozenset(filter(account.runs, [night_pass.club]))
+        account = Actor(officer_of=own, user_id=account.user_id)
     return replace(account, member_of=member_of, device=lambda: _device_of(request))
 
 

@@ -22,7 +22,7 @@ from formbook.site.web.scope import scope_of
 View = Callable[[HttpRequest], HttpResponse]
 
 # These are for officers and programs.
-ALWAYS_ENGLISH = ("/desk", "/invitation/", "/api/", "/healthz")
+ALWAYS_ENGLISH = ("/desk", "/invitation/", "/pass/", "/api/", "/healthz")
 
 
 def language_of(request: HttpRequest) -> str:
