@@ -118,8 +118,15 @@ def test_neither_a_code_nor_anothers_cookie_is_a_pass(officer):
     thief = phone("192.0.2.78")
     thief.cookies = with_a_pass(officer).cookies
     assert thief.get("/desk").status_code == 403
-    thief.cookies[passes.COOKIE] = offered(officer).removeprefix("/pass/")
+    thief.cookies["night-pass"] = offered(officer).removeprefix("/pass/")
     assert thief.get("/desk").status_code == 403
+
+
+def test_the_page_cache_keeps_nothing_of_a_pass(transactional_db, officer, clock):
+    own = with_a_pass(officer)
+    assert "north-officer" not in phone().get("/").text
+    assert "Sign out north-officer" in own.get("/").text
+    assert "north-officer" not in phone().get("/").text
 
 
 @pytest.mark.parametrize("end", ["time", "laptop", "sign-out", "new code", "removal"])

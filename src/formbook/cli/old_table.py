@@ -24,9 +24,7 @@ def match_table(
         raise InputError("With --match, --set needs --system, to say whose parameter it holds.")
     given = system_with(kind, settings) if kind else None
     with progress_bar("Trying each system"):
-        found = reproduce(
-            matches, table, given, keep=map(name_set, settings), encoding=encoding
-        )
+        found = reproduce(matches, table, given, keep=map(name_set, settings), encoding=encoding)
     if format == "json":
         names = ("fit", "matched", "compared", "verdict", "notes", "absent", "later")
         facts = {name: getattr(found, name) for name in names}

@@ -88,7 +88,8 @@ def _version() -> Hashable:
 
 
 def _is_signed_in(request: HttpRequest) -> bool:
-    return settings.SESSION_COOKIE_NAME in request.COOKIES
+    names = (settings.SESSION_COOKIE_NAME, settings.NIGHT_PASS_COOKIE)
+    return any(name in request.COOKIES for name in names)
 
 
 def _is_whole(response: HttpResponse) -> bool:

@@ -13,13 +13,14 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from formbook.site.address import LOOPBACK_NAMES
+from formbook.site.caching.inputs import depend_on
 from formbook.site.room import passes
 from formbook.site.web.errors import message_page
 
 _FOR_ACCOUNTS = re.compile(r"/(sign-in|invitation/.*|desk(/.*)?)")
 # All that these jobs do can be put right from the laptop, and their pages show no secret.
 _FOR_A_NIGHT = re.compile(
-    r"/desk(/matches/\d+/(accept|correct|void|move)|/clubs/[^/]+/(paste|new-event)|/events/.+)?"
+    r"/desk(/matches/\d+/(accept|correct|void|move)|/clubs/[^/]+/(paste|events|new-event)|/events/.+)?"
 )
 
 
@@ -38,15 +39,16 @@ class RoomMiddleware(MiddlewareMixin):
         super().__init__(get_response)
 
     def process_request(self, request: Any) -> None:
-        if is_the_laptop(request):
+        if depend_on(request, is_the_laptop):
             return
         request.session, request.user = type(request.session)(), AnonymousUser()
-        found = passes.find(request.COOKIES.get(passes.COOKIE, ""), request.META["REMOTE_ADDR"])
+        secret = request.COOKIES.get(settings.NIGHT_PASS_COOKIE)
+        found = secret and passes.find(secret, request.META["REMOTE_ADDR"])
         if found and (user := User.objects.filter(pk=found.user, is_active=True).first()):
             request.user, request.night_pass = user, found
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
-        if is_the_laptop(request):
+        if depend_on(request, is_the_laptop):
             return None
         path, night_pass = request.path_info, getattr(request, "night_pass", None)
         if path.startswith("/api/") and "Authorization" in request.headers:

@@ -13,7 +13,6 @@ from django.utils import timezone
 from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import new_secret
 
-COOKIE = "night-pass"
 OFFER_LIFE, PASS_LIFE = timedelta(minutes=5), timedelta(hours=8)
 
 

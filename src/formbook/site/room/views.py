@@ -66,5 +66,7 @@ def night_pass(request: HttpRequest, secret: str) -> HttpResponse:
     if not (cookie := passes.take(secret, request.META["REMOTE_ADDR"])):
         raise NotFoundError(_SPENT)
     response = redirect("desk")
-    response.set_cookie(passes.COOKIE, cookie, passes.PASS_LIFE, httponly=True, samesite="Lax")
+    response.set_cookie(
+        settings.NIGHT_PASS_COOKIE, cookie, passes.PASS_LIFE, httponly=True, samesite="Lax"
+    )
     return response
