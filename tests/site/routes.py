@@ -21,6 +21,7 @@ from tests.site.calls import (
     form_calls,
 )
 from tests.site.chat import routes as chat
+from tests.site.events import routes as events
 from tests.site.mail import routes as mail
 from tests.site.sharing import routes as sharing
 from tests.site.support import filled_in, id_of, play, report
@@ -148,6 +149,7 @@ CALLS = [
     Call("DELETE", "api/v1/matches/<id>", TOKEN, {"reason": "Never played"}, "match"),
     *backups.CALLS,
     *mail.CALLS,
+    *events.CALLS,
     *chat.CALLS,
     *sharing.CALLS,
 ]
@@ -188,6 +190,7 @@ def furnish(club, api, member, visitor, names=("Ann", "Bob", "Cy"), stranger="St
         **dict.fromkeys(("club", "slug"), club.slug),
         **dict.fromkeys(("day", "date"), DAY),
         **mail.furnish(club),
+        **events.furnish(club, cy, [id_of(name) for name in names]),
         **chat.furnish(club),
     }
 

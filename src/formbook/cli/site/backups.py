@@ -1,6 +1,7 @@
 """The commands that keep a site safe."""
 
 import os
+from itertools import chain
 from pathlib import Path
 
 from formbook.cli.console import progress_bar, say
@@ -120,13 +121,14 @@ def export(folder: Path = Path("formbook-export"), /, *, data: Data = DEFAULT_DA
     with boot.site(data, create=False):
         from formbook.site.backups.database import read_snapshot
         from formbook.site.backups.export import export_every_game, export_files
+        from formbook.site.backups.export_events import event_files
         from formbook.site.backups.managed_files import sync_files
 
         with progress_bar("Exporting"):
             with read_snapshot():
-                exports = export_every_game()
+                exports, events = export_every_game(), list(event_files())
             if not exports:
                 raise InputError("This site has no game yet, so there is nothing to export.")
-            count = sync_files(folder, export_files(exports), "export")
+            count = sync_files(folder, chain(export_files(exports), events), "export")
         say(f"Saved {plural(count, 'file')} in {folder}. For the site's tables, run:", "bold")
         print_text("\n".join(each.command(folder) for each in exports))

@@ -11,7 +11,7 @@ from ninja.errors import ValidationError
 from ninja.renderers import JSONRenderer
 from pydantic_core import to_json
 
-from formbook.site.api import reads, schemas, writes
+from formbook.site.api import events, reads, schemas, writes
 from formbook.site.api.access import BearerToken, reader
 from formbook.site.intake.refusals import RefusalError
 from formbook.wording import did_you_mean
@@ -92,6 +92,8 @@ _route("GET", "/head-to-head", reads.head_to_head, schemas.HeadToHead)
 _route("GET", "/clubs/{slug}/nights/{date}", reads.recap, schemas.NightOut)
 _route("GET", "/matches", reads.matches, schemas.Matches)
 _route("GET", "/matches/{id}", reads.match, schemas.MatchDetail)
+_route("GET", "/events", events.events, events.Events)
+_route("GET", "/events/{id}", events.event, events.EventDetail)
 _route("POST", "/matches", writes.report_match, schemas.MatchDetail, 201)
 _route("PATCH", "/matches/{id}", writes.correct_match, schemas.MatchDetail)
 _route("DELETE", "/matches/{id}", writes.void_match, schemas.MatchDetail)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from io import BytesIO
+from itertools import chain
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -15,6 +16,7 @@ from django.views.decorators.http import require_safe
 from formbook.site.backups.backup import SUFFIX, write_backup
 from formbook.site.backups.database import read_snapshot
 from formbook.site.backups.export import export_every_game, export_files
+from formbook.site.backups.export_events import event_files
 from formbook.site.intake.refusals import check_runs
 from formbook.site.web.scope import scope_of
 
@@ -35,9 +37,9 @@ def export(request: HttpRequest) -> HttpResponse:
 
 def _write_export(into: IO[bytes]) -> None:
     with read_snapshot():
-        exports = export_every_game()
+        exports, events = export_every_game(), list(event_files())
     with ZipFile(into, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in export_files(exports):
+        for name, content in chain(export_files(exports), events):
             archive.writestr(name, content)
 
 

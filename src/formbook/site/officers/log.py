@@ -9,8 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from formbook.site.actions import devices, undoing
 from formbook.site.clubs.roles import Role
+from formbook.site.events.models import Event, Pairing
 from formbook.site.intake.refusals import NotFoundError, check_runs
-from formbook.site.ledger.models import Change
+from formbook.site.ledger.models import EVENT_JOBS, Change
 from formbook.site.officers import log_entries
 from formbook.site.officers.previews import JobText, previewed
 from formbook.site.web.forms import optional_reason
@@ -72,9 +73,20 @@ def undo(request: HttpRequest, change: int) -> HttpResponse:
             button="Undo it",
             done="Undone.",
         ),
-        onward=reverse("log"),
+        onward=_after_undoing(found),
         may_be_undone=False,
     )
+
+
+def _after_undoing(change: Change) -> str:
+    """An officer who is running an event goes back to it, unless this removes the event."""
+    events = change.edits.filter(table=Event._meta.label_lower)
+    if change.job in EVENT_JOBS and not events.filter(before__isnull=True).exists():
+        return reverse("desk-event", args=[events[0].row])
+    settled = Pairing.objects.filter(
+        match__in=change.revision_set.values("match"), event__state=Event.State.RUNNING
+    ).first()
+    return reverse("desk-event", args=[settled.event_id]) if settled else reverse("log")
 
 
 @login_required

@@ -62,6 +62,8 @@ def _seen(request: HttpRequest) -> int | None:
 
 
 def _onward(request: HttpRequest, match: int) -> str:
+    if event := parse_id(request.GET.get("event", "")):
+        return reverse("desk-event", args=[event])
     return reverse("desk") if "queue" in request.GET else reverse("match", args=[match])
 
 

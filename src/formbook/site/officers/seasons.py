@@ -9,9 +9,10 @@ from django.views.decorators.http import require_POST
 
 from formbook.site.actions import seasons as jobs
 from formbook.site.clubs.models import Season
+from formbook.site.events.models import MOST_ENTRANTS
 from formbook.site.officers.access import as_officer
 from formbook.site.officers.previews import finished
-from formbook.site.web.forms import NameField, date_field, refusals_on
+from formbook.site.web.forms import NameField, NumbersField, date_field, refusals_on
 from formbook.site.web.responses import form_page, form_view, posted
 from formbook.site.web.scope import scope_of
 
@@ -22,6 +23,13 @@ class SeasonForm(forms.Form):
     last_day = date_field("Last day")
     fewest_matches = forms.IntegerField(
         label="Matches needed for a prize", min_value=1, max_value=9999
+    )
+    event_points = NumbersField(
+        0,
+        9999,
+        MOST_ENTRANTS,
+        label="Points for places in events",
+        help_text="From first place down, such as 10, 6, 3, 3, 1. If blank, there are none.",
     )
 
     def clean(self) -> None:

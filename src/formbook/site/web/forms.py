@@ -43,6 +43,23 @@ class NameField(forms.CharField):
             raise forms.ValidationError(str(error)) from None
 
 
+class NumbersField(forms.CharField):
+    """A list of whole numbers, typed with commas or spaces between them. It may be empty."""
+
+    def __init__(self, least: int, most: int, longest: int, **options: Any) -> None:
+        super().__init__(required=False, max_length=10 * longest, **options)
+        self._each, self._longest = forms.IntegerField(min_value=least, max_value=most), longest
+
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(map(str, value)) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[int]:
+        typed = super().clean(value).replace(",", " ").split()
+        if len(typed) > self._longest:
+            raise forms.ValidationError(f"Give at most {self._longest} numbers.")
+        return list(map(self._each.clean, typed))
+
+
 def length_field(label: "StrOrPromise" = _LENGTH, **options: Any) -> forms.IntegerField:
     widget = forms.NumberInput({"inputmode": "numeric"})
     return forms.IntegerField(

@@ -1,0 +1,188 @@
+"""The page from which an officer runs one event."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+
+from formbook.errors import InputError
+from formbook.site.actions.event_jobs import check_size
+from formbook.site.actions.events import first_draw
+from formbook.site.clubs.models import new_secret
+from formbook.site.events import draws
+from formbook.site.events.draws import Draw, Paired
+from formbook.site.events.models import Entrant, Event
+from formbook.site.events.redraws import clash_sentences
+from formbook.site.intake.refusals import NotFoundError, RefusalError
+from formbook.site.ledger import queries
+from formbook.site.ledger.models import Change, Counter
+from formbook.site.officers import event_posts, log_entries
+from formbook.site.officers.events import own_event
+from formbook.site.standings.lists import indices_of
+from formbook.site.web.picker import NameBox, chips
+from formbook.site.web.responses import form_view
+from formbook.site.web.scope import Scope
+
+_MOST_OFFERED = 60
+_RECENT_MATCHES = 1000
+_RESULTS_SHOWN = 20
+_CHANGES_SHOWN = 6
+_SECTIONS = {"consolation": "Consolation", "upper": "Upper half", "lower": "Lower half"}
+
+
+@dataclass(frozen=True)
+class Line:
+    """A pairing as the desk lists it."""
+
+    pairing: Paired
+    a: str
+    b: str
+    stage: str
+    match: int | None
+
+    @property
+    def players(self) -> str:
+        return ",".join(map(str, self.pairing.players))
+
+
+@login_required
+@never_cache
+@form_view
+def event_desk(request: HttpRequest, event: int) -> HttpResponse:
+    scope, found = own_event(request, event)
+    box, error, status = NameBox("new"), "", 200
+    if request.method == "POST":
+        box = NameBox("new", request.POST.get("namenew", ""), request.POST.get("whonew", ""))
+        try:
+            return event_posts.handle(event_posts.Post(request, scope, found, box))
+        except RefusalError as refusal:
+            error, status = str(refusal), refusal.status
+    position = "{}-{}".format(*Counter.objects.values_list("value", "edits").get())
+    if request.method == "GET" and request.GET.get("shown") == position:
+        return HttpResponse(status=204)
+    if (loaded := draws.read(event)) is None:
+        raise NotFoundError(f"There is no event {event}.")
+    found, draw = loaded
+    context = {
+        "event": found,
+        "game": scope.game,
+        "box": box,
+        "error": error,
+        "position": position,
+        "shown": ":" if "all" in request.GET else f":{_RESULTS_SHOWN}",
+        "changes": _changes(scope, found),
+    }
+    context |= _running(scope, draw) if draw else _planned(request, scope, found)
+    template = "officers/event_drawn.html" if draw else "officers/event_planned.html"
+    return render(request, template, context, status=status)
+
+
+def _changes(scope: Scope, event: Event) -> list[tuple[Change, str]]:
+    own = Change.objects.filter(
+        club=event.club_id, edits__table=Event._meta.label_lower, edits__row=event.pk
+    )
+    latest = own.filter(undoes=None, undone_by=None).distinct().order_by("-pk")[:_CHANGES_SHOWN]
+    return [(change, log_entries.headline(scope, change)) for change in latest]
+
+
+def _planned(request: HttpRequest, scope: Scope, event: Event) -> dict[str, Any]:
+    here = list(event.entrants.values_list("player", flat=True))
+    # A form that comes back with a question keeps the ticks that have yet to be saved.
+    arrived, left = event_posts.ticks(request.POST)
+    ticked = (set(here) | set(arrived)) - set(left)
+    known = filter(scope.player_index.has_played, arrived)
+    offered = list(dict.fromkeys([*here, *known, *_regulars(scope, event)]))
+    name = scope.player_index.directory.name
+    return {
+        "here": here,
+        "saved": set(map(str, here)),
+        "ticked": set(map(str, ticked)),
+        "chips": chips(scope, sorted(offered, key=lambda player: name(player).casefold())),
+        "notes": _notes(event, here),
+        "rematches": event_posts.rematches(event, len(here)),
+    }
+
+
+def _regulars(scope: Scope, event: Event) -> list[int]:
+    """Return last time's entrants, then the club's latest players, then its other members."""
+    earlier = Event.objects.filter(club=event.club_id, game=event.game_id, pk__lt=event.pk).last()
+    log, index = scope.standings.log, scope.player_index
+    seats, _ = log.seats_in(indices_of(scope.standings, event.club_id)[-_RECENT_MATCHES:])
+    players = dict.fromkeys(
+        [
+            *Entrant.objects.filter(event=earlier).values_list("player", flat=True),
+            *log.seats["player"][seats][::-1].tolist(),
+            *np.flatnonzero(index.at(event.club_id))[:_MOST_OFFERED].tolist(),
+        ]
+    )
+    directory = index.directory
+    return [
+        player
+        for player in players
+        if player not in directory.erased
+        and player not in directory.merged_into
+        and (event.club_id, player) not in directory.hidden
+    ][:_MOST_OFFERED]
+
+
+def _notes(event: Event, here: list[int]) -> list[str]:
+    """Say what would stop the draw, such as more boxes than the players can fill."""
+    if event.format != Event.Format.ROUND_ROBIN or len(here) < 2:
+        return []
+    try:
+        check_size(first_draw(event, dict.fromkeys(here, 0.0)))
+    except InputError as error:
+        return [f"With {len(here)} players the draw can't be made: {error}"]
+    return []
+
+
+def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
+    play, event = draw.play, draw.event
+    is_on = event.state == Event.State.RUNNING
+    ready = play.pairings if is_on else []
+    numbers = {each.number for each in ready}
+    later = [
+        each
+        for each in ([] if draw.is_closed else play.drawn)
+        if each.is_open and each.number not in numbers
+    ]
+    settled = sorted(
+        (each for each in play.drawn if not each.is_open),
+        key=lambda each: (-each.round, -draw.matches.get(each.number, 0)),
+    )
+    by_name = sorted(play.entrants, key=lambda each: draw.name(each.player).casefold())
+    players = chips(scope, [each.player for each in by_name])
+    withdrawn = {str(each.player) for each in by_name if each.withdrawn}
+    return {
+        "draw": draw,
+        "is_on": is_on,
+        "key": new_secret(),
+        "ready": [_line(draw, each) for each in ready],
+        "later": [_line(draw, each) for each in sorted(later, key=lambda each: each.round)],
+        "settled": [_line(draw, each) for each in settled],
+        "waiting": [draw.name(each) for each in play.waiting] if is_on else [],
+        "winners": [draw.name(each) for each in play.winners],
+        "clashes": clash_sentences(draw),
+        "table": [(row, draw.name(row.player)) for row in play.table],
+        "has_boxes": play.options.get("boxes", 1) > 1,
+        "has_points": not draws.is_knockout(event),
+        "present": [each for each in players if each.value not in withdrawn],
+        "withdrawn": [each for each in players if each.value in withdrawn],
+        "queued": queries.queue([event.club_id]).count(),
+    }
+
+
+def _line(draw: Draw, pairing: Paired) -> Line:
+    stage = f"Round {pairing.round}"
+    if pairing.section == "final":
+        stage = "Final" if pairing.round == 1 else "Second final"
+    elif pairing.section in _SECTIONS:
+        stage = f"{_SECTIONS[pairing.section]}, round {pairing.round}"
+    elif draw.play.options.get("boxes", 1) > 1:
+        stage = f"Box {pairing.box}, round {pairing.round}"
+    names = draw.name(pairing.a), draw.name(pairing.b)
+    return Line(pairing, *names, stage, draw.matches.get(pairing.number))

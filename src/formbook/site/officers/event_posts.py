@@ -1,0 +1,252 @@
+"""What each button on an event's desk does."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+
+from formbook.events.swiss import Swiss
+from formbook.site.actions import event_moves, events
+from formbook.site.clubs.keys import digest
+from formbook.site.events.models import MOST_ENTRANTS, Event
+from formbook.site.intake.newcomers import Who
+from formbook.site.intake.pairing_report import report_pairing
+from formbook.site.intake.refusals import RefusalError
+from formbook.site.intake.service import Status
+from formbook.site.ledger.models import Change
+from formbook.site.ledger.scores import Score
+from formbook.site.officers.previews import JobText, finished, previewed
+from formbook.site.web.converters import parse_id
+from formbook.site.web.picker import NameBox
+from formbook.site.web.scope import Scope
+from formbook.site.web.score_field import ScoreField
+
+_RESULTS = {"a": 1, "draw": 0.5, "b": 0}
+
+
+@dataclass(frozen=True)
+class Post:
+    request: HttpRequest
+    scope: Scope
+    event: Event
+    # For a walk-in or a latecomer. Any question about the name is left in it.
+    box: NameBox
+
+    @property
+    def onward(self) -> str:
+        return reverse("desk-event", args=[self.event.pk])
+
+    def number(self, field: str, missing: str = "That form is not complete.") -> int:
+        if (number := parse_id(self.request.POST.get(field, ""))) is None:
+            raise RefusalError(missing)
+        return number
+
+    def pairing(self) -> tuple[int, list[int]]:
+        """Return a pairing's number, and its players as the officer saw them."""
+        return self.number("pairing"), _ids(self.request.POST.get("players", "").split(","))
+
+    def who(self) -> Who:
+        if (who := self.box.resolve(self.scope)) is None:
+            raise RefusalError(
+                "Say who is meant by that name." if self.box.text else "Type a name."
+            )
+        return who
+
+    def done(self, change: Change | None, message: str) -> HttpResponse:
+        return finished(self.request, change, message, self.onward)
+
+    def previewed(self, job: Callable[[], Change | None], text: JobText) -> HttpResponse:
+        return previewed(self.request, job, text, onward=self.onward, games=[self.event.game])
+
+
+def handle(post: Post) -> HttpResponse:
+    if (handler := _HANDLERS.get(post.request.POST.get("job", ""))) is None:
+        raise RefusalError("That form is not complete.")
+    return handler(post)
+
+
+def ticks(data: QueryDict) -> tuple[list[int], list[int]]:
+    """Return whom the officer ticked and unticked. Others may have checked in meanwhile."""
+    now, before = _ids(data.getlist("here")), _ids(data.getlist("was"))
+    return [each for each in now if each not in before], [
+        each for each in before if each not in now
+    ]
+
+
+def rematches(event: Event, players: int) -> str:
+    """Return the warning that a Swiss of this size must have rematches, or ""."""
+    if event.format != Event.Format.SWISS or players < 2:
+        return ""
+    return " ".join(Swiss(range(players), event.settings.get("rounds")).notes)
+
+
+def _ids(texts: list[str]) -> list[int]:
+    return [player for text in texts[: 2 * MOST_ENTRANTS] if (player := parse_id(text))]
+
+
+def _save_ticks(post: Post) -> Change | None:
+    arrived, left = ticks(post.request.POST)
+    newcomers = [post.who()] if post.box.text else []
+    return events.set_attendance(post.scope.actor, post.event.pk, [*arrived, *newcomers], left)
+
+
+def _attendance(post: Post) -> HttpResponse:
+    return post.done(_save_ticks(post), "Saved.")
+
+
+def _draw(post: Post) -> HttpResponse:
+    if post.event.is_drawn:
+        return post.done(None, "")
+    _save_ticks(post)
+    warning = rematches(post.event, post.event.entrants.count())
+    if warning and "warned" not in post.request.POST:
+        messages.warning(post.request, "The draw is not made yet. Read the note above its button.")
+        return redirect(post.onward)
+    return post.done(events.make_draw(post.scope.actor, post.event.pk), "The draw is made.")
+
+
+def _result(post: Post) -> HttpResponse:
+    data, (number, players) = post.request.POST, post.pairing()
+    if (result := _RESULTS.get(data.get("winner", ""))) is None:
+        raise RefusalError("Say who won.")
+    score = _score(data.get("score", ""), result)
+    key = digest("pairing", post.event.pk, number, result, score, data.get("key", ""))
+    outcome = report_pairing(
+        post.scope.actor,
+        post.event.pk,
+        number,
+        players,
+        result,
+        score,
+        request=(key, key) if data.get("key") else None,
+    )
+    if outcome.match.disputed:
+        warning = "Someone has reported another result for that pairing. Decide which stands."
+        messages.warning(post.request, warning)
+        return redirect("match", outcome.match.match)
+    if outcome.status == Status.DUPLICATE:
+        messages.success(post.request, "It had been reported already, so it is recorded once.")
+        return redirect(post.onward)
+    return post.done(outcome.match.change, f"{post.scope.named(outcome.match).headline}.")
+
+
+def _score(text: str, result: float) -> Score:
+    """Read a score that has the winner's points first, and return it with side a's first."""
+    try:
+        points = ScoreField(required=False, max_length=400).clean(text)
+    except forms.ValidationError as error:
+        raise RefusalError(" ".join(error.messages)) from None
+    sets = (tuple(points[first : first + 2]) for first in range(0, len(points), 2))
+    return tuple(each if result else each[::-1] for each in sets)
+
+
+def _walkover(post: Post) -> HttpResponse:
+    if (winner := post.request.POST.get("winner")) not in ("a", "b"):
+        raise RefusalError("Say who gets the walkover.")
+    change = event_moves.walkover(
+        post.scope.actor, post.event.pk, *post.pairing(), int(winner == "a")
+    )
+    return post.done(change, "The walkover is given. It moves no rating.")
+
+
+def _swap(post: Post) -> HttpResponse:
+    one, other = (post.number(field, "Choose two players to swap.") for field in ("one", "other"))
+    change = event_moves.swap(post.scope.actor, post.event.pk, one, other, post.number("seen"))
+    return post.done(change, "Swapped.")
+
+
+def _enter(post: Post) -> HttpResponse:
+    change = event_moves.enter(post.scope.actor, post.event.pk, post.who())
+    return post.done(change, f"{change and change.player} is in.")
+
+
+def _withdraw(post: Post) -> HttpResponse:
+    player = post.number("player", "Choose a player.")
+    change = event_moves.set_withdrawn(post.scope.actor, post.event.pk, player, True)
+    return post.done(change, f"{change and change.player} has withdrawn.")
+
+
+def _reinstate(post: Post) -> HttpResponse:
+    player = post.number("player", "Choose a player.")
+    change = event_moves.set_withdrawn(post.scope.actor, post.event.pk, player, False)
+    return post.done(change, f"{change and change.player} is back.")
+
+
+def _unsettle(post: Post) -> HttpResponse:
+    return post.previewed(
+        lambda: event_moves.unsettle(post.scope.actor, post.event.pk, *post.pairing()),
+        JobText(
+            heading=f"Take this result out of {post.event}?",
+            summary="Its pairing will be open again. A match stays rated, as a friendly.",
+            button="Take it out",
+            done="That pairing is open again.",
+        ),
+    )
+
+
+def _follow(post: Post) -> HttpResponse:
+    return post.previewed(
+        lambda: event_moves.follow_result(post.scope.actor, post.event.pk, post.number("pairing")),
+        JobText(
+            heading="Redraw from this result?",
+            summary="The later matches stay rated, as friendlies, and their pairings are redrawn.",
+            button="Redraw",
+            done="Redrawn.",
+        ),
+    )
+
+
+def _settle(post: Post) -> HttpResponse:
+    match = post.number("match", "Give the match's number, as on its page.")
+    return post.done(event_moves.settle(post.scope.actor, post.event.pk, match), "It is counted.")
+
+
+def _end(post: Post) -> HttpResponse:
+    return post.previewed(
+        lambda: event_moves.set_ended(post.scope.actor, post.event.pk, True),
+        JobText(
+            heading=f"End {post.event}?",
+            summary="Nothing more will be played, and the standings will be final.",
+            button="End it",
+            done="The event has ended.",
+        ),
+    )
+
+
+def _reopen(post: Post) -> HttpResponse:
+    change = event_moves.set_ended(post.scope.actor, post.event.pk, False)
+    return post.done(change, "The event goes on.")
+
+
+def _cancel(post: Post) -> HttpResponse:
+    return post.previewed(
+        lambda: event_moves.cancel(post.scope.actor, post.event.pk),
+        JobText(
+            heading=f"Call off {post.event}?",
+            summary="It will have no champion and earn no points. Its matches stay rated.",
+            button="Call it off",
+            done="The event is cancelled.",
+        ),
+    )
+
+
+_HANDLERS: dict[str, Callable[[Post], HttpResponse]] = {
+    "attendance": _attendance,
+    "draw": _draw,
+    "result": _result,
+    "walkover": _walkover,
+    "swap": _swap,
+    "enter": _enter,
+    "withdraw": _withdraw,
+    "reinstate": _reinstate,
+    "unsettle": _unsettle,
+    "follow": _follow,
+    "settle": _settle,
+    "end": _end,
+    "reopen": _reopen,
+    "cancel": _cancel,
+}
