@@ -7,7 +7,8 @@ PARALLEL := -n auto
 NEWEST_PYTHON ?= >=3.12,<3.15
 
 # Together these take minutes, so `make test` leaves them to `make test-slow`.
-SLOW := tests/installation tests/limits tests/manual tests/site/soak \
+SLOW := tests/site/events/test_any_night.py \
+	tests/installation tests/limits tests/manual tests/site/soak \
 	tests/site/caching/test_every_route.py tests/site/caching/test_processes.py \
 	tests/analysis/test_coverage.py tests/analysis/test_reproduce.py tests/analysis/test_tune.py \
 	tests/browser/test_empty_pages.py tests/browser/test_lab.py tests/browser/test_looks.py \
@@ -15,7 +16,9 @@ SLOW := tests/installation tests/limits tests/manual tests/site/soak \
 	tests/site/backups/test_hosting.py tests/site/backups/test_ownership.py \
 	tests/site/backups/test_processes.py tests/site/mail/test_processes.py tests/site/test_junk.py
 # These depend most on the database, so `make test` repeats them on PostgreSQL.
-DATABASE := tests/site/chat/test_delivery.py \
+DATABASE := tests/site/events/test_desk.py tests/site/events/test_players_and_data.py \
+	tests/site/events/test_at_once.py tests/site/events/test_undoing.py \
+	tests/site/chat/test_delivery.py \
 	tests/site/caching/test_cache.py \
 	tests/site/stored tests/site/officers/test_erasure.py \
 	tests/site/test_amending.py tests/site/test_api_writes.py \
