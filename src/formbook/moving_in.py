@@ -6,7 +6,7 @@ from typing import Any, Unpack
 from formbook.analysis.reproducing import reproduction
 from formbook.analysis.reproducing.old_table import OldTable
 from formbook.forks import check_polars_works
-from formbook.reading.opening import read_old_table
+from formbook.reading.old_table import read_old_table
 from formbook.reading.options import ReadOptions
 from formbook.reading.read import read
 from formbook.systems import as_system

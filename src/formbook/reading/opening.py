@@ -20,7 +20,6 @@ from formbook.reading.options import Options
 from formbook.reading.rows.non_results import AVERAGE, is_total, skip_non_results
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
-from formbook.systems.elo import Elo
 from formbook.systems.parameters import check_whole
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
@@ -28,7 +27,7 @@ from formbook.systems.system import System
 # The plainest header comes first.
 _HEADERS = {
     "player": ("player", "name", "playername", "team"),
-    "rating": ("rating", "elo", "mu", "rtg", "elorating", "currentrating"),
+    "rating": ("rating", "elo", "mu"),
     "deviation": ("deviation", "rd", "sigma"),
     "experience": ("experience", "exp"),
     "volatility": ("volatility",),
@@ -44,12 +43,19 @@ def read_opening(
     source: Any, system: System, encoding: str | None = None, experience: int | None = None
 ) -> dict[str, Rating]:
     """Each player's opening rating, by name. `experience` stands in where a table gives none."""
-    return _on_its_scale(_read(source, system, encoding, experience), system)
-
-
-def read_old_table(source: Any, encoding: str | None = None) -> dict[str, Rating]:
-    """Each player's rating, from a system that is not yet known."""
-    return _read(source, Elo(), encoding, None)
+    if isinstance(source, Mapping) and not _columns(list(map(str, source))):
+        given = {str(name): _from_value(name, value, system) for name, value in source.items()}
+        return _on_its_scale(given, system)
+    ratings: dict[str, Rating] = {}
+    for sheet in open_sheets(
+        source, Options(encoding=encoding), partial(first_header, fits=_columns)
+    ):
+        _read_sheet(
+            sheet, system, ratings, {} if experience is None else {"experience": experience}
+        )
+        if not ratings and sheet.from_file:
+            raise InputError(f"{sheet.source} has no opening ratings under its header.")
+    return _on_its_scale(ratings, system)
 
 
 def far_centre(ratings: Iterable[Rating], system: System) -> float | None:
@@ -64,23 +70,6 @@ def far_centre(ratings: Iterable[Rating], system: System) -> float | None:
         return None
     unit = 10 ** floor(log10(near)) / 2 if near else 1
     return float(round(centre / unit) * unit)
-
-
-def _read(
-    source: Any, system: System, encoding: str | None, experience: int | None
-) -> dict[str, Rating]:
-    if isinstance(source, Mapping) and not _columns(list(map(str, source))):
-        return {str(name): _from_value(name, value, system) for name, value in source.items()}
-    ratings: dict[str, Rating] = {}
-    for sheet in open_sheets(
-        source, Options(encoding=encoding), partial(first_header, fits=_columns)
-    ):
-        _read_sheet(
-            sheet, system, ratings, {} if experience is None else {"experience": experience}
-        )
-        if not ratings and sheet.from_file:
-            raise InputError(f"{sheet.source} has no opening ratings under its header.")
-    return ratings
 
 
 def _on_its_scale(ratings: dict[str, Rating], system: System) -> dict[str, Rating]:

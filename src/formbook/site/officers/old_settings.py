@@ -7,7 +7,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 
 from formbook.errors import InputError
-from formbook.reading.opening import read_old_table
+from formbook.reading.old_table import read_old_table
 from formbook.site.actions.rules import change_system
 from formbook.site.officers.previews import JobText, previewed
 from formbook.site.officers.reading_form import for_a_page, opened
