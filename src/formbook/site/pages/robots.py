@@ -10,7 +10,7 @@ from formbook.site.web.scope import scope_of
 _PATHS = (
     *("/lab", "/explained/", "/explained?", "/head-to-head", "/names", "/api/", "/desk"),
     *("/sign-in", "/language", "/join/", "/invitation/", "/mail/"),
-    *("/report", "/clubs/*/report", "/clubs/*/stakes"),
+    *("/me$", "/me?", "/report", "/clubs/*/report", "/clubs/*/stakes"),
     *("/events/*/play", "/events/*/screen", "/events/*/pulse"),
 )
 _PARAMETERS = ("sort", "as_of", "q", "format", "everyone", "elsewhere", "opponents", "player")
