@@ -64,8 +64,10 @@ def test_long_surnames_stay_whole_on_the_narrowest_phone(new_member):
     for address in (page.url, night, f"/head-to-head?a={a}&b={b}", *players, "/", "/results"):
         page.goto(address)
         expect(page.get_by_role("main")).to_contain_text(names[0])
-        assert page.evaluate(_BROKEN_WORDS, names) == [], address
-        assert page.evaluate("document.documentElement.scrollWidth") <= NARROW["width"], address
+        for width in (320, 345, 375):
+            page.set_viewport_size({"width": width, "height": 640})
+            assert page.evaluate(_BROKEN_WORDS, names) == [], (address, width)
+            assert page.evaluate("document.documentElement.scrollWidth") <= width, address
 
 
 def test_chromium_takes_the_manifest(member):

@@ -5,7 +5,7 @@ import os
 import re
 import sqlite3
 from contextlib import closing
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, time
 from io import BytesIO
 from pathlib import Path
 from threading import Event
@@ -46,6 +46,7 @@ SAMPLES = {
     "JSONField": {"é": [1, 0.1, None, "\n"]},
     "SlugField": "é",
     "TextField": "\\N\r\n",
+    "TimeField": time(23, 59, 1, 120),
     "UUIDField": UUID(int=7),
 }
 

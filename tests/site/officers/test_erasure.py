@@ -85,7 +85,10 @@ def pages(client):
             yield path, re.sub(r'name="(csrfmiddlewaretoken|key)" value="[^"]*"', "", reply.text)
             for tag, attributes in Page(reply).elements:
                 link = urlsplit(attributes.get("href") or "").path if tag == "a" else ""
-                if re.search(r"/(players|log|seasons)/\d+$|/nights/[\d-]+$", link) and link not in seen:
+                if (
+                    re.search(r"/(players|log|seasons)/\d+$|/nights/[\d-]+$", link)
+                    and link not in seen
+                ):
                     seen.add(link)
                     queue.append(link)
 

@@ -5,6 +5,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
 from formbook.site.events.next_matches import next_matches
+from formbook.site.pages.events.labels import is_league
 from formbook.site.standings.ranks import row_of, table_with_movement, week_ago
 from formbook.site.standings.rivals import rivals
 from formbook.site.web.identity import remember_player
@@ -68,7 +69,7 @@ def _own_page(request: HttpRequest, scope: Scope, player: int) -> HttpResponse:
         place=row_of(table, player),
         ranked=table["rank"].count(),
         week=career.since(week_ago(scope.standings)),
-        next_matches=next_matches(player),
+        next_matches=[(match, is_league(match.event)) for match in next_matches(player)],
         rivals=found,
         rivals_drew=any(rival.record.draws for rival in found),
     )
