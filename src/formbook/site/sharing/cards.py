@@ -98,6 +98,9 @@ def night_card(request: HttpRequest, club: str, day: date) -> HttpResponse:
         words = gettext("%(club)s has no results on %(date)s.")
         raise NotFoundError(words % {"club": scope.club, "date": date_format(day)})
     count, *news = recap(scope.standings, scope.club, found)
+    # On a quiet night, its last results fill the card.
+    latest = found.matches[: max(ROWS_IN_A_COLUMN - len(news), 0)]
+    news += [f"{match.headline} {match.score_line}" for match in reversed(latest)]
     return picture(scope, Card(date_format(day), count, sentences=news))
 
 
