@@ -13,6 +13,7 @@ from formbook.site.clubs.models import Club, Game, Player, Season, Site
 from formbook.site.mail_settings import mail_settings
 from formbook.site.publishing import publish, selection
 from tests.site.backups.support import files_in
+from tests.site.events.night import Night
 from tests.site.officers.steps import merge
 from tests.site.support import Page, database, id_of, play
 
@@ -88,6 +89,7 @@ def test_the_pages_are_the_sites_own_and_hold_nothing_private(
 
 def test_with_its_address_a_published_site_has_cards_and_feeds(things, api, command, monkeypatch):
     monkeypatch.setattr(selection, "MATCHES_WITH_CARDS", 1)
+    cup = Night("knockout", ["Ann", "Bob"])
     Game(name="Chess").use(fb.Elo()).save()
     play(api, "Di", "Ann", game="chess")
     assert [name for name in published(command) if name.endswith(("card.png", ".atom"))] == []
@@ -95,9 +97,16 @@ def test_with_its_address_a_published_site_has_cards_and_feeds(things, api, comm
 
     url = "https://example.org/ratings/"
     files = published(command, "--url", url)
-    named = set(re.findall(rf'{url}([^"<]+)', str(files.values())))
+    named = set(
+        re.findall(
+            rf'{url}([^"<]+)',
+            str([files[name] for name in files if name.endswith((".html", ".atom"))]),
+        )
+    )
     assert named <= set(files)
     assert named >= {"card.png", "card.game-chess.png", f"players/{things['bob']}/card.png"}
+    assert f"{url}events/{cup.id}/index.html" in files["events.ics"].decode()
+    assert f"events/{cup.id}/card.png" in named
     # Cy is not in the latest match.
     assert f"players/{things['cy']}/card.png" not in files
     assert f"{url}matches/{things['first']}/index.html" in files["results.atom"].decode()

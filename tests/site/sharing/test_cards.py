@@ -3,7 +3,6 @@
 import struct
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pytest
 from django.utils.html import escape
@@ -14,7 +13,7 @@ from formbook.site.actions.erasure import erase
 from formbook.site.clubs.models import Club, Site
 from formbook.site.clubs.roles import Actor
 from formbook.site.server.request_pools import Pool, pool_for
-from formbook.site.sharing import cards, drawing
+from formbook.site.sharing import drawing
 from tests.site.sharing.routes import CALLS
 from tests.site.support import Page, id_of, play
 
@@ -33,17 +32,6 @@ def measured(text):
     tree = pytakumi.from_html(f'<div style="display:flex"><div>{text}</div></div>')
     found = drawing._renderer().measure(tree, width=1200, height=100, stylesheets=[SHEET])
     return found["children"][0]["width"]
-
-
-@pytest.fixture
-def words_on(visitor, monkeypatch):
-    def words_on(path, **options):
-        seen = []
-        monkeypatch.setattr(cards, "draw", lambda html, *_: seen.append(html) or b"")
-        assert visitor.get(path, **options).status_code == 200
-        return " ".join(Page(SimpleNamespace(text=seen[0].replace("<", " <"))).text.split())
-
-    return words_on
 
 
 @pytest.mark.parametrize(

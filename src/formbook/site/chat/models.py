@@ -112,6 +112,8 @@ class Post(Outgoing):
     group = models.ForeignKey(Group, models.CASCADE, related_name="posts")
     kind = models.CharField(max_length=10, choices=Kind)
     game = models.ForeignKey(Game, models.CASCADE, null=True, related_name="+")
+    # An event's id. Its `matches` are then the numbers of its pairings, or its champions' ids.
+    event = models.IntegerField(null=True)
     # The night of a recap.
     day = models.DateField(null=True)
     # How often it has been refused, or could not be written. An outage doesn't count.

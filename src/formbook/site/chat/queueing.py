@@ -4,6 +4,7 @@ So a preview, which is rolled back, queues nothing. Nor does an import, whose ro
 without a signal.
 """
 
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -12,6 +13,8 @@ from django.utils import timezone
 
 from formbook.site.chat.models import Group, Post
 from formbook.site.clubs.models import Club
+from formbook.site.events import signals
+from formbook.site.events.draws import Draw, Paired
 from formbook.site.intake.service import OLDEST_THAT_COUNTS_AT_ONCE
 from formbook.site.ledger.models import Revision, State
 
@@ -27,6 +30,8 @@ POSTS_KEPT = timedelta(days=30)
 def listen() -> None:
     # A match may begin to count by a report, an approval, a second report or a correction.
     post_save.connect(_on_revision, Revision)
+    signals.pairings_ready.connect(_on_pairings)
+    signals.event_finished.connect(_on_finish)
 
 
 def _on_revision(instance: Revision, **_: object) -> None:
@@ -45,6 +50,35 @@ def _on_revision(instance: Revision, **_: object) -> None:
             _queue_recap(group, instance.game_id, instance.date)
 
 
+def _on_pairings(draw: Draw, pairings: Sequence[Paired], **_: object) -> None:
+    for group in Group.objects.filter(club=draw.event.club_id, gets_pairings=True):
+        untried = Post.objects.filter(group=group, kind=Post.Kind.PAIRINGS, event=draw.event.pk)
+        numbers = {each.number for each in pairings}
+        # Pairings that have yet to be posted join these, behind the results that led to them.
+        for post in untried.untried():
+            if untried.untried().filter(pk=post.pk).update(due=None):
+                numbers.update(post.matches)
+        _queue_news(group, Post.Kind.PAIRINGS, draw, sorted(numbers))
+
+
+def _on_finish(draw: Draw, **_: object) -> None:
+    winners = sorted(draw.play.winners)
+    for group in Group.objects.filter(club=draw.event.club_id, gets_champions=True):
+        posts = Post.objects.filter(group=group, kind=Post.Kind.CHAMPION, event=draw.event.pk)
+        # An event that is reopened is news again only if it has another champion.
+        told = posts.exclude(due=None, sent=None).last()
+        if winners and not (told and told.matches == winners):
+            _queue_news(group, Post.Kind.CHAMPION, draw, winners)
+
+
+def _queue_news(group: Group, kind: Post.Kind, draw: Draw, numbers: list[int]) -> None:
+    event, due = draw.event, timezone.now() + TIME_TO_UNDO
+    # Players are waiting to hear, so the results ahead of it stop gathering.
+    results = Post.objects.filter(group=group, kind=Post.Kind.RESULTS)
+    results.untried().filter(due__gt=due).update(due=due)
+    queue(group, kind, due, game_id=event.game_id, event=event.pk, matches=numbers)
+
+
 def queue(group: Group, kind: Post.Kind, due: datetime | None = None, **about: object) -> Post:
     now, posts = timezone.now(), Post.objects.filter(group=group)
     posts.filter(queued__lt=now - POSTS_KEPT).delete()
@@ -54,8 +88,9 @@ def queue(group: Group, kind: Post.Kind, due: datetime | None = None, **about: o
 def _queue_result(group: Group, match: Revision) -> None:
     posts = Post.objects.filter(group=group)
     results = posts.filter(kind=Post.Kind.RESULTS, game=match.game_id)
-    # A result may not overtake a post of another kind.
-    other = posts.in_line().exclude(kind=Post.Kind.RESULTS).order_by("queued", "pk").last()
+    # A result may not overtake a recap or a champion. Pairings follow from it, and go behind it.
+    closing = posts.in_line().filter(kind__in=(Post.Kind.RECAP, Post.Kind.CHAMPION))
+    other = closing.order_by("queued", "pk").last()
     behind = results.filter(queued__gte=other.queued, pk__gt=other.pk) if other else results
     if behind.gather(match.match):
         return

@@ -11,7 +11,10 @@ from django.utils.translation import gettext
 
 from formbook.site.chat.models import Post
 from formbook.site.chat.text import Text
+from formbook.site.events import draws
 from formbook.site.ledger.models import Revision, State
+from formbook.site.pages.events.shown import ShownEvent
+from formbook.site.sharing.event_words import board_in_words, champions
 from formbook.site.standings.named_match import NamedMatch, find_match
 from formbook.site.standings.night import night
 from formbook.site.web.recap import recap
@@ -31,6 +34,8 @@ def text_of(post: Post) -> Text | None:
         return Text(said % {"club": club})
     assert post.game_id
     scope.at(club.pk, post.game_id)
+    if post.event:
+        return _event_news(scope, post, post.event)
     return _results(scope, post) if post.kind == Post.Kind.RESULTS else _recap(scope, post)
 
 
@@ -78,6 +83,21 @@ def _recap(scope: Scope, post: Post) -> Text | None:
         recap(scope.standings, scope.club, found),
         _address(scope.link("club-night", scope.club.slug, post.day)),
     )
+
+
+def _event_news(scope: Scope, post: Post, number: int) -> Text | None:
+    event, draw = draws.read(number) or (None, None)
+    if not (event and draw):
+        return None
+    shown = ShownEvent(scope, event, draw)
+    if post.kind == Post.Kind.CHAMPION:
+        is_same = sorted(draw.play.winners) == post.matches
+        lines = [champions(shown)] if is_same and shown.winners else []
+    else:
+        called = (board for board in shown.boards if board.pairing.number in post.matches)
+        lines = [board_in_words(shown, board) for board in called]
+    address = _address(reverse("event", args=[number]))
+    return Text(f"{scope.club} · {event}", lines, address) if lines else None
 
 
 def _heading(scope: Scope) -> str:

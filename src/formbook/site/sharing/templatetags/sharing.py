@@ -6,6 +6,7 @@ from typing import Any
 
 from django import template
 from django.template import Context
+from django.urls import reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext
@@ -13,6 +14,7 @@ from django.utils.translation import gettext
 from formbook.site.sharing.cards import table_in_words
 from formbook.site.sharing.drawing import HEIGHT, WIDTH
 from formbook.site.sharing.embeds import USUAL_ROWS
+from formbook.site.sharing.event_words import event_in_words
 from formbook.site.sharing.links import own_link
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import in_order
@@ -72,11 +74,30 @@ def _player(scope: Scope, context: Context) -> Shared:
     )
 
 
+def _event(scope: Scope, context: Context) -> Shared:
+    event = context["event"]
+    return Shared(
+        event.name,
+        f"{scope.clubs_by_id[event.club_id]} · {event_in_words(event)}",
+        reverse("event", args=[event.pk]),
+        card=reverse("event-card", args=[event.pk], query={"v": event.version}),
+        embed=reverse("event-embed", args=[event.pk]),
+        calendar=own_link(scope, "calendar", game=None),
+    )
+
+
+def _events(scope: Scope, context: Context) -> Shared:
+    title = f"{scope.table_club or scope.title}: {gettext('Events')}"
+    return Shared(title, "", scope.link("events"), calendar=own_link(scope, "calendar", game=None))
+
+
 _PAGES: dict[str, Callable[[Scope, Context], Shared]] = {
     "table": _table,
     "results": _results,
     "night": _night,
     "player": _player,
+    "event": _event,
+    "events": _events,
 }
 
 
