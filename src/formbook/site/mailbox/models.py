@@ -109,6 +109,10 @@ class Recipient(models.Model):
     stopped = models.BooleanField(default=False)
 
 
+class OutboundEmailQuerySet(OutgoingQuerySet):
+    """django-stubs finds a manager only in the module of its model."""
+
+
 class OutboundEmail(Outgoing):
     """An email to go out."""
 
@@ -135,7 +139,7 @@ class OutboundEmail(Outgoing):
     # The server's code, if it last refused this email.
     refusal = models.PositiveSmallIntegerField(null=True)
 
-    objects = OutgoingQuerySet.as_manager()
+    objects = OutboundEmailQuerySet.as_manager()
 
 
 class PeriodicTask(models.Model):
