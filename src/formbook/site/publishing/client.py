@@ -18,6 +18,8 @@ _SHARED = ("site", "clubs", "clubs_by_id", "games", "player_index")
 
 
 class _PublishedScope(Scope):
+    is_published = True
+
     def __init__(self, request: HttpRequest, client: "AnonymousClient") -> None:
         super().__init__(request)
         self._client = client

@@ -36,6 +36,9 @@ ClubOrGame = TypeVar("ClubOrGame", Club, Game)
 class Scope:
     """The club, game and actor of one request. Each part is loaded when it is first wanted."""
 
+    # The page is being saved as a file, for a site with no server.
+    is_published = False
+
     def __init__(self, request: HttpRequest) -> None:
         self._request = request
         self.club: Club | None = None
@@ -313,4 +316,5 @@ def scope_of(request: HttpRequest) -> Scope:
 
 
 def context(request: HttpRequest) -> dict[str, Any]:
-    return {"scope": scope_of(request)}
+    scope = scope_of(request)
+    return {"scope": scope, "published": scope.is_published}
