@@ -105,7 +105,7 @@ def run() -> Iterator[Finding]:
         lambda: elo_mmr_py.rate_latest(contests, best),
     )
     times = f"{ours:.2f} s", f"elo-mmr-py, {min(theirs):.1f} s"
-    yield Finding("Form, 400 contests", *times, min(theirs) / ours, at_least=10)
+    yield Finding("Form, 400 real contests", *times, min(theirs) / ours, at_least=10)
 
     for title, form, peer, goal in (
         ("untuned", fb.Form(), "mmr-fast", 73.7),

@@ -48,7 +48,7 @@ def _against_evalica(work: str, log: pl.DataFrame) -> Iterator[Finding]:
     yield _race(work, log, fb.Elo(), lists, 16)
     best: Peers = {"evalica from arrays": (peers.with_evalica(peers.evalica_arrays), len(log))}
     shared = log.with_columns(pl.col("a", "b").cast(pl.Categorical))
-    yield _race(f"{work}, each at its best", shared, fb.Elo(), best, 10)
+    yield _race(f"{work}, each at its best", shared, fb.Elo(), best, 8)
 
 
 def run() -> Iterator[Finding]:

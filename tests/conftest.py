@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).parents[1]
 # Every process that the tests start is given these.
 SHARED_ENVIRONMENT = {
-    # A site would otherwise compile again in each data folder. Each numba needs its own cache.
+    # A site would otherwise compile again in each data folder.
     "NUMBA_CACHE_DIR": os.environ.get("NUMBA_CACHE_DIR", str(Path(sys.prefix, "numba-cache"))),
     # Idle BLAS threads spin, on cores that other workers need.
     "OPENBLAS_NUM_THREADS": "1",

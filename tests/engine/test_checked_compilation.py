@@ -131,6 +131,15 @@ def test_a_global_a_closure_or_an_attribute_may_change_between_replays(monkeypat
     assert_runs_compiled(system)
 
 
+def test_an_attribute_past_64_bits_is_not_cut_short():
+    system = system_with(lambda self, n: self.extra % 97, extra=5)
+    assert_runs_compiled(system)
+    type(system).extra = 2**64 + 5
+    with pytest.warns(UserWarning, match="too large"):
+        asked_to_compile = replayed(system, MATCHES, compile=True)
+    assert_same_replay(asked_to_compile, replayed(system, MATCHES, compile=False))
+
+
 def test_a_replaced_method_of_ours_is_not_taken_from_the_cache(monkeypatch):
     assert_runs_compiled(fb.Elo())
     monkeypatch.setattr(fb.Elo, "step", lambda self, experience, length: 10.0)

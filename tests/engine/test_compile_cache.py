@@ -22,6 +22,7 @@ print(sorted(roster.states[:, 0].tolist()))
 """
 RIGHT = "[1484.0, 1516.0]"
 IMPORTED = "import sys; print('numba' in sys.modules)"
+DIVISOR = 2
 CODE = MachineCode("entry", "none", ["exp"], b"\x7fELF\n\x00")
 
 
@@ -29,7 +30,7 @@ CODE = MachineCode("entry", "none", ["exp"], b"\x7fELF\n\x00")
 def cache(tmp_path, monkeypatch):
     """The folder of an empty cache, for this process and those that it starts."""
     monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    return code_cache._folder()
+    return next(code_cache._folders())
 
 
 def test_processes_share_the_cache_and_mend_it(cache):
@@ -53,6 +54,7 @@ print(sum(map(bool, runner._compiled.values())), end=" ")
 {IMPORTED}
 """
     assert output_of(middling) == "0 False"
+    assert not cache.exists()
     output_of(REPLAY)
     assert output_of(middling) == "2 False"
 
@@ -100,6 +102,12 @@ def test_nothing_is_loaded_that_another_user_owns(cache, monkeypatch):
     assert code_cache.load("key") is None
 
 
+def test_a_link_to_a_folder_is_not_followed(cache):
+    code_cache.save("key", CODE)
+    cache.symlink_to(cache.rename(cache.with_name("elsewhere")))
+    assert code_cache.load("key") is None
+
+
 def test_the_oldest_files_make_way(cache, monkeypatch):
     monkeypatch.setattr(code_cache, "_MOST_FILES", 2)
     for age, key in enumerate("cab"):
@@ -111,7 +119,7 @@ def test_the_oldest_files_make_way(cache, monkeypatch):
 def halve(numbers, at):
     if at < 0:
         raise IndexError("before the start")
-    numbers[at] /= 2
+    numbers[at] /= DIVISOR
     return numbers[at]
 
 
@@ -126,6 +134,8 @@ def test_the_key_changes_with_whatever_the_code_depends_on(monkeypatch):
         with monkeypatch.context() as patch:
             patch.setattr(code_cache, name, lambda *_: "another")
             keys.append(key(np.ones(2)))
+    monkeypatch.setitem(globals(), "DIVISOR", 3)
+    keys.append(key(np.ones(2)))
     monkeypatch.setenv("NUMBA_OPT", "1")
     keys.append(key(np.ones(2)))
     code_cache._surroundings.cache_clear()

@@ -103,11 +103,14 @@ def test_a_large_field(name):
 def test_a_new_process_runs_every_system_without_numba():
     code = """
 import sys
+from dataclasses import replace
 import formbook as fb
 from tests.engine.logs import SYSTEMS, assert_same_replay, replayed
 matches = fb.simulate(players=8, rounds=3, draws=0.2, team_size=2).matches
+# As in the tests above, whose compiled code then serves.
+matches = replace(matches, places=matches.places.astype(float))
 for system in SYSTEMS.values():
-    assert_same_replay(*(replayed(system, matches, compile=c) for c in (True, False)))
+    assert_same_replay(*(replayed(system, matches, history=True, compile=c) for c in (True, False)))
 print("numba" in sys.modules)
 """
     output_of(code)

@@ -18,6 +18,7 @@ from types import FunctionType
 
 import llvmlite
 
+from formbook.engine.foreign import is_constant
 from formbook.engine.machine_code import MachineCode, processor
 from formbook.engine.signatures import Signature
 from formbook.errors import InputError
@@ -33,17 +34,17 @@ _USER = 0 if sys.platform == "win32" else os.geteuid()
 def key_of(function: FunctionType, signature: Signature) -> str:
     """A name that changes with anything that the compiled code depends on."""
     source = _source(Path(function.__code__.co_filename))
-    made_of = (_surroundings(), source, function.__qualname__, signature.kinds)
+    # After an upgrade under a running process, the files no longer say what it would compile.
+    in_memory = sorted(map(_fingerprint, signature.reached))
+    made_of = (_surroundings(), source, in_memory, function.__qualname__, signature.kinds)
     return _digest(repr(made_of).encode())
 
 
 def load(key: str) -> MachineCode | None:
-    if folder := _folder():
-        with suppress(OSError), open(folder / key, "rb") as file:
-            digest, _, contents = file.read().partition(b"\n")
-            if _is_private(os.fstat(file.fileno())) and digest == _seal(key, contents):
-                header, _, image = contents.partition(b"\n")
-                return MachineCode(**json.loads(header), image=image)
+    for folder in _folders():
+        with suppress(OSError):
+            if _is_private(folder.lstat(), stat.S_IFDIR) and (code := _read(folder / key)):
+                return code
     return None
 
 
@@ -51,23 +52,36 @@ def save(key: str, code: MachineCode) -> None:
     """If it can't be saved, the next process compiles for itself."""
     header = {"entry": code.entry, "returns": code.returns, "needs": code.needs}
     contents = json.dumps(header).encode() + b"\n" + code.image
-    if folder := _folder():
+    for folder in _folders():
         with suppress(InputError, OSError):
-            with whole_file(folder / key, private=True) as file:
-                file.write(_seal(key, contents) + b"\n" + contents)
-            for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
-                old.unlink()
-
-
-def _folder() -> Path | None:
-    for place in _places():
-        folder = place / f"formbook-code-{_USER}"
-        with suppress(OSError):
             folder.mkdir(0o700, parents=True, exist_ok=True)
-            status = folder.lstat()
-            if stat.S_ISDIR(status.st_mode) and _is_private(status) and os.access(folder, os.W_OK):
-                return folder
-    return None
+            if _is_private(folder.lstat(), stat.S_IFDIR):
+                with whole_file(folder / key, private=True) as file:
+                    file.write(_seal(key, contents) + b"\n" + contents)
+                _drop_oldest(folder)
+                return
+
+
+def _read(path: Path) -> MachineCode | None:
+    with open(path, "rb") as file:
+        if not _is_private(os.fstat(file.fileno()), stat.S_IFREG):
+            return None
+        seal, _, contents = file.read().partition(b"\n")
+    if seal != _seal(path.name, contents):
+        return None
+    header, _, image = contents.partition(b"\n")
+    return MachineCode(**json.loads(header), image=image)
+
+
+def _drop_oldest(folder: Path) -> None:
+    # Another process may be saving or dropping at the same moment.
+    with suppress(OSError):
+        for old in sorted(folder.iterdir(), key=os.path.getmtime)[:-_MOST_FILES]:
+            old.unlink()
+
+
+def _folders() -> Iterator[Path]:
+    return (place / f"formbook-code-{_USER}" for place in _places())
 
 
 def _places() -> Iterator[Path]:
@@ -80,9 +94,17 @@ def _places() -> Iterator[Path]:
     yield user_cache_path("formbook", appauthor=False)
 
 
-def _is_private(status: os.stat_result) -> bool:
+def _is_private(status: os.stat_result, file_type: int) -> bool:
+    if stat.S_IFMT(status.st_mode) != file_type:
+        return False
     shared = status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)
     return sys.platform == "win32" or (status.st_uid == _USER and not shared)
+
+
+def _fingerprint(function: FunctionType) -> str:
+    code = function.__code__
+    values = (*code.co_consts, function.__defaults__, *map(function.__globals__.get, code.co_names))
+    return repr((code.co_code, code.co_names, [*filter(is_constant, values)]))
 
 
 def _seal(key: str, contents: bytes) -> bytes:

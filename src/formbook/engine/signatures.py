@@ -37,8 +37,10 @@ class Record(NamedTuple):
 
 class Signature(NamedTuple):
     kinds: tuple[Kind, ...]
-    # Every name that the code uses, and our own functions and methods that it may call.
+    # Every name that the code uses, and all of our own code that it may run.
     names: set[str]
+    reached: list[FunctionType]
+    # What it calls by a global's name, and an example of each method that it calls.
     functions: list[FunctionType]
     methods: dict[str, FunctionType]
 
@@ -66,7 +68,7 @@ def signature_of(function: FunctionType, arguments: Sequence[Any]) -> Signature:
     kinds = tuple(
         (_users_record if is_foreign(value) else _kind_of)(value, in_order) for value in arguments
     )
-    return Signature(kinds, names, functions, methods)
+    return Signature(kinds, names, reached, functions, methods)
 
 
 def _kind_of(value: Any, names: list[str]) -> Kind:

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -102,11 +103,16 @@ def _by_hash(
     table, seed = _HashTable(number_hashes), secrets.randbits(63)
     # Later blocks are hashed on another core while the first are numbered.
     with ThreadPoolExecutor(1) as pool:
-        hashed = pool.map(lambda block: block[0].hash(seed).to_numpy().view(np.int64), blocks)
+        hashed = pool.map(partial(_hashes, seed=seed), (cells for cells, _ in blocks))
         for (cells, numbers), hashes in zip(blocks, hashed, strict=True):
             if (is_new := table.number(hashes, numbers)).any():
                 values.append(cells.filter(is_new))
     return [*codes], pl.concat(values, rechunk=True).cast(pl.String).fill_null("")
+
+
+def _hashes(cells: pl.Series, seed: int) -> Array:
+    # A Categorical's numbers are quicker to hash than its text.
+    return cells.to_physical().hash(seed).to_numpy().view(np.int64)
 
 
 class _HashTable:
