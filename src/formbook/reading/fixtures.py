@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
 from typing import Any, cast
 
 import numpy as np
@@ -38,6 +37,7 @@ from formbook.reading.questions.checks import checked_matches
 from formbook.reading.read import warn_of_assumptions
 from formbook.reading.rows.by_match import drop_repeats, read_sides
 from formbook.reading.rows.facts import read_facts
+from formbook.reading.rows.grounds import AWAY, NEUTRAL, grounds_in, home_side_first
 from formbook.reading.rows.non_results import skip_non_results, without_players, without_sure_names
 from formbook.reading.rows.players import BYE, without_absentees
 from formbook.reading.rows.split_names import reject_split_names
@@ -52,9 +52,6 @@ _OPEN_DATE = r"(?i)^\s*(?:tb[acd]|postponed)\s*$"
 _NO_RESULT = r"(?i)^\W*(?:vs?|p-p|postponed|tb[acd]|nan)?\W*$"
 _PLAINLY_NO_FIXTURE = ("blank row", "the header again", "a bye")
 _VISITS = r"(?i)\s(?:@|at)\s"
-_VENUE_HEADERS = ("venue", "ha", "han", "homeaway", "homeoraway", "location", "ground", "site")
-_AWAY, _NEUTRAL = ("a", "away", "@", "at"), ("n", "neutral")
-_VENUES = (*_AWAY, *_NEUTRAL, "h", "home", "v", "vs", "tba", "tbc", "tbd", "")
 # The options that say how a source writes things, and so hold for its fixtures as for its results.
 _HABITS = ("dates", "groups", "drop_brackets", "lower_wins", "means")
 
@@ -213,7 +210,7 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
         facts = facts.with_columns(advantage=layout.pair != ("winner", "loser"))
     away, neutral = _grounds(sheet, layout, in_one_cell)
     facts = facts.with_columns(facts["advantage"] & pl.Series(~neutral))
-    sides = _home_side_first(sides, away) if away.any() else sides
+    sides = home_side_first(sides, away) if away.any() else sides
     skipped = verdicts.left_out()
     if not options.skip_bad and (verdicts.bad or (skipped and not sheet.from_file)):
         # A program expects a row of forecasts for each row of its frame.
@@ -242,28 +239,11 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
 
 def _grounds(sheet: Sheet, layout: Layout, in_one_cell: Sequence[int]) -> tuple[Array, Array]:
     """The rows whose first side is away, as in "Ann @ Bob" or a venue of A, and the neutral."""
-    away, neutral = np.zeros((2, len(sheet)), bool)
+    grounds = found if (found := grounds_in(sheet)) is not None else np.zeros(len(sheet))
+    away = (grounds == AWAY) & (layout.pair != ("home", "away"))
     for at in in_one_cell:
         away |= as_text(sheet.column(at)).str.contains(_VISITS).fill_null(False).to_numpy()
-    for at, header in enumerate(sheet.headers):
-        if squashed(header) not in _VENUE_HEADERS:
-            continue
-        venues = as_text(sheet.column(at)).str.strip_chars().str.to_lowercase().fill_null("")
-        # Among courts A, B and C, the first is not an away ground.
-        if venues.is_in([*_VENUES, header.strip().lower()]).all():
-            neutral |= venues.is_in(_NEUTRAL).to_numpy()
-            if layout.pair != ("home", "away"):
-                away |= venues.is_in(_AWAY).to_numpy()
-    return away, neutral
-
-
-def _home_side_first(sides: Sides, away: Array) -> Sides:
-    empty = np.full_like(sides[0][0], -1)
-    seats = list(zip_longest(*sides, fillvalue=empty))
-    return [
-        [np.where(away, second, first) for first, second in seats],
-        [np.where(away, first, second) for first, second in seats],
-    ]
+    return away, grounds == NEUTRAL
 
 
 def _without_open_dates(sheet: Sheet, layout: Layout) -> tuple[Sheet, pl.Series]:

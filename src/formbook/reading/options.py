@@ -82,10 +82,18 @@ class Options:
             given = given | {"sheet": None}
         return cls(**given)
 
+    def is_open(self, role: str) -> bool:
+        """The caller has neither given this role nor turned it off."""
+        return role not in map(role_named, self.columns or {})
+
     @property
     def codes(self) -> dict[str, Outcome]:
         """`means`, with each code as `code_of` gives it."""
         return {code_of(code): outcome for code, outcome in (self.means or {}).items()}
+
+
+def role_named(typed: object) -> str:
+    return str(typed).strip().lower().replace("_", "-")
 
 
 def code_of(cell: object) -> str:

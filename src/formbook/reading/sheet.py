@@ -11,8 +11,10 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.matches import Array
+from formbook.reading.ambiguous import Ambiguous, Answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text, number_values
+from formbook.reading.columns.words import words_of
 
 MOST_LINES_ABOVE_HEADER = 100
 MOST_COLUMNS = 2000
@@ -88,6 +90,15 @@ class Sheet:
     def place(self, row: int) -> str:
         return f"{self.source}, {self.unit} {self.lines[row]}"
 
+    def line(self, row: int) -> str:
+        return f"{self.unit.title()} {self.lines[row]}"
+
+    def words(self, column: int) -> set[str]:
+        return set(words_of(self.headers[column]))
+
+    def ask(self, question: str, *answers: Answer, otherwise: str = "") -> Ambiguous:
+        return Ambiguous(self.source, question, answers, otherwise)
+
     def title(self, column: int) -> str:
         return f'"{self.headers[column]}"' if self.headers[column] else f"column {column + 1}"
 
@@ -126,7 +137,7 @@ class Sheet:
             for at in shown[: 2 * _MOST_CELLS_QUOTED]
             if (cell := self.cell(row, at))
         )
-        return f"{self.unit.title()} {self.lines[row]} says: {', '.join(said).rstrip('.')}."
+        return f"{self.line(row)} says: {', '.join(said).rstrip('.')}."
 
     def distinct(self, column: int) -> tuple[Array, pl.Series]:
         """Each row's position among a column's different texts, and those."""

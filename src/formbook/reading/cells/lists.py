@@ -1,6 +1,7 @@
 """Cells that hold several players: a team, or a whole field."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import polars as pl
@@ -10,7 +11,7 @@ from formbook.reading.cells.numbering import LongCellError, as_text, number_valu
 
 MOST_PLAYERS_IN_A_CELL = 200
 
-_AND = r"[&+/;\n]|\s(?:and|und|et|y|en|e)\s"
+_AND = r"[&+/;|、，＆\n]|\s(?:and|und|et|y|en|e)\s"
 FIXTURE = r"(?i)\s(?:vs?\.?|versus|[-–—@x]|at|gegen|contre)\s"
 JOINS = rf"{_AND}|,"
 # A list is split at the first of these that it has, so that a comma may stand within a name.
@@ -19,6 +20,7 @@ _BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s
 _TWO_FULL_NAMES = r"\p{Ll} ?\p{Lu}\p{Ll}+ ?- ?\p{Lu}\p{Ll}+ ?\p{Lu}"
 # As Python and JSON write a list.
 _WRITTEN_LIST = r"""^\s*\[\s*(?:['"].*['"])?\s*\]\s*$"""
+_SPACE, _MOST_NAMES_PARTED_AT_SPACES = "[ _]", 2000
 _MARK = "\x1f"
 
 
@@ -73,27 +75,24 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
 
     "Trinidad & Tobago" and "Lee, Ann" are one name each: their parts aren't met in other company.
     """
-    for joins in (_AND, JOINS, "-"):
-        if names.str.contains(f"(?i){joins}").sum() < max(fewest, 1):
+    for joins in (_AND, JOINS, "-", _SPACE)[: 3 + (len(names) <= _MOST_NAMES_PARTED_AT_SPACES)]:
+        is_joined = names.str.contains(f"(?i){joins}")
+        if is_joined.sum() < max(fewest, 1):
             continue
-        parts = pl.DataFrame({"part": split(fold(names), joins)}).with_row_index("name")
-        sizes = parts["part"].list.len()
+        teams = split(fold(names.filter(is_joined)), joins).to_list()
+        alone = set(fold(names.filter(~is_joined)))
+        leaders = Counter(team[0] for team in teams)
+        others = Counter(part for team in teams for part in team[1:])
+        parts = (leaders.keys() | others.keys()) - {""}
         # "Lee, Ann" has two parts, and never more.
-        plain = joins != JOINS or 2 * (sizes > 2).sum() > (sizes > 1).sum()
-        parts = parts.with_columns(joined=sizes > 1).explode("part")
-        parts = parts.with_columns(leads=pl.col("name").is_first_distinct())
-        each = (
-            parts.filter(pl.col("part") != "")
-            .group_by("part")
-            .agg(
-                joined=pl.col("joined").any(),
-                again=pl.len() > 1,
-                # Many share a first name, but it is seldom a surname too.
-                either_end=pl.col("leads").n_unique() > 1,
-            )
-        )
-        evidence = each.filter("joined")["again" if plain else "either_end"]
-        if parts.filter("joined", "leads").height >= fewest and evidence.sum() > len(evidence) / 2:
+        if joins == _SPACE or (
+            joins == JOINS and 2 * sum(len(one) > 2 for one in teams) <= len(teams)
+        ):
+            # Many share a first name, but it is seldom a surname too.
+            again = [part in others and (part in leaders or part in alone) for part in parts]
+        else:
+            again = [leaders[part] + others[part] + (part in alone) > 1 for part in parts]
+        if 2 * sum(again) > len(again) >= 4 * (joins == _SPACE):
             return joins
     return "-" if 2 * names.str.contains(_TWO_FULL_NAMES).sum() > len(names) else None
 

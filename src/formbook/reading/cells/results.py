@@ -12,6 +12,7 @@ from formbook.reading.cells.values import (
     FORFEIT,
     NOT_FINISHED,
     RESULTS,
+    TIME,
     UNFINISHED,
     UNREADABLE,
     number,
@@ -147,7 +148,7 @@ def _with_times(column: pl.Series, values: Array) -> Array:
     """Where lower wins, a score may be a time such as 21:07, and someone may not have finished."""
 
     def seconds(text: str) -> float:
-        if not re.fullmatch(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?", text):
+        if not TIME.fullmatch(text):
             return UNFINISHED if text.lower() in NOT_FINISHED else UNREADABLE
         parts = reversed(text.replace(",", ".").split(":"))
         return sum(float(part) * 60.0**power for power, part in enumerate(parts))

@@ -33,8 +33,11 @@ FORFEITED = (
 _FORFEIT = re.compile(
     rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f? ?- ?[01] ?f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
 )
+_NO_SCORE_YET = re.compile(r"[-–?_] [-–:] [-–?_]|\?[-–:]\?")
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
+TIME = re.compile(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?")
+ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
 _KINDS = {
     "date": r"(\w+,? )?(\d{1,4}[-/. ]+(\d\d?|[^\W\d]{3,})|[^\W\d]{3,} \d\d?(st|nd|rd|th)?)"
     r"[-/., ]+(?<!\d )\d{2,4}([^\d-].*)?|\w+ \d\d?,? \d{4}.*|\d\d? \w+ \d{4}.*",
@@ -53,7 +56,7 @@ def kind_of(text: str) -> str:
 
 
 def stand_in(text: str) -> float:
-    if text in BLANKS or text in CALLED_OFF:
+    if text in BLANKS or text in CALLED_OFF or _NO_SCORE_YET.fullmatch(text):
         return nan
     return FORFEIT if _FORFEIT.fullmatch(text) else UNREADABLE
 
@@ -98,9 +101,18 @@ def number(text: str, thousands: str) -> float:
 
 def scores(column: pl.Series, values: Array) -> Array:
     """One side's scores, given as `numbers` read them. A column without any may say W, D or L."""
-    if column.dtype.is_numeric() or (values > FORFEIT).any():
+    if column.dtype.is_numeric() or not (values == UNREADABLE).any():
         return values
+    if (values > FORFEIT).any():
+        return np.where(values == UNREADABLE, per_value(column, _with_shoot_out), values)
     return per_value(column, lambda text: RESULTS.get(text.lower(), stand_in(text.lower())))
+
+
+def _with_shoot_out(text: str) -> float:
+    """Such as "1 (4)", as a little more than 1. A half-time score would be no higher."""
+    found = re.fullmatch(r"(\d\d?) ?\((\d\d?)\)", text)
+    is_higher = found and int(found[2]) > int(found[1])
+    return int(found[1]) + int(found[2]) / 100 if found and is_higher else UNREADABLE
 
 
 def lengths(column: pl.Series) -> Array:

@@ -1,6 +1,5 @@
 """Finding a sheet's layout: as the caller says, and otherwise as the headers do."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -21,8 +20,6 @@ from formbook.reading.sheet import Sheet
 
 _OUR_HEADERS = {"match", "date", "a", "b", "result", "score_a", "score_b", "sets", "note", "rated"}
 _OUR_HEADERS |= {"player", "team", "place", "score", "length", "club", "context", "neutral"}
-TIME = re.compile(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?")
-_ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
 
 
 def find_layout(
@@ -61,7 +58,7 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     if not sheet.is_table:
         # Beside tables may stand files that have no columns to name. Roles can be turned off there.
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
-    layout = find_layout(sheet.headers, columns, figures_beside_names(sheet))
+    layout = find_layout(_without_copies(sheet, columns), columns, figures_beside_names(sheet))
     layout = _with_race_results(_with_only_players(layout, sheet), sheet)
     if "draw" in layout.detected and not _is_switch(sheet.first(layout["draw"])):
         # Under "draw" may stand a tournament's event, or the odds.
@@ -73,6 +70,24 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     if "status" in layout.detected and words_of(sheet.headers[layout["status"]]) == ("notes",):
         layout = replace(layout, roles={"note": layout.roles["status"]} | layout.roles)
     return replace(layout.without("status"), is_ours=True) if _is_ours(sheet) else layout
+
+
+def _without_copies(sheet: Sheet, columns: Columns | None) -> Sequence[str]:
+    """The headers, but for scores that stand twice. As further sets they would change no winner."""
+    meanings = list(map(meaning_of, sheet.headers))
+    again = {
+        at: meanings.index(one)
+        for at, one in enumerate(meanings)
+        if one and one.role in ("score", "side-score", "result") and one in meanings[:at]
+        # Two numbers under "score" are one for each side.
+        if one.side or sheet.kind(at) == "scores"
+    }
+    given = {at for named in given_roles(sheet.headers, columns or {}).values() for at in named}
+    if given & again.keys() or not all(
+        sheet.column(at).equals(sheet.column(again[at])) for at in again
+    ):
+        return sheet.headers
+    return ["copy" if at in again else title for at, title in enumerate(sheet.headers)]
 
 
 def _is_ours(sheet: Sheet) -> bool:
@@ -111,10 +126,10 @@ def _with_race_results(layout: Layout, sheet: Sheet) -> Layout:
         return layout
     column, others = layout.roles["result"], layout.without("result", "score").roles
     first, second = (*sheet.column(column[0]).head(2).cast(pl.String).fill_null(""), "", "")[:2]
-    if _ORDINAL.fullmatch(first):
+    if cells.ORDINAL.fullmatch(first):
         return replace(layout, roles=others | {"place": column})
     # Where one side has 21:19, the other has 19:21.
-    if TIME.fullmatch(first) and first.split(":") != second.split(":")[::-1]:
+    if cells.TIME.fullmatch(first) and first.split(":") != second.split(":")[::-1]:
         return replace(layout, roles=others | {"score": column}, lower_wins=True)
     return layout
 
@@ -128,7 +143,7 @@ def figures_beside_names(sheet: Sheet) -> list[int]:
     if all(len(columns) == 1 for columns in sides.values()):
         return []
     kinds = {at: sheet.kind(at) for columns in sides.values() for at in columns}
-    bare = [at for at in kinds if len(set(words_of(sheet.headers[at])) - {"p"}) == 1]
+    bare = [at for at in kinds if len(set(words_of(sheet.headers[at])) - {"p", "t"}) == 1]
     return [at for at in bare if kinds[at] == "number" and "name" in kinds.values()]
 
 

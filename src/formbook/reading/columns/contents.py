@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, groupby, pairwise
+from itertools import compress, groupby, pairwise
 
 import numpy as np
 
+from formbook.matches import Array
 from formbook.reading.cells.values import BLANKS, kind_of
-from formbook.reading.columns.detection import MARKERS
 from formbook.reading.columns.words import words_of
 from formbook.reading.sheet import Sheet
 
@@ -28,7 +28,8 @@ class Contents:
         self.spellings = {cell.casefold(): cell for row in top for cell in row}
         top = [["" if cell.lower() in BLANKS else cell.casefold() for cell in row] for row in top]
         # Titles, notes and rules say nothing of the columns.
-        full = [row for row in top if sum(map(bool, row)) > (len(row) > 1)]
+        is_full = [sum(map(bool, row)) > (len(row) > 1) for row in top]
+        full, self.indices = list(compress(top, is_full)), rows[np.array(is_full, bool)]
         self.cells = [[row[at] for row in full] for at in range(len(self.headers))]
         self.values = [Counter(filter(None, column)) for column in self.cells]
         self.rows = len(full)
@@ -73,16 +74,18 @@ class Contents:
         is_short = all(len(value) <= 20 for value in values) and self.kinds[column] != "scores"
         return is_short and 1 < len(values) <= min(_MOST_CODES, max(values.total() - 1, 2))
 
-    def echoes(self, column: int, others: list[int]) -> bool:
-        """Its cell nearly always repeats, or begins with, one of theirs in the same row."""
+    def repeats(self, column: int, others: list[int]) -> Array:
+        """The rows in which its cell is, or begins with, one of theirs."""
         rows = zip(self.cells[column], *(self.cells[at] for at in others), strict=True)
-        said = [
-            any(name and (cell == name or cell.startswith(f"{name} ")) for name in names)
-            for cell, *names in rows
-            if cell
-        ]
+        said = (any(f"{cell} ".startswith(f"{one} ") for one in row if one) for cell, *row in rows)
+        return np.fromiter(said, bool)
+
+    def echoes(self, column: int, others: list[int]) -> bool:
+        """It nearly always repeats one of them, but not always the same."""
         is_a_copy = self.rows > 3 and any(self.cells[column] == self.cells[at] for at in others)
-        return bool(said) and sum(said) > 0.6 * len(said) and not is_a_copy
+        return (
+            not is_a_copy and self.repeats(column, others).sum() > 0.6 * self.values[column].total()
+        )
 
     def differ(self, one: int, other: int, *, but_for: float = 0.05) -> bool:
         """They hardly ever hold the same in one row, as nobody plays against themself."""
@@ -110,18 +113,6 @@ class Contents:
         return sorted(
             groups, key=lambda group: -len({name for at in group for name in self.values[at]})
         )
-
-    def marked_pairs(self, columns: list[int]) -> list[tuple[int, int, tuple[str, ...]]]:
-        """Two columns whose headers differ only in the mark of a side, and those sides' roles."""
-        found = []
-        for pair in combinations(columns, 2):
-            for one, other in (pair, pair[::-1]):
-                a, b = self.words(one), self.words(other)
-                if roles := MARKERS.get((*(a - b), *(b - a))) if len(a) == len(b) else None:
-                    found.append((one, other, roles))
-                elif a and b - a == {"opponent"} and a <= b:
-                    found.append((one, other, ("a", "b")))
-        return found
 
     def runs(self, column: int) -> list[range]:
         """The stretches of rows that have the same in a column. A blank is as the cell above."""

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from formbook.reading.columns.headers import (
@@ -19,7 +19,7 @@ from formbook.reading.columns.words import words_of
 from formbook.reading.vocabulary import keys_by_phrase, phrases
 
 _SAID_OF_EACH_SIDE, _RECORDS = (set(phrases("headers", key)) for key in ("repeated", "records"))
-MARKERS = {
+_MARKERS = {
     tuple(pair.split()): tuple(roles.split("-"))
     for pair, roles in keys_by_phrase("markers").items()
 }
@@ -53,7 +53,7 @@ def detect(headers: Sequence[str], taken: set[int]) -> Detected:
     if {("player", "1"), ("first", "player")} <= set(map(words_of, headers)):
         # That says who began.
         meanings.pop(list(map(words_of, headers)).index(("first", "player")), None)
-    meanings = _with_opponents(meanings, headers)
+    meanings = _with_like_scores(_with_opponents(meanings, headers))
     rivals: dict[tuple[str, str], dict[int, Meaning]] = defaultdict(dict)
     for column, meaning in _with_partners(_nicknames_numbered(meanings)).items():
         rivals[meaning.role, meaning.side][column] = meaning
@@ -77,7 +77,7 @@ def initials_spelled(headers: Sequence[str]) -> Sequence[str]:
 
     def beside_both(initials: tuple[str, str], known: set[str]) -> bool:
         a, b = ({frozenset(said) - {one} for said in words if one in said} for one in initials)
-        return any(rest and rest <= known for rest in a & b)
+        return any(rest & known and all(map(str.isdigit, rest - known)) for rest in a & b)
 
     for initials, sides in _INITIALS.items():
         # So it is where "H score" and "A score" stand beside "home" and "away".
@@ -113,6 +113,9 @@ def _nicknames_numbered(meanings: dict[int, Meaning]) -> dict[int, Meaning]:
     sides = [side for side in sides if side not in ("winner", "loser")]
     if len(sides) != 2 or not NICKNAMES.intersection(sides):
         return meanings
+    if "2" in sides and "challenger" not in sides:
+        # Beside an opponent, "red" counts cards.
+        return meanings
     numbers = dict(zip(sides, "12", strict=True))
     return {
         column: meaning._replace(side=numbers.get(meaning.side, meaning.side))
@@ -130,6 +133,17 @@ def _with_opponents(meanings: dict[int, Meaning], headers: Sequence[str]) -> dic
         at: one._replace(side="1", part=one.side) for at, one in sides.items() if at not in theirs
     }
     return meanings | ours
+
+
+def _with_like_scores(meanings: dict[int, Meaning]) -> dict[int, Meaning]:
+    """One side's wins are not set against the other's points, if both have points."""
+    scores = {(one.doubt, one.side) for one in meanings.values() if one.role == "side-score"}
+    shared = {doubt for doubt, count in Counter(doubt for doubt, _ in scores).items() if count > 1}
+    return {
+        at: one
+        for at, one in meanings.items()
+        if one.role != "side-score" or not shared or one.doubt in shared
+    }
 
 
 def _with_partners(meanings: dict[int, Meaning]) -> dict[int, Meaning]:
@@ -178,6 +192,20 @@ def _ranks(headers: Sequence[str], found: dict[tuple[str, str], list[int]]) -> l
     if not all(ordered[: max(rank for rank in ranks if ranks[rank])]):
         return []
     return [columns for columns in ordered if columns]
+
+
+def marked_pairs(
+    headers: Sequence[str], columns: list[int]
+) -> list[tuple[int, int, tuple[str, ...]]]:
+    """Two columns whose headers differ only in the mark of a side, and those sides' roles."""
+    found, words = [], {at: set(words_of(headers[at])) for at in columns}
+    for one, other in sorted(permutations(columns, 2), key=sorted):
+        a, b = words[one], words[other]
+        if len(a) == len(b) and (roles := _MARKERS.get((*(a - b), *(b - a)))):
+            found.append((one, other, roles))
+        elif a and b == a | {"opponent"} != a:
+            found.append((one, other, ("a", "b")))
+    return found
 
 
 def blocks(headers: Sequence[str]) -> list[range]:

@@ -29,11 +29,20 @@ def find_header(rows: Rows, options: Options) -> Header:
             layout = _layout(header.titles, below, options)
             if layout is None or not all(header.titles[side[0]] for side in layout.sides[:2]):
                 continue
+            if index > first_full_row(rows) and _is_a_result(rows[index], below, layout):
+                continue
             if not by_position or options.header or len(header.rows) > 1:
                 return header
             verdict = _is_header(rows[index], below, layout)
             return header if verdict else _no_header(rows)._replace(doubtful=verdict is None)
     return _likeliest(rows, certain=bool(options.header) or (bool(given) and not by_position))
+
+
+def _is_a_result(row: list[str], below: Rows, layout: Layout) -> bool:
+    """Under players' names, "1st, 2nd, 3rd" are places, and they come again in other orders."""
+    ranks = [at for at in layout.named if rank_of(row[at])]
+    cells = (cell for at in ranks for other in below for cell in other[at : at + 1])
+    return len(ranks) > 1 and all(rank_of(cell) for cell in cells if cell)
 
 
 def first_header(rows: Rows, fits: Callable[[list[str]], object]) -> Header:
@@ -72,6 +81,7 @@ def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
     # Figures over figures are a result's, unless they number the columns.
     numbers = [cell for cell in row if _is_figure(cell)]
     worded &= not any(figures) or numbers == [str(count + 1) for count in range(len(numbers))]
+    worded &= not (any(figures) and recur & (set(row) - {""}))
     if worded or 2 * sum(figures) < len(figures):
         return True
     if any(figures) or any(map(_is_figure, row)):

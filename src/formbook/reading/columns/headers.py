@@ -24,7 +24,9 @@ SCORE_WORDS, _ORDINALS = phrases("headers", "scores"), phrases("headers", "ordin
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
 _OF_A_SIDE = {*SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *NAME_WORDS, *_LABELS, *_TEAM_POSITIONS}
-_LONE_RESULTS = dict.fromkeys(("won", "win", "didyouwin", "didiwin"), "1") | {"lost": "2"}
+_LONE_RESULTS = dict.fromkeys(
+    ("won", "win", "victory", "iswin", "haswon", "didyouwin", "didiwin"), "1"
+) | {"lost": "2"}
 _LONE_SCORES = {"hs": "home", "as": "away"}
 _LONE_SIDES = dict.fromkeys(("whowon", "wonby", "iswinner", "matchwinner", "gamewinner"), "winner")
 _LONE_SIDES |= {"wholost": "loser"}

@@ -33,7 +33,9 @@ def reshaped(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     rest = {role: names for role, names in roles.items() if role != "fixture"}
     if roles.get("fixture"):
         (column,) = given_roles(sheet.headers, {"fixture": roles["fixture"]})["fixture"]
-        halves = split(as_text(sheet.column(column)), FIXTURE).list
+        text = as_text(sheet.column(column))
+        are_pairs = (text.str.count_matches(f",|{FIXTURE}") == 1).all()
+        halves = split(text, f",|{FIXTURE}" if are_pairs else FIXTURE).list
         sides = {f"player {at + 1}": halves.get(at, null_on_oob=True) for at in (0, 1)}
         width = len(sheet.headers)
         columns = {"a": [width + 1], "b": [width + 2]} | rest

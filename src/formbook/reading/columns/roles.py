@@ -7,7 +7,7 @@ from typing import Any
 from formbook.errors import InputError
 from formbook.reading.columns.headers import meaning_of
 from formbook.reading.columns.words import squashed
-from formbook.reading.options import Columns
+from formbook.reading.options import Columns, role_named
 from formbook.wording import did_you_mean
 
 PAIRS = (("home", "away"), ("a", "b"), ("winner", "loser"))
@@ -68,7 +68,7 @@ def checked_roles(columns: Columns) -> dict[str, list[str | int]]:
         raise InputError('columns takes a dict, such as {"winner": "W", "loser": "L"}.')
     roles: dict[str, list[str | int]] = {}
     for typed, names in columns.items():
-        role = str(typed).strip().lower().replace("_", "-")
+        role = role_named(typed)
         if role not in ROLES:
             raise InputError(
                 f'There is no column role "{typed}".{did_you_mean(role, ROLES)} '

@@ -25,7 +25,7 @@ _PARTS = {word for pair in _ENGLISH.items() for word in pair if len(word) > 2 an
 _PARTS |= set(phrases("headers", "parts"))
 _INITIAL = re.compile("([hlvw])((?:team|player|name|score|goals|pts|points)(?:id|name)?)")
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
-_ASIDE = re.compile(r"['’]s\b|\bà\b|\b[lL]['’]|(?i:full[ _-]?time|/neutral)")
+_ASIDE = re.compile(r"['’]s\b|\bà\b|\b[lL]['’]|(?i:full[ _-]?time|/neutral|/tie$)")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 # In brackets, these say whose column it is. Anything else there is a remark.
 _SAID_IN_BRACKETS = {"a", "b", "home", "away", "white", "black", "red", "blue", "winner", "loser"}
@@ -34,7 +34,7 @@ _LONGEST_HEADER = 100
 
 def squashed(header: str) -> str:
     """A header without its case, spaces and punctuation."""
-    return "".join(_as_written(header))
+    return "".join(_as_written(header.removesuffix("/tie")))
 
 
 def _as_written(header: str) -> list[str]:

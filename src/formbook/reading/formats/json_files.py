@@ -13,6 +13,7 @@ import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.headers import meaning_of, role_of
 from formbook.reading.columns.roles import FACTS
 from formbook.reading.columns.words import words_of
@@ -227,11 +228,16 @@ def _inner_tables(
 
 def _by_name(key: str, value: Any) -> Any:
     """Such as {"scores": {"Ann": 10, "Bob": 7}}, as a record for each player."""
-    if not (isinstance(value, dict) and role_of(key) == "score" and _are(value.values(), str)):
+    role = role_of(key)
+    if not (isinstance(value, dict) and _are(value.values(), str)) or all(map(meaning_of, value)):
         return value
-    if all(map(meaning_of, value)):
-        return value
-    return [{"player": name, "score": score} for name, score in value.items() if score is not None]
+    if role != "score":
+        # Only a person can say whether these are scores or places.
+        are_figures = all(kind_of(one) == "number" for one in value.values() if one)
+        if role not in ("result", "players", "places", "ranking") or not are_figures:
+            return value
+    title = "score" if role == "score" else "figure"
+    return [{"player": name, title: one} for name, one in value.items() if one is not None]
 
 
 def _is_handed_down(key: str, value: Any) -> bool:
@@ -273,12 +279,15 @@ def _flattened(values: list[Any], name: str) -> Iterator[tuple[str, list[Any]]]:
         lists = [one if isinstance(one, list) else [] for one in values]
         for at in range(min(max(map(len, lists)), MOST_COLUMNS)):
             nth = [one[at] if at < len(one) else None for one in lists]
-            yield from _flattened(nth, f"{name} {at + 1}")
+            yield from _flattened(nth, f"{'set' if name == 'sets' else name} {at + 1}")
 
 
 def _are_sides(name: str, items: list[Any]) -> bool:
-    """A side's members, or a match's teams. Other lists of records are tables of their own."""
-    return role_of(name) == "side" or words_of(name) == ("team",) or not _are(items, dict)
+    """A side's members, or a match's teams or sets. Other lists are tables of their own."""
+    is_part = name == "sets" and all(type(one) is dict and len(one) == 2 for one in items)
+    return (
+        is_part or role_of(name) == "side" or words_of(name) == ("team",) or not _are(items, dict)
+    )
 
 
 def _joined(pair: Any) -> str | None:

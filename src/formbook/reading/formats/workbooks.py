@@ -51,7 +51,13 @@ def _check_archive(data: bytes, source: str) -> None:
         parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
     except (zipfile.BadZipFile, EOFError, ValueError, RuntimeError, OSError):
         raise InputError(f"{source} is cut short or damaged. Save or copy it again.") from None
-    if not _MAIN_PARTS.intersection(part.filename.lower().replace("\\", "/") for part in parts):
+    names = {part.filename.lower().replace("\\", "/") for part in parts}
+    if "manifest.json" in names and any(name.endswith(".parquet") for name in names):
+        raise InputError(
+            f"{source} holds saved ratings. In Python, open it with formbook.load: then its `add` "
+            "rates further results, and its `table` can be given as opening ratings."
+        )
+    if not _MAIN_PARTS & names:
         raise InputError(
             f"{source} is an archive or a document, but no Excel or OpenDocument workbook. "
             "Unpack it, or save the results as .xlsx or CSV."

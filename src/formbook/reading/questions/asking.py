@@ -16,7 +16,7 @@ from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, Answer, answer, located, merged
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.contents import Contents
-from formbook.reading.columns.detection import has_records
+from formbook.reading.columns.detection import has_records, marked_pairs
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layouts import SIDE_BY_SIDE
 from formbook.reading.columns.reshaping import with_owner
@@ -162,12 +162,14 @@ def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
     if "fixture" in roles:
         is_versus = re.search(r"(?i)\svs?\.?\s", contents.sheet.first(roles["fixture"][0]))
         return bool(is_versus) and roles == who.roles
-    if not who.pair or [contents.kinds[at] for at in layout.named] != ["name", "name"]:
+    if not who.pair or len(layout.named) != 2:
+        return False
+    is_named = "winner" in layout.detected and contents.echoes(layout["winner"], layout.named)
+    if not is_named and {contents.kinds[at] for at in layout.named} != {"name"}:
         return False
     between = range(min(layout.named) + 1, max(layout.named))
     if contents.of_kind("scores") == list(between) == layout.roles.get("score"):
         return not trial.candidate.sets
-    is_named = "winner" in layout.detected and contents.echoes(layout["winner"], layout.named)
     return roles == who.roles and (who.is_marked or is_named)
 
 
@@ -235,7 +237,7 @@ def _ask_for_the_owner(contents: Contents, options: Options, more: list[Answer])
     is_alone = opponents and not any(
         opponents[0] in pool and set(pool) - set(opponents) for pool in pools
     )
-    is_alone = is_alone and not contents.marked_pairs(contents.of_kind("name"))
+    is_alone = is_alone and not marked_pairs(contents.headers, contents.of_kind("name"))
     if is_alone and not options.owner and not {"player", "team"} & set(map(role_of, sheet.headers)):
         raise Ambiguous(
             sheet.source,

@@ -11,10 +11,10 @@ from itertools import combinations, pairwise, permutations
 from typing import Any
 
 from formbook.reading.cells.lists import FIXTURE, holds_lists
-from formbook.reading.cells.values import is_result
-from formbook.reading.columns.choosing import TIME, figures_beside_names
+from formbook.reading.cells.values import DRAW_WORDS, ORDINAL, TIME, is_result
+from formbook.reading.columns.choosing import figures_beside_names
 from formbook.reading.columns.contents import Contents
-from formbook.reading.columns.detection import has_records
+from formbook.reading.columns.detection import has_records, marked_pairs
 from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest, role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.reshaping import ROUND
@@ -63,7 +63,7 @@ def who_played(contents: Contents, given: Roles) -> list[Candidate]:
     found += (*_in_columns(contents, finder), *_in_one_cell(contents))
     if not any(one.pair and one.is_marked for one in found):
         players = finder.columns("player")[:1] + finder.columns("team")
-        players = players or contents.of_kind("name")[:_MOST_PAIRED]
+        players = players or _names(contents)[:_MOST_PAIRED]
         found += (*_row_by_row(contents, players, finder.columns("match")), *_score_pads(contents))
     return _each_once(found)
 
@@ -98,6 +98,7 @@ def _each_once(found: list[Candidate]) -> list[Candidate]:
 
 def _names(contents: Contents) -> list[int]:
     names = [at for at in contents.of_kind("name") if not all(map(is_result, contents.values[at]))]
+    names = [at for at in names if not all(map(ORDINAL.fullmatch, contents.values[at]))]
     return [at for at in names if role_of(contents.headers[at]) not in ("status", "date")]
 
 
@@ -126,7 +127,13 @@ def _two_sides(
 def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
     names = _names(contents)
     # A deck or a character may well meet itself.
-    marked = [one for one in contents.marked_pairs(names) if contents.differ(*one[:2], but_for=0.5)]
+    marked = [
+        one
+        for one in marked_pairs(contents.headers, names)
+        if contents.differ(*one[:2], but_for=0.5)
+    ]
+    for a, b, roles in marked_pairs(contents.headers, ids := _ids(contents)):
+        marked += [(a, b, roles)] * any(contents.echoes(at, [a, b]) for at in {*ids} - {a, b})
     numbered = [finder.found["side", number][0] for number in finder.numbered_sides]
     groups = [numbered] if len(numbered) > 2 else contents.pools(names)
     if not groups and not marked:
@@ -137,12 +144,14 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
         ]
         groups = [varied] * (len(varied) in (2, 4)) or [list(pair) for pair in pairwise(varied)][:2]
     if not groups and not marked and not has_records(contents.headers):
-        groups = [group for group in contents.pools(_ids(contents)) if len(group) in (2, 4)]
+        groups = [group for group in contents.pools(ids) if len(group) in (2, 4)]
     for a, b, roles in marked:
         if not any(a in group and len(group) > 2 for group in groups):
             yield _two_sides(contents, [a], [b], roles, is_marked=True)
     for group in groups:
         half, titles = len(group) // 2, _titles(contents, group)
+        if len(group) == 2:
+            yield from _vouched_for(contents, *group)
         if len(group) == 2 * half:
             yield _two_sides(contents, group[:half], group[half:])
             yield _two_sides(contents, group[::2], group[1::2])
@@ -152,6 +161,20 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
             yield from (_two_sides(contents, [a], [b]) for a, b in combinations(group, 2))
 
 
+def _vouched_for(contents: Contents, a: int, b: int) -> Iterator[Candidate]:
+    """Two columns that the file shows to be the sides, though their headers are no known pair."""
+    is_beaten = (contents.words(a), contents.words(b)) == ({"winner"}, {"opponent"})
+    if is_beaten and contents.differ(a, b, but_for=0):
+        yield _two_sides(contents, [a], [b], ("winner", "loser"), is_marked=True)
+    # As where a winner is "east" or "west", and those head the names.
+    titles = {contents.headers[at].casefold() for at in (a, b)}
+    for at, values in enumerate(contents.values):
+        if {"winner", "win", "result"} & contents.words(
+            at
+        ) and values.keys() - DRAW_WORDS == titles:
+            yield _two_sides(contents, [a], [b], is_marked=True)
+
+
 def _in_one_cell(contents: Contents) -> Iterator[Candidate]:
     for at in contents.of_kind("name"):
         cells, title = contents.values[at], contents.sheet.title(at)
@@ -159,6 +182,8 @@ def _in_one_cell(contents: Contents) -> Iterator[Candidate]:
             yield Candidate({"fixture": [at]}, f"{title} names the two sides")
         elif not all(map(is_result, cells)) and sum(map(holds_lists, cells)) > 0.8 * len(cells):
             yield Candidate({"players": [at]}, f"{title} lists the players")
+            if "players" in contents.words(at) and all(cell.count(",") == 1 for cell in cells):
+                yield Candidate({"fixture": [at]}, f"{title} names the two sides")
 
 
 def _row_by_row(contents: Contents, players: list[int], headed: list[int]) -> Iterator[Candidate]:
@@ -194,7 +219,10 @@ def _score_pads(contents: Contents) -> Iterator[Candidate]:
     def may_be_a_name(title: str) -> bool:
         return title[:1].isalpha() and not role_of(title) and not any(map(str.isdigit, title))
 
-    columns = [at for at in contents.figures if may_be_a_name(contents.headers[at])]
+    places = [
+        at for at in contents.of_kind("name") if all(map(ORDINAL.fullmatch, contents.values[at]))
+    ]
+    columns = [at for at in places or contents.figures if may_be_a_name(contents.headers[at])]
     columns = [at for at in columns if not _NOT_SCORES & contents.words(at)]
     if len(columns) > 1 and not {"player", "team"} & set(map(role_of, contents.headers)):
         rule = f"each player has a column, as {_titles(contents, columns)} do, and the"
@@ -298,7 +326,7 @@ def _by_scores(
         yield from with_lower({"score": sorted(cells)}, sorted(cells), False)
     starts = [min(columns) for columns in who.roles.values()]
     turned = starts[0] > starts[-1]
-    pairs = [(a, b) for a, b, _ in contents.marked_pairs(figures)]
+    pairs = [(a, b) for a, b, _ in marked_pairs(contents.headers, figures)]
     gaps = (abs(starts[0] - starts[-1]), 1, 2)
     near = [(a, b) for a, b in combinations(sorted(figures), 2) if b - a in gaps]
     # A score stands after its player more often than before, and two stand side by side.

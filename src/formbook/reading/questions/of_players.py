@@ -12,6 +12,7 @@ from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.cells.lists import team_joins
 from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
+from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.words import words_of
 from formbook.reading.questions.wording import columns_for, in_words, sides_in
@@ -31,7 +32,7 @@ def why_these_are_not_the_players(table: Table) -> str | None:
     if not sheet.is_table or layout.is_ours or layout.names_in_header or not len(table.matches):
         return None
     if not layout.sides:
-        is_keyless = "match" not in layout and table.is_open("match")
+        is_keyless = "match" not in layout and table.options.is_open("match")
         has_others = is_keyless and _more_players(table)
         return "these columns don't say who played whom." if has_others else None
     kinds = [sheet.kind(side[0]) for side in layout.sides]
@@ -48,7 +49,11 @@ def why_these_are_not_the_players(table: Table) -> str | None:
     # Scores stand against names, as under "opponent" and "for".
     held = [set(map(kind_of, contents.values[at])) for at in layout.named]
     is_mixed = all(any(one <= {kind} for one in held) for kind in ("number", "name"))
-    if (is_mixed and contents.rows > 3) or contents.pools(names) or contents.marked_pairs(names):
+    if (
+        (is_mixed and contents.rows > 3)
+        or contents.pools(names)
+        or marked_pairs(contents.headers, names)
+    ):
         return f"{sheet.title(figures[0])} holds no names."
     return None
 
@@ -56,8 +61,8 @@ def why_these_are_not_the_players(table: Table) -> str | None:
 def _more_players(table: Table) -> list[int]:
     """Unused columns that name players who are not among their row's."""
     sheet, layout = table.sheet, table.layout
-    unused = [at for at in table.unused if not _BYSTANDER.search(sheet.headers[at])]
-    if not unused or max(layout.named) >= MOST_SAMPLED_COLUMNS:
+    unused = [at for at in table.like_players if not _BYSTANDER.search(sheet.headers[at])]
+    if len(unused) < 1 + bool(layout.sides):
         return []
     contents = table.contents
     pool = {name for at in layout.named for name in contents.values[at] if not name.isdecimal()}

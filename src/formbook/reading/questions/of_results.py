@@ -4,31 +4,34 @@ import re
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from formbook.matches import Array
 from formbook.reading.ambiguous import Ambiguous, Answer, answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.cells.results import results as results_in
-from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
+from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.words import squashed, words_of
 from formbook.reading.options import code_of
 from formbook.reading.questions.codes import FIRST
 from formbook.reading.questions.wording import columns_for, sides_in
-from formbook.reading.rows.outcomes import is_worded, lead_under
+from formbook.reading.rows.outcomes import CHESS, is_worded, lead_under
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
+from formbook.reading.vocabulary import phrases
 
 _GOLF = re.compile(r"hole\d+|(?:to)?par|gross(?:score)?|putts")
-_CHESS = re.compile(r"(0|1|½|1/2) ?[-–:] ?(0|1|½|1/2)")
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _NOT_PLAYED = (
     r"(?i)^\W*(?:cancell?ed|abandoned|void)\W*$"
     r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
 )
+_ASIDES = set(phrases("headers", "asides"))
+_NOT_SCORES = set(phrases("headers", "not-scores"))
 _HIGH_SCORE = 7
-_ROWS_SEARCHED_FIRST, _MOST_ROWS_SEARCHED = 2000, 100_000
+_MOST_ROWS_SEARCHED = 100_000
 _SCORE_ROLES = ("score", "score-a", "score-b")
 
 # The first side's results, the grounds for them in words, and the columns that give them.
@@ -68,20 +71,42 @@ def _is_by_scores(table: Table) -> bool:
 
 
 def why_nobody_won(table: Table) -> str | None:
-    sheet, layout, matches = table.sheet, table.layout, table.matches
-    if not len(matches):
+    if not len(table.matches):
         return None
+    return _why_these_are_no_places(table) or _why_these_are_no_scores(table)
+
+
+def _why_these_are_no_places(table: Table) -> str | None:
+    sheet, layout, matches = table.sheet, table.layout, table.matches
+    if "place" not in layout.detected or not (layout.sides or "place" in layout.doubtful):
+        return None
+    # A rank may be in the world. Among places, one is first.
+    starts = matches.starts[:-1]
+    if 2 * np.count_nonzero(np.minimum.reduceat(matches.places, starts) > 1) > len(matches):
+        return f"{sheet.title(layout['place'])} holds ranks, which don't say who won."
+    if table.seating and "score" in layout:
+        # A position may be a seat. The winner has the highest score, or the lowest.
+        scores = table.seating.of(sheet.numbers(layout["score"]))
+        low, high = (
+            end.reduceat(scores, starts).repeat(matches.sizes) for end in (np.fmin, np.fmax)
+        )
+        if 3 * ((matches.places == 1) & (low < scores) & (scores < high)).sum() > len(matches):
+            return f"{sheet.title(layout['place'])} and the scores disagree on who won."
+    return None
+
+
+def _why_these_are_no_scores(table: Table) -> str | None:
+    sheet, layout, matches = table.sheet, table.layout, table.matches
     if layout.lower_wins and matches.places.min() == matches.places.max():
         return f"{sheet.title(layout['score'])} doesn't say who won."
-    if "place" in layout.detected and (layout.sides or "place" in layout.doubtful):
-        # A rank may be in the world. Among places, one is first.
-        best = np.minimum.reduceat(matches.places, matches.starts[:-1])
-        if 2 * np.count_nonzero(best > 1) > len(best):
-            return f"{sheet.title(layout['place'])} holds ranks, which don't say who won."
     if "score-a" in layout.detected and role_of(sheet.headers[layout["score-a"]]) == "side-result":
         figures = np.concatenate([sheet.numbers(side[0]) for side in layout.scores])
         if (figures[figures > 0] % 0.5).any():
             return f"{sheet.title(layout['score-a'])} holds odds or chances."
+    if _is_by_scores(table) and "score-a" in layout.detected:
+        said = {word for header in sheet.headers for word in words_of(header)}
+        if {"goals", "behinds"} <= said and not {"points", "score"} & said:
+            return "goals alone don't say who won, where there are behinds too."
     if _is_by_scores(table) and "score" in layout.detected and len(matches) > 7:
         # One cell may give the winner's score first, and another column the winner.
         coded = any(map(table.contents.has_codes, table.unused))
@@ -154,7 +179,7 @@ def whose_result(table: Table) -> Ambiguous | None:
     rows = table.kept & (table.results != 0.5)
     # Scores are read from the left, and a chess result is White's.
     is_scored = layout.away_first and sheet.kind(layout[role]) == "scores"
-    is_plain = layout.scores or is_scored or _CHESS.fullmatch(sheet.first(layout[role]))
+    is_plain = layout.scores or is_scored or CHESS.fullmatch(sheet.first(layout[role]))
     if is_plain or not rows.any() or not (results_in(sheet.column(layout[role]))[rows] >= 0).all():
         return None
     home, away = layout.sides
@@ -183,54 +208,60 @@ def owners_result(table: Table) -> Ambiguous | None:
 
 
 def other_scores(table: Table) -> Ambiguous | None:
-    """Goals decide in football, and points in Australian football, where there are goals too."""
+    """Points outrank goals in Australian football, and wins or games may be a season's so far."""
     sheet, layout = table.sheet, table.layout
-    if (
-        not _is_by_scores(table)
-        or "score-a" not in layout.detected
-        or "goals" not in words_of(sheet.headers[layout["score-a"]])
-    ):
+    if not _is_by_scores(table) or "score-a" not in layout.detected:
         return None
-    points = [
-        at
-        for at in table.unused
-        if "points" in words_of(sheet.headers[at]) and role_of(sheet.headers[at]) == "side-score"
-    ]
-    if len(points) != 2:
+    what = next(iter({"goals", "wins", "games"} & sheet.words(layout["score-a"])), None)
+    points = [at for at in table.unused if "points" in sheet.words(at)]
+    points = [at for at in points if role_of(sheet.headers[at]) == "side-score"]
+    if not what or len(points) != 2:
         return None
     points = points[::-1] if layout["score-a"] > layout["score-b"] else points
     lead = lead_under(sheet, points)
-    if not (rows := table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)).any():
+    rows = table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)
+    # Now and then the winner of more games has fewer points.
+    if rows.sum() <= (0 if what == "goals" else len(table.matches) / 4):
         return None
     by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
-    by_goals = (table.results, "by goals", _as_read(table, *_SCORE_ROLES))
-    return _who_won(table, rows, [by_goals, (0.5 + lead / 2, "by points", by_points)], *points)
+    as_read = (table.results, f"by {what}", _as_read(table, *_SCORE_ROLES))
+    return _who_won(table, rows, [as_read, (0.5 + lead / 2, "by points", by_points)], *points)
+
+
+def result_left_unused(table: Table) -> Ambiguous | None:
+    """Beside scores, a column such as "won the match" holds results that they don't bear out."""
+    sheet, layout = table.sheet, table.layout
+    is_open = table.options.is_open("result") and layout.detected.intersection(_SCORE_ROLES)
+    for at in table.unused if is_open and _is_by_scores(table) else ():
+        if not (words := sheet.words(at)) & {"win", "won", "victory", "outcome"} or words & _ASIDES:
+            continue
+        said = results_in(sheet.column(at))
+        decided = table.kept & (table.results != 0.5) & np.isin(said, (0, 1))
+        rows = decided & (said != table.results)
+        if not (said[table.kept] < 0).any() and 0 < 2 * rows.sum() <= decided.sum():
+            ways = [(said, f"as {sheet.title(at)} says", columns_for(sheet, {"result": [at]}))]
+            ways.append((table.results, "as the scores say", {"result": None}))
+            return _who_won(table, rows, ways, at)
+    return None
 
 
 def winner_left_unused(table: Table) -> Ambiguous | None:
     """Beside scores, another column names one of the sides, and nearly always the same as they."""
     sheet, layout = table.sheet, table.layout
-    if not _is_by_scores(table) or not table.unused or not table.is_open("winner"):
-        return None
-    if not layout.detected.intersection(_SCORE_ROLES) or max(layout.named) >= MOST_SAMPLED_COLUMNS:
-        return None
-    for at in (at for at in table.unused if table.contents.echoes(at, layout.named)):
-        words = set(words_of(sheet.headers[at]))
-        is_headed = {"win", "won", "winner"} & words and "toss" not in words
-        # The first rows are enough to clear a column such as the host country.
-        for count in (min(len(sheet), _ROWS_SEARCHED_FIRST), len(sheet)):
-            top = sheet.take(np.arange(count))
-            sides = [[seat[:count] for seat in side] for side in table.sides]
-            named = results_from_winners(
-                top, layout, at, sides, table.matches.names, numbered=False
-            )
-            said, results = table.kept[:count] & (named >= 0), table.results[:count]
-            same = (named == results)[said & (results != 0.5)]
-            agreement = same.mean() if len(same) else 1
-            is_suspect = is_headed or agreement > 0.9 or (agreement < 0.1 and "loser" not in words)
-            if not is_suspect:
-                break
-        if is_suspect and (rows := said & (named != results)).any():
+    is_open = table.options.is_open("winner") and layout.detected.intersection(_SCORE_ROLES)
+    for at in table.like_players if is_open and _is_by_scores(table) else ():
+        if not (contents := table.contents).echoes(at, layout.named):
+            continue
+        first, second = (contents.repeats(at, side) for side in layout.sides)
+        results = np.where(table.kept, table.results, 0.5)[contents.indices]
+        same = (first == results)[(first != second) & (results != 0.5)]
+        agreement, words = same.mean() if len(same) else 1, contents.words(at)
+        is_headed = {"win", "won", "winner"} & words and not words & _ASIDES
+        if not (is_headed or agreement > 0.9 or (agreement < 0.1 and "loser" not in words)):
+            continue
+        names = table.matches.names
+        named = results_from_winners(sheet, layout, at, table.sides, names, numbered=False)
+        if (rows := table.kept & (named >= 0) & (named != table.results)).any():
             columns = columns_for(sheet, {"winner": [at]}) | _as_read(table, *_SCORE_ROLES)
             ways = [(named, f"as {sheet.title(at)} says", columns)]
             ways.append((table.results, "as the scores say", {"winner": None}))
@@ -239,23 +270,27 @@ def winner_left_unused(table: Table) -> Ambiguous | None:
 
 
 def decider(table: Table) -> Ambiguous | None:
-    """Penalties may have been taken during play, and a last set may have an unknown header."""
+    """Penalties may have been taken during play, and a decider may have an unknown header."""
     sheet, layout = table.sheet, table.layout
-    if not _is_by_scores(table) or not table.is_open("tiebreak") or "margin" in layout:
+    if not _is_by_scores(table) or not table.options.is_open("tiebreak") or "margin" in layout:
         return None
-    sets = list(map(list, zip(*layout.scores, strict=True))) or [
-        [at] for at in layout.roles["score"]
-    ]
+    pairs = list(map(list, zip(*layout.scores, strict=True)))
+    sets = pairs or [[at] for at in layout.roles["score"]]
     if "tiebreak" in layout:
         choices = [layout.roles["tiebreak"]] * (len(sets) == 1)
+    elif layout.detected.intersection(_SCORE_ROLES) and (table.results == 0.5).any():
+        free = [at for at in table.unused if not _NOT_SCORES & sheet.words(at)]
+        choices = [[a, b] for a, b, _ in marked_pairs(sheet.headers, free)]
+        choices += [[at] for at in free if sheet.kind(at) == "scores"]
     else:
-        has_sets = len(sets) > 1 and "score" in layout.detected
-        choices = [[at] for at in table.unused if has_sets and table.contents.kinds[at] == "scores"]
+        return None
     for columns in choices:
         level = np.nansum([lead_under(sheet, one).clip(-9, 9) for one in sets], axis=0) == 0
         lead = lead_under(sheet, columns)
         decided = table.kept & (abs(lead) == 1)
-        if (rows := decided & level).any() and (len(sets) > 1 or (decided & ~level).any()):
+        # A decider is filled only where it is needed. A last set is in doubt either way.
+        is_in_doubt = (decided & ~level).any() == ("tiebreak" in layout) or len(sets) > len(columns)
+        if (rows := decided & level).any() and is_in_doubt:
             tiebreak = columns_for(sheet, {"tiebreak": columns})
             ways = [((lead > 0) * 1.0, f"as {sheet.title(columns[0])} says", tiebreak)]
             ways.append((np.full(len(sheet), 0.5), "", {"tiebreak": None}))
@@ -265,13 +300,14 @@ def decider(table: Table) -> Ambiguous | None:
 
 def marked_as_not_played(table: Table) -> Ambiguous | None:
     sheet = table.sheet
-    if not table.layout.sides or not table.is_open("status"):
+    if not table.layout.sides or not table.options.is_open("status"):
         return None
     columns = [*table.layout.roles.get("status", []), *table.unused]
     for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
         text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
         # A game that was lost on time was played.
         marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
+        marked |= _only_at_nil_nil(table, at, text)
         if (rows := marked.fill_null(False).to_numpy() & table.kept[: len(text)]).any():
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
             answers = [
@@ -280,6 +316,17 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
             ]
             return _asked(table, rows, "Does that count as a match?", answers, at)
     return None
+
+
+def _only_at_nil_nil(table: Table, column: int, text: pl.Series) -> pl.Series | bool:
+    """Whatever its language, a status that no other score has may mean "still to be played"."""
+    is_status = table.sheet.words(column) & {"status", "state"}
+    if not is_status or "score_a" not in table.facts:
+        return False
+    is_nil = ((table.facts["score_a"] == 0) & (table.facts["score_b"] == 0)).head(len(text))
+    others = text.filter(~is_nil).drop_nulls().unique().to_list()
+    is_draw = text.str.to_lowercase().is_in(list(cells.DRAW_WORDS))
+    return is_nil & ~text.is_in(others) & ~is_draw & (0 < len(others) < 5)
 
 
 def nil_nil(table: Table) -> Ambiguous | None:
@@ -408,6 +455,7 @@ CHECKS = (
     whose_result,
     other_scores,
     winner_left_unused,
+    result_left_unused,
     decider,
     marked_as_not_played,
     nil_nil,

@@ -50,7 +50,7 @@ def key_too_wide(table: Table) -> Ambiguous | None:
 def key_repeats(table: Table) -> Ambiguous | None:
     """Between two sides, rows may be a match's sets, or its players, and not matches."""
     sheet, layout = table.sheet, table.layout
-    if not layout.pair or not table.unused or not table.is_open("match"):
+    if not layout.pair or not table.unused or not table.options.is_open("match"):
         return None
     rows = np.flatnonzero(table.kept[:_MOST_ROWS_COMPARED])
     a, b = (side[0][rows] for side in table.sides)
@@ -133,7 +133,7 @@ def told_from_both_sides(table: Table) -> Ambiguous | None:
 def _sides_in_doubt(table: Table) -> dict[str, object]:
     """The columns that settle the two sides. Nothing if the caller has said which rows count."""
     sides = {role: table.layout.roles[role] for role in table.layout.pair}
-    is_open = table.layout.detected.intersection(sides) and table.is_open("rated")
+    is_open = table.layout.detected.intersection(sides) and table.options.is_open("rated")
     return columns_for(table.sheet, sides) if is_open else {}
 
 

@@ -10,11 +10,13 @@ from formbook.names import Names
 from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.lists import listed
+from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import NoLayoutError
 from formbook.reading.options import Options
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides, marked_winners, named_players
+from formbook.reading.sheet import Sheet
 from formbook.wording import did_you_mean
 
 
@@ -99,7 +101,7 @@ def _winners(
     for column in layout.roles["winner"]:
         meant = cells.winner_words(sheet.column(column))
         strangers = np.zeros(len(sheet), bool)
-        for winners in named_players(sheet.column(column), names):
+        for winners in named_players(_by_name(sheet, layout, column, names), names):
             hits = [reduce(np.logical_or, (seat == winners for seat in side)) for side in sides]
             hits = [hit & (winners >= 0) for hit in hits]
             won = [before | hit for before, hit in zip(won, hits, strict=True)]
@@ -108,3 +110,13 @@ def _winners(
         verdicts.reject(strangers & (meant == cells.UNREADABLE), partial(cause, column), "winner")
         said |= ~np.isnan(meant)
     return won, said
+
+
+def _by_name(sheet: Sheet, layout: Layout, column: int, names: Names) -> pl.Series:
+    """A winner may be given by the header over their name, such as "p2"."""
+    winners = sheet.column(column)
+    for at in layout.named if winners.dtype == pl.String and not layout.names_in_header else ():
+        if sheet.headers[at] and names.number_of(sheet.headers[at]) is None:
+            is_header = (winners == sheet.headers[at]).fill_null(False)
+            winners = as_text(sheet.column(at)).zip_with(is_header, winners)
+    return winners

@@ -15,6 +15,13 @@ from formbook.reading.columns.roles import NoLayoutError
 from formbook.reading.options import Options
 from formbook.reading.rows.by_field import field_places
 from formbook.reading.rows.facts import read_facts
+from formbook.reading.rows.grounds import (
+    AWAY,
+    NEUTRAL,
+    grounds_in,
+    home_score_first,
+    home_side_first,
+)
 from formbook.reading.rows.non_results import (
     skip_labels,
     skip_non_results,
@@ -22,7 +29,7 @@ from formbook.reading.rows.non_results import (
     without_players,
     without_sure_names,
 )
-from formbook.reading.rows.outcomes import first_side_results
+from formbook.reading.rows.outcomes import first_side_results, turned
 from formbook.reading.rows.players import (
     BYE,
     NOBODY,
@@ -64,23 +71,45 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Table
     results, stated = first_side_results(layout, sides, names, options, verdicts, enough)
     facts = read_facts(layout, options, verdicts)
     facts = facts.hstack(scores_by_match(sheet, layout, options, results))
-    if options.details:
-        facts = facts.hstack(sets_by_match(sheet, layout, facts))
     if "score_a" in facts and "date" in facts and not stated:
         # Programs write 0-0 until a fixture is played.
         nil = (pl.col("score_a") == 0) & (pl.col("score_b") == 0) & (pl.col("date") > date.today())
         verdicts.skip(facts.select(nil.fill_null(False)).to_series().to_numpy(), "not played")
     if "match" in layout:
         sides, results, facts = merge_rows(layout, sides, results, facts, verdicts)
-    if options.weighted:
-        facts = facts.hstack(fractions_in(results))
     twice = None
     if options.mirrored or (options.mirrored is None and layout.has_opponents(sheet.headers)):
         twice = mirror_images(sides, results, facts, ~verdicts.dropped)
         verdicts.skip(twice, "the same match, as the opponent saw it")
-    places = [(results < 0.5).view(np.int8), (results > 0.5).view(np.int8)]
-    matches = _matches(sides, names, places, facts, options, verdicts)
+    matches = _between_two(layout, sides, names, results, facts, options, verdicts)
     return Table(layout, options, verdicts, matches, sides, results, stated, facts, twice)
+
+
+def _between_two(
+    layout: Layout,
+    sides: Sides,
+    names: Names,
+    results: Array,
+    facts: pl.DataFrame,
+    options: Options,
+    verdicts: Verdicts,
+) -> Matches:
+    """The advantage is the first side's, so where a log says "away" the sides change places."""
+    sheet = verdicts.sheet
+    may_say = layout.pair[0] != "winner" and "neutral" not in layout and options.is_open("neutral")
+    if may_say and (grounds := grounds_in(sheet)) is not None:
+        is_home = layout.pair[0] == "home"
+        facts = facts.with_columns(advantage=(grounds != NEUTRAL) & ((grounds > 0) | is_home))
+        if not is_home and (away := grounds == AWAY).any():
+            verdicts.remark(away, "Where the first side was away or Black, the other is put first")
+            sides, facts = home_side_first(sides, away), home_score_first(facts, away)
+            results = np.where(away, turned(results), results)
+    if options.details:
+        facts = facts.hstack(sets_by_match(sheet, layout, facts))
+    if options.weighted:
+        facts = facts.hstack(fractions_in(results))
+    places = [(results < 0.5).view(np.int8), (results > 0.5).view(np.int8)]
+    return _matches(sides, names, places, facts, options, verdicts)
 
 
 def _matches(

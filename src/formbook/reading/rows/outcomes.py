@@ -16,6 +16,7 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options, code_of
 from formbook.reading.rows.facts import status_words, switch
+from formbook.reading.rows.grounds import AWAY, grounds_in
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.weighting import with_fractions
 from formbook.reading.rows.winners import Sides, marked_winners, results_from_winners
@@ -33,6 +34,7 @@ _DATE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"
 )
 _RETIRED = r"(?i)\d.*\b(?:ret|retd|rtd|retired)\b"
+CHESS = re.compile(r"(0|1|½|1/2) ?[-–:] ?(0|1|½|1/2)")
 _TICKS = ("x", "✓", "✔", "✅")
 
 
@@ -153,17 +155,16 @@ def _between_sides(
     if role := next((role for role in ("winner", "loser") if role in layout), None):
         named = results_from_winners(sheet, layout, layout[role], sides, names, numbered=True)
         explain = partial(_neither, sheet, layout, role)
-        yield role, named if role == "winner" else _turned(named), explain
+        yield role, named if role == "winner" else turned(named), explain
     scores = partial(results_from_scores, layout, verdicts, lower_wins=options.lower_wins)
     if "result" in layout:
-        results = _results(sheet, layout, sides, names)
+        results = _for_black(_results(sheet, layout, sides, names), sheet, layout, "result")
         if options.owner and not layout.has_opponents(sheet.headers):
             owner = names.number_of(options.owner)
             is_first, is_second = (np.any([seat == owner for seat in side], 0) for side in sides)
-            turned = (is_first if layout.away_first else is_second) & is_worded(
-                sheet, layout["result"]
-            )
-            results = np.where(turned, _turned(results), results)
+            is_theirs = is_first if layout.away_first else is_second
+            is_theirs &= is_worded(sheet, layout["result"])
+            results = np.where(is_theirs, turned(results), results)
         if options.weighted:
             results = with_fractions(results, layout, sheet)
         said = results[~np.isnan(results)] if layout.scores else results[:0]
@@ -174,7 +175,11 @@ def _between_sides(
     if won := marked_winners(sheet, layout):
         yield "", np.where(won[0] != won[1], won[0], nan), str
     if {"score", "score-a", "margin"} & layout.roles.keys() and not layout.may_be_standings:
-        yield "score", scores(), partial(_no_such_score, sheet, layout)
+        yield (
+            "score",
+            _for_black(scores(), sheet, layout, "score"),
+            partial(_no_such_score, sheet, layout),
+        )
     if "status" in layout:
         status = status_words(sheet, layout).str.to_lowercase()
         timed_out = status.is_in(phrases("cells", "drawn-without-a-winner")).fill_null(False)
@@ -185,13 +190,22 @@ def _between_sides(
         )
 
 
+def _for_black(results: Array, sheet: Sheet, layout: Layout, role: str) -> Array:
+    """A chess result is White's, also in a log that gives the first side's colour in a column."""
+    colours = grounds_in(sheet, ["colour"]) if layout.pair[0] == "a" and role in layout else None
+    if colours is None:
+        return results
+    is_chess = per_value(sheet.column(layout[role]), lambda text: bool(CHESS.fullmatch(text)), bool)
+    return np.where(is_chess & (colours == AWAY), turned(results), results)
+
+
 def is_worded(sheet: Sheet, column: int) -> Array:
     """The rows with a word such as "won" or "L", which doesn't say whose result it is."""
     codes, values = sheet.distinct(column)
     return np.array([text.isalpha() and cells.is_result(text) for text in fold(values)])[codes]
 
 
-def _turned(results: Array) -> Array:
+def turned(results: Array) -> Array:
     """As the other side saw them."""
     return np.where(results >= 0, 1 - results, results)
 
@@ -200,7 +214,7 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     at = layout["result"]
     if sheet.column(at).dtype.is_numeric():
         results = result_cells.results(sheet.column(at))
-        return _turned(results) if layout.away_first else results.copy()
+        return turned(results) if layout.away_first else results.copy()
     codes, values = sheet.distinct(at)
     said = fold(values)
     if {"won", "win"} & set(words_of(sheet.headers[at])) and said.is_in(["", *_TICKS]).all():
@@ -208,7 +222,7 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
         blank = nan if layout.scores or "score" in layout else 0.0
         return np.where((said == "").to_numpy(), blank, 1.0).take(codes)
     read = result_cells.results(values)
-    results = (_turned(read) if layout.away_first else read).take(codes)
+    results = (turned(read) if layout.away_first else read).take(codes)
     is_player = names.keys_of(values).is_in(names.keys.implode()) & said.str.contains(r"\p{L}{2}")
     if not (read == cells.UNREADABLE).any() and not is_player.any():
         return results

@@ -9,7 +9,6 @@ import polars as pl
 from formbook.matches import Array, Matches
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS, Contents
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import checked_roles
 from formbook.reading.options import Options
 from formbook.reading.rows.seating import Seating
 from formbook.reading.rows.verdicts import Verdicts
@@ -53,6 +52,9 @@ class Table:
             at for at in range(len(self.sheet.headers))[:MOST_SAMPLED_COLUMNS] if at not in used
         ]
 
-    def is_open(self, role: str) -> bool:
-        """The caller has neither given this role nor turned it off."""
-        return role not in checked_roles(self.options.columns or {})
+    @cached_property
+    def like_players(self) -> list[int]:
+        """The unused columns that begin as the players' do: with a name, or with a number."""
+        kinds = {self.sheet.kind(at) for at in self.layout.named} | {"name"}
+        is_sampled = max(self.layout.named) < MOST_SAMPLED_COLUMNS
+        return [at for at in self.unused if is_sampled and self.sheet.kind(at) in kinds]

@@ -11,7 +11,6 @@ from formbook.matches import COVARIATE, Array
 from formbook.reading.ambiguous import Assumption
 from formbook.reading.cells import values as cells
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import checked_roles
 from formbook.reading.columns.words import squashed
 from formbook.reading.options import Options
 from formbook.reading.rows.verdicts import Verdicts
@@ -24,7 +23,7 @@ _HEAVIEST, _LARGEST_COVARIATE = 1e9, 1e100
 def with_weight(layout: Layout, options: Options, verdicts: Verdicts) -> Layout:
     """Finds a column of weights by its header. One of words, such as a boxer's class, is none."""
     sheet = verdicts.sheet
-    if "weight" in checked_roles(options.columns or {}):
+    if not options.is_open("weight"):
         return layout
     found = [
         at

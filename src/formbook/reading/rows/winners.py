@@ -18,6 +18,7 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.words import words_of
 from formbook.reading.rows.players import without_brackets
 from formbook.reading.sheet import Sheet
+from formbook.reading.vocabulary import phrases
 
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
@@ -26,6 +27,9 @@ _WINS = (
     r"|(?:beat|def\.?|defeated) .*)$"
 )
 _WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITED}\)?$"
+# Before or after a side, as in "Sieg Gast" and "Heimsieg".
+_WON = "|".join(word for word in phrases("cells", "win") if len(word) > 3 or word >= "\u0e00")
+_A_WIN_FOR = re.compile(rf"^(?:{_WON}) |(?<=.)(?:{_WON})$")
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -62,7 +66,7 @@ def results_from_winners(
     def by_word(text: str) -> float:
         # In Go, B+R and W+3.5 say by how much.
         text = re.sub(r"(?<=^[bw])\+.*", "", text)
-        word = "".join(words_of(text.removesuffix(".0")))
+        word = "".join(words_of(_A_WIN_FOR.sub("", text).removesuffix(".0")))
         if word in words[0] or word in words[1]:
             return float(word in words[0])
         return cells.winner_word(text)
