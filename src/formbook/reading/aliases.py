@@ -12,7 +12,7 @@ from formbook.reading.columns.header_row import first_header
 from formbook.reading.columns.words import words_of
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
-from formbook.reading.sheet import Header, Rows, Sheet
+from formbook.reading.sheet import Header, Rows, Sheet, no_header
 
 _ALIAS = {"alias", "aliases", "aka", "nickname", "nicknames", "spelling", "variant", "from", "old"}
 _ALIAS |= {"wrong", "typo", "spitzname", "surnom", "apodo", "soprannome", "bijnaam"}
@@ -83,7 +83,7 @@ def _columns(titles: Any) -> tuple[list[int], int] | None:
 
 def _find_header(rows: Rows) -> Header:
     header = first_header(rows, _columns)
-    return header if header.fits else Header([""] * max(map(len, rows), default=0), range(0), False)
+    return header if header.fits else no_header(rows, fits=False)
 
 
 def _of_sheet(sheet: Sheet) -> Iterator[Entry]:

@@ -34,6 +34,11 @@ def answer(text: str, **sets: Any) -> Answer:
     return Answer(text, sets)
 
 
+def either(option: str, yes: str, no: str) -> list[Answer]:
+    """The two answers that an option of True or False gives."""
+    return [Answer(yes, {option: True}), Answer(no, {option: False})]
+
+
 def merged(earlier: Mapping[str, Any], later: Mapping[str, Any]) -> dict[str, Any]:
     tables = (name for name in ("columns", "means") if earlier.get(name) and name in later)
     return {**earlier, **later} | {name: {**earlier[name], **later[name]} for name in tables}

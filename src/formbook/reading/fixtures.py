@@ -14,7 +14,7 @@ from formbook.interface import option
 from formbook.matches import Array, Fixtures, Matches
 from formbook.names import Names
 from formbook.reading.aliases import read_aliases
-from formbook.reading.ambiguous import Ambiguous, Assumption, answer, located
+from formbook.reading.ambiguous import Assumption, located
 from formbook.reading.cells.lists import FIXTURE, JOINS, split
 from formbook.reading.cells.numbering import LongCellError, as_text
 from formbook.reading.columns.header_row import first_header
@@ -29,21 +29,20 @@ from formbook.reading.columns.roles import (
     NoLayoutError,
     checked_roles,
     given_roles,
+    is_position,
 )
 from formbook.reading.columns.words import squashed
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options, ReadOptions
 from formbook.reading.questions.checks import checked_matches
 from formbook.reading.read import warn_of_assumptions
-from formbook.reading.rows.by_match import drop_repeats, read_sides
+from formbook.reading.rows.by_match import kept_matches, read_sides, skip_other_rows
 from formbook.reading.rows.facts import read_facts
 from formbook.reading.rows.grounds import AWAY, NEUTRAL, grounds_in, home_side_first
-from formbook.reading.rows.non_results import skip_non_results, without_players, without_sure_names
-from formbook.reading.rows.players import BYE, without_absentees
+from formbook.reading.rows.players import without_absentees
 from formbook.reading.rows.split_names import reject_split_names
 from formbook.reading.rows.verdicts import Verdicts
-from formbook.reading.rows.winners import Sides
-from formbook.reading.sheet import Header, Rows, Sheet
+from formbook.reading.sheet import Header, Rows, Sheet, no_header
 from formbook.systems.seating import members
 from formbook.wording import plural
 
@@ -51,6 +50,7 @@ _FACTS = ("date", "length", "context", "neutral")
 _OPEN_DATE = r"(?i)^\s*(?:tb[acd]|postponed)\s*$"
 _NO_RESULT = r"(?i)^\W*(?:vs?|p-p|postponed|tb[acd]|nan)?\W*$"
 _PLAINLY_NO_FIXTURE = ("blank row", "the header again", "a bye")
+_NO_PLAYER = "a side has no player"
 _VISITS = r"(?i)\s(?:@|at)\s"
 # The options that say how a source writes things, and so hold for its fixtures as for its results.
 _HABITS = ("dates", "groups", "drop_brackets", "lower_wins", "means")
@@ -135,18 +135,17 @@ def _header(rows: Rows, known: Names, options: Options, earlier: ReadOptions) ->
             return False
         return sum(map(bool, headers)) > 1 or not any(headers)
 
-    none = Header([""] * max(map(len, rows), default=0), range(0))
+    none = no_header(rows, fits=fits(no_header(rows).titles))
     if options.header is False:
-        return none._replace(fits=fits(none.titles))
+        return none
     header = first_header(rows, lambda row: any(row) and fits(row))
     if options.header or any(map(role_of, header.titles)):
         return header
     named = pl.Series([name for title in header.titles for name in re.split(FIXTURE, title)])
     if known.keys_of(named.cast(pl.String)).is_in(known.keys.implode()).any():
-        return none._replace(fits=fits(none.titles))
+        return none
     given = checked_roles(options.columns or {}).values()
-    by_position = any(re.fullmatch(r"[\d, ]+", str(name)) for names in given for name in names)
-    return header._replace(doubtful=by_position)
+    return header._replace(doubtful=any(is_position(name) for names in given for name in names))
 
 
 def _for_headers(headers: Sequence[str], options: Options, earlier: ReadOptions) -> Options:
@@ -185,11 +184,7 @@ def _layout(headers: Sequence[str], options: Options) -> Layout:
 
 def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
     if sheet.doubtful_header and options.header is None:
-        raise Ambiguous(
-            sheet.source,
-            f"The first row says: {', '.join(sheet.headers)[:100]}. Is that a header or a fixture?",
-            [answer("A header", header=True), answer("A fixture", header=False)],
-        )
+        raise sheet.doubt_about_header("fixture")
     in_one_cell = given_roles(sheet.headers, options.columns or {}).get("fixture", [])
     for at in in_one_cell:
         if len(sheet) and not as_text(sheet.column(at)).str.contains(FIXTURE).any():
@@ -200,8 +195,10 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
     verdicts = Verdicts(with_whole_names(sheet, layout.named))
     reject_split_names(layout, verdicts)
     sides, names = read_sides(layout, options, verdicts)
-    _skip_other_rows(layout, sides, names, options, verdicts)
-    drop_repeats(sides, names, verdicts)
+    lacking = np.logical_or(*(np.maximum.reduce(side) < 0 for side in sides))
+    verdicts.skip(lacking & options.literal, _NO_PLAYER)
+    skip_other_rows(layout, sides, names, options, verdicts)
+    verdicts.skip(lacking, _NO_PLAYER)
     facts = read_facts(layout.without(*layout.roles.keys() - _FACTS), options, verdicts)
     if "date" in facts:
         facts = facts.with_columns(facts["date"].scatter(undated, None))
@@ -228,11 +225,8 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
         kept &= ~np.isin(sheet.lines, played.facts["line"].to_numpy())
         note = "A result that is not rated, such as a walkover, counts as still to be played"
         verdicts.remark(filled & kept, note, assumed=True)
-    players = np.stack([member for side in sides for member in side], axis=1)
-    if not kept.all():
-        players, facts = players[kept], facts.filter(kept)
-    leads = np.array([member == 0 for side in sides for member in range(len(side))])
-    coming = Matches.of_sides(names, players, np.zeros(players.shape, np.int8), leads, facts)
+    level = [np.zeros(len(sheet), np.int8)] * 2
+    coming = kept_matches(sides, names, level, facts, kept)
     coming = replace(coming, skipped=skipped, notes=(*sheet.notes, *verdicts.notes))
     return Fixtures(coming if kept.all() else without_absentees(coming), played)
 
@@ -258,20 +252,6 @@ def _without_open_dates(sheet: Sheet, layout: Layout) -> tuple[Sheet, pl.Series]
         dates = dates.clone().scatter(rows, None)
     sheet = replace(sheet, column=lambda index: dates if index == at else column(index))
     return sheet, rows if sheet.from_file else dates.is_null().arg_true()
-
-
-def _skip_other_rows(
-    layout: Layout, sides: Sides, names: Names, options: Options, verdicts: Verdicts
-) -> None:
-    """Headings and blank rows are no fixtures, and nor is a bye or a place that is still open."""
-    leaders = [side[0] for side in sides]
-    lacking: Array = np.logical_or(*(np.maximum.reduce(side) < 0 for side in sides))
-    if not options.literal:
-        titles = [verdicts.sheet.headers[side[0]] for side in layout.sides]
-        if (suspects := without_sure_names(leaders, names, titles) | lacking).any():
-            skip_non_results(verdicts, suspects, without_players(leaders, names))
-        verdicts.skip(lacking & (np.minimum(*leaders) == BYE), "a bye")
-    verdicts.skip(lacking, "a side has no player")
 
 
 def _with_a_result(sheet: Sheet, layout: Layout) -> Array:

@@ -11,7 +11,7 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.matches import Array
-from formbook.reading.ambiguous import Ambiguous, Answer
+from formbook.reading.ambiguous import Ambiguous, Answer, either
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text, number_values
 from formbook.reading.columns.words import words_of
@@ -35,6 +35,10 @@ class Header(NamedTuple):
     fits: bool = True
     # The first row could as well be a header as a result.
     doubtful: bool = False
+
+
+def no_header(rows: Rows, *, fits: bool = True) -> Header:
+    return Header([""] * max(map(len, rows), default=0), range(0), fits)
 
 
 # Given the first rows of a table.
@@ -98,6 +102,11 @@ class Sheet:
 
     def ask(self, question: str, *answers: Answer, otherwise: str = "") -> Ambiguous:
         return Ambiguous(self.source, question, answers, otherwise)
+
+    def doubt_about_header(self, what: str) -> Ambiguous:
+        first = ", ".join(filter(None, self.headers if any(self.headers) else self.top(1)[0]))
+        question = f"The first row says: {first[:100]}. Is that a header or a {what}?"
+        return self.ask(question, *either("header", "A header", f"A {what}"))
 
     def title(self, column: int) -> str:
         return f'"{self.headers[column]}"' if self.headers[column] else f"column {column + 1}"

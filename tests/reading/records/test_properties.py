@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import formbook as fb
-from formbook.reading.formats.records import is_record, record_sheet
+from formbook.reading.formats.records import record_sheet
 from tests.reading.records.test_backgammon import WON, sgf
 from tests.reading.records.test_pgn import game
 from tests.reading.records.test_trf import SWISS, round_dates
@@ -40,4 +40,4 @@ def test_a_damaged_file_raises_nothing_but_input_errors(kind, edits):
     ["winner,loser\n001,002", "7 point match\nAnn beat Bob", '["White", "Black"]', "(Ann; Bob)"],
 )
 def test_other_text_is_no_record(text):
-    assert not is_record(text.encode())
+    assert record_sheet(text.encode(), "log") is None

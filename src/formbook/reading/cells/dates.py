@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
-from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.ambiguous import answer
 from formbook.reading.cells.numbering import as_text, number_values
 from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import keys_by_phrase
@@ -74,11 +74,10 @@ def read_dates(
             differs = (readings[order] != readings[rival]).fill_null(False).to_numpy()
             row = int(np.argmax(differs[codes] & ~ignored))
             code = int(codes[row])
-            raise Ambiguous(
-                sheet.source,
-                f'{sheet.unit.title()} {sheet.lines[row]} has the date "{values[code].strip()}", '
+            raise sheet.ask(
+                f'{sheet.line(row)} has the date "{values[code].strip()}", '
                 "and the other dates don't settle it. Which day is that?",
-                [answer(long_date(readings[one][code]), dates=one) for one in (order, rival)],
+                *[answer(long_date(readings[one][code]), dates=one) for one in (order, rival)],
             )
         if not readings["dmy"].equals(readings["mdy"]):
             note = f"Dates are read as {order}."

@@ -7,20 +7,8 @@ import numpy as np
 import polars as pl
 
 from formbook.matches import Array
+from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import per_value
-from formbook.reading.cells.values import (
-    FORFEIT,
-    NOT_FINISHED,
-    RESULTS,
-    TIME,
-    UNFINISHED,
-    UNREADABLE,
-    number,
-    numbers,
-    places,
-    stand_in,
-    switches,
-)
 
 _SCORE = r"(1/2|\d+(?:[.,]5|\.0)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
@@ -48,36 +36,38 @@ _SET_BY_SET = re.compile(r"(?<=\d) *\((?:\d+ *[-–:/] *\d+[ ,;]*){2,}\)$")
 def results(column: pl.Series) -> Array:
     """1, ½ or 0 for the first side, with stand-ins. A score such as 3-1 is a result too."""
     if column.dtype.is_numeric():
-        values = numbers(column)
+        values = cells.numbers(column)
         known = (values == 1) | (values == 0) | (values == 0.5)
-        return values if known.all() else np.where(known | np.isnan(values), values, UNREADABLE)
+        return (
+            values if known.all() else np.where(known | np.isnan(values), values, cells.UNREADABLE)
+        )
 
     def result(text: str) -> float:
-        if text in RESULTS:
-            return RESULTS[text]
+        if text in cells.RESULTS:
+            return cells.RESULTS[text]
         # How it ended, as in "1-0 (time)".
         if how := re.fullmatch(r"(.+) \((?:on )?(?:time|mate|resign\w*|checkmate)\)", text):
             return result(how[1])
         if said := re.match(r"(w|l|d|t|won|win|lost|loss),? +\(?(?=\d+ *[-–:])", text):
-            return RESULTS[said[1]]
-        if (figure := number(text, "")) in (0, 0.5, 1):
+            return cells.RESULTS[said[1]]
+        if (figure := cells.number(text, "")) in (0, 0.5, 1):
             return figure
         lead = _lead_in_sets(text)
-        return 0.5 + 0.5 * float(np.sign(lead)) if lead > FORFEIT else lead
+        return 0.5 + 0.5 * float(np.sign(lead)) if lead > cells.FORFEIT else lead
 
-    return per_value(column, lambda text: result(text.lower()))
+    return cells.per_word(column, result)
 
 
 def marks(column: pl.Series) -> Array:
     """1 where it marks a winner, with stand-ins. An x does, where among results it is a draw."""
-    ticks = switches(column)
-    return np.where(ticks == UNREADABLE, results(column), ticks)
+    ticks = cells.switches(column)
+    return np.where(ticks == cells.UNREADABLE, results(column), ticks)
 
 
 def leads_in_sets(column: pl.Series) -> Array:
     """From cells such as 6-3 or 6-3 4-6 7-5: the first side's sets less the other's."""
     # A fixture has a "v" where its score will stand.
-    return per_value(column, lambda text: nan if text in "vV" else _lead_in_sets(text.lower()))
+    return cells.per_word(column, lambda text: nan if text in "v" else _lead_in_sets(text))
 
 
 def totals_of_sets(column: pl.Series) -> Array:
@@ -107,7 +97,7 @@ def _sets(text: str) -> tuple[list[tuple[float, float]], int]:
     """The sets with which a cell begins, and where they end."""
     sets, position = [], 0
     while found := _SET.match(text, position):
-        first, second = (number(score.replace("1/2", "½"), "") for score in found.groups())
+        first, second = (cells.number(score.replace("1/2", "½"), "") for score in found.groups())
         sets.append((first, second))
         position = found.end()
     return sets, position
@@ -125,32 +115,32 @@ def _lead_in_sets(text: str) -> float:
         return _lead([(float(shoot_out[1]), float(shoot_out[2]))])
     rest = _AFTERWORD.fullmatch(text, position)
     if not position or not rest:
-        return stand_in(text)
+        return cells.stand_in(text)
     aside = [int(rest[side][:9]) for side in ("first", "second") if rest[side]]
     # After a level score, a shoot-out could stand in brackets, but is not level and reaches 3.
     is_half_time = not aside or (
         max(aside) <= sets[-1][0] and (max(aside) < 3 or aside[0] == aside[1])
     )
-    return lead if lead or is_half_time else UNREADABLE
+    return lead if lead or is_half_time else cells.UNREADABLE
 
 
 def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bool) -> Array:
     """A column of places, scores or results as figures where lower is better, with stand-ins."""
     if role == "place":
-        return places(column)
-    values = results(column) if role == "result" else numbers(column, continental=continental)
+        return cells.places(column)
+    values = results(column) if role == "result" else cells.numbers(column, continental=continental)
     if lower_wins and role == "score":
-        return values if values.min(initial=0) > FORFEIT else _with_times(column, values)
-    return np.where(values > FORFEIT, -values, values)
+        return values if values.min(initial=0) > cells.FORFEIT else _with_times(column, values)
+    return np.where(values > cells.FORFEIT, -values, values)
 
 
 def _with_times(column: pl.Series, values: Array) -> Array:
     """Where lower wins, a score may be a time such as 21:07, and someone may not have finished."""
 
     def seconds(text: str) -> float:
-        if not TIME.fullmatch(text):
-            return UNFINISHED if text.lower() in NOT_FINISHED else UNREADABLE
+        if not cells.TIME.fullmatch(text):
+            return cells.UNFINISHED if text.lower() in cells.NOT_FINISHED else cells.UNREADABLE
         parts = reversed(text.replace(",", ".").split(":"))
         return sum(float(part) * 60.0**power for power, part in enumerate(parts))
 
-    return np.where(values == UNREADABLE, per_value(column, seconds), values)
+    return np.where(values == cells.UNREADABLE, per_value(column, seconds), values)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from math import inf, isfinite, nan
 
 import numpy as np
@@ -55,6 +56,11 @@ def kind_of(text: str) -> str:
     return next((kind for kind, form in _KINDS.items() if re.fullmatch(form, text)), "")
 
 
+def per_word(column: pl.Series, convert: Callable[[str], float]) -> Array:
+    """`convert` of each cell, stripped and in lower case."""
+    return per_value(column, lambda text: convert(text.lower()))
+
+
 def stand_in(text: str) -> float:
     if text in BLANKS or text in CALLED_OFF or _NO_SCORE_YET.fullmatch(text):
         return nan
@@ -73,7 +79,7 @@ def numbers(column: pl.Series, *, continental: bool = False) -> Array:
             mark = (
                 "." if points else "," if not continental and _groups_thousands(column, ",") else ""
             )
-            return per_value(column, lambda text: number(text.lower(), mark))
+            return per_word(column, lambda text: number(text, mark))
         values = plain.to_numpy()
     return values if values.max(initial=0) < inf else np.where(values == inf, UNREADABLE, values)
 
@@ -105,7 +111,7 @@ def scores(column: pl.Series, values: Array) -> Array:
         return values
     if (values > FORFEIT).any():
         return np.where(values == UNREADABLE, per_value(column, _with_shoot_out), values)
-    return per_value(column, lambda text: RESULTS.get(text.lower(), stand_in(text.lower())))
+    return per_word(column, lambda text: RESULTS.get(text, stand_in(text)))
 
 
 def _with_shoot_out(text: str) -> float:
@@ -124,7 +130,7 @@ def lengths(column: pl.Series) -> Array:
         named = {"dmp": 1, "money": 0, "unlimited": 0}
         return named.get(text, number(re.sub(r"(?<=\d)[ -]?p(oin)?t?s?$", "", text), ""))
 
-    return per_value(column, lambda text: length(text.lower()))
+    return per_word(column, length)
 
 
 def is_result(text: str) -> bool:
@@ -135,9 +141,7 @@ def switches(column: pl.Series) -> Array:
     """1 for yes and 0 for no, with stand-ins."""
     if column.dtype == pl.Boolean:
         return column.cast(pl.Float64).to_numpy()
-    return per_value(
-        column, lambda text: _SWITCHES.get(text.lower().removesuffix(".0"), stand_in(text.lower()))
-    )
+    return per_word(column, lambda text: _SWITCHES.get(text.removesuffix(".0"), stand_in(text)))
 
 
 def places(column: pl.Series) -> Array:
@@ -151,14 +155,10 @@ def places(column: pl.Series) -> Array:
             return float(found[1].replace(",", "."))
         return UNFINISHED if text in NOT_FINISHED else number(text, "")
 
-    return per_value(column, lambda text: place(text.lower()))
+    return per_word(column, place)
 
 
 def winner_word(text: str) -> float:
     """What a winner's cell says if it is no name: ½ for a draw, or a stand-in."""
     text = re.sub(r"^(?:match|game|score|\d+-[\d-]+) ", "", text)
     return 0.5 if re.split(r" \(| by ", text)[0] in DRAW_WORDS else stand_in(text)
-
-
-def winner_words(column: pl.Series) -> Array:
-    return per_value(column, lambda text: winner_word(text.lower()))

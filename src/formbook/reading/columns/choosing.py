@@ -65,7 +65,7 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
         layout = layout.without("draw")
     if "tiebreak" in layout.detected and sheet.kind(layout["tiebreak"]) in ("name", "answer"):
         layout = layout.without("tiebreak")
-    if "variant" in layout.detected and "white" not in words_of(sheet.headers[layout.named[0]]):
+    if "variant" in layout.detected and "white" not in sheet.words(layout.named[0]):
         layout = layout.without("variant")
     if "status" in layout.detected and words_of(sheet.headers[layout["status"]]) == ("notes",):
         layout = replace(layout, roles={"note": layout.roles["status"]} | layout.roles)
@@ -143,7 +143,7 @@ def figures_beside_names(sheet: Sheet) -> list[int]:
     if all(len(columns) == 1 for columns in sides.values()):
         return []
     kinds = {at: sheet.kind(at) for columns in sides.values() for at in columns}
-    bare = [at for at in kinds if len(set(words_of(sheet.headers[at])) - {"p", "t"}) == 1]
+    bare = [at for at in kinds if len(sheet.words(at) - {"p", "t"}) == 1]
     return [at for at in bare if kinds[at] == "number" and "name" in kinds.values()]
 
 

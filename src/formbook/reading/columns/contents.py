@@ -9,7 +9,6 @@ import numpy as np
 
 from formbook.matches import Array
 from formbook.reading.cells.values import BLANKS, kind_of
-from formbook.reading.columns.words import words_of
 from formbook.reading.sheet import Sheet
 
 _FIRST_ROWS, _LAST_ROWS = 250, 50
@@ -32,7 +31,7 @@ class Contents:
         full, self.indices = list(compress(top, is_full)), rows[np.array(is_full, bool)]
         self.cells = [[row[at] for row in full] for at in range(len(self.headers))]
         self.values = [Counter(filter(None, column)) for column in self.cells]
-        self.rows = len(full)
+        self.rows, self.words = len(full), sheet.words
 
     @cached_property
     def kinds(self) -> list[str]:
@@ -48,9 +47,6 @@ class Contents:
 
     def of_kind(self, *kinds: str) -> list[int]:
         return [at for at, kind in enumerate(self.kinds) if kind in kinds]
-
-    def words(self, column: int) -> set[str]:
-        return set(words_of(self.headers[column]))
 
     @cached_property
     def figures(self) -> list[int]:

@@ -9,20 +9,19 @@ from formbook.reading.cells.values import BLANKS, is_result
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.headers import meaning_of, rank_of, role_of
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import checked_roles
+from formbook.reading.columns.roles import checked_roles, is_position
 from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
-from formbook.reading.sheet import Header, Rows, first_full_row
+from formbook.reading.sheet import Header, Rows, first_full_row, no_header
 
 
 def find_header(rows: Rows, options: Options) -> Header:
     """The first row in which a layout is found, with the row above it if they belong together."""
     given = [name for names in checked_roles(options.columns or {}).values() for name in names]
     # Positions fit any row, even a title, so its cells must decide.
-    by_position = bool(given) and all(re.fullmatch(r"[\d, ]+", str(name)) for name in given)
+    by_position = bool(given) and all(map(is_position, given))
     if options.header is False:
-        header = _no_header(rows)
-        return header._replace(fits=_layout(header.titles, rows, options) is not None)
+        return no_header(rows, fits=_layout(no_header(rows).titles, rows, options) is not None)
     for index in range(first_full_row(rows) if by_position else 0, len(rows)):
         for header in _readings(rows, index):
             below = rows[header.rows.stop :]
@@ -34,7 +33,7 @@ def find_header(rows: Rows, options: Options) -> Header:
             if not by_position or options.header or len(header.rows) > 1:
                 return header
             verdict = _is_header(rows[index], below, layout)
-            return header if verdict else _no_header(rows)._replace(doubtful=verdict is None)
+            return header if verdict else no_header(rows)._replace(doubtful=verdict is None)
     return _likeliest(rows, certain=bool(options.header) or (bool(given) and not by_position))
 
 
@@ -51,16 +50,12 @@ def first_header(rows: Rows, fits: Callable[[list[str]], object]) -> Header:
     return next(found, None) or _likeliest(rows, certain=True)
 
 
-def _no_header(rows: Rows) -> Header:
-    return Header([""] * max(map(len, rows), default=0), range(0))
-
-
 def _likeliest(rows: Rows, *, certain: bool) -> Header:
     """What to show of a table that doesn't fit. `certain` says that it has a header."""
     index = first_full_row(rows)
     row, below = rows[index] if rows else [], rows[index + 1 :]
     verdict = certain or _looks_like_a_header(row, below)
-    header = _no_header(rows) if verdict is False else Header(row, range(index, index + 1))
+    header = no_header(rows) if verdict is False else Header(row, range(index, index + 1))
     return header._replace(
         fits=False, rows=header.rows if rows else range(0), doubtful=verdict is None
     )

@@ -80,6 +80,10 @@ def checked_roles(columns: Columns) -> dict[str, list[str | int]]:
     return roles
 
 
+def is_position(name: str | int) -> bool:
+    return bool(re.fullmatch(r"[\d, ]+", str(name)))
+
+
 def _column(headers: Sequence[str], role: str, name: str | int) -> int:
     if isinstance(name, str):
         name = name.strip()

@@ -298,13 +298,8 @@ def _column(values: list[Any]) -> pl.Series:
     if list not in set(map(type, values)):
         return _text(values)
     lists = [one if isinstance(one, list) else [] if one is None else [one] for one in values]
-    rows = np.repeat(np.arange(len(lists)), [len(one) or 1 for one in lists])
-    flat = _text([item for one in lists for item in one or [None]])
-    return (
-        pl.DataFrame({"row": rows, "item": flat})
-        .group_by("row", maintain_order=True)
-        .agg(pl.col("item").drop_nulls())["item"]
-    )
+    texts = [[_encodable(str(item)) for item in one if item is not None] for one in lists]
+    return pl.Series(texts, dtype=pl.List(pl.String))
 
 
 def _text(values: list[Any]) -> pl.Series:

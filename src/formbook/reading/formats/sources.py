@@ -88,8 +88,8 @@ def _of_text(
 ) -> list[Sheet]:
     """A header settles it, since a table's cells may quote a game's record or a sentence."""
     top = split_top(data, find_header)
-    if not top.finds_header and records.is_record(data):
-        return [replace(records.record_sheet(data, name), is_table=False)]
+    if not top.finds_header and (record := records.record_sheet(data, name)) is not None:
+        return [record]
     if is_json(data):
         return json_sheets(data, name, find_header)
     is_headed = top.header.rows and sum(map(bool, map(role_of, top.header.titles))) > 1
@@ -103,8 +103,7 @@ def _of_text(
     marked = {mark: split_top(sample.replace(mark, b"\t"), find_header) for mark in marks}
     splits = [split_top(tabbed(sample, WIDE_SPACE), find_header), *marked.values()]
     if not any(split.finds_header for split in splits) and is_typed(data):
-        sheet = typed_sheet(data, name, options.dates, options.codes.get("0-0"))
-        return [replace(sheet, is_table=False)]
+        return [typed_sheet(data, name, options.dates, options.codes.get("0-0"))]
     for mark, split in marked.items():
         # Beside a commoner separator, the mark may be part of a name.
         is_regular = 2 * (split.rows_of_usual_width - top.rows_of_usual_width) >= len(split.rows)

@@ -209,7 +209,7 @@ def _question(
         if at < len(sheet.headers)
     ]
     says = " ".join(sheet.says(row, used) for row in rows)
-    return Ambiguous(sheet.source, f"{says} {asked}", [*answers, *more], otherwise)
+    return sheet.ask(f"{says} {asked}", *answers, *more, otherwise=otherwise)
 
 
 def _telling_lines(stories: list[dict[int, str]]) -> list[int]:
@@ -239,11 +239,11 @@ def _ask_for_the_owner(contents: Contents, options: Options, more: list[Answer])
     )
     is_alone = is_alone and not marked_pairs(contents.headers, contents.of_kind("name"))
     if is_alone and not options.owner and not {"player", "team"} & set(map(role_of, sheet.headers)):
-        raise Ambiguous(
-            sheet.source,
+        raise sheet.ask(
             f"{sheet.says(0, opponents)} It names only the opponent. Whose log is this?",
-            [answer('One player\'s, who is to be called "Me"', owner="Me"), *more],
-            f"Give the player's name, as in {option(owner='Ann')}.",
+            answer('One player\'s, who is to be called "Me"', owner="Me"),
+            *more,
+            otherwise=f"Give the player's name, as in {option(owner='Ann')}.",
         )
 
 

@@ -35,12 +35,7 @@ class NothingReadError(InputError):
 
 def checked_matches(sheet: Sheet, options: Options) -> Matches:
     if sheet.doubtful_header and options.header is None and len(sheet.headers) > 1:
-        first = ", ".join(filter(None, sheet.headers if any(sheet.headers) else sheet.top(1)[0]))
-        raise Ambiguous(
-            sheet.source,
-            f"The first row says: {first[:100]}. Is that a header or a result?",
-            [answer("A header", header=True), answer("A result", header=False)],
-        )
+        raise sheet.doubt_about_header("result")
     try:
         table = _understood(sheet, options)
     except NoLayoutError as error:
@@ -98,7 +93,7 @@ def _stop_for_bad_rows(table: Table) -> None:
         raise NothingReadError(
             f"{located(sheet.source, cause)}\nNo match is left to rate. {way_out}"
         )
-    raise Ambiguous(sheet.source, cause, answers, f"Fix the {sheet.unit}.")
+    raise sheet.ask(cause, *answers, otherwise=f"Fix the {sheet.unit}.")
 
 
 def check_unread_tabs(parts: list[tuple[Sheet, Matches]]) -> None:

@@ -125,6 +125,4 @@ def _question(table: Table, role: str, codes: dict[str, int]) -> Ambiguous:
         answers.append(
             answer(f"{sheet.title(layout[role])} doesn't say who won", columns={role: None})
         )
-    return Ambiguous(
-        sheet.source, f"{sheet.says(row, [*layout.named, layout[role]])} Who won?", answers
-    )
+    return sheet.ask(f"{sheet.says(row, [*layout.named, layout[role]])} Who won?", *answers)

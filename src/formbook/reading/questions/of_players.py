@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from formbook.names import fold
-from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.ambiguous import Ambiguous, answer, either
 from formbook.reading.cells.lists import team_joins
 from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
@@ -94,13 +94,18 @@ def partners_left_out(table: Table) -> Ambiguous | None:
         choice = {role: own[role] + some for role, some in parts}
         choices += [choice] * (choice not in choices)
     row = int(np.argmax(table.kept & sheet.column(more[0]).is_not_null().to_numpy()))
-    answers = [
+    return _who_played(table, row, [*choices, own], *more)
+
+
+def _who_played(
+    table: Table, row: int, choices: list[dict[str, list[int]]], *more: int
+) -> Ambiguous:
+    sheet = table.sheet
+    answers = (
         answer(sides_in(sheet, row, *one.values()), columns=columns_for(sheet, one))
-        for one in (*choices, own)
-    ]
-    return Ambiguous(
-        sheet.source, f"{sheet.says(row, [*layout.named, *more])} Who played?", answers
+        for one in choices
     )
+    return sheet.ask(f"{sheet.says(row, [*table.layout.named, *more])} Who played?", *answers)
 
 
 def two_names_for_one(table: Table) -> Ambiguous | None:
@@ -118,15 +123,9 @@ def two_names_for_one(table: Table) -> Ambiguous | None:
     # A slip or two in the spelling must not hide it.
     if len(companions) == len(pairs) or sum(map(len, companions)) > 1.2 * len(names):
         return None
-    choices = [
-        {role: layout.roles[role][part] for role in layout.pair}
-        for part in (slice(1), slice(1, 2), slice(2))
-    ]
-    answers = [
-        answer(sides_in(sheet, rows[0], *one.values()), columns=columns_for(sheet, one))
-        for one in choices
-    ]
-    return Ambiguous(sheet.source, f"{sheet.says(rows[0], layout.named)} Who played?", answers)
+    parts = (slice(1), slice(1, 2), slice(2))
+    choices = [{role: layout.roles[role][part] for role in layout.pair} for part in parts]
+    return _who_played(table, rows[0], choices)
 
 
 def several_names_in_a_cell(table: Table) -> Ambiguous | None:
@@ -150,7 +149,7 @@ def several_names_in_a_cell(table: Table) -> Ambiguous | None:
     answers += [answer("Players who tied", groups="ties")] * (
         is_ranked or layout.pair[:1] == ("winner",)
     )
-    return Ambiguous(sheet.source, f'Some cells are like "{name}". What is that?', answers)
+    return sheet.ask(f'Some cells are like "{name}". What is that?', *answers)
 
 
 def teams_or_ties(table: Table) -> Ambiguous | None:
@@ -171,14 +170,11 @@ def teams_or_ties(table: Table) -> Ambiguous | None:
     if 2 * np.count_nonzero(suspects) <= len(top):
         return None
     index, who = int(np.argmax(suspects)), "losers" if layout.pair else "winners"
-    return Ambiguous(
-        table.sheet.source,
+    return table.sheet.ask(
         f"{table.sheet.unit.title()} {top.facts['line'][index]} has several {who}: "
         f"{in_words(top, index)}. Did they play as a team?",
-        [
-            answer("Yes, it was one team against another", groups="teams"),
-            answer("No, each played alone", groups="ties"),
-        ],
+        answer("Yes, it was one team against another", groups="teams"),
+        answer("No, each played alone", groups="ties"),
     )
 
 
@@ -188,22 +184,17 @@ def spellings_that_meet(table: Table) -> Ambiguous | None:
         return None
     spellings: dict[object, dict[str, str]] = defaultdict(dict)
     for row in np.flatnonzero(~table.kept)[:_MOST_ROWS_LOOKED_AT].tolist():
-        match = (
-            row
-            if layout.sides
-            else tuple(sheet.cell(row, at) for at in layout.roles.get("match", []))
-        )
+        keys = (sheet.cell(row, at) for at in layout.roles.get("match", []))
+        match = row if layout.sides else tuple(keys)
         for name in (" ".join(sheet.cell(row, at).split()) for at in layout.named):
             other = spellings[match].setdefault(name.casefold(), name)
             if other != name and table.matches.names.number_of(name) is not None:
-                return Ambiguous(
-                    sheet.source,
-                    f'{sheet.unit.title()} {sheet.lines[row]} has "{other}" and "{name}" in one '
+                return sheet.ask(
+                    f'{sheet.line(row)} has "{other}" and "{name}" in one '
                     "match. Are they two players?",
-                    [
-                        answer("Yes: capitals tell players apart", exact_names=True),
-                        answer("No, they are one player", exact_names=False),
-                    ],
+                    *either(
+                        "exact_names", "Yes: capitals tell players apart", "No, they are one player"
+                    ),
                 )
     return None
 
@@ -216,23 +207,17 @@ def figures_in_brackets(table: Table) -> Ambiguous | None:
     if not shown.str.contains(r"[(\[#@]|^(?:vs?|at)\b").any():
         return None
     bare = fold(without_brackets(shown))
-    seats = pl.DataFrame(
-        {
-            "name": bare.gather(matches.players),
-            "match": np.repeat(np.arange(len(matches)), matches.sizes),
-        }
-    )
+    match_of = np.repeat(np.arange(len(matches)), matches.sizes)
+    seats = pl.DataFrame({"name": bare.gather(matches.players), "match": match_of})
     # Two names that meet in a match are never one player.
     if bare.is_unique().all() or seats.is_duplicated().any():
         return None
     one, other = shown.filter(bare == bare.filter(bare.is_duplicated())[0])[:2]
-    return Ambiguous(
-        table.sheet.source,
+    return table.sheet.ask(
         f'Are "{one}" and "{other}" one player?',
-        [
-            answer("Yes: the rest is a seed, a rating or the like", drop_brackets=True),
-            answer("No, they are two", drop_brackets=False),
-        ],
+        *either(
+            "drop_brackets", "Yes: the rest is a seed, a rating or the like", "No, they are two"
+        ),
     )
 
 

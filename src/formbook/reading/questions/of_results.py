@@ -45,8 +45,8 @@ def _asked(
     layout = table.layout
     roles = ("winner", "loser", "result", "place", *_SCORE_ROLES)
     columns = [*layout.named, *(at for role in roles for at in layout.roles.get(role, [])), *more]
-    return Ambiguous(
-        table.sheet.source, f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", answers
+    return table.sheet.ask(
+        f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", *answers
     )
 
 
@@ -117,20 +117,14 @@ def _why_these_are_no_scores(table: Table) -> str | None:
 
 def golf(table: Table) -> Ambiguous | None:
     sheet, layout = table.sheet, table.layout
-    if (
-        table.options.lower_wins
-        or "score" not in layout.detected
-        or {"place", "result", "winner"} & layout.roles.keys()
-    ):
+    is_stated = {"place", "result", "winner"} & layout.roles.keys()
+    if table.options.lower_wins or is_stated or "score" not in layout.detected:
         return None
-    if "points" in words_of(sheet.headers[layout["score"]]) or not any(
-        _GOLF.fullmatch(squashed(header)) for header in sheet.headers
-    ):
+    is_golf = any(_GOLF.fullmatch(squashed(header)) for header in sheet.headers)
+    if not is_golf or "points" in sheet.words(layout["score"]):
         return None
-    answers = [
-        answer("The lowest", lower_wins=True),
-        answer("The highest", columns=_as_read(table, "score")),
-    ]
+    answers = [answer("The lowest", lower_wins=True)]
+    answers.append(answer("The highest", columns=_as_read(table, "score")))
     return _asked(table, table.kept, "It looks like golf. Which score wins?", answers)
 
 
@@ -347,27 +341,22 @@ def nil_nil(table: Table) -> Ambiguous | None:
     if not rows.any():
         return None
     row = int(np.argmax(rows))
-    column = (
-        None if layout.scores else layout.roles.get("score", layout.roles.get("result", [0]))[0]
-    )
-    code = "0-0" if column is None else table.sheet.cell(row, column)
+    role = "score" if "score" in layout else "result"
+    code = "0-0" if layout.scores else table.sheet.cell(row, layout[role])
     is_a_run = len(table.matches) > 8 and rows[table.kept][-4:].all()
     # In chess it is a double forfeit.
-    is_odd = is_a_run or "white" in words_of(table.sheet.headers[layout.named[0]])
+    is_odd = is_a_run or "white" in table.sheet.words(layout.named[0])
     if code_of(code) in table.options.codes or ((level & ~rows).any() and not is_odd):
         return None
-    if (
-        table.options.literal
-        and np.nanmax(table.facts["score_a", "score_b"].to_numpy()) < _HIGH_SCORE
-    ):
+    if table.options.literal and np.nanmax(table.facts["score_a", "score_b"]) < _HIGH_SCORE:
         # A program's figures are taken as they are, where such a score could be.
         table.verdicts.remark(rows, "0-0 counts as a draw", assumed=True)
         return None
-    answers = [
-        answer("Yes", means={code: "draw"}),
-        answer("No, it was not played", means={code: "skip"}),
-    ]
-    return _asked(table, rows, "Was that a draw?", answers)
+    return _asked(table, rows, "Was that a draw?", _drawn_or_not(code, "No, it was not played"))
+
+
+def _drawn_or_not(code: str, no: str) -> list[Answer]:
+    return [answer("Yes", means={code: "draw"}), answer(no, means={code: "skip"})]
 
 
 def blank_winner(table: Table) -> Ambiguous | None:
@@ -387,10 +376,7 @@ def blank_winner(table: Table) -> Ambiguous | None:
     for at in (layout[role] for role in ("winner", "result", "status") if role in layout):
         said = as_text(sheet.column(at)).fill_null("").str.strip_chars().str.to_lowercase()
         rows &= ~said.is_in([*cells.CALLED_OFF, *table.options.codes, "bye"]).to_numpy()
-    answers = [
-        answer("Yes", means={"": "draw"}),
-        answer("No, it doesn't count", means={"": "skip"}),
-    ]
+    answers = _drawn_or_not("", "No, it doesn't count")
     return _asked(table, rows, "It has no winner. Was it a draw?", answers) if rows.any() else None
 
 
@@ -440,11 +426,8 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
     if not (cells.switches(sheet.column(layout["rated"])) == 0).all():
         return None
     question = "Every match is marked as casual or unrated. Are they to be rated all the same?"
-    return Ambiguous(
-        sheet.source,
-        question,
-        [answer("Yes", columns={"rated": None})],
-        "There is nothing to rate.",
+    return sheet.ask(
+        question, answer("Yes", columns={"rated": None}), otherwise="There is nothing to rate."
     )
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
-from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.ambiguous import Ambiguous, answer, either
 from formbook.reading.cells import values as cells
 from formbook.reading.columns.roles import checked_roles
 from formbook.reading.columns.words import words_of
@@ -44,7 +44,7 @@ def key_too_wide(table: Table) -> Ambiguous | None:
     question = f"{table.verdicts.cause_of(faults)} What tells one match from another?"
     if table.kept.mean() > 0.75:
         answers.append(answer("Nothing: skip the matches that have a player twice", skip_bad=True))
-    return Ambiguous(sheet.source, question, answers)
+    return sheet.ask(question, *answers)
 
 
 def key_repeats(table: Table) -> Ambiguous | None:
@@ -65,7 +65,7 @@ def key_repeats(table: Table) -> Ambiguous | None:
         # Numbers may begin again each season, where an id stands for one match only.
         if 5 * follows.sum() >= len(rows) > 0:
             return _one_match_or_more(table, int(rows[np.argmax(follows)]), [key])
-        if "id" in words_of(sheet.headers[key]) and (twice := again.all(axis=0)).any():
+        if "id" in sheet.words(key) and (twice := again.all(axis=0)).any():
             return _one_match_or_more(table, int(rows[np.flatnonzero(twice)[-1]]), [key])
     if "date" in table.facts and "score_a" in table.facts and len(table.matches.names) > 2:
         same = (
@@ -83,17 +83,14 @@ def _one_match_or_more(table: Table, row: int, key: list[int]) -> Ambiguous:
     sheet, layout = table.sheet, table.layout
     sides = {role: layout.roles[role] for role in layout.pair}
     what = sheet.title(key[0]) if len(key) == 1 else "sides, date and score"
-    return Ambiguous(
-        sheet.source,
+    return sheet.ask(
         f"{sheet.says(row, [*key, *layout.used])} An earlier row has the same {what}. "
         "Are they one match?",
-        [
-            answer(
-                "Yes, and the side that won more of its rows won it",
-                columns=columns_for(sheet, {"match": key} | sides),
-            ),
-            answer("No, each row is a match", columns={"match": None}),
-        ],
+        answer(
+            "Yes, and the side that won more of its rows won it",
+            columns=columns_for(sheet, {"match": key} | sides),
+        ),
+        answer("No, each row is a match", columns={"match": None}),
     )
 
 
@@ -119,14 +116,10 @@ def told_from_both_sides(table: Table) -> Ambiguous | None:
         is_in_doubt &= len(table.matches.names) > 2
     if twice is None or not is_in_doubt:
         return None
-    return Ambiguous(
-        sheet.source,
+    return sheet.ask(
         f"{sheet.says(int(np.argmax(twice)), layout.used)} An earlier row says the same from the "
         "other side. Are they one match?",
-        [
-            answer("Yes, so count such rows once", mirrored=True),
-            answer("No, each row is a match", mirrored=False),
-        ],
+        *either("mirrored", "Yes, so count such rows once", "No, each row is a match"),
     )
 
 
@@ -154,7 +147,7 @@ def both_ways_round(table: Table) -> Ambiguous | None:
     ]
     question = f"{sheet.says(0)} Every pair stands both ways round. Which rows are matches?"
     every_row = answer("Every row", columns=sides)
-    return Ambiguous(sheet.source, question, [*answers, every_row]) if answers else None
+    return sheet.ask(question, *answers, every_row) if answers else None
 
 
 def counts_of_matches(table: Table) -> Ambiguous | None:
@@ -163,12 +156,11 @@ def counts_of_matches(table: Table) -> Ambiguous | None:
         counts = sheet.numbers(at)
         numbers_the_rows = len(counts) > 2 and (counts[1:] == counts[:-1] + 1).all()
         if ((counts > 1) | (counts == 0)).any() and not numbers_the_rows:
-            return Ambiguous(
-                sheet.source,
+            return sheet.ask(
                 f"{sheet.says(0, [at, *table.layout.used])} {sheet.title(at)} may say how many "
                 "matches a row stands for. Does it?",
-                [answer("No, each row is one match", columns=sides)],
-                "Give each match a row of its own.",
+                answer("No, each row is one match", columns=sides),
+                otherwise="Give each match a row of its own.",
             )
     return None
 
@@ -181,14 +173,11 @@ def order_within_a_day(table: Table) -> Ambiguous | None:
     # One late row below a night's matches is no sign that the night was written backwards.
     if not len(falls) or is_newest_first(steps) or (steps > 0).any() or falls[0] == len(steps) - 1:
         return None
-    return Ambiguous(
-        table.sheet.source,
+    return table.sheet.ask(
         f"{table.sheet.unit.title()} {table.matches.facts['line'][int(falls[0]) + 1]} has an "
         "earlier date than those above it. In what order are one day's matches listed?",
-        [
-            answer("As they were played", newest_first=False),
-            answer("The newest first", newest_first=True),
-        ],
+        answer("As they were played", newest_first=False),
+        answer("The newest first", newest_first=True),
     )
 
 

@@ -99,7 +99,7 @@ def _winners(
         return f'the winner "{winner}" is none of the players ({", ".join(playing)}).{near}'
 
     for column in layout.roles["winner"]:
-        meant = cells.winner_words(sheet.column(column))
+        meant = cells.per_word(sheet.column(column), cells.winner_word)
         strangers = np.zeros(len(sheet), bool)
         for winners in named_players(_by_name(sheet, layout, column, names), names):
             hits = [reduce(np.logical_or, (seat == winners for seat in side)) for side in sides]

@@ -2,7 +2,7 @@
 
 from datetime import date
 from functools import partial, reduce
-from itertools import combinations
+from itertools import chain, combinations, product
 
 import numpy as np
 import polars as pl
@@ -12,7 +12,7 @@ from formbook.names import Names
 from formbook.reading.cells.lists import JOINS, listed, members, team_joins, teams
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import NoLayoutError
-from formbook.reading.options import Options
+from formbook.reading.options import Groups, Options
 from formbook.reading.rows.by_field import field_places
 from formbook.reading.rows.facts import read_facts
 from formbook.reading.rows.grounds import (
@@ -48,26 +48,18 @@ from formbook.reading.sheet import Sheet
 def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Table:
     sheet = verdicts.sheet
     sides, names = read_sides(layout, options, verdicts)
-    present = [reduce(np.maximum, side) >= 0 for side in sides]
-    enough = present[0] & present[1] if len(sides) == 2 else np.sum(present, axis=0) >= 2
-    _skip_other_rows(layout, sides, names, enough, options, verdicts)
-    drop_repeats(sides, names, verdicts)
+    enough = skip_other_rows(layout, sides, names, options, verdicts)
     if not layout.pair:
         verdicts.skip(~enough, "fewer than two players")
         places, won = field_places(layout, sides, names, options, verdicts)
         if options.groups == "teams" and "ranking" not in layout and max(map(len, sides)) == 1:
             won = won or [place == np.fmin.reduce(places) for place in places]
-            verdicts.skip(np.sum(won, axis=0) % np.sum(present, axis=0).clip(1) == 0, "no team won")
+            present = np.sum([side[0] >= 0 for side in sides], axis=0)
+            verdicts.skip(np.sum(won, axis=0) % present.clip(1) == 0, "no team won")
             sides, places = _two_teams(sides, won)
         facts = read_facts(layout, options, verdicts)
-        return Table(
-            layout,
-            options,
-            verdicts,
-            _matches(sides, names, places, facts, options, verdicts),
-            sides,
-        )
-
+        matches = kept_matches(sides, names, places, facts, ~verdicts.dropped, options.groups)
+        return Table(layout, options, verdicts, matches, sides)
     results, stated = first_side_results(layout, sides, names, options, verdicts, enough)
     facts = read_facts(layout, options, verdicts)
     facts = facts.hstack(scores_by_match(sheet, layout, options, results))
@@ -109,26 +101,24 @@ def _between_two(
     if options.weighted:
         facts = facts.hstack(fractions_in(results))
     places = [(results < 0.5).view(np.int8), (results > 0.5).view(np.int8)]
-    return _matches(sides, names, places, facts, options, verdicts)
+    return kept_matches(sides, names, places, facts, ~verdicts.dropped, options.groups)
 
 
-def _matches(
+def kept_matches(
     sides: Sides,
     names: Names,
     places: list[Array],
     facts: pl.DataFrame,
-    options: Options,
-    verdicts: Verdicts,
+    kept: Array,
+    groups: Groups | None = None,
 ) -> Matches:
     players = np.stack([member for side in sides for member in side], axis=1)
     seat_places = np.stack(
         [place for side, place in zip(sides, places, strict=True) for _ in side], axis=1
     )
-    if verdicts.dropped.any():
-        kept = ~verdicts.dropped
+    if not kept.all():
         players, seat_places, facts = players[kept], seat_places[kept], facts.filter(kept)
-    tied = options.groups == "ties"
-    if tied:
+    if tied := groups == "ties":
         facts = facts.drop("score_a", "score_b", "sets", strict=False)
     leads = np.array([member == 0 or tied for side in sides for member in range(len(side))])
     return Matches.of_sides(names, players, seat_places, leads, facts)
@@ -160,22 +150,26 @@ def read_sides(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[Si
     return [[next(remaining) for _ in side] for side in columns], names
 
 
-def _skip_other_rows(
-    layout: Layout, sides: Sides, names: Names, enough: Array, options: Options, verdicts: Verdicts
-) -> None:
+def skip_other_rows(
+    layout: Layout, sides: Sides, names: Names, options: Options, verdicts: Verdicts
+) -> Array:
+    """Skips headings, totals, byes and the like. Returns the rows with two sides or more."""
+    present = [reduce(np.maximum, side) >= 0 for side in sides]
+    enough: Array = present[0] & present[1] if len(sides) == 2 else np.sum(present, axis=0) >= 2
     leaders = [side[0] for side in sides]
     if options.literal:
         skip_non_results(verdicts, ~enough, np.zeros(len(enough), bool))
-        return
-    titles = [verdicts.sheet.headers[side[0]] for side in layout.sides]
-    if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
-        skip_non_results(verdicts, suspects, without_players(leaders, names))
-    if layout.names_in_header:
-        skip_totals(verdicts, layout.named)
-    skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
-    if not enough.all():
-        seats = [member for side in sides for member in side]
-        verdicts.skip(~enough & (np.min(seats, axis=0) == BYE), "a bye")
+    else:
+        titles = [verdicts.sheet.headers[side[0]] for side in layout.sides]
+        if (suspects := without_sure_names(leaders, names, titles) | ~enough).any():
+            skip_non_results(verdicts, suspects, without_players(leaders, names))
+        if layout.names_in_header:
+            skip_totals(verdicts, layout.named)
+        skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
+        if not enough.all():
+            verdicts.skip(~enough & (np.min([*chain(*sides)], axis=0) == BYE), "a bye")
+    _drop_repeats(sides, names, verdicts)
+    return enough
 
 
 def _present(sheet: Sheet, column: int) -> pl.Series:
@@ -192,7 +186,7 @@ def _two_teams(sides: Sides, won: list[Array]) -> tuple[Sides, list[Array]]:
     ], [np.full(len(won[0]), place) for place in (0, 1)]
 
 
-def drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
+def _drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
     """Someone who fills two positions of a team plays once. On two sides, it is no match."""
     for side in sides:
         for earlier, later in combinations(range(len(side)), 2):
@@ -204,8 +198,6 @@ def drop_repeats(sides: Sides, names: Names, verdicts: Verdicts) -> None:
         twice = np.where(seats[:, 1:] == seats[:, :-1], seats[:, 1:], NOBODY).max(axis=1)
         verdicts.skip(twice >= 0, partial(on_both_sides, names, twice))
         return
-    for one, other in combinations(sides, 2):
-        for member in one:
-            for rival in other:
-                if (same := member == rival).any():
-                    verdicts.skip(same & (member >= 0), partial(on_both_sides, names, member))
+    for member, rival in product(*sides) if len(sides) == 2 else ():
+        if (same := member == rival).any():
+            verdicts.skip(same & (member >= 0), partial(on_both_sides, names, member))

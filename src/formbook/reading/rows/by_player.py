@@ -13,7 +13,7 @@ from formbook.reading.cells import values as cells
 from formbook.reading.columns.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.rows.facts import read_facts
-from formbook.reading.rows.finishes import Finishes, read_finishes
+from formbook.reading.rows.finishes import Winners, read_finishes
 from formbook.reading.rows.non_results import skip_non_results, without_sure_names
 from formbook.reading.rows.players import on_both_sides, seat_numbers
 from formbook.reading.rows.scores import scores_by_player
@@ -37,8 +37,7 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Tabl
     if unsure.any():
         keyless |= sheet.column(layout["match"]).is_null().to_numpy() if "match" in layout else True
     skip_non_results(verdicts, unsure | (players < 0), keyless)
-    finishes = read_finishes(layout, options, verdicts, players, names)
-    places = finishes.places
+    places, winners = read_finishes(layout, options, verdicts, players, names)
     verdicts.reject(players < 0, "the player's name is missing", "player")
     facts = read_facts(layout, options, verdicts)
     weights = _weights(layout, verdicts)
@@ -48,13 +47,14 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Tabl
         verdicts.notes.append(f"All rows {rows}are read as one match.")
     teams = sheet.column(layout["team"]) if "team" in layout else None
     if teams is None and options.groups == "teams":
-        teams = pl.Series(finishes.winners.won if finishes.winners else places)
+        teams = pl.Series(winners.won if winners else places)
     seating = seat_rows(layout, facts, teams, players if options.blocks else None, verdicts)
-    if finishes.winners and teams is not None and seating.apart_from_teammates(places).any():
+    if winners and teams is not None and seating.apart_from_teammates(places).any():
         # Such scores are each player's own, and rank no team.
-        places = np.where(finishes.winners.won, 0.0, 1.0)
+        places = np.where(winners.won, 0.0, 1.0)
     if len(seating.starts) > 1:
-        _judge_winners(seating, finishes, verdicts)
+        if winners:
+            _judge_winners(seating, winners, verdicts)
         _judge_matches(seating, players, places, weights, names, verdicts)
         facts = _with_whole_match_figures(seating, facts, layout, verdicts)
     if seating.of(verdicts.dropped).any():
@@ -119,10 +119,8 @@ def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
     return np.where(np.isnan(weights), 1.0, weights)
 
 
-def _judge_winners(seating: Seating, finishes: Finishes, verdicts: Verdicts) -> None:
-    if finishes.winners is None:
-        return
-    count, (won, names_another, says_anything) = len(verdicts.dropped), finishes.winners
+def _judge_winners(seating: Seating, winners: Winners, verdicts: Verdicts) -> None:
+    count, (won, names_another, says_anything) = len(verdicts.dropped), winners
     undecided = ~seating.matches_with(won)
     verdicts.reject(
         seating.rows_of(seating.in_matches(undecided), count) & names_another,

@@ -25,27 +25,16 @@ class Winners(NamedTuple):
     says_anything: Array
 
 
-class Finishes(NamedTuple):
-    # Lower is better.
-    places: Array
-    winners: Winners | None = None
-
-
 def read_finishes(
     layout: Layout, options: Options, verdicts: Verdicts, players: Array, names: Names
-) -> Finishes:
-    """Plain places outrank all else. A marked winner is ahead of the rest, whom scores may rank."""
+) -> tuple[Array, Winners | None]:
+    """Lower is better. Plain places outrank a marked winner, who is ahead of whom scores rank."""
     role, places = _figures(layout, options, verdicts)
-    if "winner" not in layout:
-        return Finishes(places)
-    winners = _winners(layout, options, verdicts, players, names)
-    if role == "place" and "place" not in layout.doubtful:
-        return Finishes(places)
-    if role:
-        winners = winners._replace(
-            says_anything=winners.says_anything | (places < cells.UNFINISHED)
-        )
-    return Finishes(np.where(winners.won, cells.FIRST, places), winners)
+    if "winner" not in layout or (role == "place" and "place" not in layout.doubtful):
+        return places, None
+    won, names_another, said = _winners(layout, options, verdicts, players, names)
+    is_ranked = (places < cells.UNFINISHED) & bool(role)
+    return np.where(won, cells.FIRST, places), Winners(won, names_another, said | is_ranked)
 
 
 def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str, Array]:

@@ -1,6 +1,7 @@
 """Rows that only dress a sheet: blanks, rules, totals, notes and further headers."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 import polars as pl
@@ -35,16 +36,11 @@ def is_total(column: pl.Series) -> Array:
 def without_sure_names(sides: Sequence[Array], names: Names, titles: Sequence[str]) -> Array:
     """Rows in which every side is blank, a header, a word for a total, or a stray figure."""
     words = "|".join([_TOTAL, _HEADER_WORD, *(pl.escape_regex(title) for title in titles)])
-    odd = names.shown.str.contains(f"(?i)^(?:{words}|{_FIGURE})$")
-    if any(names.shown[int(side[0])].isdigit() for side in sides if len(side) and side[0] >= 0):
-        # Players are known by number here.
-        odd = names.shown.str.contains(f"(?i)^(?:{words})$")
-    if not odd.any():
-        return np.zeros(len(sides[0]), bool)
-    # An empty seat has a negative number.
-    by_number = np.append(odd.to_numpy(), [True, True])
-    rows: Array = np.logical_and.reduce([by_number[side] for side in sides])
-    return rows
+    # Players may be known by number.
+    if not any(names.shown[int(side[0])].isdigit() for side in sides if len(side) and side[0] >= 0):
+        words += f"|{_FIGURE}"
+    odd = names.shown.str.contains(f"(?i)^(?:{words})$").to_numpy()
+    return _on_every_side(odd, sides) if odd.any() else np.zeros(len(sides[0]), bool)
 
 
 def without_players(sides: Sequence[Array], names: Names) -> Array:
@@ -52,9 +48,13 @@ def without_players(sides: Sequence[Array], names: Names) -> Array:
     seats = np.concatenate(sides)
     once = np.bincount(seats[seats >= 0], minlength=len(names)) == 1
     figures = names.shown.str.contains(f"(?i)^{_FIGURE}$").to_numpy()
-    by_number = np.append(is_total(names.shown) | (figures & once), [True, True])
-    rows: Array = np.logical_and.reduce([by_number[side] for side in sides])
-    return rows
+    return _on_every_side(is_total(names.shown) | (figures & once), sides)
+
+
+def _on_every_side(odd: Array, sides: Sequence[Array]) -> Array:
+    """The rows whose sides are each an odd name or an empty seat, which has a negative number."""
+    by_number = np.append(odd, [True, True])
+    return reduce(np.logical_and, (by_number[side] for side in sides))
 
 
 def skip_labels(verdicts: Verdicts, sides: Sequence[Array], names: Names, facts: set[int]) -> None:

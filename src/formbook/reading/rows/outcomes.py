@@ -13,7 +13,6 @@ from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text, per_value
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options, code_of
 from formbook.reading.rows.facts import status_words, switch
 from formbook.reading.rows.grounds import AWAY, grounds_in
@@ -217,7 +216,7 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
         return turned(results) if layout.away_first else results.copy()
     codes, values = sheet.distinct(at)
     said = fold(values)
-    if {"won", "win"} & set(words_of(sheet.headers[at])) and said.is_in(["", *_TICKS]).all():
+    if {"won", "win"} & sheet.words(at) and said.is_in(["", *_TICKS]).all():
         # Under "won", an x is no draw.
         blank = nan if layout.scores or "score" in layout else 0.0
         return np.where((said == "").to_numpy(), blank, 1.0).take(codes)

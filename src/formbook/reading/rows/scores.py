@@ -20,12 +20,10 @@ def scores_by_match(
 ) -> list[pl.Series]:
     """The facts `score_a` and `score_b` on every row, or nothing if no row has them."""
     if layout.scores:
-        a, b = (
-            _total([_figures(sheet, column) for column in columns]) for columns in layout.scores
-        )
+        a, b = (_total([_figures(sheet, at) for at in columns]) for columns in layout.scores)
         if (
             layout.may_be_standings
-            and ((results >= 0) & (np.sign(a - b) != np.sign(results - 0.5))).any()
+            and (np.sign(a - b) != np.sign(results - 0.5))[results >= 0].any()
         ):
             return []
         return _as_facts(a, b, options)

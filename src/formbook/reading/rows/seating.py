@@ -108,13 +108,9 @@ def _blocks(keys: list[int], players: list[int]) -> list[int]:
 def _key(column: pl.Series) -> pl.Series:
     """People write a key once, on a match's first row, and not always in the same way."""
     if column.dtype.is_integer():
-        return column.forward_fill() if column.has_nulls() else column
+        return column.forward_fill()
     (codes,), _, _ = number_players([column], exact=False)
-    return (
-        pl.Series(codes).replace(-1, None).forward_fill()
-        if codes.min(initial=0) < 0
-        else pl.Series(codes)
-    )
+    return pl.Series(codes).replace(-1, None).forward_fill()
 
 
 def _within(rows: Array | None, order: Array | None) -> Array | None:
@@ -140,6 +136,5 @@ def _grouped(keys: pl.DataFrame) -> tuple[Array | None, Array]:
 
 
 def _rises(column: pl.Series) -> bool:
-    return not column.has_nulls() and bool(
-        (np.diff(column.to_physical().to_numpy().astype(np.int64)) > 0).all()
-    )
+    numbers = column.to_physical().to_numpy()
+    return not column.has_nulls() and bool((numbers[1:] > numbers[:-1]).all())

@@ -48,9 +48,7 @@ class Table:
     @cached_property
     def unused(self) -> list[int]:
         used = {*self.layout.used, *self.layout.marks}
-        return [
-            at for at in range(len(self.sheet.headers))[:MOST_SAMPLED_COLUMNS] if at not in used
-        ]
+        return sorted({*range(len(self.sheet.headers))[:MOST_SAMPLED_COLUMNS]} - used)
 
     @cached_property
     def like_players(self) -> list[int]:

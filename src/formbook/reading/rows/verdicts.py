@@ -82,7 +82,7 @@ class Verdicts:
         cause += "" if cause[-1] in ".?" else "."
         if more := sum(len(fault.rows) for fault in faults) - 1:
             cause += f" {plural(more, 'later ' + self.sheet.unit)} can't be read either."
-        return f"{self.sheet.unit.title()} {self.sheet.lines[rows[0]]}: {cause}"
+        return f"{self.sheet.line(rows[0])}: {cause}"
 
     def _words(self, reason: Reason, rows: Array) -> list[str]:
         if isinstance(reason, str):

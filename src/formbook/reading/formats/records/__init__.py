@@ -1,12 +1,9 @@
 """Files that game programs write: PGN, FIDE's TRF, and backgammon match files.
 
-`is_record` looks at the top of a file, and `record_sheet` gives its results as a `Sheet`. Both take
-UTF-8 whose lines end in a line feed. A sheet may have no rows, as when its one match is unfinished.
+They come as UTF-8 whose lines end in a line feed. A sheet may have no rows, as when its one match
+is unfinished.
 """
 
-from collections.abc import Callable
-
-from formbook.errors import InputError
 from formbook.reading.formats.records import mat, pgn, sgf, trf
 from formbook.reading.sheet import Sheet
 
@@ -21,22 +18,8 @@ _FORMATS = (
 )
 
 
-def is_record(data: bytes) -> bool:
-    return _reader_of(data) is not None
-
-
-def record_sheet(data: bytes, source: str) -> Sheet:
-    reader = _reader_of(data)
-    if reader is None:
-        raise InputError(f"{source} is not PGN, TRF or a backgammon match file.")
-    return reader(data, source)
-
-
-def _reader_of(data: bytes) -> Callable[[bytes, str], Sheet] | None:
-    """The format whose sign comes first, since a comment may quote anything."""
-    found = [
-        (start.start(), index)
-        for index, (sign, _) in enumerate(_FORMATS)
-        if (start := sign.search(data, 0, _SAMPLE_BYTES))
-    ]
-    return _FORMATS[min(found)[1]][1] if found else None
+def record_sheet(data: bytes, source: str) -> Sheet | None:
+    """By the format whose sign comes first, since a comment may quote anything."""
+    signs = ((sign.search(data, 0, _SAMPLE_BYTES), read) for sign, read in _FORMATS)
+    readers = {found.start(): read for found, read in signs if found}
+    return readers[min(readers)](data, source) if readers else None

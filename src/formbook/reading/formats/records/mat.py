@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from formbook.reading.formats.records.backgammon import Match, match_sheet
-from formbook.reading.formats.records.lines import lines_of
+from formbook.reading.formats.records.rows import lines_of
 from formbook.reading.sheet import Sheet
 
 _LENGTH_LINE = (

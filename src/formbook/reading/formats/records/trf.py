@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from formbook.reading.formats.records.lines import lines_of
-from formbook.reading.formats.records.rows import Rows
+from formbook.reading.formats.records.rows import Rows, lines_of
 from formbook.reading.sheet import Sheet
 
 SIGN = re.compile(rb"(?m)^001 [ \d]{3}\d [^\n]{60,}?\d[.,]\d\b|^012 [^\n]*\n(?:0[2-9]2|XX[A-Z])\s")
