@@ -80,8 +80,8 @@ def build_demo(seed: int = 7) -> Demo:
     user = User.objects.create_user(demo.username, password=demo.password)
     club.officers.add(user)
     officer = Actor(officer_of=frozenset([club.pk]), user_id=user.pk)
-    members = Player.objects.filter(name__in=names[_CLUBS[0][3]]).order_by("pk")
-    strength_of = {player.pk: strengths[names.index(player.name)] for player in members}
+    regulars = Player.objects.filter(name__in=names[_CLUBS[0][3]]).order_by("pk")
+    strength_of = {player.pk: strengths[names.index(player.name)] for player in regulars}
     for name, days_ago, settings, entrants, matches_played in _CUPS:
         day = today - timedelta(days_ago)
         cup = Event(club=club, game=done.game, name=name, date=day, settings=settings)
