@@ -144,3 +144,16 @@ def test_teams_and_fields(results):
         ]
     found = fb.reproduce(rows, {name: round(each.mu, 2) for name, each in states.items()})
     assert (found.fit, found.system) == ("exact", fb.TrueSkill(draw_probability=0))
+
+
+@pytest.mark.parametrize(
+    ("centre", "spread"),
+    [(0, 1e-4), (-3000, 100), (0.5, 0.2), (0, 2e8), (9e8, 1)],
+)
+def test_a_table_on_any_scale_gets_an_answer(centre, spread):
+    draw = random.Random(4)
+    results = played(draw, size=(8, 30))
+    table = {name: draw.gauss(centre, spread) for name in elo_ratings(results, 0, 1)}
+    assert fb.reproduce(results, table).fit == "none"
+    with pytest.raises(fb.InputError, match="the same rating"):
+        fb.reproduce(results, dict.fromkeys(table, centre))

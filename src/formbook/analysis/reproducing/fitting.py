@@ -48,7 +48,7 @@ def fit(
         scale = max(tolerance, float(np.median(np.abs(misses))))
         return float(np.log(misses**2 + scale**2).mean() / 2 - np.log(tolerance))
 
-    point = np.array(list(guesses.values()), float)
+    point = np.clip(list(guesses.values()), low, high)
     misses, slopes = misses_at(point), np.empty((0, 0))
     for _ in range(steps):
         slopes = _slopes(misses_at, point, misses, high)

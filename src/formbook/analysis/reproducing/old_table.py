@@ -49,6 +49,8 @@ class OldTable:
             raise InputError(
                 f"At least {FEWEST_PLAYERS} of the table's players must be in the results.{missing}"
             )
+        if len({rows[name].rating for name in listed}) == 1:
+            raise InputError("Everyone in the table has the same rating, so it shows no settings.")
         names = dict(reversed(spellings))
         return cls(
             listed,
@@ -73,7 +75,7 @@ class OldTable:
 
     @cached_property
     def spread(self) -> float:
-        return float(self.ratings.std()) or 1.0
+        return float(self.ratings.std())
 
     @cached_property
     def tolerance(self) -> float:

@@ -56,8 +56,11 @@ class Plan:
             settings = {name: start / parts for name, parts in _PARTS_OF_START.items()} | settings
         if FIRST_K in settings:
             boost = round(settings.pop(FIRST_K) / max(settings["k"], 1e-9), 9)
-            settings.setdefault("boost", float(np.clip(boost, *self.bounds("boost"))))
-        return self.kind(**settings)
+            settings.setdefault("boost", boost)
+        # What is worked out from other values may be out of bounds, though they are not.
+        return self.kind(
+            **{name: np.clip(each, *self.bounds(name)) for name, each in settings.items()}
+        )
 
     def bounds(self, name: str) -> tuple[float, float]:
         parameter = self.kind.parameter_named("k" if name == FIRST_K else name)

@@ -16,11 +16,18 @@ from formbook.matches import Array
 CHANGE = 3.0
 # What it costs to leave one player unmatched, however narrowly.
 _MISS = 10.0
+_DEARER = 3
 _DIGITS = 6
 _BEAM = 12
 
 
-def misfit(misses: Array, tolerance: float) -> float:
+def cost_of(misses: Array, tolerance: float, digits: float) -> float:
+    """Misses go together more than they seem to, so digits are dearer where some will remain."""
+    is_exact = np.abs(misses).max() <= 2 * tolerance
+    return _misfit(misses, tolerance) + digits * (1 if is_exact else _DEARER)
+
+
+def _misfit(misses: Array, tolerance: float) -> float:
     """Either most ratings are right and a few are wrong, or all are a little off."""
     sizes = np.abs(misses) / tolerance
     return min(float((_MISS + 2 * np.log(sizes[sizes > 1])).sum()), _noise(sizes))
@@ -72,7 +79,7 @@ def round_values(fit: Fit, tolerance: float) -> list[tuple[Values, float]]:
                 step = making_up @ left
                 moved[index + 1 :] -= step
                 left = left - rest @ step
-                total = misfit(left, tolerance) + digits + cost
+                total = cost_of(left, tolerance, digits + cost)
                 grown.append((total, digits + cost, moved))
         beam = sorted(grown, key=lambda entry: entry[0])[:_BEAM]
     return [(dict(zip(names, point.tolist(), strict=True)), digits) for _, digits, point in beam]

@@ -9,7 +9,7 @@ from formbook.analysis.reproducing import fitting
 from formbook.analysis.reproducing.fitting import Fit
 from formbook.analysis.reproducing.old_table import OldTable
 from formbook.analysis.reproducing.plans import Plan, Values
-from formbook.analysis.reproducing.roundness import CHANGE, misfit, round_near, round_values
+from formbook.analysis.reproducing.roundness import CHANGE, cost_of, round_near, round_values
 from formbook.engine.replay import replay, worth_compiling
 from formbook.engine.roster import Roster
 from formbook.matches import Array, Matches
@@ -22,7 +22,7 @@ Opening = Callable[[System], Roster]
 # Every plan gets a few steps. Only the best few get more.
 _FIRST_STEPS, _MORE_STEPS, _PLANS_PURSUED = 3, 12, 5
 _ROUND_SETS_TRIED = 4
-_USUAL_COUNTS = (5, 10, 15, 20, 30, 50)
+_USUAL_COUNTS = (5, 10, 15, 20, 25, 30, 50)
 _MOST_COUNTS = 20
 # One less the correlation, for a table that may have been made after an earlier match.
 _MOST_UNEXPLAINED = 0.03
@@ -119,10 +119,10 @@ class Search:
         ratings = self._ratings(system, plan.caution)
         misses = ratings - table.ratings - is_cut * table.step / 2
         choices = len(plan.held) + is_cut + bool(plan.caution) + plan.is_scaled
-        cost = misfit(misses, table.tolerance) + digits + CHANGE * choices
         if plan.counted:
             count = plan.held[plan.counted]
-            cost += round_near(count)[count]
+            digits += round_near(count)[count]
+        cost = cost_of(misses, table.tolerance, digits + CHANGE * choices)
         agrees = np.abs(misses) <= table.tolerance
         return Candidate(system, plan.caution, is_cut, ratings, agrees, cost, len(self._matches))
 
