@@ -3,12 +3,13 @@
 import pytest
 
 from formbook.site.actions import event_moves, events
+from formbook.site.events.finishes import final_places
 from formbook.site.events.models import Event
 from formbook.site.intake import amend
 from formbook.site.intake.refusals import ConflictError, RefusalError
 from formbook.site.ledger.models import Change, Job
 from tests.site.events.night import ADMIN, NAMES, Night, counted, last_change, phone, undo
-from tests.site.officers.steps import do
+from tests.site.officers.steps import confirm, do, preview, refusal
 from tests.site.support import database, id_of, play
 
 pytestmark = pytest.mark.usefixtures("north")
@@ -160,3 +161,29 @@ def test_an_event_past_its_limits_is_refused():
         events.make_draw(ADMIN, league.id)
     with pytest.raises(RefusalError, match="players is 256"):
         events.set_attendance(ADMIN, league.id, [f"Other {number}" for number in range(206)])
+
+
+def test_the_events_desk_undoes_its_own_results_and_jobs_and_no_others(officer):
+    cup, other = Night("knockout", 4), Night("knockout", ["Ed", "Flo"])
+    desk, swapped = f"/desk/events/{cup.id}", cup.swap("Di", "Cy")
+    cup.win("Ann", "Cy")
+    for change in (last_change(), swapped):
+        do(officer, desk, job="undo", change=change.pk)
+    assert (counted(), cup.ready) == (0, [("Ann", "Di"), ("Bob", "Cy")])
+    refusal(officer, desk, 409, job="undo", change=other.draw_change.pk)
+
+
+def test_a_champion_who_is_undone_is_not_remembered():
+    cup = Night("knockout", 2)
+    for winner, loser in (("Ann", "Bob"), ("Bob", "Ann")):
+        given = cup.walkover(winner, loser)
+        assert final_places(Event.objects.all())[cup.event][id_of(winner)] == 1
+        undo(given)
+
+
+def test_a_report_elsewhere_does_not_spoil_a_preview(officer):
+    cup = Night("knockout", 4)
+    page = preview(officer, f"/desk/events/{cup.id}", job="end")
+    cup.win("Max", "Nan")
+    confirm(officer, page)
+    assert cup.event.state == "finished"

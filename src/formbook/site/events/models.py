@@ -43,7 +43,8 @@ class Event(models.Model):
     earns_points = models.BooleanField(default=True)
     # The ledger's last revision at the draw. A match from before then settles nothing.
     since = models.IntegerField(default=0)
-    # Rises with each change to its rows, so that an undo knows whether anything came after.
+    # The counter's stamp at the last change to its rows. It goes back only if they all do, so an
+    # undo knows whether anything came after, and no two states share one.
     version = models.IntegerField(default=0)
 
     def __str__(self) -> str:

@@ -98,7 +98,7 @@ def save(
             edits.create(writer, rows)
         touch(writer, event)
     else:
-        found.note(event, {"version": event.version + 1})
+        found.note(event, {"version": max(event.version + 1, counter.stamp)})
         _write(found)
     if is_news and called and event.state == Event.State.RUNNING:
         signals.pairings_ready.send(Event, draw=draw, pairings=called)
@@ -108,7 +108,7 @@ def save(
 
 def touch(writer: Writer, event: Event) -> None:
     """Mark an event as changed by a job. This edit also tells the log which event that was."""
-    edits.update(writer, event, version=event.version + 1)
+    edits.update(writer, event, version=max(event.version + 1, writer.stamp))
 
 
 def _write(found: Differences) -> None:

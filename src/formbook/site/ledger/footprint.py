@@ -22,6 +22,8 @@ from formbook.site.ledger.writer import recording_revisions
 _REVISION_NUMBERS = r"^(match|position|twin)$"
 # The last two are a pairing's sides.
 _PLAYER_FIELDS = {"player_id", "a", "b"}
+# An event's rows copy these from the counter.
+_STAMPS = {"version", "since"}
 
 
 class Footprint:
@@ -50,6 +52,7 @@ class Footprint:
         described = []
         for table, row, before, after in edits.values_list("table", "row", "before", "after"):
             values = after or {}
+            values.update(dict.fromkeys(_STAMPS.intersection(values)))
             for field in _PLAYER_FIELDS.intersection(values):
                 ids = values[field] if isinstance(values[field], list) else [values[field]]
                 values[field] = [numbers.get(player, player) for player in ids]

@@ -127,6 +127,11 @@ class Counter(models.Model):
     # Tells one ledger from another that has reached the same number.
     ledger = models.UUIDField(default=uuid4)
 
+    @property
+    def stamp(self) -> int:
+        """A number that rises with every write."""
+        return self.value + self.edits
+
 
 class Change(models.Model):
     """One write: who made it, when and why."""

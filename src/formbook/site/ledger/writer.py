@@ -93,6 +93,10 @@ class Writer:
     def written(self) -> Change | None:
         return self._change if self._change.pk else None
 
+    @property
+    def stamp(self) -> int:
+        return self._counter.stamp
+
     def count_edit(self) -> None:
         """Tell every process to read names, opening ratings and parameters again."""
         self._counter.edits += 1

@@ -1,5 +1,6 @@
 """The page from which an officer runs one event."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +16,7 @@ from formbook.site.actions.events import first_draw
 from formbook.site.clubs.models import new_secret
 from formbook.site.events import draws
 from formbook.site.events.draws import Draw, Paired
+from formbook.site.events.labels import stage_name
 from formbook.site.events.models import Entrant, Event
 from formbook.site.events.redraws import clash_sentences
 from formbook.site.intake.refusals import NotFoundError, RefusalError
@@ -31,7 +33,6 @@ _MOST_OFFERED = 60
 _RECENT_MATCHES = 1000
 _RESULTS_SHOWN = 20
 _CHANGES_SHOWN = 6
-_SECTIONS = {"consolation": "Consolation", "upper": "Upper half", "lower": "Lower half"}
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,7 @@ def event_desk(request: HttpRequest, event: int) -> HttpResponse:
 
 
 def _changes(scope: Scope, event: Event) -> list[tuple[Change, str]]:
-    own = Change.objects.filter(
-        club=event.club_id, edits__table=Event._meta.label_lower, edits__row=event.pk
-    )
-    latest = own.filter(undoes=None, undone_by=None).distinct().order_by("-pk")[:_CHANGES_SHOWN]
+    latest = event_posts.undoable(event).order_by("-pk")[:_CHANGES_SHOWN]
     return [(change, log_entries.headline(scope, change)) for change in latest]
 
 
@@ -152,7 +150,10 @@ def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
     ]
     settled = sorted(
         (each for each in play.drawn if not each.is_open),
-        key=lambda each: (-each.round, -draw.matches.get(each.number, 0)),
+        key=lambda each: (
+            -draw.matches.get(each.number, draw.pairing_rows[each.number].since),
+            each.number,
+        ),
     )
     by_name = sorted(play.entrants, key=lambda each: draw.name(each.player).casefold())
     players = chips(scope, [each.player for each in by_name])
@@ -161,9 +162,9 @@ def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
         "draw": draw,
         "is_on": is_on,
         "key": new_secret(),
-        "ready": [_line(draw, each) for each in ready],
-        "later": [_line(draw, each) for each in sorted(later, key=lambda each: each.round)],
-        "settled": [_line(draw, each) for each in settled],
+        "ready": _lines(draw, ready),
+        "later": _lines(draw, sorted(later, key=lambda each: each.round)),
+        "settled": _lines(draw, settled),
         "waiting": [draw.name(each) for each in play.waiting] if is_on else [],
         "winners": [draw.name(each) for each in play.winners],
         "clashes": clash_sentences(draw),
@@ -176,13 +177,16 @@ def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
     }
 
 
-def _line(draw: Draw, pairing: Paired) -> Line:
-    stage = f"Round {pairing.round}"
-    if pairing.section == "final":
-        stage = "Final" if pairing.round == 1 else "Second final"
-    elif pairing.section in _SECTIONS:
-        stage = f"{_SECTIONS[pairing.section]}, round {pairing.round}"
-    elif draw.play.options.get("boxes", 1) > 1:
-        stage = f"Box {pairing.box}, round {pairing.round}"
-    names = draw.name(pairing.a), draw.name(pairing.b)
-    return Line(pairing, *names, stage, draw.matches.get(pairing.number))
+def _lines(draw: Draw, pairings: Iterable[Paired]) -> list[Line]:
+    last_rounds = {tie.slot.section: tie.slot.round for tie in getattr(draw.play, "bracket", ())}
+    has_boxes = draw.play.options.get("boxes", 1) > 1
+    return [
+        Line(
+            each,
+            draw.name(each.a),
+            draw.name(each.b),
+            f"Box {each.box} · " * has_boxes + stage_name(each, last_rounds),
+            draw.matches.get(each.number),
+        )
+        for each in pairings
+    ]

@@ -5,20 +5,22 @@ from dataclasses import dataclass
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
 from formbook.events.swiss import Swiss
-from formbook.site.actions import event_moves, events
+from formbook.site.actions import event_moves, events, undoing
 from formbook.site.clubs.keys import digest
 from formbook.site.events.models import MOST_ENTRANTS, Event
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.pairing_report import report_pairing
-from formbook.site.intake.refusals import RefusalError
+from formbook.site.intake.refusals import ConflictError, RefusalError
 from formbook.site.intake.service import Status
-from formbook.site.ledger.models import Change
+from formbook.site.ledger.models import EVENT_JOBS, Change, Edit, Revision
 from formbook.site.ledger.scores import Score
+from formbook.site.officers import log_entries
 from formbook.site.officers.previews import JobText, finished, previewed
 from formbook.site.web.converters import parse_id
 from formbook.site.web.picker import NameBox
@@ -75,6 +77,14 @@ def ticks(data: QueryDict) -> tuple[list[int], list[int]]:
     return [each for each in now if each not in before], [
         each for each in before if each not in now
     ]
+
+
+def undoable(event: Event) -> QuerySet[Change]:
+    """Return the jobs on an event that stand, and the single reports that settled its pairings."""
+    jobs = Edit.objects.filter(table=Event._meta.label_lower, row=event.pk).values("change")
+    reports = Revision.objects.filter(number__in=event.pairings.values("match")).values("change")
+    own = Q(pk__in=jobs, job__in=EVENT_JOBS) | Q(pk__in=reports, job="")
+    return Change.objects.filter(own, undone_by=None)
 
 
 def rematches(event: Event, players: int) -> str:
@@ -234,6 +244,24 @@ def _cancel(post: Post) -> HttpResponse:
     )
 
 
+def _undo(post: Post) -> HttpResponse:
+    """An officer's phone in a room can't reach the log, so an event's changes are undone here."""
+    if (change := undoable(post.event).filter(pk=post.number("change")).first()) is None:
+        raise ConflictError("That has been undone already, or is no longer part of this event.")
+    headline = log_entries.headline(post.scope, change)
+    removes_it = change.edits.filter(table=Event._meta.label_lower, before__isnull=True).exists()
+    return previewed(
+        post.request,
+        lambda: undoing.undo(post.scope.actor, change.pk),
+        JobText(heading="Undo this?", summary=f"{headline}.", button="Undo it", done="Undone."),
+        onward=reverse("club-desk-events", args=[post.event.club.slug])
+        if removes_it
+        else post.onward,
+        games=[post.event.game],
+        may_be_undone=False,
+    )
+
+
 _HANDLERS: dict[str, Callable[[Post], HttpResponse]] = {
     "attendance": _attendance,
     "draw": _draw,
@@ -249,4 +277,5 @@ _HANDLERS: dict[str, Callable[[Post], HttpResponse]] = {
     "end": _end,
     "reopen": _reopen,
     "cancel": _cancel,
+    "undo": _undo,
 }

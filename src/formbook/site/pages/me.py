@@ -4,8 +4,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 
+from formbook.site.events.labels import is_league
 from formbook.site.events.next_matches import next_matches
-from formbook.site.pages.events.labels import is_league
 from formbook.site.standings.ranks import row_of, table_with_movement, week_ago
 from formbook.site.standings.rivals import rivals
 from formbook.site.web.identity import remember_player

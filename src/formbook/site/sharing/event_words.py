@@ -3,8 +3,8 @@
 from django.utils.formats import date_format, time_format
 from django.utils.translation import gettext, pgettext
 
+from formbook.site.events.labels import format_name
 from formbook.site.events.models import Event
-from formbook.site.pages.events.labels import format_name
 from formbook.site.pages.events.shown import Board, ShownEvent
 
 

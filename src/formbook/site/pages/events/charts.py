@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from formbook.events.knockout import Tie
+from formbook.site.events import labels
 from formbook.site.events.draws import Paired
 from formbook.site.events.models import Event
-from formbook.site.pages.events import labels
 from formbook.site.pages.events.shown import Row, ShownEvent
 from formbook.wording import local_number
 

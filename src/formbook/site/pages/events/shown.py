@@ -15,10 +15,10 @@ from django.utils.translation import gettext as _
 
 from formbook.events.knockout import Knockout
 from formbook.events.records import Standing, members
+from formbook.site.events import labels
 from formbook.site.events.draws import Draw, Paired, read
 from formbook.site.events.models import Event
 from formbook.site.intake.refusals import NotFoundError
-from formbook.site.pages.events import labels
 from formbook.site.standings.event_chances import chances_of_winning
 from formbook.site.standings.named_match import NamedMatch, rated_match
 from formbook.site.web.scope import Scope, scope_of
@@ -103,10 +103,7 @@ class ShownEvent:
         return {tie.slot.section: tie.slot.round for tie in self.bracket}
 
     def board(self, pairing: Paired) -> Board:
-        section = pairing.section
-        stage = labels.round_name(section, pairing.round, self.last_rounds.get(section, 0))
-        if section in ("consolation", "upper", "lower"):
-            stage = f"{labels.section_name(section)} · {stage}"
+        stage = labels.stage_name(pairing, self.last_rounds)
         if self.event.format == Event.Format.OPEN:
             stage = ""
         return Board(pairing, self.name(pairing.a), self.name(pairing.b), stage)

@@ -5,9 +5,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
+from formbook.site.events import labels
 from formbook.site.events.finishes import final_places
 from formbook.site.events.models import Event
-from formbook.site.pages.events import labels, pulse
+from formbook.site.pages.events import pulse
 from formbook.site.pages.events.shown import ShownEvent
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import scope_of

@@ -1,8 +1,11 @@
 """The words for formats, rounds and tie-breaks."""
 
+from collections.abc import Mapping
+
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from formbook.events.records import Pairing
 from formbook.site.events.models import Event
 
 
@@ -42,6 +45,14 @@ def round_name(section: str, round: int, last: int = 0) -> str:
     if section == "main" and last - round in (1, 2):
         return _("Semi-finals") if last - round == 1 else _("Quarter-finals")
     return _("Round %(number)s") % {"number": round}
+
+
+def stage_name(pairing: Pairing, last_rounds: Mapping[str, int]) -> str:
+    """Name a pairing's round, with its section unless that is the main one."""
+    section = pairing.section
+    stage = round_name(section, pairing.round, last_rounds.get(section, 0))
+    is_apart = section in ("consolation", "upper", "lower")
+    return f"{section_name(section)} · {stage}" if is_apart else stage
 
 
 def tie_break_name(code: str) -> str:
