@@ -21,8 +21,8 @@ from formbook.site.web.templatetags.formbook import in_order
 
 register = template.Library()
 
-# In pixels: an embed's heading and foot, and each of its rows.
-_EMBED_FRAME, _EMBED_ROW = 130, 39
+# In pixels: an embed's heading, summary and foot, and each of its rows.
+_EMBED_FRAME, _EMBED_ROW = 160, 39
 
 
 @dataclass(frozen=True)
