@@ -62,7 +62,8 @@ def either(choices: Collection[object]) -> str:
 
 def local_number(number: str) -> str:
     """Give a number a true minus and the language's decimal mark. It is then only for reading."""
-    return number.replace("-", "−").replace(".", _translator.decimal_mark())
+    number = number.replace("-", "−")
+    return number.replace(".", _translator.decimal_mark()) if "." in number else number
 
 
 def long_date(day: date) -> str:
