@@ -7,7 +7,7 @@ PARALLEL := -n auto
 NEWEST_PYTHON ?= >=3.12,<3.15
 
 # Together these take minutes, so `make test` leaves them to `make test-slow`.
-SLOW := tests/site/events/test_any_night.py \
+SLOW := tests/site/events/test_any_night.py tests/browser/test_running_events.py \
 	tests/installation tests/limits tests/manual tests/site/soak \
 	tests/site/caching/test_every_route.py tests/site/caching/test_processes.py \
 	tests/analysis/test_coverage.py tests/analysis/test_reproduce.py tests/analysis/test_tune.py \

@@ -129,3 +129,9 @@ def test_a_correction_after_the_next_match_is_a_clash(result):
     followed = corrected.correct(clash.later[0].number, None)
     assert not followed.clashes
     assert ((8, 4) if result == 0 else (1, 8)) in pairs(followed.pairings)
+
+
+def test_removing_the_last_seed_keeps_what_has_been_played():
+    event = fb.Knockout(list("ABCDE")).record("B", "C").remove("E")
+    assert [(each.a, each.b) for each in event.pairings] == [("A", "D")]
+    assert event.record("A", "D").record("B", "A").winners == ["B"]

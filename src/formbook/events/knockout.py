@@ -4,7 +4,7 @@ import random
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from formbook.errors import InputError
 from formbook.events import arguments
@@ -101,11 +101,17 @@ class Knockout(Event):
             if tie.pairing and tie.winner != tie.pairing.winner
         ]
 
+    def remove(self, player: Player) -> Self:
+        # Without its last seed the draw might halve, which would renumber what has been played.
+        kept = {"size": self._size()} if any(self._fixed()) else {}
+        return Event.remove(self.resume(self._options | kept, self.entrants, self.drawn), player)
+
     def _kind(self) -> Literal["single", "consolation", "double"]:
         return "consolation" if self._options["consolation"] else "single"
 
     def _size(self) -> int:
-        return 1 << (max(each.seed for each in self._entrants.values()) - 1).bit_length()
+        lines = max(self._options.get("size", 0), *(each.seed for each in self._entrants.values()))
+        return int(1 << (lines - 1).bit_length())
 
     def _slots(self) -> list[Slot]:
         slots = list(slots_for(self._size(), self._kind()))

@@ -173,7 +173,11 @@ def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
         "has_points": not draws.is_knockout(event),
         "present": [each for each in players if each.value not in withdrawn],
         "withdrawn": [each for each in players if each.value in withdrawn],
-        "queued": queries.queue([event.club_id]).count(),
+        "queued": queries.queue([event.club_id])
+        .filter(game=event.game_id, match__gt=event.since)
+        .count()
+        if is_on
+        else 0,
     }
 
 
