@@ -18,6 +18,7 @@ from tests.conftest import cannot_run
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True}
 # Chromium logs a refused form's status as an error.
 _REFUSED = "the server responded with a status of 4"
+_OFFLINE = "ERR_INTERNET_DISCONNECTED"
 
 expect.set_options(timeout=20_000)
 
@@ -51,7 +52,7 @@ def phone(chromium):
     def open_site(server, **options):
         def note_message(message):
             is_refusal = _REFUSED in message.text and "/static/" not in message.location["url"]
-            if message.type == "error" and not is_refusal:
+            if message.type == "error" and not (is_refusal or _OFFLINE in message.text):
                 faults.append(message.text)
 
         def note_request(request):
@@ -96,11 +97,22 @@ def member(new_member):
     return new_member()
 
 
-@pytest.fixture(scope="package")
-def officer_cookies(chromium, demo):
+def _signed_in(chromium, demo):
     with chromium.new_context(base_url=demo.address) as context:
         sign_in(context.new_page(), demo.find(r"username (\S+)"), demo.find(r"password (\S+)"))
         return context.storage_state()
+
+
+@pytest.fixture(scope="package")
+def officer_cookies(chromium, demo):
+    return _signed_in(chromium, demo)
+
+
+@pytest.fixture(scope="module")
+def own_demo(chromium):
+    """A demo for tests that change what others expect, and its officer's cookies."""
+    with serving("--demo") as server:
+        yield server, _signed_in(chromium, server)
 
 
 @pytest.fixture

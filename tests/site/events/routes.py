@@ -1,10 +1,10 @@
-"""The desk's and the API's routes for events."""
+"""The routes of events."""
 
 from formbook.site.actions import events
 from formbook.site.clubs.models import Game
 from formbook.site.clubs.roles import Actor
 from formbook.site.events.models import Event
-from tests.site.calls import OFFICER, Call, form_calls
+from tests.site.calls import MEMBER, OFFICER, Call, form_calls
 
 _DESK = "desk/events/<id:event>"
 _SETTINGS = {
@@ -26,7 +26,19 @@ _JOBS = [
     {"job": "end"},
     {"job": "cancel"},
 ]
+_TAP = {"number": "{pairing}", "players": "{paired}", "result": 1, "score": "", "key": "once"}
 CALLS = [
+    Call("GET", "events", data={"club": "north", "page": 1}),
+    Call("GET", "clubs/<str:club>/events"),
+    *(Call("GET", f"events/<id:event>{page}") for page in ("", "/screen", "/pulse", "/play")),
+    *(
+        Call("GET", f"events/<id:event>{page}", thing="planned")
+        for page in ("", "/screen", "/play")
+    ),
+    Call("GET", "events/<id:event>/play", data={"pairing": "{pairing}", "who": "me"}),
+    Call("POST", "events/<id:event>/check-in", data={"a": "{player}", "namea": "", "mine": "yes"}),
+    Call("POST", "events/<id:event>/check-in", MEMBER, {"a": "{bob}", "here": "yes"}, "planned"),
+    Call("POST", "events/<id:event>/report", data=_TAP),
     Call("GET", "desk/clubs/<str:club>/events", OFFICER, {"page": 1}),
     Call("GET", "desk/clubs/<str:club>/new-event", OFFICER, {"follows": "{event}"}),
     Call("POST", "desk/clubs/<str:club>/new-event", OFFICER, _SETTINGS),
