@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import template
-from django.utils.translation import gettext as _
 
 from formbook.site.clubs.models import Season
 from formbook.site.events.finishes import final_places
@@ -30,10 +29,9 @@ def chance(value: float | None) -> str:
     """Rounding must not make anything look certain."""
     if not value:
         return "–"
-    if value < 0.005 or value >= 0.995:
-        edge = _("under %(share)s") if value < 0.5 else _("over %(share)s")
-        return edge % {"share": percent(0.01 if value < 0.5 else 0.99)}
-    return percent(value)
+    if value < 0.01:
+        return f"<{percent(0.01)}"
+    return f">{percent(0.99)}" if value > 0.99 else percent(value)
 
 
 @register.inclusion_tag("pages/events/of_player.html")
