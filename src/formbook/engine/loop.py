@@ -27,8 +27,9 @@ class Batch:
     count: int
     base: int
     starts: list[int]
-    # Counted from the first dated match of all.
+    # Less `origin`, these count from the first dated match of all.
     days: list[int]
+    origin: int
     lengths: list[int]
     advantaged: list[bool]
     players: list[int]
@@ -98,7 +99,7 @@ def play_matches(
     players, places = batch.players, batch.places
     last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD - 1
     for match in range(batch.count):
-        day, length = batch.days[match], float(batch.lengths[match])
+        day, length = _day(batch, match), float(batch.lengths[match])
         edge = system.advantage * batch.advantaged[match]
         seat = 2 * match
         if shapes is not None:
@@ -146,7 +147,7 @@ def _play_lineup(
     edge: float,
 ) -> None:
     (start, end), lineup = _seats(batch, match), shapes.lineup
-    day, length = batch.days[match], float(batch.lengths[match])
+    day, length = _day(batch, match), float(batch.lengths[match])
     sides = 0
     for seat in range(start, end):
         player = batch.players[seat]
@@ -209,7 +210,7 @@ def forecast_matches(
             player, begins_side = batch.players[seat], True
             state = states[player]
             if last_days is not None:
-                state = _aged(system, state, last_days[player], batch.days[match])
+                state = _aged(system, state, last_days[player], _day(batch, match))
             if shapes is not None:
                 begins_side = shapes.begins_side[seat] != 0
                 lineup.weights[seat - start] = shapes.weights[seat]
@@ -273,6 +274,10 @@ def _seats(batch: Batch, match: int) -> tuple[int, int]:
     return batch.starts[match] - batch.base, batch.starts[match + 1] - batch.base
 
 
+def _day(batch: Batch, match: int) -> int:
+    return batch.days[match] - batch.origin
+
+
 def _aged(system: Arithmetic, state: State, last_day: int, day: int) -> State:
     return system.age(state, day if last_day == NEVER else last_day, day)
 
@@ -295,4 +300,4 @@ def count_outcomes(tally: list[int], batch: Batch) -> None:
                 fetch_early(tally, TALLY_CELLS * batch.players[seat + _SEATS_AHEAD])
             cells = TALLY_CELLS * batch.players[seat]
             tally[cells + outcome_of(places[seat], best, worst)] += 1
-            tally[cells + LAST_DAY] = batch.days[match]
+            tally[cells + LAST_DAY] = _day(batch, match)

@@ -89,11 +89,11 @@ def _replay(
         matches.names, contexts_in(matches) if roster.surroundings else ()
     )
     players = matches.players if numbers is None else numbers[matches.players]
-    days = _day_numbers(roster, matches)
+    days, origin = _days(roster, matches)
     if matches.span:
         roster = replace(roster, span=((roster.span or matches.span)[0], matches.span[1]))
     if roster.first_day == NEVER and len(matches):
-        roster = replace(roster, first_day=int(days[0]))
+        roster = replace(roster, first_day=int(days[0]) - origin)
 
     system, states, tally = roster.system.for_replay(), roster.states, roster.tally.ravel()
     last_days = roster.idle_since() if system.feels_time() else None
@@ -110,7 +110,7 @@ def _replay(
     # Wins and losses are counted on a second core, unless one batch holds them all.
     with ThreadPoolExecutor(1) as counter:
         counting = []
-        for seats, batch, shapes in batches_of(matches, players, days, states.shape[1]):
+        for seats, batch, shapes in batches_of(matches, players, days, states.shape[1], origin):
             trail = _record(Trail, before[seats], after[seats]) if history else None
             wanted = pairs and replace(pairs, starts=pairs.starts[done:])
             arguments = (
@@ -165,20 +165,18 @@ def _plain_seconds(system: Arithmetic, matches: Matches) -> float:
     return seconds * (_SLOWER_WITH_A_POOL if system.new_pool else 1)
 
 
-def _day_numbers(roster: Roster, matches: Matches) -> Array:
-    """No time passes before an undated match."""
+def _days(roster: Roster, matches: Matches) -> tuple[Array, int]:
+    """Each match's day, and the day that counts as 0. No time passes before an undated match."""
     today = roster.day_number(None)
     if not matches.span:
-        return constant(today, len(matches), np.int32)
+        return constant(today, len(matches), np.int32), 0
     check_polars_works()
     origin = ((roster.span or matches.span)[0] - EPOCH).days
-    days = matches.facts["date"].to_physical()
-    numbers: Array = days.fill_null(origin + today).to_numpy() - origin
-    return numbers
+    return matches.facts["date"].to_physical().fill_null(origin + today).to_numpy(), origin
 
 
 def batches_of(
-    matches: Matches, players: Array, days: Array, width: int
+    matches: Matches, players: Array, days: Array, width: int, origin: int = 0
 ) -> Iterator[tuple[slice, Batch, Shapes | None]]:
     """Each batch's seats, and its arrays."""
     lengths = _in_batches(matches.fact("length"), np.int32)
@@ -201,6 +199,7 @@ def batches_of(
             int(start),
             typed(matches.starts[first : last + 1], np.int64),
             day_numbers(rows),
+            origin,
             lengths(rows),
             advantaged(rows).view(np.uint8),
             typed(players[seats], np.int32),
@@ -218,7 +217,7 @@ def _in_batches(column: Array, dtype: type) -> Callable[[slice], Array]:
     """Gives any batch's part of a column, contiguous. A constant is written out only once."""
     if column.strides[0]:
         return lambda rows: np.ascontiguousarray(column[rows], dtype)
-    same: Array = np.ascontiguousarray(column[:_SEATS_IN_A_BATCH], dtype)
+    same: Array = np.ascontiguousarray(column[: _SEATS_IN_A_BATCH // 2 + 1], dtype)
     return lambda rows: same[: rows.stop - rows.start]
 
 

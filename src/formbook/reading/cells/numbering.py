@@ -120,7 +120,8 @@ class _HashTable:
 
     def __init__(self, number_hashes: Callable[..., int]) -> None:
         self._number_hashes, self._count = number_hashes, 0
-        self._slots = np.zeros(2 * _FIRST_TABLE_SIZE, np.int64)
+        # Untouched zeros would fault twice, on being read and then on being written.
+        self._slots = np.full(2 * _FIRST_TABLE_SIZE, 0, np.int64)
 
     def number(self, hashes: Array, numbers: Array) -> Array:
         """Fills in their numbers, and returns which of them came for the first time."""
@@ -138,7 +139,7 @@ class _HashTable:
         kept = np.flatnonzero((keys != 0) & (numbers < self._count))
         known = np.empty(self._count, np.int64)
         known[numbers[kept]] = keys[kept]
-        self._slots, self._count = np.zeros(8 * len(self._slots), np.int64), 0
+        self._slots, self._count = np.full(8 * len(self._slots), 0, np.int64), 0
         self.number(known, np.empty(len(known), np.int32))
 
 
