@@ -110,6 +110,13 @@ def test_an_officers_ticks_leave_alone_whoever_checked_in_meanwhile(officer):
     ]
 
 
+def test_ticks_that_come_after_the_draw_are_refused_unless_it_has_those_players(officer):
+    night = Night("knockout", ["Ann", "Bob"])
+    assert "Nothing needs changing" in press(officer, desk(night), "draw", here=id_of("Ann"))
+    late = refusal(officer, desk(night), 409, job="draw", here=id_of("Cy"))
+    assert "Add a latecomer" in late
+
+
 def test_a_walk_in_near_a_members_name_is_asked_about(officer):
     night = Night("knockout", ["Ann"], drawn=False)
     page = officer.post(desk(night), {"job": "attendance", "namenew": "bob", "here": id_of("Cy")})

@@ -70,6 +70,10 @@ def set_attendance(
     """Say who has come and gone before the draw. Anyone else stays as they are."""
     with event_job(actor, event_id) as job:
         if job.event.state != Event.State.PLANNED:
+            entered = set(job.event.entrants.values_list("player", flat=True))
+            # Another officer may have made the draw with these very players.
+            if entered.issuperset(arrived) and entered.isdisjoint(left):
+                return None
             raise ConflictError("The draw has been made. Add a latecomer, or withdraw a player.")
         writer = job.writer(Job.ATTENDANCE)
         attend(writer, job.event, [job.admit(writer, who) for who in arrived], left)

@@ -109,8 +109,6 @@ def _attendance(post: Post) -> HttpResponse:
 
 
 def _draw(post: Post) -> HttpResponse:
-    if post.event.is_drawn:
-        return post.done(None, "")
     _save_ticks(post)
     warning = rematches(post.event, post.event.entrants.count())
     if warning and "warned" not in post.request.POST:
