@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import polars as pl
 
-from formbook.names import fold
 from formbook.reading.cells.numbering import LongCellError, as_text, number_values
 
 MOST_PLAYERS_IN_A_CELL = 200
@@ -79,8 +78,9 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
         is_joined = names.str.contains(f"(?i){joins}")
         if is_joined.sum() < max(fewest, 1):
             continue
-        teams = split(fold(names.filter(is_joined)), joins).to_list()
-        alone = set(fold(names.filter(~is_joined)))
+        cells = names.filter(is_joined).str.to_lowercase()
+        teams = [[part.strip() for part in re.split(joins, cell)] for cell in cells]
+        alone = set(names.filter(~is_joined).str.to_lowercase())
         leaders = Counter(team[0] for team in teams)
         others = Counter(part for team in teams for part in team[1:])
         parts = (leaders.keys() | others.keys()) - {""}

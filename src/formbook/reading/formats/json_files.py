@@ -298,8 +298,10 @@ def _column(values: list[Any]) -> pl.Series:
     if list not in set(map(type, values)):
         return _text(values)
     lists = [one if isinstance(one, list) else [] if one is None else [one] for one in values]
-    texts = [[_encodable(str(item)) for item in one if item is not None] for one in lists]
-    return pl.Series(texts, dtype=pl.List(pl.String))
+    # Polars builds a column of lists far sooner from one flat list.
+    rows = np.repeat(np.arange(len(lists)), [len(one) or 1 for one in lists])
+    flat = pl.DataFrame({"row": rows, "item": _text([x for one in lists for x in one or [None]])})
+    return flat.group_by("row", maintain_order=True).agg(pl.col("item").drop_nulls())["item"]
 
 
 def _text(values: list[Any]) -> pl.Series:

@@ -12,8 +12,9 @@ from formbook.reading.sheet import OVERLONG, Header, HeaderFinder, Sheet
 _RULE = re.compile(r"(?m)^ *(\| *)?:?-+:? *(\| *:?-+:? *)+(\| *)?\r?$")
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 # Bold, code and links are ways of showing a name, and no part of it.
-_DISPLAY = re.compile(r"\*\*|`|\[([^\[\]|]+)\]\([^()|]*\)")
+_DISPLAY = re.compile(r"\*\*|`|\[([^\[\]|\n]+)\]\([^()|\n]*\)")
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
+_ESCAPED_BAR = "\0"
 _ROWS_TO_JUDGE_A_HEADER = 100
 
 # Its rows by their lines. The first is the header.
@@ -22,8 +23,8 @@ Table = dict[int, list[str]]
 
 def markdown_sheets(text: str, source: str, find_header: HeaderFinder) -> list[Sheet]:
     """The first table whose header fits, and each later one that fits and has headers in common."""
-    tables = _tables(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text))
-    if not tables:
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    if not (tables := _tables(_DISPLAY.sub(r"\1", text).replace(r"\|", _ESCAPED_BAR))):
         return []
     titles = [tuple(table[min(table)]) for table in tables]
     examples = dict(zip(reversed(titles), reversed(tables), strict=True))
@@ -77,15 +78,14 @@ def _tables(text: str) -> list[Table]:
             next(lines)
         # Further down, a bar may stand in a sentence.
         if tables and "|" in line and (is_open or has_outer_bar or not outer_bars):
-            bare = _DISPLAY.sub(r"\1", line).strip().removeprefix("|" * outer_bars)
-            cells = re.split(r"(?<!\\)\|", re.sub(r"(?<!\\)\|$", "", bare))
-            tables[-1][number] = [cell.strip().replace(r"\|", "|") for cell in cells]
+            cells = line.strip().removeprefix("|" * outer_bars).removesuffix("|").split("|")
+            tables[-1][number] = [cell.strip().replace(_ESCAPED_BAR, "|") for cell in cells]
     return tables
 
 
 def _add(rows: Rows, line: int, cells: list[str]) -> None:
     width = len(rows.headers)
-    if any(cells) and all(map(_STRUCK_OUT.fullmatch, filter(None, cells))):
+    if "~~" in "".join(cells) and all(map(_STRUCK_OUT.fullmatch, filter(None, cells))):
         rows.skip(line, "struck out")
     elif any(cells[width:]):
         rows.reject(line, f"{OVERLONG}. Write a bar within a value as \\|")

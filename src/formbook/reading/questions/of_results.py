@@ -28,6 +28,7 @@ _NOT_PLAYED = (
     r"(?i)^\W*(?:cancell?ed|abandoned|void)\W*$"
     r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
 )
+_NOT_PLAYED_WORDS = ["cancel", "abandon", "void", "forfeit", "walk", "w/o", "show", "awarded"]
 _ASIDES = set(phrases("headers", "asides"))
 _NOT_SCORES = set(phrases("headers", "not-scores"))
 _HIGH_SCORE = 7
@@ -299,9 +300,11 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     columns = [*table.layout.roles.get("status", []), *table.unused]
     for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
         text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
-        # A game that was lost on time was played.
-        marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
-        marked |= _only_at_nil_nil(table, at, text)
+        marked = _only_at_nil_nil(table, at, text)
+        # Plain words are far quicker to find than the pattern.
+        if text.str.contains_any(_NOT_PLAYED_WORDS, ascii_case_insensitive=True).any():
+            # A game that was lost on time was played.
+            marked |= text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
         if (rows := marked.fill_null(False).to_numpy() & table.kept[: len(text)]).any():
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
             answers = [
@@ -312,11 +315,11 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     return None
 
 
-def _only_at_nil_nil(table: Table, column: int, text: pl.Series) -> pl.Series | bool:
+def _only_at_nil_nil(table: Table, column: int, text: pl.Series) -> pl.Series:
     """Whatever its language, a status that no other score has may mean "still to be played"."""
     is_status = table.sheet.words(column) & {"status", "state"}
     if not is_status or "score_a" not in table.facts:
-        return False
+        return pl.zeros(len(text), pl.Boolean, eager=True)
     is_nil = ((table.facts["score_a"] == 0) & (table.facts["score_b"] == 0)).head(len(text))
     others = text.filter(~is_nil).drop_nulls().unique().to_list()
     is_draw = text.str.to_lowercase().is_in(list(cells.DRAW_WORDS))
