@@ -300,11 +300,15 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     columns = [*table.layout.roles.get("status", []), *table.unused]
     for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
         text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
-        marked = _only_at_nil_nil(table, at, text)
+        is_status = "score_a" in table.facts and sheet.words(at) & {"status", "state"}
         # Plain words are far quicker to find than the pattern.
-        if text.str.contains_any(_NOT_PLAYED_WORDS, ascii_case_insensitive=True).any():
-            # A game that was lost on time was played.
-            marked |= text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
+        if not (
+            is_status or text.str.contains_any(_NOT_PLAYED_WORDS, ascii_case_insensitive=True).any()
+        ):
+            continue
+        # A game that was lost on time was played.
+        marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
+        marked |= _only_at_nil_nil(table, text) if is_status else False
         if (rows := marked.fill_null(False).to_numpy() & table.kept[: len(text)]).any():
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
             answers = [
@@ -315,11 +319,8 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     return None
 
 
-def _only_at_nil_nil(table: Table, column: int, text: pl.Series) -> pl.Series:
+def _only_at_nil_nil(table: Table, text: pl.Series) -> pl.Series:
     """Whatever its language, a status that no other score has may mean "still to be played"."""
-    is_status = table.sheet.words(column) & {"status", "state"}
-    if not is_status or "score_a" not in table.facts:
-        return pl.zeros(len(text), pl.Boolean, eager=True)
     is_nil = ((table.facts["score_a"] == 0) & (table.facts["score_b"] == 0)).head(len(text))
     others = text.filter(~is_nil).drop_nulls().unique().to_list()
     is_draw = text.str.to_lowercase().is_in(list(cells.DRAW_WORDS))
