@@ -41,7 +41,7 @@ NEWEST := tests/cli tests/whole_history tests/engine/test_checked_compilation.py
 # Each process that a test starts would otherwise compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-slow test-oldest test-newest soak browser lint bench pin
+.PHONY: run test test-slow test-oldest test-newest soak browser lint messages bench pin
 
 run: .venv/run.done
 	$(BIN)/formbook serve --demo $(OPTIONS)
@@ -78,10 +78,14 @@ lint: .venv/dev.done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+messages: .venv/dev.done
+	$(BIN)/python -m tools.catalogues
+
 bench: .venv-bench/bench.done .venv-arena/done
 	ARENA_PYTHON=.venv-arena/bin/python $(BENCH)/python -m benchmarks $(ONLY)
 
-.venv/%.done: requirements/%.txt pyproject.toml
+# Installing compiles the catalogues.
+.venv/%.done: requirements/%.txt pyproject.toml $(wildcard src/formbook/site/locale/*/*/*.po)
 	$(install)
 
 .venv-bench/%.done: requirements/%.txt pyproject.toml

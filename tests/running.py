@@ -3,7 +3,7 @@
 import re
 import subprocess
 from contextlib import contextmanager
-from urllib.request import ProxyHandler, build_opener
+from urllib.request import ProxyHandler, Request, build_opener
 
 
 @contextmanager
@@ -29,7 +29,9 @@ def serving(command, exit_code=0, **options):
     assert process.returncode == exit_code
 
 
-def fetch(address):
+def fetch(address, **headers):
     """An error status raises."""
-    with build_opener(ProxyHandler({})).open(address, timeout=120) as reply:
+    with build_opener(ProxyHandler({})).open(
+        Request(address, headers=headers), timeout=120
+    ) as reply:
         return reply.read().decode(errors="replace")

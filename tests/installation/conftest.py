@@ -16,8 +16,10 @@ def source(tmp_path_factory):
     """A copy of the checkout as it stands, committed or not."""
     find_spec("hatchling") or cannot_run("hatchling is not installed.")
     folder = tmp_path_factory.mktemp("source")
-    shutil.copytree(ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__"))
-    for name in (".gitignore", "LICENSE", "README.md", "pyproject.toml"):
+    shutil.copytree(
+        ROOT / "src", folder / "src", ignore=shutil.ignore_patterns("__pycache__", "*.mo")
+    )
+    for name in (".gitignore", "LICENSE", "README.md", "hatch_build.py", "pyproject.toml"):
         shutil.copy(ROOT / name, folder)
     return folder
 

@@ -75,6 +75,14 @@ def test_it_serves_the_lab(installed):
         assert "<svg" in whole_page(address)
 
 
+@from_either
+def test_its_catalogues_work_without_gnu_gettext(installed):
+    """Its environment has no PATH, and the checkout that it came from no compiled catalogue."""
+    with serving(installed.command("lab", "--port", 0), **installed.place) as address:
+        for language, heading in (("de", "Das Labor"), ("ja", "ラボ")):
+            assert f">{heading}</h1>" in fetch(address, **{"Accept-Language": language})
+
+
 @from_the_wheel
 def test_a_long_replay_is_compiled_with_nowhere_to_keep_the_code(installed, tmp_path):
     (tmp_path / "long.csv").write_text("winner,loser\n" + "Ann,Bob\nBob,Ann\n" * 500_000)

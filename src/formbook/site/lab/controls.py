@@ -24,6 +24,7 @@ Query = Mapping[str, Any]
 # Form's other parameters are fine points, or need scores, contexts or grounds.
 _FORMS_SLIDERS = ("deviation", "drift", "match_drift", "form", "rust", "learning")
 _LONGEST_VALUE = 40
+PARAMETER_CONTEXT = "a rating system's parameter"
 
 
 @dataclass(frozen=True)
@@ -138,5 +139,9 @@ class SystemControls:
 
 
 def label_of(name: str) -> str:
-    """The catalogues have the label of each built-in system's parameters."""
-    return pgettext("a rating system's parameter", name.replace("_", " ").capitalize())
+    return pgettext(PARAMETER_CONTEXT, english_label(name))
+
+
+def english_label(name: str) -> str:
+    """`make messages` puts this in the catalogues, for each parameter of each system."""
+    return name.replace("_", " ").capitalize()

@@ -28,7 +28,8 @@ def champions(shown: ShownEvent) -> str:
 
 
 def board_in_words(shown: ShownEvent, board: Board) -> str:
-    line = f"{board.a} {pgettext('between two opponents', 'v')} {board.b}"
+    versus = pgettext("between two opponents", "v")
+    line = f"{board.a} {versus} {board.b}"
     if not shown.is_league:
         words = gettext("Board %(number)s: %(pairing)s")
         line = words % {"number": board.pairing.board, "pairing": line}

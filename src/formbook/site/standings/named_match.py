@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from django.utils.translation import gettext, gettext_lazy, ngettext
+from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext
 
 from formbook.site.ledger.results import DETAILS, Result
 from formbook.site.ledger.scores import Score, score_in_words
@@ -127,7 +127,8 @@ class NamedMatch:
                 )
             return ngettext("%(first)s beat %(second)s", "%(first)s beat %(second)s", count) % names
         best = [side for side in self.sides if side.place == 1]
-        winners = f" {gettext('and')} ".join(side.name for side in best)
+        word = pgettext("between names", "and")
+        winners = f" {word} ".join(side.name for side in best)
         facts = {"winners": winners, "sides": len(self.sides)}
         if self.drawn:
             return gettext("%(winners)s tied in a field of %(sides)s") % facts

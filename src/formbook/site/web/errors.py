@@ -27,7 +27,9 @@ def message_page(request: HttpRequest, message: str, status: int) -> HttpRespons
     if request.path_info.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     heading = (
-        gettext("Not set up yet") if message == NOT_SET_UP else _HEADINGS.get(status, _ANY_OTHER)
+        gettext("Not set up yet")
+        if message == str(NOT_SET_UP)
+        else _HEADINGS.get(status, _ANY_OTHER)
     )
     return render(request, "message.html", {"heading": heading, "message": message}, status=status)
 

@@ -188,7 +188,8 @@ class ResultForm(forms.Form):
         # A tap that was meant to replace a player adds one instead.
         was = sorted(map(len, self.already.sides)) if self.already else None
         if len(set(sizes)) > 1 and sorted(sizes) != was and not self.cleaned_data["uneven"]:
-            against = f" {pgettext('between the sizes of sides', 'against')} ".join(map(str, sizes))
+            word = pgettext("between the sizes of sides", "against")
+            against = f" {word} ".join(map(str, sizes))
             self.add_error(
                 "uneven",
                 gettext(

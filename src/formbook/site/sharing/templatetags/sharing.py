@@ -87,7 +87,7 @@ def _event(scope: Scope, context: Context) -> Shared:
 
 
 def _events(scope: Scope, context: Context) -> Shared:
-    title = f"{scope.table_club or scope.title}: {gettext('Events')}"
+    title = f"{scope.table_club or scope.title}: " + gettext("Events")
     return Shared(title, "", scope.link("events"), calendar=own_link(scope, "calendar", game=None))
 
 
