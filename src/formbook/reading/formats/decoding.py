@@ -46,7 +46,7 @@ def _length_of_utf8(data: bytes) -> int:
     """How much of it is UTF-8 text, to within a stretch. UTF-16 begins with zeros among letters."""
     decoder, start = codecs.getincrementaldecoder("utf-8")(), 0
     try:
-        for start in range(0, len(data), _STRETCH):
+        for start in () if data.isascii() else range(0, len(data), _STRETCH):
             decoder.decode(data[start : start + _STRETCH], start + _STRETCH >= len(data))
     except UnicodeError:
         return start

@@ -103,7 +103,8 @@ def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) ->
     overlong: Array = np.zeros(len(cells), bool)
     if spare.count():
         overlong = (spare.str.strip_chars().fill_null("") != "").to_numpy()
-    if separator == "," and any(column.str.starts_with(" ").any() for column in cells[:, 1:]):
+    is_spaced = separator == "," and b" " in body
+    if is_spaced and any(column.str.starts_with(" ").any() for column in cells[:, 1:]):
         # After "O'Neil, Jr" the cell that is pushed out may be an empty one.
         text = pl.Series([body.decode()]).str.split("\n").explode().gather(lines)
         text = text.str.replace_all('"[^"]*"', "")

@@ -13,7 +13,6 @@ from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.roles import FACTS, NoLayoutError, checked_roles
 from formbook.reading.options import Options
 from formbook.reading.questions import of_players, of_results, of_rows
-from formbook.reading.questions.asking import plain_reading
 from formbook.reading.questions.codes import unknown_code
 from formbook.reading.rows.matches import finished, read_table
 from formbook.reading.rows.table import Table
@@ -39,6 +38,9 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
     try:
         table = _understood(sheet, options)
     except NoLayoutError as error:
+        # Most files never need it, and it takes a while to import.
+        from formbook.reading.questions.asking import plain_reading
+
         try:
             table = _understood(sheet, plain_reading(sheet, options, str(error)))
             # Nobody has vouched for these roles, so the checks apply to them.
