@@ -1,6 +1,6 @@
 FROM python:3.13-slim
 
-COPY pyproject.toml README.md LICENSE requirements/run.txt /source/
+COPY pyproject.toml hatch_build.py README.md LICENSE requirements/run.txt /source/
 COPY src /source/src
 RUN pip install --no-cache-dir --constraint /source/run.txt "/source[postgres]"
 
