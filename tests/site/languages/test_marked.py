@@ -28,6 +28,7 @@ from tests.site.support import id_of, play
 # What the requests themselves hold, and a page may say back.
 _ASKED_FOR = {"an", "nort", "chess", "nobody", "anne", "zygmunt", "get", "head", "post"}
 _RANDOM = ("csrfmiddlewaretoken", "key")
+_HASH_OF_THE_TEXT = "data-mark"
 
 
 def speaking(client, language):
@@ -126,7 +127,8 @@ def for_machines(reply):
         for node in nodes
         if node.attributes.get("name") not in _RANDOM
         for name, value in node.attributes.items()
-        if not is_for_reading(node, name) and re.search(r"\d", value or "")
+        if not (is_for_reading(node, name) or name == _HASH_OF_THE_TEXT)
+        and re.search(r"\d", value or "")
     )
 
 
