@@ -28,7 +28,8 @@ from tests.site.support import id_of, play
 # What the requests themselves hold, and a page may say back.
 _ASKED_FOR = {"an", "nort", "chess", "nobody", "anne", "zygmunt", "get", "head", "post"}
 _RANDOM = ("csrfmiddlewaretoken", "key")
-_HASH_OF_THE_TEXT = "data-mark"
+# A live page knows by such a hash when its words have changed.
+_HASH = re.compile(r"\b[0-9a-f]{8}\b")
 
 
 def speaking(client, language):
@@ -120,14 +121,14 @@ def for_machines(reply):
     """What a browser or a program reads, as opposed to a person."""
     if not crawling.is_page(reply):
         is_data = reply.get("Content-Type", "").startswith(("text/csv", "application/json"))
-        return reply.status_code, reply.get("Location"), is_data and reply.text
+        return reply.status_code, reply.get("Location"), is_data and _HASH.sub("", reply.text)
     nodes = LexborHTMLParser(reply.text).css("head *, main *")
     return sorted(
         (node.tag, name, value or "")
         for node in nodes
         if node.attributes.get("name") not in _RANDOM
         for name, value in node.attributes.items()
-        if not (is_for_reading(node, name) or name == _HASH_OF_THE_TEXT)
+        if not (is_for_reading(node, name) or _HASH.fullmatch(value or ""))
         and re.search(r"\d", value or "")
     )
 
