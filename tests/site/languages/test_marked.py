@@ -135,6 +135,8 @@ def for_machines(reply):
 
 @pytest.mark.usefixtures("clock")
 def test_a_decimal_comma_reaches_no_attribute_address_or_file(things, member):
+    # This takes the notices that were left while the site was furnished.
+    member.get("/")
     english, german = (
         {
             asked: for_machines(reply)
