@@ -41,6 +41,15 @@ def test_a_director_s_changes(cup):
     assert len(ready(cup)) == 2
 
 
+def test_all_pairings_are_listed_with_their_numbers(cup):
+    cup("start", "round-robin", "Ann", "Bob", "Cy")
+    shown = cup("show", "--all").out
+    assert "No." in shown
+    assert "Difference" not in shown
+    cup("withdraw", "Cy")
+    assert "walkover to Ann" in cup("show", "--all").out
+
+
 def test_doubles(cup):
     cup("start", "open", "Ann", "Bob", "Cy", "Di", "--doubles")
     cup("record", "bob+cy", "Ann & Di")

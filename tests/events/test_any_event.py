@@ -4,6 +4,7 @@ import json
 from contextlib import suppress
 from functools import partial
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 
@@ -75,6 +76,41 @@ def test_renaming_changes_nothing_else(make):
     assert make(field(9)).renamed(names).drawn == make(list(names.values())).drawn
 
 
+@each_format
+def test_an_event_closed_before_any_result_has_no_winner(make):
+    assert make(field(5)).close().winners == []
+
+
+def test_the_unrated_are_seeded_last():
+    event = fb.Swiss({"Ann": None, "Bob": -2.5, "Cy": 1})
+    assert [each.player for each in event.entrants] == ["Cy", "Bob", "Ann"]
+
+
+def test_a_corrected_score_decides_as_a_recorded_one_does():
+    corrected = fb.Swiss(field(2)).record(1, 2).correct(1, None, score=(3, 7))
+    assert (corrected.winners, corrected.drawn[0].score) == ([2], (3, 7))
+
+
+def test_numpy_values_are_saved_whole(tmp_path):
+    event = fb.RoundRobin(np.arange(2), length=np.array([5, 7])).enter(np.int8(2))
+    event = event.swap(np.int8(0), 2).record(0, 1, score=np.float32([2.5, 1.5]))
+    fb.save_event(event, tmp_path / "event.json")
+    results = fb.load_event(tmp_path / "event.json").results
+    assert sorted(results.select("score_a", "score_b").row(0)) == [1.5, 2.5]
+
+
+@pytest.mark.parametrize(
+    ("event", "note"),
+    [
+        (fb.Knockout(field(3), consolation=True), "A consolation needs four players"),
+        (fb.OpenPlay(field(3), doubles=True), "until there are 4 players"),
+        (fb.OpenPlay(field(5), rounds=3), "can't all have 3 matches, so 1 will have one fewer"),
+    ],
+)
+def test_a_set_up_that_cannot_keep_its_promise_says_so(event, note):
+    assert note in event.notes[0]
+
+
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -87,7 +123,15 @@ def test_renaming_changes_nothing_else(make):
         (lambda: fb.Swiss(field(4), rounds=0), "rounds must be"),
         (lambda: fb.Swiss(field(4), length=[5, 0]), "length must be"),
         (lambda: fb.Swiss(["Ann", "Bob"]).record("Anne", "Bob"), 'Did you mean "Ann"'),
-        (lambda: fb.Swiss(field(4)).record(1, 2), "No pairing of 1 against 2"),
+        (lambda: fb.Swiss(field(4)).record(1, 2), "of 1 against 2 .*: board 1 has 1 against 3"),
+        (lambda: fb.Swiss(field(4)).record(1, 3).record(3, 1), "pairing 1 has one already"),
+        (lambda: fb.Swiss({"Ann", "Bob"}), "A set has no seeding order"),
+        (lambda: fb.Swiss([1, "1"]), "1 is entered more than once"),
+        (lambda: fb.Swiss([1, 2]).enter("1"), "1 is already entered"),
+        (lambda: fb.Swiss({"Ann": 1500, "Bob": "x"}), "Bob's rating must be"),
+        (lambda: fb.Knockout(field(4), lower_length=0), "lower_length must be"),
+        (lambda: fb.RoundRobin(field(3), boxes=2), "2 boxes need at least 4 players, not 3"),
+        (lambda: fb.RoundRobin(field(7), boxes=2, promoted=2), "4 players. The smallest has 3"),
         (lambda: fb.Swiss(field(4)).record(1, 3, result=2), "result must be"),
         (lambda: fb.Swiss(field(4)).record(1, 3, score="7-3"), "score must be"),
     ],

@@ -1,5 +1,7 @@
+import random
 from collections import Counter
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -67,3 +69,15 @@ def test_it_ends_after_its_rounds_or_when_closed():
     assert not event.finished
     assert event.close().winners == [2]
     assert event.close().reopen().pairings == event.pairings
+
+
+@pytest.mark.parametrize(
+    ("count", "doubles", "rounds"), [(6, False, 3), (7, False, 4), (8, False, 5), (12, True, 5)]
+)
+def test_everyone_gets_their_rounds_in_whatever_order_matches_end(count, doubles, rounds):
+    for seed in range(8):
+        event, chance = fb.OpenPlay(field(count), doubles, rounds=rounds), random.Random(seed)
+        while not event.finished:
+            event = play_some(event, 1, chance)
+        assert set(event.standings["played"]) == {rounds}
+        assert doubles or set(meetings(event).values()) == {1}

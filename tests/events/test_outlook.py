@@ -86,3 +86,7 @@ def test_open_play_is_played_to_its_last_round_with_newcomers(doubles):
     found = chances(fb.OpenPlay([*FIGURES, "Flo"], doubles, rounds=4))
     assert max(found, key=found.get) == "Ann"
     assert sum(found.values()) == pytest.approx(1)
+
+
+def test_names_and_numbers_may_be_mixed():
+    assert set(chances(fb.Knockout([7, "Ann"]), seasons=10)) == {"7", "Ann"}

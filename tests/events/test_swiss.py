@@ -115,3 +115,13 @@ def test_a_swap_keeps_the_boards_and_outlives_a_redraw():
     event = fb.Swiss(field(5), rounds=3).swap(3, 5).redrawn()
     assert [(each.board, each.a, each.b) for each in event.pairings] == [(1, 1, 5), (2, 4, 2)]
     assert byes(event) == {3: 1}
+
+
+def test_removing_a_player_who_had_only_a_bye_leaves_nothing_to_redraw():
+    event = fb.Swiss(field(5)).enter(6).record(4, 2, 0).record(1, 3, 0).enter(7).remove(5)
+    assert event.redrawn().drawn == event.drawn
+
+
+def test_taking_a_result_back_undoes_every_round_that_nobody_has_played_in():
+    event = fb.Swiss(field(3), rounds=4).record(1, 2).withdraw(3).correct(1, None)
+    assert event.round == 1

@@ -15,13 +15,13 @@ from formbook.engine.outlook import MOST_SEASONS, luck_cuts
 from formbook.engine.roster import Roster
 from formbook.errors import InputError
 from formbook.events.event import Event
-from formbook.events.outlook import final_places
+from formbook.events.outlook import final_places, seats_in_a_run
 from formbook.matches import Array, Matches
 from formbook.names import Names
 from formbook.systems.parameters import check_whole
 
-# A batch of runs holds about this many pairs of players.
-_PAIRS_AT_ONCE = 1 << 22
+# Runs are played in batches, to bound the memory.
+_SEATS_AT_ONCE = 1 << 21
 _MOST_PAIRS_IN_ALL = 2 * 10**10
 
 
@@ -91,17 +91,16 @@ def event_chances(
     count = len(entrants)
     if runs > (most := _MOST_PAIRS_IN_ALL // count**2):
         raise InputError(f"An event of this size can be played out at most {most:,} times.")
-    tally, at_once = np.zeros(count * count), max(_PAIRS_AT_ONCE // count**2, 32)
+    tally, at_once = np.zeros(count * count), max(_SEATS_AT_ONCE // seats_in_a_run(event), 8)
     for start in range(0, runs, at_once):
         places = final_places(event, _Dice(min(at_once, runs - start), random, odds))
         tally += np.bincount((np.arange(count) * count + places - 1).ravel(), minlength=len(tally))
     chances, boxes = tally.reshape(count, count) / runs, np.array([each.box for each in entrants])
     best_first = np.lexsort((chances @ np.arange(count), boxes))
+    players = pl.Series([each.player for each in entrants], strict=False)
     frame = pl.DataFrame(
         {
-            "player": pl.Series([each.player for each in entrants]).gather(
-                best_first.repeat(count)
-            ),
+            "player": players.gather(best_first.repeat(count)),
             "place": np.tile(np.arange(1, count + 1), count),
             "chance": chances[best_first].ravel(),
             "box": boxes[best_first].repeat(count),

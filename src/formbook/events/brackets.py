@@ -5,8 +5,12 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # Players are placed by the stage at which they went out. Below these come the lower rounds.
-CONSOLATION_WINNER = 100
+_CONSOLATION_WINNER = 100
 CHAMPION = 200
+
+Shape = Literal["single", "consolation", "double"]
+# A slot's number, and 0 or 1 for the side.
+Seat = Sequence[int]
 
 
 class Feed(NamedTuple):
@@ -24,13 +28,40 @@ class Slot(NamedTuple):
     feeds: tuple[Feed, Feed]
 
     @property
-    def stage(self) -> int:
-        """That of a player who goes out here."""
-        return self.round + (CONSOLATION_WINNER if self.section in ("main", "final") else 0)
+    def winner(self) -> Feed:
+        return Feed("winner", self.number)
+
+    @property
+    def loser(self) -> Feed:
+        return Feed("loser", self.number)
+
+
+def stages_on_losing(slots: Sequence[Slot]) -> dict[Feed, int]:
+    """The stage of each slot's loser, unless they can still be champion. Greater is further."""
+    playing_on = {feed for slot in slots for feed in slot.feeds}
+    stages = {}
+    for slot in slots:
+        if slot.loser not in playing_on:
+            above_consolation = slot.section in ("main", "final")
+            stages[slot.loser] = slot.round + _CONSOLATION_WINNER * above_consolation
+        elif slot.section == "main":
+            # They count as winning the consolation until they lose in it.
+            stages[slot.loser] = _CONSOLATION_WINNER
+    return stages
+
+
+def exchanged(slots: Sequence[Slot], one: Seat, other: Seat) -> list[Slot]:
+    """The slots, with each of two seats fed as the other was."""
+    changed = list(slots)
+    for (number, side), (source, source_side) in ((one, other), (other, one)):
+        feed, (first, second) = slots[source - 1].feeds[source_side], slots[number - 1].feeds
+        feeds = (first, feed) if side else (feed, second)
+        changed[number - 1] = slots[number - 1]._replace(feeds=feeds)
+    return changed
 
 
 @lru_cache(maxsize=32)
-def slots_for(size: int, kind: Literal["single", "consolation", "double"]) -> tuple[Slot, ...]:
+def slots_for(size: int, shape: Shape) -> tuple[Slot, ...]:
     """`size` is a power of two. Seeds that nobody holds are byes."""
     slots: list[Slot] = []
 
@@ -40,12 +71,12 @@ def slots_for(size: int, kind: Literal["single", "consolation", "double"]) -> tu
             slots.append(Slot(len(slots) + 1, section, round, pair))
         return [slot.number for slot in slots[-(len(feeds) // 2) :]]
 
-    upper, lower = ("upper", "lower") if kind == "double" else ("main", "consolation")
+    upper, lower = ("upper", "lower") if shape == "double" else ("main", "consolation")
     rounds = [add_round(upper, [Feed("seed", seed) for seed in _lines(size)])]
     while len(rounds[-1]) > 1:
         rounds.append(add_round(upper, _winners(rounds[-1])))
 
-    dropping = {"single": [], "consolation": rounds[:-1], "double": rounds}[kind]
+    dropping = {"single": [], "consolation": rounds[:-1], "double": rounds}[shape]
     alive: list[Feed] = []
     for index, numbers in enumerate(dropping):
         losers = [Feed("loser", number) for number in _crossed(numbers, index)]
@@ -57,7 +88,7 @@ def slots_for(size: int, kind: Literal["single", "consolation", "double"]) -> tu
         if len(alive) > 1:
             alive = _winners(add_round(lower, alive))
 
-    if kind == "double":
+    if shape == "double":
         [final] = add_round("final", _winners(rounds[-1]) + alive)
         add_round("final", [Feed("winner", final), Feed("loser", final)])
     return tuple(slots)

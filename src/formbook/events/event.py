@@ -1,9 +1,10 @@
 """What every format shares: entrants, pairings, boards, and the changes that a director makes."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from itertools import count
+from operator import attrgetter
 from typing import Any, ClassVar, Self
 
 import polars as pl
@@ -27,7 +28,7 @@ class Event:
 
     def __init__(self, entrants: Iterable[Entrant], **options: Any) -> None:
         self._hold(options, entrants, ())
-        self._draw()
+        self._redraw()
         self._give_boards()
 
     @classmethod
@@ -45,7 +46,9 @@ class Event:
         self._options = dict(options)
         self._entrants = {each.player: each for each in entrants}
         self._drawn = {each.number: each for each in drawn}
-        self._open = {number: each for number, each in self._drawn.items() if each.is_open}
+        # These two spare a result from going through every pairing of a long league.
+        self._open = _in_playing_order(each for each in self._drawn.values() if each.is_open)
+        self._at_boards = {number: each for number, each in self._open.items() if each.board}
 
     def __repr__(self) -> str:
         state = "finished" if self.finished else f"{len(self.pairings)} ready to play"
@@ -67,12 +70,12 @@ class Event:
     @property
     def unplayed(self) -> list[Pairing]:
         """Every pairing that is drawn and still to be played, in playing order."""
-        return sorted(self._playable(), key=lambda each: (each.round, each.number))
+        return self._playable()
 
     @property
     def pairings(self) -> list[Pairing]:
         """Those that are ready to be played, by board."""
-        ready = (each for each in self._playable() if each.board)
+        ready = () if self._options.get("closed") else self._at_boards.values()
         return sorted(ready, key=lambda each: each.board or 0)
 
     @property
@@ -107,7 +110,8 @@ class Event:
     @property
     def winners(self) -> list[Player]:
         """Once the event is finished, its champion, or those who share first place."""
-        if not self.finished or not any(each.result is not None for each in self._drawn.values()):
+        contests = (each for each in self._drawn.values() if each.kind != "bye")
+        if not self.finished or all(each.result is None for each in contests):
             return []
         return [row.player for row in self.table if (row.box, row.place) == (1, 1)]
 
@@ -143,29 +147,34 @@ class Event:
     def correct(
         self, number: int, result: float | None, score: Sequence[float] | None = None
     ) -> Self:
-        """Change a pairing's result, or with None open it again. What was played since stays."""
+        """Change a pairing's result. With no result or score, open it again.
+
+        What was played since stays.
+        """
         pairing = self._drawn.get(number)
         if pairing is None or pairing.kind not in ("match", "walkover"):
             raise InputError(f"Pairing {number} is no match or walkover of this event.")
+        points = arguments.checked_score(score)
+        if result is not None or points is not None:
+            result = arguments.checked_result(result, points)
         with self._changing() as event:
             if result is None or not self._settles(result):
                 event._put(pairing if pairing.is_open else opened(pairing))
             else:
-                points = arguments.checked_score(score)
-                result = arguments.checked_result(result, points)
                 event._put(replace(pairing, kind="match", result=result, score=points))
         return event
 
     def enter(self, player: Player, rating: float | None = None) -> Self:
         """Add a latecomer."""
-        if arguments.checked_player(player) in self._entrants:
+        player = arguments.checked_player(player)
+        if arguments.as_text(player) in map(arguments.as_text, self._entrants):
             raise InputError(f"{player} is already entered.")
         if self.finished:
             raise InputError("The event is finished.")
         arguments.check_count(len(self._entrants) + 1)
         seed = max(each.seed for each in self._entrants.values()) + 1
         with self._changing() as event:
-            event._admit(Entrant(player, seed, arguments.checked_rating(rating)))
+            event._admit(Entrant(player, seed, arguments.checked_rating(rating, player)))
         return event
 
     def remove(self, player: Player) -> Self:
@@ -190,6 +199,7 @@ class Event:
 
     def swap(self, one: Player, other: Player) -> Self:
         """Put each of two players where the other is. Doing so again undoes it."""
+        one, other = arguments.checked_player(one), arguments.checked_player(other)
         if self._entrant(one) is self._entrant(other):
             raise InputError("A swap takes two different players.")
         with self._changing() as event:
@@ -206,6 +216,7 @@ class Event:
         return event
 
     def renamed(self, names: Mapping[Player, Player]) -> Self:
+        names = {old: arguments.checked_player(new) for old, new in names.items()}
         entrants = [
             replace(each, player=names.get(each.player, each.player)) for each in self.entrants
         ]
@@ -227,7 +238,11 @@ class Event:
 
     def _follow(self, settled: Pairing) -> None:
         """Draw what is due after one more result."""
+        self._redraw()
+
+    def _redraw(self) -> None:
         self._draw()
+        self._open = _in_playing_order(self._open.values())
 
     def _admit(self, entrant: Entrant) -> None:
         self._entrants[entrant.player] = entrant
@@ -256,7 +271,7 @@ class Event:
     def _changing(self) -> Iterator[Self]:
         event = self._copy()
         yield event
-        event._draw()
+        event._redraw()
         event._give_boards()
 
     def _settled(
@@ -284,10 +299,19 @@ class Event:
 
         found = next(filter(fits, self.pairings), None) or next(filter(fits, self.unplayed), None)
         if found is None:
-            names = " against ".join(listing(members(side)) for side in (a, b))
-            why = "the event is finished" if self.finished else "see the event's pairings"
-            raise InputError(f"No pairing of {names} is waiting for a result: {why}.")
+            why = self._why_not(fits, members(a) + members(b))
+            raise InputError(f"No pairing of {_versus(a, b)} is waiting for a result: {why}.")
         return found
+
+    def _why_not(self, fits: Callable[[Pairing], bool], players: Sequence[Player]) -> str:
+        if self.finished:
+            return "the event is finished"
+        if settled := [each.number for each in self.drawn if each.is_played and fits(each)]:
+            return f"pairing {settled[-1]} has one already"
+        for pairing in self.pairings:
+            if set(players) & set(pairing.players):
+                return f"board {pairing.board} has {_versus(pairing.a, pairing.b)}"
+        return "none of them is at a board"
 
     def _entrant(self, player: Player) -> Entrant:
         if arguments.checked_player(player) not in self._entrants:
@@ -297,14 +321,16 @@ class Event:
 
     def _put(self, pairing: Pairing) -> None:
         self._drawn[pairing.number] = pairing
-        if pairing.is_open:
-            self._open[pairing.number] = pairing
-        else:
-            self._open.pop(pairing.number, None)
+        is_open = pairing.is_open
+        for index, belongs in ((self._open, is_open), (self._at_boards, is_open and pairing.board)):
+            if belongs:
+                index[pairing.number] = pairing
+            else:
+                index.pop(pairing.number, None)
 
     def _drop(self, number: int) -> None:
-        self._drawn.pop(number, None)
-        self._open.pop(number, None)
+        for index in (self._drawn, self._open, self._at_boards):
+            index.pop(number, None)
 
     def _numbers(self) -> Iterator[int]:
         return count(max(self._drawn, default=0) + 1)
@@ -325,12 +351,21 @@ class Event:
         taken = {each.board for each in ready}
         free = (board for board in count(1) if board not in taken)
         busy = {player for pairing in ready for player in pairing.players}
+        present = sum(not each.withdrawn for each in self._entrants.values())
         for pairing in self.unplayed:
-            if len(busy) >= len(self._entrants) - 1:
+            if len(busy) >= present - 1:
                 break
             if busy.isdisjoint(pairing.players):
                 self._put(replace(pairing, board=next(free)))
             busy.update(pairing.players)
+
+
+def _in_playing_order(pairings: Iterable[Pairing]) -> dict[int, Pairing]:
+    return {each.number: each for each in sorted(pairings, key=attrgetter("round", "number"))}
+
+
+def _versus(a: Side, b: Side) -> str:
+    return " against ".join(listing(members(side)) for side in (a, b))
 
 
 def opened(pairing: Pairing) -> Pairing:

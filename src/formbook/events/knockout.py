@@ -4,19 +4,17 @@ import random
 import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal, Self
+from typing import Self
 
 from formbook.errors import InputError
 from formbook.events import arguments
 from formbook.events.arguments import Lengths, Players
-from formbook.events.brackets import CHAMPION, CONSOLATION_WINNER, Feed, Slot, slots_for
+from formbook.events.brackets import CHAMPION, Shape, Slot, exchanged, slots_for, stages_on_losing
 from formbook.events.event import Event
+from formbook.events.progress import Progress
 from formbook.events.records import Entrant, Pairing, Player, Standing
 from formbook.events.standings import Criterion, Tally
 from formbook.systems.parameters import check_whole
-
-# Who has come through each feed. None is nobody, and a feed that is not yet decided is missing.
-Through = dict[Feed, Player]
 
 
 @dataclass(frozen=True)
@@ -61,9 +59,11 @@ class Knockout(Event):
         lower_length: Lengths = None,
     ) -> None:
         entrants = arguments.seeded(players)
-        lot = secrets.randbelow(2**31) if lot is True else None if lot is False else lot
+        if isinstance(lot, bool):
+            lot = secrets.randbelow(2**31) if lot else None
         if lot is not None:
-            random.Random(lot := check_whole(lot, "lot", 0, 2**63)).shuffle(entrants)
+            lot = check_whole(lot, "lot", 0, 10**15)
+            random.Random(lot).shuffle(entrants)
             entrants = [replace(each, seed=seed) for seed, each in enumerate(entrants, 1)]
         lengths = arguments.checked_lengths(length)
         super().__init__(
@@ -71,14 +71,15 @@ class Knockout(Event):
             consolation=bool(consolation),
             lot=lot,
             length=lengths,
-            lower_length=arguments.checked_lengths(lower_length) or lengths[:1],
+            lower_length=arguments.checked_lengths(lower_length, "lower_length") or lengths[:1],
             swaps=[],
         )
 
     @property
     def bracket(self) -> list[Tie]:
         """Every slot, those to come included. A second final is left out once it is not needed."""
-        through = self._through()
+        progress = self._progress()
+        through = progress.through
         return [
             Tie(
                 slot,
@@ -86,17 +87,18 @@ class Knockout(Event):
                 (slot.feeds[0] not in through, slot.feeds[1] not in through),
                 self._length_of(slot),
                 self._drawn.get(slot.number),
-                through.get(Feed("winner", slot.number)),
+                through.get(slot.winner),
             )
-            for slot in self._slots()
-            if self._is_needed(slot, through)
+            for slot in progress.slots
+            if progress.is_needed(slot)
         ]
 
     @property
     def clashes(self) -> list[Clash]:
         """The draw stands as played. To follow the result instead, reopen the `later` pairings."""
+        progress = self._unadvanced()
         return [
-            Clash(tie.pairing, tie.winner, self._played_after(tie.slot))
+            Clash(tie.pairing, tie.winner, progress.played_after(tie.slot))
             for tie in self.bracket
             if tie.pairing and tie.winner != tie.pairing.winner
         ]
@@ -106,91 +108,51 @@ class Knockout(Event):
         kept = {"size": self._size()} if any(self._fixed()) else {}
         return Event.remove(self.resume(self._options | kept, self.entrants, self.drawn), player)
 
-    def _kind(self) -> Literal["single", "consolation", "double"]:
+    @property
+    def notes(self) -> list[str]:
+        if self._shape() == "consolation" and len(self._entrants) < 4:
+            return ["A consolation needs four players, so nobody will have a match in it."]
+        return []
+
+    def _shape(self) -> Shape:
         return "consolation" if self._options["consolation"] else "single"
 
     def _size(self) -> int:
         lines = max(self._options.get("size", 0), *(each.seed for each in self._entrants.values()))
         return int(1 << (lines - 1).bit_length())
 
-    def _slots(self) -> list[Slot]:
-        slots = list(slots_for(self._size(), self._kind()))
-        for size, *seats in self._options["swaps"]:
-            # A latecomer can double the draw before anyone has played, which renumbers its slots.
-            if size == self._size():
-                (one, side), (other, other_side) = seats
-                feeds = {number: list(slots[number - 1].feeds) for number in (one, other)}
-                feeds[one][side], feeds[other][other_side] = (
-                    feeds[other][other_side],
-                    feeds[one][side],
-                )
-                for number, (first, second) in feeds.items():
-                    slots[number - 1] = slots[number - 1]._replace(feeds=(first, second))
-        return slots
+    def _unadvanced(self) -> Progress:
+        """It has the slots, and knows which are fixed. No result has been followed yet."""
+        size = self._size()
+        slots: Sequence[Slot] = slots_for(size, self._shape())
+        for size_then, one, other in self._options["swaps"]:
+            if size_then == size:
+                slots = exchanged(slots, one, other)
+        seeds = dict.fromkeys(range(1, size + 1))
+        seeds |= {each.seed: each.player for each in self._entrants.values()}
+        return Progress(slots, seeds, self._drawn)
 
-    def _pinned(self, slots: Sequence[Slot]) -> tuple[set[int], Through]:
-        """The slots that were played or led to one that was, and who sat in their seats."""
-        fixed = {each.number for each in self._drawn.values() if each.is_played}
-        seated: Through = {}
-        for slot in reversed(slots):
-            if slot.number in fixed:
-                pairing = self._drawn.get(slot.number)
-                seats = (pairing.a, pairing.b) if pairing else (None, None)
-                if not pairing or pairing.kind != "bye":
-                    seated.update(zip(slot.feeds, seats, strict=True))
-                else:
-                    seated.update(self._bye_seats(slot, pairing.a))
-                fixed.update(feed.number for feed in slot.feeds if feed.source != "seed")
-        return fixed, seated
-
-    def _bye_seats(self, slot: Slot, player: Player) -> Through:
-        """A bye always has its player as `a`, whichever feed they came through."""
-
-        def brought(feed: Feed) -> bool:
-            if feed.source == "seed":
-                return self._entrants[player].seed == feed.number
-            source = self._drawn.get(feed.number)
-            if source is None or (source.b is None and feed.source == "loser"):
-                return False
-            return player in source.players
-
-        return {feed: player if brought(feed) else None for feed in slot.feeds}
-
-    def _through(self, drawing: bool = False) -> Through:
-        slots = self._slots()
-        fixed, through = self._pinned(slots)
-        seeds = {each.seed: each.player for each in self._entrants.values()}
-        through |= {Feed("seed", seed): seeds.get(seed) for seed in range(1, self._size() + 1)}
-        for slot in slots:
-            filled = slot.feeds[0] in through and slot.feeds[1] in through
-            if drawing and slot.number not in fixed:
-                self._fill(slot, through if filled and self._is_needed(slot, through) else {})
-            pairing = self._drawn.get(slot.number)
-            winner, loser = Feed("winner", slot.number), Feed("loser", slot.number)
-            if pairing is None:
-                if filled:
-                    through[winner] = through[loser] = None
-            elif winner in through or loser in through:
-                known, other = (winner, loser) if winner in through else (loser, winner)
-                through[other] = pairing.b if through[known] == pairing.a else pairing.a
-            elif pairing.result is not None:
-                through[winner], through[loser] = pairing.winner, pairing.loser
-        return through
+    def _progress(self) -> Progress:
+        progress = self._unadvanced()
+        for slot in progress.slots:
+            progress.advance(slot)
+        return progress
 
     def _draw(self) -> None:
-        last = len(self._slots())
-        for number in [each for each in self._drawn if each > last]:
+        progress = self._unadvanced()
+        for number in [each for each in self._drawn if each > len(progress.slots)]:
             self._drop(number)
-        self._through(drawing=True)
+        for slot in progress.slots:
+            if slot.number not in progress.fixed:
+                self._pair(slot, *progress.to_pair(slot))
+            progress.advance(slot)
 
-    def _fill(self, slot: Slot, through: Through) -> None:
-        seats = [through[feed] for feed in slot.feeds if through.get(feed) is not None]
-        if not seats:
+    def _pair(self, slot: Slot, a: Player = None, b: Player = None) -> None:
+        if a is None:
             self._drop(slot.number)
             return
-        a, b = (*seats, None)[:2]
-        pairing = self._drawn.get(slot.number)
-        if not pairing or (pairing.a, pairing.b, pairing.round) != (a, b, slot.round):
+        pairing, wanted = self._drawn.get(slot.number), (a, b, slot.section, slot.round)
+        if not pairing or (pairing.a, pairing.b, pairing.section, pairing.round) != wanted:
             pairing = Pairing(slot.number, slot.round, a, b, slot.section, 1, self._length_of(slot))
         if b is None:
             pairing = replace(pairing, kind="bye", result=1)
@@ -199,25 +161,10 @@ class Knockout(Event):
             pairing = replace(pairing, result=1)
         self._put(pairing)
 
-    def _is_needed(self, slot: Slot, through: Through) -> bool:
-        """The second final is played only if the first was the upper winner's first loss."""
-        if (slot.section, slot.round) != ("final", 2) or slot.feeds[0] not in through:
-            return True
-        first = self._drawn.get(slot.number - 1)
-        return first is not None and through[slot.feeds[0]] == first.b
-
     def _length_of(self, slot: Slot) -> int | None:
         if slot.section in ("lower", "consolation"):
             return self.length_in(slot.round, "lower_length")
         return self.length_in(arguments.MOST_ROUNDS if slot.section == "final" else slot.round)
-
-    def _played_after(self, first: Slot) -> list[Pairing]:
-        reached = {first.number}
-        for slot in self._slots():
-            if any(feed.source != "seed" and feed.number in reached for feed in slot.feeds):
-                reached.add(slot.number)
-        later = (self._drawn.get(number) for number in sorted(reached)[1:])
-        return [pairing for pairing in later if pairing and pairing.is_played]
 
     def _settles(self, result: float) -> bool:
         return result != 0.5
@@ -227,32 +174,39 @@ class Knockout(Event):
         if all(each.board for each in playable):
             return playable
         # A result may be taken back after its winner has played on.
-        fixed, _ = self._pinned(self._slots())
+        fixed = self._unadvanced().fixed
         return [each for each in playable if each.number not in fixed]
 
     def _fixed(self) -> Iterable[Pairing]:
-        fixed, _ = self._pinned(self._slots())
+        fixed = self._unadvanced().fixed
         return (each for each in self._drawn.values() if each.number in fixed)
 
     def _admit(self, entrant: Entrant) -> None:
-        """The latecomer takes the lowest seed's bye whose next match is not at a board."""
-        slots = self._slots()
-        fixed, _ = self._pinned(slots)
-        held = {each.seed for each in self._entrants.values()}
-        at_boards = {feed for each in self.pairings for feed in slots[each.number - 1].feeds}
+        """The latecomer takes the lowest seed's bye, if possible one that holds up no board.
+
+        A full draw is doubled for them, if nobody has played.
+        """
+        progress = self._unadvanced()
+        at_boards = {
+            feed for each in self.pairings for feed in progress.slots[each.number - 1].feeds
+        }
         byes = [
-            (Feed("winner", slot.number) in at_boards, feed.number)
-            for slot in slots
+            (slot.winner in at_boards, feed.number)
+            for slot in progress.slots
+            if slot.number not in progress.fixed
             for feed in slot.feeds
-            if feed.source == "seed" and feed.number not in held and slot.number not in fixed
+            if feed.source == "seed" and progress.through[feed] is None
         ]
-        if not byes and fixed:
+        if byes:
+            _, seed = min(byes)
+            entrant = replace(entrant, seed=seed)
+        elif progress.fixed:
             raise InputError(f"There is no bye left for {entrant.player} to take.")
-        super()._admit(replace(entrant, seed=min(byes)[1]) if byes else entrant)
+        super()._admit(entrant)
 
     def _swap(self, one: Player, other: Player) -> None:
-        fixed, _ = self._pinned(self._slots())
-        rounds: dict[Any, dict[Player, list[int]]] = {}
+        fixed = self._unadvanced().fixed
+        rounds: dict[tuple[str, int], dict[Player, list[int]]] = {}
         for tie in self.bracket:
             if tie.slot.number not in fixed:
                 seats = rounds.setdefault((tie.slot.section, tie.slot.round), {})
@@ -263,24 +217,14 @@ class Knockout(Event):
                 f"{one} and {other} are not in two unplayed pairings of the same round."
             )
         swap, swaps = [self._size(), *sorted([seats[one], seats[other]])], self._options["swaps"]
-        self._options["swaps"] = swaps[:-1] if swaps[-1:] == [swap] else [*swaps, swap]
-
-    def _stages(self) -> dict[Player, float]:
-        """How far each player who can no longer win got. A greater number is further."""
-        bracket, through = self.bracket, self._through()
-        dropping = {feed for tie in bracket for feed in tie.slot.feeds}
-        stages: dict[Player, float] = {}
-        for tie in bracket:
-            feed = Feed("loser", tie.slot.number)
-            if (loser := through.get(feed)) is not None:
-                if feed not in dropping:
-                    stages[loser] = tie.slot.stage
-                elif tie.slot.section == "main":
-                    stages[loser] = CONSOLATION_WINNER
-        return stages
+        undoes_the_last = swaps[-1:] == [swap]
+        self._options["swaps"] = swaps[:-1] if undoes_the_last else [*swaps, swap]
 
     def _criteria(self, tally: Tally) -> list[Criterion]:
-        stages = self._stages()
+        progress = self._progress()
+        on_losing = stages_on_losing(list(filter(progress.is_needed, progress.slots)))
+        # Slots are in order, so a player's last loss is the one that stays.
+        stages = {progress.through.get(loser): stage for loser, stage in on_losing.items()}
 
         def reached(rows: Sequence[Standing]) -> list[float]:
             return [stages.get(row.player, CHAMPION) for row in rows]
@@ -307,5 +251,5 @@ class DoubleKnockout(Knockout):
     ) -> None:
         super().__init__(players, lot=lot, length=length, lower_length=lower_length)
 
-    def _kind(self) -> Literal["single", "consolation", "double"]:
+    def _shape(self) -> Shape:
         return "double"

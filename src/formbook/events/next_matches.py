@@ -7,6 +7,7 @@ from statistics import median
 
 import numpy as np
 
+from formbook.events.matches_left import MatchesLeft
 from formbook.events.matching import cheapest_pairs, shortlist
 from formbook.events.records import Entrant, Pairing, Player, Side, members
 
@@ -22,7 +23,11 @@ class Room:
     """The players who are still in, in the order of the queue, and whom each has played."""
 
     def __init__(
-        self, queue: Sequence[Entrant], drawn: Sequence[Pairing], busy: Collection[Player]
+        self,
+        queue: Sequence[Entrant],
+        drawn: Sequence[Pairing],
+        busy: Collection[Player],
+        rounds: int | None,
     ) -> None:
         self.players = [each.player for each in queue]
         self.free = [player for player in self.players if player not in busy]
@@ -30,6 +35,8 @@ class Room:
         self.strength = _strengths(queue)
         self.turn = {each.player: each.turn for each in queue}
         self.played = Counter(player for each in drawn for player in each.players)
+        owed = {player: (rounds or 0) - self.played[player] for player in self.players}
+        self.left = MatchesLeft.of(owed, drawn) if rounds else None
         self.opponents: dict[Player, Counter[Player]] = defaultdict(Counter)
         self.partners: dict[Player, Counter[Player]] = defaultdict(Counter)
         self.whites: Counter[Player] = Counter()
@@ -50,6 +57,15 @@ class Room:
             self.partners[player][partner] += 1
 
     def singles(self, boards: int) -> list[tuple[Side, Side]]:
+        """The best matches that don't spoil the end of the night, so long as somebody plays."""
+        barred: list[Sequence[Player]] = []
+        best = matches = self._singles(boards, barred)
+        while self.left and (harmful := self.left.first_harmful(matches)):
+            barred.append(harmful)
+            matches = self._singles(boards, barred)
+        return best[:1] if self.is_idle and not matches else matches
+
+    def _singles(self, boards: int, barred: Sequence[Sequence[Player]]) -> list[tuple[Side, Side]]:
         """Two who have met wait for others to finish, rather than meet again out of turn."""
         free = self.free
         if len(free) < 2:
@@ -60,6 +76,9 @@ class Room:
         np.fill_diagonal(allowed, False)
         if self.is_idle and not allowed.any():
             allowed[:] = True
+        for pair in barred:
+            one, other = map(free.index, pair)
+            allowed[one, other] = allowed[other, one] = False
         strengths = np.array([self.strength[player] for player in free])
         gaps = (strengths[:, None] - strengths) ** 2
         costs = (_PARTS * gaps / (gaps.max() or 1)).astype(np.int64) + _PARTS * len(free) * met
@@ -85,8 +104,17 @@ class Room:
         return (one, other) if self.whites[one] <= self.whites[other] else (other, one)
 
     def doubles(self, boards: int) -> list[tuple[Side, Side]]:
+        """If the queue would leave someone short of matches, those who have had fewest go first."""
+        seats = 4 * min(boards, len(self.free) // 4)
+        fewest_first = sorted(self.free, key=self.played.__getitem__)
+        for playing in (self.free[:seats], fewest_first[:seats], fewest_first[:4]):
+            matches = self._doubles(playing)
+            if not (self.left and self.left.first_harmful([a + b for a, b in matches])):
+                return matches
+        return []
+
+    def _doubles(self, playing: list[Player]) -> list[tuple[Side, Side]]:
         """A four who have just played wait for others to finish, so that the room mixes."""
-        playing = self.free[: 4 * min(boards, len(self.free) // 4)]
         if len(playing) == 4 and not self.is_idle:
             last = {self.last.get(player) for player in playing}
             if len(last) == 1 and None not in last:

@@ -11,6 +11,7 @@ from formbook.events.event import Event, relabelled
 from formbook.events.next_matches import Room
 from formbook.events.records import Entrant, Pairing, Player
 from formbook.systems.parameters import check_whole
+from formbook.wording import plural
 
 
 class OpenPlay(Event):
@@ -44,6 +45,19 @@ class OpenPlay(Event):
         can_end = self._options.get("closed") or (self._options["rounds"] and self._drawn)
         return bool(can_end) and super().finished
 
+    @property
+    def notes(self) -> list[str]:
+        players, rounds = len(super()._still_in()), self._options["rounds"]
+        seats = 4 if self._options["doubles"] else 2
+        if players < seats:
+            return [f"Nothing is paired until there are {seats} players."]
+        if rounds and (short := players * rounds % seats):
+            return [
+                f"{players} players can't all have {plural(rounds, 'match')},"
+                f" so {short} will have one fewer."
+            ]
+        return []
+
     def _played(self) -> Counter[Player]:
         return Counter(player for each in self._fixed() for player in each.players)
 
@@ -65,17 +79,21 @@ class OpenPlay(Event):
         boards = (self._options["boards"] or len(queue)) - len(self._open)
         if boards < 1 or self._options.get("closed"):
             return
-        room = Room([self._entrants[each] for each in queue], self.drawn, busy)
+        rounds = self._options["rounds"]
+        room = Room([self._entrants[each] for each in queue], self.drawn, busy, rounds)
         matches = room.doubles(boards) if self._options["doubles"] else room.singles(boards)
         played, numbers = self._played(), self._numbers()
         for a, b in matches:
             pairing = Pairing(next(numbers), 1, a, b)
             round = max(played[player] for player in pairing.players) + 1
             self._put(replace(pairing, round=round, length=self.length_in(round)))
+        if matches and room.left:
+            # A match that was held back may do no harm now that these are drawn.
+            self._draw()
 
     def _follow(self, settled: Pairing) -> None:
         self._to_the_back(settled.players)
-        self._draw()
+        self._redraw()
 
     def _admit(self, entrant: Entrant) -> None:
         super()._admit(entrant)

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, count, pairwise
+from math import ceil
 
 from formbook.errors import InputError
 from formbook.events import arguments
@@ -33,16 +34,25 @@ class RoundRobin(Event):
         length: Lengths = None,
     ) -> None:
         entrants = arguments.seeded(players)
-        boxes = check_whole(boxes, "boxes", 1, len(entrants) // 2)
-        _check_box(-(-len(entrants) // boxes))
+        entered = len(entrants)
+        boxes = check_whole(boxes, "boxes", 1, arguments.MOST_PLAYERS)
+        promoted = check_whole(promoted, "promoted", 0, arguments.MOST_PLAYERS)
+        if 2 * boxes > entered:
+            raise InputError(f"{boxes} boxes need at least {2 * boxes} players, not {entered}.")
+        if 2 * promoted > entered // boxes:
+            raise InputError(
+                f"With {promoted} promoted and as many relegated, a box needs at least"
+                f" {2 * promoted} players. The smallest has {entered // boxes}."
+            )
+        _check_box(ceil(entered / boxes))
         super().__init__(
             (
-                replace(each, box=index * boxes // len(entrants) + 1)
+                replace(each, box=index * boxes // entered + 1)
                 for index, each in enumerate(entrants)
             ),
             twice=bool(twice),
             boxes=boxes,
-            promoted=check_whole(promoted, "promoted", 0, len(entrants) // boxes // 2),
+            promoted=promoted,
             length=arguments.checked_lengths(length),
         )
 

@@ -32,7 +32,7 @@ def save_event(event: Event, path: str | PathLike[str]) -> None:
         "drawn": [asdict(each) for each in event.drawn],
     }
     with whole_file(Path(path)) as file:
-        file.write(json.dumps(saved, ensure_ascii=False, indent=1, default=int).encode())
+        file.write(json.dumps(saved, ensure_ascii=False, indent=1).encode())
 
 
 def load_event(path: str | PathLike[str]) -> Event:

@@ -64,12 +64,22 @@ class Swiss(Event):
         earlier = (each for each in self.drawn if each.round < round and each.result is not None)
         return crc32(repr([(each.number, float(each.result or 0)) for each in earlier]).encode())
 
+    def _is_stale(self, round: int) -> bool:
+        """Whether a round was drawn from results that have changed, and nobody has played in it."""
+        drawn = self._in_round(round)
+        if not drawn or any(each.is_played for each in drawn):
+            return False
+        return bool(self._options.get("basis", {}).get(str(round)) != self._basis(round))
+
     def _draw(self) -> None:
         round = self.round
-        if not any(each.is_played for each in self._in_round(round)) and (
-            self._options.get("basis", {}).get(str(round)) != self._basis(round)
-        ):
-            for pairing in self._in_round(round):
+        # A removed player's byes and forfeits go first, since that changes the round's basis.
+        for pairing in self.drawn:
+            if pairing.round < round and not self._entrants.keys() >= set(pairing.players):
+                self._mend(pairing, is_current=False)
+        # Forfeits may have completed a round, so there can be several to take back.
+        while self._is_stale(self.round):
+            for pairing in self._in_round(self.round):
                 self._drop(pairing.number)
         round = self.round
         for pairing in self.drawn:
@@ -80,7 +90,7 @@ class Swiss(Event):
 
     def _follow(self, settled: Pairing) -> None:
         if not self._open:
-            self._draw()
+            self._redraw()
 
     def _mend(self, pairing: Pairing, is_current: bool) -> None:
         """Deal with a player who has left, or come back, since the pairing was drawn."""

@@ -68,7 +68,7 @@ def record(
             )
     changed = running.record(*sides, result=0.5 if draw else 1, score=points)
     if changed is running:
-        say("A draw settles nothing in a knockout, so they play again.", "yellow")
+        say("A draw settles nothing in a knockout, so it is not kept. They play again.", "yellow")
     _keep(changed, file)
 
 

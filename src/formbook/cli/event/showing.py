@@ -1,6 +1,5 @@
 """formbook event show, and formbook event results"""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
@@ -18,7 +17,12 @@ from formbook.events.storage import load_event
 from formbook.spreadsheet import guarded_csv
 from formbook.wording import listing, plural
 
-_FORMS = {"points": "g", "buchholz": "g", "difference": "+g", "chance": ".1%"}
+_FORMS = {"points": "g", "buchholz": "g", "difference": "g", "chance": ".1%"}
+_TIE_BREAKS = {
+    "buchholz": "Buchholz",
+    "head_to_head": "head to head",
+    "difference": "score difference",
+}
 _NEEDED = ("box", "place", "player", "points", "chance")
 
 
@@ -54,7 +58,7 @@ def show(
     else:
         _print_standings(running, table)
         print_text("")
-        print_pairings(running, pairings)
+        print_pairings(running, all=all)
 
 
 @event.command(sort_key=8)
@@ -75,8 +79,9 @@ def _print_standings(running: Event, table: pl.DataFrame) -> None:
             dispensable=0 if each.name in _NEEDED else 1,
         )
         for each in table.drop("withdrawn")
+        if each.name != "difference" or any(pairing.score for pairing in running.drawn)
     ]
-    order = ["points", *(name.replace("_", " ") for name in running.tie_breaks)]
+    order = ["points", *(_TIE_BREAKS[name] for name in running.tie_breaks)]
     footer = [f"Places go by {', then '.join(order)}."] if running.tie_breaks else []
     footer += [f"Withdrawn: {listing(left)}."] if left else []
     title = running.name.replace("-", " ").capitalize()
@@ -88,16 +93,20 @@ def _named(side: Side) -> str:
 
 
 def _outcome(pairing: Pairing) -> str:
+    if pairing.kind == "bye":
+        return "bye"
     if pairing.kind != "match":
-        return pairing.kind if pairing.b is None else f"{pairing.kind} {_named(pairing.winner)}"
+        return (
+            f"walkover to {_named(pairing.winner)}" if pairing.result is not None else "both left"
+        )
     if pairing.score:
         return "{:g}-{:g}".format(*pairing.score)
     return {1: "1-0", 0.5: "draw", 0: "0-1", None: ""}[pairing.result]
 
 
-def print_pairings(running: Event, pairings: Sequence[Pairing] | None = None) -> None:
-    """Those that are ready to be played, unless others are given."""
-    pairings = running.pairings if pairings is None else pairings
+def print_pairings(running: Event, *, all: bool = False) -> None:
+    """Those that are ready to be played, or all that have been drawn."""
+    pairings = running.drawn if all else running.pairings
     footer = [f"Waiting: {listing(running.waiting, 20)}."] if running.waiting else []
     if running.finished:
         winners = running.winners
@@ -111,14 +120,13 @@ def print_pairings(running: Event, pairings: Sequence[Pairing] | None = None) ->
     if not pairings:
         print_text("\n".join(footer))
         return
-    is_history = not all(each.is_open for each in pairings)
     columns = [
-        Column("No.", [str(each.number) if is_history else "" for each in pairings]),
+        Column("No.", [str(each.number) if all else "" for each in pairings]),
         Column("Board", [str(each.board or "") for each in pairings]),
         Column("Round", [f"{each.section} {each.round}".strip() for each in pairings]),
         Column("Player", [_named(each.a) for each in pairings], left=True),
         Column("Against", [_named(each.b) for each in pairings], left=True),
-        Column("To", [str(each.length or "") for each in pairings]),
+        Column("To", [str(each.length or "") if each.kind == "match" else "" for each in pairings]),
         Column("Result", [_outcome(each) for each in pairings], left=True),
     ]
     subtitle = f"{len(running.pairings):,} ready to play"

@@ -1,0 +1,34 @@
+"""The rest of an event, played many times at once. Each time is a run.
+
+Arrays have a row for each run, or one row for what is the same in all. Players are numbered by
+their position in `event.entrants`.
+"""
+
+from formbook.events.event import Event
+from formbook.events.knockout import Knockout
+from formbook.events.open_play import OpenPlay
+from formbook.events.outlook.dice import Dice
+from formbook.events.outlook.knockout import knockout_places
+from formbook.events.outlook.later_rounds import play_open_rounds, play_swiss_rounds
+from formbook.events.outlook.league import League
+from formbook.events.swiss import Swiss
+from formbook.matches import Array
+
+
+def final_places(event: Event, dice: Dice) -> Array:
+    """By run and player. A knockout's places are shared, and elsewhere level players draw lots."""
+    if isinstance(event, Knockout):
+        return knockout_places(event, dice)
+    league = League(event, dice)
+    league.play_what_is_drawn()
+    if isinstance(event, Swiss) and not event.finished:
+        play_swiss_rounds(event, league)
+    elif isinstance(event, OpenPlay) and not event.finished:
+        play_open_rounds(event, league)
+    return league.places()
+
+
+def seats_in_a_run(event: Event) -> int:
+    """Roughly, as a measure of the memory that a run takes."""
+    rounds = event.options.get("rounds") or 2
+    return 2 * len(event.drawn) + rounds * len(event.entrants)
