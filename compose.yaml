@@ -1,6 +1,4 @@
 # Formbook on the internet, with HTTPS. Its one setting is FORMBOOK_DOMAIN, in the file .env.
-name: formbook
-
 services:
   formbook:
     build:
@@ -30,4 +28,6 @@ services:
 
 volumes:
   data:
+    # Otherwise its name would follow this folder's, and a renamed checkout would start empty.
+    name: formbook_data
   certificates:
