@@ -14,9 +14,10 @@ from formbook.errors import InputError
 from formbook.site.folder import file_lock
 
 
-def sync_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -> int:
+def sync_files(folder: Path, files: Iterable[tuple[str, bytes | None]], command: str) -> int:
     """Puts these files in place of those that the command wrote last time, and counts them.
 
+    With None for its content, a file that is there stays as it is.
     Nothing changes until all are ready, and any failure after that is taken back.
     """
     listing, draft = folder / f".formbook-{command}", folder / f".formbook-{command}-draft"
@@ -27,7 +28,13 @@ def sync_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -
             shutil.rmtree(draft, ignore_errors=True)
             try:
                 old = _listed(listing)
-                new = [_draft(folder, draft, old, name, content) for name, content in files]
+                draft.mkdir(parents=True)
+                new: dict[str, Path | None] = {}
+                for name, content in files:
+                    is_new = content is not None and _differs(folder, old, name, content)
+                    new[name] = file = draft / str(len(new)) if is_new else None
+                    if file:
+                        file.write_bytes(content or b"")
                 _swap(folder, draft, listing, old, new)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
@@ -42,52 +49,59 @@ def sync_files(folder: Path, files: Iterable[tuple[str, bytes]], command: str) -
 def _listed(listing: Path) -> set[str]:
     if not listing.exists():
         return set()
-    names = listing.read_text(encoding="utf-8", errors="replace").splitlines()
-    # These may be deleted, and the list is in a folder that others may edit.
-    root = listing.parent.resolve()
-    return {name for name in names if root in (root / name).resolve().parents}
+    return set(listing.read_text(encoding="utf-8", errors="replace").splitlines())
 
 
-def _draft(folder: Path, draft: Path, old: set[str], name: str, content: bytes) -> str:
-    if name not in old and os.path.lexists(folder / name):
+def _is_within(folder: Path, name: str) -> bool:
+    """The list of files is in a folder that others may edit, and so may a link be."""
+    return os.path.realpath(folder / name).startswith(os.path.join(os.path.realpath(folder), ""))
+
+
+def _differs(folder: Path, old: set[str], name: str, content: bytes) -> bool:
+    path = f"{folder}/{name}"
+    if name in old:
+        with suppress(FileNotFoundError), open(path, "rb") as file:
+            if file.read() == content:
+                return False
+    if os.path.lexists(path) and not (name in old and _is_within(folder, name)):
         raise InputError(
             f"{folder / name} is in the way, and Formbook didn't write it. "
             "Move it, or choose another folder. Nothing was changed."
         )
-    file = draft / "new" / name
-    file.parent.mkdir(parents=True, exist_ok=True)
-    file.write_bytes(content)
-    return name
+    return True
 
 
-def _swap(folder: Path, draft: Path, listing: Path, old: set[str], new: list[str]) -> None:
+def _swap(
+    folder: Path, draft: Path, listing: Path, old: set[str], new: dict[str, Path | None]
+) -> None:
     """Adds new files first and removes stale ones last, so that no page leads to a missing one."""
     moves: list[tuple[Path, Path]] = []
 
     def move(source: Path, target: Path) -> None:
-        target.parent.mkdir(parents=True, exist_ok=True)
         moves.append((source, target))
         source.rename(target)
 
     def put(source: Path | None, target: Path) -> None:
         if target.is_file():
-            if source and filecmp.cmp(source, target, shallow=False):
-                return
-            move(target, draft / "old" / str(len(moves)))
+            move(target, draft / f"old-{len(moves)}")
+        elif source:
+            os.makedirs(os.path.dirname(target), exist_ok=True)
         if source:
             move(source, target)
 
     def put_listing(names: Iterable[str]) -> None:
         file = draft / f"listing-{len(moves)}"
         file.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
-        put(file, listing)
+        if not (listing.is_file() and filecmp.cmp(file, listing, shallow=False)):
+            put(file, listing)
 
-    stale = old - set(new)
+    stale = {name for name in old - set(new) if _is_within(folder, name)}
     try:
         # If the process is killed from here on, the next run still knows its own files.
         put_listing([*new, *stale])
         for name in sorted(new, key=old.__contains__):
-            put(draft / "new" / name, folder / name)
+            if new[name]:
+                put(new[name], folder / name)
         for name in stale:
             put(None, folder / name)
         put_listing(new)

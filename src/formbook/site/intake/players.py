@@ -57,6 +57,12 @@ class PlayerIndex:
     def has_played(self, player: int, club: int | None = None) -> bool:
         return 0 <= player < len(self.directory) and bool(self.at(club)[player])
 
+    def plays(self, player: int, game: Game) -> bool:
+        """Whether a player is known from this game alone, or is in an event."""
+        played = self.standings(game).played_at(None)
+        is_entered = player in self.directory.entered_at(None)
+        return is_entered or (0 <= player < len(played) and bool(played[player]))
+
     def called(self, name: str) -> list[int]:
         return [player for player in self.directory.called(name) if self.has_played(player)]
 

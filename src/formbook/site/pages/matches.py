@@ -1,6 +1,7 @@
 """One match: its arithmetic, and what its reporter or a member can do about it."""
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext as _
@@ -24,7 +25,7 @@ def match(request: HttpRequest, match: int) -> HttpResponse:
 
 
 def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpResponse:
-    revisions = list(Revision.objects.of_match(match).select_related("change__user"))
+    revisions = scope_of(request).revisions(match)
     if not revisions:
         raise NotFoundError(_("There is no match %(number)s.") % {"number": match})
     current = revisions[-1]
@@ -32,8 +33,11 @@ def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpRespo
         return redirect("match", current.duplicate_of)
     scope = scope_of(request).at(current.club_id, current.game_id)
     actor, runs_club = scope.actor, scope.actor.runs(current.club_id)
+    current.club, current.game = scope.clubs_by_id[current.club_id], scope.game
     # What a stranger typed is not published until an officer has let it count.
     may_see = current.state == State.COUNTED or runs_club or _has_reported(actor, revisions)
+    if runs_club:
+        prefetch_related_objects(revisions, "change__user")
     played = (
         find_match(scope.standings, match, current.club_id, current.result) if may_see else None
     )

@@ -1,23 +1,36 @@
 """The site's own pages, as a visitor gets them."""
 
+from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
-from urllib.parse import urljoin
+from functools import cached_property, lru_cache
+from io import BytesIO
+from urllib.parse import unquote, urljoin
 
 from django.contrib.auth.models import AnonymousUser
+from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse
-from django.test import RequestFactory
-from django.urls import resolve
+from django.utils import translation
 
+from formbook.site.clubs.models import Game
 from formbook.site.intake.refusals import RefusalError
+from formbook.site.ledger.models import Revision
+from formbook.site.publishing.published_page import route_of
+from formbook.site.standings.career import Career
+from formbook.site.standings.standings import Standings
 from formbook.site.web.errors import message_page
+from formbook.site.web.languages import usual_language
 from formbook.site.web.scope import Scope, scope_of
 
 # What is the same on every page, since they are all read at one moment.
-_SHARED = ("site", "clubs", "clubs_by_id", "games", "player_index")
+_SHARED = ("site", "clubs", "clubs_by_id", "games", "player_index", "has_events", "actor", "me")
+_MATCHES_IN_A_QUERY = 100
+_CAREERS_REMEMBERED = 1000
+_BLOCKS_REMEMBERED = 200
 
 
 class _PublishedScope(Scope):
+    """A scope that shares its work with every other page."""
+
     is_published = True
 
     def __init__(self, request: HttpRequest, client: "AnonymousClient") -> None:
@@ -29,35 +42,74 @@ class _PublishedScope(Scope):
         """The address for results is for members, and not for the world."""
         return False
 
+    @cached_property
+    def standings(self) -> Standings:
+        return self.player_index.standings(self.game)
+
+    @cached_property
+    def club_games(self) -> list[Game]:
+        known = self._client.club_games
+        if self.club_id not in known:
+            known[self.club_id] = super().club_games
+        return known[self.club_id]
+
+    def career(self, player: int) -> Career:
+        return self._client.career(self.standings, self.known_player(player))
+
+    def revisions(self, match: int) -> list[Revision]:
+        return self._client.revisions(match // _MATCHES_IN_A_QUERY)[match]
+
     def absolute(self, path: str) -> str:
         return self._client.absolute(path)
+
+
+def _revisions(block: int) -> dict[int, list[Revision]]:
+    first, found = block * _MATCHES_IN_A_QUERY, defaultdict(list)
+    near = Revision.objects.filter(match__range=(first, first + _MATCHES_IN_A_QUERY - 1))
+    for revision in near.order_by("number"):
+        found[revision.match].append(revision)
+    return found
 
 
 class AnonymousClient:
     """A client with no cookie and no account, so it sees nothing meant for members."""
 
     def __init__(self) -> None:
-        self._requests = RequestFactory(SERVER_NAME="localhost")
         # Where a page will be once it is published.
         self.absolute: Callable[[str], str] = lambda _: ""
-
-    @cached_property
-    def scope(self) -> Scope:
-        return scope_of(self._request("/"))
+        self.club_games: dict[int | None, list[Game]] = {}
+        self.career = lru_cache(_CAREERS_REMEMBERED)(Career)
+        self.revisions = lru_cache(_BLOCKS_REMEMBERED)(_revisions)
+        self.scope = scope_of(self._request("/"))
+        self._shared = {name: getattr(self.scope, name) for name in _SHARED}
+        self._languages = {club.slug: usual_language([club]) for club in self.scope.clubs}
+        self._usual_language = usual_language(self.scope.clubs)
 
     def get(self, address: str) -> HttpResponse:
         request = self._request(address)
-        vars(scope_of(request)).update({name: getattr(self.scope, name) for name in _SHARED})
-        request.resolver_match = route = resolve(request.path_info)
-        try:
-            reply: HttpResponse = route.func(request, *route.args, **route.kwargs)
-        except RefusalError as error:
-            return message_page(request, str(error), error.status)
+        vars(scope_of(request)).update(self._shared)
+        request.resolver_match = route = route_of(request.path_info)
+        club = route.kwargs.get("club") or request.GET.get("club", "")
+        with translation.override(self._languages.get(club, self._usual_language)):
+            try:
+                reply: HttpResponse = route.func(request, *route.args, **route.kwargs)
+            except RefusalError as error:
+                return message_page(request, str(error), error.status)
         # A player who was merged has the other's page.
         return self.get(urljoin(address, reply["Location"])) if "Location" in reply else reply
 
     def _request(self, address: str) -> HttpRequest:
-        request = self._requests.get(address)
+        path, _, query = address.partition("?")
+        request = WSGIRequest(
+            {
+                "REQUEST_METHOD": "GET",
+                "PATH_INFO": unquote(path, "latin-1"),
+                "QUERY_STRING": query,
+                "HTTP_HOST": "localhost",
+                "wsgi.url_scheme": "http",
+                "wsgi.input": BytesIO(),
+            }
+        )
         request.user = AnonymousUser()
         vars(request)["scope"] = _PublishedScope(request, self)
         return request

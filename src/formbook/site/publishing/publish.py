@@ -13,6 +13,7 @@ from formbook.site.backups.database import read_snapshot
 from formbook.site.backups.managed_files import sync_files
 from formbook.site.publishing.client import AnonymousClient
 from formbook.site.publishing.published_page import PublishedPage
+from formbook.site.publishing.reuse import LastRun, Stamps
 from formbook.site.publishing.rewriting import rewrite
 from formbook.site.publishing.selection import MOST_PAGES, LeftOut, Selection
 
@@ -41,7 +42,9 @@ def publish(
         _check_publishable(client, even_if_private=even_if_private)
         selection = Selection(client.scope, latest, url)
         client.absolute = selection.absolute
-        count = sync_files(folder, _files(client, selection), "publish")
+        last_run = LastRun(folder, Stamps(client.scope, selection))
+        count = sync_files(folder, _files(client, selection, last_run), "publish")
+        last_run.save()
     notes = {
         LeftOut.OLD_MATCH: (
             f"Only a game's latest {latest:,} matches and their nights have pages of their own, "
@@ -65,7 +68,9 @@ def _check_publishable(client: AnonymousClient, *, even_if_private: bool) -> Non
     scope.site.private = False
 
 
-def _files(client: AnonymousClient, selection: Selection) -> Iterator[tuple[str, bytes]]:
+def _files(
+    client: AnonymousClient, selection: Selection, last_run: LastRun
+) -> Iterator[tuple[str, bytes | None]]:
     # With one club nothing links to its table, but people know its address.
     to_visit = [
         PublishedPage("/"),
@@ -74,14 +79,22 @@ def _files(client: AnonymousClient, selection: Selection) -> Iterator[tuple[str,
     seen = set(to_visit)
     while to_visit:
         page = to_visit.pop()
-        if page.is_asset:
-            source = finders.find(page.path.removeprefix(settings.STATIC_URL))
-            yield page.file, Path(str(source)).read_bytes()
-            continue
-        reply = client.get(page.address)
-        content = reply.content
-        if reply["Content-Type"].startswith("text/html"):
-            content, found = rewrite(reply.text, page, selection)
-            to_visit += found - seen
-            seen |= found
+        content = None
+        if (links := last_run.links_if_unchanged(page)) is None:
+            content, links = _rendered(page, client, selection)
+            last_run.note(page, content, links)
+        to_visit += links - seen
+        seen |= links
         yield page.file, content
+
+
+def _rendered(
+    page: PublishedPage, client: AnonymousClient, selection: Selection
+) -> tuple[bytes, set[PublishedPage]]:
+    if page.is_asset:
+        source = finders.find(page.path.removeprefix(settings.STATIC_URL))
+        return Path(str(source)).read_bytes(), set()
+    reply = client.get(page.address)
+    if reply["Content-Type"].startswith("text/html"):
+        return rewrite(reply.content.decode(), page, selection)
+    return reply.content, set()

@@ -1,15 +1,19 @@
 """A page of the live site, and the file that stands for it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from hashlib import sha256
-from urllib.parse import quote, urlencode
+from typing import Self
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from django.conf import settings
+from django.urls import resolve
 
 # File systems take names of 255 bytes.
 _LONGEST_NAME = 200
 _OTHER_FILES = (".css", ".png", ".atom", ".ics")
+
+route_of = lru_cache(50_000)(resolve)
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,12 @@ class PublishedPage:
     # In order of name, and without whatever would leave the page the same.
     query: tuple[tuple[str, str], ...] = ()
 
-    @property
+    @classmethod
+    def at(cls, address: str) -> Self:
+        path, _, query = address.partition("?")
+        return cls(unquote(path), tuple(parse_qsl(query)))
+
+    @cached_property
     def address(self) -> str:
         return quote(self.path) + (f"?{urlencode(self.query)}" if self.query else "")
 

@@ -5,9 +5,9 @@ from enum import Enum, auto
 from functools import lru_cache
 from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
 
-from django.urls import Resolver404, ResolverMatch, resolve
+from django.urls import Resolver404, ResolverMatch
 
-from formbook.site.publishing.published_page import PublishedPage
+from formbook.site.publishing.published_page import PublishedPage, route_of
 from formbook.site.standings.lists import results
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.scope import Scope
@@ -59,17 +59,20 @@ class Selection:
         self._scope, self._url = scope, url.rstrip("/")
         self._pictured: set[int | date] = set()
         self._clubs = {club.slug: club for club in scope.clubs}
-        self._matches: set[int] = set()
+        self.matches: set[int] = set()
         # By game, for those that have more matches: the first day that has any of its latest.
         self._since: dict[str, date] = {}
         for game in scope.games:
             counted = results(standings_of(game))
-            newest = counted[:latest]
-            self._matches.update(match.id for match in newest)
-            for match in newest[:MATCHES_WITH_CARDS]:
+            self.matches.update(counted.ids(latest))
+            for match in counted[: min(latest, MATCHES_WITH_CARDS) if url else 0]:
                 self._pictured |= {match.date, *(seat.id for seat in match.seats)}
             if len(counted) > latest:
-                self._since[game.slug] = newest[-1].date if newest else date.max
+                self._since[game.slug] = (
+                    counted[latest - 1 : latest][0].date if latest else date.max
+                )
+        # What decides the links on a match's or a pair's page.
+        self.rules = self._url, sorted(self._since), MOST_PAGES
         self.left_out: set[LeftOut] = set()
         self.page_for = lru_cache(_LINKS_REMEMBERED)(self._page_for)
 
@@ -90,7 +93,7 @@ class Selection:
         if (asset := PublishedPage(path)).is_asset:
             return asset
         try:
-            route = resolve(path)
+            route = route_of(path)
         except Resolver404:
             return LeftOut.NEEDS_A_SERVER
         query = self._canonical_query(route, query, link.fragment)
@@ -148,7 +151,7 @@ class Selection:
 
     def _is_old(self, route: ResolverMatch, game: str) -> bool:
         if route.url_name == "match":
-            return route.kwargs["match"] not in self._matches
+            return route.kwargs["match"] not in self.matches
         if route.url_name == "club-night":
             return bool(route.kwargs["day"] < self._since.get(game, date.min))
         return route.url_name == "versus" and game in self._since

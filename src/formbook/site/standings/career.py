@@ -109,7 +109,8 @@ class Career:
         )
 
     def meetings(self, opponent: int) -> MatchList:
-        indices = self._encounters.filter(pl.col("id") == opponent)["index"].to_numpy()
+        met = self._encounters
+        indices = met["index"].to_numpy()[met["id"].to_numpy() == opponent]
         unrated = (
             entry
             for entry in self._unrated

@@ -23,17 +23,27 @@ class MatchList:
 
     def __getitem__(self, wanted: slice) -> list[NamedMatch]:
         start, stop, _ = wanted.indices(len(self))
+        indices, rows = self._newest(stop)
+        return [self._match(indices, row) for row in rows[start:].tolist()]
+
+    def ids(self, count: int) -> list[int]:
+        indices, rows = self._newest(count)
+        rated = self._standings.log.matches["id"][indices].tolist()
+        ids = rated + [entry.id for entry in self._unrated]
+        return [ids[row] for row in rows.tolist()]
+
+    def _newest(self, stop: int) -> tuple[Array, Array]:
+        """Return positions in the log, and the order of those followed by the unrated matches."""
         matches, indices = self._standings.log.matches, self._indices[::-1][:stop]
+        if not self._unrated:
+            return indices, np.arange(len(indices))
         days = np.append(
             matches["day"][indices], [day_number(entry.result.date) for entry in self._unrated]
         )
         positions = np.append(
             matches["position"][indices], [entry.position for entry in self._unrated]
         )
-        return [
-            self._match(indices, row)
-            for row in np.lexsort((positions, days))[::-1][start:stop].tolist()
-        ]
+        return indices, np.lexsort((positions, days))[::-1][:stop]
 
     def _match(self, indices: Array, row: int) -> NamedMatch:
         if row < len(indices):

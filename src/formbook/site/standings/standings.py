@@ -213,6 +213,10 @@ class Standings:
             return self.system.rating()
         return self.system.for_replay().to_rating(tuple(self._states[player].tolist()))
 
+    def state(self, player: int) -> list[float]:
+        """Return all that the system knows of a player today."""
+        return [] if player >= len(self._states) else list(self._states[player].tolist())
+
     @cached_property
     def _states(self) -> Array:
         return states_on(self.log.roster, self.day)

@@ -120,7 +120,7 @@ class Scope:
         return [
             game
             for game in self.games
-            if game in offered or standings_of(game).played_at(self.club_id).any()
+            if game in offered or self.player_index.standings(game).played_at(self.club_id).any()
         ]
 
     @cached_property
@@ -202,13 +202,20 @@ class Scope:
 
     def career(self, player: int) -> Career:
         """Return a known player's career in this game, following merges."""
+        return Career(self.standings, self.known_player(player))
+
+    def known_player(self, player: int) -> int:
         player = self.player_index.directory.successor(player)
         if not self.player_index.has_played(player):
             raise NotFoundError(gettext("There is no player %(number)s.") % {"number": player})
-        return Career(self.standings, player)
+        return player
+
+    def revisions(self, match: int) -> list[Revision]:
+        """Return a match's history, oldest first."""
+        return list(Revision.objects.of_match(match))
 
     def games_of(self, player: int) -> list[Game]:
-        return [game for game in self.games if PlayerIndex([game]).has_played(player)]
+        return [game for game in self.games if self.player_index.plays(player, game)]
 
     def club_of(self, career: Career) -> Club | None:
         """Return the reader's club if the player has played there, or else their usual one."""

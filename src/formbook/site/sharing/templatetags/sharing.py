@@ -114,6 +114,7 @@ def link_preview(context: Context, page: str) -> dict[str, Any]:
     shared = _PAGES[page](scope, context)
     return {
         "shared": shared,
+        "published": scope.is_published,
         "address": scope.absolute(shared.page),
         "image": shared.card and scope.absolute(shared.card),
         "width": str(WIDTH),
@@ -134,4 +135,9 @@ def share_buttons(context: Context, page: str) -> dict[str, Any]:
         in_order(shared.title),
         _EMBED_FRAME + _EMBED_ROW * USUAL_ROWS,
     )
-    return {"shared": shared, "address": scope.absolute(shared.page), "frame": frame}
+    return {
+        "shared": shared,
+        "address": scope.absolute(shared.page),
+        "frame": frame,
+        "published": scope.is_published,
+    }
