@@ -10,6 +10,7 @@ NEWEST_PYTHON ?= >=3.12,<3.15
 SLOW := tests/site/events/test_any_night.py tests/browser/test_running_events.py \
 	tests/installation tests/limits tests/manual tests/site/soak \
 	tests/site/caching/test_every_route.py tests/site/caching/test_processes.py \
+	tests/site/backups/test_publish_again.py \
 	tests/analysis/test_coverage.py tests/analysis/test_reproduce.py tests/analysis/test_tune.py \
 	tests/browser/test_club_night.py \
 	tests/browser/test_empty_pages.py tests/browser/test_lab.py tests/browser/test_looks.py \

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from copy import deepcopy
 from datetime import UTC, date, datetime
 from types import SimpleNamespace
+from urllib.parse import urlsplit
 
 import pytest
 from django.core.exceptions import ObjectDoesNotExist
@@ -42,6 +43,7 @@ VALUES = {
     "pairs": [("a", 1), ("a", 2), ("<", 3)],
     "row": {"name": "<Ann>", "items": "own", 1: "by number", "next": lambda: "called"},
     "other": {"a": 1},
+    "named": urlsplit("http://localhost/<"),
     "odd": Odd(),
     "thing": SimpleNamespace(inner=SimpleNamespace(list=[[1, 2], []])),
 }
@@ -50,6 +52,7 @@ SOURCES = [
     "{{ absent }}{{ absent.x }}{{ none.x }}{{ row.absent }}{{ pairs.9 }}{{ pairs.x }}{{ odd.x }}",
     "{{ row.name }}{{ row.items }}{{ row.1 }}{{ row.next }}{{ other.items }}{{ text.0 }}",
     "{{ odd.gone }}{{ odd.method }}{{ text.upper }}{{ pairs.2.0 }}{{ thing.inner.list.0.1 }}",
+    "{{ named.path }}{{ named.1 }}{{ named.geturl }}{{ named.x }}{{ pairs.count }}",
     "{{ odd.broken }}",
     "{{ text|default:absent }}",
     "{{ safe|lower }}{{ text|lower }}{{ absent|default:'<i>' }}{{ pairs.2|join:text }}",

@@ -33,6 +33,7 @@ def published(command, *options):
     linked = set()
     for name, page in pages.items():
         for tag, attributes in page.elements:
+            assert tag != "a" or "href" in attributes or "--latest" in options, name
             assert tag not in ("form", "input", "button", "script", "textarea"), name
             for link in filter(None, map(attributes.get, ("href", "src"))):
                 url = urlsplit(urljoin(f"file:///sub/{name}", link))

@@ -1,6 +1,5 @@
 """Files that a command keeps up to date, in a folder that may hold other things too."""
 
-import filecmp
 import os
 import shutil
 import sqlite3
@@ -71,44 +70,53 @@ def _differs(folder: Path, old: set[str], name: str, content: bytes) -> bool:
     return True
 
 
+class _Moves:
+    """Renames that can be taken back. A file that is replaced goes to the draft."""
+
+    def __init__(self, draft: Path) -> None:
+        self._draft = draft
+        self._made: list[tuple[Path, Path]] = []
+
+    def put(self, source: Path | None, target: Path) -> None:
+        if target.is_file():
+            self._move(target, self._draft / f"old-{len(self._made)}")
+        elif source:
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+        if source:
+            self._move(source, target)
+
+    def put_listing(self, names: Iterable[str], listing: Path) -> None:
+        file = self._draft / f"listing-{len(self._made)}"
+        file.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
+        if not (listing.is_file() and listing.read_bytes() == file.read_bytes()):
+            self.put(file, listing)
+
+    def undo(self) -> None:
+        for source, target in reversed(self._made):
+            if not source.exists():
+                target.rename(source)
+
+    def _move(self, source: Path, target: Path) -> None:
+        self._made.append((source, target))
+        source.rename(target)
+
+
 def _swap(
     folder: Path, draft: Path, listing: Path, old: set[str], new: dict[str, Path | None]
 ) -> None:
     """Adds new files first and removes stale ones last, so that no page leads to a missing one."""
-    moves: list[tuple[Path, Path]] = []
-
-    def move(source: Path, target: Path) -> None:
-        moves.append((source, target))
-        source.rename(target)
-
-    def put(source: Path | None, target: Path) -> None:
-        if target.is_file():
-            move(target, draft / f"old-{len(moves)}")
-        elif source:
-            os.makedirs(os.path.dirname(target), exist_ok=True)
-        if source:
-            move(source, target)
-
-    def put_listing(names: Iterable[str]) -> None:
-        file = draft / f"listing-{len(moves)}"
-        file.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
-        if not (listing.is_file() and filecmp.cmp(file, listing, shallow=False)):
-            put(file, listing)
-
-    stale = {name for name in old - set(new) if _is_within(folder, name)}
+    moves, stale = _Moves(draft), {name for name in old - set(new) if _is_within(folder, name)}
     try:
         # If the process is killed from here on, the next run still knows its own files.
-        put_listing([*new, *stale])
+        moves.put_listing([*new, *stale], listing)
         for name in sorted(new, key=old.__contains__):
             if new[name]:
-                put(new[name], folder / name)
+                moves.put(new[name], folder / name)
         for name in stale:
-            put(None, folder / name)
-        put_listing(new)
+            moves.put(None, folder / name)
+        moves.put_listing(new, listing)
     except BaseException:
-        for source, target in reversed(moves):
-            if not source.exists():
-                target.rename(source)
+        moves.undo()
         stale = set(new) - old
         raise
     finally:

@@ -38,7 +38,9 @@ class Site(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        return next(iter(cls.objects.raw("SELECT * FROM clubs_site WHERE id = 1")), None) or cls(
+            pk=1
+        )
 
     def title(self, clubs: Sequence["Club"]) -> str:
         return self.name or (clubs[0].name if len(clubs) == 1 else gettext("Club ratings"))

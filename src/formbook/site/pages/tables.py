@@ -1,8 +1,10 @@
 """The overall table, and each club's."""
 
+from functools import cache
+
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.utils.translation import gettext_lazy
+from django.utils.translation import get_language, gettext_lazy
 from django.views.decorators.http import require_safe
 
 from formbook.site.standings.ranks import row_of, table_with_movement
@@ -19,6 +21,12 @@ from formbook.spreadsheet import for_excel
 
 class TableForm(SearchForm):
     as_of = date_field(gettext_lazy("As of"), required=False)
+
+
+@cache
+def _blank_fields(language: str) -> str:
+    """Rendering a form takes as long as thirty rows of the table."""
+    return TableForm({}).render()
 
 
 @require_safe
@@ -52,6 +60,7 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         "pages/table.html",
         status,
         form=form,
+        fields=form if form.data.keys() & form.fields else _blank_fields(get_language()),
         page=page,
         rows=shown,
         players=len(listed),

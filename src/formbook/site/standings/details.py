@@ -42,6 +42,8 @@ class Details:
 
     def facts(self, numbers: Array) -> list[pl.Series]:
         """Return the columns of `Matches.facts` for which these rows have values."""
+        if len(self.rows) == 1:
+            return []
         columns = self.rows.select("score_a", "score_b", pl.col("context").replace("", None))
         return [column.gather(numbers) for column in columns if column.null_count() < len(column)]
 

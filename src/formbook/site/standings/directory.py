@@ -12,6 +12,7 @@ from django.utils.translation import gettext
 from formbook import name_matching
 from formbook.matches import Array
 from formbook.names import Names
+from formbook.site.clubs import plain_sql
 from formbook.site.clubs.models import Alias, Hidden, Player, name_keys
 from formbook.site.events.models import Entrant
 
@@ -62,8 +63,8 @@ class Directory:
 
     def refreshed(self) -> Self:
         """Return the directory with the players who have been added since it was loaded."""
-        new = list(
-            Player.objects.filter(pk__gte=len(self)).order_by("pk").values_list("pk", "name", "key")
+        new = plain_sql.rows(
+            'SELECT id, name, "key" FROM clubs_player WHERE id >= %s ORDER BY id', len(self)
         )
         if not new:
             return self
@@ -74,6 +75,18 @@ class Directory:
             names=pl.concat([self.names, blanks.clone().scatter(rows, names)], rechunk=True),
             keys=pl.concat([self.keys, blanks.clone().scatter(rows, keys)], rechunk=True),
         )
+
+    @cached_property
+    def names_and_ids(self) -> Names:
+        """The engine knows players by id. With a record of both, it breaks ties by name."""
+        both = pl.DataFrame({"player": self.names}).with_row_index("id").select("player", "id")
+        return Names(both.to_struct())
+
+    @cached_property
+    def shared_keys(self) -> frozenset[str]:
+        """The keys that more than one name or alias has."""
+        keys = pl.concat([self.keys, pl.Series([key for *_, key in self.aliases], dtype=pl.String)])
+        return frozenset(keys.filter(keys.is_duplicated()))
 
     @cached_property
     def numbers(self) -> Names:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -22,6 +23,7 @@ from formbook.systems.explanation import Explanation
 NO_SEAT = -1
 _FACTS = ("id", "day", "position", "club", "length", "advantage", "details")
 _SECONDS_TO_LINK = 1e-7
+_MATCHES_IN_A_BLOCK, _BLOCKS_REMEMBERED = 128, 100
 
 
 def day_number(day: date) -> np.int32:
@@ -236,13 +238,24 @@ class Log:
         return self.inputs(index).explain()
 
     def inputs(self, index: int) -> MatchInputs:
-        start = int(self.matches["start"][index])
-        seats = slice(start, start + int(self.matches["size"][index]))
-        match = self._unplayed(slice(index, index + 1), seats).as_matches(self.roster.names)
-        replayed = Replayed(
-            self.roster, match.players, self.seats["before"][seats], self.seats["after"][seats]
-        )
-        return match_inputs(match, replayed, 0)
+        first = index - index % _MATCHES_IN_A_BLOCK
+        if (block := self._blocks.get(first)) is None:
+            if len(self._blocks) >= _BLOCKS_REMEMBERED:
+                self._blocks.clear()
+            block = self._blocks[first] = self._block(first)
+        return match_inputs(*block, index - first)
+
+    def _block(self, first: int) -> tuple[Matches, Replayed]:
+        """Return some matches in the engine's form. A hundred cost no more than one."""
+        end = min(first + _MATCHES_IN_A_BLOCK, len(self))
+        seats = slice(self.first_seat(first), self.first_seat(end))
+        matches = self._unplayed(slice(first, end), seats).as_matches(self.roster.names)
+        before, after = self.seats["before"][seats], self.seats["after"][seats]
+        return matches, Replayed(self.roster, matches.players, before, after)
+
+    @cached_property
+    def _blocks(self) -> dict[int, tuple[Matches, Replayed]]:
+        return {}
 
 
 def _link_seats(

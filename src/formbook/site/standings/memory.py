@@ -8,7 +8,8 @@ from uuid import UUID
 from django.utils import timezone
 
 from formbook.site.clubs.models import Game
-from formbook.site.ledger.models import REMARKS, Counter, Revision
+from formbook.site.clubs.plain_sql import rows
+from formbook.site.ledger.models import REMARKS, Revision
 from formbook.site.ledger.queries import as_frame
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.openings import Openings
@@ -16,13 +17,13 @@ from formbook.site.standings.standings import LedgerDelta, Standings
 
 
 class _Position(NamedTuple):
-    ledger: UUID | None = None
+    ledger: UUID | str | None = None
     revision: int = 0
     edits: int = 0
 
     @classmethod
     def now(cls) -> "_Position":
-        return cls(*Counter.objects.values_list("ledger", "value", "edits").first() or ())
+        return cls(*next(iter(rows("SELECT ledger, value, edits FROM ledger_counter")), ()))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from django.utils.translation import gettext, gettext_lazy, ngettext, pgettext
+from django.utils.translation import get_language, gettext, gettext_lazy, ngettext, pgettext
 
 from formbook.site.ledger.results import DETAILS, Result
 from formbook.site.ledger.scores import Score, score_in_words
@@ -13,6 +13,7 @@ from formbook.site.standings.log import date_of
 from formbook.site.standings.standings import Standings
 from formbook.systems.explanation import Explanation
 
+_MATCHES_REMEMBERED = 5000
 # For each outcome: what is said of a player alone, and of one in a team.
 _SUMMARIES = {
     "win": (
@@ -187,6 +188,17 @@ class PlayerMatch:
 
 def rated_match(standings: Standings, index: int) -> NamedMatch:
     """Return the match at a position in the log."""
+    built = standings.built_matches
+    # An erased player's name is in the reader's language.
+    key = index, bool(standings.directory.erased) and get_language()
+    if (match := built.get(key)) is None:
+        if len(built) >= _MATCHES_REMEMBERED:
+            built.clear()
+        match = built[key] = _rated_match(standings, index)
+    return match
+
+
+def _rated_match(standings: Standings, index: int) -> NamedMatch:
     matches, seats = standings.log.matches, standings.log.seats
     start, length = int(matches["start"][index]), int(matches["length"][index])
     rows = slice(start, start + int(matches["size"][index]))

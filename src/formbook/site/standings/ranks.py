@@ -20,9 +20,14 @@ def active_table(
 
     Those with less experience than the club asks for come last, and their `rank` is null.
     """
-    table = standings.table(club.pk if club else None)
-    listed = table if everyone else _playing(table, standings, club, standings.day)
-    return ranked(listed, club) if listed is table else _ranked_again(listed, club)
+
+    def worked_out() -> pl.DataFrame:
+        table = standings.table(club.pk if club else None)
+        listed = table if everyone else _playing(table, standings, club, standings.day)
+        return ranked(listed, club) if listed is table else _ranked_again(listed, club)
+
+    rules = club and (club.pk, club.idle_days, club.experience_for_rank)
+    return standings.remembered(("active", rules, everyone), worked_out)
 
 
 def ranked(table: pl.DataFrame, club: Club | None) -> pl.DataFrame:
@@ -48,7 +53,7 @@ def table_with_movement(
         by_id[then["id"].to_numpy()] = then["rank"].to_numpy()
         old = pl.Series(by_id[now["id"].to_numpy()], nan_to_null=True).cast(pl.Int64)
         is_new = old.is_null() & now["rank"].is_not_null() & (not then.is_empty())
-        return now.with_columns(moved=old - now["rank"], is_new=is_new)
+        return now.hstack([(old - now["rank"]).alias("moved"), is_new.alias("is_new")])
 
     rules = club and (club.pk, club.idle_days, club.experience_for_rank)
     return standings.remembered((rules, everyone), worked_out)

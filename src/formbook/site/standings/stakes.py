@@ -12,6 +12,8 @@ from formbook.site.standings.directory import numbers_below
 from formbook.site.standings.log import MatchBatch
 from formbook.site.standings.named_match import Seat
 from formbook.site.standings.standings import Standings
+from formbook.systems.rating import Rating
+from formbook.systems.system import System
 
 
 @dataclass(frozen=True)
@@ -53,21 +55,19 @@ def at_stake(standings: Standings, result: Result[int | str]) -> list[Seat]:
 
 
 def _changes(
-    standings: Standings, sides: Sequence[Sequence[int]], places: Sequence[int], length: int
+    system: System, before: Sequence[Sequence[Rating]], places: Sequence[int], length: int
 ) -> list[list[float]]:
-    """Return each player's change, in the shape of `sides`."""
-    before = [[standings.rating(player) for player in side] for side in sides]
+    """Return each player's change, in the shape of `before`."""
     # Not from `update`, since a system may start a newcomer at a level that it has learned.
-    explained = iter(standings.system.explain(before, places, length=length, neutral=True))
+    explained = iter(system.explain(before, places, length=length, neutral=True))
     return [[next(explained).change for _ in side] for side in before]
 
 
 def head_to_head(standings: Standings, a: int, b: int, length: int) -> tuple[Stake, Stake]:
-    expected = standings.system.predict(
-        standings.rating(a), standings.rating(b), length=length, neutral=True
-    )
+    system, first, second = standings.system, standings.rating(a), standings.rating(b)
+    expected = system.predict(first, second, length=length, neutral=True)
     a_wins, drawn, b_wins = (
-        _changes(standings, [[a], [b]], places, length) for places in ((1, 2), (1, 1), (2, 1))
+        _changes(system, [[first], [second]], places, length) for places in ((1, 2), (1, 1), (2, 1))
     )
     return (
         Stake(expected, a_wins[0][0], drawn[0][0], b_wins[0][0]),

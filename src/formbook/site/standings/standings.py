@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,6 @@ from formbook.engine.replay import states_on
 from formbook.engine.roster import Roster
 from formbook.engine.table import league_table, listed
 from formbook.matches import Array
-from formbook.names import Names
 from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, from_columns
 from formbook.site.standings.details import Details
@@ -189,16 +188,13 @@ class Standings:
     def table(self, club: int | None = None) -> pl.DataFrame:
         """Return the library's table, with `id`. A club's leaves out the players it has hidden."""
         if club not in self._tables:
-            # The engine knows players by id. With a record of both, it breaks ties by name.
-            both = (
-                pl.DataFrame({"player": self.directory.names})
-                .with_row_index("id")
-                .select("player", "id")
-            )
-            roster = replace(self.log.roster, names=Names(both.to_struct()))
+            roster = replace(self.log.roster, names=self.directory.names_and_ids)
             shown = self.rated_at(club).copy()
             shown[[player for at, player in self.directory.hidden if at == club]] = False
-            self._tables[club] = league_table(roster, self._states, shown).unnest("player")
+            # A club that has every player has the overall table.
+            self._tables[club] = self.remembered(
+                shown.tobytes(), lambda: league_table(roster, self._states, shown).unnest("player")
+            )
         return self._tables[club]
 
     def remembered(self, key: Hashable, work_out: Callable[[], pl.DataFrame]) -> pl.DataFrame:
@@ -216,6 +212,11 @@ class Standings:
     def state(self, player: int) -> list[float]:
         """Return all that the system knows of a player today."""
         return [] if player >= len(self._states) else list(self._states[player].tolist())
+
+    @cached_property
+    def built_matches(self) -> dict[Hashable, Any]:
+        """For `named_match.rated_match`, since one match is listed on many pages."""
+        return {}
 
     @cached_property
     def _states(self) -> Array:

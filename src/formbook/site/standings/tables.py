@@ -72,4 +72,8 @@ def _with_change(log: Log, table: pl.DataFrame) -> pl.DataFrame:
     last = log.latest[table["id"].to_numpy()]
     change, seats = np.full(len(last), np.nan), last[last != NO_SEAT]
     change[last != NO_SEAT] = log.seats["after"][seats, 0] - log.seats["before"][seats, 0]
-    return table.with_columns(change=pl.Series(change, nan_to_null=True))
+    return (
+        table
+        if "change" in table
+        else table.hstack([pl.Series("change", change, nan_to_null=True)])
+    )

@@ -12,6 +12,7 @@ from django.template import Context, Variable
 from django.template.base import FilterExpression, Node, NodeList, TextNode, VariableNode
 from django.template.defaulttags import ForNode, IfNode, TemplateLiteral, URLNode, WithNode
 from django.template.library import SimpleNode
+from django.template.loader_tags import IncludeNode
 from django.templatetags.i18n import BlockTranslateNode, TranslateNode
 from django.templatetags.static import StaticNode
 from django.utils.html import conditional_escape
@@ -101,6 +102,9 @@ class _Function:
             self._if(node.conditions_nodelists)
         elif kind is ForNode and not (node.is_reversed or node.nodelist_empty):
             self._for(node)
+        elif kind is IncludeNode and _is_literal(node.template) and not node.isolated_context:
+            with self._scope(set(), self._dict(node.extra_context)):
+                self._line(f"add({self._constant(runtime.including(node.template.var))}(context))")
         elif kind is WithNode:
             with self._scope(set(node.extra_context), self._dict(node.extra_context)):
                 self._nodes(node.nodelist)

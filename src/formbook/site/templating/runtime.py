@@ -1,6 +1,6 @@
 """What compiled templates call. Each handles the usual case, and hands any other to Django."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from html import escape
 from typing import Any
@@ -49,7 +49,7 @@ def dot(value: Any, name: str) -> Any:
     try:
         if kind is dict:
             found = value[name]
-        elif kind is list or kind is tuple:
+        elif (kind is list or kind is tuple) and name.isdecimal():
             found = value[int(name)]
         elif _has_items(kind):
             return _as_django_would(value, f"it.{name}")
@@ -65,7 +65,8 @@ def dot(value: Any, name: str) -> Any:
 
 @cache
 def _has_items(kind: Any) -> bool:
-    return hasattr(kind, "__getitem__")
+    """Whether a name may be a key. A sequence has none."""
+    return hasattr(kind, "__getitem__") and not issubclass(kind, Sequence)
 
 
 def needed(value: Any) -> Any:
@@ -105,6 +106,24 @@ def remembering(node: Node) -> Callable[..., str]:
             if len(texts) >= _TEXTS_REMEMBERED:
                 texts.clear()
             text = texts[key] = node.render(context)
+        return text
+
+    return render
+
+
+def including(name: str) -> Callable[[Context], str]:
+    """Return the `render` of a template that is included by its name."""
+    found: list[Any] = []
+
+    def render(context: Context) -> str:
+        if not found:
+            assert context.template
+            found.append(context.template.engine.get_template(name))
+        # Blocks and cycles keep their state there.
+        states = context.render_context.dicts
+        states.append({})
+        text: str = found[0].nodelist.render(context)
+        states.pop()
         return text
 
     return render

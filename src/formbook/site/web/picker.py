@@ -103,9 +103,11 @@ class NameBox:
     @classmethod
     def holding(cls, field_name: str, player: int, scope: Scope) -> Self:
         """Make a box with a known player in it. It offers a choice only if they have a namesake."""
-        name = scope.player_index.directory.name(player)
+        directory = scope.player_index.directory
+        name = directory.name(player)
         box = cls(field_name, name, f"{player}|{name}")
-        if len(scope.player_index.called(name)) > 1:
+        may_have_one = player < len(directory) and directory.keys[player] in directory.shared_keys
+        if may_have_one and len(scope.player_index.called(name)) > 1:
             box.resolve(scope, may_add=False)
         return box
 

@@ -1,7 +1,7 @@
 """The site, club and game that a request is about, and who is asking."""
 
 from datetime import timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.translation import gettext, gettext_lazy
 
 from formbook.site.clubs.models import Club, Game, Season, Site
+from formbook.site.clubs.plain_sql import rows
 from formbook.site.clubs.roles import Actor
 from formbook.site.events.models import Event
 from formbook.site.intake.players import PlayerIndex
@@ -63,7 +64,10 @@ class Scope:
 
     @cached_property
     def clubs(self) -> list[Club]:
-        return sorted(Club.objects.all(), key=lambda club: club.name.casefold())
+        return sorted(
+            Club.objects.raw("SELECT * FROM clubs_club ORDER BY id"),
+            key=lambda club: club.name.casefold(),
+        )
 
     @cached_property
     def clubs_by_id(self) -> dict[int, Club]:
@@ -71,7 +75,7 @@ class Scope:
 
     @cached_property
     def games(self) -> list[Game]:
-        return list(Game.objects.order_by("pk"))
+        return list(Game.objects.raw("SELECT * FROM clubs_game ORDER BY id"))
 
     @cached_property
     def actor(self) -> Actor:
@@ -229,9 +233,18 @@ class Scope:
         own = Season.objects.filter(club=self.table_club, game=self.game).defer("final")
         return list(own.order_by("-last_day", "-first_day")) if self.table_club else []
 
+    @property
+    def has_seasons(self) -> bool:
+        query = "SELECT 1 FROM clubs_season WHERE club_id = %s AND game_id = %s LIMIT 1"
+        return bool(self.table_club and rows(query, self.table_club.pk, self.game.pk))
+
     @cached_property
     def has_events(self) -> bool:
-        return Event.objects.exclude(state=Event.State.CANCELLED).exists()
+        return bool(
+            rows(
+                "SELECT 1 FROM events_event WHERE state <> %s LIMIT 1", Event.State.CANCELLED.value
+            )
+        )
 
     @cached_property
     def events_today(self) -> list[Event]:
@@ -266,8 +279,8 @@ class Scope:
             name, args = f"club-{name}", (club.slug,)
         if name.startswith("club-"):
             club = _by_slug(self.clubs, str(args[0]), "club")
-            return reverse(name, args=args) + self._query(club, **{"club": None} | query)
-        return reverse(name, args=args) + self._query(None if name == "match" else club, **query)
+            return _path(name, *args) + self._query(club, **{"club": None} | query)
+        return _path(name, *args) + self._query(None if name == "match" else club, **query)
 
     def link_to_club(self, name: str, club: Club | None) -> str:
         """Return the address of another club's page, or with None of the page for all clubs.
@@ -275,10 +288,10 @@ class Scope:
         It opens on that club's usual game, unless one that the club plays has been chosen.
         """
         if club is None:
-            return reverse(name) + self._query(None)
+            return _path(name) + self._query(None)
         if self._game and self._game in club.games_among(self.games):
             return self.link(name, club.slug)
-        return reverse(name, args=[club.slug])
+        return _path(name, club.slug)
 
     def named(self, revision: Revision) -> NamedMatch:
         """Return a match with its players' names, whether or not it counts."""
@@ -300,6 +313,11 @@ class Scope:
         }
         given = {name: value for name, value in (chosen | more).items() if value is not None}
         return f"?{urlencode(given)}" if given else ""
+
+
+@lru_cache(maxsize=4096)
+def _path(name: str, *args: object) -> str:
+    return reverse(name, args=args)
 
 
 def _by_slug(among: list[ClubOrGame], slug: str, what: str) -> ClubOrGame:

@@ -37,6 +37,8 @@ def chance(value: float | None) -> str:
 @register.inclusion_tag("pages/events/of_player.html")
 def events_of(scope: Scope, player: int) -> dict[str, Any]:
     """A player's titles in this game, and their latest other places."""
+    if player not in scope.player_index.directory.entered_at(None):
+        return {}
     entered = Event.objects.filter(entrants__player=player, game=scope.game)
     finished = entered.filter(state=Event.State.FINISHED).order_by("-date", "-pk")
     placed = [

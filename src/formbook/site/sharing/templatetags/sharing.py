@@ -139,5 +139,7 @@ def share_buttons(context: Context, page: str) -> dict[str, Any]:
         "shared": shared,
         "address": scope.absolute(shared.page),
         "frame": frame,
+        # A published site has cards only for its latest nights and their players.
+        "has_card": shared.card and scope.absolute(shared.card),
         "published": scope.is_published,
     }

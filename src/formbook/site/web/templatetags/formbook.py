@@ -1,11 +1,12 @@
 """Figures and links for templates."""
 
 import re
-from functools import cache
+from datetime import date
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
-from django.template import Context
+from django.template import Context, defaultfilters
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import get_language, gettext, ngettext, pgettext
 
@@ -55,6 +56,19 @@ def figure(value: float) -> str:
     return local_number(f"{value:.6g}")
 
 
+@register.filter("date", expects_localtime=True)
+def remembered_date(value: Any, pattern: Any = None) -> str:
+    """Django's own filter. A list of matches has the same few days many times."""
+    if type(value) is not date:
+        return defaultfilters.date(value, pattern)
+    return _day(value, pattern and str(pattern), get_language())
+
+
+@lru_cache(maxsize=4096)
+def _day(day: date, pattern: str | None, language: str) -> str:
+    return defaultfilters.date(day, pattern)
+
+
 @register.filter
 def in_order(text: object) -> str:
     """Put a left-to-right mark on each side of any name that runs the other way.
@@ -84,6 +98,11 @@ def size(number: int) -> int:
 @register.filter
 def movement(places: int | None) -> str:
     """Draw the places that a player has gained in a week. With None, they are new to the table."""
+    return _movement(places, get_language())
+
+
+@lru_cache(maxsize=1024)
+def _movement(places: int | None, language: str) -> str:
     if places is None:
         return format_html('<small class="moved up">{}</small>', pgettext("in the table", "new"))
     if places > 0:

@@ -1,0 +1,11 @@
+"""For the few queries that every page makes. Writing their SQL takes longer than running it."""
+
+from typing import Any
+
+from django.db import connection
+
+
+def rows(query: str, *parameters: object) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, parameters)
+        return list(cursor.fetchall())
