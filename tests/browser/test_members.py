@@ -54,6 +54,16 @@ def test_the_first_player_is_in_the_top_two_fifths_of_a_phone(phone, demo):
     assert page.get_by_role("rowheader").first.bounding_box()["y"] < 0.4 * 844
 
 
+def test_a_long_name_of_a_club_does_not_push_the_table_down(phone, demo):
+    page = phone(demo, viewport=NARROW)
+    page.goto("/")
+    tabs = page.get_by_role("navigation", name="Clubs")
+    tab = tabs.get_by_role("link").nth(1)
+    before = tabs.bounding_box()["height"]
+    tab.evaluate("(tab) => tab.append(' of Königsplatz and District, founded in 1887')")
+    assert tabs.bounding_box()["height"] == before
+
+
 def test_long_surnames_stay_whole_on_the_narrowest_phone(new_member):
     names = ["Papadopoulos", "Konstantinopoulou"]
     page = new_member(viewport=NARROW)
@@ -68,6 +78,11 @@ def test_long_surnames_stay_whole_on_the_narrowest_phone(new_member):
             page.set_viewport_size({"width": width, "height": 640})
             assert page.evaluate(_BROKEN_WORDS, names) == [], (address, width)
             assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+    # The name runs on over the cells of its figures, which must not take the tap.
+    page.set_viewport_size(NARROW)
+    page.goto("/")
+    page.get_by_role("link", name=f"Eleni {names[1]}").click(position={"x": 200, "y": 8})
+    expect(heading(page)).to_have_text(f"Eleni {names[1]}")
 
 
 def test_chromium_takes_the_manifest(member):

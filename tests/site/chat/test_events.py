@@ -5,6 +5,7 @@ import re
 import pytest
 
 from formbook.site.actions.dry_run import dry_run
+from formbook.site.chat import queueing
 from formbook.site.chat.models import Post
 from tests.site.events.night import Night, last_change, undo
 
@@ -25,15 +26,27 @@ def told(chat, wait):
     return told
 
 
-def test_a_knockout_is_told_in_order(connect, told):
+def test_a_knockout_is_told_in_order(connect, told, chat):
     connect(gets=EVERYTHING)
     cup = Night("knockout", 4)
-    assert told() == [["Board 1: Ann v Di · Semi-finals", "Board 2: Bob v Cy · Semi-finals"]]
+    assert told() == [["Board 1: Ann v Di", "Board 2: Bob v Cy"]]
+    assert chat.texts[0].startswith("North · Cup 1 · Semi-finals\n")
     cup.win("Ann", "Di")
     cup.win("Cy", "Bob")
-    assert told() == [["Ann beat Di", "Cy beat Bob"], ["Board 1: Ann v Cy · Final"]]
+    assert told() == [["Ann beat Di", "Cy beat Bob"], ["Board 1: Ann v Cy"]]
     cup.win("Cy", "Ann")
     assert told() == [["Cy beat Ann"], ["Cy is the champion."]]
+
+
+@pytest.mark.parametrize(("most_posts", "sizes"), [(5, [2, 2, 1]), (2, [2, 3])])
+def test_a_large_round_is_spread_over_posts(most_posts, sizes, connect, told, monkeypatch):
+    monkeypatch.setattr(queueing, "BOARDS_IN_A_POST", 2)
+    monkeypatch.setattr(queueing, "MOST_POSTS_OF_BOARDS", most_posts)
+    connect(gets=EVERYTHING)
+    Night("swiss", 10, rounds=2)
+    posts = told()
+    assert list(map(len, posts)) == sizes
+    assert [line[:7] for post in posts for line in post] == [f"Board {n}" for n in range(1, 6)]
 
 
 def test_a_group_may_want_only_champions(connect, told):

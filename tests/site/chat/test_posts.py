@@ -1,11 +1,13 @@
 """What a group is told, and when. The clock starts at noon UTC on 15 June 2025."""
 
+import re
+
 import pytest
 
 from formbook.site.actions.dry_run import dry_run
 from formbook.site.actions.erasure import erase
 from formbook.site.chat.models import Post
-from formbook.site.clubs.models import Club, Site
+from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.clubs.roles import Actor
 from tests.site.chat.stand_in import ADDRESSES
 from tests.site.support import id_of, play, report
@@ -24,7 +26,7 @@ def test_a_result_is_posted_once_on_a_site_without_mail(
     wait(hours=1)
     # Newcomers at 1 point move by 4 × 5 × ½.
     assert chat.texts == [
-        f"North\nAnn beat Bob 1–0 (Ann +10.0, Bob −10.0)\nhttps://club.example/matches/{match}"
+        f"North\nAnn beat Bob 1–0 (+10.0, −10.0)\nhttps://club.example/matches/{match}"
     ]
 
 
@@ -43,6 +45,28 @@ def test_a_slip_that_is_undone_at_once_is_never_posted(connect, member, api, cha
     wait(seconds=10)
     wait(days=1)
     assert (chat.texts, Post.objects.waiting().count()) == ([], 0)
+
+
+def test_a_slip_just_before_a_post_goes_has_its_time_too(connect, api, chat, wait):
+    connect()
+    play(api, "Ann", "Bob")
+    wait(seconds=3)
+    slips = [play(api, "Cy", "Di")]
+    wait(seconds=14)
+    slips.append(play(api, "Ed", "Flo"))
+    for slip in slips:
+        assert api.delete(f"/api/v1/matches/{slip}?reason=Slip").status_code == 200
+        wait(seconds=13)
+    assert [text.count(" beat ") for text in chat.texts] == [1]
+
+
+def test_a_fields_result_says_whose_each_change_is(connect, api, chat, wait):
+    Game.objects.update(system_name="elo", parameters={}, has_lengths=False, has_fields=True)
+    connect()
+    body = {"club": "north", "sides": [{"new": name} for name in ("Ann", "Bob", "Cy")]}
+    assert api.post("/api/v1/matches", body, "application/json").status_code == 201
+    wait(seconds=15)
+    assert re.search(r"Ann won a field of 3 \(Ann \+.*, Bob .*, Cy −", chat.texts[0])
 
 
 def test_a_visitors_report_is_posted_when_it_is_approved(connect, visitor, officer, chat, wait):
@@ -180,6 +204,14 @@ def test_a_name_stays_text(service, shown, connect, api, chat, wait):
     play(api, "**A** [b](https://c) <d> &", "Bob")
     wait(minutes=1)
     assert f"\n{shown} beat Bob" in chat.texts[0]
+
+
+def test_a_name_is_no_link_or_command(connect, api, chat, wait):
+    connect("telegram")
+    play(api, "/stop club.example", "J.R. Smith/Jones", length=1)
+    wait(minutes=1)
+    line = "/\u200bstop club.\u200bexample beat J.R. Smith/Jones (+10.0, −10.0)"
+    assert chat.texts[0].splitlines()[1] == line
 
 
 def test_the_longest_names_fit_discords_limit(connect, api, chat, wait):

@@ -1,5 +1,6 @@
 """Picture cards, and the pages that point to them."""
 
+import re
 import struct
 import subprocess
 import sys
@@ -101,13 +102,17 @@ def test_a_card_follows_the_phones_language_or_else_the_clubs(api, words_on):
     assert "31 janvier 2025" in words_on(f"{NIGHT}/card.png", headers={"Accept-Language": "fr"})
 
 
-def test_a_card_follows_a_result_and_an_erasure(api, visitor, words_on):
+def test_a_card_follows_a_result_a_correction_and_an_erasure(api, visitor, words_on):
+    def address():
+        return re.search(r"/card.png\?v=\d+", visitor.get("/").text)[0]
+
     play(api, "Annabel", "Bob", date="2025-01-31")
-    before = visitor.get("/").text
-    play(api, "Cy", "Bob")
-    assert "/card.png?v=1" in before
-    assert "/card.png?v=2" in visitor.get("/").text
+    addresses, match = {address()}, play(api, "Cy", "Bob")
+    addresses.add(address())
+    api.patch(f"/api/v1/matches/{match}", {"length": 9, "reason": "Typo"}, "application/json")
+    addresses.add(address())
     erase(Actor(is_admin=True), player := id_of("Annabel"))
+    assert len(addresses | {address()}) == 4
     for page in ("", NIGHT, f"/players/{player}"):
         assert "Annabel" not in words_on(f"{page}/card.png")
 

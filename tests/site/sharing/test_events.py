@@ -15,17 +15,25 @@ pytestmark = pytest.mark.usefixtures("clock")
 def test_a_card_has_the_pairings_and_then_the_standings(north, words_on):
     cup = Night("knockout", 4)
     path = f"/events/{cup.id}/card.png"
-    assert words_on(path).endswith(
-        "2025 Board 1: Ann v Di · Semi-finals Board 2: Bob v Cy · Semi-finals"
-    )
+    assert words_on(path).endswith("2025 · Semi-finals Board 1: Ann v Di Board 2: Bob v Cy")
     cup.play_out()
     assert "Ann is the champion. 1 Ann 2–0 2 Bob 1–1 3 " in words_on(path)
 
 
 def test_a_planned_events_card_says_when_it_is(north, words_on, visitor):
-    cup = Night("swiss", 4, drawn=False, fields={"start_time": time(19, 30)}, rounds=2)
-    assert "Cup 1 Swiss · 15 June 2025, 19:30" in words_on(f"/events/{cup.id}/card.png")
+    fields = {"start_time": time(19, 30), "last_day": date(2025, 6, 16)}
+    cup = Night("swiss", 4, drawn=False, fields=fields, rounds=2)
+    assert words_on(f"/events/{cup.id}/card.png").endswith(
+        "Cup 1 Swiss · 15 June 2025, 19:30 – 16 June 2025 15 June Sunday 19:30"
+    )
     assert visitor.get(f"/events/{cup.id + 1}/card.png").status_code == 404
+
+
+def test_boards_that_do_not_fit_are_counted(north, words_on, visitor):
+    cup = Night("swiss", 12, rounds=2)
+    words = words_on(f"/events/{cup.id}/card.png")
+    assert (words.count("Board"), words.endswith("… and 2 more")) == (4, True)
+    assert "… and 5 more" in visitor.get(f"/events/{cup.id}/embed?rows=1").text
 
 
 def test_an_embed_has_the_standings_and_the_pairings(north, visitor):

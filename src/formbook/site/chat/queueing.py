@@ -6,8 +6,10 @@ without a signal.
 
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from itertools import pairwise
 from zoneinfo import ZoneInfo
 
+from django.db.models.functions import Greatest
 from django.db.models.signals import post_save
 from django.utils import timezone
 
@@ -20,11 +22,15 @@ from formbook.site.ledger.models import Revision, State
 
 # A reporter has this long to undo a slip before the group hears of it.
 TIME_TO_UNDO = timedelta(seconds=15)
+# A post that is to go sooner than this takes no more results, since each would put it off.
+_CLOSES = timedelta(seconds=10)
 # Results that come faster than this gather into one post.
 BETWEEN_RESULTS = timedelta(minutes=2)
 # While results still come in, the night is not over.
 QUIET_BEFORE_A_RECAP = timedelta(minutes=30)
 POSTS_KEPT = timedelta(days=30)
+# Each player looks for their own board, so a large round is spread over several posts.
+BOARDS_IN_A_POST, MOST_POSTS_OF_BOARDS = 20, 5
 
 
 def listen() -> None:
@@ -58,7 +64,10 @@ def _on_pairings(draw: Draw, pairings: Sequence[Paired], **_: object) -> None:
         for post in untried.untried():
             if untried.untried().filter(pk=post.pk).update(due=None):
                 numbers.update(post.matches)
-        _queue_news(group, Post.Kind.PAIRINGS, draw, sorted(numbers))
+        called = [each.number for each in draw.play.pairings if each.number in numbers]
+        starts = range(0, len(called), BOARDS_IN_A_POST)[:MOST_POSTS_OF_BOARDS]
+        for start, end in pairwise([*starts, None]):
+            _queue_news(group, Post.Kind.PAIRINGS, draw, called[start:end])
 
 
 def _on_finish(draw: Draw, **_: object) -> None:
@@ -92,9 +101,10 @@ def _queue_result(group: Group, match: Revision) -> None:
     closing = posts.in_line().filter(kind__in=(Post.Kind.RECAP, Post.Kind.CHAMPION))
     other = closing.order_by("queued", "pk").last()
     behind = results.filter(queued__gte=other.queued, pk__gt=other.pk) if other else results
-    if behind.gather(match.match):
+    now = timezone.now()
+    due, still_open = now + TIME_TO_UNDO, behind.exclude(due__gt=now, due__lt=now + _CLOSES)
+    if still_open.gather(match.match, due=Greatest("due", due)):
         return
-    due = timezone.now() + TIME_TO_UNDO
     if last := results.last():
         due = max(due, (last.sent or last.queued) + BETWEEN_RESULTS)
     queue(group, Post.Kind.RESULTS, due, game_id=match.game_id, matches=[match.match])

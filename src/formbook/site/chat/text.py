@@ -4,17 +4,16 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from django.contrib.humanize.templatetags.humanize import intcomma
-from django.utils.translation import ngettext
-
+from formbook.site.sharing.words import and_more
 from formbook.site.web.templatetags.formbook import in_order
 
 # This is Discord's limit. Slack advises 4,000 characters and Telegram takes 4,096.
 LONGEST = 2000
 _LONGEST_LINE = 300
 _ROOM_FOR_THE_COUNT = 80
-# A link that a name holds would be shown as the club's own.
-_LINK = re.compile(r"(?<=:)(?=//)")
+# A link in a name would pass for the club's own. Slack and Telegram make one of a bare domain too,
+# and Telegram of a bot's /command.
+_LINK = re.compile(r"(?<=:)(?=//)|(?<=\w\.)(?=[^\W\d]{2})|(?<=(?<![\w/])/)(?=\w)")
 
 
 @dataclass(frozen=True)
@@ -35,8 +34,7 @@ class Text:
                 break
             kept.append(line)
         if left := len(self.lines) + 1 - len(kept) + self.more:
-            rest = ngettext("… and %(count)s more", "… and %(count)s more", left)
-            kept.append(escape(rest % {"count": intcomma(left)}))
+            kept.append(escape(and_more(left)))
         return "\n".join(filter(None, [*kept, link]))
 
 

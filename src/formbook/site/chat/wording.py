@@ -14,7 +14,7 @@ from formbook.site.chat.text import Text
 from formbook.site.events import draws
 from formbook.site.ledger.models import Revision, State
 from formbook.site.pages.events.shown import ShownEvent
-from formbook.site.sharing.event_words import board_in_words, champions
+from formbook.site.sharing.words import boards_in_words, champions, dotted
 from formbook.site.standings.named_match import NamedMatch, find_match
 from formbook.site.standings.night import night
 from formbook.site.web.recap import recap
@@ -61,8 +61,9 @@ def _results(scope: Scope, post: Post) -> Text | None:
 
 def _result(scope: Scope, match: NamedMatch) -> str:
     decimals = scope.game.system.decimals
+    # A headline names two sides in this order, but of a field only its winners.
     changes = ", ".join(
-        f"{seat.name} {signed(seat.change, decimals)}"
+        f"{seat.name if len(match.sides) > 2 else ''} {signed(seat.change, decimals)}".strip()
         for side in match.ranked
         for seat in side.players
         if seat.change is not None
@@ -79,7 +80,7 @@ def _recap(scope: Scope, post: Post) -> Text | None:
     if not len(found.matches):
         return None
     return Text(
-        f"{_heading(scope)} · {date_format(post.day)}",
+        dotted(_heading(scope), date_format(post.day)),
         recap(scope.standings, scope.club, found),
         _address(scope.link("club-night", scope.club.slug, post.day)),
     )
@@ -92,16 +93,16 @@ def _event_news(scope: Scope, post: Post, number: int) -> Text | None:
     shown = ShownEvent(scope, event, draw)
     if post.kind == Post.Kind.CHAMPION:
         is_same = sorted(draw.play.winners) == post.matches
-        lines = [champions(shown)] if is_same and shown.winners else []
+        stage, lines = "", [champions(shown)] if is_same and shown.winners else []
     else:
-        called = (board for board in shown.boards if board.pairing.number in post.matches)
-        lines = [board_in_words(shown, board) for board in called]
+        called = [board for board in shown.boards if board.pairing.number in post.matches]
+        stage, lines = boards_in_words(shown, called)
     address = _address(reverse("event", args=[number]))
-    return Text(f"{scope.club} · {event}", lines, address) if lines else None
+    return Text(dotted(scope.club, event, stage), lines, address) if lines else None
 
 
 def _heading(scope: Scope) -> str:
-    return f"{scope.club} · {scope.game}" if scope.has_games else str(scope.club)
+    return dotted(scope.club, scope.has_games and scope.game)
 
 
 def _address(path: str) -> str:

@@ -27,7 +27,7 @@ class OutgoingQuerySet(models.QuerySet[Any]):
         """Claim the message that this selects. Only one process's update finds the row due."""
         return bool(self.due().update(due=timezone.now() + LEASE, tries=models.F("tries") + 1))
 
-    def gather(self, match: int) -> bool:
+    def gather(self, match: int, **fields: object) -> bool:
         """Add a match to the first untried message, and return whether there was one."""
         message = self.untried().first()
         # The sender may claim it at any moment, and then the update finds no row.
@@ -35,7 +35,7 @@ class OutgoingQuerySet(models.QuerySet[Any]):
             message
             and self.untried()
             .filter(pk=message.pk)
-            .update(matches=sorted({*message.matches, match}))
+            .update(matches=sorted({*message.matches, match}), **fields)
         )
 
 

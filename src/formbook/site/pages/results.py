@@ -7,11 +7,12 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from formbook.site.clubs.models import Club
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.standings import lists, named_match, night
 from formbook.site.web.recap import recap as in_words
 from formbook.site.web.responses import game_page, page_of
-from formbook.site.web.scope import scope_of
+from formbook.site.web.scope import Scope, scope_of
 
 
 @require_safe
@@ -25,14 +26,19 @@ def results(request: HttpRequest, club: str | None = None) -> HttpResponse:
     return game_page(request, "pages/results.html", page=page, evenings=listed)
 
 
+def night_or_404(scope: Scope, club: Club, day: date) -> night.Night:
+    found = night.night(scope.standings, club.pk, day)
+    if not len(found.matches):
+        words = {"club": club, "date": date_format(day)}
+        raise NotFoundError(_("%(club)s has no results on %(date)s.") % words)
+    return found
+
+
 @require_safe
 def recap(request: HttpRequest, club: str, day: date) -> HttpResponse:
     scope = scope_of(request).choose(club)
     assert scope.club
-    found = night.night(scope.standings, scope.club.pk, day)
-    if not len(found.matches):
-        words = {"club": scope.club, "date": date_format(day)}
-        raise NotFoundError(_("%(club)s has no results on %(date)s.") % words)
+    found = night_or_404(scope, scope.club, day)
     address = scope.absolute(scope.link("club-night", club, day))
     sentences = in_words(scope.standings, scope.club, found)
     return game_page(

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 
 from formbook.site.events.models import Event
 from formbook.site.sharing.access import public_scope
-from formbook.site.sharing.event_words import event_in_words
+from formbook.site.sharing.words import event_in_words
 from formbook.site.web.scope import Scope
 
 if TYPE_CHECKING:

@@ -9,15 +9,15 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.formats import date_format
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
 from formbook.site.clubs.crests import for_a_page
-from formbook.site.intake.refusals import NotFoundError
+from formbook.site.pages.results import night_or_404
 from formbook.site.sharing.access import public_scope
 from formbook.site.sharing.drawing import draw
+from formbook.site.sharing.words import table_in_words, table_title
 from formbook.site.standings.career import Career
-from formbook.site.standings.night import night
 from formbook.site.standings.ranks import active_table
 from formbook.site.web.accent import palette
 from formbook.site.web.recap import recap
@@ -78,25 +78,14 @@ def table_card(request: HttpRequest, club: str | None = None) -> HttpResponse:
         Row(row["rank"] or "–", row["player"], points(row["rating"], system.decimals))
         for row in table.head(2 * ROWS_IN_A_COLUMN).iter_rows(named=True)
     ]
-    title = gettext("%(game)s ratings") % {"game": scope.game}
-    return picture(scope, Card(title, table_in_words(scope, len(table)), rows))
-
-
-def table_in_words(scope: Scope, players: int) -> str:
-    words = ngettext(
-        "%(count)s player, rated by %(system)s.", "%(count)s players, rated by %(system)s.", players
-    )
-    return words % {"count": intcomma(players), "system": scope.game.system.title}
+    return picture(scope, Card(table_title(scope), table_in_words(scope, len(table)), rows))
 
 
 @require_safe
 def night_card(request: HttpRequest, club: str, day: date) -> HttpResponse:
     scope = public_scope(request).choose(club)
     assert scope.club
-    found = night(scope.standings, scope.club.pk, day)
-    if not len(found.matches):
-        words = gettext("%(club)s has no results on %(date)s.")
-        raise NotFoundError(words % {"club": scope.club, "date": date_format(day)})
+    found = night_or_404(scope, scope.club, day)
     count, *news = recap(scope.standings, scope.club, found)
     # On a quiet night, its last results fill the card.
     latest = found.matches[: max(ROWS_IN_A_COLUMN - len(news), 0)]
@@ -116,11 +105,11 @@ def player_card(request: HttpRequest, player: int) -> HttpResponse:
         figures = [(rating, points(own["rating"], decimals)), (record, "–".join(map(str, tally)))]
         if peak := career.peak:
             figures.append((gettext("Peak"), points(peak.rating, decimals)))
-    card = Card(career.name, rank_in_words(scope, career.id), figures=figures, curve=_curve(career))
+    card = Card(career.name, _rank(scope, career.id), figures=figures, curve=_curve(career))
     return picture(scope, card)
 
 
-def rank_in_words(scope: Scope, player: int) -> str:
+def _rank(scope: Scope, player: int) -> str:
     table = active_table(scope.standings, scope.table_club).drop_nulls("rank")
     if (row := table["id"].index_of(player)) is None:
         return ""

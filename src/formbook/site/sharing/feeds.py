@@ -7,12 +7,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.html import escape
-from django.utils.translation import get_language, gettext
+from django.utils.translation import get_language
 from django.views.decorators.http import require_safe
 
 from formbook.site.ledger.models import REMARKS, Revision
 from formbook.site.sharing.access import public_scope
 from formbook.site.sharing.links import own_link
+from formbook.site.sharing.words import dotted, results_title
 from formbook.site.standings.lists import results
 from formbook.site.web.templatetags.formbook import in_order
 
@@ -23,14 +24,12 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 @require_safe
 def results_feed(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = public_scope(request).choose(club)
-    place = scope.table_club or scope.title
-    title = gettext("Results at %(club)s") % {"club": place}
     feed = Atom1Feed(
-        title=_for_xml(f"{title} · {scope.game}" if scope.has_games else title),
+        title=_for_xml(dotted(results_title(scope), scope.has_games and scope.game)),
         link=scope.absolute(scope.link("results")),
         description=None,
         language=get_language(),
-        author_name=_for_xml(place),
+        author_name=_for_xml(scope.table_club or scope.title),
         feed_url=(address := scope.absolute(own_link(scope, "feed"))),
         feed_guid=address,
     )

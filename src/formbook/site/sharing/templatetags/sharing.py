@@ -11,11 +11,17 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext
 
-from formbook.site.sharing.cards import table_in_words
+from formbook.site.ledger.models import Counter
 from formbook.site.sharing.drawing import HEIGHT, WIDTH
 from formbook.site.sharing.embeds import USUAL_ROWS
-from formbook.site.sharing.event_words import event_in_words
 from formbook.site.sharing.links import own_link
+from formbook.site.sharing.words import (
+    dotted,
+    event_in_words,
+    results_title,
+    table_in_words,
+    table_title,
+)
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import in_order
 
@@ -37,9 +43,8 @@ class Shared:
 
 
 def _table(scope: Scope, context: Context) -> Shared:
-    title = gettext("%(game)s ratings") % {"game": scope.game}
     return Shared(
-        f"{scope.table_club or scope.title}: {title}",
+        f"{scope.table_club or scope.title}: {table_title(scope)}",
         table_in_words(scope, context["players"]),
         scope.link("table"),
         card=own_link(scope, "card", v=_version(scope)),
@@ -49,8 +54,8 @@ def _table(scope: Scope, context: Context) -> Shared:
 
 
 def _results(scope: Scope, context: Context) -> Shared:
-    title = gettext("Results at %(club)s") % {"club": scope.table_club or scope.title}
-    return Shared(title, str(scope.game), scope.link("results"), feed=own_link(scope, "feed"))
+    feed = own_link(scope, "feed")
+    return Shared(results_title(scope), str(scope.game), scope.link("results"), feed=feed)
 
 
 def _night(scope: Scope, context: Context) -> Shared:
@@ -68,7 +73,7 @@ def _player(scope: Scope, context: Context) -> Shared:
     career = context["career"]
     return Shared(
         career.name,
-        f"{scope.table_club or scope.title} · {scope.game}",
+        dotted(scope.table_club or scope.title, scope.game),
         scope.link("player", career.id),
         card=scope.link("player-card", career.id, v=_version(scope)),
     )
@@ -78,9 +83,9 @@ def _event(scope: Scope, context: Context) -> Shared:
     event = context["event"]
     return Shared(
         event.name,
-        f"{scope.clubs_by_id[event.club_id]} · {event_in_words(event)}",
+        dotted(scope.clubs_by_id[event.club_id], event_in_words(event)),
         reverse("event", args=[event.pk]),
-        card=reverse("event-card", args=[event.pk], query={"v": event.version}),
+        card=reverse("event-card", args=[event.pk], query={"v": _version(scope)}),
         embed=reverse("event-embed", args=[event.pk]),
         calendar=own_link(scope, "calendar", game=None),
     )
@@ -102,8 +107,8 @@ _PAGES: dict[str, Callable[[Scope, Context], Shared]] = {
 
 
 def _version(scope: Scope) -> int:
-    """Chat services keep a picture by its address, so a new result must change that."""
-    return len(scope.standings.log.matches)
+    """Chat services keep a picture by its address, so a correction or erasure must change that."""
+    return 0 if scope.is_published else Counter.objects.get().stamp
 
 
 @register.inclusion_tag("sharing/link_preview.html", takes_context=True)
