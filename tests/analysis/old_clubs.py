@@ -2,6 +2,8 @@
 
 import math
 import random
+import sys
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -182,3 +184,13 @@ KINDS = (elo, elo_with_a_first_k, elo_with_an_edge, fibs, glicko, glicko2, true_
 
 def club_of(kind, seed, size=None):
     return kind(random.Random(f"{kind.__name__} {seed}"), size)
+
+
+if __name__ == "__main__":
+    for kind in [each for each in KINDS if each.__name__ in sys.argv[1:]] or KINDS:
+        exact, seconds = 0, []
+        for club in (club_of(kind, seed) for seed in range(3000, 3020)):
+            began = time.process_time()
+            exact += fb.reproduce(club.results, club.table()).fit == "exact"
+            seconds.append(time.process_time() - began)
+        print(f"{kind.__name__}: {exact} of 20 exact, in at most {max(seconds):.1f} s", flush=True)

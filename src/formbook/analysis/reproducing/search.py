@@ -24,6 +24,8 @@ _FIRST_STEPS, _MORE_STEPS, _PLANS_PURSUED = 3, 12, 5
 _ROUND_SETS_TRIED = 4
 _USUAL_COUNTS = (5, 10, 15, 20, 25, 30, 50)
 _MOST_COUNTS = 20
+# A miss as a share of the ratings' spread, and a number of players.
+_NEAR, _FEW = 0.2, 25
 # One less the correlation, for a table that may have been made after an earlier match.
 _MOST_UNEXPLAINED = 0.03
 # A system that is replayed about this often is compiled, if that ends sooner.
@@ -143,6 +145,10 @@ class Search:
         while stride:
             was, best = best, best_of([best - stride, best + stride], tried[best].values)
             stride = stride if best != was and len(tried) < _MOST_COUNTS else stride * 2 // 3
+        # Among few players the strides can miss it, and then every small count is tried.
+        usual_miss = np.median(np.abs(tried[best].misses)) / self._table.spread
+        if not self._is_promising(tried[best]) and usual_miss < _NEAR and len(self._table) < _FEW:
+            best = best_of(range(1, 31), tried[best].values)
         return tried[best]
 
     def _fit(self, plan: Plan, guesses: Values, steps: int) -> Fit:
