@@ -15,7 +15,7 @@ class Writer:
     def __init__(self, number, servers, bearer, *, outages=False):
         self._number, self._random = number, Random(number)
         self._servers, self._bearer, self._outages = servers, bearer, outages
-        # By match: its winner, loser and length; or None once it is void.
+        # By match: its winner, loser, length and score; or None once it is void.
         self.matches, self.writes = {}, 0
         # Writes that a server took and never answered.
         self.cut_off = 0
@@ -27,9 +27,10 @@ class Writer:
             match = self._report()
         elif chance < 0.9:
             match = self._random.choice(live)
-            winner, loser, length = self.matches[match]
-            self._send("PATCH", f"/api/v1/matches/{match}", {"length": length + 1})
-            self.matches[match] = winner, loser, length + 1
+            winner, loser, length, (_, lost) = self.matches[match]
+            facts = {"length": length + 1, "score": [length + 1, lost]}
+            self._send("PATCH", f"/api/v1/matches/{match}", facts)
+            self.matches[match] = winner, loser, *facts.values()
         else:
             match = self._random.choice(live)
             self._send("DELETE", f"/api/v1/matches/{match}")
@@ -39,14 +40,15 @@ class Writer:
 
     def _report(self):
         winner, loser = self._random.sample(PLAYERS, 2)
-        body = {"club": "north", "winner": winner, "loser": loser, "length": 5}
+        score = [5, self._random.randrange(5)]
+        body = {"club": "north", "winner": winner, "loser": loser, "length": 5, "score": score}
         if self._random.random() < 0.1:
             # A late entry makes every process replay.
             body["date"] = f"2025-02-{self._random.randint(1, 28):02}"
         key = {"Idempotency-Key": f"{self._number}-{self.writes}"}
         match = self._send("POST", "/api/v1/matches", body, key)["id"]
         assert match not in self.matches
-        self.matches[match] = winner, loser, 5
+        self.matches[match] = winner, loser, 5, score
         return match
 
     def _send(self, *request):
@@ -62,6 +64,10 @@ class Writer:
         is_rated = seen["sides"][0]["players"][0]["after"] is not None
         assert (facts_of(seen) if is_rated else None) == self.matches[match]
         assert seen["state"] == ("counted" if is_rated else "void")
+        if is_rated:
+            # The cache may hold this page as it was before a correction.
+            won, lost = seen["score"]
+            assert f"{won}–{lost}" in self._call("GET", f"/matches/{match}")
 
     def _call(self, method, path, body=None, headers=None):
         deadline = time.monotonic() + _PATIENCE
@@ -81,7 +87,8 @@ class Writer:
 
 
 def facts_of(match):
-    return *(side["players"][0]["name"] for side in match["sides"]), match["length"]
+    names = (side["players"][0]["name"] for side in match["sides"])
+    return *names, match["length"], match["score"]
 
 
 def counted(server, club="north"):

@@ -1,6 +1,5 @@
 """Both servers are killed outright, again and again, amid writes, an import and mail."""
 
-import fcntl
 import socket
 import time
 from collections import Counter
@@ -13,13 +12,13 @@ from random import Random
 from threading import Event
 
 import pytest
-from django.db import connection
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from tests.site.mail.emails import ADDRESS, SERVER, raw_email
 from tests.site.mail.servers import PASSWORD, Dovecot, Postbox, eventually
 from tests.site.soak.clients import Writer, assert_has_just_these, counted
 from tests.site.soak.conftest import IS_FULL, assert_sound, ratings_at, replay_of_export
+from tests.site.soak.killing import kill
 
 KILLS, WRITES_BETWEEN = (50, 60) if IS_FULL else (2, 12)
 # What goes on beside the API's writes, kill by kill.
@@ -45,12 +44,6 @@ browser = Client()
 browser.force_login(user, "django.contrib.auth.backends.ModelBackend")
 Path(sys.argv[1], "session").write_text(browser.cookies["sessionid"].value)
 """
-_OPEN_WRITES = """
-SELECT 1 FROM pg_stat_activity
-WHERE datname = current_database() AND state = 'idle in transaction' AND backend_xid IS NOT NULL
-"""
-# The byte that SQLite's writer locks: WALINDEX_LOCK_OFFSET, in its wal.c.
-_WRITE_LOCK = 120
 
 
 @pytest.fixture
@@ -78,41 +71,6 @@ def submit(site, server, path, **form):
         assert reply.status == 302, reply.read()
         return reply.headers["Location"]
     return None
-
-
-def is_amid_a_write(site):
-    """Whether a frozen server has a transaction open that writes. No data is read or changed."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(_OPEN_WRITES)
-            return bool(cursor.fetchall())
-    with open(site.data / "site.sqlite3-shm", "rb") as index:
-        try:
-            fcntl.lockf(index, fcntl.LOCK_SH | fcntl.LOCK_NB, 1, _WRITE_LOCK)
-        except (BlockingIOError, PermissionError):
-            return True
-    return False
-
-
-def kill(site, servers, *, aimed):
-    """It says if that was amid a write. An aimed kill waits for such a moment."""
-
-    def is_the_moment():
-        for server in servers:
-            server.freeze()
-        if not aimed or is_amid_a_write(site):
-            return True
-        for server in servers:
-            server.thaw()
-        return False
-
-    eventually(is_the_moment)
-    # Their ports are about to be anyone's.
-    doomed, servers[:] = servers[:], []
-    was_writing = aimed or is_amid_a_write(site)
-    for server in doomed:
-        server.kill()
-    return was_writing
 
 
 def test_nothing_acknowledged_is_lost_and_nothing_is_half_done(site, mailbox, tmp_path):
