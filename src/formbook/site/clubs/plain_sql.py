@@ -5,7 +5,7 @@ from typing import Any
 from django.db import connection
 
 
-def rows(query: str, *parameters: object) -> list[Any]:
+def rows(query: str, *parameters: int | str) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(query, parameters)
         return list(cursor.fetchall())

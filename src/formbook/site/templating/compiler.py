@@ -17,7 +17,7 @@ from django.templatetags.i18n import BlockTranslateNode, TranslateNode
 from django.templatetags.static import StaticNode
 from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.timezone import template_localtime
+from django.utils.timezone import template_localtime  # type: ignore[attr-defined]
 from django.utils.translation import get_language
 
 from formbook.site.templating import runtime
@@ -185,7 +185,7 @@ class _Function:
                 self._if(others)
 
     def _condition(self, condition: Any) -> str:
-        if isinstance(condition, TemplateLiteral):
+        if condition.id == TemplateLiteral.id:
             return self._value(condition.value, if_missing="None")
         first = self._condition(condition.first)
         if condition.id == "not":

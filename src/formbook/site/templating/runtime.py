@@ -16,7 +16,7 @@ _TEXTS_REMEMBERED = 1024
 _variable = cache(Variable)
 
 
-class _Scope(dict[str, object]):
+class _Scope(dict[str, Any]):
     """The least that Django needs of a context to look a name up."""
 
     template = Engine().from_string("")
@@ -43,7 +43,7 @@ def find(scopes: list[dict[str, Any]], name: str) -> Any:
 
 def dot(value: Any, name: str) -> Any:
     """Return what `value.name` means in a template."""
-    kind = type(value)
+    kind: Any = type(value)
     if value is MISSING or value is None:
         return MISSING
     try:
