@@ -8,8 +8,8 @@ import pytest
 import formbook as fb
 from formbook.site.backups.check import _table_faults
 from formbook.site.backups.export import Export
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Game, Token
+from formbook.site.digests import digest
 from formbook.site.ledger.models import Change
 from tests.site.officers.steps import do, said, undo
 from tests.site.support import (

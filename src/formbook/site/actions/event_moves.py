@@ -6,8 +6,8 @@ from formbook.events.records import members
 from formbook.site.actions.event_jobs import EventJob, Named, event_job
 from formbook.site.actions.events import check_room
 from formbook.site.actions.rights import active_player
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.roles import Actor
+from formbook.site.digests import digest
 from formbook.site.events.draws import Draw, Paired, is_knockout, usable_result
 from formbook.site.events.models import Event, Pairing
 from formbook.site.events.saving import touch

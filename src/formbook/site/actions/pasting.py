@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, Game
 from formbook.site.clubs.roles import Actor
+from formbook.site.digests import digest
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import RefusalError, check_runs

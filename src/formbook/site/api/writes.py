@@ -8,8 +8,8 @@ from ninja import Header, Status
 
 from formbook.site.api import schemas
 from formbook.site.api.replies import Reply, match_detail
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import name_keys
+from formbook.site.digests import digest
 from formbook.site.intake import amend, report
 from formbook.site.intake.newcomers import Namesake, Who, tidy_name
 from formbook.site.intake.players import PlayerIndex

@@ -14,8 +14,8 @@ from formbook.errors import InputError
 from formbook.files import whole_file
 from formbook.site.backups.automatic import DAILY, delete_drafts, delete_older_dailies
 from formbook.site.backups.backup import SUFFIX, back_up, has_site_data
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Player
+from formbook.site.digests import digest
 from formbook.site.folder import file_lock
 from formbook.site.ledger.models import Counter
 

@@ -20,8 +20,9 @@ from django.utils.http import parse_etags
 from django.utils.text import compress_string
 
 from formbook.site.caching.inputs import Watch, depend_on
-from formbook.site.caching.store import Store, digest
+from formbook.site.caching.store import Store
 from formbook.site.caching.version import database_version
+from formbook.site.digests import digest
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -33,7 +34,7 @@ _MOST_PADDING = 100
 _GZIP = re.compile(r"(?i)\bgzip\b(?!\s*;\s*q=0(?![.\d]*[1-9]))")
 
 store = Store()
-_rendering: WeakValueDictionary[bytes, Lock] = WeakValueDictionary()
+_rendering: WeakValueDictionary[str, Lock] = WeakValueDictionary()
 _finding_a_lock = Lock()
 
 

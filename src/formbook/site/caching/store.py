@@ -1,6 +1,5 @@
 """The answers that are kept, within a bound on their memory."""
 
-import hashlib
 from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, field
@@ -9,6 +8,7 @@ from threading import Lock
 from django.http import HttpRequest, HttpResponse
 
 from formbook.site.caching.inputs import Input
+from formbook.site.digests import digest
 
 MOST_BYTES = 32 << 20
 # One large download must not push out every page.
@@ -28,24 +28,19 @@ class _Address:
     """The answers at one address, by the inputs that were read and then by their values."""
 
     version: Hashable
-    answers: dict[tuple[Input, ...], dict[bytes, _Answer]] = field(default_factory=dict)
+    answers: dict[tuple[Input, ...], dict[str, _Answer]] = field(default_factory=dict)
     size: int = 0
-
-
-def digest(*parts: object) -> bytes:
-    """Return a short key. An address or a cookie may be very long."""
-    return hashlib.sha256(ascii(parts).encode()).digest()
 
 
 class Store:
     """When it is full, the address that was asked for longest ago goes first."""
 
     def __init__(self) -> None:
-        self._addresses: OrderedDict[bytes, _Address] = OrderedDict()
+        self._addresses: OrderedDict[str, _Address] = OrderedDict()
         self._lock = Lock()
         self.size = 0
 
-    def get(self, address: bytes, version: Hashable, request: HttpRequest) -> HttpResponse | None:
+    def get(self, address: str, version: Hashable, request: HttpRequest) -> HttpResponse | None:
         with self._lock:
             kept = self._addresses.get(address)
             if kept is None or kept.version != version:
@@ -59,7 +54,7 @@ class Store:
 
     def put(
         self,
-        address: bytes,
+        address: str,
         version: Hashable,
         request: HttpRequest,
         read: frozenset[Input],
@@ -83,5 +78,5 @@ class Store:
                 self.size -= self._addresses.popitem(last=False)[1].size
 
 
-def _values(inputs: tuple[Input, ...], request: HttpRequest) -> bytes:
+def _values(inputs: tuple[Input, ...], request: HttpRequest) -> str:
     return digest(*(read(request) for read in inputs))

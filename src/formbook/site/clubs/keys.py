@@ -1,6 +1,5 @@
 """Invitations and API tokens. Each is shown once, and only its hash is kept."""
 
-import hashlib
 from datetime import timedelta
 
 from axes.utils import reset as reset_lockouts
@@ -10,12 +9,9 @@ from django.utils import timezone
 
 from formbook.errors import InputError
 from formbook.site.clubs.models import Club, Invitation, Token, new_secret
+from formbook.site.digests import digest
 
 INVITATION_LIFE = timedelta(days=7)
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
 def has_admin() -> bool:

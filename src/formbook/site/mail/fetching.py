@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from imap_tools.mailbox import BaseMailBox
 
-from formbook.site.clubs.keys import digest
+from formbook.site.digests import digest
 from formbook.site.mail.connections import imap
 from formbook.site.mail.message import parse_date
 from formbook.site.mail.receiving import holds_a_result, receive

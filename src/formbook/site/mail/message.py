@@ -14,7 +14,7 @@ from email.utils import getaddresses, parsedate_to_datetime
 from itertools import count
 from typing import Any
 
-from formbook.site.clubs.keys import digest
+from formbook.site.digests import digest
 from formbook.site.mail.html_text import text_of
 from formbook.site.mailbox import limits
 from formbook.site.mailbox.codes import Reason

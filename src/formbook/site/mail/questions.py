@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from formbook.sentences import Verdict
-from formbook.site.clubs.keys import digest
+from formbook.site.digests import digest
 from formbook.site.intake.checks import check_result
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import RefusalError

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, Game, Player
+from formbook.site.digests import digest
 from formbook.site.mailbox.codes import ClubSource, Reason
 from formbook.site.outbox.models import Outgoing, OutgoingQuerySet
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from formbook.events.swiss import Swiss
 from formbook.site.actions import event_moves, events, undoing
-from formbook.site.clubs.keys import digest
+from formbook.site.digests import digest
 from formbook.site.events.models import MOST_ENTRANTS, Event
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.pairing_report import report_pairing

@@ -10,8 +10,8 @@ from django.utils.translation import ngettext
 
 from formbook.sentences import Kind
 from formbook.site.actions.pasting import Pasted, paste_results
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
+from formbook.site.digests import digest
 from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.import_report import lines_and_matches
 from formbook.site.intake.newcomers import Who

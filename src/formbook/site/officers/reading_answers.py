@@ -7,8 +7,8 @@ from django.http import QueryDict
 
 from formbook.reading.ambiguous import Ambiguous, merged
 from formbook.reading.preview import Preview
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import LONGEST_NAME, RememberedAnswers, Upload
+from formbook.site.digests import digest
 
 # Signed, since an option such as `aliases` could name a file on the server.
 _SIGNER = signing.Signer(salt="reading answers")

@@ -16,8 +16,8 @@ from formbook.reading.columns.roles import FIT_ROLES, ROLES
 from formbook.reading.options import Columns
 from formbook.reading.preview import Preview, preview
 from formbook.reading.read import read_quietly
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Upload
+from formbook.site.digests import digest
 from formbook.site.officers.reading_answers import Answers, Button
 
 _MOST_COLUMNS = 200

@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import Club, new_secret
+from formbook.site.digests import digest
 from formbook.site.intake import report as reporting
 from formbook.site.intake.checks import check_result
 from formbook.site.intake.refusals import NotFoundError, RefusalError

@@ -16,6 +16,7 @@ from django.conf import settings
 from django.db.models import Max, Model
 
 import formbook
+from formbook.site.digests import digest
 from formbook.site.ledger.models import Counter, Revision
 from formbook.site.publishing.published_page import PublishedPage
 from formbook.site.publishing.selection import Selection
@@ -25,12 +26,8 @@ from formbook.site.web.scope import Scope
 _LIBRARIES = ("django", "numpy", "polars")
 
 
-def _digest(content: bytes) -> str:
+def _hash(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:32]
-
-
-def _digest_of(*parts: object) -> str:
-    return _digest(ascii(parts).encode())
 
 
 class Stamps:
@@ -61,13 +58,13 @@ class Stamps:
         for match, players, states in found:
             if match in wanted:
                 facts = ascii((match, last[match], *map(name, players))).encode()
-                stamp = self._matches[match] = _digest(facts + states)
+                stamp = self._matches[match] = _hash(facts + states)
                 for player in players:
                     self._played[game, player].add(stamp)
 
     def _stamp_player(self, game: str, player: int) -> str:
         standings = self._standings[game]
-        return _digest_of(standings.directory.name(player), standings.state(player))
+        return digest(standings.directory.name(player), standings.state(player))
 
     def of(self, page: PublishedPage) -> str | None:
         if page.path.startswith("/matches/"):
@@ -78,12 +75,12 @@ class Stamps:
         game = query.get("game") or self._scope.default_game(None).slug
         pair = [self._scope.player_index.directory.successor(int(query[side])) for side in "ab"]
         meetings = self._played[game, pair[0]] & self._played[game, pair[1]]
-        return _digest_of([self._player(game, player) for player in pair], sorted(meetings))
+        return digest([self._player(game, player) for player in pair], sorted(meetings))
 
     def common(self) -> str:
         """Return the stamp of what any page may show: the program, and the site's settings."""
         scope, directory = self._scope, self._scope.player_index.directory
-        return _digest_of(
+        return digest(
             _program(),
             [version(name) for name in _LIBRARIES],
             list(Counter.objects.values_list("ledger")),
@@ -104,7 +101,7 @@ def _program() -> list[str]:
     """Any upgrade or edit counts, whether or not the version's number has changed."""
     root = Path(formbook.__file__).parent
     files = (file for file in root.rglob("*") if file.suffix in (".py", ".html", ".txt", ".mo"))
-    return [_digest(file.read_bytes()) for file in sorted(files)]
+    return [_hash(file.read_bytes()) for file in sorted(files)]
 
 
 class LastRun:
@@ -112,7 +109,7 @@ class LastRun:
 
     def __init__(self, folder: Path, stamps: Stamps) -> None:
         self._folder, self._stamps, self._common = folder, stamps, stamps.common()
-        self._file = settings.FOLDER.cache / f"publish-{_digest_of(folder.resolve())}.json"
+        self._file = settings.FOLDER.cache / f"publish-{digest(folder.resolve())}.json"
         self._old: dict[str, list[str]] = {}
         self._new: dict[str, list[str]] = {}
         self._page = cache(PublishedPage.at)
@@ -124,14 +121,14 @@ class LastRun:
             return None
         # The file may have been edited or deleted since.
         with suppress(OSError), open(f"{self._folder}/{page.file}", "rb") as file:
-            if _digest(file.read()) == entry[1]:
+            if _hash(file.read()) == entry[1]:
                 self._new[page.file] = entry
                 return set(map(self._page, entry[2:]))
         return None
 
     def note(self, page: PublishedPage, content: bytes, links: set[PublishedPage]) -> None:
         if stamp := self._stamps.of(page):
-            self._new[page.file] = [stamp, _digest(content), *(link.address for link in links)]
+            self._new[page.file] = [stamp, _hash(content), *(link.address for link in links)]
 
     def save(self) -> None:
         """If this fails, the next run only takes longer."""

@@ -10,8 +10,8 @@ from threading import Lock
 
 from django.utils import timezone
 
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import new_secret
+from formbook.site.digests import digest
 
 OFFER_LIFE, PASS_LIFE = timedelta(minutes=5), timedelta(hours=8)
 

@@ -1,14 +1,11 @@
 """A private site gives out nothing that is made to be passed on, even to its members."""
 
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext
 
 from formbook.site.intake.refusals import NotFoundError
+from formbook.site.web.responses import View
 from formbook.site.web.scope import Scope, scope_of
-
-View = Callable[[HttpRequest], HttpResponse]
 
 _READS = ("GET", "HEAD")
 _FEEDS = (".atom", ".ics")

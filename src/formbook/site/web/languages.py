@@ -1,7 +1,7 @@
 """Which language a request is answered in, and the switch that lets a visitor say."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -16,10 +16,8 @@ from django.utils.translation.trans_real import parse_accept_lang_header
 from formbook.site.caching.inputs import depend_on
 from formbook.site.clubs.models import Club
 from formbook.site.web.identity import remember_language, remembered_language
-from formbook.site.web.responses import form_view
+from formbook.site.web.responses import View, form_view
 from formbook.site.web.scope import scope_of
-
-View = Callable[[HttpRequest], HttpResponse]
 
 # These are for officers and programs.
 ALWAYS_ENGLISH = ("/desk", "/invitation/", "/pass/", "/api/", "/healthz")

@@ -1,6 +1,5 @@
 """What every request passes through."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
@@ -12,9 +11,8 @@ from django.utils.translation import gettext
 
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.web.errors import message_page
+from formbook.site.web.responses import View
 from formbook.site.web.scope import scope_of
-
-View = Callable[[HttpRequest], HttpResponse]
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "

@@ -1,5 +1,6 @@
-"""Small helpers for views."""
+"""What views share: their type, pages of rows, and pages with forms."""
 
+from collections.abc import Callable
 from typing import Any
 
 import polars as pl
@@ -10,8 +11,9 @@ from django.views.decorators.http import require_http_methods
 
 from formbook.site.web.scope import scope_of
 
-ROWS_IN_A_PAGE = 50
+View = Callable[[HttpRequest], HttpResponse]
 
+ROWS_IN_A_PAGE = 50
 
 form_view = require_http_methods(["GET", "HEAD", "POST"])
 

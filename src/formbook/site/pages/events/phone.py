@@ -14,8 +14,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from formbook.events.records import members
 from formbook.site.actions import events as jobs
-from formbook.site.clubs.keys import digest
 from formbook.site.clubs.models import new_secret
+from formbook.site.digests import digest
 from formbook.site.events.draws import Paired
 from formbook.site.events.models import Event
 from formbook.site.intake.pairing_report import as_result, report_pairing
