@@ -3,8 +3,6 @@ from django.urls import path
 from formbook.site.officers import (
     admin,
     club,
-    event_desk,
-    events,
     forecasts,
     importing,
     log,
@@ -18,6 +16,8 @@ from formbook.site.officers import (
     seasons,
     uploads,
 )
+from formbook.site.officers.events import desk as event_desk
+from formbook.site.officers.events import setting_up
 
 urlpatterns = [
     path("matches/<id:match>/correct", matches.correct, name="correct"),
@@ -65,10 +65,10 @@ urlpatterns = [
     path("clubs/<str:club>/seasons/<id:season>", seasons.edit_season, name="edit-season"),
     path("clubs/<str:club>/seasons/<id:season>/freeze", seasons.freeze, name="freeze-season"),
     path("clubs/<str:club>/seasons/<id:season>/remove", seasons.remove, name="remove-season"),
-    path("clubs/<str:club>/events", events.events, name="club-desk-events"),
-    path("clubs/<str:club>/new-event", events.new_event, name="club-new-event"),
+    path("clubs/<str:club>/events", setting_up.events, name="club-desk-events"),
+    path("clubs/<str:club>/new-event", setting_up.new_event, name="club-new-event"),
     path("events/<id:event>", event_desk.event_desk, name="desk-event"),
-    path("events/<id:event>/settings", events.edit_event, name="edit-event"),
+    path("events/<id:event>/settings", setting_up.edit_event, name="edit-event"),
     path("site", admin.site, name="site-settings"),
     path("site/new-club", admin.new_club, name="new-club"),
     path("site/new-game", admin.new_game, name="new-game"),

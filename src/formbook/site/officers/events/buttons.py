@@ -31,7 +31,9 @@ _RESULTS = {"a": 1, "draw": 0.5, "b": 0}
 
 
 @dataclass(frozen=True)
-class Post:
+class Press:
+    """One press of a button, with the form that it sent."""
+
     request: HttpRequest
     scope: Scope
     event: Event
@@ -65,10 +67,10 @@ class Post:
         return previewed(self.request, job, text, onward=self.onward, games=[self.event.game])
 
 
-def handle(post: Post) -> HttpResponse:
-    if (handler := _HANDLERS.get(post.request.POST.get("job", ""))) is None:
+def handle(press: Press) -> HttpResponse:
+    if (handler := _HANDLERS.get(press.request.POST.get("job", ""))) is None:
         raise RefusalError("That form is not complete.")
-    return handler(post)
+    return handler(press)
 
 
 def ticks(data: QueryDict) -> tuple[list[int], list[int]]:
@@ -98,34 +100,34 @@ def _ids(texts: list[str]) -> list[int]:
     return [player for text in texts[: 2 * MOST_ENTRANTS] if (player := parse_id(text))]
 
 
-def _save_ticks(post: Post) -> Change | None:
-    arrived, left = ticks(post.request.POST)
-    newcomers = [post.who()] if post.box.text else []
-    return events.set_attendance(post.scope.actor, post.event.pk, [*arrived, *newcomers], left)
+def _save_ticks(press: Press) -> Change | None:
+    arrived, left = ticks(press.request.POST)
+    newcomers = [press.who()] if press.box.text else []
+    return events.set_attendance(press.scope.actor, press.event.pk, [*arrived, *newcomers], left)
 
 
-def _attendance(post: Post) -> HttpResponse:
-    return post.done(_save_ticks(post), "Saved.")
+def _attendance(press: Press) -> HttpResponse:
+    return press.done(_save_ticks(press), "Saved.")
 
 
-def _draw(post: Post) -> HttpResponse:
-    _save_ticks(post)
-    warning = rematches(post.event, post.event.entrants.count())
-    if warning and "warned" not in post.request.POST:
-        messages.warning(post.request, "The draw is not made yet. Read the note above its button.")
-        return redirect(post.onward)
-    return post.done(events.make_draw(post.scope.actor, post.event.pk), "The draw is made.")
+def _draw(press: Press) -> HttpResponse:
+    _save_ticks(press)
+    warning = rematches(press.event, press.event.entrants.count())
+    if warning and "warned" not in press.request.POST:
+        messages.warning(press.request, "The draw is not made yet. Read the note above its button.")
+        return redirect(press.onward)
+    return press.done(events.make_draw(press.scope.actor, press.event.pk), "The draw is made.")
 
 
-def _result(post: Post) -> HttpResponse:
-    data, (number, players) = post.request.POST, post.pairing()
+def _result(press: Press) -> HttpResponse:
+    data, (number, players) = press.request.POST, press.pairing()
     if (result := _RESULTS.get(data.get("winner", ""))) is None:
         raise RefusalError("Say who won.")
     score = _score(data.get("score", ""), result)
-    key = digest("pairing", post.event.pk, number, result, score, data.get("key", ""))
+    key = digest("pairing", press.event.pk, number, result, score, data.get("key", ""))
     outcome = report_pairing(
-        post.scope.actor,
-        post.event.pk,
+        press.scope.actor,
+        press.event.pk,
         number,
         players,
         result,
@@ -134,12 +136,12 @@ def _result(post: Post) -> HttpResponse:
     )
     if outcome.match.disputed:
         warning = "Someone has reported another result for that pairing. Decide which stands."
-        messages.warning(post.request, warning)
+        messages.warning(press.request, warning)
         return redirect("match", outcome.match.match)
     if outcome.status == Status.DUPLICATE:
-        messages.success(post.request, "It had been reported already, so it is recorded once.")
-        return redirect(post.onward)
-    return post.done(outcome.match.change, f"{post.scope.named(outcome.match).headline}.")
+        messages.success(press.request, "It had been reported already, so it is recorded once.")
+        return redirect(press.onward)
+    return press.done(outcome.match.change, f"{press.scope.named(outcome.match).headline}.")
 
 
 def _score(text: str, result: float) -> Score:
@@ -152,43 +154,43 @@ def _score(text: str, result: float) -> Score:
     return tuple(each if result else each[::-1] for each in sets)
 
 
-def _walkover(post: Post) -> HttpResponse:
-    if (winner := post.request.POST.get("winner")) not in ("a", "b"):
+def _walkover(press: Press) -> HttpResponse:
+    if (winner := press.request.POST.get("winner")) not in ("a", "b"):
         raise RefusalError("Say who gets the walkover.")
     change = event_moves.walkover(
-        post.scope.actor, post.event.pk, *post.pairing(), int(winner == "a")
+        press.scope.actor, press.event.pk, *press.pairing(), int(winner == "a")
     )
-    return post.done(change, "The walkover is given. It moves no rating.")
+    return press.done(change, "The walkover is given. It moves no rating.")
 
 
-def _swap(post: Post) -> HttpResponse:
-    one, other = (post.number(field, "Choose two players to swap.") for field in ("one", "other"))
-    change = event_moves.swap(post.scope.actor, post.event.pk, one, other, post.number("seen"))
-    return post.done(change, "Swapped.")
+def _swap(press: Press) -> HttpResponse:
+    one, other = (press.number(field, "Choose two players to swap.") for field in ("one", "other"))
+    change = event_moves.swap(press.scope.actor, press.event.pk, one, other, press.number("seen"))
+    return press.done(change, "Swapped.")
 
 
-def _enter(post: Post) -> HttpResponse:
-    change = event_moves.enter(post.scope.actor, post.event.pk, post.who())
-    return post.done(change, f"{change and change.player} is in.")
+def _enter(press: Press) -> HttpResponse:
+    change = event_moves.enter(press.scope.actor, press.event.pk, press.who())
+    return press.done(change, f"{change and change.player} is in.")
 
 
-def _withdraw(post: Post) -> HttpResponse:
-    player = post.number("player", "Choose a player.")
-    change = event_moves.set_withdrawn(post.scope.actor, post.event.pk, player, True)
-    return post.done(change, f"{change and change.player} has withdrawn.")
+def _withdraw(press: Press) -> HttpResponse:
+    player = press.number("player", "Choose a player.")
+    change = event_moves.set_withdrawn(press.scope.actor, press.event.pk, player, True)
+    return press.done(change, f"{change and change.player} has withdrawn.")
 
 
-def _reinstate(post: Post) -> HttpResponse:
-    player = post.number("player", "Choose a player.")
-    change = event_moves.set_withdrawn(post.scope.actor, post.event.pk, player, False)
-    return post.done(change, f"{change and change.player} is back.")
+def _reinstate(press: Press) -> HttpResponse:
+    player = press.number("player", "Choose a player.")
+    change = event_moves.set_withdrawn(press.scope.actor, press.event.pk, player, False)
+    return press.done(change, f"{change and change.player} is back.")
 
 
-def _unsettle(post: Post) -> HttpResponse:
-    return post.previewed(
-        lambda: event_moves.unsettle(post.scope.actor, post.event.pk, *post.pairing()),
+def _unsettle(press: Press) -> HttpResponse:
+    return press.previewed(
+        lambda: event_moves.unsettle(press.scope.actor, press.event.pk, *press.pairing()),
         JobText(
-            heading=f"Take this result out of {post.event}?",
+            heading=f"Take this result out of {press.event}?",
             summary="Its pairing will be open again. A match stays rated, as a friendly.",
             button="Take it out",
             done="That pairing is open again.",
@@ -196,9 +198,9 @@ def _unsettle(post: Post) -> HttpResponse:
     )
 
 
-def _follow(post: Post) -> HttpResponse:
-    return post.previewed(
-        lambda: event_moves.follow_result(post.scope.actor, post.event.pk, post.number("pairing")),
+def _follow(press: Press) -> HttpResponse:
+    return press.previewed(
+        lambda: event_moves.follow_result(press.scope.actor, press.event.pk, press.number("pairing")),
         JobText(
             heading="Redraw from this result?",
             summary="The later matches stay rated, as friendlies, and their pairings are redrawn.",
@@ -208,16 +210,16 @@ def _follow(post: Post) -> HttpResponse:
     )
 
 
-def _settle(post: Post) -> HttpResponse:
-    match = post.number("match", "Give the match's number, as on its page.")
-    return post.done(event_moves.settle(post.scope.actor, post.event.pk, match), "It is counted.")
+def _settle(press: Press) -> HttpResponse:
+    match = press.number("match", "Give the match's number, as on its page.")
+    return press.done(event_moves.settle(press.scope.actor, press.event.pk, match), "It is counted.")
 
 
-def _end(post: Post) -> HttpResponse:
-    return post.previewed(
-        lambda: event_moves.set_ended(post.scope.actor, post.event.pk, True),
+def _end(press: Press) -> HttpResponse:
+    return press.previewed(
+        lambda: event_moves.set_ended(press.scope.actor, press.event.pk, True),
         JobText(
-            heading=f"End {post.event}?",
+            heading=f"End {press.event}?",
             summary="Nothing more will be played, and the standings will be final.",
             button="End it",
             done="The event has ended.",
@@ -225,16 +227,16 @@ def _end(post: Post) -> HttpResponse:
     )
 
 
-def _reopen(post: Post) -> HttpResponse:
-    change = event_moves.set_ended(post.scope.actor, post.event.pk, False)
-    return post.done(change, "The event goes on.")
+def _reopen(press: Press) -> HttpResponse:
+    change = event_moves.set_ended(press.scope.actor, press.event.pk, False)
+    return press.done(change, "The event goes on.")
 
 
-def _cancel(post: Post) -> HttpResponse:
-    return post.previewed(
-        lambda: event_moves.cancel(post.scope.actor, post.event.pk),
+def _cancel(press: Press) -> HttpResponse:
+    return press.previewed(
+        lambda: event_moves.cancel(press.scope.actor, press.event.pk),
         JobText(
-            heading=f"Call off {post.event}?",
+            heading=f"Call off {press.event}?",
             summary="It will have no champion and earn no points. Its matches stay rated.",
             button="Call it off",
             done="The event is cancelled.",
@@ -242,25 +244,25 @@ def _cancel(post: Post) -> HttpResponse:
     )
 
 
-def _undo(post: Post) -> HttpResponse:
+def _undo(press: Press) -> HttpResponse:
     """An officer's phone in a room can't reach the log, so an event's changes are undone here."""
-    if (change := undoable(post.event).filter(pk=post.number("change")).first()) is None:
+    if (change := undoable(press.event).filter(pk=press.number("change")).first()) is None:
         raise ConflictError("That has been undone already, or is no longer part of this event.")
-    headline = log_entries.headline(post.scope, change)
+    headline = log_entries.headline(press.scope, change)
     removes_it = change.edits.filter(table=Event._meta.label_lower, before__isnull=True).exists()
     return previewed(
-        post.request,
-        lambda: undoing.undo(post.scope.actor, change.pk),
+        press.request,
+        lambda: undoing.undo(press.scope.actor, change.pk),
         JobText(heading="Undo this?", summary=f"{headline}.", button="Undo it", done="Undone."),
-        onward=reverse("club-desk-events", args=[post.event.club.slug])
+        onward=reverse("club-desk-events", args=[press.event.club.slug])
         if removes_it
-        else post.onward,
-        games=[post.event.game],
+        else press.onward,
+        games=[press.event.game],
         may_be_undone=False,
     )
 
 
-_HANDLERS: dict[str, Callable[[Post], HttpResponse]] = {
+_HANDLERS: dict[str, Callable[[Press], HttpResponse]] = {
     "attendance": _attendance,
     "draw": _draw,
     "result": _result,

@@ -22,8 +22,9 @@ from formbook.site.events.redraws import clash_sentences
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import Change, Counter
-from formbook.site.officers import event_posts, log_entries
-from formbook.site.officers.events import own_event
+from formbook.site.officers import log_entries
+from formbook.site.officers.events import buttons
+from formbook.site.officers.events.setting_up import own_event
 from formbook.site.standings.lists import indices_of
 from formbook.site.web.picker import NameBox, chips
 from formbook.site.web.responses import form_view
@@ -59,7 +60,7 @@ def event_desk(request: HttpRequest, event: int) -> HttpResponse:
     if request.method == "POST":
         box = NameBox("new", request.POST.get("namenew", ""), request.POST.get("whonew", ""))
         try:
-            return event_posts.handle(event_posts.Post(request, scope, found, box))
+            return buttons.handle(buttons.Press(request, scope, found, box))
         except RefusalError as refusal:
             error, status = str(refusal), refusal.status
     position = "{}-{}".format(*Counter.objects.values_list("value", "edits").get())
@@ -78,19 +79,19 @@ def event_desk(request: HttpRequest, event: int) -> HttpResponse:
         "changes": _changes(scope, found),
     }
     context |= _running(scope, draw) if draw else _planned(request, scope, found)
-    template = "officers/event_drawn.html" if draw else "officers/event_planned.html"
+    template = "officers/events/drawn.html" if draw else "officers/events/planned.html"
     return render(request, template, context, status=status)
 
 
 def _changes(scope: Scope, event: Event) -> list[tuple[Change, str]]:
-    latest = event_posts.undoable(event).order_by("-pk")[:_CHANGES_SHOWN]
+    latest = buttons.undoable(event).order_by("-pk")[:_CHANGES_SHOWN]
     return [(change, log_entries.headline(scope, change)) for change in latest]
 
 
 def _planned(request: HttpRequest, scope: Scope, event: Event) -> dict[str, Any]:
     here = list(event.entrants.values_list("player", flat=True))
     # A form that comes back with a question keeps the ticks that have yet to be saved.
-    arrived, left = event_posts.ticks(request.POST)
+    arrived, left = buttons.ticks(request.POST)
     ticked = (set(here) | set(arrived)) - set(left)
     known = filter(scope.player_index.has_played, arrived)
     offered = list(dict.fromkeys([*here, *known, *_regulars(scope, event)]))
@@ -101,7 +102,7 @@ def _planned(request: HttpRequest, scope: Scope, event: Event) -> dict[str, Any]
         "ticked": set(map(str, ticked)),
         "chips": chips(scope, sorted(offered, key=lambda player: name(player).casefold())),
         "notes": _notes(event, here),
-        "rematches": event_posts.rematches(event, len(here)),
+        "rematches": buttons.rematches(event, len(here)),
     }
 
 

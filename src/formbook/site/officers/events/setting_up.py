@@ -15,7 +15,7 @@ from formbook.site.clubs.models import Club
 from formbook.site.events.models import Event
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.officers.access import as_officer
-from formbook.site.officers.event_form import EventForm
+from formbook.site.officers.events.form import EventForm
 from formbook.site.officers.previews import finished
 from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import refusals_on
@@ -45,7 +45,7 @@ def events(request: HttpRequest, club: str) -> HttpResponse:
         "current": listed.filter(state__in=_CURRENT).order_by("date", "pk"),
         "page": page_of(request, listed.exclude(state__in=_CURRENT).order_by("-date", "-pk")),
     }
-    return render(request, "officers/events.html", context)
+    return render(request, "officers/events/list.html", context)
 
 
 @login_required
@@ -105,4 +105,4 @@ def _desk_of(event: Event) -> str:
 
 def _form_page(request: HttpRequest, form: EventForm, **words: Any) -> HttpResponse:
     game = scope_of(request).game
-    return form_page(request, "officers/event_form.html", form=form, game=game, **words)
+    return form_page(request, "officers/events/form.html", form=form, game=game, **words)

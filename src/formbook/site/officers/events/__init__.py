@@ -1,0 +1,1 @@
+"""The pages on which officers set up and run events."""
