@@ -17,12 +17,8 @@ from django.views.decorators.cache import never_cache
 from formbook.site.clubs.keys import open_invitations
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.writer import locked
-from formbook.site.officers.forms import (
-    AccountForm,
-    ClubForm,
-    PasswordForm,
-    SignInForm,
-)
+from formbook.site.officers.account_forms import AccountForm, PasswordForm, SignInForm
+from formbook.site.officers.club_forms import ClubForm
 from formbook.site.officers.game_forms import WhichGameForm
 from formbook.site.web.responses import form_view, posted
 from formbook.site.web.scope import scope_of

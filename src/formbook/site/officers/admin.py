@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,7 @@ from formbook.site.clubs.keys import issue_token
 from formbook.site.clubs.models import Site, Token
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.officers.access import as_admin
-from formbook.site.officers.forms import ClubForm, SiteForm, TokenForm
+from formbook.site.officers.club_forms import ClubForm
 from formbook.site.officers.game_forms import (
     LICENCE_NOTE,
     EditGameForm,
@@ -22,9 +23,28 @@ from formbook.site.officers.game_forms import (
     ParametersForm,
 )
 from formbook.site.officers.previews import JobText, previewed
-from formbook.site.web.forms import optional_reason_field
+from formbook.site.web.forms import NameField, optional_reason_field
 from formbook.site.web.responses import form_page, form_view, posted
 from formbook.systems import all_systems
+
+
+class TokenForm(forms.Form):
+    name = NameField(label="What it is for")
+
+
+class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
+    name = NameField(
+        label="Site's name",
+        required=False,
+        help_text="With one club, leave it blank to use the club's.",
+    )
+
+    class Meta:
+        model = Site
+        fields = ("name", "private")
+        help_texts = {
+            "private": "Only officers, and those who have opened a member link, can see anything."
+        }
 
 
 @login_required

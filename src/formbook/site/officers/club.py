@@ -15,7 +15,7 @@ from formbook.site.clubs import keys
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.officers.access import as_officer
-from formbook.site.officers.forms import ClubSettingsForm
+from formbook.site.officers.club_forms import ClubSettingsForm
 from formbook.site.officers.previews import finished
 from formbook.site.web.languages import usual_language
 from formbook.site.web.responses import form_view, posted

@@ -6,7 +6,7 @@ from django import forms
 from django.utils.html import format_html
 
 from formbook.site.clubs.models import FIXED_PARAMETERS, Club, Game
-from formbook.site.officers.forms import NamedForm
+from formbook.site.officers.club_forms import NamedForm
 from formbook.site.officers.usual_games import ANOTHER, USUAL_GAMES
 from formbook.site.web.forms import NameField
 from formbook.systems import all_systems

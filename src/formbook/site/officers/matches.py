@@ -17,12 +17,11 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import Revision, State
 from formbook.site.ledger.results import Result
 from formbook.site.officers.access import as_officer
-from formbook.site.officers.forms import CorrectionForm
 from formbook.site.officers.previews import JobText, is_confirmation, previewed
 from formbook.site.web.converters import parse_id
-from formbook.site.web.forms import ReasonForm, optional_reason_field, refusals_on
+from formbook.site.web.forms import ReasonForm, optional_reason_field, reason_field, refusals_on
 from formbook.site.web.responses import form_view, game_page, page_of, posted
-from formbook.site.web.result_form import in_words, is_sent
+from formbook.site.web.result_form import ResultForm, in_words, is_sent
 from formbook.site.web.review import Review
 from formbook.site.web.scope import Scope, scope_of
 
@@ -34,6 +33,10 @@ _ACCEPTING = {
     Answer.SAME: ("Count this match once?", "Join them", "The two reports are one match."),
     Answer.REPLACE: ("Take this version?", "Take it", "The match now has that version."),
 }
+
+
+class CorrectionForm(ResultForm):
+    reason = reason_field("Reason for the correction")
 
 
 @login_required

@@ -1,4 +1,4 @@
-"""The desk's forms."""
+"""The forms that add a club, and change its settings."""
 
 from functools import cache
 from typing import Any
@@ -6,50 +6,9 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, UserCreationForm
-from django.contrib.auth.models import User
-from django.utils.translation import gettext_lazy
 
-from formbook.site.clubs.models import Club, Game, Named, Site
-from formbook.site.web.forms import NameField, length_field, reason_field
-from formbook.site.web.result_form import ResultForm
-
-
-class SignInForm(AuthenticationForm):
-    error_messages = {
-        **AuthenticationForm.error_messages,
-        "invalid_login": gettext_lazy("That username and password don't match. Try again."),
-    }
-
-    def clean_username(self) -> str:
-        """Match the username in any case, since phones capitalise the first letter."""
-        typed: str = self.cleaned_data["username"]
-        return (
-            User.objects.filter(username__iexact=typed).values_list("username", flat=True).first()
-            or typed
-        )
-
-
-class AccountForm(UserCreationForm):  # type: ignore[type-arg]
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.fields["username"].help_text = "No spaces. Only officers see it."
-        _word_passwords(self.fields["password1"], self.fields["password2"])
-
-
-class PasswordForm(PasswordChangeForm):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        _word_passwords(self.fields["new_password1"], self.fields["new_password2"])
-
-
-def _word_passwords(first: forms.Field, second: forms.Field) -> None:
-    first.help_text = "At least 10 characters."
-    second.label, second.help_text = f"{first.label} again", ""
-
-
-class CorrectionForm(ResultForm):
-    reason = reason_field("Reason for the correction")
+from formbook.site.clubs.models import Club, Game, Named
+from formbook.site.web.forms import NameField, length_field
 
 
 @cache
@@ -159,20 +118,3 @@ class ClubSettingsForm(ClubForm):
         return str(self.cleaned_data["language"] or self.instance.language)
 
 
-class TokenForm(forms.Form):
-    name = NameField(label="What it is for")
-
-
-class SiteForm(forms.ModelForm):  # type: ignore[type-arg]
-    name = NameField(
-        label="Site's name",
-        required=False,
-        help_text="With one club, leave it blank to use the club's.",
-    )
-
-    class Meta:
-        model = Site
-        fields = ("name", "private")
-        help_texts = {
-            "private": "Only officers, and those who have opened a member link, can see anything."
-        }
