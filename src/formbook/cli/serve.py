@@ -54,7 +54,7 @@ def serve(
         in_a_room.check_options(host, has_proxy=bool(url or trusted_proxy))
     host = (in_a_room.HOST if room else "127.0.0.1") if host is None else host
     data = data or (in_a_room.own_folder() if room else DEFAULT_DATA)
-    backup_to = None if demo else backup_to and _second_place(backup_to, data)
+    backup_to = None if demo else backup_to and _second_folder(backup_to, data)
     address = Address.bind(host, port, url, trusted_proxy)
     address.export_settings()
     os.environ["FORMBOOK_LOCAL_URL"] = address.local
@@ -88,7 +88,7 @@ def serve(
         server.run(ready)
 
 
-def _second_place(folder: Path, data: Path) -> Path:
+def _second_folder(folder: Path, data: Path) -> Path:
     folder = folder.expanduser().resolve()
     if folder.is_relative_to(data.resolve()):
         raise InputError(f"--backup-to needs a folder outside the data folder, {data.resolve()}.")

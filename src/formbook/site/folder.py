@@ -48,7 +48,7 @@ class DataFolder:
 
     @property
     def last_copy(self) -> Path:
-        """The file that says how the last copy to the second place went."""
+        """The file that says how the last copy to the second folder went."""
         return self.path / "last-copy.json"
 
     @property

@@ -20,7 +20,7 @@ PUBLIC_URL = os.environ.get("FORMBOOK_URL", "").rstrip("/")
 LOCAL_URL = os.environ.get("FORMBOOK_LOCAL_URL", "")
 # Whether it is served by `serve --room`.
 IN_A_ROOM = bool(os.environ.get("FORMBOOK_IN_A_ROOM"))
-# The second place for backups, if there is one.
+# The second folder for backups, if there is one.
 BACKUP_TO = Path(_PLACE) if (_PLACE := os.environ.get("FORMBOOK_BACKUP_TO")) else None
 
 # None unless mail is configured.

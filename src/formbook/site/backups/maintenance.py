@@ -10,12 +10,12 @@ from django.db import connection
 
 from formbook.site.backups.automatic import back_up_if_due
 from formbook.site.backups.erasures import record_erasures
-from formbook.site.backups.second_place import copy_if_due
+from formbook.site.backups.second_folder import copy_if_due
 from formbook.site.sqlite_file import checkpoint, checkpoint_if_due
 
 _SECONDS_BETWEEN_ROUNDS = 600
 _SECONDS_BETWEEN_LOG_CHECKS = 2
-_COPY_FAILED = "The backup could not be copied to its second place."
+_COPY_FAILED = "The backup could not be copied to its second folder."
 
 
 def run_maintenance(stop: Event) -> None:

@@ -6,7 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from formbook.errors import InputError
-from formbook.site.backups.second_place import copy_if_due
+from formbook.site.backups.second_folder import copy_if_due
 from tests.site.mail.servers import eventually
 from tests.site.officers.steps import said
 from tests.site.processes import Server
@@ -77,7 +77,7 @@ def test_the_desk_says_when_a_copy_was_made_or_failed(admin, officer, place):
     assert not place.exists()
     assert "Is its drive connected? The last good copy was made" in said(admin.get("/desk/site"))
     words = said(officer.get("/desk"))
-    assert "its second place failed" in words
+    assert "its second folder failed" in words
     assert str(place) not in words
     place.mkdir()
     copy_if_due()
@@ -101,6 +101,6 @@ def test_a_server_leaves_a_copy_that_restores(installation, tmp_path):
     assert "2 matches" in " ".join(installation.run("site", "restore", max(place.glob("*")))[1:])
 
 
-def test_the_second_place_is_not_in_the_data_folder(command):
+def test_the_second_folder_is_not_in_the_data_folder(command):
     refused = command("serve", "--data", "site", "--backup-to", "site/more", "--port", 0)
     assert "outside the data folder" in refused.err
