@@ -6,8 +6,8 @@ from formbook.site.lab.club_replay import club_replay
 from formbook.site.officers import accounts
 from formbook.site.officers import matches as desk_matches
 from formbook.site.pages import (
+    appearance,
     health,
-    look,
     manifest,
     matches,
     me,
@@ -31,9 +31,9 @@ urlpatterns = [
     path("names", report.suggestions, name="suggestions"),
     path("me", me.me, name="me"),
     path("manifest.webmanifest", manifest.manifest, name="manifest"),
-    path("accents/<colour:colour>.css", look.accent, name="accent"),
-    path("crests/<secret:picture>.png", look.crest, name="crest"),
-    path("icons/<secret:picture>/<id:side>.png", look.icon, name="icon"),
+    path("accents/<colour:colour>.css", appearance.accent, name="accent"),
+    path("crests/<secret:picture>.png", appearance.crest, name="crest"),
+    path("icons/<secret:picture>/<id:side>.png", appearance.icon, name="icon"),
     path("players/<id:player>", players.player, name="player"),
     path("clubs/<str:club>", tables.table, name="club-table"),
     path("clubs/<str:club>/results", results.results, name="club-results"),

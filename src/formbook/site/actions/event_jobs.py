@@ -26,7 +26,7 @@ from formbook.site.ledger.models import Change, Counter, Job
 from formbook.site.ledger.writer import Writer
 
 
-class Named(int):
+class NamedId(int):
     """A player's id that prints as their name, for the library's messages."""
 
     name: str

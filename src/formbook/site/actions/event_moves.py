@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from formbook.events.records import members
-from formbook.site.actions.event_jobs import EventJob, Named, event_job
+from formbook.site.actions.event_jobs import EventJob, NamedId, event_job
 from formbook.site.actions.events import check_room
 from formbook.site.actions.rights import active_player
 from formbook.site.clubs.roles import Actor
@@ -32,7 +32,7 @@ def swap(actor: Actor, event_id: int, one: int, other: int, seen: int) -> Change
                 return None
             key = digest(key)
         draw = _running(job.draw())
-        play = draw.play.swap(Named.of(one), Named.of(other))
+        play = draw.play.swap(NamedId.of(one), NamedId.of(other))
         return job.save(
             draw.with_play(play), job.writer(Job.SWAP, key, player_id=one, other_id=other)
         )
@@ -46,7 +46,7 @@ def enter(actor: Actor, event_id: int, who: Who) -> Change | None:
         if row := draw.entrant_rows.get(player):
             return _set_withdrawn(job, draw, player, False) if row.withdrawn else None
         check_room(len(draw.entrant_rows) + 1)
-        play = draw.play.enter(Named.of(player), job.rating(player))
+        play = draw.play.enter(NamedId.of(player), job.rating(player))
         return job.save(draw.with_play(play), job.writer(Job.ENTER, player_id=player))
 
 
@@ -59,7 +59,7 @@ def _set_withdrawn(job: EventJob, draw: Draw, player: int, withdrawn: bool) -> C
     if (row := draw.entrant_rows.get(player)) and row.withdrawn == withdrawn:
         return None
     if withdrawn:
-        draw = draw.with_play(_running(draw).play.withdraw(Named.of(player)))
+        draw = draw.with_play(_running(draw).play.withdraw(NamedId.of(player)))
     else:
         draw = reinstated(draw, player)
     return job.save(
@@ -69,7 +69,7 @@ def _set_withdrawn(job: EventJob, draw: Draw, player: int, withdrawn: bool) -> C
 
 def reinstated(draw: Draw, player: int) -> Draw:
     record = active_player(player)
-    play = draw.play.reinstate(Named.of(player))
+    play = draw.play.reinstate(NamedId.of(player))
     forfeits = (each for each in play.drawn if each.kind == "forfeit")
     if is_knockout(draw.event) and any(each.loser == player for each in forfeits):
         raise ConflictError(

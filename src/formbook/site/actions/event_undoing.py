@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import Count
 
 from formbook.site.actions import event_moves
-from formbook.site.actions.event_jobs import Named, library_refusals
+from formbook.site.actions.event_jobs import NamedId, library_refusals
 from formbook.site.actions.event_players import hand_over
 from formbook.site.actions.events import FIXED_BY_THE_DRAW, attend
 from formbook.site.actions.rights import active_player
@@ -163,7 +163,7 @@ def _opposite(change: Change, draw: Draw, own: list[Edit]) -> Draw:
             return _opened_again(draw, pairings)
         case Job.UNSETTLE:
             return _settled_again(draw, pairings)
-    player = Named.of(active_player(change.player_id or 0).pk)
+    player = NamedId.of(active_player(change.player_id or 0).pk)
     match change.job:
         case Job.ENTER:
             return draw.with_play(play.remove(player))
@@ -215,7 +215,7 @@ def _settled_again(draw: Draw, pairings: Sequence[Edit]) -> Draw:
 
 
 def _swapped_back(change: Change, draw: Draw, pairings: Sequence[Edit]) -> Draw:
-    one, other = (Named.of(player or 0) for player in (change.player_id, change.other_id))
+    one, other = (NamedId.of(player or 0) for player in (change.player_id, change.other_id))
     theirs = [
         match
         for each in draw.play.drawn

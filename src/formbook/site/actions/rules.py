@@ -36,7 +36,7 @@ def change_club(
         return writer.written
 
 
-def change_look(
+def change_appearance(
     actor: Actor, club: Club, *, accent: str, about: str, crest: bytes | None, remove_crest: bool
 ) -> Change | None:
     """Change how a club's pages look. The old crest stays unless it is replaced or removed."""

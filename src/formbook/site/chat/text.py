@@ -29,7 +29,7 @@ class Text:
         link = escape_link(self.link)
         room = LONGEST - _length(link) - _ROOM_FOR_THE_COUNT
         kept = []
-        for line in (escape(_tamed(line)) for line in (self.heading, *self.lines)):
+        for line in (escape(_without_mentions(line)) for line in (self.heading, *self.lines)):
             if (room := room - _length(line) - 1) < 0:
                 break
             kept.append(line)
@@ -38,7 +38,7 @@ class Text:
         return "\n".join(filter(None, [*kept, link]))
 
 
-def _tamed(line: str) -> str:
+def _without_mentions(line: str) -> str:
     """Return one line that pings nobody. Telegram finds an @name even in plain text."""
     line = " ".join(line.split())
     if len(line) > _LONGEST_LINE:

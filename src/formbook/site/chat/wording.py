@@ -14,7 +14,7 @@ from formbook.site.chat.text import Text
 from formbook.site.events import draws
 from formbook.site.ledger.models import Revision, State
 from formbook.site.pages.events.shown import ShownEvent
-from formbook.site.sharing.words import boards_in_words, champions, dotted
+from formbook.site.sharing.words import boards_in_words, champions, joined_by_dots
 from formbook.site.standings.named_match import NamedMatch, find_match
 from formbook.site.standings.night import night
 from formbook.site.web.recap import recap
@@ -80,7 +80,7 @@ def _recap(scope: Scope, post: Post) -> Text | None:
     if not len(found.matches):
         return None
     return Text(
-        dotted(_heading(scope), date_format(post.day)),
+        joined_by_dots(_heading(scope), date_format(post.day)),
         recap(scope.standings, scope.club, found),
         _address(scope.link("club-night", scope.club.slug, post.day)),
     )
@@ -98,11 +98,11 @@ def _event_news(scope: Scope, post: Post, number: int) -> Text | None:
         called = [board for board in shown.boards if board.pairing.number in post.matches]
         stage, lines = boards_in_words(shown, called)
     address = _address(reverse("event", args=[number]))
-    return Text(dotted(scope.club, event, stage), lines, address) if lines else None
+    return Text(joined_by_dots(scope.club, event, stage), lines, address) if lines else None
 
 
 def _heading(scope: Scope) -> str:
-    return dotted(scope.club, scope.has_games and scope.game)
+    return joined_by_dots(scope.club, scope.has_games and scope.game)
 
 
 def _address(path: str) -> str:

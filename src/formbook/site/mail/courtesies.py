@@ -30,13 +30,13 @@ def unknown_lines(email: InboundEmail, content: ParsedText, parser: ResultParser
     """Return the sentences that are neither results nor mere courtesy."""
     name = parser.player_index.directory.name(parser.sender) if parser.sender else ""
     spellings = f"{name} {email.name} {email.address.partition('@')[0]}"
-    judge = _Judge(
+    check = _CourtesyCheck(
         parser,
         own_names=set(re.findall(r"[^\W\d_]+(?:'\w+)?", spellings.casefold())),
         players={who for each in content.results for who in each.result.players},
     )
     has_subject = bool(email.subject) and email.lines.partition("\n")[0] == email.subject
-    unknown = [each.text for each in judge.unknown(content.sentences, has_subject=has_subject)]
+    unknown = [each.text for each in check.unknown(content.sentences, has_subject=has_subject)]
     # The reader of sentences drops emoji.
     return unknown + list(filter(phrases.DOUBTING_SIGN.search, email.lines.splitlines()))
 
@@ -46,7 +46,7 @@ def _plain(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Judge:
+class _CourtesyCheck:
     parser: ResultParser
     own_names: set[str]
     # Those who are in the message's results.

@@ -39,5 +39,3 @@ class PasswordForm(PasswordChangeForm):
 def _word_passwords(first: forms.Field, second: forms.Field) -> None:
     first.help_text = "At least 10 characters."
     second.label, second.help_text = f"{first.label} again", ""
-
-

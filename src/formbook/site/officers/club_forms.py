@@ -116,5 +116,3 @@ class ClubSettingsForm(ClubForm):
 
     def clean_language(self) -> str:
         return str(self.cleaned_data["language"] or self.instance.language)
-
-

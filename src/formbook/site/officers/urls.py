@@ -2,11 +2,11 @@ from django.urls import path
 
 from formbook.site.officers import (
     admin,
+    appearance,
     club,
     forecasts,
     importing,
     log,
-    look,
     matches,
     merging,
     old_settings,
@@ -33,7 +33,7 @@ urlpatterns = [
     path("players/<id:player>/split", merging.split, name="split"),
     path("players/<id:player>/erase", players.erase, name="erase"),
     path("clubs/<str:club>", club.settings_page, name="club-settings"),
-    path("clubs/<str:club>/look", look.look, name="club-look"),
+    path("clubs/<str:club>/look", appearance.appearance, name="club-look"),
     path("clubs/<str:club>/invite", club.invite, name="club-invite"),
     path("clubs/<str:club>/officers/<id:user>/remove", club.remove_officer, name="remove-officer"),
     path("clubs/<str:club>/replace-link", club.replace_link, name="club-replace-link"),

@@ -9,7 +9,13 @@ from formbook.site.pages.events.shown import ShownEvent
 from formbook.site.sharing.access import public_scope
 from formbook.site.sharing.cards import ROWS_IN_A_COLUMN, Card, Row, picture
 from formbook.site.sharing.embeds import embed_page, rows_wanted
-from formbook.site.sharing.words import and_more, boards_in_words, champions, dotted, event_in_words
+from formbook.site.sharing.words import (
+    and_more,
+    boards_in_words,
+    champions,
+    event_in_words,
+    joined_by_dots,
+)
 from formbook.site.web.templatetags.formbook import figure
 
 
@@ -24,7 +30,7 @@ def event_card(request: HttpRequest, event: int) -> HttpResponse:
     # Until there is something to rank, the card says who plays whom.
     fitting = ROWS_IN_A_COLUMN - (len(shown.boards) > ROWS_IN_A_COLUMN)
     stage, pairings = _pairings(shown, fitting)
-    return picture(scope, Card(title, dotted(summary, stage), sentences=pairings))
+    return picture(scope, Card(title, joined_by_dots(summary, stage), sentences=pairings))
 
 
 @require_safe
@@ -44,7 +50,7 @@ def event_embed(request: HttpRequest, event: int) -> HttpResponse:
 
 
 def _summary(shown: ShownEvent) -> str:
-    return dotted(event_in_words(shown.event), champions(shown))
+    return joined_by_dots(event_in_words(shown.event), champions(shown))
 
 
 def _start(event: Event) -> list[tuple[str, str]]:

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_safe
 from formbook.site.ledger.models import REMARKS, Revision
 from formbook.site.sharing.access import public_scope
 from formbook.site.sharing.links import own_link
-from formbook.site.sharing.words import dotted, results_title
+from formbook.site.sharing.words import joined_by_dots, results_title
 from formbook.site.standings.lists import results
 from formbook.site.web.templatetags.formbook import in_order
 
@@ -25,7 +25,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def results_feed(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = public_scope(request).choose(club)
     feed = Atom1Feed(
-        title=_for_xml(dotted(results_title(scope), scope.has_games and scope.game)),
+        title=_for_xml(joined_by_dots(results_title(scope), scope.has_games and scope.game)),
         link=scope.absolute(scope.link("results")),
         description=None,
         language=get_language(),

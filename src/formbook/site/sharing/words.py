@@ -12,7 +12,7 @@ from formbook.site.pages.events.shown import Board, ShownEvent
 from formbook.site.web.scope import Scope
 
 
-def dotted(*parts: object) -> str:
+def joined_by_dots(*parts: object) -> str:
     """Join the parts that are not empty."""
     return " · ".join(str(part) for part in parts if part)
 
@@ -45,7 +45,7 @@ def event_in_words(event: Event) -> str:
     if event.last_day and event.last_day != event.date:
         when = f"{when} – {date_format(event.last_day)}"
     is_cancelled = event.state == Event.State.CANCELLED
-    return dotted(format_name(event), when, is_cancelled and gettext("Cancelled"))
+    return joined_by_dots(format_name(event), when, is_cancelled and gettext("Cancelled"))
 
 
 def champions(shown: ShownEvent) -> str:
@@ -60,7 +60,9 @@ def boards_in_words(shown: ShownEvent, boards: Sequence[Board]) -> tuple[str, li
     """Return the round that all the boards share, and a line each. If none is, each has its own."""
     stages = {board.stage for board in boards}
     shared = stages.pop() if len(stages) == 1 else ""
-    return shared, [dotted(_pairing(shown, each), not shared and each.stage) for each in boards]
+    return shared, [
+        joined_by_dots(_pairing(shown, each), not shared and each.stage) for each in boards
+    ]
 
 
 def _pairing(shown: ShownEvent, board: Board) -> str:

@@ -200,7 +200,9 @@ def _unsettle(press: Press) -> HttpResponse:
 
 def _follow(press: Press) -> HttpResponse:
     return press.previewed(
-        lambda: event_moves.follow_result(press.scope.actor, press.event.pk, press.number("pairing")),
+        lambda: event_moves.follow_result(
+            press.scope.actor, press.event.pk, press.number("pairing")
+        ),
         JobText(
             heading="Redraw from this result?",
             summary="The later matches stay rated, as friendlies, and their pairings are redrawn.",
@@ -212,7 +214,9 @@ def _follow(press: Press) -> HttpResponse:
 
 def _settle(press: Press) -> HttpResponse:
     match = press.number("match", "Give the match's number, as on its page.")
-    return press.done(event_moves.settle(press.scope.actor, press.event.pk, match), "It is counted.")
+    return press.done(
+        event_moves.settle(press.scope.actor, press.event.pk, match), "It is counted."
+    )
 
 
 def _end(press: Press) -> HttpResponse:

@@ -16,8 +16,8 @@ from formbook.site.sharing.drawing import HEIGHT, WIDTH
 from formbook.site.sharing.embeds import USUAL_ROWS
 from formbook.site.sharing.links import own_link
 from formbook.site.sharing.words import (
-    dotted,
     event_in_words,
+    joined_by_dots,
     results_title,
     table_in_words,
     table_title,
@@ -32,7 +32,7 @@ _EMBED_FRAME, _EMBED_ROW = 160, 39
 
 
 @dataclass(frozen=True)
-class Shared:
+class LinkPreview:
     title: str
     description: str
     page: str
@@ -42,8 +42,8 @@ class Shared:
     calendar: str = ""
 
 
-def _table(scope: Scope, context: Context) -> Shared:
-    return Shared(
+def _table(scope: Scope, context: Context) -> LinkPreview:
+    return LinkPreview(
         f"{scope.table_club or scope.title}: {table_title(scope)}",
         table_in_words(scope, context["players"]),
         scope.link("table"),
@@ -53,15 +53,15 @@ def _table(scope: Scope, context: Context) -> Shared:
     )
 
 
-def _results(scope: Scope, context: Context) -> Shared:
+def _results(scope: Scope, context: Context) -> LinkPreview:
     feed = own_link(scope, "feed")
-    return Shared(results_title(scope), str(scope.game), scope.link("results"), feed=feed)
+    return LinkPreview(results_title(scope), str(scope.game), scope.link("results"), feed=feed)
 
 
-def _night(scope: Scope, context: Context) -> Shared:
+def _night(scope: Scope, context: Context) -> LinkPreview:
     assert scope.club
     place = scope.club.slug, context["night"].date
-    return Shared(
+    return LinkPreview(
         f"{scope.club}, {date_format(place[1])}",
         context["summary"],
         scope.link("club-night", *place),
@@ -69,21 +69,21 @@ def _night(scope: Scope, context: Context) -> Shared:
     )
 
 
-def _player(scope: Scope, context: Context) -> Shared:
+def _player(scope: Scope, context: Context) -> LinkPreview:
     career = context["career"]
-    return Shared(
+    return LinkPreview(
         career.name,
-        dotted(scope.table_club or scope.title, scope.game),
+        joined_by_dots(scope.table_club or scope.title, scope.game),
         scope.link("player", career.id),
         card=scope.link("player-card", career.id, v=_version(scope)),
     )
 
 
-def _event(scope: Scope, context: Context) -> Shared:
+def _event(scope: Scope, context: Context) -> LinkPreview:
     event = context["event"]
-    return Shared(
+    return LinkPreview(
         event.name,
-        dotted(scope.clubs_by_id[event.club_id], event_in_words(event)),
+        joined_by_dots(scope.clubs_by_id[event.club_id], event_in_words(event)),
         reverse("event", args=[event.pk]),
         card=reverse("event-card", args=[event.pk], query={"v": _version(scope)}),
         embed=reverse("event-embed", args=[event.pk]),
@@ -91,12 +91,14 @@ def _event(scope: Scope, context: Context) -> Shared:
     )
 
 
-def _events(scope: Scope, context: Context) -> Shared:
+def _events(scope: Scope, context: Context) -> LinkPreview:
     title = f"{scope.table_club or scope.title}: " + gettext("Events")
-    return Shared(title, "", scope.link("events"), calendar=own_link(scope, "calendar", game=None))
+    return LinkPreview(
+        title, "", scope.link("events"), calendar=own_link(scope, "calendar", game=None)
+    )
 
 
-_PAGES: dict[str, Callable[[Scope, Context], Shared]] = {
+_PAGES: dict[str, Callable[[Scope, Context], LinkPreview]] = {
     "table": _table,
     "results": _results,
     "night": _night,

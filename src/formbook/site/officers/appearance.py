@@ -22,7 +22,7 @@ class LinesField(forms.CharField):
         return "\n".join((super().to_python(value) or "").splitlines())
 
 
-class LookForm(forms.Form):
+class AppearanceForm(forms.Form):
     file = forms.FileField(
         label="Crest",
         required=False,
@@ -70,18 +70,18 @@ class LookForm(forms.Form):
 
 @login_required
 @form_view
-def look(request: HttpRequest, club: str) -> HttpResponse:
+def appearance(request: HttpRequest, club: str) -> HttpResponse:
     own = as_officer(request, club)
     initial = {"accent": own.accent or USUAL_ACCENT, "about": own.about}
-    form = LookForm(posted(request), request.FILES or None, initial=initial)
+    form = AppearanceForm(posted(request), request.FILES or None, initial=initial)
     for name, is_wanted in (("remove_crest", own.crest_id), ("usual_accent", own.accent)):
         if not is_wanted:
             del form.fields[name]
     if not form.is_valid():
-        return form_page(request, "officers/look.html", club=own, form=form)
+        return form_page(request, "officers/appearance.html", club=own, form=form)
     given = form.cleaned_data
     accent = given["accent"].lower()
-    change = rules.change_look(
+    change = rules.change_appearance(
         scope_of(request).actor,
         own,
         accent="" if given.get("usual_accent") or accent == USUAL_ACCENT else accent,
