@@ -11,6 +11,7 @@ from formbook.systems import all_systems, system_named
 from formbook.systems.system import System
 
 Format = Literal["table", "csv", "json"]
+Switch = Annotated[bool, Parameter(show_default=False)]
 
 # A longer table would scroll out of sight.
 _ROWS_IN_A_TERMINAL = 100

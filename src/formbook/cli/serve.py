@@ -9,8 +9,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from formbook.cli import room as in_a_room
+from formbook.cli.options import Switch
 from formbook.cli.output import print_text
-from formbook.cli.site.app import DEFAULT_DATA, Switch
+from formbook.cli.site.app import DEFAULT_DATA
 from formbook.errors import InputError
 from formbook.site import boot
 from formbook.site.address import Address

@@ -11,7 +11,6 @@ from formbook.events.records import Player
 from formbook.names import fold
 
 EventFile = Annotated[Path, Parameter(metavar="EVENT", help="The file that holds the event.")]
-Switch = Annotated[bool, Parameter(show_default=False)]
 RatedBy = Annotated[
     list[str] | None, Parameter(group=Group("The ratings", sort_key=1), metavar="FILE")
 ]

@@ -7,8 +7,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from formbook.cli.console import say
-from formbook.cli.event.app import EventFile, Switch, entrant, event
+from formbook.cli.event.app import EventFile, entrant, event
 from formbook.cli.event.showing import print_pairings
+from formbook.cli.options import Switch
 from formbook.errors import InputError
 from formbook.events.event import Event
 from formbook.events.records import Side

@@ -9,6 +9,5 @@ DEFAULT_DATA = Path("formbook-data")
 Data = Annotated[
     Path, Parameter(metavar="DIR", env_var="FORMBOOK_DATA", help="The site's data folder.")
 ]
-Switch = Annotated[bool, Parameter(show_default=False)]
 
 site = App(name="site", help="Look after a site's data: import, back up, publish and more.")

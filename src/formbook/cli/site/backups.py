@@ -5,8 +5,9 @@ from itertools import chain
 from pathlib import Path
 
 from formbook.cli.console import progress_bar, say
+from formbook.cli.options import Switch
 from formbook.cli.output import print_text
-from formbook.cli.site.app import DEFAULT_DATA, Data, Switch, site
+from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.errors import InputError
 from formbook.site import boot
 from formbook.site.folder import DataFolder

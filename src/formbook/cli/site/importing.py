@@ -1,8 +1,8 @@
 """formbook site import"""
 
 from formbook.cli.console import progress_bar, say
-from formbook.cli.options import Reading
-from formbook.cli.site.app import DEFAULT_DATA, Data, Switch, site
+from formbook.cli.options import Reading, Switch
+from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.cli.work import read_files
 from formbook.site import boot
 

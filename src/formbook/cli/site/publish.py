@@ -6,7 +6,8 @@ from typing import Annotated
 from cyclopts import Parameter, validators
 
 from formbook.cli.console import progress_bar, say
-from formbook.cli.site.app import DEFAULT_DATA, Data, Switch, site
+from formbook.cli.options import Switch
+from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.site import boot
 from formbook.wording import plural
 
