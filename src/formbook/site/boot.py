@@ -23,7 +23,7 @@ _IF_DAMAGED = ". If it is damaged, restore a backup into a new data folder or da
 def site(
     data: Path, *, create: bool, restoring: bool = False, adopting: bool = False
 ) -> Iterator[None]:
-    """Opens a site on the folder's own database, and brings that up to date.
+    """Open a site on the folder's own database, and bring that up to date.
 
     A job that is `restoring` may fill an empty database instead, and one that is `adopting` may
     use any. If the job succeeds, that database becomes the folder's own. If the job that made
@@ -67,7 +67,7 @@ def site(
 
 
 def lab() -> None:
-    """Starts Django with no data folder, for the lab alone."""
+    """Start Django with no data folder, for the lab alone."""
     os.environ["DJANGO_SETTINGS_MODULE"] = "formbook.site.lab_settings"
     django.setup()
 
@@ -101,7 +101,7 @@ def _open_database(folder: DataFolder) -> None:
 
 
 def _save_secret(folder: DataFolder) -> None:
-    """Saves the key that the settings made up. A key from the environment stays out of backups."""
+    """Save the key that the settings made up. A key from the environment stays out of backups."""
     if not folder.secret():
         is_given = os.environ.get("FORMBOOK_SECRET_KEY")
         folder.save_secret(secrets.token_urlsafe(50) if is_given else settings.SECRET_KEY)

@@ -16,7 +16,7 @@ _SECONDS_TO_WAIT = 600
 
 @contextmanager
 def file_lock(path: Path) -> Iterator[sqlite3.Connection]:
-    """Holds a lock across processes. SQLite's works everywhere, and ends with its process."""
+    """Hold a lock across processes. SQLite's works everywhere, and ends with its process."""
     with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         try:
@@ -85,7 +85,7 @@ class DataFolder:
             file.write(key.encode())
 
     def create_sqlite_file(self) -> None:
-        """Starts an empty database, without the journals of one that was lost."""
+        """Start an empty database, without the journals of one that was lost."""
         file = self.database.resolve()
         # A server that still has the lost file open must not share the new one.
         for ending in ("", "-wal", "-shm") if self.is_set_up else ():
@@ -95,7 +95,7 @@ class DataFolder:
 
     @contextmanager
     def opening(self, *, create: bool) -> Iterator[list[Path]]:
-        """Locks the folder, and yields the paths for `undo_creation`.
+        """Lock the folder, and yield the paths for `undo_creation`.
 
         Processes that start together take turns at this block.
         """
@@ -125,14 +125,14 @@ class DataFolder:
         return [self.secret_file, self.database_record, self.database]
 
     def _paths_to_create(self) -> list[Path]:
-        """Lists what a first opening adds, innermost first, or nothing if a site has been here."""
+        """List what a first opening adds, innermost first, or nothing if a site has been here."""
         if any(map(os.path.lexists, self._site_files)):
             return []
         paths = [*self._site_files, self.cache, self._lock, self.path, *self.path.parents]
         return [path for path in paths if not os.path.lexists(path)]
 
     def undo_creation(self, created: list[Path]) -> None:
-        """Takes a first opening back, unless another process has opened the folder meanwhile."""
+        """Take a first opening back, unless another process has opened the folder meanwhile."""
         with suppress(OSError, sqlite3.Error):
             with file_lock(self._lock) as lock:
                 if _openings(lock) > 1:
@@ -149,5 +149,5 @@ class DataFolder:
 
 
 def _openings(lock: sqlite3.Connection) -> int:
-    """Returns how often the folder has been opened: 0, 1, or 2 for more."""
+    """Return how often the folder has been opened: 0, 1, or 2 for more."""
     return int(lock.execute("PRAGMA user_version").fetchone()[0])

@@ -11,7 +11,7 @@ LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
 
 
 def parse_networks(text: str) -> list[Network]:
-    """Reads addresses and networks, separated by commas or spaces."""
+    """Read addresses and networks, separated by commas or spaces."""
     networks = []
     for word in text.replace(",", " ").split():
         try:
@@ -30,7 +30,7 @@ def parse_networks(text: str) -> list[Network]:
 
 
 def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) -> str:
-    """Follows X-Forwarded-For from its end, for as long as a trusted proxy wrote it."""
+    """Follow X-Forwarded-For from its end, for as long as a trusted proxy wrote it."""
     client = _parse_address(peer)
     for hop in reversed(forwarded_for.split(",")):
         is_proxy = client and any(client in network for network in trusted)
@@ -41,7 +41,7 @@ def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) ->
 
 
 def behind_proxies(application: WSGIApplication, trusted: Sequence[Network]) -> WSGIApplication:
-    """Sets REMOTE_ADDR to the caller's. Waitress can trust only one address, or else everyone."""
+    """Set REMOTE_ADDR to the caller's. Waitress can trust only one address, or else everyone."""
 
     def with_client_address(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
         forwarded_for = environ.pop("HTTP_X_FORWARDED_FOR", "")

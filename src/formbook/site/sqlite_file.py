@@ -48,7 +48,7 @@ def database_settings(file: Path) -> dict[str, Any]:
 
 
 def checkpoint() -> None:
-    """Moves the write-ahead log into the database, and drops the old pages that it holds.
+    """Move the write-ahead log into the database, and drop the old pages that it holds.
 
     A long write or read prevents that, so the server tries again every few minutes.
     """
@@ -80,7 +80,7 @@ def _connect() -> sqlite3.Connection:
 
 
 def fail_if_replaced(file: Path) -> None:
-    """Makes every later query fail if the file is deleted, emptied or swapped for another.
+    """Make every later query fail if the file is deleted, emptied or swapped for another.
 
     SQLite would go on writing to a deleted file, and all of that would be lost.
     """

@@ -23,7 +23,7 @@ from formbook.systems.occasion import check_context
 
 
 def scrub_ledger(ids: Sequence[int], scrub: Scrubber) -> None:
-    """What was written about them or their matches goes whole, since it may use a nickname."""
+    """Blank all that was written about the player or their matches. It may use a nickname."""
     about = Q(player__in=ids) | Q(other__in=ids) | Q(sender__in=ids)
     for player in ids:
         seats = queries.with_player(player).exclude(change__in=mistaken_merges())
@@ -41,14 +41,14 @@ def scrub_ledger(ids: Sequence[int], scrub: Scrubber) -> None:
 
 
 def mistaken_merges() -> QuerySet[Change]:
-    """Each was undone, so the names and matches that it gave a player were never theirs."""
+    """Return the merges that were undone. What they gave a player was never that player's."""
     return Change.objects.filter(job=Job.MERGE, undone_by__isnull=False)
 
 
 def _scrub_column(
     rows: QuerySet[Change] | QuerySet[Revision], column: str, longest: int, scrub: Scrubber
 ) -> None:
-    """A text with a whole name in it is about that player, and goes whole."""
+    """Blank any text that has a whole name in it, since it is about that player."""
     alike: dict[tuple[str, int | None], list[int]] = defaultdict(list)
     for row, text, club in rows.exclude(**{column: ""}).values_list("pk", column, "club"):
         alike[text, club].append(row)

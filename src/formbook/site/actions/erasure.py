@@ -67,7 +67,7 @@ def _with_merged(players: Collection[int], player_index: PlayerIndex) -> list[in
 
 
 def _unused_records(player_index: PlayerIndex) -> set[int]:
-    """Those with no match that counts or waits. Only the log and void matches show their names."""
+    """Return the records with no match that counts or waits. The log still shows their names."""
     named = (player_index.directory.keys != "") & ~pl.Series(player_index.at(None))
     return set(named.arg_true()) - queries.waiting_players()
 
@@ -110,7 +110,7 @@ def _on_record(ids: Sequence[int]) -> tuple[list[str], list[str]]:
 
 
 def _delete_edits(ids: Sequence[int], names: Sequence[str], addresses: Sequence[str]) -> None:
-    """Their own, and those that lent their name or address to another player, as a merge does."""
+    """Delete the player's edits, and any that gave their name or address to another player."""
     edits = Edit.objects.filter(table__in=_TABLES_WITH_NAMES)
     edits.filter(player__in=ids).delete()
     keys = name_keys(names)

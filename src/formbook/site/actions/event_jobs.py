@@ -104,7 +104,7 @@ def library_refusals() -> Iterator[None]:
 
 
 def check_size(play: Play) -> None:
-    """Each result reads its whole event, so a larger one would keep other reports waiting."""
+    """Refuse a large event. Each result reads all of it, while other reports wait."""
     if play.name == Event.Format.ROUND_ROBIN and len(play.drawn) > MOST_PAIRINGS:
         raise RefusalError(
             f"That would be {len(play.drawn):,} pairings, and a round robin can have "

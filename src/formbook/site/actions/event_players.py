@@ -35,7 +35,7 @@ def _merged(draw: Draw, kept: int, gone: int) -> Play:
         return play.renamed({gone: kept})
     in_play = {player for each in play.unplayed for player in each.players} | set(play.waiting)
     if gone in in_play and kept not in in_play:
-        # The line that goes on must have the record that stays.
+        # The entry that plays on must belong to the player who is kept.
         play = play.renamed({gone: kept, kept: gone})
     if not play.finished:
         with suppress(InputError):

@@ -51,7 +51,7 @@ def looks_like_backup(file: Path) -> bool:
 
 @contextmanager
 def unpacked(file: Path) -> Iterator[tuple[Manifest, Path]]:
-    """Yields a backup's manifest and its rows, once every byte has been checked."""
+    """Yield a backup's manifest and its rows, once every byte has been checked."""
     with TemporaryDirectory(prefix="formbook-restore-") as scratch:
         rows = Path(scratch, _ROWS)
         try:

@@ -20,7 +20,7 @@ _SECONDS_IN_A_DAY = 24 * 3600
 
 
 def automatic_backups(folder: DataFolder, *kinds: str) -> list[Path]:
-    """Lists the backups of these kinds, each kind's oldest first."""
+    """List the backups of these kinds, each kind's oldest first."""
     patterns = (f"{kind}-????-??-??{'' if kind == DAILY else '-[0-9]*'}{SUFFIX}" for kind in kinds)
     return [file for pattern in patterns for file in sorted(folder.backups.glob(pattern))]
 
@@ -35,7 +35,7 @@ def back_up_before_restore() -> Path:
 
 
 def back_up_if_due() -> None:
-    """Makes today's backup if there is none, and then deletes those that have expired."""
+    """Make today's backup if there is none, and then delete those that have expired."""
     # A site that is not set up yet must not push good backups out.
     if not has_site_data():
         return
@@ -59,14 +59,14 @@ def delete_older_dailies(oldest_first: list[Path], todays: Path) -> None:
 
 
 def delete_drafts(folder: Path) -> None:
-    """Deletes what a process that was killed has left. The folder may hold others' files too."""
+    """Delete what a process that was killed has left. The folder may hold others' files too."""
     for draft in folder.glob(f".{'[0-9a-f]' * 16}{DRAFT_SUFFIX}"):
         if draft.stat().st_mtime < timezone.now().timestamp() - _SECONDS_IN_A_DAY:
             draft.unlink()
 
 
 def delete_expired_backups() -> None:
-    """Deletes old backups from before an upgrade or a restore. Call it after a new backup."""
+    """Delete old backups from before an upgrade or a restore. Call it after a new backup."""
     for kind in (BEFORE_UPGRADE, BEFORE_RESTORE):
         for file in automatic_backups(settings.FOLDER, kind):
             # The date comes from the name, since copying a folder resets its files' times.

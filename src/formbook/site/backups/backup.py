@@ -35,7 +35,7 @@ def backed_up_tables(schema: Schema) -> list[Table]:
 
 
 def write_backup(into: IO[bytes], *, describe: bool = False) -> str:
-    """Writes a backup by the database's own migrations, so it can come before an upgrade.
+    """Write a backup by the database's own migrations, so it can come before an upgrade.
 
     With `describe`, it returns what the backup holds, counted from the copied rows.
     """
@@ -61,7 +61,7 @@ def write_backup(into: IO[bytes], *, describe: bool = False) -> str:
 
 
 def back_up(file: Path, *, describe: bool = False) -> str:
-    """Saves what `write_backup` writes. It replaces an older backup, and no other file."""
+    """Save what `write_backup` writes. It replaces an older backup, and no other file."""
     with whole_file(Path(os.path.realpath(file)), private=True) as draft:
         if file.is_dir():
             raise InputError(f"{file} is a folder. Name a file, such as {file / 'site'}{SUFFIX}.")

@@ -23,7 +23,7 @@ _TOLERANCE = 1e-9
 
 
 def find_faults() -> list[str]:
-    """Lists faults, each with its place and cause. A stage runs only if the last found none."""
+    """List faults, each with its place and cause. A stage runs only if the last found none."""
     with read_snapshot():
         for stage in (_database_faults, ledger_faults, event_faults, _table_faults):
             if faults := list(islice(stage(), MOST_FAULTS)):
@@ -52,7 +52,7 @@ def _table_faults() -> Iterator[str]:
 
 
 def _replayed(export: Export) -> pl.DataFrame:
-    """Returns the library's table from the exported files, with the site's ids."""
+    """Return the library's table from the exported files, with the site's ids."""
     if not export.has_rated_matches:
         return export.openings.select("id", "rating", "experience")
     files = {name: BytesIO(content) for name, content in export.files()}

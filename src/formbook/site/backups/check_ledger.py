@@ -65,7 +65,7 @@ def _numbering_faults(numbers: pl.Series) -> Iterator[str]:
 
 
 def _rules_of_form() -> dict[str, pl.Expr]:
-    """Maps each fault's cause to the condition that a sound revision satisfies."""
+    """Map each fault's cause to the condition that a sound revision satisfies."""
     match, number = pl.col("match"), pl.col("number")
     sides, places = pl.col("sides").str, pl.col("places").str
     return {

@@ -23,6 +23,6 @@ def describe_site() -> str:
 
 
 def describe_contents(cursor: CursorWrapper | sqlite3.Cursor) -> str:
-    """Returns a phrase such as "1 game, 2 clubs, 300 matches"."""
+    """Return a phrase such as "1 game, 2 clubs, 300 matches"."""
     cursor.execute(_COUNTS)
     return ", ".join(map(plural, cursor.fetchone(), ("game", "club", "match")))

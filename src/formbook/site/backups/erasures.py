@@ -32,7 +32,7 @@ _ERASURES = TypeAdapter(list[Erasure])
 
 
 def record_erasures() -> None:
-    """Adds the site's erased players to the folder's list."""
+    """Add the site's erased players to the folder's list."""
     if not Player.objects.filter(erased=True).exists():
         return
     with read_snapshot(), file_lock(settings.FOLDER.path / "erasures-lock"):
@@ -54,7 +54,7 @@ def record_erasures() -> None:
 
 
 def erased_players_present() -> list[Player]:
-    """Lists the players who were once erased, and who have their names in the database now."""
+    """List the players who were once erased, and who have their names in the database now."""
     first_change = _first_change()
     erasures = [each for each in _recorded() if each.first_change == first_change]
     named = Player.objects.filter(erased=False).in_bulk([each.player for each in erasures])
@@ -79,6 +79,6 @@ def _first_change() -> datetime | None:
 
 
 def _first_match(player: int) -> datetime | None:
-    """Returns when a result first named the player."""
+    """Return when a result first named the player."""
     first: datetime | None = queries.with_player(player).aggregate(at=Min("change__at"))["at"]
     return first

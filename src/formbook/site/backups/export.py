@@ -103,7 +103,7 @@ class Export:
             yield self.opening_file, for_excel(self.openings)
 
     def command(self, folder: PurePath) -> str:
-        """Returns a command that sets every parameter, since defaults may change."""
+        """Return a command that sets every parameter, since defaults may change."""
         if not self.has_rated_matches:
             return f"# {self.game.slug} has no rated match yet."
         system = self.game.system
@@ -141,7 +141,7 @@ def _labelled(ids: np.ndarray) -> pl.DataFrame:
 
 
 def _with_ids(rows: pl.DataFrame, counted: pl.DataFrame) -> pl.DataFrame:
-    """Adds the site's id for each match, whether it is rated, and any sets and note."""
+    """Add the site's id for each match, whether it is rated, and any sets and note."""
     matches = counted[rows["match"] - 1] if "match" in rows else counted
     score = pl.col("score")
     # The columns of totals hold any score that is one pair.

@@ -34,7 +34,7 @@ def run_maintenance(stop: Event) -> None:
 
 
 def _attempt(task: Callable[[], None], failure: str) -> bool:
-    """Returns whether the task succeeded. A disk that is full today must not end the thread."""
+    """Return whether the task succeeded. A disk that is full today must not end the thread."""
     try:
         task()
     except Exception:

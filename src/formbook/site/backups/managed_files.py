@@ -14,7 +14,7 @@ from formbook.site.folder import file_lock
 
 
 def sync_files(folder: Path, files: Iterable[tuple[str, bytes | None]], command: str) -> int:
-    """Puts these files in place of those that the command wrote last time, and counts them.
+    """Put these files in place of those that the command wrote last time, and count them.
 
     With None for its content, a file that is there stays as it is.
     Nothing changes until all are ready, and any failure after that is taken back.
@@ -104,7 +104,7 @@ class _Moves:
 def _swap(
     folder: Path, draft: Path, listing: Path, old: set[str], new: dict[str, Path | None]
 ) -> None:
-    """Adds new files first and removes stale ones last, so that no page leads to a missing one."""
+    """Add new files first and remove stale ones last, so that no page leads to a missing one."""
     moves, stale = _Moves(draft), {name for name in old - set(new) if _is_within(folder, name)}
     try:
         # If the process is killed from here on, the next run still knows its own files.

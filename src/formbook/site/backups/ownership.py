@@ -45,7 +45,7 @@ class Ownership(Enum):
 
 
 def check_ownership(folder: DataFolder, *, restoring: bool, adopting: bool) -> Ownership:
-    """Raises unless the command may use this database. It changes nothing."""
+    """Raise unless the command may use this database. It changes nothing."""
     if adopting:
         if not (restoring or _holds_a_site(folder)):
             raise InputError(
@@ -73,7 +73,7 @@ def check_ownership(folder: DataFolder, *, restoring: bool, adopting: bool) -> O
 
 
 def _mismatch(folder: DataFolder, record: DatabaseRecord | None, *, is_empty: bool) -> str:
-    """Says what is wrong, and the ways out."""
+    """Say what is wrong, and the ways out."""
     site, here = f"The site in {folder.path}", describe_database(folder)
     if connection.vendor != "sqlite":
         hint = "Check DATABASE_URL. "
@@ -138,7 +138,7 @@ def _holds_a_site(folder: DataFolder) -> bool:
 
 
 def _fits_unrecorded_folder(folder: DataFolder) -> bool:
-    """Judges a folder of release 0.1, which has no record, by what else it holds."""
+    """Judge a folder of release 0.1, which has no record, by what else it holds."""
     if not _is_migrated(folder):
         return False
     if not has_site_data():
@@ -152,7 +152,7 @@ def _fits_unrecorded_folder(folder: DataFolder) -> bool:
 
 
 def _has_latest_backed_up_change(folder: DataFolder) -> bool:
-    """Tells the live database from another site's, and from one left behind by a move."""
+    """Tell the live database from another site's, and from one left behind by a move."""
     backups = automatic_backups(folder, DAILY, BEFORE_RESTORE)
     latest = max(backups, key=lambda file: file.stat().st_mtime, default=None)
     # A restore rightly takes the database back.

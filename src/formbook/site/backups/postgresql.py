@@ -38,7 +38,7 @@ def read_snapshot(tables: list[Table]) -> Iterator[None]:
 
 
 def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
-    """Copies the rows as they stood at one moment, and returns each table's last id."""
+    """Copy the rows as they stood at one moment, and return each table's last id."""
     with read_snapshot(tables), closing(sqlite3.connect(file)) as copy, copy:
         copy.execute("PRAGMA synchronous = OFF")
         for table in tables:
@@ -56,7 +56,7 @@ def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
 
 
 def lock_migrations() -> None:
-    """Makes processes that start together take turns.
+    """Make processes that start together take turns.
 
     The lock ends with the transaction. A session's lock would stay held in PgBouncer's pool.
     """
@@ -83,7 +83,7 @@ def set_last_id(table: Table, last: int) -> None:
 
 
 def integrity_errors() -> list[str]:
-    """Finds none, since the server looks after its own files."""
+    """Find none, since the server looks after its own files."""
     return []
 
 

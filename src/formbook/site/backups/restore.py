@@ -96,7 +96,7 @@ def _fill_table(table: Table, source: sqlite3.Connection, last_id: int) -> None:
 
 
 def _take_key(key: str | None) -> bool:
-    """Takes the key that signed members' cookies, and returns whether it is a new one."""
+    """Take the key that signed members' cookies, and return whether it is a new one."""
     if not key or key == settings.FOLDER.secret():
         return False
     settings.FOLDER.save_secret(key)

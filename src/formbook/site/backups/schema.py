@@ -69,7 +69,7 @@ class Schema:
         return sorted(tables, key=lambda table: (table.name != "ledger_counter", table.name))
 
     def apply(self) -> None:
-        """Runs those of these migrations that the database hasn't had."""
+        """Run those of these migrations that the database hasn't had."""
 
         def settle(event: str, *_: object) -> None:
             # PostgreSQL alters no table whose checks are still put off to the transaction's end.

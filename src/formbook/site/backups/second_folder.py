@@ -34,7 +34,7 @@ class LastCopy(BaseModel):
 
 
 def last_copy() -> LastCopy | None:
-    """Returns what is known of the copies in the folder that is now named, if one is."""
+    """Return what is known of the copies in the folder that is now named, if one is."""
     if settings.BACKUP_TO is None:
         return None
     try:
@@ -45,7 +45,7 @@ def last_copy() -> LastCopy | None:
 
 
 def copy_if_due(*, is_stopping: bool = False) -> None:
-    """Makes or renews today's copy, and then deletes those that have expired."""
+    """Make or renew today's copy, and then delete those that have expired."""
     if settings.BACKUP_TO is None or not has_site_data():
         return
     with file_lock(settings.FOLDER.path / "copy-lock"):
@@ -80,7 +80,7 @@ def _copied(last: LastCopy, is_stopping: bool) -> LastCopy:
     current = sorted(folder.glob(f"{DAILY}-????-??-??-{ending}"))
     for middle in (site, f"{site}-??????"):
         for file in set(folder.glob(f"{DAILY}-????-??-??-{middle}{SUFFIX}")).difference(current):
-            # It has someone who has since been erased.
+            # An earlier copy still names someone who has since been erased.
             file.unlink()
     delete_older_dailies(current, today)
     delete_drafts(folder)

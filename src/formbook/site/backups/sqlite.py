@@ -23,7 +23,7 @@ def read_snapshot(tables: list[Table]) -> Iterator[None]:
 
 
 def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
-    """Copies the rows as they stood at one moment, and returns each table's last id."""
+    """Copy the rows as they stood at one moment, and return each table's last id."""
     with closing(sqlite3.connect(file, timeout=30, isolation_level=None, uri=True)) as copy:
         copy.execute("ATTACH ? AS site", [str(connection.settings_dict["NAME"])])
         # A database in memory has no snapshots, and would be locked by its own transaction.
@@ -40,11 +40,11 @@ def copy_out(tables: list[Table], file: Path) -> dict[str, int]:
 
 
 def lock_migrations() -> None:
-    """Does nothing, since a transaction here begins by taking the write lock."""
+    """Do nothing, since a transaction here begins by taking the write lock."""
 
 
 def lock_tables(tables: list[Table]) -> None:
-    """Does nothing, for the same reason."""
+    """Do nothing, for the same reason."""
 
 
 def copy_in(table: Table, rows: Iterable[tuple[Any, ...]]) -> None:

@@ -43,7 +43,7 @@ def page_cache(get_response: View) -> View:
         return _tagged_and_compressed(request, get_response(request))
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        # A monitor wants to know about now.
+        # The health check must reach the database every time.
         if request.method not in ("GET", "HEAD") or request.path_info == "/healthz":
             return get_response(request)
         # What a transaction sees may yet be rolled back.
@@ -81,7 +81,10 @@ def _cached(request: HttpRequest, fresh: View) -> HttpResponse:
 
 
 def _version() -> Hashable:
-    """Every time zone's day begins on a whole minute. With no database, views say what is wrong."""
+    """Return what a kept answer must match: the database's version, and the minute.
+
+    Every time zone's day begins on a whole minute. None leaves a view to report a lost database.
+    """
     try:
         return database_version(), timezone.now().timestamp() // 60
     except Error:

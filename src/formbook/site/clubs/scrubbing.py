@@ -46,7 +46,7 @@ class Scrubber:
         return letters in self._wholes
 
     def _may_be_theirs(self, letters: str) -> bool:
-        """They are a word of a name, a whole name, or a long one with a slip."""
+        """Whether these letters are a word of a name, a whole name, or a long one with a slip."""
         slips = int(len(letters) >= _FEWEST_LETTERS_FOR_A_SLIP)
         return letters in self._parts or any(
             OSA.distance(letters, whole, score_cutoff=slips) <= slips for whole in self._wholes

@@ -15,7 +15,7 @@ from formbook.site.lab.scenarios import SCENARIOS, scenario_of
 from formbook.systems import all_systems
 from formbook.systems.system import System
 
-# Those that can make another give way come last, beside the note that says so.
+# Sliders that can override another come last, beside the note that says when they have.
 _SEASON_FIELDS = (
     fields.ROUNDS,
     fields.LENGTH,

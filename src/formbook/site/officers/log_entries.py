@@ -184,7 +184,7 @@ def amendments(scope: Scope, change: Change) -> Iterator[Amendment]:
 
 
 def shown_edits(change: Change) -> QuerySet[Edit]:
-    """The headline says what became of an event's entrants and pairings."""
+    """Leave out an event's entrants and pairings, since the headline says what became of them."""
     return change.edits.exclude(table__in=[each._meta.label_lower for each in (Entrant, Pairing)])
 
 

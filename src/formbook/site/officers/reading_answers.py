@@ -53,7 +53,7 @@ class Answers:
         ]
 
     def remember(self, chosen: dict[str, Any]) -> None:
-        """For the club's next file with these headers. Its bad rows will be other rows."""
+        """Keep the answers for the club's next file with these headers, apart from `skip_bad`."""
         options = {name: value for name, value in chosen.items() if name != "skip_bad"}
         keys = [self._key(by_name=True), self._key(by_name=False)]
         club = self._upload.club

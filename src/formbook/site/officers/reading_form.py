@@ -101,7 +101,7 @@ class ReadingForm(forms.Form):
 
     @command_line_spelling()
     def __init__(self, upload: Upload, posted: QueryDict | None) -> None:
-        """Raises `InputError` if the file can't be opened at all."""
+        """Raise `InputError` if the file can't be opened at all."""
         super().__init__(posted.copy() if posted else {})
         self._upload = upload
         self.found = preview(opened(upload))
@@ -146,7 +146,7 @@ class ReadingForm(forms.Form):
 
     @command_line_spelling()
     def matches(self) -> Matches:
-        """Raises `Ambiguous` too, which is then kept as `doubt`."""
+        """It may raise `Ambiguous` too, which is then kept as `doubt`."""
         if not self.is_valid():
             raise InputError("One of the answers below needs another look.")
         if columns := self._columns():

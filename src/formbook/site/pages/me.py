@@ -16,7 +16,7 @@ from formbook.site.web.scope import Scope, scope_of
 
 @form_view
 def me(request: HttpRequest) -> HttpResponse:
-    """Other pages only link here, so that they need no form and no CSRF token."""
+    """Show or choose the phone's owner. Other pages only link here, so need no CSRF token."""
     scope = scope_of(request).choose()
     if request.method == "POST":
         return _choose(request, scope)

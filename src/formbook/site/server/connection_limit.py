@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_COMPLAINTS = 60
 
 
 def connection_limit() -> int:
-    """Raises this process's limit on open files if it may, and returns how many connections fit."""
+    """Raise this process's limit on open files if it may, and return how many connections fit."""
     if sys.platform == "win32":
         return MOST_CONNECTIONS
     import resource

@@ -26,7 +26,7 @@ _SECONDS_BETWEEN_THREAD_SWITCHES = 0.0005
 
 
 def prepare(address: Address) -> IdleClosingServer:
-    """Returns a server whose first page will not have to wait for the ledger's replay."""
+    """Return a server whose first page will not have to wait for the ledger's replay."""
     if settings.HAS_CLUBS:
         for game in Game.objects.all():
             standings_of(game).table()
@@ -54,7 +54,7 @@ def prepare(address: Address) -> IdleClosingServer:
 
 
 def run(server: IdleClosingServer) -> None:
-    """Serves until Ctrl-C or SIGTERM, either of which lets requests under way finish."""
+    """Serve until Ctrl-C or SIGTERM, either of which lets requests under way finish."""
     # What start-up made lives on, so later collections need not look at it.
     gc.freeze()
     sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)

@@ -215,7 +215,7 @@ class Standings:
 
     @cached_property
     def built_matches(self) -> dict[Hashable, Any]:
-        """For `named_match.rated_match`, since one match is listed on many pages."""
+        """The cache of `named_match.rated_match`, since one match is listed on many pages."""
         return {}
 
     @cached_property

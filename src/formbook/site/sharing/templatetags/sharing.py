@@ -109,7 +109,7 @@ _PAGES: dict[str, Callable[[Scope, Context], LinkPreview]] = {
 
 
 def _version(scope: Scope) -> int:
-    """Chat services keep a picture by its address, so a correction or erasure must change that."""
+    """Return a version for a card's address. Chat services would keep showing an old picture."""
     return 0 if scope.is_published else Counter.objects.get().stamp
 
 
