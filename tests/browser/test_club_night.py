@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.layout import faults_of
 from tests.browser.steps import follow, heading, press
-from tests.browser.test_looks import faults_of
 
 ON_PHONES = ["Jackdaw", "Kestrel", "Linnet"]
 TELEVISION = {"viewport": {"width": 1920, "height": 1080}}

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.layout import faults_of
 from tests.browser.steps import follow, heading, press
-from tests.browser.test_looks import faults_of
 
 
 @pytest.mark.parametrize(

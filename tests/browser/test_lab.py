@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.layout import faults_of
 from tests.browser.server import serving
 from tests.browser.steps import follow, heading, press
-from tests.browser.test_looks import faults_of
 
 DESKTOP = {"viewport": {"width": 1100, "height": 900}, "has_touch": False}
 

@@ -1,39 +1,18 @@
 """Every kind of page, on the narrowest phone, in light and dark."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.layout import faults_of
 from tests.browser.steps import dispute, follow, press, report_newcomers
 
-NARROW = {"width": 320, "height": 640}
 LONG_NAME = "Llanfairpwllgwyngyllgogerychwyrndrobwllllantysiliogogogoch" * 2
-_RUN_AXE = "async (options) => (await axe.run(options)).violations"
 _LEFT_EDGE = """(element, words) => {
   const text = element.firstChild, start = text.data.indexOf(words), range = new Range();
   range.setStart(text, start);
   range.setEnd(text, start + words.length);
   return range.getBoundingClientRect().left;
 }"""
-_ONLY_COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}
-
-
-def faults_of(page):
-    page.wait_for_load_state()
-    page.set_viewport_size(NARROW)
-    faults = []
-    if page.evaluate("document.documentElement.scrollWidth") > NARROW["width"]:
-        faults.append("It scrolls sideways.")
-    page.evaluate(Axe().axe_script)
-    for scheme, options in (("light", {}), ("dark", _ONLY_COLOURS)):
-        page.emulate_media(color_scheme=scheme)
-        violations = page.evaluate(_RUN_AXE, {"resultTypes": ["violations"], **options})
-        faults += [
-            f"{scheme}: {violation['help']}: {violation['nodes'][0]['html']}"
-            for violation in violations
-            if violation["impact"] in ("serious", "critical")
-        ]
-    return faults
 
 
 @pytest.mark.parametrize(

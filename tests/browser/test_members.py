@@ -4,8 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.layout import NARROW, faults_of
 from tests.browser.steps import follow, heading, press, report_newcomers, row, side
-from tests.browser.test_looks import NARROW, faults_of
 
 _BROKEN_WORDS = """(words) => {
   const broken = [];

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.layout import faults_of
 from tests.browser.server import serving
 from tests.browser.steps import follow, found_club, heading, press, row
-from tests.browser.test_looks import faults_of
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from formbook.site.chat import services
 from formbook.site.clubs.keys import issue_token
 from formbook.site.clubs.models import Club, Game
 from tests.cli.conftest import Done
+from tests.site.backups.support import FILE, succeed
 from tests.site.processes import Installation
 from tests.site.routes import PASSWORD, furnish
 from tests.site.support import allow_every_shape
@@ -158,3 +159,18 @@ def installation(transactional_db, django_db_reset_sequences, tmp_path):
     """For real processes. On PostgreSQL they share the test's database, which is then emptied."""
     with Installation(tmp_path / "data") as installation:
         yield installation
+
+
+@pytest.fixture
+def site(installation, tmp_path):
+    (tmp_path / "results.csv").write_text(FILE, encoding="utf-8")
+    succeed(installation, "import", tmp_path / "results.csv", "--club", "North")
+    return installation
+
+
+@pytest.fixture
+def on_sqlite(installation, tmp_path):
+    """Another data folder. When the tests run on PostgreSQL, it is the other database too."""
+    with Installation(tmp_path / "other") as other:
+        other.environment.pop("DATABASE_URL", None)
+        yield other

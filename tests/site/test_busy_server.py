@@ -14,9 +14,7 @@ from django.db import connection
 
 from formbook.site.ledger.writer import locked
 from formbook.site.server.request_pools import PooledDispatcher
-from tests.site.backups.test_processes import site, succeed
-
-__all__ = ["site"]
+from tests.site.backups.support import succeed
 
 REPORT = {"club": "north", "winner": "Ann", "loser": "Bob", "length": 3}
 

@@ -15,7 +15,7 @@ import formbook as fb
 from tests.analysis.sports import sport
 from tests.engine.logs import ANY_SHAPE, logs
 from tests.systems.cases import figures, near
-from tests.systems.test_contract_explanations import assert_adds_up
+from tests.systems.explanations import assert_adds_up
 
 C = log(10) / 400
 FIXED = fb.Form(spread_doubt=0, pace_doubt=0)

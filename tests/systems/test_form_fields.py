@@ -7,7 +7,7 @@ from scipy.special import log_expit, softmax
 
 import formbook as fb
 from tests.systems.cases import figures, near, random_sides
-from tests.systems.test_contract_explanations import assert_adds_up
+from tests.systems.explanations import assert_adds_up
 
 FORM = fb.Form()
 # The variance of a performance, if two differ by a logistic variable with Elo's slope.

@@ -11,7 +11,7 @@ import formbook as fb
 from formbook.systems import form_cells
 from tests.analysis.sports import sport
 from tests.systems.cases import figures, near
-from tests.systems.test_contract_explanations import assert_adds_up
+from tests.systems.explanations import assert_adds_up
 
 FORM = fb.Form()
 NEW = FORM.rating()

@@ -25,13 +25,11 @@ from formbook.site.clubs.models import Alias, Club, Upload
 from formbook.site.clubs.roles import Actor
 from formbook.site.ledger.models import Counter
 from tests.limits.cap import capped, on_linux
+from tests.site.backups.support import FIRST_RELEASE
 from tests.site.support import database, id_of, play, ratings, report, results
 
 restores = pytest.mark.django_db(transaction=True)
 
-# Made at the first migrations, from "2025-01-10,Ann,Bob,5" and "2025-01-17,Zoë,Ann,7". Never
-# make it again, since it stands for the backups that users keep.
-FIRST_RELEASE = Path(__file__).with_name("first-migrations.backup")
 
 # A new kind of field fails here until it is shown to come through a backup.
 SAMPLES = {

@@ -3,9 +3,7 @@
 import subprocess
 import sys
 
-from tests.site.backups.test_processes import FILE, on_sqlite, succeed
-
-__all__ = ["on_sqlite"]
+from tests.site.backups.support import FILE, succeed
 
 # Django commits a migration's tables, and only then records that it has run.
 _DIE_BEFORE_RECORDING = """

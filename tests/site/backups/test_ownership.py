@@ -11,11 +11,7 @@ from zipfile import ZipFile
 import pytest
 from django.db import connection
 
-from tests.site.backups.support import files_in
-from tests.site.backups.test_backup import FIRST_RELEASE
-from tests.site.backups.test_processes import on_sqlite, site, succeed
-
-__all__ = ["on_sqlite", "site"]
+from tests.site.backups.support import FIRST_RELEASE, files_in, succeed
 
 RELEASED = Path(__file__).parents[1] / "stored" / "0.1"
 on_postgresql = pytest.mark.skipif(connection.vendor != "postgresql", reason="It needs PostgreSQL.")

@@ -11,9 +11,8 @@ from tempfile import TemporaryDirectory
 import pytest
 from django.db import connection
 
-from tests.site.backups.test_backup import FIRST_RELEASE
+from tests.site.backups.support import FIRST_RELEASE, succeed
 from tests.site.backups.test_hosting import free_ports, program
-from tests.site.backups.test_processes import succeed
 
 pytestmark = pytest.mark.skipif(connection.vendor != "postgresql", reason="It needs PostgreSQL.")
 

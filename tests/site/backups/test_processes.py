@@ -7,10 +7,9 @@ from pathlib import Path
 import pytest
 
 from formbook.site.folder import DataFolder
-from tests.site.backups.support import files_in
-from tests.site.processes import Installation, finished
+from tests.site.backups.support import files_in, succeed
+from tests.site.processes import finished
 
-FILE = "date,winner,loser,length\n2025-01-10,Ann,Bob,5\n2025-01-10,Zoë,=Ann,7\n"
 RELEASED_BACKUP = Path(__file__).parents[1] / "stored" / "0.1" / "site.backup"
 # This leaves the database and the folder as release 0.1 would have them, on either database.
 AS_RELEASED = f"""
@@ -26,27 +25,6 @@ with archive.unpacked(pathlib.Path({str(RELEASED_BACKUP)!r})) as (manifest, rows
         restore._fill(then, manifest, rows)
 settings.FOLDER.database_record.unlink()
 """
-
-
-def succeed(installation, *arguments):
-    done = installation.run("site", *arguments)
-    assert done.code == 0, done.err
-    return done
-
-
-@pytest.fixture
-def site(installation, tmp_path):
-    (tmp_path / "results.csv").write_text(FILE, encoding="utf-8")
-    succeed(installation, "import", tmp_path / "results.csv", "--club", "North")
-    return installation
-
-
-@pytest.fixture
-def on_sqlite(installation, tmp_path):
-    """Another data folder. When the tests run on PostgreSQL, it is the other database too."""
-    with Installation(tmp_path / "other") as other:
-        other.environment.pop("DATABASE_URL", None)
-        yield other
 
 
 def test_there_and_back_beside_a_busy_server(site, on_sqlite, tmp_path):

@@ -2,12 +2,18 @@
 
 from urllib.parse import urlencode
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 import formbook as fb
 from formbook.site.clubs.models import Player
 from formbook.site.ledger.models import Change
 from tests.site.support import Page, database, id_of
 
 FORM = "application/x-www-form-urlencoded"
+HEAD = "Date,Winner,Loser,Length\n"
+FILE = HEAD + "2025-03-01,Ann,Bob,5\n2025-03-01,Ann,Bob,5\n2025-03-08,Cy,Ann,7\n"
+OLD_TABLE = "Name;Rating;Experience\nAnn;1720;650\nBob;1480,5;90\n"
+PASTE, DAY = "/desk/clubs/north/paste", "2025-03-01"
 
 
 def said(reply):
@@ -94,3 +100,18 @@ def fresh_table(results, system, **options):
     """The library's ratings for (winner, loser) pairs of length 5."""
     rows = [{"winner": winner, "loser": loser, "length": 5} for winner, loser in results]
     return dict(fb.rate(rows, system, **options).table.select("player", "rating").iter_rows())
+
+
+def upload(client, content, holds="matches", club="north"):
+    content = content.encode() if isinstance(content, str) else content
+    form = {"file": SimpleUploadedFile("log", content), "holds": holds}
+    return client.post(f"/desk/clubs/{club}/import", form).url
+
+
+def erase(officer, name):
+    assert officer.post(f"/desk/players/{id_of(name)}/erase", {"name": name}).status_code == 302
+
+
+def add_season(officer, first="2024-06-01", last="2024-07-31", fewest=4):
+    form = {"name": "Summer", "first_day": first, "last_day": last, "fewest_matches": fewest}
+    return officer.post("/desk/clubs/north/new-season", form).url

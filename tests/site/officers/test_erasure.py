@@ -28,8 +28,7 @@ from formbook.site.ledger import queries
 from formbook.site.ledger.models import Change, Job, Revision
 from formbook.site.ledger.results import Result
 from formbook.site.standings.memory import standings_of
-from tests.site.officers.steps import do, merge, refusal, undo, who_is_who
-from tests.site.officers.test_moving_in import upload
+from tests.site.officers.steps import DAY, HEAD, PASTE, do, merge, refusal, undo, upload, who_is_who
 from tests.site.support import (
     Page,
     database,
@@ -42,11 +41,9 @@ from tests.site.support import (
 )
 
 ADMIN = Actor(is_admin=True)
-PASTE, DAY = "/desk/clubs/north/paste", "2025-03-01"
 NAME = "Żelda O’Quill"
 SPELLINGS = [NAME, "Zelda O'Quil", "zelda oquill", "Z. O'Quill", "Zelda"]
 TRACES = re.compile("zeld|quil")
-HEAD = "Date,Winner,Loser,Length\n"
 
 
 def traces(text):

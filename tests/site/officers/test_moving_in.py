@@ -10,6 +10,9 @@ import formbook as fb
 from formbook.site.clubs.models import Player, RememberedAnswers, Upload
 from formbook.site.officers.reading_form import for_a_page
 from tests.site.officers.steps import (
+    FILE,
+    HEAD,
+    OLD_TABLE,
     confirm,
     do,
     listed,
@@ -18,19 +21,10 @@ from tests.site.officers.steps import (
     refusal,
     said,
     undo,
+    upload,
     who_is_who,
 )
 from tests.site.support import database, get, id_of, play, ratings, report, results, table
-
-HEAD = "Date,Winner,Loser,Length\n"
-FILE = HEAD + "2025-03-01,Ann,Bob,5\n2025-03-01,Ann,Bob,5\n2025-03-08,Cy,Ann,7\n"
-OLD_TABLE = "Name;Rating;Experience\nAnn;1720;650\nBob;1480,5;90\n"
-
-
-def upload(client, content, holds="matches", club="north"):
-    content = content.encode() if isinstance(content, str) else content
-    form = {"file": SimpleUploadedFile("log", content), "holds": holds}
-    return client.post(f"/desk/clubs/{club}/import", form).url
 
 
 def answers(client, path, **changes):

@@ -6,8 +6,14 @@ import formbook as fb
 from formbook.site.clubs.models import Alias, Player, Season
 from formbook.site.web.result_form import ResultForm
 from tests.site.officers.steps import (
+    DAY,
+    FILE,
+    OLD_TABLE,
+    PASTE,
+    add_season,
     confirm,
     do,
+    erase,
     last_change,
     merge,
     preview,
@@ -15,11 +21,8 @@ from tests.site.officers.steps import (
     said,
     set_details,
     undo,
+    upload,
 )
-from tests.site.officers.test_moving_in import FILE, OLD_TABLE, upload
-from tests.site.officers.test_pasting import DAY, PASTE
-from tests.site.officers.test_players import erase
-from tests.site.officers.test_seasons import add_season
 from tests.site.support import (
     Page,
     database,

@@ -4,8 +4,7 @@ import pytest
 
 import formbook as fb
 from formbook.site.clubs.models import Game
-from tests.site.officers.steps import confirm, do, preview, refusal, said, undo
-from tests.site.officers.test_moving_in import upload
+from tests.site.officers.steps import confirm, do, preview, refusal, said, undo, upload
 from tests.site.support import Page, play, ratings
 
 # Under Elo with K at 40, every one of these moves 20 points.

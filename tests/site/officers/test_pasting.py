@@ -8,10 +8,8 @@ import polars as pl
 from formbook.site.clubs.models import Game, Player
 from formbook.site.ledger.models import Revision
 from formbook.site.standings.directory import Directory
-from tests.site.officers.steps import confirm, do, preview, refusal, said, undo
+from tests.site.officers.steps import DAY, PASTE, confirm, do, preview, refusal, said, undo
 from tests.site.support import get, play, results, table
-
-PASTE, DAY = "/desk/clubs/north/paste", "2025-03-01"
 
 
 def test_forty_results_have_one_preview_their_order_and_one_undo(api, officer):

@@ -5,6 +5,7 @@ import pytest
 from formbook.site.clubs.models import Player
 from tests.site.officers.steps import (
     do,
+    erase,
     last_change,
     listed,
     merge,
@@ -115,10 +116,6 @@ def test_an_address_is_shown_only_to_the_club_that_recorded_it(api, officer, out
     assert "ann@example.org" in officer.get(f"/desk/players/{id_of('Ann')}").text
     assert "example.org" not in outsider.get(f"/desk/players/{id_of('Ann')}").text
     assert "example.org" not in officer.get(f"/desk/log/{change}").text
-
-
-def erase(officer, name):
-    assert officer.post(f"/desk/players/{id_of(name)}/erase", {"name": name}).status_code == 302
 
 
 def test_erasure_leaves_no_trace_and_moves_no_rating(api, officer, settings):

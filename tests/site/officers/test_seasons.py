@@ -7,18 +7,13 @@ import pytest
 
 import formbook as fb
 from formbook.site.clubs.models import Season
-from tests.site.officers.steps import last_change, merge, refusal, said, undo
+from tests.site.officers.steps import add_season, last_change, merge, refusal, said, undo
 from tests.site.support import id_of, play, report, table
 
 JUNE = [("Ann", "Bob", f"2024-06-{day:02}") for day in (1, 8, 15)]
 JULY = [("Bob", "Cy", f"2024-07-{day:02}") for day in (1, 8, 15, 22)] + [
     ("Cy", "Ann", "2024-07-31")
 ]
-
-
-def add_season(officer, first="2024-06-01", last="2024-07-31", fewest=4):
-    form = {"name": "Summer", "first_day": first, "last_day": last, "fewest_matches": fewest}
-    return officer.post("/desk/clubs/north/new-season", form).url
 
 
 def enter(api, matches):

@@ -4,8 +4,7 @@ import pytest
 
 import formbook as fb
 from formbook.site.ledger.models import Change, Revision
-from tests.site.officers.steps import confirm, do, last_change, merge, press, preview, said
-from tests.site.officers.test_moving_in import upload
+from tests.site.officers.steps import confirm, do, last_change, merge, press, preview, said, upload
 from tests.site.support import database, filled_in, id_of, play
 
 DAY = "2025-03-01"

@@ -3,8 +3,17 @@
 import pytest
 
 from formbook.site.clubs.models import Alias, Player
-from tests.site.officers.steps import confirm, do, listed, preview, refusal, said, undo, who_is_who
-from tests.site.officers.test_moving_in import upload
+from tests.site.officers.steps import (
+    confirm,
+    do,
+    listed,
+    preview,
+    refusal,
+    said,
+    undo,
+    upload,
+    who_is_who,
+)
 from tests.site.support import (
     Page,
     database,

@@ -15,7 +15,7 @@ from tests.site.mail.conftest import club, configure, postbox
 from tests.site.mail.emails import ANN, BOB, raw_email
 from tests.site.mail.servers import link_in
 from tests.site.mail.test_receipts import press
-from tests.site.officers.test_moving_in import upload
+from tests.site.officers.steps import upload
 from tests.site.routes import PASSWORD
 from tests.site.support import filled_in, get, id_of, report, send, state_of
 
