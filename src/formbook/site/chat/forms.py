@@ -1,3 +1,5 @@
+"""The form that connects a chat group, and chooses what it gets."""
+
 from typing import Any
 
 from django import forms

@@ -1,3 +1,5 @@
+"""The site's settings, games, clubs, players, seasons and keys."""
+
 import secrets
 from collections.abc import Sequence
 from datetime import date, timedelta

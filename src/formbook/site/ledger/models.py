@@ -1,3 +1,5 @@
+"""The ledger's tables: its counter, and each change with its revisions and edits."""
+
 from datetime import datetime
 from typing import Self
 from uuid import uuid4

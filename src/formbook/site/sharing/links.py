@@ -1,3 +1,5 @@
+"""The addresses of cards, embeds and feeds."""
+
 from formbook.site.web.scope import Scope
 
 
