@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from itertools import combinations
 
 import pytest
 from hypothesis import given, settings
@@ -61,6 +62,16 @@ def test_doubles_are_balanced_and_partners_rotate():
     for count, played in [(4, 3), (8, 6), (13, 9)]:
         done = play_some(fb.OpenPlay(field(count), doubles=True), played).drawn[:played]
         assert len({frozenset(side) for each in done for side in (each.a, each.b)}) == 2 * played
+
+
+@pytest.mark.parametrize(("count", "boards"), [(6, 1), (10, 2), (14, 3)])
+def test_two_who_wait_together_do_not_share_every_match(count, boards):
+    event = play_some(fb.OpenPlay(field(count), doubles=True, boards=boards), 2 * count)
+    played = Counter(player for each in matches(event) for player in each.players)
+    shared = Counter(
+        pair for each in matches(event) for pair in combinations(sorted(each.players), 2)
+    )
+    assert max(shared.values()) < min(played.values())
 
 
 def test_it_ends_after_its_rounds_or_when_closed():

@@ -107,11 +107,34 @@ class Room:
         """If the queue would leave someone short of matches, those who have had fewest go first."""
         seats = 4 * min(boards, len(self.free) // 4)
         fewest_first = sorted(self.free, key=self.played.__getitem__)
-        for playing in (self.free[:seats], fewest_first[:seats], fewest_first[:4]):
+        in_turn = self._mixed(seats), self.free[:seats]
+        for playing in (*in_turn, fewest_first[:seats], fewest_first[:4]):
             matches = self._doubles(playing)
             if not (self.left and self.left.first_harmful([a + b for a, b in matches])):
                 return matches
         return []
+
+    def _mixed(self, seats: int) -> list[Player]:
+        """The head of the queue. If it ends within a four, it parts those who have met most."""
+        if not 0 < seats < len(self.free):
+            return self.free[:seats]
+        last = self.turn[self.free[seats - 1]]
+        ahead = [each for each in self.free if self.turn[each] < last]
+        level = [each for each in self.free if self.turn[each] == last]
+        if len(level) > 4:
+            return self.free[:seats]
+
+        def cost(chosen: Sequence[Player]) -> tuple[float, ...]:
+            four = [*ahead, *chosen][-4:]
+            resting = [each for each in level if each not in chosen]
+            pairs = [*combinations(four, 2), *combinations(resting, 2)]
+            return (
+                sum(self.played[each] for each in chosen),
+                min(map(self._cost, _line_ups(four)))[0],
+                sum((self.partners[a][b] + self.opponents[a][b]) ** 2 for a, b in pairs),
+            )
+
+        return [*ahead, *min(combinations(level, seats - len(ahead)), key=cost)]
 
     def _doubles(self, playing: list[Player]) -> list[tuple[Side, Side]]:
         """A four who have just played wait for others to finish, so that the room mixes."""
