@@ -14,7 +14,7 @@ from formbook.site.clubs.roles import Actor
 from formbook.site.events import signals
 from formbook.site.intake import amend, reporters
 from formbook.site.intake.refusals import ConflictError
-from formbook.site.intake.service import Status
+from formbook.site.intake.service import Answer, Status
 from formbook.site.ledger import queries
 from tests.site.events.night import ADMIN, Night, add_members, counted, phone, send, undo
 from tests.site.officers.steps import do
@@ -111,16 +111,36 @@ def test_a_draw_in_a_knockout_is_rated_once_and_leaves_the_pairing_open():
     cup.tap(phone(), final, None), cup.tap(phone(), final, None)
     assert (counted(), cup.ready) == (1, [("Ann", "Bob")])
     assert send(phone(), "Ann", "Bob", places=(1, 1)).status == Status.QUESTION
-    assert send(phone(), "Bob", "Ann").status == Status.RECORDED
+    assert send(phone(), "Bob", "Ann").status == Status.QUESTION
+    cup.tap(phone(), final, "Bob")
     assert (counted(), cup.winners) == (2, ["Bob"])
 
 
-def test_a_second_final_is_not_taken_for_a_repeat_of_the_first():
+@pytest.mark.parametrize(
+    ("answer", "played", "winners"), [("same", 2, []), ("another", 3, ["Bob"])]
+)
+def test_a_first_final_that_is_sent_again_is_asked_about(answer, played, winners):
     cup = Night("double-knockout", 2)
-    for winner, loser in [("Ann", "Bob"), ("Bob", "Ann"), ("Bob", "Ann")]:
-        assert send(phone(), winner, loser).status == Status.RECORDED
-    assert (counted(), cup.winners) == (3, ["Bob"])
+    cup.win("Ann", "Bob")
+    cup.tap(phone(), cup.pairing("Ann", "Bob"), "Bob")
     assert send(phone(), "Bob", "Ann").status == Status.QUESTION
+    send(phone(), "Bob", "Ann", answer=answer)
+    assert (counted(), cup.winners) == (played, winners)
+
+
+def test_a_phone_that_sent_the_first_final_sends_the_second_with_no_question():
+    cup, bob = Night("double-knockout", 2), phone()
+    for winner, loser in [("Ann", "Bob"), ("Bob", "Ann"), ("Bob", "Ann")]:
+        assert send(bob, winner, loser).status == Status.RECORDED
+    assert cup.winners == ["Bob"]
+
+
+def test_a_repeat_that_an_officer_counts_as_another_match_settles_its_pairing():
+    cup = Night("double-knockout", 2)
+    cup.win("Ann", "Bob"), cup.win("Bob", "Ann")
+    repeat = send(phone(), "Bob", "Ann", answer="same").report
+    amend.accept(ADMIN, repeat, answer=Answer.ANOTHER)
+    assert cup.winners == ["Bob"]
 
 
 def test_a_late_tap_on_the_first_final_does_not_settle_the_second():
@@ -132,14 +152,11 @@ def test_a_late_tap_on_the_first_final_does_not_settle_the_second():
     assert (counted(), cup.ready) == (2, [("Ann", "Bob")])
 
 
-def test_a_second_cycle_asks_only_until_its_pairing_is_called():
-    league = Night("round-robin", 4, twice=True)
-    first = league.ready[0]
-    send(phone(), *first)
-    assert send(phone(), *first).status == Status.QUESTION
-    while ready := league.ready:
-        assert send(phone(), *ready[0]).status == Status.RECORDED
-    assert (counted(), league.winners) == (12, ["Ann"])
+def test_a_late_report_of_a_friendly_does_not_settle_a_pairing():
+    add_members()
+    send(phone(), "Ann", "Bob")
+    cup = Night("knockout", 2)
+    assert (send(phone(), "Ann", "Bob").status, cup.played) == (Status.QUESTION, [])
 
 
 def test_a_night_pasted_again_does_not_play_the_second_final(officer, north):
@@ -147,8 +164,10 @@ def test_a_night_pasted_again_does_not_play_the_second_final(officer, north):
     cup.win("Ann", "Bob"), cup.win("Bob", "Ann")
     form = {"text": "Ann beat Bob\nBob beat Ann", "date": north.today()}
     officer.post("/desk/clubs/north/paste", form)
+    last = form | {"text": "Bob beat Ann"}
+    officer.post("/desk/clubs/north/paste", last)
     assert counted() == 2
-    do(officer, "/desk/clubs/north/paste", **form | {"text": "Bob beat Ann"})
+    do(officer, "/desk/clubs/north/paste", **last, rematches="on")
     assert (counted(), cup.winners) == (3, ["Bob"])
 
 

@@ -136,7 +136,7 @@ def with_match(draw: Draw, match: Revision) -> Draw:
             f"Match {match.match} fits no open pairing. It must be a rated match that counts, of "
             "this club and game, and in a knockout it must have a winner."
         )
-    return draw.settled(fits[0], match)
+    return draw.settled(fits[0], match.match, match.result)
 
 
 def set_ended(actor: Actor, event_id: int, ended: bool) -> Change | None:

@@ -120,14 +120,14 @@ class Draw:
         matches = {number: match for number, match in self.matches.items() if number in played}
         return replace(self, play=play, matches=matches)
 
-    def settled(self, pairing: Paired, match: Revision) -> Self:
+    def settled(self, pairing: Paired, match: int, result: Result[Any]) -> Self:
         """Return the draw with a match as a pairing's result, and whatever is paired next."""
-        played = _as_played(pairing, match.result, self.merged)
+        played = _as_played(pairing, result, self.merged)
         if pairing.board:
             play = self.play.record(pairing.a, pairing.b, **played)
         else:
             play = self.play.correct(pairing.number, **played)
-        return replace(self, matches={**self.matches, pairing.number: match.match}).with_play(play)
+        return replace(self, matches={**self.matches, pairing.number: match}).with_play(play)
 
 
 def read(event_id: int) -> tuple[Event, Draw | None] | None:
@@ -157,11 +157,16 @@ def is_knockout(event: Event) -> bool:
 def usable_result(event: Event, match: Revision) -> Result | None:
     """Return a match's result, if it is of a kind that can settle one of the event's pairings."""
     is_ours = (match.game_id, match.club_id) == (event.game_id, event.club_id)
-    if not (is_ours and match.state == State.COUNTED and match.rated):
-        return None
-    result = match.result
-    is_drawn = len(set(result.places)) == 1
-    return None if len(result.sides) != 2 or (is_drawn and is_knockout(event)) else result
+    is_counted = is_ours and match.state == State.COUNTED
+    return result if is_counted and is_usable(event, result := match.result) else None
+
+
+def is_usable(event: Event, result: Result[Any]) -> bool:
+    return result.rated and len(result.sides) == 2 and not (is_draw(result) and is_knockout(event))
+
+
+def is_draw(result: Result[Any]) -> bool:
+    return len(set(result.places)) == 1
 
 
 def _successor(player: Player) -> int:

@@ -10,6 +10,7 @@ from formbook.site.events.models import Entrant, Event, Pairing
 from formbook.site.events.saving import save
 from formbook.site.ledger.models import REMARKS, Action, Counter, Revision, RevisionQuerySet, State
 from formbook.site.ledger.queries import in_batches
+from formbook.site.ledger.results import Result
 
 # A merge or a split sees to its own events.
 _IGNORED = (*REMARKS, Action.REASSIGNED)
@@ -36,18 +37,20 @@ def follow_ledger(counter: Counter, after: int, **_: Any) -> None:
     for match in matches:
         if any(match.match in draw.matches.values() for draw in draws.values()):
             continue
-        fits = [
-            (draw, pairing)
-            for draw in draws.values()
-            if _is_new_to(draw.event, match, earlier.get(match.match))
-            for pairing in draw.open_for(match.result)[:1]
-        ]
-        if fits:
-            draw, pairing = min(fits, key=lambda fit: _precedence(*fit))
-            draws[draw.event.pk] = draw.settled(pairing, match)
+        was = earlier.get(match.match)
+        hosts = [draw for draw in draws.values() if _is_new_to(draw.event, match, was)]
+        if fit := best_fit(hosts, match.result):
+            draw, pairing = fit
+            draws[draw.event.pk] = draw.settled(pairing, match.match, match.result)
             changed.add(draw.event.pk)
     for event in sorted(changed):
         save(draws[event], counter)
+
+
+def best_fit(draws: Sequence[Draw], result: Result[Any]) -> tuple[Draw, Paired] | None:
+    """Return the open pairing that a result would settle."""
+    fits = [(draw, pairing) for draw in draws for pairing in draw.open_for(result)[:1]]
+    return min(fits, key=lambda fit: _precedence(*fit), default=None)
 
 
 def _that_count(revised: RevisionQuerySet, events: Sequence[Event]) -> list[Revision]:

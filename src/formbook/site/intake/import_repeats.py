@@ -30,7 +30,7 @@ def twins_of_rows(
         likely |= is_near(*marks, *_days_and_signatures(former))
     rows = rows.filter(likely)
     results = results_of(rows)
-    twins = finder.for_new(
+    twins = finder.among(
         matches, results, list(zip(results_of(former), former["match"], strict=True))
     )
     found = zip(rows["row"], results, twins, strict=True)

@@ -7,12 +7,11 @@ from django.utils.translation import gettext as _
 
 from formbook.events.records import members
 from formbook.site.clubs.roles import Actor
-from formbook.site.events.draws import MATCH, Draw, Paired, usable_result
+from formbook.site.events.draws import MATCH, Draw, Paired, is_draw, usable_result
 from formbook.site.events.models import Event
 from formbook.site.events.saving import save
 from formbook.site.intake.amend import existing
 from formbook.site.intake.newcomers import Who
-from formbook.site.intake.pairings import is_draw
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError
 from formbook.site.intake.repeats import DuplicateFinder, Twin
@@ -62,7 +61,7 @@ def report_pairing(
         if outcome.began_to_count:
             announce(actor, outcome.match)
             if usable_result(draw.event, outcome.match):
-                save(draw.settled(pairing, outcome.match), counter)
+                save(draw.settled(pairing, outcome.match.match, outcome.match.result), counter)
         return outcome
 
 

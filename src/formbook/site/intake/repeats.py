@@ -16,7 +16,6 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.site.clubs.models import Game
-from formbook.site.intake.pairings import earlier_meetings, running_at
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import NEEDS_OFFICER, Change, Revision, State
 from formbook.site.ledger.results import Result
@@ -235,25 +234,6 @@ class DuplicateFinder:
             twin(result, paired[position]) if position in paired else None
             for position, result in enumerate(results)
         ]
-
-    def for_new(
-        self,
-        matches: Collection[int],
-        results: Sequence[Result[Any]],
-        former_versions: Sequence[tuple[Result, int]] = (),
-        *,
-        is_shared: bool = False,
-    ) -> list[Twin | None]:
-        """Like `among`, but a result for an open pairing repeats no match from before that."""
-        twins = self.among(matches, results, former_versions, is_shared=is_shared)
-        doubted = [result for result, twin in zip(results, twins, strict=True) if twin]
-        if not doubted or not (events := running_at(self._sender.club_id, self._game)):
-            return twins
-        current = queries.current_revisions({*matches, *(match for _, match in former_versions)})
-        if not (earlier := earlier_meetings(events, results, doubted, current.values())):
-            return twins
-        former = [(result, match) for result, match in former_versions if match not in earlier]
-        return self.among(set(matches) - earlier, results, former, is_shared=is_shared)
 
 
 def _same_device(one: Change, other: Change) -> bool:

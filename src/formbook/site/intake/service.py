@@ -94,7 +94,7 @@ class Intake:
             self.game, self.player_index.standings(self.game), self.writer().draft
         )
         known = [identify_players(result, self.player_index) for result in results]
-        return finder.for_new(finder.candidates(known), known, is_shared=is_shared)
+        return finder.among(finder.candidates(known), known, is_shared=is_shared)
 
     def check(self, result: Result[Who]) -> None:
         check_result(result, self.game, self.club, self.player_index)

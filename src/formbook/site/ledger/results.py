@@ -35,7 +35,7 @@ class Result(Generic[Player]):
     # Where or how it was played, such as a surface or a map.
     context: str = ""
     note: str = ""
-    # Nobody gave a length, so it is the club's usual one.
+    # Nobody gave a length, so it is its pairing's in an event, or else the club's usual one.
     length_assumed: bool = False
 
     @property

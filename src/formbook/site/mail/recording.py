@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from formbook.site.actions.pasting import paste_results
 from formbook.site.clubs.roles import Actor
+from formbook.site.events.lengths import with_drawn_lengths
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import RefusalError, TooManyError
 from formbook.site.intake.service import Intake, Outcome
@@ -38,11 +39,12 @@ def record_for_sender(
             refused[parsed] = Reason.REFUSED
     outcomes = []
     for actor, batch in batches.items():
-        intake, results = intakes[actor], [parsed.result for parsed in batch]
+        intake = intakes[actor]
+        results = with_drawn_lengths([parsed.result for parsed in batch], club, game)
         twins = intake.twins(results, is_shared=len(sender.players) > 1)
-        for parsed, twin in zip(batch, twins, strict=True):
+        for parsed, result, twin in zip(batch, results, twins, strict=True):
             try:
-                outcomes += intake.take([(parsed.result, twin)])
+                outcomes += intake.take([(result, twin)])
             except TooManyError:
                 refused[parsed] = Reason.THROTTLED
     unread = [[email.attachments, Reason.ATTACHED.value]] if email.attachments else []
@@ -58,8 +60,10 @@ def record_for_sender(
 
 def record_for_officer(actor: Actor, email: InboundEmail, results: list[ParsedResult]) -> None:
     """Record results as one change, like a pasted night. The officer has seen any repeat."""
-    lines = [(each.sentence.line, each.result) for each in results]
-    pasted = paste_results(actor, *email.game_and_club, lines, add_repeats=True)
+    game, club = email.game_and_club
+    filled = with_drawn_lengths([each.result for each in results], club, game)
+    lines = [(each.sentence.line, result) for each, result in zip(results, filled, strict=True)]
+    pasted = paste_results(actor, game, club, lines, add_repeats=True)
     _leave(email, [], "")
     _keep_and_tell(email, pasted.outcomes)
 

@@ -12,6 +12,7 @@ from formbook.sentences import Kind
 from formbook.site.actions.pasting import Pasted, paste_results
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.digests import digest
+from formbook.site.events.lengths import with_drawn_lengths
 from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.import_report import lines_and_matches
 from formbook.site.intake.newcomers import Who
@@ -93,7 +94,7 @@ def _add(
         form.cleaned_data[name] for name in ("text", "date", "key", "rematches")
     )
     numbers = (line.verdict.line for line in lines for _ in line.results)
-    results = list(zip(numbers, answered, strict=True))
+    results = list(zip(numbers, with_drawn_lengths(answered, club, scope.game), strict=True))
     identity = digest(club.pk, scope.game.pk, key, text, day, add_repeats) if key else None
 
     def job() -> Pasted:
@@ -149,7 +150,14 @@ def _remarks(scope: Scope, lines: list[Line], results: list[Result[Who]]) -> lis
     names = (who for result in results for who in result.players if isinstance(who, str))
     new = list({name.casefold(): name for name in names}.values())
     passed_over = [f"“{line.verdict.text}”" for line in lines if not line.results]
-    assumed = sum(result.length_assumed for line in lines for result in line.verdict.results)
+    lengths = [result.length for result in results if result.length_assumed]
+    assumed = lengths.count(scope.usual_length)
+    drawn = len(lengths) - assumed
+    drawn_length = ngettext(
+        "No length was given for {:,} match of an event, so its pairing's is taken.",
+        "No length was given for {:,} matches of an event, so each pairing's is taken.",
+        drawn,
+    ).format(drawn)
     usual_length = ngettext(
         "No length was given for {count:,} match, so the usual {length} is taken.",
         "No length was given for {count:,} matches, so the usual {length} is taken.",
@@ -159,5 +167,6 @@ def _remarks(scope: Scope, lines: list[Line], results: list[Result[Who]]) -> lis
         f"New players: {', '.join(new)}.": new,
         f"Not results, and skipped: {', '.join(passed_over)}": passed_over,
         usual_length: assumed and scope.game.has_lengths,
+        drawn_length: drawn,
     }
     return [remark for remark, applies in remarks.items() if applies]

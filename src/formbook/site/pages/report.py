@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.digests import digest
+from formbook.site.events.lengths import with_drawn_lengths
 from formbook.site.intake import report as reporting
 from formbook.site.intake.checks import check_result
 from formbook.site.intake.refusals import NotFoundError, RefusalError
@@ -164,6 +165,7 @@ def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
         check_result(result, scope.game, club, scope.player_index)
     except RefusalError:
         return {}
+    (result,) = with_drawn_lengths([result], club, scope.game)
     return {"result": result, "players": at_stake(scope.standings, result)}
 
 

@@ -1,6 +1,7 @@
 """The form for a result, which serves both reporting and correcting."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext, gettext_lazy, pgettext
 
 from formbook.site.clubs.models import Club, Game
+from formbook.site.events.lengths import has_other_lengths
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE
@@ -135,11 +137,18 @@ class ResultForm(forms.Form):
         usual = {self.club.usual_length, self.already.length if self.already else 1}
         return [str(length) for length in sorted({*_COMMON_LENGTHS, *usual})]
 
+    @cached_property
+    def offers_drawn_length(self) -> bool:
+        """Whether to start on no length, since the usual one would be wrong for some pairing."""
+        scope = self.scope
+        return not self.already and scope.has_events and has_other_lengths(self.club, scope.game)
+
     @property
-    def chosen_length(self) -> str:
+    def chosen_length(self) -> str | None:
         if self.values.get("other_length"):
-            return ""
-        return str(self.values.get("length") or self.club.usual_length)
+            return None
+        usual = "" if self.offers_drawn_length else self.club.usual_length
+        return str(self.values.get("length") or usual)
 
     @property
     def has_faults(self) -> bool:
