@@ -3,6 +3,8 @@
 These functions search and suggest. They never decide who is who: `names.fold` does that.
 """
 
+import unicodedata
+
 import numpy as np
 import polars as pl
 from anyascii import anyascii
@@ -33,6 +35,11 @@ def simplified(names: pl.Series) -> pl.Series:
 
 def simplify(name: str) -> str:
     return str(simplified(pl.Series([name]))[0])
+
+
+def alphabetical(name: str) -> str:
+    """Return a key that sorts Özgür among the Os, and not after Z."""
+    return unicodedata.normalize("NFKD", name.casefold())
 
 
 def equal_to(text: str, names: pl.Series) -> pl.Series:

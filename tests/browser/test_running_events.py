@@ -1,5 +1,7 @@
 """An officer runs a 13-player cup on a small phone."""
 
+from datetime import date, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,6 +9,11 @@ from tests.browser.server import serving
 from tests.browser.steps import follow, press, sign_in
 
 SMALL = {"viewport": {"width": 320, "height": 640}}
+_TAKES_A_TAP = """(button, age) => {
+  for (const each of document.getAnimations()) { each.pause(); each.currentTime = age; }
+  const { x, y } = button.getBoundingClientRect();
+  return button.contains(document.elementFromPoint(x + 10, y + 10));
+}"""
 
 
 def fits(page):
@@ -67,3 +74,31 @@ def test_a_whole_night(own_demo, phone):
     assert fits(officer)
     press(officer, "Undo it")
     expect(boards).to_have_count(1)
+
+
+def test_a_slow_double_tap_does_not_report_the_next_match(own_demo, phone):
+    officer = phone(own_demo, viewport={"width": 700, "height": 900})
+    sign_in(officer, own_demo.find(r"username (\S+)"), own_demo.find(r"password (\S+)"))
+    officer.goto("/desk/clubs/harbour-club/new-event")
+    officer.get_by_label("Round robin or league").check()
+    officer.get_by_label("Last day").fill(str(date.today() + timedelta(60)))
+    press(officer, "Next: who is here")
+    for tick in officer.get_by_role("checkbox").all()[:6]:
+        tick.check()
+    press(officer, "Make the draw")
+    event = officer.url.rpartition("/")[2]
+    officer.goto(f"/events/{event}/play")
+    officer.locator(".choices button").first.click()
+
+    # In a league the next match's button appears at once, just where the last one's was.
+    for page, button in (
+        (f"/events/{event}/play", ".outcomes button"),
+        (f"/desk/events/{event}", ".winners button"),
+    ):
+        officer.goto(page)
+        with officer.expect_navigation(wait_until="commit"):
+            officer.locator(button).first.click()
+        # The page's clock is held at the moment of a second tap, however slow this machine is.
+        officer.wait_for_load_state()
+        assert not officer.locator(button).first.evaluate(_TAKES_A_TAP, 300)
+        assert officer.locator(button).first.evaluate(_TAKES_A_TAP, 1000)

@@ -111,7 +111,10 @@ class Knockout(Event):
     @property
     def notes(self) -> list[str]:
         if self._shape() == "consolation" and len(self._entrants) < 4:
-            return ["A consolation needs four players, so nobody will have a match in it."]
+            return [
+                "A consolation needs four players, so nobody will have a match in it."
+                " In a double knockout or a round robin, a loser plays again."
+            ]
         return []
 
     def _shape(self) -> Shape:

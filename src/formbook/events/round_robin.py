@@ -61,14 +61,30 @@ class RoundRobin(Event):
 
         Where players share a place, the higher seed counts as ahead.
         """
+        boxes = self._in_order()
+        for upper, lower in pairwise(boxes.values()):
+            if moving := self._moving(upper, lower):
+                upper[-moving:], lower[:moving] = lower[:moving], upper[-moving:]
+        return [player for box in boxes.values() for player in box]
+
+    @property
+    def moves(self) -> dict[Player, int]:
+        """As it stands, 1 for each player who goes up a box, and -1 for each who goes down."""
+        moves: dict[Player, int] = {}
+        for upper, lower in pairwise(self._in_order().values()):
+            if moving := self._moving(upper, lower):
+                moves |= dict.fromkeys(upper[-moving:], -1) | dict.fromkeys(lower[:moving], 1)
+        return moves
+
+    def _in_order(self) -> dict[int, list[Player]]:
         boxes: dict[int, list[Player]] = defaultdict(list)
         for row in self.table:
             if not row.withdrawn:
                 boxes[row.box].append(row.player)
-        for upper, lower in pairwise(boxes.values()):
-            if moving := min(self._options["promoted"], len(upper) // 2, len(lower) // 2):
-                upper[-moving:], lower[:moving] = lower[:moving], upper[-moving:]
-        return [player for box in boxes.values() for player in box]
+        return boxes
+
+    def _moving(self, upper: Sequence[Player], lower: Sequence[Player]) -> int:
+        return int(min(self._options["promoted"], len(upper) // 2, len(lower) // 2))
 
     def _boxes(self) -> dict[int, list[Player]]:
         boxes: dict[int, list[Player]] = {box + 1: [] for box in range(self._options["boxes"])}

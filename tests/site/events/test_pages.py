@@ -8,8 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 
 from formbook.site.clubs.models import Game, Season
 from formbook.site.ledger.models import Revision
-from tests.site.events.night import Night, counted, north
-from tests.site.support import id_of, patch
+from tests.site.events.night import ADMIN, Night, counted, last_change, north
+from tests.site.support import id_of, patch, report
 
 
 def texts(client, path, selector):
@@ -97,7 +97,7 @@ def test_the_bracket_and_the_chances(visitor):
     night = Night("knockout", 3, length=1)
     night.win("Cy", "Bob")
     path = f"/events/{night.id}"
-    assert texts(visitor, path, ".tie:not(.idle) .line") == ["Bob 0", "Cy 1", "Ann", "Cy"]
+    assert texts(visitor, path, ".tie:not(.idle) .line") == ["Bob", "Cy ✓", "Ann", "Cy"]
     assert texts(visitor, path, ".places tbody .name") == ["Ann", "Cy", "Bob"]
     ann, cy, bob = texts(visitor, path, ".chance")
     # FIBS gives 58 points a chance of 51.7% at length 1.
@@ -159,3 +159,95 @@ def test_the_television_has_the_public_page_s_code_even_for_an_officer(officer):
     assert shown == code.svg_data_uri(light="white", omitsize=True)
     assert north().member_key not in reply.text
     assert len(texts(officer, f"/events/{night.id}/screen", ".boards li")) == 2
+
+
+def test_a_cup_has_its_champion_while_the_consolation_goes_on(visitor):
+    night = Night("knockout", 4, consolation=True)
+    path = f"/events/{night.id}"
+    night.win("Ann", "Di"), night.win("Bob", "Cy")
+    assert texts(visitor, path, ".champion") == []
+    night.win("Bob", "Ann")
+    assert texts(visitor, path, ".champion, .chance") == ["Champion Bob"]
+    night.win("Di", "Cy")
+    assert texts(visitor, path, ".champion") == ["Champion Bob Consolation won by Di"]
+
+
+def test_lines_join_only_the_ties_that_lead_to_the_next_round(visitor):
+    night = Night("knockout", 8)
+    path = f"/events/{night.id}"
+    assert texts(visitor, path, ".joins h3") == ["Quarter-finals", "Semi-finals"]
+    for pair in night.ready:
+        night.win(*pair)
+    night.swap("Cy", "Di")
+    assert texts(visitor, path, ".joins h3") == ["Semi-finals"]
+
+
+def test_a_finished_league_says_who_goes_up_and_down(visitor):
+    night = Night("round-robin", 6, boxes=2, promoted=1)
+    path, names = f"/events/{night.id}", ".places .name:has(small)"
+    assert texts(visitor, path, names) == []
+    night.play_out()
+    assert texts(visitor, path, names) == ["Cy relegated", "Di promoted"]
+
+
+def test_a_phone_finds_the_night_s_other_event_and_its_way_back_from_the_form(member):
+    cup, side = Night("knockout", 4), Night("open", ["Ed", "Flo"])
+    assert texts(member, f"/events/{side.id}/play", ".mine b") == [cup.event.name]
+    match = report(member, id_of("Ann"), id_of("Di"))
+    assert texts(member, f"/matches/{match}", ".mine b") == [side.event.name, cup.event.name]
+
+
+def test_a_name_with_an_accent_is_listed_under_its_letter(visitor):
+    night = Night("open", ["Di", "Flo"])
+    night.enter("Émile")
+    assert texts(visitor, f"/events/{night.id}/play", ".choices button")[3:7] == [
+        "Di",
+        "Ed",
+        "Émile",
+        "Flo",
+    ]
+
+
+def test_the_desk_says_that_three_are_too_few_for_a_consolation(officer):
+    for drawn in (False, True):
+        night = Night("knockout", 3, consolation=True, drawn=drawn)
+        (note,) = texts(officer, f"/desk/events/{night.id}", ".notice")
+        assert "needs four players" in note
+
+
+def test_the_desk_lists_each_score_with_the_winner_s_first(officer):
+    night = Night("knockout", 4, length=[7])
+    night.tap(ADMIN, night.pairing("Ann", "Di"), "Di", (2, 7))
+    night.tap(ADMIN, night.pairing("Bob", "Cy"), "Bob", (7, 4))
+    assert texts(officer, f"/desk/events/{night.id}", ".event-rows .score") == ["7–4", "7–2"]
+
+
+def test_a_preview_names_the_pairings_that_open_again_or_are_left_unplayed(officer):
+    night = Night("knockout", 4)
+    night.walkover("Ann", "Di")
+    path = f"/desk/events/{night.id}"
+    undoing = officer.post(path, {"job": "undo", "change": last_change().pk, "preview": ""})
+    assert "To be played after all: Ann v Di." in undoing.text
+    assert "Left unplayed: Bob v Cy." in officer.post(path, {"job": "end", "preview": ""}).text
+
+
+@pytest.mark.parametrize(
+    ("job", "said"),
+    [
+        (lambda night: night.swap("Cy", "Di"), "Newly paired: Ann v Di and Bob v Cy."),
+        (lambda night: night.enter("Zed"), "taken out of the draw: Di v Zed"),
+    ],
+)
+def test_the_preview_of_an_undo_says_what_is_redrawn(officer, job, said):
+    night = Night("knockout", 4)
+    job(night)
+    asked = {"job": "undo", "change": last_change().pk, "preview": ""}
+    assert said in officer.post(f"/desk/events/{night.id}", asked).text
+
+
+def test_a_second_event_of_one_name_leads_to_the_first_and_says_so(officer):
+    night = Night("knockout", 4)
+    form = {"name": night.event.name, "format": "knockout", "date": north().today(), "length": 5}
+    reply = officer.post("/desk/clubs/north/new-event", form)
+    assert reply.url == f"/desk/events/{night.id}"
+    assert "set up already" in officer.get(reply.url).text

@@ -4,7 +4,7 @@ If the event is as the job left it, its rows go back exactly, like any others. I
 in since, the job's opposite is done instead, provided that all that has been played can stay.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from django.db.models import Count
 
@@ -26,8 +26,8 @@ _EVENT, _ENTRANT, _PAIRING = TABLES
 _MOVED_ON = "{} has moved on since, so this can't be undone now. Undo the later changes first."
 
 
-def undo_in_events(counter: Counter, writer: Writer, change: Change) -> set[int]:
-    """Undo what a change did to events. Return them, to be redrawn once the rest is undone."""
+def undo_in_events(counter: Counter, writer: Writer, change: Change) -> dict[int, Draw | None]:
+    """Undo what a change did to events. Return them as they were, to be redrawn after the rest."""
     exact, moved_on = [], {}
     for event, own in _by_event(change):
         if event and event.version == own[-1].after["version"]:
@@ -37,6 +37,7 @@ def undo_in_events(counter: Counter, writer: Writer, change: Change) -> set[int]
         elif change.job not in (Job.MERGE, Job.SPLIT):
             raise ConflictError("That event has been removed.")
     ids = {event.pk for event, _ in exact}
+    before = {event.pk: Draw.load(event) for event, _ in exact if event.is_drawn}
     if change.job in (Job.MERGE, Job.SPLIT):
         ids |= _hand_back(counter, writer, change, moved_on, ids)
     else:
@@ -51,13 +52,13 @@ def undo_in_events(counter: Counter, writer: Writer, change: Change) -> set[int]
     held = Pairing.objects.filter(match__in=Pairing.objects.filter(event__in=ids).values("match"))
     if ids and held.values("match").annotate(times=Count("pk")).filter(times__gt=1).exists():
         raise ConflictError("One of its matches has since been counted in another event.")
-    return ids
+    return {event: before.get(event) for event in ids}
 
 
-def redraw(counter: Counter, ids: set[int]) -> None:
+def redraw(counter: Counter, events: Mapping[int, Draw | None]) -> None:
     """A result may have been corrected meanwhile, without changing any of an event's rows."""
-    for event in Event.objects.filter(pk__in=ids, options__isnull=False).order_by("pk"):
-        save(Draw.load(event).redrawn(), counter)
+    for event in Event.objects.filter(pk__in=list(events), options__isnull=False).order_by("pk"):
+        save(Draw.load(event).redrawn(), counter, before=events[event.pk])
 
 
 def _by_event(change: Change) -> Iterator[tuple[Event | None, list[Edit]]]:

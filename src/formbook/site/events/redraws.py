@@ -26,10 +26,10 @@ def recording_redraws() -> Iterator[Redraws]:
         _recorded.reset(token)
 
 
-def note(draw: Draw) -> None:
-    """Describe a draw that is about to be saved, if a preview wants to know."""
+def note(draw: Draw, before: Draw) -> None:
+    """Describe how a draw differs from the rows of `before`, if a preview wants to know."""
     if (recorded := _recorded.get()) is not None:
-        recorded.append((draw.event.name, list(_sentences(draw))))
+        recorded.append((draw.event.name, list(_sentences(draw, before))))
 
 
 def versus(draw: Draw, pairing: Paired | Pairing) -> str:
@@ -57,11 +57,12 @@ def _key(pairing: Any) -> tuple[Any, ...]:
     return pairing.number, members(pairing.a), members(pairing.b)
 
 
-def _sentences(draw: Draw) -> Iterator[str]:
-    play, rows = draw.play, draw.pairing_rows.values()
+def _sentences(draw: Draw, before: Draw) -> Iterator[str]:
+    play, rows = draw.play, before.pairing_rows.values()
     held = {row.match for row in rows}
     was_open = [row for row in rows if row.kind == MATCH and row.match is None]
     stored, now = set(map(_key, rows)), set(map(_key, play.drawn))
+    to_play = {_key(each) for each in play.drawn if each.is_open and not draw.is_closed}
     played = [each for each in play.drawn if each.number in draw.matches]
     kept = sorted(
         (each for each in played if draw.matches[each.number] in held),
@@ -72,10 +73,14 @@ def _sentences(draw: Draw) -> Iterator[str]:
         "No longer a result in it": [
             row for row in rows if row.match and row.match not in draw.matches.values()
         ],
+        "To be played after all": [
+            row for row in rows if row.awarded is not None and _key(row) in to_play
+        ],
         "Kept as played, latest first": kept,
         "Not yet played, and taken out of the draw": [
             row for row in was_open if _key(row) not in now
         ],
+        "Left unplayed": [row for row in was_open if draw.is_closed and _key(row) in now],
         "Newly paired": [each for each in play.unplayed if _key(each) not in stored],
     }
     yield from (f"{label}: {_listed(draw, each)}." for label, each in parts.items() if each)
@@ -85,5 +90,5 @@ def _sentences(draw: Draw) -> Iterator[str]:
         yield f"{clash} The draw stands as played until you choose otherwise, on the event's desk."
     if play.finished:
         yield f"It is won by {listing([draw.name(each) for each in play.winners] or ['nobody'])}."
-    elif draw.event.state == Event.State.FINISHED:
+    elif before.event.state == Event.State.FINISHED:
         yield "It had finished, and is running again."

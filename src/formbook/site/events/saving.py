@@ -77,16 +77,22 @@ def newly_called(draw: Draw) -> list[Paired]:
 
 
 def save(
-    draw: Draw, counter: Counter, writer: Writer | None = None, *, is_news: bool = True
+    draw: Draw,
+    counter: Counter,
+    writer: Writer | None = None,
+    *,
+    is_news: bool = True,
+    before: Draw | None = None,
 ) -> None:
     """Store a draw, and announce what is new in it. Load it again before any further change.
 
     With a `writer` it is an officer's job, which the log can put back. Without one it follows
     from the ledger, and goes back when the match does. A change of names alone is not news.
+    `before` is how it stood, if an undo has put its rows back already.
     """
     event, found, called = draw.event, differences(draw, counter.value), newly_called(draw)
     if is_news:
-        redraws.note(draw)
+        redraws.note(draw, before or draw)
     if not found:
         return
     was = event.state

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.formats import date_format
 from django.utils.translation import gettext
 
+from formbook.name_matching import alphabetical
 from formbook.site.clubs.models import LONGEST_NAME, name_keys
 from formbook.site.intake.newcomers import Namesake, Who, tidy_name
 from formbook.site.intake.refusals import RefusalError
@@ -45,7 +46,7 @@ def recent_players(scope: Scope) -> list[int]:
     others = [player for player in members if player not in latest and player not in erased]
     others = others[: _RECENT_PLAYERS - len(latest)] if scope.game in scope.club_games else []
     name = scope.player_index.directory.name
-    listed = sorted(latest + others, key=lambda player: (player in others, name(player).casefold()))
+    listed = sorted(latest + others, key=lambda each: (each in others, alphabetical(name(each))))
     return list(dict.fromkeys([scope.me, *listed])) if scope.me else listed
 
 

@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from formbook.errors import InputError
+from formbook.name_matching import alphabetical
 from formbook.site.actions.event_jobs import check_size
 from formbook.site.actions.events import first_draw
 from formbook.site.clubs.models import new_secret
@@ -49,6 +50,12 @@ class Line:
     @property
     def players(self) -> str:
         return ",".join(map(str, self.pairing.players))
+
+    @property
+    def score(self) -> str:
+        """Each side's total, the winner's first."""
+        points = self.pairing.score or ()
+        return "–".join(f"{each:g}" for each in (points if self.pairing.result else points[::-1]))
 
 
 @login_required
@@ -100,7 +107,7 @@ def _planned(request: HttpRequest, scope: Scope, event: Event) -> dict[str, Any]
         "here": here,
         "saved": set(map(str, here)),
         "ticked": set(map(str, ticked)),
-        "chips": chips(scope, sorted(offered, key=lambda player: name(player).casefold())),
+        "chips": chips(scope, sorted(offered, key=lambda player: alphabetical(name(player)))),
         "notes": _notes(event, here),
         "rematches": buttons.rematches(event, len(here)),
     }
@@ -129,8 +136,12 @@ def _regulars(scope: Scope, event: Event) -> list[int]:
 
 
 def _notes(event: Event, here: list[int]) -> list[str]:
-    """Say what would stop the draw, such as more boxes than the players can fill."""
-    if event.format != Event.Format.ROUND_ROBIN or len(here) < 2:
+    """Say what would stop or spoil the draw, such as more boxes than the players can fill."""
+    if len(here) < 2:
+        return []
+    if event.format == Event.Format.KNOCKOUT:
+        return first_draw(event, dict.fromkeys(here, 0.0)).notes
+    if event.format != Event.Format.ROUND_ROBIN:
         return []
     try:
         check_size(first_draw(event, dict.fromkeys(here, 0.0)))
@@ -156,7 +167,7 @@ def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
             each.number,
         ),
     )
-    by_name = sorted(play.entrants, key=lambda each: draw.name(each.player).casefold())
+    by_name = sorted(play.entrants, key=lambda each: alphabetical(draw.name(each.player)))
     players = chips(scope, [each.player for each in by_name])
     withdrawn = {str(each.player) for each in by_name if each.withdrawn}
     return {
@@ -168,6 +179,7 @@ def _running(scope: Scope, draw: Draw) -> dict[str, Any]:
         "settled": _lines(draw, settled),
         "waiting": [draw.name(each) for each in play.waiting] if is_on else [],
         "winners": [draw.name(each) for each in play.winners],
+        "notes": play.notes if is_on else [],
         "clashes": clash_sentences(draw),
         "table": [(row, draw.name(row.player)) for row in play.table],
         "has_boxes": play.options.get("boxes", 1) > 1,

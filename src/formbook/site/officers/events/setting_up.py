@@ -3,10 +3,11 @@
 import re
 from typing import Any
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -58,6 +59,9 @@ def new_event(request: HttpRequest, club: str) -> HttpResponse:
         if form.is_valid():
             vars(event).update(form.event_fields)
             change = jobs.add_event(scope.actor, event)
+            if change is None:
+                messages.info(request, "This event is set up already. Give another its own name.")
+                return redirect(_desk_of(event))
             return finished(request, change, "Now tick who is here.", _desk_of(event))
     heading = f"The next cycle of {event.follows}" if event.follows else "Start an event"
     games = None if event.follows else scope.game_tabs

@@ -44,6 +44,8 @@ class Round:
     name: str
     length: int | None
     ties: list[ShownTie]
+    # Each two of its ties lead to one in the next round, unless an officer has swapped them.
+    joins: bool
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,12 @@ def bracket(shown: ShownEvent) -> Iterator[tuple[str, list[list[Round]]]]:
     """Yield each section's name and its rounds, in groups that fit across a page."""
     for section, ties in groupby(shown.bracket, lambda tie: tie.slot.section):
         rounds = []
-        for number, in_round in groupby(ties, lambda tie: tie.slot.round):
-            some = list(in_round)
-            name = labels.round_name(section, number, shown.last_rounds[section])
-            rounds.append(Round(name, some[0].length, [_tie(shown, tie) for tie in some]))
+        in_rounds = [list(some) for _, some in groupby(ties, lambda tie: tie.slot.round)]
+        for some, following in zip(in_rounds, [*in_rounds[1:], []], strict=True):
+            name = labels.round_name(section, some[0].slot.round, shown.last_rounds[section])
+            feeds = [feed for tie in following for feed in tie.slot.feeds]
+            joins = feeds == [tie.slot.winner for tie in some]
+            rounds.append(Round(name, some[0].length, [_tie(shown, tie) for tie in some], joins))
         rounds = [each for each in rounds if not all(tie.is_idle for tie in each.ties)]
         ends = reversed(range(len(rounds), 0, -_ROUNDS_ACROSS))
         if groups := [rounds[max(end - _ROUNDS_ACROSS, 0) : end] for end in ends]:
@@ -98,6 +102,9 @@ def _mark(pairing: Paired, player: int, *, scores: bool = False) -> str:
         return "+" if player == pairing.winner else "−"
     if scores and pairing.score:
         return local_number(f"{pairing.score[player == pairing.b]:g}")
+    if scores:
+        # Beside other ties' scores, 1 and 0 would read as one.
+        return "✓" if player == pairing.winner else ""
     return "½" if pairing.winner is None else "1" if player == pairing.winner else "0"
 
 

@@ -20,7 +20,8 @@ def player_mark(shown: ShownEvent, player: int | None) -> str:
     """Return a mark that changes whenever a player's own page should."""
     row = shown.draw.entrant_rows.get(player or 0) if shown.draw else None
     is_waiting = player in dict(shown.waiting)
-    return _mark((shown.event.state, row and row.withdrawn, is_waiting, shown.due_from(player)))
+    own = row and row.withdrawn, is_waiting, shown.due_from(player)
+    return _mark((shown.event.state, shown.winners, own))
 
 
 def _mark(state: object) -> str:

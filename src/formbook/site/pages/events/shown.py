@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from formbook.events.knockout import Knockout
 from formbook.events.records import Standing, members
+from formbook.name_matching import alphabetical
 from formbook.site.events import labels
 from formbook.site.events.draws import Draw, Paired, read
 from formbook.site.events.models import Event
@@ -39,6 +40,8 @@ class Row:
     standing: Standing
     name: str
     chance: float | None
+    # In a finished league, 1 for promotion and -1 for relegation.
+    move: int
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class ShownEvent:
     def named(self, players: Iterable[int]) -> list[tuple[int, str]]:
         """Return ids and names, in the order of the names."""
         pairs = [(player, self.name(player)) for player in players]
-        return sorted(pairs, key=lambda pair: pair[1].casefold())
+        return sorted(pairs, key=lambda pair: alphabetical(pair[1]))
 
     @cached_property
     def entrants(self) -> list[tuple[int, str]]:
@@ -92,7 +95,19 @@ class ShownEvent:
 
     @cached_property
     def winners(self) -> list[tuple[int, str]]:
+        """A cup has its champion while the consolation is still being played."""
+        if self.event.state == Event.State.RUNNING:
+            return self._winner_of("main")
         return self.named(self.play.winners if self.event.state == Event.State.FINISHED else ())
+
+    @property
+    def consolation_winner(self) -> list[tuple[int, str]]:
+        return self._winner_of("consolation")
+
+    def _winner_of(self, section: str) -> list[tuple[int, str]]:
+        finals = [tie for tie in self.bracket if tie.slot.section == section][-1:]
+        won = (tie for tie in finals if tie.pairing and tie.pairing.kind != "bye")
+        return self.named(tie.winner for tie in won if tie.winner is not None)
 
     @cached_property
     def bracket(self) -> list[Any]:
@@ -129,7 +144,7 @@ class ShownEvent:
         is_endless = self.event.format == Event.Format.OPEN and not self.event.settings.get(
             "rounds"
         )
-        return self.event.state == Event.State.RUNNING and not is_endless
+        return self.event.state == Event.State.RUNNING and not (is_endless or self.winners)
 
     @cached_property
     def boxes(self) -> list[list[Row]]:
@@ -142,7 +157,11 @@ class ShownEvent:
                 self.scope.standings, self.scope.game, self.draw
             )
             chances = dict(frame.iter_rows())
-        rows = [Row(each, self.name(each.player), chances.get(each.player)) for each in self.table]
+        moves = getattr(self.play, "moves", {}) if self.event.state == Event.State.FINISHED else {}
+        rows = [
+            Row(each, self.name(each.player), chances.get(each.player), moves.get(each.player, 0))
+            for each in self.table
+        ]
         rows.sort(key=lambda row: (row.standing.box, row.standing.place, -(row.chance or 0)))
         return [list(box) for _, box in groupby(rows, lambda row: row.standing.box)]
 
