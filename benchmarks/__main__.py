@@ -7,7 +7,7 @@ from importlib import import_module
 
 SUITES = (
     *("replay", "contests", "single", "scaling", "reading", "records", "typed", "smoothing"),
-    *("leaderboards", "decisions", "events", "command", "site", "desk", "night", "lab"),
+    *("leaderboards", "decisions", "events", "command", "site", "pages", "desk", "night", "lab"),
 )
 
 

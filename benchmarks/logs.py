@@ -1,5 +1,7 @@
 """Seeded logs of dated matches among named players, as frames."""
 
+from datetime import date, timedelta
+
 import numpy as np
 import polars as pl
 
@@ -38,6 +40,20 @@ def duels_with_regulars(matches: int, players: int, regulars: int = 10) -> pl.Da
         names[seats] = [f"Regular {number}" for number in random.choice(numbers, len(seats))]
         log = log.with_columns(pl.Series(side, names.tolist()))
     return log
+
+
+def club_nights(nights: int, matches: int = 30, players: int = 70, present: int = 20) -> pl.DataFrame:
+    """A night a week, with matches to 5 among those who came. Some come far more than others."""
+    random = np.random.default_rng(SEED)
+    keenness, strength = 1 / np.arange(2, players + 2), random.normal(size=players)
+    rows = []
+    for night in range(nights):
+        came = random.choice(players, present, replace=False, p=keenness / keenness.sum())
+        for _ in range(matches):
+            a, b = random.choice(came, 2, replace=False)
+            result = float(strength[a] - strength[b] > random.logistic())
+            rows.append((date(2015, 1, 1) + timedelta(7 * night), f"Player {a}", f"Player {b}", result, 5))
+    return pl.DataFrame(rows, ["date", "a", "b", "result", "length"], orient="row")
 
 
 def five_a_side(matches: int) -> pl.DataFrame:

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
+from subprocess import PIPE
 
 import polars as pl
 
@@ -20,7 +21,9 @@ from benchmarks import logs
 from benchmarks.measure import Finding, peak_megabytes, seconds
 
 FORMBOOK = Path(sys.executable).with_name("formbook")
-ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "DATABASE_URL"}
+# An installed package has its bytecode, and so must a checkout.
+_LEFT_OUT = ("DATABASE_URL", "PYTHONDONTWRITEBYTECODE")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if name not in _LEFT_OUT}
 REPEATS = 40
 MOST_MEGABYTES = 1000
 
@@ -47,9 +50,12 @@ class Server:
     def player(self, turn: int) -> None:
         self.ask("GET", f"/players/{turn + 1}")
 
-    def report(self, turn: int) -> None:
+    def write(self, turn: int) -> None:
         result = {"club": "bench", "winner": f"Player {turn}", "loser": f"Player {turn + 1}"}
         self.ask("POST", "/api/v1/matches", result)
+
+    def report(self, turn: int) -> None:
+        self.write(turn)
         self.table(turn)
 
     def correct_the_first_match(self, turn: int) -> None:
@@ -57,28 +63,53 @@ class Server:
         self.table(turn)
 
 
-@contextmanager
-def serving(log: pl.DataFrame) -> Iterator[Server]:
-    with tempfile.TemporaryDirectory() as folder:
-        file, data = Path(folder, "log.parquet"), ("--data", Path(folder, "site"))
-        log.write_parquet(file)
-        for command in (("import", file, "--club", "Bench"), ("token",)):
-            done = subprocess.run(
-                [FORMBOOK, "site", *command, *data],
-                env=ENVIRONMENT,
-                check=True,
-                capture_output=True,
-                text=True,
-            )
-        serve = [FORMBOOK, "serve", "--port", "0", *data]
-        started = time.perf_counter()
-        with subprocess.Popen(serve, env=ENVIRONMENT, stdout=subprocess.PIPE, text=True) as process:
+@dataclass(frozen=True)
+class Site:
+    """A data folder, and the environment that chooses which Formbook works on it."""
+
+    folder: Path
+    environment: dict[str, str]
+
+    @property
+    def data(self) -> Path:
+        return self.folder / "site"
+
+    def command(self, *words: str | Path) -> str:
+        line = [FORMBOOK, "site", *words, "--data", self.data]
+        done = subprocess.run(line, env=self.environment, capture_output=True, text=True)
+        if done.returncode:
+            raise RuntimeError(done.stderr)
+        return done.stdout.strip()
+
+    def add(self, log: pl.DataFrame) -> None:
+        log.write_parquet(file := self.folder / "log.parquet")
+        self.command("import", file, "--club", "Bench")
+
+    @contextmanager
+    def served(self) -> Iterator[Server]:
+        token, started = self.command("token"), time.perf_counter()
+        line = [FORMBOOK, "serve", "--port", "0", "--data", self.data]
+        with subprocess.Popen(line, env=self.environment, stdout=PIPE, text=True) as process:
             try:
                 port = int(process.stdout.readline().rpartition(":")[2])
                 connection = HTTPConnection("127.0.0.1", port, timeout=300)
-                yield Server(process, connection, done.stdout.strip(), started)
+                yield Server(process, connection, token, started)
             finally:
                 process.terminate()
+
+
+@contextmanager
+def site_with(log: pl.DataFrame, environment: dict[str, str] = ENVIRONMENT) -> Iterator[Site]:
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder), environment)
+        site.add(log)
+        yield site
+
+
+@contextmanager
+def serving(log: pl.DataFrame) -> Iterator[Server]:
+    with site_with(log) as site, site.served() as server:
+        yield server
 
 
 def medians(
