@@ -42,17 +42,18 @@ def duels_with_regulars(matches: int, players: int, regulars: int = 10) -> pl.Da
     return log
 
 
-def club_nights(nights: int, matches: int = 30, players: int = 70, present: int = 20) -> pl.DataFrame:
+def club_nights(nights: int, matches: int = 30, players: int = 70, came: int = 20) -> pl.DataFrame:
     """A night a week, with matches to 5 among those who came. Some come far more than others."""
     random = np.random.default_rng(SEED)
     keenness, strength = 1 / np.arange(2, players + 2), random.normal(size=players)
     rows = []
     for night in range(nights):
-        came = random.choice(players, present, replace=False, p=keenness / keenness.sum())
+        day = date(2015, 1, 1) + timedelta(7 * night)
+        present = random.choice(players, came, replace=False, p=keenness / keenness.sum())
         for _ in range(matches):
-            a, b = random.choice(came, 2, replace=False)
+            a, b = random.choice(present, 2, replace=False)
             result = float(strength[a] - strength[b] > random.logistic())
-            rows.append((date(2015, 1, 1) + timedelta(7 * night), f"Player {a}", f"Player {b}", result, 5))
+            rows.append((day, f"Player {a}", f"Player {b}", result, 5))
     return pl.DataFrame(rows, ["date", "a", "b", "result", "length"], orient="row")
 
 

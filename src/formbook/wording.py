@@ -60,10 +60,14 @@ def either(choices: Collection[object]) -> str:
     return gettext("%(others)s or %(last)s") % words if others else last
 
 
-def local_number(number: str) -> str:
+def decimal_mark() -> str:
+    return _translator.decimal_mark()
+
+
+def local_number(number: str, mark: str = "") -> str:
     """Give a number a true minus and the language's decimal mark. It is then only for reading."""
     number = number.replace("-", "−")
-    return number.replace(".", _translator.decimal_mark()) if "." in number else number
+    return number.replace(".", mark or decimal_mark()) if "." in number else number
 
 
 def long_date(day: date) -> str:

@@ -105,13 +105,8 @@ APPEND_SLASH = False
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
         "OPTIONS": {
-            "loaders": [
-                (
-                    "formbook.site.templating.loader.Loader",
-                    ["django.template.loaders.app_directories.Loader"],
-                )
-            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
@@ -122,6 +117,8 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.l10n",
                 "formbook.site.web.templatetags.formbook",
+                "formbook.site.web.templatetags.fragments",
+                "formbook.site.web.templatetags.rows",
             ],
         },
     }

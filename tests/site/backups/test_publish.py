@@ -10,6 +10,7 @@ import pytest
 
 import formbook as fb
 from formbook.site.clubs.models import Club, Game, Player, Season, Site
+from formbook.site.events.models import Event
 from formbook.site.mail_settings import mail_settings
 from formbook.site.publishing import publish, selection
 from tests.site.backups.support import files_in
@@ -216,3 +217,27 @@ def test_a_clubs_look_is_published_without_what_needs_a_server(things, command):
     for text in ("manifest", "Find a name", ">Me<"):
         assert text not in page
     assert "This is me" not in page_at(f"players/{things['player']}/index.html").text
+
+
+def test_each_page_is_in_its_clubs_language(things, api, command):
+    Club.objects.update(language="de")
+    Club.objects.filter(slug="south").update(language="fr")
+    cups = Night("knockout", ["Ann", "Bob"]), Night("knockout", ["Ann", "Cy"])
+    Event.objects.filter(pk=cups[1].id).update(club=Club.objects.get(slug="south"))
+    match, ann, di = play(api, "Ann", "Di", club="south"), id_of("Ann"), id_of("Di")
+    files = published(command)
+    german = (
+        *("index.html", "explained/index.html", "clubs/north/results/index.html"),
+        *(f"players/{ann}/index.html", f"matches/{things['first']}/index.html"),
+        *(f"head-to-head/a-{ann}.b-{di}.html", f"events/{cups[0].id}/index.html"),
+    )
+    french = (
+        *("clubs/south/index.html", "explained/club-south.html", "clubs/south/results/index.html"),
+        *(f"players/{ann}/club-south.html", f"matches/{match}/index.html"),
+        *(f"head-to-head/a-{ann}.b-{di}.club-south.html", f"events/{cups[1].id}/index.html"),
+    )
+    for names, language, word in ((german, "de", "Ergebnisse"), (french, "fr", "Résultats")):
+        for name in names:
+            assert f'<html lang="{language}">' in files[name].decode(), name
+            assert word in page_at(name).text, name
+    assert "Ann a battu Di" in page_at(f"matches/{match}/index.html").text

@@ -7,9 +7,11 @@ import pytest
 
 import formbook as fb
 from formbook.site.clubs.models import Club, Game, Site
+from formbook.site.events.models import Event
 from formbook.site.publishing import publish, reuse, selection
 from tests.site.backups.support import files_in
-from tests.site.officers.steps import merge
+from tests.site.events.night import ADMIN, Night
+from tests.site.officers.steps import last_change, merge, set_details, undo
 from tests.site.support import id_of, patch, play
 
 OUT = Path("public")
@@ -76,6 +78,28 @@ def test_no_change_leaves_a_stale_page(matches, api, admin, member, clock, again
         assert files_in(OUT) != before
     again("--latest", 2)
     again()
+
+
+def test_no_event_or_undoing_leaves_a_stale_page(matches, api, admin, south, again):
+    # Form learns from every match, even about those who are not in it.
+    Game.objects.get().use(fb.Form()).save()
+    again()
+    cup = Night("knockout", ["Ann", "Bob", "Cy"])
+    again()
+    for change in (
+        lambda: cup.tap(ADMIN, cup.pairing(*cup.ready[0]), cup.ready[0][0]),
+        lambda: undo(admin, last_change()),
+        lambda: set_details(admin, id_of("Ann"), name="Anna"),
+        lambda: play(api, "Flo", "Gus", club="south", date="2024-12-01"),
+        lambda: Club.objects.filter(slug="south").update(language="fr"),
+        lambda: merge(admin, "Ed", "Gus"),
+        lambda: undo(admin, last_change()),
+        lambda: Event.objects.update(state=Event.State.CANCELLED),
+    ):
+        before = files_in(OUT)
+        change()
+        again()
+        assert files_in(OUT) != before
 
 
 def test_an_upgrade_or_a_spoilt_file_is_rendered_again(matches, again, monkeypatch):

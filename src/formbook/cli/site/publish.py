@@ -1,5 +1,6 @@
 """formbook site publish"""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -33,6 +34,8 @@ def publish(
     with boot.site(data, create=False):
         from formbook.site.publishing.publish import publish
 
+        # Each full collection would otherwise search every imported module.
+        gc.freeze()
         with progress_bar("Publishing"):
             done = publish(folder, latest=latest, even_if_private=even_if_private, url=url)
         say(f"Published {plural(done.files, 'file')}. Open {folder / 'index.html'}", "bold")

@@ -1,9 +1,10 @@
 """The site's settings, games, clubs, players, seasons and keys."""
 
+import json
 import secrets
 from collections.abc import Sequence
 from datetime import date, timedelta
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
@@ -40,9 +41,8 @@ class Site(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        return next(iter(cls.objects.raw("SELECT * FROM clubs_site WHERE id = 1")), None) or cls(
-            pk=1
-        )
+        stored: list[Self] = list(cls.objects.raw("SELECT * FROM clubs_site WHERE id = 1"))
+        return stored[0] if stored else cls(pk=1)
 
     def title(self, clubs: Sequence["Club"]) -> str:
         return self.name or (clubs[0].name if len(clubs) == 1 else gettext("Club ratings"))
@@ -82,6 +82,12 @@ class Named(models.Model):
 FIXED_PARAMETERS = {"protect_winners": True}
 
 
+@lru_cache
+def _system(kind: type[System], parameters: str) -> System:
+    """Every request needs a system, and checking its parameters is slow."""
+    return kind(**json.loads(parameters))
+
+
 class Game(Named):
     class HomeSide(models.TextChoices):
         """What sets one side apart, in a game where something does."""
@@ -103,7 +109,7 @@ class Game(Named):
 
     @cached_property
     def system(self) -> System:
-        return system_named(self.system_name)(**self.parameters)
+        return _system(system_named(self.system_name), json.dumps(self.parameters))
 
     @property
     def has_ties(self) -> bool:

@@ -120,9 +120,10 @@ def may_dispute(actor: Actor, match: Revision, player_index: PlayerIndex) -> boo
 
 
 def _concerns(actor: Actor, match: Revision, player_index: PlayerIndex) -> bool:
-    players = match.result.players
     theirs = any(
-        player_index.has_played(player, club) for club in actor.clubs for player in players
+        player_index.has_played(player, club)
+        for club in actor.clubs
+        for player in match.result.players
     )
     return match.state == State.COUNTED and (theirs or actor.is_admin)
 

@@ -13,6 +13,7 @@ from formbook.site.intake.refusals import NotFoundError
 from formbook.site.intake.service import Answer
 from formbook.site.ledger.models import Revision, State
 from formbook.site.standings.named_match import explanations, find_match
+from formbook.site.web.converters import parse_id
 from formbook.site.web.forms import ReasonForm
 from formbook.site.web.responses import game_page
 from formbook.site.web.review import Review
@@ -21,10 +22,10 @@ from formbook.site.web.scope import scope_of
 
 @require_safe
 def match(request: HttpRequest, match: int) -> HttpResponse:
-    return _match_page(request, match, ReasonForm())
+    return _match_page(request, match)
 
 
-def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpResponse:
+def _match_page(request: HttpRequest, match: int, form: ReasonForm | None = None) -> HttpResponse:
     revisions = scope_of(request).revisions(match)
     if not revisions:
         raise NotFoundError(_("There is no match %(number)s.") % {"number": match})
@@ -41,18 +42,23 @@ def _match_page(request: HttpRequest, match: int, form: ReasonForm) -> HttpRespo
     played = (
         find_match(scope.standings, match, current.club_id, current.result) if may_see else None
     )
+    workings = explanations(scope.standings, played) if played else []
+    may_dispute = not runs_club and reporters.may_dispute(actor, current, scope.player_index)
     return game_page(
         request,
         "pages/match.html",
-        422 if form.errors else 200,
+        422 if form else 200,
         current=current,
         match=played,
-        workings=explanations(scope.standings, played) if played else [],
+        headline=played.headline if played else _("A result"),
+        is_counted=current.state == State.COUNTED,
+        is_rated=bool(workings),
+        workings=workings,
+        opened=parse_id(request.GET.get("player", "")),
         own_report=reporters.own_report(actor, revisions),
-        may_dispute=not runs_club and reporters.may_dispute(actor, current, scope.player_index),
         revisions=revisions if runs_club else [],
         review=Review.of(scope, revisions) if runs_club else None,
-        form=form,
+        form=form or (ReasonForm() if may_dispute else None),
     )
 
 

@@ -36,7 +36,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
     only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
     page = page_of(request, career.history(scope.club_id if only_here else None), 25)
     clubs = [scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]]
-    games = scope.games_of(player)
+    games, own = scope.games_of(player), career.row()
     # From the overall table no club is chosen, yet "elsewhere" needs one.
     here = scope.club or scope.club_of(career)
     return game_page(
@@ -50,7 +50,8 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
             '<a href="{}">{}</a>',
             ((scope.link("club-table", club.slug), club) for club in clubs),
         ),
-        own=career.row(),
+        own=own,
+        has_draws=scope.game.has_ties or bool(own and own["draws"]),
         place=_place(scope, None if scope.has_clubs else scope.table_club, player),
         club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
         is_theirs=scope.actor.is_admin or bool(scope.actor.officer_of.intersection(career.clubs)),

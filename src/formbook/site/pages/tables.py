@@ -1,10 +1,8 @@
 """The overall table, and each club's."""
 
-from functools import cache
-
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.utils.translation import get_language, gettext_lazy
+from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
 from formbook.site.standings.ranks import row_of, table_with_movement
@@ -21,12 +19,6 @@ from formbook.spreadsheet import for_excel
 
 class TableForm(SearchForm):
     as_of = date_field(gettext_lazy("As of"), required=False)
-
-
-@cache
-def _blank_fields(language: str) -> str:
-    """Rendering a form takes as long as thirty rows of the table."""
-    return TableForm({}).render()
 
 
 @require_safe
@@ -60,9 +52,10 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         "pages/table.html",
         status,
         form=form,
-        fields=form if form.data.keys() & form.fields else _blank_fields(get_language()),
         page=page,
         rows=shown,
+        ranked=[row for row in shown if row["rank"]],
+        unranked=[row for row in shown if not row["rank"]],
         players=len(listed),
         idle=0 if search else len(everyone) - len(playing),
         place=None if day else row_of(listed, scope.me),

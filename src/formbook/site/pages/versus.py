@@ -35,6 +35,8 @@ def versus(request: HttpRequest) -> HttpResponse:
             (career, scope.standings.rating(career.id), stake)
             for career, stake in zip(careers, stakes, strict=True)
         ],
+        player=careers[0].name,
+        opponent=careers[1].name,
         record=careers[0].record_against(b),
         page=page_of(request, careers[0].meetings(b), 25),
         **context,  # type: ignore[arg-type]

@@ -9,9 +9,11 @@ from urllib.parse import unquote, urljoin
 from django.contrib.auth.models import AnonymousUser
 from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse
+from django.urls import ResolverMatch
 from django.utils import translation
 
 from formbook.site.clubs.models import Game
+from formbook.site.events.models import Event
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.models import Revision
 from formbook.site.publishing.published_page import route_of
@@ -82,21 +84,31 @@ class AnonymousClient:
         self.revisions = lru_cache(_BLOCKS_REMEMBERED)(_revisions)
         self.scope = scope_of(self._request("/"))
         self._shared = {name: getattr(self.scope, name) for name in _SHARED}
-        self._languages = {club.slug: usual_language([club]) for club in self.scope.clubs}
+        self._clubs_of_events = dict(Event.objects.values_list("pk", "club"))
+        self._ids = {club.slug: club.pk for club in self.scope.clubs}
+        self._languages = {club.pk: usual_language([club]) for club in self.scope.clubs}
         self._usual_language = usual_language(self.scope.clubs)
 
     def get(self, address: str) -> HttpResponse:
         request = self._request(address)
         vars(scope_of(request)).update(self._shared)
         request.resolver_match = route = route_of(request.path_info)
-        club = route.kwargs.get("club") or request.GET.get("club", "")
-        with translation.override(self._languages.get(club, self._usual_language)):
+        language = self._languages.get(self._club_of(route, request), self._usual_language)
+        with translation.override(language):
             try:
                 reply: HttpResponse = route.func(request, *route.args, **route.kwargs)
             except RefusalError as error:
                 return message_page(request, str(error), error.status)
         # A player who was merged has the other's page.
         return self.get(urljoin(address, reply["Location"])) if "Location" in reply else reply
+
+    def _club_of(self, route: ResolverMatch, request: HttpRequest) -> int:
+        """Return the id of the club that a page is about, or 0."""
+        if match := route.kwargs.get("match"):
+            return scope_of(request).revisions(match)[-1].club_id
+        if event := route.kwargs.get("event"):
+            return self._clubs_of_events.get(event, 0)
+        return self._ids.get(route.kwargs.get("club") or request.GET.get("club", ""), 0)
 
     def _request(self, address: str) -> HttpRequest:
         path, _, query = address.partition("?")

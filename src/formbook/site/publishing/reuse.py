@@ -69,9 +69,9 @@ class Stamps:
     def of(self, page: PublishedPage) -> str | None:
         if page.path.startswith("/matches/"):
             return self._matches.get(int(page.path.rpartition("/")[2])) if not page.query else None
-        if page.path != "/head-to-head":
-            return None
         query = dict(page.query)
+        if page.path != "/head-to-head" or "club" in query:
+            return None
         game = query.get("game") or self._scope.default_game(None).slug
         pair = [self._scope.player_index.directory.successor(int(query[side])) for side in "ab"]
         meetings = self._played[game, pair[0]] & self._played[game, pair[1]]

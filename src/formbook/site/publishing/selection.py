@@ -10,6 +10,7 @@ from django.urls import Resolver404, ResolverMatch
 from formbook.site.publishing.published_page import PublishedPage, route_of
 from formbook.site.standings.lists import results
 from formbook.site.standings.memory import standings_of
+from formbook.site.web.languages import usual_language
 from formbook.site.web.scope import Scope
 
 # Of a list of matches, or of a table in another order. A table by rating is always whole.
@@ -59,6 +60,9 @@ class Selection:
         self._scope, self._url = scope, url.rstrip("/")
         self._pictured: set[int | date] = set()
         self._clubs = {club.slug: club for club in scope.clubs}
+        # These clubs need their own copies of the pages that the others share.
+        usual = usual_language(scope.clubs)
+        self._own_language = {club.slug for club in scope.clubs if usual_language([club]) != usual}
         self.matches: set[int] = set()
         # By game, for those that have more matches: the first day that has any of its latest.
         self._since: dict[str, date] = {}
@@ -136,7 +140,10 @@ class Selection:
             needless |= {"page", "elsewhere"} if anchor == "opponents" else {"opponents"}
         elif route.url_name == "match":
             needless.add("player")
-        elif route.url_name in ("versus", "explained"):
+        elif (
+            route.url_name in ("versus", "explained")
+            and query.get("club") not in self._own_language
+        ):
             needless.add("club")
         if "format" in query:
             needless.add("sort")

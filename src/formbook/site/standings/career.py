@@ -62,6 +62,18 @@ class SomeMatches:
     change: float
 
 
+@dataclass(frozen=True)
+class _Encounters:
+    """An entry for each opponent in each match. `owner` counts this player's matches."""
+
+    owner: Array
+    index: Array
+    id: Array
+    lead: Array
+    rating: Array
+    result: Array
+
+
 class Career:
     """One player's rated matches in one game. A figure that needs a match is None without one."""
 
@@ -110,7 +122,7 @@ class Career:
 
     def meetings(self, opponent: int) -> MatchList:
         met = self._encounters
-        indices = met["index"].to_numpy()[met["id"].to_numpy() == opponent]
+        indices = met.index[met.id == opponent]
         unrated = (
             entry
             for entry in self._unrated
@@ -168,9 +180,9 @@ class Career:
     @property
     def score(self) -> float:
         """The player's wins, with a draw as a half, and in a field the share of sides beaten."""
-        rivals = self._encounters.filter("lead")
-        owner = rivals["owner"].to_numpy()
-        return float((rivals["result"].to_numpy() / np.bincount(owner)[owner]).sum())
+        met = self._encounters
+        owner, results = met.owner[met.lead], met.result[met.lead]
+        return float((results / np.bincount(owner)[owner]).sum())
 
     @property
     def expected_score(self) -> float:
@@ -179,10 +191,11 @@ class Career:
     @property
     def best_wins(self) -> list[BestWin]:
         """The highest-rated opponents whom the player has beaten, each once."""
-        wins = self._encounters.filter(pl.col("result") == 1).sort(
-            "rating", descending=True, maintain_order=True
-        )
-        best = wins.filter(pl.col("id").is_first_distinct()).head(_BEST_WINS)
+        met = self._encounters
+        wins = np.flatnonzero(met.result == 1)
+        wins = wins[np.argsort(-met.rating[wins], kind="stable")]
+        best = wins[np.sort(np.unique(met.id[wins], return_index=True)[1])[:_BEST_WINS]]
+        columns = (column[best].tolist() for column in (met.id, met.rating, met.index))
         return [
             BestWin(
                 rival,
@@ -191,7 +204,7 @@ class Career:
                 self._date(index),
                 int(self._log.matches["id"][index]),
             )
-            for rival, rating, index in best.select("id", "rating", "index").iter_rows()
+            for rival, rating, index in zip(*columns, strict=True)
         ]
 
     def records(self, most: int | None = None) -> list[Record]:
@@ -221,8 +234,8 @@ class Career:
     @cached_property
     def _tally(self) -> tuple[Array, Array]:
         """The opponents' ids, and the losses, draws and wins against each."""
-        ids, opponent = np.unique(self._encounters["id"].to_numpy(), return_inverse=True)
-        cells = 3 * opponent + (2 * self._encounters["result"].to_numpy()).astype(int)
+        ids, opponent = np.unique(self._encounters.id, return_inverse=True)
+        cells = 3 * opponent + (2 * self._encounters.result).astype(int)
         return ids, np.bincount(cells, minlength=3 * len(ids)).reshape(-1, 3)
 
     @cached_property
@@ -233,21 +246,18 @@ class Career:
         return kinds[starts], np.diff(starts, append=len(kinds))
 
     @cached_property
-    def _encounters(self) -> pl.DataFrame:
-        """A row for each opponent in each match. `owner` counts this player's matches."""
+    def _encounters(self) -> _Encounters:
         columns = self._log.seats
         seats, owner = self._log.seats_in(self._indices)
         side = columns["lead"][seats].cumsum()
         opposed = side != side[seats == self._seats[owner]][owner]
         seats, owner = seats[opposed], owner[opposed]
         own_place, place = columns["place"][self._seats][owner], columns["place"][seats]
-        return pl.DataFrame(
-            {
-                "owner": owner,
-                "index": self._indices[owner],
-                "id": columns["player"][seats],
-                "lead": columns["lead"][seats],
-                "rating": columns["before"][seats, 0],
-                "result": result_of(own_place, place),
-            }
+        return _Encounters(
+            owner=owner,
+            index=self._indices[owner],
+            id=columns["player"][seats],
+            lead=columns["lead"][seats],
+            rating=columns["before"][seats, 0],
+            result=result_of(own_place, place),
         )

@@ -34,7 +34,7 @@ def highlights(standings: Standings, club: Club, night: Night) -> Highlights:
     log = standings.log
     start, end = log.count_before(night.date), log.count_until(night.date)
     old, new = (
-        ranks_after(standings, club, matches, night.date).filter(rank=1)["id"].to_list()
+        np.flatnonzero(ranks_after(standings, club, matches, night.date) == 1).tolist()
         for matches in (start, end)
     )
     leader = standings.directory.name(new[0]) if len(new) == 1 and new != old else None

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from formbook.matches import Array
 from formbook.site.clubs.models import Club
-from formbook.site.standings.log import NO_SEAT
+from formbook.site.standings.log import NO_SEAT, day_number
 from formbook.site.standings.standings import Standings
 
 _WEEK = 7
@@ -23,8 +24,12 @@ def active_table(
 
     def worked_out() -> pl.DataFrame:
         table = standings.table(club.pk if club else None)
-        listed = table if everyone else _playing(table, standings, club, standings.day)
-        return ranked(listed, club) if listed is table else _ranked_again(listed, club)
+        if everyone:
+            return ranked(table, club)
+        playing = _is_playing(
+            table["id"].to_numpy(), _last_days(table), standings, club, standings.day
+        )
+        return ranked(table, club) if playing.all() else _ranked_again(table.filter(playing), club)
 
     rules = club and (club.pk, club.idle_days, club.experience_for_rank)
     return standings.remembered(("active", rules, everyone), worked_out)
@@ -49,11 +54,9 @@ def table_with_movement(
         played = standings.log.count_until(day)
         then = ranks_after(standings, club, played, day, everyone=everyone)
         now = active_table(standings, club, everyone=everyone)
-        by_id = np.full(len(standings.directory), np.nan)
-        by_id[then["id"].to_numpy()] = then["rank"].to_numpy()
-        old = pl.Series(by_id[now["id"].to_numpy()], nan_to_null=True).cast(pl.Int64)
-        is_new = old.is_null() & now["rank"].is_not_null() & (not then.is_empty())
-        return now.hstack([(old - now["rank"]).alias("moved"), is_new.alias("is_new")])
+        old, new = then[now["id"].to_numpy()], now["rank"].to_numpy()
+        is_new = np.isnan(old) & ~np.isnan(new) & (not np.isnan(then).all())
+        return now.hstack([_whole("moved", old - new), pl.Series("is_new", is_new)])
 
     rules = club and (club.pk, club.idle_days, club.experience_for_rank)
     return standings.remembered((rules, everyone), worked_out)
@@ -61,32 +64,32 @@ def table_with_movement(
 
 def ranks_after(
     standings: Standings, club: Club | None, matches: int, day: date, *, everyone: bool = False
-) -> pl.DataFrame:
-    """Return the `id` and `rank` of the ranked players after the log's first `matches`, on a day.
+) -> Array:
+    """Return each player's rank by id, or NaN, after the log's first `matches` and on a day.
 
     Nothing is replayed: each player's next seat in the log says how they stood.
     """
     log, club_id = standings.log, club.pk if club else None
     cut = log.first_seat(matches)
-    table = standings.table(club_id).select("id", "rating", "experience", "last_played")
-    table = table.filter(standings.first_seats(club_id)[table["id"].to_numpy()] < cut)
+    table = standings.table(club_id)
+    ids, last_days = table["id"].to_numpy(), _last_days(table)
+    ratings, experience = (table[name].to_numpy(writable=True) for name in ("rating", "experience"))
 
     next_seats = np.full(len(standings.directory), NO_SEAT)
     seats = cut + np.flatnonzero(log.seats["previous"][cut:] < cut)
     next_seats[log.seats["player"][seats]] = seats
-    seats = next_seats[table["id"].to_numpy()]
-    rows = np.flatnonzero(seats != NO_SEAT)
-    before, previous = log.seats["before"][seats[rows]], log.seats["previous"][seats[rows]]
-    last_days = pl.Series(log.matches["day"][log.match_of(previous)]).cast(pl.Date)
-    table = table.with_columns(
-        table["rating"].clone().scatter(rows, before[:, 0]),
-        table["experience"].clone().scatter(rows, before[:, 2].astype(np.int64)),
-        table["last_played"]
-        .clone()
-        .scatter(rows, last_days.scatter(np.flatnonzero(previous == NO_SEAT), None)),
-    )
-    listed = table if everyone else _playing(table, standings, club, day)
-    return listed.select("id", _rank(club)).drop_nulls()
+    rows = np.flatnonzero(next_seats[ids] != NO_SEAT)
+    before, previous = (log.seats[name][next_seats[ids[rows]]] for name in ("before", "previous"))
+    ratings[rows], experience[rows] = before[:, 0], before[:, 2]
+    days = log.matches["day"][log.match_of(previous)]
+    last_days[rows] = np.where(previous == NO_SEAT, np.nan, days)
+
+    listed = standings.first_seats(club_id)[ids] < cut
+    if not everyone:
+        listed &= _is_playing(ids, last_days, standings, club, day)
+    by_id = np.full(len(standings.directory), np.nan)
+    by_id[ids[listed]] = _ranks(ratings[listed], experience[listed], club)
+    return by_id
 
 
 def row_of(table: pl.DataFrame, player: int | None) -> dict[str, Any] | None:
@@ -100,28 +103,40 @@ def week_ago(standings: Standings) -> date:
 
 
 def _ranked_again(table: pl.DataFrame, club: Club | None) -> pl.DataFrame:
-    return table.with_columns(_rank(club)).sort(pl.col("rank").is_null(), maintain_order=True)
+    ranks = _ranks(table["rating"].to_numpy(), table["experience"].to_numpy(), club)
+    order = np.argsort(np.isnan(ranks), kind="stable")
+    return table[order].replace_column(table.get_column_index("rank"), _whole("rank", ranks[order]))
 
 
 def _needed(club: Club | None) -> int:
     return club.experience_for_rank if club else 0
 
 
-def _rank(club: Club | None) -> pl.Expr:
-    rating = pl.when(pl.col("experience") >= _needed(club)).then("rating")
-    return rating.rank("min", descending=True).cast(pl.Int64).alias("rank")
+def _ranks(ratings: Array, experience: Array, club: Club | None) -> Array:
+    """Level players share a rank. It is NaN for whoever lacks the club's experience."""
+    has_rank = experience >= _needed(club)
+    return np.where(has_rank, 1 + np.sort(-ratings[has_rank]).searchsorted(-ratings), np.nan)
 
 
-def _playing(
-    table: pl.DataFrame, standings: Standings, club: Club | None, day: date
-) -> pl.DataFrame:
+def _whole(name: str, numbers: Array) -> pl.Series:
+    return pl.Series(name, numbers, nan_to_null=True).cast(pl.Int64)
+
+
+def _last_days(table: pl.DataFrame) -> Array:
+    """Return the number of the day on which each last played, or NaN."""
+    return table["last_played"].to_physical().to_numpy().astype(float)
+
+
+def _is_playing(
+    ids: Array, last_days: Array, standings: Standings, club: Club | None, day: date
+) -> Array:
+    playing = np.ones(len(ids), bool)
     if erased := standings.directory.erased:
-        table = table.filter(~pl.col("id").is_in(list(erased)))
+        playing &= ~np.isin(ids, list(erased))
     if club and club.idle_days:
-        is_recent = pl.col("last_played") >= _days_before(day, club.idle_days)
-        # Someone who has only an opening rating has just been brought in.
-        table = table.filter(is_recent.fill_null(True))
-    return table
+        # Someone who has only an opening rating, and so NaN, has just been brought in.
+        playing &= ~(last_days < day_number(_days_before(day, club.idle_days)))
+    return playing
 
 
 def _days_before(day: date, days: int) -> date:

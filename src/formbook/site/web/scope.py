@@ -17,7 +17,7 @@ from formbook.site.clubs.roles import Actor
 from formbook.site.events.models import Event
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import NotFoundError
-from formbook.site.ledger.models import Revision
+from formbook.site.ledger.models import Counter, Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.standings.career import Career
@@ -203,6 +203,20 @@ class Scope:
     def query(self) -> str:
         """The query string that keeps a link within this club and game."""
         return self._query(self.club)
+
+    @cached_property
+    def stamp(self) -> int:
+        counter: Counter = Counter.objects.raw("SELECT * FROM ledger_counter")[0]
+        return counter.stamp
+
+    @property
+    def frame(self) -> tuple[object, ...]:
+        """All that the head, masthead and footer of a page take from the scope."""
+        club = self.table_club
+        look = club and (club.accent, club.crest_id)
+        place = self.title, self.club and self.club.slug, self.query, look
+        menu = self.is_open and (self.has_events, self.actor.has_desk, self.queue_length)
+        return self.is_published, bool(self.games), place, menu
 
     def career(self, player: int) -> Career:
         """Return a known player's career in this game, following merges."""

@@ -11,7 +11,6 @@ from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.translation import gettext
 
-from formbook.site.ledger.models import Counter
 from formbook.site.sharing.drawing import HEIGHT, WIDTH
 from formbook.site.sharing.embeds import USUAL_ROWS
 from formbook.site.sharing.links import own_link
@@ -110,7 +109,7 @@ _PAGES: dict[str, Callable[[Scope, Context], LinkPreview]] = {
 
 def _version(scope: Scope) -> int:
     """Return a version for a card's address. Chat services would keep showing an old picture."""
-    return 0 if scope.is_published else Counter.objects.get().stamp
+    return 0 if scope.is_published else scope.stamp
 
 
 @register.inclusion_tag("sharing/link_preview.html", takes_context=True)

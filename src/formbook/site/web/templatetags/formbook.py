@@ -22,23 +22,23 @@ _RIGHT_TO_LEFT = re.compile(rf"{_LETTERS}(?:[ .'\"’\u200c-]+{_LETTERS})*")
 
 
 @register.filter
-def points(value: float | None, decimals: int = 0) -> str:
-    return "" if value is None else local_number(f"{value:.{decimals}f}")
+def points(value: float | None, decimals: int = 0, mark: str = "") -> str:
+    return "" if value is None else local_number(f"{value:.{decimals}f}", mark)
 
 
 @register.filter
-def signed(value: float | None, decimals: int = 0) -> str:
+def signed(value: float | None, decimals: int = 0, mark: str = "") -> str:
     """Format a change. It has a decimal even where ratings have none."""
     if value is None:
         return ""
-    size = fine(abs(value), decimals)
+    size = fine(abs(value), decimals, mark)
     return size if not size.strip("0.,") else f"{'+' if value > 0 else '−'}{size}"
 
 
 @register.filter
-def fine(value: float | None, decimals: int = 0) -> str:
+def fine(value: float | None, decimals: int = 0, mark: str = "") -> str:
     """Format a rating that stands beside a change."""
-    return points(value, max(decimals, 1))
+    return points(value, max(decimals, 1), mark)
 
 
 @register.filter
@@ -52,8 +52,8 @@ def percent(value: float, decimals: int = 0) -> str:
 
 
 @register.filter
-def figure(value: float) -> str:
-    return local_number(f"{value:.6g}")
+def figure(value: float, mark: str = "") -> str:
+    return local_number(f"{value:.6g}", mark)
 
 
 @register.filter("date", expects_localtime=True)
@@ -61,11 +61,11 @@ def remembered_date(value: Any, pattern: Any = None) -> str:
     """Django's own filter. A list of matches has the same few days many times."""
     if type(value) is not date:
         return defaultfilters.date(value, pattern)
-    return _day(value, pattern and str(pattern), get_language())
+    return day_in(get_language(), value, pattern and str(pattern))
 
 
 @lru_cache(maxsize=4096)
-def _day(day: date, pattern: str | None, language: str) -> str:
+def day_in(language: str, day: date, pattern: str | None) -> str:
     return defaultfilters.date(day, pattern)
 
 
@@ -98,11 +98,11 @@ def size(number: int) -> int:
 @register.filter
 def movement(places: int | None) -> str:
     """Draw the places that a player has gained in a week. With None, they are new to the table."""
-    return _movement(places, get_language())
+    return movement_in(get_language(), places)
 
 
 @lru_cache(maxsize=1024)
-def _movement(places: int | None, language: str) -> str:
+def movement_in(language: str, places: int | None) -> str:
     if places is None:
         return format_html('<small class="moved up">{}</small>', pgettext("in the table", "new"))
     if places > 0:
@@ -116,11 +116,11 @@ def _movement(places: int | None, language: str) -> str:
 @register.filter
 def marks(recent: list[str]) -> str:
     """Draw recent outcomes as dots. They are cached, since a table has a hundred rows of them."""
-    return _marks(tuple(recent), get_language())
+    return marks_in(get_language(), tuple(recent))
 
 
 @cache
-def _marks(recent: tuple[str, ...], language: str) -> str:
+def marks_in(language: str, recent: tuple[str, ...]) -> str:
     words = {"win": gettext("win"), "draw": gettext("draw"), "loss": gettext("loss")}
     label = ", ".join(words[outcome] for outcome in recent)
     dots = format_html_join("", '<i class="{}"></i>', ((outcome,) for outcome in recent))

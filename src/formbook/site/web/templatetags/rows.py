@@ -1,0 +1,288 @@
+"""The rows that pages have by the dozen. In a template's loop they take ten times as long.
+
+Nothing here is escaped for you: pass every name, and every translation, through `escape`.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from html import escape
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString
+from django.utils.translation import get_language, gettext, pgettext
+
+from formbook.site.standings.career import Career, Record
+from formbook.site.standings.named_match import NamedMatch, PlayerMatch, Seat, Side
+from formbook.site.standings.night import Mover
+from formbook.site.standings.stakes import Stake
+from formbook.site.web.scope import Scope
+from formbook.site.web.templatetags.formbook import (
+    day_in,
+    figure,
+    fine,
+    marks_in,
+    movement_in,
+    percent,
+    points,
+    signed,
+    trend,
+    width,
+)
+from formbook.systems.explanation import Explanation
+from formbook.systems.rating import Rating
+from formbook.wording import decimal_mark
+
+register = template.Library()
+
+_NAME = 'scope="row" class="name"'
+
+
+class _Cells:
+    """The cells that rows share. The language is looked up once, since that is slow."""
+
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.game, self.language = scope, scope.game, get_language()
+        self._style = self.game.system.decimals, decimal_mark()
+
+    def points(self, value: float | None) -> str:
+        return points(value, *self._style)
+
+    def fine(self, value: float | None) -> str:
+        return fine(value, *self._style)
+
+    def change(self, value: float | None, tag: str = "td") -> str:
+        return f'<{tag} class="{trend(value)}">{signed(value, *self._style)}</{tag}>'
+
+    def day(self, match: NamedMatch) -> str:
+        return day_in(self.language, match.date, "SHORT_DATE_FORMAT")
+
+    def length(self, match: NamedMatch) -> str:
+        return _length(self.language, match.length)
+
+    def row_of(self, player: int, name: str) -> str:
+        """Open a row, which is marked if it is the reader's own."""
+        mine = ' me" aria-current="true' if player == self.scope.me else ""
+        return f'<tr class="{width(name)}{mine}">'
+
+    def player(self, player: int, name: str, kind: str = _NAME) -> str:
+        return _heading(f"/players/{player}{self.scope.query}", name, kind)
+
+    def move(self, seat: Seat, after: str = "{}") -> str:
+        return (
+            f'<td class="quiet">{self.fine(seat.before)}</td>{self.change(seat.change)}'
+            f"<td>{after.format(self.fine(seat.after))}</td>"
+        )
+
+
+@lru_cache(maxsize=1024)
+def _length(language: str, length: int) -> str:
+    return escape(pgettext("a match's length", "to %(length)s") % {"length": length})
+
+
+def _heading(address: str, name: str, kind: str = _NAME) -> str:
+    return f'<th {kind}><a href="{escape(address)}">{escape(name)}</a></th>'
+
+
+def _lines(rows: Iterable[str]) -> SafeString:
+    return SafeString("\n".join(rows))
+
+
+def _not_rated() -> str:
+    return escape(gettext("not rated"))
+
+
+@register.simple_tag
+def league_rows(scope: Scope, rows: list[Mapping[str, Any]], has_draws: bool) -> SafeString:
+    cells = _Cells(scope)
+    doubt = f'<abbr title="{escape(gettext("provisional"))}">?</abbr>'
+    counts = ("wins", "draws", "losses") if has_draws else ("wins", "losses")
+
+    def line(row: Mapping[str, Any]) -> str:
+        rank = row["rank"] or ""
+        if rank and (row["moved"] or row["is_new"]):
+            rank = f"{rank} {movement_in(cells.language, row['moved'])}"
+        record = "".join([f'<td class="wide">{row[count]}</td>' for count in counts])
+        return (
+            f'{cells.row_of(row["id"], row["player"])}<td class="rank">{rank}</td>\n'
+            f"{cells.player(row['id'], row['player'])}\n"
+            f'<td class="rating">{cells.points(row["rating"])}{doubt * row["provisional"]}</td>\n'
+            f'<td>{row["experience"]}</td>\n<td class="quiet">{cells.points(row["margin"])}</td>\n'
+            f"{cells.change(row['change'])}\n{record}\n"
+            f'<td class="recent">{marks_in(cells.language, tuple(row["recent"]))}</td></tr>'
+        )
+
+    return _lines(map(line, rows))
+
+
+@register.simple_tag
+def mover_rows(scope: Scope, movers: list[Mover], has_draws: bool) -> SafeString:
+    cells = _Cells(scope)
+    return _lines(
+        f"{cells.row_of(each.id, each.name)}{cells.player(each.id, each.name)}"
+        f"<td>{each.wins}–{f'{each.draws}–' * has_draws}{each.losses}</td>"
+        f"{cells.change(each.change)}<td><b>{cells.points(each.rating)}</b></td>"
+        f"<td>{each.experience}</td></tr>"
+        for each in movers
+    )
+
+
+@register.simple_tag
+def opponent_rows(scope: Scope, player: int, records: list[Record], has_draws: bool) -> SafeString:
+    return _lines(
+        f"<tr>{_heading(scope.link('versus', a=player, b=each.id), each.name)}<td>{each.wins}</td>"
+        f"{f'<td>{each.draws}</td>' * has_draws}<td>{each.losses}</td></tr>"
+        for each in records
+    )
+
+
+@register.simple_tag
+def history_rows(scope: Scope, matches: list[PlayerMatch]) -> SafeString:
+    cells = _Cells(scope)
+
+    def line(own: PlayerMatch) -> str:
+        match, seat = own.match, own.seat
+        away = ' class="away"' if scope.club and match.club != scope.club.pk else ""
+        anchor = f"?player={seat.id}#player-{seat.id}" if len(match.seats) > 2 else ""
+        figures = (
+            f'{cells.move(seat)}<td class="wide quiet">{seat.experience}</td>'
+            if match.rated
+            else f'<td colspan="3" class="quiet">{_not_rated()}</td><td class="wide"></td>'
+        )
+        return (
+            f"<tr{away}><th {_NAME}>"
+            f'<a href="/matches/{match.id}{anchor}">{escape(own.summary)}</a>\n'
+            f"<small>{_occasion(cells, own)}</small></th>\n{figures}</tr>"
+        )
+
+    return _lines(map(line, matches))
+
+
+def _occasion(cells: _Cells, own: PlayerMatch) -> str:
+    scope, match = cells.scope, own.match
+    text = cells.day(match)
+    if match.score and len(match.sides) == 2:
+        text += f' · <span class="score">{escape(own.score_line)}</span>'
+    if cells.game.has_lengths:
+        text += f" · {cells.length(match)}"
+    if match.context:
+        text += f" · <bdi>{escape(match.context)}</bdi>"
+    if not scope.has_clubs or match.club == scope.club_id:
+        return text
+    club = scope.clubs_by_id[match.club].name
+    if scope.club is None:
+        return f"{text} · {escape(club)}"
+    return f'{text} <span class="tag">{escape(gettext("at %(club)s") % {"club": club})}</span>'
+
+
+@register.simple_tag
+def match_list(scope: Scope, matches: Iterable[NamedMatch], dated: bool = False) -> SafeString:
+    cells = _Cells(scope)
+    verbs = _verbs(cells.language)
+
+    def line(match: NamedMatch) -> str:
+        unrated = "" if match.rated else f" <small>{_not_rated()}</small>"
+        if len(match.sides) > 2:
+            sides = f"<span>{escape(match.headline)}{unrated}</span>"
+        else:
+            (first, second), tag = match.ranked, "span" if match.drawn else "b"
+            score = escape(match.score_line) if match.score else ""
+            score = score and f' <span class="score quiet">{score}</span>'
+            sides = (
+                f'<span class="side"><{tag}>{escape(first.name)}</{tag}>{change(first)}</span>\n'
+                f'<span class="verb">{verbs[match.drawn]}</span>\n<span class="side">'
+                f"<span>{escape(second.name)}{score}</span>{unrated or change(second)}</span>"
+            )
+        day = f'<time datetime="{match.date}">{cells.day(match)}</time> ' if dated else ""
+        length = f"<span>{cells.length(match)}</span>" if cells.game.has_lengths else ""
+        facts = f'<span class="facts">{day}{length}</span>'
+        return f'<li><a href="/matches/{match.id}">\n{sides}\n{facts}\n</a></li>'
+
+    def change(side: Side) -> str:
+        alone = side.players[0].change if len(side.players) == 1 else None
+        return "" if alone is None else f" {cells.change(alone, 'small')}"
+
+    return _lines([f'<ul class="matches{" dated" * bool(dated)}">', *map(line, matches), "</ul>"])
+
+
+@lru_cache
+def _verbs(language: str) -> tuple[str, str]:
+    return (
+        escape(pgettext("between the winner and the loser in a list of results", "beat")),
+        escape(pgettext("between two names in a list of results", "drew with")),
+    )
+
+
+@register.simple_tag
+def seat_rows(scope: Scope, match: NamedMatch, is_counted: bool, is_rated: bool) -> SafeString:
+    cells, is_field = _Cells(scope), len(match.sides) > 2
+    totals = match.totals if is_field and match.score else None
+
+    def line(number: int, side: Side, seat: Seat) -> str:
+        place = f'<td class="rank">{side.place}</td>' if is_field else ""
+        name = (
+            cells.player(seat.id, seat.name)
+            if is_counted
+            else f"<th {_NAME}>{escape(seat.name)}</th>"
+        )
+        total = f"<td>{figure(totals[number])}</td>" if totals else ""
+        move = f"{cells.move(seat, '<b>{}</b>')}<td>{seat.experience}</td>" if is_rated else ""
+        return f'<tr class="{width(seat.name)}">{place}\n{name}\n{total}\n{move}</tr>'
+
+    sides = enumerate(match.ranked)
+    return _lines(line(number, side, seat) for number, side in sides for seat in side.players)
+
+
+@register.simple_tag
+def stake_rows(scope: Scope, pair: list[tuple[Career, Rating, Stake]], length: int) -> SafeString:
+    cells, (careers, ratings, stakes) = _Cells(scope), zip(*pair, strict=True)
+    game = cells.game
+    figures = (
+        [f'<td class="rating">{escape(percent(each.expected))}</td>' for each in stakes],
+        [
+            f"<td>{cells.points(each.rating)} <small>± {cells.points(each.margin)}</small></td>"
+            for each in ratings
+        ],
+        [f"<td>{each.experience}</td>" for each in ratings],
+        [cells.change(each.change_on_win) for each in stakes],
+        [cells.change(each.change_on_draw) for each in stakes] if game.has_draws else [],
+        [cells.change(each.change_on_loss) for each in stakes],
+    )
+    labels = _stake_labels(cells.language, game.has_lengths and length, game.has_draws)
+    rows = (
+        f"<tr><th {_NAME}>{label}</th>{''.join(both)}</tr>"
+        for label, both in zip(labels, figures, strict=True)
+        if both
+    )
+    names = "".join(cells.player(each.id, each.name, 'scope="col"') for each in careers)
+    return _lines([f"<thead><tr><td></td>{names}</tr></thead>", "<tbody>", *rows, "</tbody>"])
+
+
+@lru_cache(maxsize=256)
+def _stake_labels(language: str, length: int, has_draws: bool) -> list[str]:
+    if not length:
+        chance = gettext("Expected score") if has_draws else gettext("Chance of winning")
+    elif has_draws:
+        chance = gettext("Expected score to %(length)s") % {"length": length}
+    else:
+        chance = gettext("Chance of winning to %(length)s") % {"length": length}
+    stakes = gettext("A win brings"), gettext("A draw brings"), gettext("A loss brings")
+    return list(map(escape, (chance, gettext("Rating"), gettext("Experience"), *stakes)))
+
+
+@register.simple_tag
+def working_table(working: Explanation) -> SafeString:
+    language, mark = get_language(), decimal_mark()
+    rows = (
+        f"<tr>{_step(language, step.symbol, step.meaning, step.formula)}"
+        f"<td>{figure(step.value, mark)}</td></tr>"
+        for step in working.steps
+    )
+    return _lines(['<table class="working"><tbody>', *rows, "</tbody></table>"])
+
+
+@lru_cache(maxsize=1024)
+def _step(language: str, symbol: str, meaning: str, formula: str) -> str:
+    symbol = escape(symbol)
+    small = f" <small>{symbol} = {escape(formula)}</small>" if formula else ""
+    return f'<td class="symbol">{symbol}</td><th {_NAME}>{escape(gettext(meaning))}{small}</th>'
