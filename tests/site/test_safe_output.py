@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from tests.site.routes import CALLS, furnish
-from tests.site.support import Page, ratings
+from tests.site.support import Page, id_of, play, ratings
 
 NAMES = ("<b>Zoë</b>", "=1+1", "O'Neil, Jr")
 READS = [call for call in CALLS if call.method == "GET"]
@@ -33,6 +33,15 @@ def test_names_are_never_markup(awkward, admin):
             if "html" in reply["Content-Type"]:
                 assert "<b>Zoë</b>" not in reply.text, call
                 assert "<i>Xu" not in reply.text, call
+
+
+def test_a_row_of_history_escapes_its_context_and_club(awkward, api, visitor):
+    play(api, NAMES[0], NAMES[1], context="<i>Blitz")
+    for query in ("", "?club=south"):
+        history = visitor.get(f"/players/{id_of(NAMES[0])}{query}").text.partition("<h2>History")[2]
+        assert "&lt;i&gt;Blitz" in history
+        assert "&lt;b&gt;Zoë&lt;/b&gt; club" in history
+        assert "<b>Zoë" not in history
 
 
 @pytest.mark.parametrize("path", ["/", "/results", "/clubs/north/report", "/players/{player}"])

@@ -4,6 +4,7 @@ import pytest
 from django.template import Context, engines
 from django.test import Client
 
+import formbook as fb
 from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.web.templatetags import fragments
 from tests.site.events.night import Night
@@ -45,9 +46,9 @@ def test_no_change_leaves_a_stale_fragment(things, api, admin, visitor, checked)
         lambda: Site(pk=1, name="The league").save(),
         lambda: Night("knockout", ["Ann", "Bob"]),
         lambda: Game.objects.update(has_draws=True, has_lengths=False),
-        lambda: Game.objects.create(name="Chess", system_name="elo"),
+        lambda: Game(name="Chess").use(fb.Elo()).save(),
         lambda: Club.objects.update(usual_game=Game.objects.latest("pk")),
-        lambda: play(api, "Di", "Ann"),
+        lambda: play(api, "Di", "Ann", game="chess"),
         lambda: Site.objects.update(private=True),
     ):
         change()

@@ -83,9 +83,9 @@ FIXED_PARAMETERS = {"protect_winners": True}
 
 
 @lru_cache
-def _system(kind: type[System], parameters: str) -> System:
+def _system(name: str, parameters: str) -> System:
     """Every request needs a system, and checking its parameters is slow."""
-    return kind(**json.loads(parameters))
+    return system_named(name)(**json.loads(parameters))
 
 
 class Game(Named):
@@ -109,7 +109,7 @@ class Game(Named):
 
     @cached_property
     def system(self) -> System:
-        return _system(system_named(self.system_name), json.dumps(self.parameters))
+        return _system(self.system_name, json.dumps(self.parameters))
 
     @property
     def has_ties(self) -> bool:
