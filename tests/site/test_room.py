@@ -8,7 +8,11 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from formbook.cli import room, run
+from formbook.errors import InputError
+from formbook.site.address import Address
+from formbook.site.folder import DataFolder
 from formbook.site.clubs import keys
+from formbook.site.clubs.models import Site
 from formbook.site.ledger.models import Change
 from formbook.site.room import passes
 from tests.site.officers.steps import do, said
@@ -72,6 +76,15 @@ def test_a_session_or_a_token_is_worth_nothing_on_the_wifi(things, admin, api):
 def test_members_report_from_their_phones(north):
     member = phone()
     assert "Record the result" in member.get(f"/join/{north.member_key}", follow=True).text
+
+
+def test_a_private_site_sends_a_new_phone_to_the_qr_code(north):
+    assert "QR code" not in phone().get("/sign-in").text
+    Site(pk=1, private=True).save()
+    page = phone().get("/", follow=True).text
+    assert "<h1>This site is private</h1>" in page
+    assert "QR code" in page
+    assert 'type="password"' not in page
 
 
 def test_an_invitation_leads_to_the_laptop(officer):
@@ -160,3 +173,24 @@ def test_the_terminal_shows_the_member_link_and_its_code(north):
 def test_a_room_has_no_proxy_and_no_other_address(options, capsys):
     assert run(["serve", "--room", *options]) == 1
     assert "--room" in capsys.readouterr().err
+
+
+def test_a_command_that_finds_no_site_points_to_the_rooms(tmp_path, monkeypatch):
+    monkeypatch.setattr("formbook.site.folder.user_data_path", lambda *_, **__: tmp_path)
+
+    def refusal():
+        with pytest.raises(InputError) as caught, DataFolder(tmp_path / "x").opening(create=False):
+            pass
+        return str(caught.value)
+
+    assert "--room" not in refusal()
+    (tmp_path / "site").mkdir()
+    DataFolder(tmp_path / "site").save_secret("a key")
+    assert f'add --data "{tmp_path / "site"}"' in refusal()
+
+
+def test_a_second_start_points_to_the_first():
+    with Address.bind("127.0.0.1", 0, None).listener as first:
+        port = first.getsockname()[1]
+        with pytest.raises(InputError, match=f"running already, open http://127.0.0.1:{port}"):
+            Address.bind("127.0.0.1", port, None)

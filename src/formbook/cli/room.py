@@ -7,7 +7,6 @@ from pathlib import Path
 from threading import Thread
 
 import segno
-from platformdirs import user_data_path
 
 from formbook.errors import InputError
 from formbook.site.address import Address
@@ -21,10 +20,6 @@ def check_options(host: str | None, *, has_proxy: bool) -> None:
     # Bound to any other address, the laptop could not be told from a phone.
     if host not in (None, HOST, "127.0.0.1"):
         raise InputError(f"With --room, --host is {HOST}, or 127.0.0.1 to keep phones out for now.")
-
-
-def own_folder() -> Path:
-    return user_data_path("formbook", appauthor=False) / "site"
 
 
 def advice(address: Address) -> list[str]:

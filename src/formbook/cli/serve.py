@@ -15,6 +15,7 @@ from formbook.cli.site.app import DEFAULT_DATA
 from formbook.errors import InputError
 from formbook.site import boot
 from formbook.site.address import Address
+from formbook.site.folder import room_folder
 from formbook.site.mail_settings import PREFIX, mail_settings
 
 
@@ -54,7 +55,7 @@ def serve(
     if room:
         in_a_room.check_options(host, has_proxy=bool(url or trusted_proxy))
     host = (in_a_room.HOST if room else "127.0.0.1") if host is None else host
-    data = data or (in_a_room.own_folder() if room else DEFAULT_DATA)
+    data = data or (room_folder() if room else DEFAULT_DATA)
     backup_to = None if demo else backup_to and _second_folder(backup_to, data)
     address = Address.bind(host, port, url, trusted_proxy)
     address.export_settings()

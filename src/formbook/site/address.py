@@ -1,5 +1,6 @@
 """Where the site listens, and how a browser reaches it."""
 
+import errno
 import os
 import socket
 from dataclasses import dataclass
@@ -40,9 +41,13 @@ class Address:
         except (OSError, OverflowError) as error:
             number = getattr(error, "errno", None) or 0
             cause = os.strerror(number) if number > 0 else error
-            raise InputError(
-                f"Can't listen on {host}, port {port}: {cause}. Try another --host or --port."
-            ) from None
+            advice = "Try another --host or --port."
+            if number == errno.EADDRINUSE:
+                advice = (
+                    f"If Formbook is running already, open http://127.0.0.1:{port}. "
+                    "Otherwise try another --port."
+                )
+            raise InputError(f"Can't listen on {host}, port {port}: {cause}. {advice}") from None
 
     @property
     def is_loopback(self) -> bool:

@@ -8,10 +8,17 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from platformdirs import user_data_path
+
 from formbook.errors import InputError
 from formbook.files import whole_file
 
 _SECONDS_TO_WAIT = 600
+
+
+def room_folder() -> Path:
+    """Return where `serve --room` keeps its site, unless it is told otherwise."""
+    return user_data_path("formbook", appauthor=False) / "site"
 
 
 @contextmanager
@@ -104,10 +111,7 @@ class DataFolder:
             if create:
                 self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
             elif not self.is_set_up:
-                raise InputError(
-                    f"There is no site in {self.path}. "
-                    "Check --data, or make one with formbook serve."
-                )
+                raise InputError(f"There is no site in {self.path}. {_where_to_look()}")
             with file_lock(self._lock) as lock:
                 # Later openings write nothing, so that a site on a full disk can be backed up.
                 if (openings := _openings(lock)) < 2:
@@ -151,3 +155,10 @@ class DataFolder:
 def _openings(lock: sqlite3.Connection) -> int:
     """Return how often the folder has been opened: 0, 1, or 2 for more."""
     return int(lock.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _where_to_look() -> str:
+    with suppress(OSError):
+        if DataFolder(room_folder()).is_set_up:
+            return f'For the one that serve --room keeps, add --data "{room_folder()}".'
+    return "Check --data, or make one with formbook serve."

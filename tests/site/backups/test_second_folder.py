@@ -1,6 +1,8 @@
 """`serve --backup-to`"""
 
 import shutil
+import signal
+import time
 from zipfile import ZipFile
 
 import pytest
@@ -85,7 +87,12 @@ def test_the_desk_says_when_a_copy_was_made_or_failed(admin, officer, place):
     assert len(copies_with("North", place)) == 1
 
 
-def test_a_server_leaves_a_copy_that_restores(installation, tmp_path):
+@pytest.mark.parametrize(
+    ("stop", "is_repeated"),
+    [(signal.SIGTERM, True), (signal.SIGHUP, False)],
+    ids=["told again and again", "its terminal is closed"],
+)
+def test_a_server_leaves_a_copy_that_restores(installation, tmp_path, stop, is_repeated):
     results, place = tmp_path / "results.csv", tmp_path / "synced"
     results.write_text("winner,loser\nAnn,Bob\n")
     installation.run("site", "import", results, "--club", "North")
@@ -93,7 +100,10 @@ def test_a_server_leaves_a_copy_that_restores(installation, tmp_path):
     eventually(lambda: list(place.glob("*.backup")))
     results.write_text("winner,loser\nCyrus,Bob\n")
     installation.run("site", "import", results, "--club", "North")
-    server.process.terminate()
+    server.process.send_signal(stop)
+    for _ in range(100 * is_repeated):
+        time.sleep(0.002)
+        server.process.send_signal(stop)
     server.process.wait()
     assert copies_with("Cyrus", place)
     installation.data = tmp_path / "new-laptop"

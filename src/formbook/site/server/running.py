@@ -3,6 +3,7 @@
 import gc
 import signal
 import sys
+import time
 from threading import Event, Thread
 
 from django.conf import settings
@@ -21,6 +22,9 @@ from formbook.site.server.request_pools import PooledDispatcher
 from formbook.site.standings.memory import standings_of
 
 _SECONDS_TO_FINISH_A_TASK = 5
+# A large site's last backup may be going to a slow drive.
+_SECONDS_TO_FINISH_A_BACKUP = 120
+_SECONDS_OF_ONE_INTERRUPTION = 5
 # After each query a report waits this long for a busy thread to let go. Python's default is 5 ms.
 _SECONDS_BETWEEN_THREAD_SWITCHES = 0.0005
 
@@ -54,19 +58,45 @@ def prepare(address: Address) -> IdleClosingServer:
 
 
 def run(server: IdleClosingServer) -> None:
-    """Serve until Ctrl-C or SIGTERM, either of which lets requests under way finish."""
+    """Serve until Ctrl-C, SIGTERM or the terminal's closing, and finish what is under way."""
     # What start-up made lives on, so later collections need not look at it.
     gc.freeze()
     sys.setswitchinterval(_SECONDS_BETWEEN_THREAD_SWITCHES)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _interrupt_on_signals()
     stop = Event()
-    threads = [
-        Thread(target=task, args=(stop,), name=task.__name__, daemon=True)
-        for task in ((handle_mail, handle_chat, run_maintenance) if settings.HAS_CLUBS else ())
-    ]
+    patience = {
+        handle_mail: _SECONDS_TO_FINISH_A_TASK,
+        handle_chat: _SECONDS_TO_FINISH_A_TASK,
+        run_maintenance: _SECONDS_TO_FINISH_A_BACKUP,
+    }
+    threads = {
+        Thread(target=task, args=(stop,), name=task.__name__, daemon=True): seconds
+        for task, seconds in patience.items()
+        if settings.HAS_CLUBS
+    }
     for thread in threads:
         thread.start()
     server.run()
     stop.set()
-    for thread in threads:
-        thread.join(_SECONDS_TO_FINISH_A_TASK)
+    for thread, seconds in threads.items():
+        thread.join(seconds)
+
+
+def _interrupt_on_signals() -> None:
+    """Signals that come together count as one, so that they can't cut the last backup short.
+
+    People press Ctrl-C twice, and a launcher such as uv passes on what the server has had already.
+    """
+    quiet_until = time.monotonic()
+
+    def interrupt(*_: object) -> None:
+        nonlocal quiet_until
+        if time.monotonic() >= quiet_until:
+            quiet_until = time.monotonic() + _SECONDS_OF_ONE_INTERRUPTION
+            raise KeyboardInterrupt
+
+    for number in signal.Signals:
+        # Windows has no SIGHUP, and nohup asks for it to be ignored.
+        is_wanted = number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+        if is_wanted and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, interrupt)
