@@ -4,21 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.layout import NARROW, faults_of
+from tests.browser.layout import NARROW, broken_words, faults_of
 from tests.browser.steps import follow, heading, press, report_newcomers, row, side
-
-_BROKEN_WORDS = """(words) => {
-  const broken = [];
-  const texts = document.createTreeWalker(document.querySelector("main"), NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) for (const word of words) {
-    const text = texts.currentNode, start = text.data.indexOf(word), range = new Range();
-    if (start < 0) continue;
-    range.setStart(text, start);
-    range.setEnd(text, start + word.length);
-    if (range.getClientRects().length > 1) broken.push(text.parentElement.outerHTML);
-  }
-  return broken;
-}"""
 
 
 def test_this_is_me_without_scripts(new_member):
@@ -76,7 +63,7 @@ def test_long_surnames_stay_whole_on_the_narrowest_phone(new_member):
         expect(page.get_by_role("main")).to_contain_text(names[0])
         for width in (320, 345, 375):
             page.set_viewport_size({"width": width, "height": 640})
-            assert page.evaluate(_BROKEN_WORDS, names) == [], (address, width)
+            assert broken_words(page, names) == [], (address, width)
             assert page.evaluate("document.documentElement.scrollWidth") <= width, address
     # The name runs on over the cells of its figures, which must not take the tap.
     page.set_viewport_size(NARROW)

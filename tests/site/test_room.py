@@ -10,9 +10,9 @@ from django.test import Client
 from formbook.cli import room, run
 from formbook.errors import InputError
 from formbook.site.address import Address
-from formbook.site.folder import DataFolder
 from formbook.site.clubs import keys
 from formbook.site.clubs.models import Site
+from formbook.site.folder import DataFolder
 from formbook.site.ledger.models import Change
 from formbook.site.room import passes
 from tests.site.officers.steps import do, said

@@ -3,7 +3,6 @@
 import sys
 import webbrowser
 from io import StringIO
-from pathlib import Path
 from threading import Thread
 
 import segno

@@ -1,4 +1,4 @@
-"""No translation can break a page."""
+"""Every message is translated, and no translation can break a page."""
 
 import re
 from collections import Counter
@@ -14,6 +14,15 @@ def markup(text):
     return set(re.findall(r"%(?!%)(?:\(\w+\))?.?", text.replace("%%", ""))), Counter(
         re.findall(r"<[^>]*>|[<>]", text)
     )
+
+
+@pytest.mark.parametrize("locale", LOCALES)
+def test_every_message_in_the_source_is_translated(locale, updated):
+    """`make messages` adds what is missing. A fuzzy entry does not count as translated."""
+    stored = polib.pofile(path_of(locale)).translated_entries()
+    in_the_source = {(each.msgctxt, each.msgid, each.msgid_plural) for each in updated[locale]}
+    assert in_the_source
+    assert not in_the_source - {(each.msgctxt, each.msgid, each.msgid_plural) for each in stored}
 
 
 @pytest.mark.parametrize("locale", LOCALES)

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from formbook.site.clubs.models import Club
+from formbook.site.clubs.models import Club, Game
 from tests.site.support import database
 
 
@@ -99,3 +99,11 @@ def test_an_officer_sets_the_clubs_language(north, officer):
     officer.post("/desk/clubs/north", settings | {"language": "es"})
     assert language(Client()) == "es"
     assert officer.post("/desk/clubs/north", settings | {"language": "xx"}).status_code == 422
+
+
+@pytest.mark.parametrize(("name", "shown"), [("Chess", "Schach"), ("Results", "Results")])
+def test_only_a_usual_games_name_is_translated(name, shown, game, north, officer):
+    Game.objects.filter(pk=game.pk).update(name=name)
+    german = {"Accept-Language": "de"}
+    assert f"Wertung: {shown}</h1>" in officer.get("/", headers=german).text
+    assert officer.get("/api/v1/games", headers=german).json()[0]["name"] == name

@@ -207,6 +207,15 @@ def test_the_game_is_the_one_named_or_the_only_one_played(club, api, played):
     assert played() == WIN
 
 
+def test_a_game_may_be_named_as_the_pages_translate_it(club, api, played):
+    Game(name="Chess").use(fb.Elo()).save()
+    for name, loser in (("Schach", "Bob"), ("Échecs", "Cy"), ("チェス", "Di")):
+        email = receive(raw_email(f"Game: {name}\nI beat {loser}")).email
+        assert (email.game.name, email.reason) == ("Chess", "")
+    Game(name="Schach").use(fb.Elo()).save()
+    assert receive(raw_email("Game: Schach\nI lost to Bob")).email.game.name == "Schach"
+
+
 def test_the_game_and_the_club_settle_each_other(club, game, north, south, api):
     chess = Game(name="Chess").use(fb.Elo())
     chess.save()

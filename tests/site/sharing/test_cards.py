@@ -117,6 +117,15 @@ def test_a_card_follows_a_result_a_correction_and_an_erasure(api, visitor, words
         assert "Annabel" not in words_on(f"{page}/card.png")
 
 
+def test_a_nights_card_tells_its_upset_once(api, words_on):
+    for _ in range(6):
+        play(api, "Ann", "Bob", date="2025-01-30", length=9)
+    play(api, "Bob", "Ann", date="2025-01-31")
+    words = words_on(f"{NIGHT}/card.png")
+    assert "The upset of the night" in words
+    assert words.count("Bob beat Ann") == 1
+
+
 def test_an_empty_table_and_an_unrated_player_have_cards(api, visitor):
     assert visitor.get("/card.png").status_code == 200
     play(api, "Ann", "Bob", rated=False, date="2025-01-31")

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.text import slugify
-from django.utils.translation import gettext
+from django.utils.translation import gettext, override, pgettext
 
 from formbook.names import fold
 from formbook.systems import system_named
@@ -106,6 +106,15 @@ class Game(Named):
     # These two decide what the form asks. A file's or a program's details are kept regardless.
     has_scores = models.BooleanField(default=True)
     home_side = models.CharField(max_length=5, choices=HomeSide, blank=True)
+
+    def __str__(self) -> str:
+        """Only the usual games' names are in the catalogues, so any other stays as it was typed."""
+        return pgettext("a game", self.name)
+
+    @property
+    def translated_names(self) -> set[str]:
+        """What the pages call it, in all the site's languages."""
+        return {override(code)(str)(self) for code, _ in settings.LANGUAGES}
 
     @cached_property
     def system(self) -> System:

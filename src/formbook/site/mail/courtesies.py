@@ -94,9 +94,8 @@ class _CourtesyCheck:
         return any(name.startswith(word) for name in self.own_names)
 
     def _is_chat(self, sentence: Verdict, text: str) -> bool:
-        if any(
-            has_heading(_plain(text), each.name) for each in (self.parser.game, self.parser.club)
-        ):
+        headings = (*self.parser.game.translated_names, self.parser.club.name)
+        if any(has_heading(_plain(text), name) for name in headings):
             return True
         return not (sentence.has_unknown_words or sentence.is_heading or self._others_in(text))
 

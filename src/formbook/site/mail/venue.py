@@ -51,7 +51,7 @@ def venue_of(message: Message, words: str, sender: Sender, player_index: PlayerI
     if not (clubs and games):
         return Venue(None, "", None, Reason.NOT_SET_UP)
     why, found = "", clubs
-    named_games = [game for game in games if len(games) > 1 and has_heading(words, game.name)]
+    named_games = _named_games(words, games) if len(games) > 1 else []
     if len(clubs) > 1:
         hosts = [club for club in clubs if set(named_games) <= set(club.games_among(games))]
         usual = _usual_clubs(sender, hosts, player_index) or _usual_clubs(
@@ -89,6 +89,13 @@ def venue_of(message: Message, words: str, sender: Sender, player_index: PlayerI
     if len(possible) != 1:
         return Venue(club, why, None, Reason.UNCLEAR_GAME)
     return Venue(club, why, possible[0], None)
+
+
+def _named_games(words: str, games: Sequence[Game]) -> list[Game]:
+    """A game's own name comes before another's translated one."""
+    return [game for game in games if has_heading(words, game.name)] or [
+        game for game in games if any(has_heading(words, name) for name in game.translated_names)
+    ]
 
 
 def has_heading(words: str, name: str) -> bool:

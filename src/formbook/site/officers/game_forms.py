@@ -30,7 +30,7 @@ def _option(title: str, about: str) -> str:
 
 
 def _game_choices() -> list[tuple[str, str]]:
-    return [(key, _option(game.name, game.about)) for key, game in USUAL_GAMES.items()]
+    return [(key, _option(str(game.name), game.about)) for key, game in USUAL_GAMES.items()]
 
 
 def _system_choices() -> list[tuple[str, str]]:
@@ -90,7 +90,7 @@ class WhichGameForm(NamedForm):
         if not self.cleaned_data["name"]:
             if kind == ANOTHER:
                 raise forms.ValidationError("Say what the game is called.")
-            self.cleaned_data["name"] = USUAL_GAMES[kind].name
+            self.cleaned_data["name"] = str(USUAL_GAMES[kind].name)
         return super().clean_name()
 
     def save(self, commit: bool = True) -> Any:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 
+from django.utils.functional import Promise
+from django.utils.translation import pgettext_lazy
+
 from formbook.site.clubs.models import Game
 
 ANOTHER = "another"
@@ -9,7 +12,8 @@ ANOTHER = "another"
 
 @dataclass(frozen=True)
 class UsualGame:
-    name: str
+    # A game that keeps this name is shown in each reader's language.
+    name: str | Promise
     about: str
     system: str = "elo"
     has_lengths: bool = False
@@ -24,24 +28,36 @@ _RACKETS = "Singles or doubles, with set scores. Rated by Elo."
 
 USUAL_GAMES = {
     "backgammon": UsualGame(
-        "Backgammon", "Matches to a length. Rated by FIBS.", "fibs", has_lengths=True
+        pgettext_lazy("a game", "Backgammon"),
+        "Matches to a length. Rated by FIBS.",
+        "fibs",
+        has_lengths=True,
     ),
     "chess": UsualGame(
-        "Chess",
+        pgettext_lazy("a game", "Chess"),
         "Draws, White and Black. Rated by Elo.",
         has_draws=True,
         has_scores=False,
         home_side=Game.HomeSide.WHITE,
     ),
-    "table-tennis": UsualGame("Table tennis", _RACKETS, has_teams=True),
-    "pool": UsualGame("Pool", "Singles or doubles, with frames. Rated by Elo.", has_teams=True),
-    "foosball": UsualGame(
-        "Foosball", "One or two a side, with goals. Rated by Weng-Lin.", "weng-lin", has_teams=True
+    "table-tennis": UsualGame(pgettext_lazy("a game", "Table tennis"), _RACKETS, has_teams=True),
+    "pool": UsualGame(
+        pgettext_lazy("a game", "Pool"),
+        "Singles or doubles, with frames. Rated by Elo.",
+        has_teams=True,
     ),
-    "padel": UsualGame("Padel", "Pairs, with set scores. Rated by Elo.", has_teams=True),
-    "tennis": UsualGame("Tennis", _RACKETS, has_teams=True),
+    "foosball": UsualGame(
+        pgettext_lazy("a game", "Foosball"),
+        "One or two a side, with goals. Rated by Weng-Lin.",
+        "weng-lin",
+        has_teams=True,
+    ),
+    "padel": UsualGame(
+        pgettext_lazy("a game", "Padel"), "Pairs, with set scores. Rated by Elo.", has_teams=True
+    ),
+    "tennis": UsualGame(pgettext_lazy("a game", "Tennis"), _RACKETS, has_teams=True),
     "board-games": UsualGame(
-        "Board games",
+        pgettext_lazy("a game", "Board games"),
         "Any number of players or teams, ranked. Rated by Weng-Lin.",
         "weng-lin",
         has_draws=True,

@@ -88,7 +88,9 @@ def night_card(request: HttpRequest, club: str, day: date) -> HttpResponse:
     found = night_or_404(scope, scope.club, day)
     count, *news = recap(scope.standings, scope.club, found)
     # On a quiet night, its last results fill the card.
-    latest = found.matches[: max(ROWS_IN_A_COLUMN - len(news), 0)]
+    upset = found.upset and found.upset.id
+    others = [match for match in found.matches[:ROWS_IN_A_COLUMN] if match.id != upset]
+    latest = others[: max(ROWS_IN_A_COLUMN - len(news), 0)]
     news += [f"{match.headline} {match.score_line}" for match in reversed(latest)]
     return picture(scope, Card(date_format(day), count, sentences=news))
 
