@@ -1,4 +1,4 @@
-"""What users stored with each release opens, whole."""
+"""What users stored with each release opens, whole, and its jobs can be undone."""
 
 from pathlib import Path
 from zipfile import ZipFile
@@ -18,21 +18,22 @@ _RENAMED = {
 
 _COMPARE = """
 import json
-from tests.site.stored.reading import what_is_there
+from tests.site.stored.reading import undo_every_job, what_is_there
 expected = json.loads(pathlib.Path({expected!r}).read_text())
 found = what_is_there(expected["token"])
-# A later release may have more tables.
+# A later release may have more tables, and more to show.
 rows, renamed = found["rows"], {renamed!r}
 found["rows"] = {{table: rows.get(renamed.get(table, table)) for table in expected["site"]["rows"]}}
-for part in found:
-    assert found[part] == expected["site"][part], (part, found[part])
+for part, kept in expected["site"].items():
+    assert found[part] == kept, (part, found[part])
+undo_every_job()
 """
 
 
 def assert_whole(installation, release):
+    assert installation.run("site", "check").code == 0
     installation.environment["PYTHONPATH"] = str(Path(__file__).parents[3])
     installation.python(_COMPARE.format(expected=str(release / "expected.json"), renamed=_RENAMED))
-    assert installation.run("site", "check").code == 0
 
 
 def test_a_release_is_kept():
