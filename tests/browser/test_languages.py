@@ -29,5 +29,5 @@ def test_the_televisions_headings_leave_room_for_names(phone, demo, language):
     page = phone(demo, locale=language, viewport={"width": 1280, "height": 720})
     page.goto("/events/2/screen")
     name = page.locator(".table tbody .name").first
-    name.evaluate("(cell) => cell.textContent = 'Alexandra Papadopoulos'")
+    name.evaluate("(cell) => cell.textContent = 'Eleni Papadopoulos'")
     assert not name.evaluate(_OVERFLOWS)
