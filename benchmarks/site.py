@@ -45,7 +45,8 @@ class Server:
         return content
 
     def table(self, turn: int) -> None:
-        self.ask("GET", "/clubs/bench")
+        # With a new address each time, the page cache can't answer.
+        self.ask("GET", f"/clubs/bench?turn={turn}")
 
     def player(self, turn: int) -> None:
         self.ask("GET", f"/players/{turn + 1}")

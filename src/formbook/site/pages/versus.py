@@ -1,5 +1,7 @@
 """Two players, head to head."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
@@ -19,6 +21,10 @@ class LengthForm(forms.Form):
 @require_safe
 def versus(request: HttpRequest) -> HttpResponse:
     scope = scope_of(request).choose()
+    if scope.is_published:
+        # There are thousands of these, and none has the form.
+        first, second = (int(request.GET[side]) for side in "ab")
+        return _pair_page(request, first, second, scope.usual_length)
     (box_a, a), (box_b, b) = (NameBox.chosen(request.GET, side, scope) for side in "ab")
     if a is not None and a == b:
         box_b.error, b = _("Choose two different players."), None
@@ -26,8 +32,13 @@ def versus(request: HttpRequest) -> HttpResponse:
     context = {"form": form, "boxes": [(_("Player"), box_a), (_("Opponent"), box_b)]}
     if a is None or b is None or not form.is_valid():
         return game_page(request, "pages/versus.html", 200, **context)
-    careers = scope.career(a), scope.career(b)
-    stakes = head_to_head(scope.standings, a, b, form.cleaned_data["length"])
+    return _pair_page(request, a, b, form.cleaned_data["length"], **context)
+
+
+def _pair_page(request: HttpRequest, a: int, b: int, length: int, **context: Any) -> HttpResponse:
+    scope = scope_of(request)
+    own, other = careers = scope.career(a), scope.career(b)
+    stakes = head_to_head(scope.standings, own.id, other.id, length)
     return game_page(
         request,
         "pages/versus.html",
@@ -35,9 +46,12 @@ def versus(request: HttpRequest) -> HttpResponse:
             (career, scope.standings.rating(career.id), stake)
             for career, stake in zip(careers, stakes, strict=True)
         ],
-        player=careers[0].name,
-        opponent=careers[1].name,
-        record=careers[0].record_against(b),
-        page=page_of(request, careers[0].meetings(b), 25),
-        **context,  # type: ignore[arg-type]
+        title=_("%(player)s v %(opponent)s") % {"player": own.name, "opponent": other.name},
+        player=own.name,
+        opponent=other.name,
+        length=length,
+        share=round(100 * stakes[0].expected),
+        record=own.record_against(other.id),
+        page=page_of(request, own.meetings(other.id), 25),
+        **context,
     )
