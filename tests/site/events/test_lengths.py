@@ -57,3 +57,10 @@ def test_the_form_as_it_starts_does_not_double_a_match_of_another_length(member)
     reply = send(member, filled_in(id_of("Ann"), id_of("Bob"), length=starting_length(member)))
     assert "Is this the same match, or another?" in reply.text
     assert counted() == 1
+
+
+def test_no_link_to_an_event_pushes_the_question_off_a_phone(member):
+    cup = Night("knockout", 4)
+    cup.win("Ann", "Di")
+    assert "see your match" in member.get("/clubs/north/report").text
+    assert "see your match" not in send(member, filled_in(id_of("Ann"), id_of("Di"))).text
