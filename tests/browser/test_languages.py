@@ -17,8 +17,9 @@ def test_the_menu_and_a_lessons_table_fit_a_phone(phone, demo, language):
         page.set_viewport_size({"width": width, "height": 640})
         tops = page.locator(".masthead nav a").evaluate_all(_TOPS)
         assert tops == tops[:1] * 5, width
-    page.goto("/explained")
     page.set_viewport_size(NARROW)
+    assert not page.locator(".tabs a").first.evaluate(_OVERFLOWS)
+    page.goto("/explained")
     table = page.locator("#update-shown")
     assert broken_words(page, " ".join(table.locator("tbody th").all_inner_texts()).split()) == []
     assert not table.locator("..").evaluate(_OVERFLOWS)

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 import pytest
 
 from formbook.errors import InputError
-from formbook.site.backups.second_folder import copy_if_due
+from formbook.site.backups.second_folder import copy_if_due, last_copy
 from tests.site.mail.servers import eventually
 from tests.site.officers.steps import said
 from tests.site.processes import Server
@@ -85,6 +85,15 @@ def test_the_desk_says_when_a_copy_was_made_or_failed(admin, officer, place):
     copy_if_due()
     assert "failed" not in said(admin.get("/desk"))
     assert len(copies_with("North", place)) == 1
+
+
+def test_a_missing_folder_is_noted_even_before_set_up(db, place):
+    copy_if_due()
+    assert list(place.iterdir()) == []
+    place.rmdir()
+    with pytest.raises(InputError):
+        copy_if_due()
+    assert "is not there" in last_copy().cause
 
 
 @pytest.mark.parametrize(

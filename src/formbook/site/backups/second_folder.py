@@ -46,7 +46,10 @@ def last_copy() -> LastCopy | None:
 
 def copy_if_due(*, is_stopping: bool = False) -> None:
     """Make or renew today's copy, and then delete those that have expired."""
-    if settings.BACKUP_TO is None or not has_site_data():
+    if settings.BACKUP_TO is None:
+        return
+    # There is nothing to copy before set-up, but the desk must then know of a missing folder.
+    if not has_site_data() and settings.BACKUP_TO.is_dir():
         return
     with file_lock(settings.FOLDER.path / "copy-lock"):
         last = last_copy()
