@@ -109,3 +109,13 @@ def test_rated_and_deleted_side_by_side():
     lines = ("winner,loser,rated,deleted", "Ann,Bob,yes,no", "Ann,Cy,no,no", "Ann,Di,yes,yes")
     assert told(read(*lines)) == ["Ann > Bob"]
     assert len(read(*lines, columns={"rated": None})) == 3
+
+
+def test_the_ranks_that_two_sides_hold_are_not_first_and_second_place():
+    lines = (
+        "rank1,ringname1,result1,win1,win2,rank2,ringname2,result2",
+        "M3e,Ann,0-1 (5-10),0,1,M2w,Bob,1-0 (8-4-3)",
+        "M1e,Cy,1-0 (7-8),1,0,M1w,Di,0-1 (9-6)",
+    )
+    assert told(answered(lines, "Bob beat Ann")) == ["Bob > Ann", "Cy > Di"]
+    assert told(read("rank 1,rank 2,venue", "Ann,Bob,Hull")) == ["Ann > Bob"]

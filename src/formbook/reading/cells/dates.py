@@ -31,7 +31,7 @@ _LOOSE_TIME = r"^(\d{8}|\d+[-/.]\d+[-/.]\d+)[t_ -](\d\d?)[-_.h]?(\d\d)[-_]?(\d\d
 _MACHINE_TIME = r"^\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d(\.\d+)?(Z|[-+]\d\d:?\d\d)?$"
 # Nothing, or a date that lacks its day or its year.
 _PARTIAL = (
-    r"^(?:[-? ]*|n/?a|nat|unknown|tb[ad]|.*\?\?.*|\d{4}(?:[-/.]\d\d?)?|\d\d?[/.]\d\d?\.?"
+    r"^(?:[-? ]*|n/?a|nat|unknown|tb[ad]|.*\?\?.*|\d{4}(?:[-/.]\d\d?)?|\d\d?[-/.]\d\d?\.?"
     rf"|\D*\d*\D*(?:{'|'.join(_MONTHS)})\D*|\D*(?:{'|'.join(_MONTHS)})\D*\d+\D*)$"
 )
 # Spreadsheets count days from here, and 1927 to 2119 have five digits that start with 1 to 7.

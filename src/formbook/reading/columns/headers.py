@@ -41,6 +41,10 @@ _LOWEST_WINS = re.compile(
     "(?:finish|race|chip|gun|net|elapsed|lap)?time|elapsed|sec(?:ond)?s|strokes"
     "|zeit|temps|tiempo|tempo|tijd"
 )
+_FIGURE = "(?i:score|points|pts|place|rank|total)"
+_WHAT_FIGURE = re.compile(
+    rf"^{_FIGURE}[ _.:-]+|(?:['’]s)?(?:[ _.-]+|(?<=[a-z])(?=[A-Z]))\(?{_FIGURE}\)?$"
+)
 # Such a length is how long the match took.
 _IN_UNITS_OF_TIME = re.compile(
     r"(?i)length.*[(\[] ?(?:min\w*|sec\w*|h(?:ou)?rs?|[hms]|[hms]+:\w+)\b"
@@ -65,6 +69,11 @@ def marks_void(header: str) -> bool:
 
 def is_won_by_lowest(header: str) -> bool:
     return bool(_LOWEST_WINS.fullmatch("".join(words_of(header))))
+
+
+def player_over(header: str) -> str:
+    """Whose column of figures it is: Ann's, under "Ann", "Ann's score" or "points_Ann"."""
+    return _WHAT_FIGURE.sub("", header) or header
 
 
 def role_of(header: str) -> str:
@@ -150,7 +159,8 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     if scores := others.intersection(SCORE_WORDS):
         return Meaning("side-score", side, min(map(SCORE_WORDS.index, scores)), part)
     if others & _RESULT_WORDS:
-        return Meaning("side-result", side, part=part)
+        # Beside "win 1", "result 1" may be a record so far.
+        return Meaning("side-result", side, int("result" in others), part)
     if others & _PLACE_WORDS:
         return Meaning("side-place", side, part=part)
     # "Player 1 team" is the club that they played for.

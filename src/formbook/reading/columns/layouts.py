@@ -24,18 +24,30 @@ _DECIDER = re.compile(
 
 
 def _in_known_words(headers: Sequence[str], given: dict[str, list[int]]) -> list[str]:
-    """Where the sides are "deck 1" and "deck 2", "winning deck" is read as "winning player"."""
-    sides = next(
-        ([given[role] for role in pair] for pair in PAIRS if all(map(given.get, pair))), []
-    )
-    words = [words_of(headers[side[0]]) for side in sides] or [(), ()]
-    nouns = set(words[0]).intersection(words[1]) - NAME_WORDS
+    """The sides' headers teach the words in the others.
+
+    Beside "deck 1" and "deck 2", "winning deck" is read as "winning player". Beside "east" and
+    "west", "east points" is read as "home points", or whichever role that side has.
+    """
+    pair = next((pair for pair in PAIRS if all(map(given.get, pair))), None)
+    if pair is None:
+        return list(headers)
+    first, second = (set(words_of(headers[given[role][0]])) - NAME_WORDS for role in pair)
+    taught = dict.fromkeys(first & second, "player")
+    own = [[*map(_stem, words)] for words in (first - second, second - first)]
+    is_told_apart = [*map(len, own)] == [1, 1] and own[0] != own[1]
+    sides = {stems[0]: role for stems, role in zip(own, pair, strict=True) if is_told_apart}
 
     def known(header: str) -> str:
-        said = " ".join("player" if word in nouns else word for word in words_of(header))
+        said = " ".join(taught.get(word, sides.get(_stem(word), word)) for word in words_of(header))
         return said if not role_of(header) and role_of(said).startswith("side") else header
 
-    return list(map(known, headers) if nouns else headers)
+    return list(map(known, headers))
+
+
+def _stem(word: str) -> str:
+    """Without the ending that changes with the noun, as in "domowa" and "domowe"."""
+    return word[:-1] if len(word) > 4 else word
 
 
 class Finder:
@@ -292,6 +304,9 @@ class Finder:
             a, b = results
         elif results[0] and not results[1] and "result" not in self.given:
             outcome.setdefault("result", results[0][:1])
+        elif a and not b and not outcome and "wins" in self.words(a[0]):
+            # With no count for the other side, "player 1 wins" is a yes or no.
+            outcome = {} if {"result", "score-a"} & self.given.keys() else {"result": a[:1]}
         return outcome | ({"score-a": a, "score-b": b} if a and len(a) == len(b) else {})
 
     def sides_given(self, pair: tuple[str, str]) -> int:

@@ -92,7 +92,8 @@ def _of_text(
         return [record]
     if is_json(data):
         return json_sheets(data, name, find_header)
-    is_headed = top.header.rows and sum(map(bool, map(role_of, top.header.titles))) > 1
+    is_a_grid = len(top.header.titles) > 2 and top.rows_of_usual_width == len(top.rows)
+    is_headed = top.header.rows and sum(map(bool, map(role_of, top.header.titles))) + is_a_grid > 1
     if top.usable or (is_headed and not top.header.doubtful) or not of_results:
         return text_sheets(data, top, name, find_header)
     # It takes a while to import.

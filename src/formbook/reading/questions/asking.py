@@ -18,6 +18,7 @@ from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records, marked_pairs
 from formbook.reading.columns.headers import role_of
+from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.layouts import SIDE_BY_SIDE
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
@@ -72,8 +73,8 @@ def plain_reading(sheet: Sheet, options: Options, cause: str) -> Options:
         more = [_SOMEONE_ELSE] * others
         if not is_settled:
             _ask_for_the_owner(contents, options, more)
-        if len(found) == 1 and not is_settled and _is_plain(contents, found[0][0], found[0][1][0]):
-            return _with(options, found[0][1][0].sets)
+        if not is_settled and (plain := _plain_one(contents, found)):
+            return _with(options, plain.sets)
         if found:
             raise _question(contents, options, found, more, _how_to_name(sheet))
     if is_turned_down or not (is_settled or has_records(sheet.headers)):
@@ -156,21 +157,48 @@ def _distinct(trials: list[Trial | None]) -> list[Trial]:
     return list(found.values())[:_MOST_ANSWERS]
 
 
+def _plain_one(contents: Contents, found: list[tuple[Candidate, list[Trial]]]) -> Trial | None:
+    """A reading that the file states, if whatever else could name two sides names the same."""
+    sided = [(who, some[0]) for who, some in found if who.pair or "fixture" in who.roles]
+    plain = next((trial for who, trial in sided if _is_plain(contents, who, trial)), None)
+    if plain is None or any(len(who.roles.get("players", ())) > 1 for who, _ in found):
+        return None
+
+    def players(trial: Trial) -> set[str]:
+        return set(trial.table.matches.names.keys)
+
+    return plain if all(players(trial) == players(plain) for _, trial in sided) else None
+
+
 def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
-    """Only these two columns can be the sides, and the file itself says how to read its outcome."""
+    """The file itself says that these are two sides, and how to read their outcome."""
     layout, roles = trial.table.layout, trial.candidate.roles
+    is_by_headers = roles == who.roles
     if "fixture" in roles:
         is_versus = re.search(r"(?i)\svs?\.?\s", contents.sheet.first(roles["fixture"][0]))
-        return bool(is_versus) and roles == who.roles
-    if not who.pair or len(layout.named) != 2:
+        return bool(is_versus) and is_by_headers
+    if len(layout.named) != 2:
         return False
-    is_named = "winner" in layout.detected and contents.echoes(layout["winner"], layout.named)
-    if not is_named and {contents.kinds[at] for at in layout.named} != {"name"}:
+    if "winner" in layout.detected and contents.echoes(layout["winner"], layout.named):
+        return is_by_headers
+    if {contents.kinds[at] for at in layout.named} != {"name"}:
         return False
     between = range(min(layout.named) + 1, max(layout.named))
     if contents.of_kind("scores") == list(between) == layout.roles.get("score"):
         return not trial.candidate.sets
-    return roles == who.roles and (who.is_marked or is_named)
+    return is_by_headers and (who.is_marked or _scores_say_whose(contents, layout))
+
+
+def _scores_say_whose(contents: Contents, layout: Layout) -> bool:
+    """Each side's score is headed by that side's word, or a score such as 3-1 follows rivals."""
+    if layout.scores:
+        own = [contents.words(at) for at in layout.named]
+        return all(
+            any(word[:4] == other[:4] for word in mine - theirs for other in contents.words(at))
+            for mine, theirs, (at, *_) in zip(own, own[::-1], layout.scores, strict=True)
+        )
+    at = next((layout[role] for role in ("result", "score") if role in layout), None)
+    return at is not None and contents.kinds[at] == "scores" and bool(contents.pools(layout.named))
 
 
 def _question(

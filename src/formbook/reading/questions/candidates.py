@@ -15,7 +15,7 @@ from formbook.reading.cells.values import DRAW_WORDS, ORDINAL, TIME, is_result
 from formbook.reading.columns.choosing import figures_beside_names
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records, marked_pairs
-from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest, role_of
+from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest, player_over, role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.reshaping import ROUND
 from formbook.reading.columns.roles import PAIRS
@@ -26,7 +26,7 @@ from formbook.wording import listing
 Roles = dict[str, list[int]]
 
 _NOT_SCORES, _OUTCOMES = (set(phrases("headers", key)) for key in ("not-scores", "outcomes"))
-_MOST_PAIRED = 10
+_MOST_PAIRED, _BEFORE_SCORE_PADS = 10, 4
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,9 @@ def who_played(contents: Contents, given: Roles) -> list[Candidate]:
     if not any(one.pair and one.is_marked for one in found):
         players = finder.columns("player")[:1] + finder.columns("team")
         players = players or _names(contents)[:_MOST_PAIRED]
-        found += (*_row_by_row(contents, players, finder.columns("match")), *_score_pads(contents))
+        found += _row_by_row(contents, players, finder.columns("match"))
+        # Only the first few are tried, and nothing else in the list could offer these.
+        found[_BEFORE_SCORE_PADS:_BEFORE_SCORE_PADS] = _score_pads(contents)
     return _each_once(found)
 
 
@@ -224,6 +226,9 @@ def _score_pads(contents: Contents) -> Iterator[Candidate]:
     ]
     columns = [at for at in places or contents.figures if may_be_a_name(contents.headers[at])]
     columns = [at for at in columns if not _NOT_SCORES & contents.words(at)]
+    # Under "Ann score" and "Bob score", other figures are no players'.
+    said = [at for at in contents.figures if player_over(title := contents.headers[at]) != title]
+    columns = said if len(set(said).intersection(columns)) > 1 else columns
     if len(columns) > 1 and not {"player", "team"} & set(map(role_of, contents.headers)):
         rule = f"each player has a column, as {_titles(contents, columns)} do, and the"
         yield Candidate({"score": columns}, f"{rule} highest score wins")
@@ -290,7 +295,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
         for sides in permutations(who.roles.values()):
             roles: Roles = {"winner": sides[0], "loser": sides[1], "a": [], "b": []}
             yield Candidate(roles, f"the winner is always under {_titles(contents, sides[0])}")
-    yield from _by_codes(contents, [at for at in free if at not in hinted])
+    others = [at for at in free if at not in hinted and not _NOT_SCORES & contents.words(at)]
+    yield from _by_codes(contents, others)
     for at in figures:
         if any(cell.startswith("-") for cell in contents.values[at]):
             yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")

@@ -24,6 +24,8 @@ _BYSTANDER = re.compile(
     r"(?i)ref|umpire|schieds|arbit|report|enter|submit|record|by\b|witness|judge|venue|host"
 )
 _PARTNERS = r"\w ?[&+/;] ?\w|\w \w+, ?\w+ \w"
+# The slashes in a path or a link part no players.
+_ADDRESS = r"^(?:\.{0,2}/|\w+://)[^&+;,]*$|^[^\s&+;,]+\.[a-z]\w{1,3}$"
 _MOST_ROWS_LOOKED_AT = 1000
 
 
@@ -35,6 +37,10 @@ def why_these_are_not_the_players(table: Table) -> str | None:
         is_keyless = "match" not in layout and table.options.is_open("match")
         has_others = is_keyless and _more_players(table)
         return "these columns don't say who played whom." if has_others else None
+    # "Rank 1" may head the winner's name, or the rank that side 1 holds.
+    role = role_of(sheet.headers[layout["ranking"]]) if "ranking" in layout.detected else ""
+    if role == "side-place" and marked_pairs(sheet.headers, table.like_players):
+        return f"{sheet.title(layout['ranking'])} may hold no players."
     kinds = [sheet.kind(side[0]) for side in layout.sides]
     is_given = (
         not layout.detected.intersection(layout.pair) or max(layout.named) >= MOST_SAMPLED_COLUMNS
@@ -131,6 +137,8 @@ def two_names_for_one(table: Table) -> Ambiguous | None:
 def several_names_in_a_cell(table: Table) -> Ambiguous | None:
     sheet, layout, options, names = table.sheet, table.layout, table.options, table.matches.names
     if options.groups or options.exact_names or not sheet.is_table or not layout.sides:
+        return None
+    if names.shown.str.contains(_ADDRESS).all():
         return None
     is_ranked = "ranking" in layout
     joins = team_joins(names.shown, fewest=1 if is_ranked else 2)

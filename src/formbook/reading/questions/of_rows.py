@@ -10,6 +10,7 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.reading.ambiguous import Ambiguous, answer, either
 from formbook.reading.cells import values as cells
+from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import checked_roles
 from formbook.reading.columns.words import words_of
 from formbook.reading.questions.wording import columns_for
@@ -113,13 +114,24 @@ def told_from_both_sides(table: Table) -> Ambiguous | None:
             twice = mirror_images(table.sides, table.results, table.facts, among)
             if not (is_in_doubt := twice.sum() >= 0.45 * among.sum()):
                 break
-        is_in_doubt &= len(table.matches.names) > 2
+        is_in_doubt &= len(table.matches.names) > 2 and not _numbers_each_game(table)
     if twice is None or not is_in_doubt:
         return None
     return sheet.ask(
         f"{sheet.says(int(np.argmax(twice)), layout.used)} An earlier row says the same from the "
         "other side. Are they one match?",
         *either("mirrored", "Yes, so count such rows once", "No, each row is a match"),
+    )
+
+
+def _numbers_each_game(table: Table) -> bool:
+    """Sides that swap colours look like mirror images, but each of their games has its number."""
+    sheet, rows = table.sheet, np.flatnonzero(table.kept)
+    a, b = (side[0][rows] for side in table.sides)
+    pairs = pl.DataFrame({"low": np.minimum(a, b), "high": np.maximum(a, b)})
+    keys = (at for at in table.unused if role_of(sheet.headers[at]) == "match")
+    return "winner" in table.stated and any(
+        pairs.with_columns(key=sheet.distinct(at)[0][rows]).is_unique().all() for at in keys
     )
 
 

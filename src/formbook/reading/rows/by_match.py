@@ -10,6 +10,7 @@ import polars as pl
 from formbook.matches import Array, Matches
 from formbook.names import Names
 from formbook.reading.cells.lists import JOINS, listed, members, team_joins, teams
+from formbook.reading.columns.headers import player_over
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import NoLayoutError
 from formbook.reading.options import Groups, Options
@@ -174,7 +175,7 @@ def skip_other_rows(
 
 def _present(sheet: Sheet, column: int) -> pl.Series:
     """The column's header, on the rows that have something under it."""
-    names = pl.Series([sheet.headers[column], None])
+    names = pl.Series([player_over(sheet.headers[column]), None])
     return names.gather(np.isnan(sheet.numbers(column)).view(np.uint8))
 
 

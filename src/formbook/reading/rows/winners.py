@@ -30,6 +30,8 @@ _WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITE
 # Before or after a side, as in "Sieg Gast" and "Heimsieg".
 _WON = "|".join(word for word in phrases("cells", "win") if len(word) > 3 or word >= "\u0e00")
 _A_WIN_FOR = re.compile(rf"^(?:{_WON}) |(?<=.)(?:{_WON})$")
+# Before or after a side, as in "3-0 Aff" and "Home (2-1)".
+_A_SCORE = re.compile(r"^\d+[-–:]\d+\s+(?=\w)|(?<=\w)\s+\(?\d+[-–:]\d+\)?$")
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -65,7 +67,7 @@ def results_from_winners(
 
     def by_word(text: str) -> float:
         # In Go, B+R and W+3.5 say by how much.
-        text = re.sub(r"(?<=^[bw])\+.*", "", text)
+        text = _A_SCORE.sub("", re.sub(r"(?<=^[bw])\+.*", "", text))
         word = "".join(words_of(_A_WIN_FOR.sub("", text).removesuffix(".0")))
         if word in words[0] or word in words[1]:
             return float(word in words[0])

@@ -1,0 +1,84 @@
+"""Headers that the reader doesn't know, in files that still say who won."""
+
+import pytest
+
+from tests.reading.support import answered, question, read, told
+
+_RESULTS = ["Ann > Bob", "Cy > Bob", "Ann = Cy"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "north,south,north points,south points",
+        "echipa_nordica,echipa_sudica,goluri_nordice,goluri_sudice",
+    ],
+)
+def test_the_sides_own_words_say_whose_scores_they_are(header):
+    assert told(read(header, "Ann,Bob,3,1", "Bob,Cy,0,2", "Cy,Ann,1,1")) == _RESULTS
+
+
+def test_scores_follow_their_words_and_not_their_order():
+    lines = ("north,south,south points,north points", "Ann,Bob,1,3", "Bob,Cy,2,0", "Cy,Ann,1,1")
+    assert told(read(*lines)) == _RESULTS
+
+
+def test_figures_that_are_not_called_scores_are_asked_about():
+    lines = ("north,south,north foo,south foo", "Ann,Bob,3,1", "Bob,Cy,0,2", "Cy,Ann,1,1")
+    assert question(*lines).answers
+
+
+def test_a_score_after_the_only_two_columns_of_rivals():
+    assert told(read("pip,pop,score", "Ann,Bob,3-1", "Bob,Cy,0-2", "Cy,Ann,1-1")) == _RESULTS
+
+
+def test_two_ways_to_name_the_same_sides_are_one_reading():
+    rows = ("Ann vs Bob,3-1,Ann,Bob", "Bob vs Cy,0-2,Bob,Cy", "Cy vs Ann,1-1,Cy,Ann")
+    assert told(read("title,result,pip,pop", *rows)) == _RESULTS
+
+
+def test_two_pairs_of_columns_with_different_names_are_asked_about():
+    rows = ("Ann,Bob,Elves,Orcs,3-1", "Bob,Cy,Orcs,Imps,0-2", "Cy,Ann,Imps,Elves,1-1")
+    assert question("pip,pop,fizz,buzz,score", *rows).answers
+
+
+def test_a_yes_or_no_for_the_first_side():
+    lines = ("clip1,clip2,clip1 wins", "Ann,Bob,True", "Bob,Cy,False")
+    assert told(read(*lines)) == _RESULTS[:2]
+
+
+def test_a_side_beside_its_score():
+    lines = ("Aff,Neg,Win", "Ann,Bob,3-0 AFF", "Bob,Cy,2-1 NEG", "Cy,Ann,Neg (2-1)")
+    matches = read(*lines, columns={"a": "Aff", "b": "Neg"})
+    assert told(matches) == ["Ann > Bob", "Cy > Bob", "Ann > Cy"]
+
+
+def test_sets_with_slashes_are_offered_as_scores():
+    lines = ("09/21/16,Ann,Bob,3/1", "09/22/16,Bob,Cy,2/3", "09/23/16,Cy,Ann,0/3")
+    assert told(answered(lines, "the higher score")) == ["Ann > Bob", "Cy > Bob", "Ann > Cy"]
+
+
+@pytest.mark.parametrize("form", ["{}Score", "{}'s points", "pts_{}"])
+def test_a_player_named_over_their_scores(form):
+    header = ",".join(["turns", *map(form.format, ("Ann", "Bob", "Victor"))])
+    matches = answered((header, "9,61,70,55", "12,80,,91"), "the highest score")
+    assert told(matches) == ["Bob > Ann > Victor", "Victor > Ann"]
+
+
+def test_a_day_without_its_year_keeps_the_order():
+    assert told(read("winner,loser,date", "Ann,Bob,10-12", "Cy,Bob,10-11")) == _RESULTS[:2]
+
+
+def test_paths_are_not_teams():
+    rows = ("/u/ann,/u/bob", "/u/cy,/u/bob", "/u/ann,/u/cy")
+    assert told(read("winner,loser", *rows))[0] == "/u/ann > /u/bob"
+
+
+def test_numbered_games_with_sides_swapped_are_no_mirror_images():
+    rows = [
+        f"{number},{pair},{winner}"
+        for winner, pairs in (("Ann", ("Ann,Bob", "Bob,Ann")), ("Cy", ("Bob,Cy", "Cy,Bob")))
+        for number, pair in enumerate(pairs * 2, 1)
+    ]
+    assert len(read("game,player 1,player 2,winner", *rows)) == 8
+    assert "one match?" in question("row,player 1,player 2,winner", *rows).question
