@@ -82,3 +82,19 @@ def test_numbered_games_with_sides_swapped_are_no_mirror_images():
     ]
     assert len(read("game,player 1,player 2,winner", *rows)) == 8
     assert "one match?" in question("row,player 1,player 2,winner", *rows).question
+
+
+def test_teams_under_numbered_headers():
+    lines = ("id,q1,q2,q3,z1,z2,z3", "7,Ann,Bob,Cy,Di,Ed,Flo", "9,Ann,Di,Gus,Bob,Ed,Hal")
+    matches = answered(lines, "Ann & Bob & Cy against", "Ann & Bob & Cy beat Di & Ed & Flo")
+    assert told(matches) == ["Ann+Bob+Cy > Di+Ed+Flo", "Ann+Di+Gus > Bob+Ed+Hal"]
+
+
+def test_colons_between_many_cells():
+    lines = ("20260321:Hull:Ann:Bob:4:2", "20260322:York:Bob:Cy:0:1", "20260323:Bath:Cy:Ann:1:1")
+    assert told(answered(lines, "Ann against Bob", "the higher score under column 5")) == _RESULTS
+
+
+def test_empty_columns_are_not_the_sides():
+    lines = ("opponent,home,away,outcome", "Bob,,,win", "Cy,,,loss")
+    assert told(answered(lines, "One player's")) == ["Me > Bob", "Cy > Me"]

@@ -22,8 +22,9 @@ from formbook.reading.options import Options
 from formbook.reading.sheet import HeaderFinder, Sheet
 
 _OFTEN_SOMETHING_ELSE = (".txt", ".json")
-# Scores and times hold a colon, so that one needs a header to vouch for it.
 _RARE_SEPARATORS = ("::", "~", "^", "¦", "│", "§", " : ", ":")
+# Scores and times hold colons, and a blank cell between two makes "::". A header vouches for them.
+_MOST_CELLS_BY_CHANCE = {b":": 4, b" : ": 4, b"::": 2}
 _PARQUET_MAGIC = b"PAR1"
 _OTHER_KINDS = {
     rb"%PDF": "a PDF document",
@@ -108,7 +109,7 @@ def _of_text(
     for mark, split in marked.items():
         # Beside a commoner separator, the mark may be part of a name.
         is_regular = 2 * (split.rows_of_usual_width - top.rows_of_usual_width) >= len(split.rows)
-        is_plain = is_regular and mark.strip() != b":"
+        is_plain = is_regular and len(split.header.titles) > _MOST_CELLS_BY_CHANCE.get(mark, 0)
         if split.separator == "\t" and (split.finds_header or is_plain):
             return text_sheets(data.replace(mark, b"\t"), split, name, find_header)
     for gap in (WIDE_SPACE, ANY_SPACE):

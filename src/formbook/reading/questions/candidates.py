@@ -150,6 +150,7 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
     for a, b, roles in marked:
         if not any(a in group and len(group) > 2 for group in groups):
             yield _two_sides(contents, [a], [b], roles, is_marked=True)
+    yield from _numbered_teams(contents, names)
     for group in groups:
         half, titles = len(group) // 2, _titles(contents, group)
         if len(group) == 2:
@@ -161,6 +162,17 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
             yield Candidate({"players": group}, f"{titles} each played for themselves")
         if len(group) == 3:
             yield from (_two_sides(contents, [a], [b]) for a, b in combinations(group, 2))
+
+
+def _numbered_teams(contents: Contents, names: list[int]) -> Iterator[Candidate]:
+    """Two runs of headers that differ only in their numbers, such as w1 to w4 and l1 to l4."""
+    stems = {at: re.sub(r"\d+", "#", contents.headers[at]) for at in names}
+    runs = [[at for at in names if stems[at] == stem] for stem in dict.fromkeys(stems.values())]
+    teams = [run for run in runs if len(run) > 1 and "#" in stems[run[0]]]
+    for a, b in combinations(teams[:_MOST_PAIRED], 2):
+        ours, theirs = ({name for at in team for name in contents.values[at]} for team in (a, b))
+        if len(a) == len(b) and ours & theirs:
+            yield _two_sides(contents, a, b)
 
 
 def _vouched_for(contents: Contents, a: int, b: int) -> Iterator[Candidate]:

@@ -31,8 +31,11 @@ _MOST_ROWS_LOOKED_AT = 1000
 
 def why_these_are_not_the_players(table: Table) -> str | None:
     sheet, layout = table.sheet, table.layout
-    if not sheet.is_table or layout.is_ours or layout.names_in_header or not len(table.matches):
+    if not sheet.is_table or layout.is_ours or layout.names_in_header:
         return None
+    if not len(table.matches):
+        is_empty = not any(map(sheet.first, layout.named)) and layout.pair and table.like_players
+        return f"{sheet.title(layout.named[0])} holds no names." if is_empty else None
     if not layout.sides:
         is_keyless = "match" not in layout and table.options.is_open("match")
         has_others = is_keyless and _more_players(table)
