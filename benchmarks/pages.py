@@ -89,9 +89,7 @@ def first_views(servers: list[Server], clock: Clock) -> Iterator[Finding]:
         turns = [[after_a_write(server, path, turn) for server in servers] for turn in own]
         ours, theirs = map(median, zip(*turns, strict=True))
         work, against = f"The first {page} after a write", f"the release, {theirs * 1e3:.1f} ms"
-        # The API has no template to trim, so it must only be no slower.
-        goal = 1 if path.startswith("/api") else 0.5
-        yield Finding(work, f"{ours * 1e3:.1f} ms", against, ours / theirs, at_most=goal)
+        yield Finding(work, f"{ours * 1e3:.1f} ms", against, ours / theirs, at_most=0.5)
 
 
 def publishing(sites: list[Site], night: pl.DataFrame, clock: Clock) -> Iterator[Finding]:
