@@ -148,11 +148,12 @@ def test_reporting_by_keyboard(new_member):
     follow(member, "Report another")
     first, second, *_ = side(member, "Winner").locator(".players label").all_inner_texts()
     skip_masthead = ["Tab", "Enter"]
-    past_last_report = ["Tab"]
-    next_length = ["Tab", "ArrowRight"]
+    past_links = ["Tab", "Tab"]
+    # The demo has an event running, so its length is chosen at first. It stands after 11 and 9.
+    seven = ["Tab", "Tab", *["ArrowLeft"] * 3]
     first_winner = ["Tab", "Tab", "Space"]
     second_loser = ["Tab", "Tab", "ArrowRight"]
-    for key in skip_masthead + past_last_report + next_length + first_winner + second_loser:
+    for key in skip_masthead + past_links + seven + first_winner + second_loser:
         member.keyboard.press(key)
     member.keyboard.press("Enter")
     expect(member.get_by_role("main")).to_contain_text("a match to 7")

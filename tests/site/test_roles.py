@@ -55,7 +55,9 @@ def test_a_role_may_do_what_is_its_due_and_no_more(role, things, admin, request)
             assert is_refused(reply), call
         if call.method == "GET" or role not in call.allowed:
             assert not changed, call
-        elif call.route not in ("sign-out", "me", "language"):
+        elif call.route in ("me", "language") or "mine" in call.data:
+            assert reply.cookies, call
+        elif call.route != "sign-out":
             assert changed, call
 
 

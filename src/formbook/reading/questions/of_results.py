@@ -189,9 +189,10 @@ def owners_result(table: Table) -> Ambiguous | None:
     if list(table.stated)[:1] != ["result"] or "result" not in layout.detected or layout.scores:
         return None
     played = np.bincount(matches.players, minlength=1)
-    owner = int(played.argmax())
-    if table.options.owner or played[owner] < len(matches) or np.count_nonzero(played) < 4:
+    if table.options.owner or not 1 < len(matches) <= played.max() or np.count_nonzero(played) < 4:
         return None
+    # Players are numbered in no fixed order, so of two partners the first to be seated is taken.
+    owner = int(matches.players[played[matches.players].argmax()])
     second = np.any([seat == owner for seat in table.sides[not layout.away_first]], axis=0)
     rows = second & table.kept & (table.results != 0.5) & is_worded(sheet, layout["result"])
     if not rows.any() or layout.has_opponents(sheet.headers):

@@ -25,7 +25,7 @@ def player_mark(shown: ShownEvent, player: int | None) -> str:
 
 
 def _mark(state: object) -> str:
-    return f"{crc32(repr(state).encode()):x}"
+    return f"{crc32(repr(state).encode()):08x}"
 
 
 @require_safe
