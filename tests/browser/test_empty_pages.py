@@ -48,7 +48,7 @@ def upload_table(page, text):
     page.get_by_label("File").set_input_files(
         {"name": "table.csv", "mimeType": "text/csv", "buffer": text.encode()}
     )
-    page.get_by_label("An old table").check()
+    page.get_by_label("An old table to start").check()
     press(page, "Read it")
 
 
