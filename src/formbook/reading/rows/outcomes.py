@@ -169,7 +169,8 @@ def _between_sides(
         said = results[~np.isnan(results)] if layout.scores else results[:0]
         if len(said) and said[0] == cells.UNREADABLE and not layout.may_be_standings:
             # It says how each match ended, and leaves who won to the scores.
-            results[(results == cells.UNREADABLE) & (abs(scores() - 0.5) == 0.5)] = nan
+            is_left = (results == cells.UNREADABLE) & (abs(scores() - 0.5) == 0.5)
+            results = np.where(is_left, nan, results)
         yield "result", results, partial(_no_such_result, sheet, layout)
     if won := marked_winners(sheet, layout):
         yield "", np.where(won[0] != won[1], won[0], nan), str
@@ -213,7 +214,7 @@ def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:
     at = layout["result"]
     if sheet.column(at).dtype.is_numeric():
         results = result_cells.results(sheet.column(at))
-        return turned(results) if layout.away_first else results.copy()
+        return turned(results) if layout.away_first else results
     codes, values = sheet.distinct(at)
     said = fold(values)
     if {"won", "win"} & sheet.words(at) and said.is_in(["", *_TICKS]).all():

@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from waitress.server import TcpWSGIServer
 
+from formbook.site.server.channel import QuietChannel
+
 MOST_CONNECTIONS = 500
 # A connection has a socket, and a temporary file for a large request or reply.
 _FILES_A_CONNECTION = 2
@@ -42,6 +44,7 @@ class IdleClosingServer(TcpWSGIServer):
     Each phone keeps several connections open that it isn't using.
     """
 
+    channel_class = QuietChannel
     _next_complaint = 0.0
 
     def readable(self) -> bool:
