@@ -3,8 +3,6 @@
 import codecs
 import re
 
-import numpy as np
-
 from formbook.errors import InputError
 from formbook.interface import option
 from formbook.reading.ambiguous import Assumption
@@ -54,9 +52,6 @@ def _length_of_utf8(data: bytes) -> int:
 
 
 def _transcoded(data: bytes, source: str, encoding: str) -> bytes:
-    if encoding == "cp1252" and np.frombuffer(data, np.int8).min(initial=0) >= 0xA0 - 256:
-        # Without the bytes from 0x80 to 0x9F it is Latin-1, which takes less than half the time.
-        encoding = "latin-1"
     try:
         return data.decode(encoding).encode()
     except LookupError:
