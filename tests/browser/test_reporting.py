@@ -29,7 +29,8 @@ def test_a_member_reports_in_three_taps(member):
     expect(row(member, "Alder")).to_contain_text(WON)
     expect(row(member, "Birch")).to_contain_text(LOST)
     follow(member, "Report another")
-    expect(chip(member, "Match length", "5")).to_be_checked()
+    # The demo has a cup running, with a length of its own.
+    expect(member.get_by_label("As in the event, or else 5")).to_be_checked()
     expect(side(member, "Match length")).to_be_in_viewport(ratio=1)
 
     chip(member, "Winner", "Alder").tap()

@@ -98,3 +98,9 @@ def test_colons_between_many_cells():
 def test_empty_columns_are_not_the_sides():
     lines = ("opponent,home,away,outcome", "Bob,,,win", "Cy,,,loss")
     assert told(answered(lines, "One player's")) == ["Me > Bob", "Cy > Me"]
+
+
+def test_one_bad_row_of_four_is_named():
+    rows = ("Ann,Bob,3,1", "Bob,Cy,,2", "Cy,Ann,1,1", "Ann,Cy,4,2")
+    doubt = question("north,south,north points,south points", *rows)
+    assert doubt.question.startswith("Line 3: the scores")

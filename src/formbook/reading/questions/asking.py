@@ -128,7 +128,7 @@ def _tried(contents: Contents, options: Options, candidate: Candidate) -> Trial 
             table = read_table(contents.sheet, replace(trial, dates=options.dates or order))
             bad = sum(len(fault.rows) for fault in table.verdicts.bad)
             read = len(table.sheet) - len(table.verdicts.left_out())
-            fits = len(table.matches) and 4 * bad <= read and 4 * read >= contents.rows
+            fits = len(table.matches) and 3 * bad <= read and 4 * read >= contents.rows
             if fits and not why_nobody_won(table):
                 return Trial(candidate, sets, table)
     return None
