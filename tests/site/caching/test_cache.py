@@ -17,6 +17,11 @@ from tests.site.support import get, id_of, play, report
 
 GZIP = {"Accept-Encoding": "gzip, deflate, br"}
 
+counts_renders = pytest.mark.skipif(
+    connection.vendor == "postgresql",
+    reason="A write to any database of the server, such as another test's, empties the cache.",
+)
+
 
 @pytest.fixture
 def renders(monkeypatch, api):
@@ -31,6 +36,17 @@ def ask(view, path="/", **headers):
     return page_cache(view)(RequestFactory().get(path, headers=headers))
 
 
+def test_a_page_is_kept_once_the_database_is_quiet(renders, client):
+    def was_kept():
+        before = len(renders)
+        assert "Ann" in client.get("/").text
+        return len(renders) == before
+
+    assert not was_kept()
+    assert any(was_kept() for _ in range(2000))
+
+
+@counts_renders
 def test_members_phones_share_a_page_until_something_is_written(renders, north, member_of, api):
     phones = [member_of(north) for _ in range(3)]
     assert len({phone.cookies["device"].value for phone in phones}) == 3
@@ -115,6 +131,7 @@ def test_a_message_is_shown_once_and_to_its_owner(renders, north, member_of):
     assert shown == [False, True, False, False]
 
 
+@counts_renders
 def test_misses_at_one_moment_are_rendered_once():
     calls = []
 
