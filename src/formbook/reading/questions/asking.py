@@ -23,8 +23,9 @@ from formbook.reading.columns.layouts import SIDE_BY_SIDE
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
 from formbook.reading.options import Options, Outcome
-from formbook.reading.questions.candidates import Candidate, who_else, who_played, who_won
+from formbook.reading.questions.candidates import Candidate, who_else, who_played
 from formbook.reading.questions.of_results import why_nobody_won
+from formbook.reading.questions.who_won import who_won
 from formbook.reading.questions.wording import columns_for, in_words, sides_in
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.table import Table

@@ -1,31 +1,29 @@
-"""The readings that a sheet's contents allow: first who played, and then who won.
+"""The readings that a sheet's contents allow, as to who played.
 
 They are only ever offered, since contents can't tell a winner from a loser.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations, pairwise, permutations
+from itertools import combinations, pairwise
 from typing import Any
 
 from formbook.reading.cells.lists import FIXTURE, holds_lists
-from formbook.reading.cells.values import DRAW_WORDS, ORDINAL, TIME, is_result
+from formbook.reading.cells.values import DRAW_WORDS, ORDINAL, is_result
 from formbook.reading.columns.choosing import figures_beside_names
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records, marked_pairs
-from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest, player_over, role_of
+from formbook.reading.columns.headers import player_over, role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.reshaping import ROUND
 from formbook.reading.columns.roles import PAIRS
-from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
 from formbook.wording import listing
 
 Roles = dict[str, list[int]]
 
-_NOT_SCORES, _OUTCOMES = (set(phrases("headers", key)) for key in ("not-scores", "outcomes"))
+NOT_SCORES = set(phrases("headers", "not-scores"))
 _MOST_PAIRED, _BEFORE_SCORE_PADS = 10, 4
 
 
@@ -110,7 +108,7 @@ def _ids(contents: Contents) -> list[int]:
     return [at for at in ids if len(contents.values[at]) > 2]
 
 
-def _titles(contents: Contents, columns: list[int]) -> str:
+def titles_of(contents: Contents, columns: list[int]) -> str:
     return listing([contents.sheet.title(column) for column in columns], 6)
 
 
@@ -122,7 +120,7 @@ def _two_sides(
     *,
     is_marked: bool = False,
 ) -> Candidate:
-    rule = f"{_titles(contents, a)} played against {_titles(contents, b)}"
+    rule = f"{titles_of(contents, a)} played against {titles_of(contents, b)}"
     return Candidate(dict(zip(roles, (a, b), strict=True)), rule, is_marked=is_marked)
 
 
@@ -152,7 +150,7 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
             yield _two_sides(contents, [a], [b], roles, is_marked=True)
     yield from _numbered_teams(contents, names)
     for group in groups:
-        half, titles = len(group) // 2, _titles(contents, group)
+        half, titles = len(group) // 2, titles_of(contents, group)
         if len(group) == 2:
             yield from _vouched_for(contents, *group)
         if len(group) == 2 * half:
@@ -237,12 +235,12 @@ def _score_pads(contents: Contents) -> Iterator[Candidate]:
         at for at in contents.of_kind("name") if all(map(ORDINAL.fullmatch, contents.values[at]))
     ]
     columns = [at for at in places or contents.figures if may_be_a_name(contents.headers[at])]
-    columns = [at for at in columns if not _NOT_SCORES & contents.words(at)]
+    columns = [at for at in columns if not NOT_SCORES & contents.words(at)]
     # Under "Ann score" and "Bob score", other figures are no players'.
     said = [at for at in contents.figures if player_over(title := contents.headers[at]) != title]
     columns = said if len(set(said).intersection(columns)) > 1 else columns
     if len(columns) > 1 and not {"player", "team"} & set(map(role_of, contents.headers)):
-        rule = f"each player has a column, as {_titles(contents, columns)} do, and the"
+        rule = f"each player has a column, as {titles_of(contents, columns)} do, and the"
         yield Candidate({"score": columns}, f"{rule} highest score wins")
         yield Candidate({"place": columns}, f"{rule} lowest figure wins")
 
@@ -269,138 +267,5 @@ def _grids(contents: Contents) -> Iterator[Candidate]:
     ]
     for names in ([player], [player, player + 1]) if len(rounds) > 1 else ():
         if names[-1] in texts:
-            rule = f"it is a wall chart of rounds, with names under {_titles(contents, names)}"
+            rule = f"it is a wall chart of rounds, with names under {titles_of(contents, names)}"
             yield Candidate({"player": names, "rounds": rounds}, rule, {"mirrored": True})
-
-
-def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
-    """What may say who won, among these players. The likeliest come first."""
-    named = [column for columns in who.roles.values() for column in columns]
-    free = [at for at in range(len(contents.headers)) if at not in named and contents.values[at]]
-    free = [at for at in free if contents.kinds[at] != "date"]
-    free.sort(key=lambda at: not (_OUTCOMES | set(SCORE_WORDS)) & contents.words(at))
-    figures = [at for at in free if at in contents.figures and not _NOT_SCORES & contents.words(at)]
-    if "player" in who.roles:
-        yield from _of_each_player(contents, who, free, figures)
-        return
-    title = contents.sheet.title
-    is_named = any({"winner", "loser"} & contents.words(at) for at in free)
-    for at in free:
-        within = map(str.__contains__, contents.cells[named[0]], contents.cells[at])
-        is_listed = len(named) == 1 and sum(within) > 0.8 * contents.rows
-        if (is_listed and contents.kinds[at] == "name") or contents.echoes(at, named):
-            free, is_named = [other for other in free if other != at], True
-            if "loser" not in contents.words(at):
-                yield Candidate({"winner": [at]}, f"{title(at)} names the winner")
-            if "players" not in who.roles and "winner" not in contents.words(at):
-                yield Candidate({"loser": [at]}, f"{title(at)} names the loser")
-    if "players" in who.roles:
-        yield from _of_a_field(contents, named, sorted(figures))
-        return
-    coded = [at for at in free if contents.has_codes(at)]
-    hinted = [at for at in free if _OUTCOMES & contents.words(at)]
-    hinted += [at for at in coded if at not in hinted and all(map(is_result, contents.values[at]))]
-    yield from _by_codes(contents, hinted)
-    yield from _by_scores(contents, who, free, figures)
-    is_named |= any(_OUTCOMES & contents.words(at) for at in coded)
-    if who.pair == ("a", "b") and not is_named:
-        for sides in permutations(who.roles.values()):
-            roles: Roles = {"winner": sides[0], "loser": sides[1], "a": [], "b": []}
-            yield Candidate(roles, f"the winner is always under {_titles(contents, sides[0])}")
-    others = [at for at in free if at not in hinted and not _NOT_SCORES & contents.words(at)]
-    yield from _by_codes(contents, others)
-    for at in figures:
-        if any(cell.startswith("-") for cell in contents.values[at]):
-            yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")
-
-
-def _by_codes(contents: Contents, columns: list[int], whose: str = FIRST) -> Iterator[Candidate]:
-    for at in columns:
-        codes = [contents.spellings[code] for code, _ in contents.values[at].most_common()]
-        rule = f"under {contents.sheet.title(at)}, "
-        if contents.has_codes(at):
-            for means, said in readings_of(codes, whose):
-                yield Candidate({"result": [at]}, rule + said, {"means": means})
-        elif contents.kinds[at] != "scores" and 2 * sum(map(is_result, codes)) > len(codes):
-            yield Candidate({"result": [at]}, f"{rule}the result is the first side's")
-
-
-def _by_scores(
-    contents: Contents, who: Candidate, free: list[int], figures: list[int]
-) -> Iterator[Candidate]:
-    def with_lower(roles: Roles, columns: list[int], also_lower: bool) -> Iterator[Candidate]:
-        what = "score" if len(columns) <= len(roles) else "scores, set by set,"
-        rule = f"{what} under {_titles(contents, columns)} win{'s' * (what == 'score')}"
-        yield Candidate(roles, f"the higher {rule}")
-        if also_lower:
-            yield Candidate(roles, f"the lower {rule}", {"lower_wins": True})
-
-    clock = r"([01]?\d|2[0-3]):[0-5][05](:00)?"
-    cells = [at for at in free if contents.kinds[at] == "scores"]
-    cells = [at for at in cells if not all(re.fullmatch(clock, one) for one in contents.values[at])]
-    for at in cells[:3]:
-        yield from with_lower({"score": [at]}, [at], len(cells) == 1)
-    if len(cells) > 1:
-        yield from with_lower({"score": sorted(cells)}, sorted(cells), False)
-    starts = [min(columns) for columns in who.roles.values()]
-    turned = starts[0] > starts[-1]
-    pairs = [(a, b) for a, b, _ in marked_pairs(contents.headers, figures)]
-    gaps = (abs(starts[0] - starts[-1]), 1, 2)
-    near = [(a, b) for a, b in combinations(sorted(figures), 2) if b - a in gaps]
-    # A score stands after its player more often than before, and two stand side by side.
-    near.sort(key=lambda at: (at[0] < min(starts), not contents.pools([*at]), at[1] - at[0] == 2))
-    pairs += [pair[::-1] if turned else pair for pair in near if not pairs or len(figures) < 6]
-    pairs.sort(key=lambda pair: not set(SCORE_WORDS) & contents.words(pair[0]))
-    # Once the players are settled, there is room to offer more.
-    pairs = pairs[:4] if who.rule else [*pairs, *combinations(sorted(figures), 2)][:10]
-    for index, (a, b) in enumerate(dict.fromkeys(pairs)):
-        yield from with_lower({"score-a": [a], "score-b": [b]}, [a, b], not index)
-    sets = sorted(at for at in figures if at > min(starts))
-    if len(sets) in (4, 6, 10) and sets[-1] - sets[0] < len(sets):
-        yield from with_lower({"score-a": sets[::2], "score-b": sets[1::2]}, sets, False)
-
-
-def _of_a_field(contents: Contents, named: list[int], figures: list[int]) -> Iterator[Candidate]:
-    beside = [[at + step for at in named] for step in (1, len(named), -1, 2)]
-    for columns in (one for one in beside if len(named) > 1 and set(one) <= set(figures)):
-        titles = _titles(contents, columns)
-        yield Candidate({"score": columns}, f"the highest score under {titles} wins")
-        yield Candidate({"place": columns}, f"the lowest figure under {titles} wins")
-    # "Lee, Ann" is one name.
-    if len(named) > 1 or any(cell.count(",") != 1 for cell in contents.values[named[0]]):
-        rule = "they are listed from first place to last"
-        yield Candidate({"ranking": named, "players": []}, rule)
-
-
-def _of_each_player(
-    contents: Contents, who: Candidate, free: list[int], figures: list[int]
-) -> Iterator[Candidate]:
-    key, title = who.roles.get("match"), contents.sheet.title
-    runs = contents.runs(key[0]) if key else [range(contents.rows)]
-
-    def varies(cells: list[str]) -> bool:
-        return 2 * sum(len({cells[row] for row in run}) > 1 for run in runs) > len(runs)
-
-    def holds_places(values: Counter[str]) -> bool:
-        return "0" not in values and 1.25 * (values["1"] + values["1st"] + values["1."]) >= len(
-            runs
-        )
-
-    def lowest(at: int) -> Candidate:
-        return Candidate(
-            {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
-        )
-
-    free = [at for at in free if varies(contents.cells[at])]
-    places = [at for at in free if holds_places(contents.values[at])]
-    yield from (Candidate({"place": [at]}, f"{title(at)} gives the places") for at in places)
-    for at in free:
-        is_time = sum(map(bool, map(TIME.fullmatch, contents.cells[at]))) > 0.6 * contents.rows
-        if is_time or (at in figures and is_won_by_lowest(contents.headers[at])):
-            yield lowest(at)
-    free = [at for at in free if at not in places and (key or who.sets)]
-    coded = [at for at in free if len(contents.values[at]) <= 2 + (at not in figures)]
-    yield from _by_codes(contents, coded, "its row's player")
-    for at in (at for at in figures if at in free):
-        yield Candidate({"score": [at]}, f"the highest under {title(at)} wins")
-        yield lowest(at)

@@ -126,13 +126,13 @@ def told_from_both_sides(table: Table) -> Ambiguous | None:
 
 def _numbers_each_game(table: Table) -> bool:
     """Sides that swap colours look like mirror images, but each of their games has its number."""
+    if "winner" not in table.stated:
+        return False
     sheet, rows = table.sheet, np.flatnonzero(table.kept)
     a, b = (side[0][rows] for side in table.sides)
     pairs = pl.DataFrame({"low": np.minimum(a, b), "high": np.maximum(a, b)})
     keys = (at for at in table.unused if role_of(sheet.headers[at]) == "match")
-    return "winner" in table.stated and any(
-        pairs.with_columns(key=sheet.distinct(at)[0][rows]).is_unique().all() for at in keys
-    )
+    return any(pairs.with_columns(key=sheet.distinct(at)[0][rows]).is_unique().all() for at in keys)
 
 
 def _sides_in_doubt(table: Table) -> dict[str, object]:
