@@ -119,3 +119,31 @@ def test_the_ranks_that_two_sides_hold_are_not_first_and_second_place():
     )
     assert told(answered(lines, "Bob beat Ann")) == ["Bob > Ann", "Cy > Di"]
     assert told(read("rank 1,rank 2,venue", "Ann,Bob,Hull")) == ["Ann > Bob"]
+
+
+def test_minus_one_against_nothing_may_be_a_forfeit():
+    lines = ["a,b,score a,score b", "Ann,Bob,-1,0", "Ann,Cy,2,1"]
+    assert told(answered(lines, "a forfeit")) == ["Ann > Cy"]
+    assert told(answered(lines, "a score")) == ["Bob > Ann", "Ann > Cy"]
+    assert len(read(*lines, "Bob,Cy,-4,2")) == 3
+
+
+def test_letters_or_figures_may_mark_the_teams():
+    lines = ["A1,B1,A2,B2,Score 1,Score 2", "Ann,Bob,Cy,Di,10,5"]
+    assert told(answered(lines, "Ann & Bob against")) == ["Ann+Bob > Cy+Di"]
+    assert told(read("A1,B1,A2,B2,Score A,Score B", lines[1])) == ["Ann+Cy > Bob+Di"]
+
+
+def test_two_players_beside_an_opponent_may_be_partners():
+    lines = ["player 1,player 2,result,opponents", "Ann,Bob,W,Hull"]
+    assert told(answered(lines, "against Hull")) == ["Ann+Bob > Hull"]
+    assert told(answered(lines, "Ann against Bob")) == ["Ann > Bob"]
+
+
+def test_pairs_of_names_with_dots_are_no_paths():
+    lines = ["winner,loser", "ann.lee/bob.ray,cy.fox/di.orr"]
+    assert told(answered(lines, "A team")) == ["ann.lee+bob.ray > cy.fox+di.orr"]
+
+
+def test_a_ranking_may_be_the_only_column():
+    assert told(read("Ranking", "Ann > Bob > Cy", "Cy > Ann")) == ["Ann > Bob > Cy", "Cy > Ann"]

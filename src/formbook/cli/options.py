@@ -46,8 +46,8 @@ class Reading:
             metavar="ROLE=NAME",
             help="The column for a role, by header or position, as in winner=W or a=2,3. "
             "date= turns a role off. "
-            "Roles: winner, loser; a, b; home, away; fixture; "
-            "result, draw, score, score-a, score-b, tiebreak, margin; "
+            "Roles: winner, loser; a, b; home, away; fixture, sentence; "
+            "result, draw, score, score-a, score-b, periods, tiebreak, margin; "
             "ranking, players; match, player, team, place, partial-play; opponents, rounds; "
             "date, time, length, club, context, neutral, rated, status, variant, note; "
             "and for smooth, weight, covariate, category.",
@@ -57,6 +57,7 @@ class Reading:
     means: Annotated[
         list[str],
         Parameter(
+            allow_leading_hyphen=True,
             metavar="CODE=OUTCOME",
             help="What a code means for the first side: win, draw, loss or skip. May be repeated.",
             show_default=False,

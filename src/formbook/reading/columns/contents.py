@@ -1,5 +1,6 @@
 """What a sample of a sheet's cells shows of its columns, whatever their headers say."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from functools import cached_property
@@ -15,6 +16,7 @@ _FIRST_ROWS, _LAST_ROWS = 250, 50
 MOST_SAMPLED_COLUMNS, _MOST_COMPARED = 200, 40
 _VALUES_TO_TELL_A_KIND = 30
 _MOST_CODES = 4
+_LONGEST_SEARCHED = 200
 
 
 class Contents:
@@ -69,6 +71,13 @@ class Contents:
         values = self.values[column]
         is_short = all(len(value) <= 20 for value in values) and self.kinds[column] != "scores"
         return is_short and 1 < len(values) <= min(_MOST_CODES, max(values.total() - 1, 2))
+
+    def mostly(self, column: int, pattern: str) -> bool:
+        """Four in five of its different cells have this in them."""
+        values = self.values[column]
+        return sum(
+            bool(re.search(pattern, cell[-_LONGEST_SEARCHED:])) for cell in values
+        ) > 0.8 * len(values)
 
     def repeats(self, column: int, others: list[int]) -> Array:
         """The rows in which its cell is, or begins with, one of theirs."""

@@ -88,7 +88,7 @@ def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
 
 
 def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:
-    if len(titles) < 2 or sum(map(bool, titles)) == 1:
+    if sum(map(bool, titles)) == 1 and not _is_a_lone_ranking(titles, below):
         return None
     layout = layout_if_any(titles, options.columns)
     # "Ranking" is also a title, and a column of a league table.
@@ -101,10 +101,14 @@ def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:
     return layout
 
 
+def _is_a_lone_ranking(titles: list[str], below: Rows) -> bool:
+    return len(titles) == 1 and all(">" in cell for cell in _cells(below, 0)[:2] or [""])
+
+
 def _readings(rows: Rows, index: int) -> Iterator[Header]:
     """A merged cell is saved as its text and then blanks, over more headers or over none."""
     row, under = rows[index], rows[index + 1] if index + 1 < len(rows) else []
-    if len(row) < 2 or not any(row):
+    if not any(row):
         return
     lower = [cell for cell in under if cell]
     if (

@@ -21,6 +21,7 @@ NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, _OTHER_DATES = (
     for key in ("nicknames", "names", "labels", "positions", "other-dates")
 )
 SCORE_WORDS, _ORDINALS = phrases("headers", "scores"), phrases("headers", "ordinals")
+NOT_SCORES = set(phrases("headers", "not-scores"))
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
 _OF_A_SIDE = {*SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *NAME_WORDS, *_LABELS, *_TEAM_POSITIONS}

@@ -9,7 +9,7 @@ from formbook.reading.columns.detection import detect, has_records
 from formbook.reading.columns.headers import NAME_WORDS, is_won_by_lowest, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayoutError
-from formbook.reading.columns.words import words_of
+from formbook.reading.columns.words import stem, words_of
 from formbook.reading.vocabulary import phrases
 
 SIDE_BY_SIDE = (
@@ -34,20 +34,15 @@ def _in_known_words(headers: Sequence[str], given: dict[str, list[int]]) -> list
         return list(headers)
     first, second = (set(words_of(headers[given[role][0]])) - NAME_WORDS for role in pair)
     taught = dict.fromkeys(first & second, "player")
-    own = [[*map(_stem, words)] for words in (first - second, second - first)]
+    own = [[*map(stem, words)] for words in (first - second, second - first)]
     is_told_apart = [*map(len, own)] == [1, 1] and own[0] != own[1]
     sides = {stems[0]: role for stems, role in zip(own, pair, strict=True) if is_told_apart}
 
     def known(header: str) -> str:
-        said = " ".join(taught.get(word, sides.get(_stem(word), word)) for word in words_of(header))
+        said = " ".join(taught.get(word, sides.get(stem(word), word)) for word in words_of(header))
         return said if not role_of(header) and role_of(said).startswith("side") else header
 
     return list(map(known, headers))
-
-
-def _stem(word: str) -> str:
-    """Without the ending that changes with the noun, as in "domowa" and "domowe"."""
-    return word[:-1] if len(word) > 4 else word
 
 
 class Finder:

@@ -10,7 +10,15 @@ import polars as pl
 from formbook.reading.cells.lists import FIXTURE, split
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.headers import role_of
-from formbook.reading.columns.roles import NoLayoutError, checked_roles, given_roles
+from formbook.reading.columns.layouts import Finder
+from formbook.reading.columns.roles import (
+    FACTS,
+    SCORE_ROLES,
+    NoLayoutError,
+    checked_roles,
+    given_roles,
+)
+from formbook.reading.columns.scores_apart import added_up, out_of_names
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 
@@ -30,6 +38,12 @@ def reshaped(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     roles = checked_roles(options.columns or {}) if sheet.is_table else {}
     if roles.get("opponents") or roles.get("rounds"):
         return _game_by_game(sheet, options), options
+    if roles.get("sentence"):
+        return _sentence_by_sentence(sheet, options), options
+    if roles.keys() & SCORE_ROLES or roles.get("periods"):
+        parted = added_up if roles.get("periods") else out_of_names
+        sheet, options = parted(with_owner(sheet, options), replace(options, columns=roles))
+        roles = checked_roles(options.columns or {})
     rest = {role: names for role, names in roles.items() if role != "fixture"}
     if roles.get("fixture"):
         (column,) = given_roles(sheet.headers, {"fixture": roles["fixture"]})["fixture"]
@@ -68,6 +82,23 @@ def _member_by_member(sheet: Sheet) -> Sheet:
     return replace(sheet.take(seats["team"].to_numpy()), headers=headers).with_columns(
         seats.to_dict()
     )
+
+
+def _sentence_by_sentence(sheet: Sheet, options: Options) -> Sheet:
+    """A column of typed results, each with the facts of its row."""
+    # It takes a while to import.
+    from formbook.reading.typed import typed_sheet
+
+    given = given_roles(sheet.headers, options.columns or {})
+    text = as_text(sheet.column(given["sentence"][0])).fill_null("").str.replace_all(r"\s+", " ")
+    typed = typed_sheet("\n".join(text).encode(), sheet.source, options.dates)
+    rows, facts = typed.lines - 1, Finder(sheet.headers, given, set()).having(*FACTS)
+    added = {role: sheet.column(at[0]).gather(rows) for role, at in facts.items()}
+    headers = ["" if title in added else title for title in typed.headers]
+    left_out = tuple((int(sheet.lines[line - 1]), why) for line, why in typed.left_out)
+    faults = (*typed.faults, *sheet.take(rows).faults)
+    typed = replace(typed, headers=headers, lines=sheet.lines[rows], unit=sheet.unit)
+    return replace(typed, left_out=left_out, faults=faults).with_columns(added)
 
 
 def _game_by_game(sheet: Sheet, options: Options) -> Sheet:

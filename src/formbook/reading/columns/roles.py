@@ -16,6 +16,7 @@ SEVERAL_COLUMNS = (
     "score-a",
     "score-b",
     "score",
+    "periods",
     "match",
     "ranking",
     "players",
@@ -27,8 +28,9 @@ SEVERAL_COLUMNS = (
     "player",
     "covariate",
 )
-_ONE_COLUMN = ("result", "draw", "margin", "fixture", "team", "partial-play")
-OUTCOMES = ("winner", "loser", "result", "score", "score-a", "score-b", "margin", "place")
+_ONE_COLUMN = ("result", "draw", "margin", "fixture", "sentence", "team", "partial-play")
+SCORE_ROLES = ("score", "score-a", "score-b")
+OUTCOMES = ("winner", "loser", "result", *SCORE_ROLES, "periods", "margin", "place")
 # Only `smooth` can use these.
 FIT_ROLES = ("weight", "covariate", "category")
 FACTS = (

@@ -37,6 +37,11 @@ def squashed(header: str) -> str:
     return "".join(_as_written(header.removesuffix("/tie")))
 
 
+def stem(word: str) -> str:
+    """Without an ending that may change with the noun, as in "domowa" and "domowe"."""
+    return word[:4]
+
+
 def _as_written(header: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(unicodedata.normalize("NFKC", header))]
 

@@ -131,7 +131,7 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> Top:
     usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
     header = find_header(rows)
     return Top(
-        header.fits and usual > 0,
+        header.fits and (usual > 0 or len(header.titles) == len(header.rows) == 1),
         usual,
         -_SEPARATORS.index(separator),
         separator,

@@ -22,6 +22,7 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.layouts import SIDE_BY_SIDE
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
+from formbook.reading.columns.words import stem
 from formbook.reading.options import Options, Outcome
 from formbook.reading.questions.candidates import Candidate, who_else, who_played
 from formbook.reading.questions.of_results import why_nobody_won
@@ -177,7 +178,10 @@ def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
     is_by_headers = roles == who.roles
     if "fixture" in roles:
         is_versus = re.search(r"(?i)\svs?\.?\s", contents.sheet.first(roles["fixture"][0]))
-        return bool(is_versus) and is_by_headers
+        # Words round a score may be a remark. Players turn up on both sides of it.
+        first, second = ({*side[0].tolist()} for side in trial.table.sides)
+        is_scored = "score" in who.roles and 2 * len(first & second) >= len(first)
+        return (bool(is_versus) or is_scored) and is_by_headers
     if len(layout.named) != 2:
         return False
     if "winner" in layout.detected and contents.echoes(layout["winner"], layout.named):
@@ -195,7 +199,7 @@ def _scores_say_whose(contents: Contents, layout: Layout) -> bool:
     if layout.scores:
         own = [contents.words(at) for at in layout.named]
         return all(
-            any(word[:4] == other[:4] for word in mine - theirs for other in contents.words(at))
+            any(stem(word) == stem(other) for word in mine - theirs for other in contents.words(at))
             for mine, theirs, (at, *_) in zip(own, own[::-1], layout.scores, strict=True)
         )
     at = next((layout[role] for role in ("result", "score") if role in layout), None)

@@ -14,16 +14,18 @@ from formbook.reading.cells.values import DRAW_WORDS, ORDINAL, is_result
 from formbook.reading.columns.choosing import figures_beside_names
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records, marked_pairs
-from formbook.reading.columns.headers import player_over, role_of
+from formbook.reading.columns.headers import NOT_SCORES, player_over, role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.reshaping import ROUND
 from formbook.reading.columns.roles import PAIRS
-from formbook.reading.vocabulary import phrases
+from formbook.reading.columns.scores_apart import BETWEEN_NAMES
 from formbook.wording import listing
 
 Roles = dict[str, list[int]]
 
-NOT_SCORES = set(phrases("headers", "not-scores"))
+_SENTENCE = (
+    r"\S (?:beats?|defeat(?:s|ed)|def\.?|d\.|(?:lost|loses) to|won against|drew(?: with)?) \S"
+)
 _MOST_PAIRED, _BEFORE_SCORE_PADS = 10, 4
 
 
@@ -190,7 +192,13 @@ def _vouched_for(contents: Contents, a: int, b: int) -> Iterator[Candidate]:
 def _in_one_cell(contents: Contents) -> Iterator[Candidate]:
     for at in contents.of_kind("name"):
         cells, title = contents.values[at], contents.sheet.title(at)
-        if sum(len(re.findall(FIXTURE, cell)) == 1 for cell in cells) > 0.8 * len(cells):
+        if contents.mostly(at, rf"\S{BETWEEN_NAMES}\W?[^\W\d]"):
+            yield Candidate(
+                {"fixture": [at], "score": [at]}, f"{title} has the sides and the score"
+            )
+        elif contents.mostly(at, _SENTENCE):
+            yield Candidate({"sentence": [at]}, f"{title} says so")
+        elif sum(len(re.findall(FIXTURE, cell)) == 1 for cell in cells) > 0.8 * len(cells):
             yield Candidate({"fixture": [at]}, f"{title} names the two sides")
         elif not all(map(is_result, cells)) and sum(map(holds_lists, cells)) > 0.8 * len(cells):
             yield Candidate({"players": [at]}, f"{title} lists the players")

@@ -13,9 +13,11 @@ from formbook.reading.cells.lists import team_joins
 from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
 from formbook.reading.columns.detection import marked_pairs
-from formbook.reading.columns.headers import role_of
+from formbook.reading.columns.headers import NAME_WORDS, role_of
+from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
+from formbook.reading.columns.scores_apart import AFTER_A_NAME
 from formbook.reading.columns.words import words_of
-from formbook.reading.questions.wording import columns_for, in_words, sides_in
+from formbook.reading.questions.wording import as_read, columns_for, in_words, sides_in
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.players import without_brackets
 from formbook.reading.rows.table import Table
@@ -25,7 +27,7 @@ _BYSTANDER = re.compile(
 )
 _PARTNERS = r"\w ?[&+/;] ?\w|\w \w+, ?\w+ \w"
 # The slashes in a path or a link part no players.
-_ADDRESS = r"^(?:\.{0,2}/|\w+://)[^&+;,]*$|^[^\s&+;,]+\.[a-z]\w{1,3}$"
+_ADDRESS = r"^(?:\.{0,2}/|\w+://)[^&+;,]*$"
 _MOST_ROWS_LOOKED_AT = 1000
 
 
@@ -104,6 +106,31 @@ def partners_left_out(table: Table) -> Ambiguous | None:
         choices += [choice] * (choice not in choices)
     row = int(np.argmax(table.kept & sheet.column(more[0]).is_not_null().to_numpy()))
     return _who_played(table, row, [*choices, own], *more)
+
+
+def partners_or_rivals(table: Table) -> Ambiguous | None:
+    """Under A1, B1, A2 and B2, scores headed 1 and 2 suggest that the figures mark the teams."""
+    sheet, layout = table.sheet, table.layout
+    if not {"a", "b", "score-a"} <= layout.detected or [*map(len, layout.sides)] != [2, 2]:
+        return None
+    (a1, a2), (b1, b2) = layout.sides
+    is_lettered = sheet.words(a1) - sheet.words(b1) == {"a"}
+    if not (a1 < b1 < a2 < b2 and is_lettered) or "a" in sheet.words(layout["score-a"]):
+        return None
+    choices = [{"a": [a1, b1], "b": [a2, b2]}, {"a": [a1, a2], "b": [b1, b2]}]
+    return _who_played(table, int(np.argmax(table.kept)), choices)
+
+
+def opponent_left_unused(table: Table) -> Ambiguous | None:
+    """Beside an opponent, "player 1" and "player 2" may be partners."""
+    sheet, layout = table.sheet, table.layout
+    if not {"a", "b"} <= layout.detected or layout.has_opponents(sheet.headers):
+        return None
+    theirs = [at for at in table.like_players if sheet.words(at) - NAME_WORDS == {"opponent"}]
+    if not theirs or not all(table.contents.differ(theirs[0], at) for at in layout.named):
+        return None
+    choices = [{"a": layout.named, "b": theirs}, dict(zip("ab", layout.sides, strict=True))]
+    return _who_played(table, int(np.argmax(table.kept)), choices, *theirs)
 
 
 def _who_played(
@@ -211,30 +238,65 @@ def spellings_that_meet(table: Table) -> Ambiguous | None:
 
 
 def figures_in_brackets(table: Table) -> Ambiguous | None:
-    options, matches = table.options, table.matches
-    shown = matches.names.shown
-    if options.drop_brackets is not None or options.exact_names or not table.sheet.is_table:
+    shown = table.matches.names.shown
+    if not _may_hold_figures(table) or not shown.str.contains(r"[(\[#@]|^(?:vs?|at)\b").any():
         return None
-    if not shown.str.contains(r"[(\[#@]|^(?:vs?|at)\b").any():
+    if not (pair := _alike_as(table, without_brackets(shown))):
         return None
-    bare = fold(without_brackets(shown))
-    match_of = np.repeat(np.arange(len(matches)), matches.sizes)
-    seats = pl.DataFrame({"name": bare.gather(matches.players), "match": match_of})
-    # Two names that meet in a match are never one player.
-    if bare.is_unique().all() or seats.is_duplicated().any():
-        return None
-    one, other = shown.filter(bare == bare.filter(bare.is_duplicated())[0])[:2]
     return table.sheet.ask(
-        f'Are "{one}" and "{other}" one player?',
+        f'Are "{pair[0]}" and "{pair[1]}" one player?',
         *either(
             "drop_brackets", "Yes: the rest is a seed, a rating or the like", "No, they are two"
         ),
     )
 
 
+def scores_in_names(table: Table) -> Ambiguous | None:
+    layout, shown = table.layout, table.matches.names.shown
+    is_open = table.options.is_open("score") and not layout.roles.keys() & SCORE_ROLES
+    if not (is_open and layout.sides and _may_hold_figures(table)) or layout.names_in_header:
+        return None
+    # Where only some names end in a figure, they are like "Schalke 04".
+    seats = shown.gather(table.matches.players[:_MOST_ROWS_LOOKED_AT])
+    if seats.str.contains(AFTER_A_NAME).sum() <= 0.6 * len(seats):
+        return None
+    if not without_brackets(seats).str.contains(AFTER_A_NAME).any():
+        # Seeds and ratings have a question of their own.
+        return None
+    if not (pair := _alike_as(table, shown.str.replace(AFTER_A_NAME, "$2"))):
+        return None
+    scores = dict(zip(("score-a", "score-b"), layout.sides, strict=False))
+    columns = columns_for(table.sheet, scores if layout.pair else {"score": layout.named})
+    columns |= as_read(table, *layout.pair, "players", "ranking", *OUTCOMES)
+    return table.sheet.ask(
+        f'Are "{pair[0]}" and "{pair[1]}" one player?',
+        answer("Yes: the figure is their score", columns=columns),
+        answer("No, they are two", columns={"score": None}),
+    )
+
+
+def _may_hold_figures(table: Table) -> bool:
+    options = table.options
+    return options.drop_brackets is None and not options.exact_names and table.sheet.is_table
+
+
+def _alike_as(table: Table, bare: pl.Series) -> list[str]:
+    """Two names whose bare forms are the same. None if any such meet, as two players do."""
+    matches, bare = table.matches, fold(bare)
+    if bare.is_unique().all():
+        return []
+    match_of = np.repeat(np.arange(len(matches)), matches.sizes)
+    seats = pl.DataFrame({"name": bare.gather(matches.players), "match": match_of})
+    alike = matches.names.shown.filter(bare == bare.filter(bare.is_duplicated())[0])
+    return [] if seats.is_duplicated().any() else alike.sort()[:2].to_list()
+
+
 CHECKS = (
     partners_left_out,
+    partners_or_rivals,
+    opponent_left_unused,
     two_names_for_one,
+    scores_in_names,
     several_names_in_a_cell,
     teams_or_ties,
     spellings_that_meet,

@@ -1,54 +1,31 @@
-"""Checks on who won, and on whether a match counts."""
+"""Checks on who won."""
 
 import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from formbook.matches import Array
-from formbook.reading.ambiguous import Ambiguous, Answer, answer
-from formbook.reading.cells import values as cells
-from formbook.reading.cells.numbering import as_text
+from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.cells.results import results as results_in
 from formbook.reading.columns.detection import marked_pairs
-from formbook.reading.columns.headers import role_of
+from formbook.reading.columns.headers import NOT_SCORES, role_of
+from formbook.reading.columns.roles import SCORE_ROLES
 from formbook.reading.columns.words import squashed, words_of
-from formbook.reading.options import code_of
 from formbook.reading.questions.codes import FIRST
-from formbook.reading.questions.wording import columns_for, sides_in
+from formbook.reading.questions.wording import as_read, asked_about, columns_for, sides_in
 from formbook.reading.rows.outcomes import CHESS, is_worded, lead_under
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
 from formbook.reading.vocabulary import phrases
 
 _GOLF = re.compile(r"hole\d+|(?:to)?par|gross(?:score)?|putts")
-_CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
-_NOT_PLAYED = (
-    r"(?i)^\W*(?:cancell?ed|abandoned|void)\W*$"
-    r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
-)
-_NOT_PLAYED_WORDS = ["cancel", "abandon", "void", "forfeit", "walk", "w/o", "show", "awarded"]
+_SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 _ASIDES = set(phrases("headers", "asides"))
-_NOT_SCORES = set(phrases("headers", "not-scores"))
-_HIGH_SCORE = 7
-_MOST_ROWS_SEARCHED = 100_000
-_SCORE_ROLES = ("score", "score-a", "score-b")
 
 # The first side's results, the grounds for them in words, and the columns that give them.
 Way = tuple[Array, str, dict[str, Any]]
-
-
-def _asked(
-    table: Table, rows: Array, question: str, answers: list[Answer], *more: int
-) -> Ambiguous:
-    """About the first of these rows."""
-    layout = table.layout
-    roles = ("winner", "loser", "result", "place", *_SCORE_ROLES)
-    columns = [*layout.named, *(at for role in roles for at in layout.roles.get(role, [])), *more]
-    return table.sheet.ask(
-        f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", *answers
-    )
 
 
 def _who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> Ambiguous:
@@ -58,13 +35,7 @@ def _who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> Ambiguou
         side = sides_in(table.sheet, row, table.layout.sides[int(results[row] != 1)])
         said = "It was a draw" if results[row] == 0.5 else f"{side} won"
         answers.append(answer(f"{said}, {why}" if why else said, columns=columns))
-    return _asked(table, rows, "Who won?", answers, *more)
-
-
-def _as_read(table: Table, *roles: str) -> dict[str, object]:
-    """The columns that have these roles now. Giving them settles that they do."""
-    layout = table.layout
-    return columns_for(table.sheet, {role: layout.roles[role] for role in roles if role in layout})
+    return asked_about(table, rows, "Who won?", answers, *more)
 
 
 def _is_by_scores(table: Table) -> bool:
@@ -125,8 +96,8 @@ def golf(table: Table) -> Ambiguous | None:
     if not is_golf or "points" in sheet.words(layout["score"]):
         return None
     answers = [answer("The lowest", lower_wins=True)]
-    answers.append(answer("The highest", columns=_as_read(table, "score")))
-    return _asked(table, table.kept, "It looks like golf. Which score wins?", answers)
+    answers.append(answer("The highest", columns=as_read(table, "score")))
+    return asked_about(table, table.kept, "It looks like golf. Which score wins?", answers)
 
 
 def result_against_scores(table: Table) -> Ambiguous | None:
@@ -153,11 +124,11 @@ def result_against_scores(table: Table) -> Ambiguous | None:
         table.verdicts.remark(rows, "The winner has the worse score, and still wins")
         return None
     sides = dict(zip("ab", layout.sides, strict=True)) if is_pair else {}
-    scores = _as_read(table, "score-a", "score-b")
+    scores = as_read(table, "score-a", "score-b")
     by_scores = (
         columns_for(table.sheet, sides) | scores | dict.fromkeys(layout.pair if is_pair else [role])
     )
-    stated = _as_read(table, role, *(layout.pair if is_pair else ())) | scores
+    stated = as_read(table, role, *(layout.pair if is_pair else ())) | scores
     as_stated = (table.results, f"as {table.sheet.title(layout[role])} says", stated)
     return _who_won(table, rows, [as_stated, (0.5 + lead / 2, "as the scores say", by_scores)])
 
@@ -179,8 +150,8 @@ def whose_result(table: Table) -> Ambiguous | None:
         return None
     home, away = layout.sides
     turned = {"home": home, "away": away} if layout.away_first else {"home": away, "away": home}
-    as_read = (table.results, "", _as_read(table, role))
-    return _who_won(table, rows, [as_read, (1 - table.results, "", columns_for(sheet, turned))])
+    now = (table.results, "", as_read(table, role))
+    return _who_won(table, rows, [now, (1 - table.results, "", columns_for(sheet, turned))])
 
 
 def owners_result(table: Table) -> Ambiguous | None:
@@ -199,8 +170,8 @@ def owners_result(table: Table) -> Ambiguous | None:
         return None
     name = matches.names.shown[owner]
     answers = [answer(f"That of {name}, whose log this is", owner=name)]
-    answers.append(answer(f"That of {FIRST}", columns=_as_read(table, "result")))
-    return _asked(table, rows, "Whose result is that?", answers)
+    answers.append(answer(f"That of {FIRST}", columns=as_read(table, "result")))
+    return asked_about(table, rows, "Whose result is that?", answers)
 
 
 def other_scores(table: Table) -> Ambiguous | None:
@@ -220,14 +191,29 @@ def other_scores(table: Table) -> Ambiguous | None:
     if rows.sum() <= (0 if what == "goals" else len(table.matches) / 4):
         return None
     by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
-    as_read = (table.results, f"by {what}", _as_read(table, *_SCORE_ROLES))
-    return _who_won(table, rows, [as_read, (0.5 + lead / 2, "by points", by_points)], *points)
+    now = (table.results, f"by {what}", as_read(table, *SCORE_ROLES))
+    return _who_won(table, rows, [now, (0.5 + lead / 2, "by points", by_points)], *points)
+
+
+def sets_or_periods(table: Table) -> Ambiguous | None:
+    """Several scores for each side may add up, as those of halves or of partners do."""
+    sheet, layout = table.sheet, table.layout
+    if not _is_by_scores(table) or "score-a" not in layout.detected or len(layout.scores[0]) < 2:
+        return None
+    if _SETS & sheet.words(layout["score-a"]) or "score_a" not in table.facts:
+        return None
+    totals = 0.5 + np.sign((table.facts["score_a"] - table.facts["score_b"]).to_numpy()) / 2
+    if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
+        return None
+    periods = columns_for(sheet, {"periods": [*chain(*zip(*layout.scores, strict=True))]})
+    now = (table.results, "as each pair of scores is a set", as_read(table, *SCORE_ROLES))
+    return _who_won(table, rows, [(totals, "as the scores add up", periods), now])
 
 
 def result_left_unused(table: Table) -> Ambiguous | None:
     """Beside scores, a column such as "won the match" holds results that they don't bear out."""
     sheet, layout = table.sheet, table.layout
-    is_open = table.options.is_open("result") and layout.detected.intersection(_SCORE_ROLES)
+    is_open = table.options.is_open("result") and layout.detected.intersection(SCORE_ROLES)
     for at in table.unused if is_open and _is_by_scores(table) else ():
         if not (words := sheet.words(at)) & {"win", "won", "victory", "outcome"} or words & _ASIDES:
             continue
@@ -244,7 +230,7 @@ def result_left_unused(table: Table) -> Ambiguous | None:
 def winner_left_unused(table: Table) -> Ambiguous | None:
     """Beside scores, another column names one of the sides, and nearly always the same as they."""
     sheet, layout = table.sheet, table.layout
-    is_open = table.options.is_open("winner") and layout.detected.intersection(_SCORE_ROLES)
+    is_open = table.options.is_open("winner") and layout.detected.intersection(SCORE_ROLES)
     for at in table.like_players if is_open and _is_by_scores(table) else ():
         if not (contents := table.contents).echoes(at, layout.named):
             continue
@@ -258,7 +244,7 @@ def winner_left_unused(table: Table) -> Ambiguous | None:
         names = table.matches.names
         named = results_from_winners(sheet, layout, at, table.sides, names, numbered=False)
         if (rows := table.kept & (named >= 0) & (named != table.results)).any():
-            columns = columns_for(sheet, {"winner": [at]}) | _as_read(table, *_SCORE_ROLES)
+            columns = columns_for(sheet, {"winner": [at]}) | as_read(table, *SCORE_ROLES)
             ways = [(named, f"as {sheet.title(at)} says", columns)]
             ways.append((table.results, "as the scores say", {"winner": None}))
             return _who_won(table, rows, ways, at)
@@ -274,8 +260,8 @@ def decider(table: Table) -> Ambiguous | None:
     sets = pairs or [[at] for at in layout.roles["score"]]
     if "tiebreak" in layout:
         choices = [layout.roles["tiebreak"]] * (len(sets) == 1)
-    elif layout.detected.intersection(_SCORE_ROLES) and (table.results == 0.5).any():
-        free = [at for at in table.unused if not _NOT_SCORES & sheet.words(at)]
+    elif layout.detected.intersection(SCORE_ROLES) and (table.results == 0.5).any():
+        free = [at for at in table.unused if not NOT_SCORES & sheet.words(at)]
         choices = [[a, b] for a, b, _ in marked_pairs(sheet.headers, free)]
         choices += [[at] for at in free if sheet.kind(at) == "scores"]
     else:
@@ -294,161 +280,14 @@ def decider(table: Table) -> Ambiguous | None:
     return None
 
 
-def marked_as_not_played(table: Table) -> Ambiguous | None:
-    sheet = table.sheet
-    if not table.layout.sides or not table.options.is_open("status"):
-        return None
-    columns = [*table.layout.roles.get("status", []), *table.unused]
-    for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
-        text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
-        is_status = "score_a" in table.facts and sheet.words(at) & {"status", "state"}
-        # Plain words are far quicker to find than the pattern.
-        if not (
-            is_status or text.str.contains_any(_NOT_PLAYED_WORDS, ascii_case_insensitive=True).any()
-        ):
-            continue
-        # A game that was lost on time was played.
-        marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
-        marked |= _only_at_nil_nil(table, text) if is_status else False
-        if (rows := marked.fill_null(False).to_numpy() & table.kept[: len(text)]).any():
-            means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
-            answers = [
-                answer("No", columns=columns_for(sheet, {"status": [at]}), means=means),
-                answer("Yes", columns=_as_read(table, "status") or {"status": None}),
-            ]
-            return _asked(table, rows, "Does that count as a match?", answers, at)
-    return None
-
-
-def _only_at_nil_nil(table: Table, text: pl.Series) -> pl.Series:
-    """Whatever its language, a status that no other score has may mean "still to be played"."""
-    is_nil = ((table.facts["score_a"] == 0) & (table.facts["score_b"] == 0)).head(len(text))
-    others = text.filter(~is_nil).drop_nulls().unique().to_list()
-    is_draw = text.str.to_lowercase().is_in(list(cells.DRAW_WORDS))
-    return is_nil & ~text.is_in(others) & ~is_draw & (0 < len(others) < 5)
-
-
-def nil_nil(table: Table) -> Ambiguous | None:
-    """Programs write 0-0 until a fixture is played."""
-    layout = table.layout
-    if "score_a" not in table.facts or "draw" in layout or layout.pair[0] == "winner":
-        return None
-    level = (table.results == 0.5) & table.kept
-    if not level.any():
-        return None
-    rows = level & (table.facts["score_a"] == 0).fill_null(False).to_numpy()
-    if "status" in layout and ((table.results == 0.5) & ~table.kept).any():
-        # The file says which fixtures were not played.
-        return None
-    for role, said in table.stated.items():
-        if role != "result" or {"score", "score-a"} & layout.roles.keys():
-            rows &= said != 0.5
-    if not rows.any():
-        return None
-    row = int(np.argmax(rows))
-    role = "score" if "score" in layout else "result"
-    code = "0-0" if layout.scores else table.sheet.cell(row, layout[role])
-    is_a_run = len(table.matches) > 8 and rows[table.kept][-4:].all()
-    # In chess it is a double forfeit.
-    is_odd = is_a_run or "white" in table.sheet.words(layout.named[0])
-    if code_of(code) in table.options.codes or ((level & ~rows).any() and not is_odd):
-        return None
-    if table.options.literal and np.nanmax(table.facts["score_a", "score_b"]) < _HIGH_SCORE:
-        # A program's figures are taken as they are, where such a score could be.
-        table.verdicts.remark(rows, "0-0 counts as a draw", assumed=True)
-        return None
-    return _asked(table, rows, "Was that a draw?", _drawn_or_not(code, "No, it was not played"))
-
-
-def _drawn_or_not(code: str, no: str) -> list[Answer]:
-    return [answer("Yes", means={code: "draw"}), answer(no, means={code: "skip"})]
-
-
-def blank_winner(table: Table) -> Ambiguous | None:
-    """Among played matches, where nothing else is drawn, a blank may be how a draw is written."""
-    sheet, layout = table.sheet, table.layout
-    if "winner" not in table.stated or layout.pair[0] == "winner" or "" in table.options.codes:
-        return None
-    if table.kept.all() or not table.kept.any() or (table.results[table.kept] == 0.5).any():
-        return None
-    if "score_a" in table.facts and not table.matches.facts["score_a"].has_nulls():
-        # A draw would have a score, as every other match has.
-        return None
-    played = np.flatnonzero(table.kept)
-    rows = np.isnan(table.results) & np.all([side[0] >= 0 for side in table.sides], axis=0)
-    # Fixtures that are still to come stand at one end.
-    rows[: played[0]] = rows[played[-1] :] = False
-    for at in (layout[role] for role in ("winner", "result", "status") if role in layout):
-        said = as_text(sheet.column(at)).fill_null("").str.strip_chars().str.to_lowercase()
-        rows &= ~said.is_in([*cells.CALLED_OFF, *table.options.codes, "bye"]).to_numpy()
-    answers = _drawn_or_not("", "No, it doesn't count")
-    return _asked(table, rows, "It has no winner. Was it a draw?", answers) if rows.any() else None
-
-
-def kick_off_times(table: Table) -> Ambiguous | None:
-    """Among scores such as 2-1, 19:45 may be the time at which a match will start."""
-    layout = table.layout
-    for at in (layout[role] for role in ("score", "result") if role in layout and layout.pair):
-        if table.sheet.column(at).dtype.is_numeric():
-            continue
-        codes, values = table.sheet.distinct(at)
-        is_time = values.str.contains(_CLOCK)
-        clock = is_time & ~values.str.strip_chars().is_in(list(table.options.codes))
-        others = values.filter(~is_time).str
-        has_dashes = others.contains(r"\d *[-–] *\d").any() and not others.contains(r"\d:\d").any()
-        if has_dashes and clock.any() and (rows := clock.to_numpy()[codes] & table.kept).any():
-            times = [text.strip() for text in values.filter(clock)]
-            leads = {one: np.sign(int(one[:-3]) - int(one[-2:])) for one in times}
-            scored = {one: ("draw", "win", "loss")[lead] for one, lead in leads.items()}
-            unplayed = dict.fromkeys(times, "skip")
-            answers = [answer("The time of a match that is still to come", means=unplayed)]
-            answers.append(answer("A score", means=scored))
-            return _asked(table, rows, "Is that a time or a score?", answers)
-    return None
-
-
-def several_variants(table: Table) -> Ambiguous | None:
-    sheet, layout = table.sheet, table.layout
-    if "variant" not in layout.detected:
-        return None
-    codes, values = sheet.distinct(layout["variant"])
-    kinds = values.gather(np.unique(codes[table.kept])).to_list()
-    others = [kind for kind in kinds if kind.lower() not in ("", "standard")]
-    if len(kinds) < 2 or not others:
-        return None
-    answers = [answer("No, only the standard game", means=dict.fromkeys(others, "skip"))] * (
-        len(others) < len(kinds)
-    )
-    answers.append(answer("Yes, rate them all together", columns={"variant": None}))
-    rows = (values == others[0]).to_numpy()[codes] & table.kept
-    return _asked(table, rows, "Do such variants count?", answers, layout["variant"])
-
-
-def nothing_is_rated(table: Table) -> Ambiguous | None:
-    sheet, layout = table.sheet, table.layout
-    if len(table.matches) or "rated" not in layout.detected or not len(sheet):
-        return None
-    if not (cells.switches(sheet.column(layout["rated"])) == 0).all():
-        return None
-    question = "Every match is marked as casual or unrated. Are they to be rated all the same?"
-    return sheet.ask(
-        question, answer("Yes", columns={"rated": None}), otherwise="There is nothing to rate."
-    )
-
-
 CHECKS = (
     golf,
     result_against_scores,
     owners_result,
     whose_result,
     other_scores,
+    sets_or_periods,
     winner_left_unused,
     result_left_unused,
     decider,
-    marked_as_not_played,
-    nil_nil,
-    blank_winner,
-    kick_off_times,
-    several_variants,
-    nothing_is_rated,
 )

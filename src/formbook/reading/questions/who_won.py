@@ -8,8 +8,9 @@ from itertools import combinations, permutations
 from formbook.reading.cells.values import TIME, is_result
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import marked_pairs
-from formbook.reading.columns.headers import SCORE_WORDS, is_won_by_lowest
-from formbook.reading.questions.candidates import NOT_SCORES, Candidate, Roles, titles_of
+from formbook.reading.columns.headers import NOT_SCORES, SCORE_WORDS, is_won_by_lowest
+from formbook.reading.columns.scores_apart import AFTER_A_NAME
+from formbook.reading.questions.candidates import Candidate, Roles, titles_of
 from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
 
@@ -27,6 +28,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
         yield from _of_each_player(contents, who, free, figures)
         return
     title = contents.sheet.title
+    if len(named) == len(who.roles) or "players" in who.roles:
+        yield from _in_their_cells(contents, who, named)
     is_named = any({"winner", "loser"} & contents.words(at) for at in free)
     for at in free:
         within = map(str.__contains__, contents.cells[named[0]], contents.cells[at])
@@ -55,6 +58,13 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     for at in figures:
         if any(cell.startswith("-") for cell in contents.values[at]):
             yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")
+
+
+def _in_their_cells(contents: Contents, who: Candidate, named: list[int]) -> Iterator[Candidate]:
+    if all(contents.mostly(at, AFTER_A_NAME) for at in named):
+        roles = {"score-a": named[:1], "score-b": named[1:]} if who.pair else {"score": named}
+        yield Candidate(roles, "the highest figure after a name wins")
+        yield Candidate(roles, "the lowest figure after a name wins", {"lower_wins": True})
 
 
 def _by_codes(contents: Contents, columns: list[int], whose: str = FIRST) -> Iterator[Candidate]:
@@ -88,6 +98,10 @@ def _by_scores(
     starts = [min(columns) for columns in who.roles.values()]
     turned = starts[0] > starts[-1]
     pairs = [(a, b) for a, b, _ in marked_pairs(contents.headers, figures)]
+    if periods := _periods(contents, pairs, starts):
+        rule = f"the scores under {titles_of(contents, periods)}"
+        yield Candidate({"periods": periods}, f"{rule} add up, and the higher total wins")
+        yield from with_lower({"score-a": periods[::2], "score-b": periods[1::2]}, periods, False)
     gaps = (abs(starts[0] - starts[-1]), 1, 2)
     near = [(a, b) for a, b in combinations(sorted(figures), 2) if b - a in gaps]
     # A score stands after its player more often than before, and two stand side by side.
@@ -101,6 +115,15 @@ def _by_scores(
     sets = sorted(at for at in figures if at > min(starts))
     if len(sets) in (4, 6, 10) and sets[-1] - sets[0] < len(sets):
         yield from with_lower({"score-a": sets[::2], "score-b": sets[1::2]}, sets, False)
+
+
+def _periods(contents: Contents, pairs: list[tuple[int, int]], sides: list[int]) -> list[int]:
+    """Numbered pairs of figures, such as "home q1" and "away q1", with the first side's first."""
+    own = contents.words(sides[0]) - contents.words(sides[-1])
+    pairs = [(a, b) for a, b in pairs if contents.words(a) - contents.words(b) <= own]
+    stems = [re.sub(r"\d+(?:st|nd|rd|th)?", "#", contents.headers[a]) for a, _ in pairs]
+    run = [pair for pair, stem in zip(pairs, stems, strict=True) if stems.count(stem) > 1]
+    return [at for pair in run for at in pair]
 
 
 def _of_a_field(contents: Contents, named: list[int], figures: list[int]) -> Iterator[Candidate]:

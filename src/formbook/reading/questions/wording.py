@@ -2,7 +2,12 @@
 
 from typing import Any
 
-from formbook.matches import Matches
+import numpy as np
+
+from formbook.matches import Array, Matches
+from formbook.reading.ambiguous import Ambiguous, Answer
+from formbook.reading.columns.roles import SCORE_ROLES
+from formbook.reading.rows.table import Table
 from formbook.reading.sheet import Sheet, shortened
 
 _LONGEST_SIDE = 200
@@ -35,3 +40,21 @@ def columns_for(sheet: Sheet, roles: dict[str, list[int]]) -> dict[str, Any]:
     return {
         role: named if len(named) > 1 else next(iter(named), None) for role, named in keys.items()
     }
+
+
+def as_read(table: Table, *roles: str) -> dict[str, object]:
+    """The columns that have these roles now. Giving them settles that they do."""
+    layout = table.layout
+    return columns_for(table.sheet, {role: layout.roles[role] for role in roles if role in layout})
+
+
+def asked_about(
+    table: Table, rows: Array, question: str, answers: list[Answer], *more: int
+) -> Ambiguous:
+    """About the first of these rows."""
+    layout = table.layout
+    roles = ("winner", "loser", "result", "place", *SCORE_ROLES)
+    columns = [*layout.named, *(at for role in roles for at in layout.roles.get(role, [])), *more]
+    return table.sheet.ask(
+        f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", *answers
+    )

@@ -97,10 +97,12 @@ def _with_codes(results: Array, layout: Layout, options: Options, verdicts: Verd
     sheet, codes = verdicts.sheet, options.codes
     said = as_meant(sheet, coded_columns(layout), options)
     for code, outcome in codes.items() if layout.scores else ():
+        a, b = (sheet.numbers(side[0]) for side in layout.scores)
         # A pair of scores in two columns is the code that one cell would hold.
         if pair := re.fullmatch(r"(\d+)-(\d+)", code):
-            a, b = (sheet.numbers(side[0]) for side in layout.scores)
             said[(a == float(pair[1])) & (b == float(pair[2])) & (results == 0.5)] = _MEANT[outcome]
+        elif (code, outcome) == ("-1", "skip"):
+            said[(a == -1) | (b == -1)] = SKIP
     if "" in codes:
         said[np.isnan(said) & np.isnan(results)] = _MEANT[codes[""]]
     return np.where(np.isnan(said), results, np.where(said == SKIP, nan, said))

@@ -39,6 +39,8 @@ _ROLE_NAMES = {
     "ranking": "Players in order of finish",
     "players": "Players in no order",
     "fixture": "Both sides, as in Ann v Bob",
+    "sentence": "A result in words, as in Ann beat Bob",
+    "periods": "Each side's score in turn, to be added up",
     "margin": "First side's lead",
     "opponents": "An opponent in a cross-table",
     "rounds": "A round on a wall chart",

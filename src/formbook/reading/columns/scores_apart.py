@@ -1,0 +1,70 @@
+"""Scores that stand in the players' cells, or period by period, as columns of their own."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from formbook.errors import InputError
+from formbook.names import tidy
+from formbook.reading.cells.numbering import as_text
+from formbook.reading.cells.values import FORFEIT
+from formbook.reading.columns.roles import PAIRS, SCORE_ROLES, given_roles
+from formbook.reading.options import Options
+from formbook.reading.sheet import Sheet
+
+# As in "Ann 21", "Ann: 21" and "Ann (21)". The second group is what leads to the next name.
+AFTER_A_NAME = r"(?: ?[:=(\[] ?| (?:- )?)(-?\d+(?:\.\d+)?)[)\]]? ?($|[,;|>]| (?:vs?\.?|[-–—x]) )"
+# As in "Hull 2-1 York", "Hull 2-1 (0-0) York" and "Ann 6-3 6-4 Bob".
+BETWEEN_NAMES = r" ((?:\d+ ?[-–:x] ?\d+[ ,]{0,2}){1,7}(?:\([^()]{1,20}\))?) "
+_OF_PLAYERS = (*(role for pair in PAIRS for role in pair), "players", "ranking", "fixture")
+
+
+def out_of_names(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
+    """A column that is given for players and for a score holds both."""
+    given = given_roles(sheet.headers, options.columns or {})
+    named = {at for role in _OF_PLAYERS for at in given.get(role, [])}
+    roles = [role for role in SCORE_ROLES if given.get(role) and named.issuperset(given[role])]
+    if not roles:
+        return sheet, options
+    names, scores, columns = {}, {}, dict(options.columns or {})
+    for role in roles:
+        start = len(sheet.headers) + len(scores) + 1
+        # A ranking gives the places itself.
+        columns[role] = [] if given.get("ranking") else range(start, start + len(given[role]))
+        for at in given[role]:
+            text, title = as_text(sheet.column(at)), f"the figure in {sheet.title(at)}"
+            names[at], scores[title] = _parted(text, is_fixture=at in given.get("fixture", []))
+    whole = sheet.column
+    sheet = replace(sheet, column=lambda at: names[at] if at in names else whole(at))
+    return sheet.with_columns(scores), replace(options, columns=columns)
+
+
+def _parted(text: pl.Series, *, is_fixture: bool) -> tuple[pl.Series, pl.Series]:
+    text = tidy(text)
+    names = text.str.replace_all(AFTER_A_NAME, "$2")
+    figures = text.str.extract_all(AFTER_A_NAME).list.eval(pl.element().str.extract(AFTER_A_NAME))
+    if not is_fixture:
+        return names, figures.list.join(";")
+    between = text.str.extract(BETWEEN_NAMES)
+    # Beside a score between them, a figure belongs to a name such as "Schalke 04".
+    names = text.str.replace(BETWEEN_NAMES, " v ").zip_with(between.is_not_null(), names)
+    return names, between.fill_null(figures.list.join("-"))
+
+
+def added_up(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
+    """With each side's total. A period that is blank, or has an x, was not played."""
+    periods = given_roles(sheet.headers, options.columns or {})["periods"]
+    if len(periods) % 2:
+        raise InputError("The role periods takes an even number of columns, each side's in turn.")
+    totals = {}
+    for side in (periods[::2], periods[1::2]):
+        texts = [as_text(sheet.column(at)).replace(["x", "X"], None) for at in side]
+        figures = np.where([text.is_null() for text in texts], np.nan, [*map(sheet.numbers, side)])
+        is_sum = pl.Series(np.fmin.reduce(figures) > FORFEIT)
+        total = pl.Series(np.nansum(figures.clip(-1e300), axis=0)).cast(pl.String)
+        written = pl.select(pl.concat_str(texts, separator=" ", ignore_nulls=True)).to_series()
+        totals[f"the sum from {sheet.title(side[0])} on"] = total.zip_with(is_sum, written)
+    width = len(sheet.headers)
+    columns = {**(options.columns or {}), "periods": [], "score-a": width + 1, "score-b": width + 2}
+    return sheet.with_columns(totals), replace(options, columns=columns)

@@ -1,0 +1,93 @@
+"""Scores that share a cell with a name, or stand period by period, and results in words."""
+
+import pytest
+
+from tests.reading.support import answered, days, question, read, refusal, skipped, told
+
+DUELS = [("Ann", 21, "Bob", 15), ("Cy", 21, "Ann", 19), ("Bob", 21, "Cy", 7)]
+WON = ["Ann > Bob", "Cy > Ann", "Bob > Cy"]
+
+
+@pytest.mark.parametrize("form", ["{} {}", "{} ({})", "{}: {}", "{}  -  {}", "{}={}"])
+def test_a_score_after_each_name_is_no_part_of_it(form):
+    rows = [f"{form.format(*duel[:2])},{form.format(*duel[2:])}" for duel in DUELS]
+    for header, choice in (("winner,loser", "their score"), ("home,away", "highest figure")):
+        matches = answered([header, *rows], choice)
+        assert told(matches) == WON
+        assert matches.facts["score_b"].to_list() == [15, 19, 7]
+
+
+def test_numbered_teams_that_never_meet_can_be_kept_apart():
+    lines = ["winner,loser", "North 1,South 1", "South 2,North 2"]
+    assert told(answered(lines, "they are two")) == ["North 1 > South 1", "South 2 > North 2"]
+
+
+def test_numbered_players_who_meet_raise_no_question():
+    assert len(read("winner,loser", "Team 1,Team 2", "Team 3,Team 1")) == 2
+
+
+def test_a_field_with_scores_in_one_cell():
+    lines = ["date,players", "2026-01-01,Ann: 10; Bob: -6; Cy: 15.5", "2026-01-02,Bob: 12; Ann: 6"]
+    assert told(answered(lines, "highest figure")) == ["Cy > Ann > Bob", "Bob > Ann"]
+    assert told(answered(lines, "lowest figure")) == ["Bob > Ann > Cy", "Ann > Bob"]
+
+
+def test_a_ranking_keeps_its_order_whatever_the_figures():
+    lines = ["1st,2nd,3rd", "Ann (50),Bob (50),Cy (33)", "Bob (12),Ann (41),Cy (60)"]
+    assert told(answered(lines, "their score")) == ["Ann > Bob > Cy", "Bob > Ann > Cy"]
+
+
+def test_a_player_with_no_figure_stops_the_run():
+    lines = ["players,game", "Ann 10; Bob 6,x", "Ann 1; Bob 6; Cy 2,x", "Ann; Bob 6; Cy 3,x"]
+    assert question(*lines, columns={"players": 1, "score": 1}).question.startswith("Line 4")
+
+
+def test_a_score_between_names_in_one_cell_needs_no_question():
+    rows = ["Schalke 04 2-1 (0-1) York", "York 0 - 3 1860 Munich", "Bath 6-3 2-6 1-6 Schalke 04"]
+    lines = [f"2026-01-0{day},{row}" for day, row in enumerate([*rows, "York 1:0 Bath"] * 2, 1)]
+    matches = read("date,match", *lines, columns={"fixture": 2, "score": 2})
+    assert told(matches)[:4] == [
+        "Schalke 04 > York", "1860 Munich > York", "Schalke 04 > Bath", "York > Bath"
+    ]  # fmt: skip
+    assert len(read("date,match", "2026-01-01,Hull 2-1 York", "2026-01-02,York 0-3 Hull")) == 2
+
+
+def test_a_score_within_a_remark_is_not_read_unasked():
+    question("date,report", "2026-01-01,won 3-1 at home", "2026-01-02,lost 0-2 in the rain")
+
+
+HALVES = ["home,away,home score 1,away score 1,home score 2,away score 2", "Hull,York,3,0,0,1"]
+
+
+def test_scores_that_may_add_up_are_asked_about():
+    assert told(answered(HALVES, "add up")) == ["Hull > York"]
+    assert told(answered(HALVES, "a set")) == ["Hull = York"]
+    assert told(read(HALVES[0], "Hull,York,3,0,2,1")) == ["Hull > York"]
+    assert told(read("a,b,a set 1,b set 1,a set 2,b set 2", "Ann,Bob,6,0,6,7")) == ["Ann = Bob"]
+
+
+def test_quarters_without_a_total_are_offered():
+    header = "home,away,home q1,home q2,home q3,away q1,away q2,away q3"
+    matches = answered([header, "Hull,York,20,20,40,21,21,20", "York,Bath,9,8,7,9,9,9"], "add up")
+    assert told(matches) == ["Hull > York", "Bath > York"]
+    assert matches.facts["score_a", "score_b"].rows() == [(80, 62), (24, 27)]
+
+
+def test_a_period_may_be_unplayed_but_not_unreadable():
+    given = {"columns": {"periods": [3, 4, 5, 6]}}
+    matches = read(HALVES[0], "Hull,York,3,0,x,1", "York,Bath,,,,", **given)
+    assert (told(matches), skipped(matches)) == (["Hull > York"], {3: "not played"})
+    assert "3 two" in str(question(*HALVES, "York,Bath,3,0,two,1", **given))
+    assert "even number" in refusal(*HALVES, columns={"periods": [3, 4, 5]})
+
+
+def test_a_column_of_sentences_takes_each_rows_date():
+    lines = ["day,result", "2026-01-02,Ann beat Bob", "2026-01-03,", "2026-01-05,Bob lost to Cy"]
+    matches = answered(lines, "says so")
+    assert (told(matches), days(matches)) == (
+        ["Ann > Bob", "Cy > Bob"],
+        ["2026-01-02", "2026-01-05"],
+    )
+    assert matches.facts["line"].to_list() == [2, 4]
+    bad = question(*lines, "2026-01-06,Ann beat Bob 3-7", columns={"sentence": 2})
+    assert bad.question.startswith("Line 5")
