@@ -27,7 +27,8 @@ def out_of_names(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     roles = [role for role in SCORE_ROLES if given.get(role) and named.issuperset(given[role])]
     if not roles:
         return sheet, options
-    names, scores, columns = {}, {}, dict(options.columns or {})
+    names, columns = {}, dict(options.columns or {})
+    scores: dict[str, pl.Series] = {}
     for role in roles:
         start = len(sheet.headers) + len(scores) + 1
         # A ranking gives the places itself.
