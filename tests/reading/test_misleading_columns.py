@@ -147,3 +147,38 @@ def test_pairs_of_names_with_dots_are_no_paths():
 
 def test_a_ranking_may_be_the_only_column():
     assert told(read("Ranking", "Ann > Bob > Cy", "Cy > Ann")) == ["Ann > Bob > Cy", "Cy > Ann"]
+
+
+def test_a_method_may_say_that_neither_won():
+    lines = ["winner,loser,method", "Ann,Bob,KO", "Ann,Cy,No Contest", "Bob,Cy,Split Draw"]
+    assert told(answered(lines, "No", "Yes")) == ["Ann > Bob", "Bob = Cy"]
+    assert told(answered(lines, "Yes", "the winner won")) == ["Ann > Bob", "Ann > Cy", "Bob > Cy"]
+    assert len(read("winner,loser,stage", "Ann,Bob,Main draw")) == 1
+
+
+@pytest.mark.parametrize("loser", ["Forfeit", "Cy (w/o)", "No show"])
+def test_a_forfeit_may_stand_where_a_name_does(loser):
+    assert told(answered(["winner,loser", "Ann,Bob", f"Ann,{loser}"], "No")) == ["Ann > Bob"]
+
+
+@pytest.mark.parametrize("marked", ["Bob (ret.)", "Bob*", "Bob (WC)"])
+def test_a_mark_after_a_name_makes_no_new_player(marked):
+    lines = ["winner,loser", "Ann,Bob", f"Cy,{marked}"]
+    assert told(answered(lines, "Yes")) == ["Ann > Bob", "Cy > Bob"]
+
+
+def test_a_column_that_groups_a_matchs_rows_is_asked_about():
+    lines = ["round,court,player,score", "1,x,Ann,9", "1,x,Bob,7", "1,y,Cy,4", "1,y,Di,8"]
+    assert told(answered(lines, "of their own")) == ["Ann > Bob", "Di > Cy"]
+    assert told(answered(lines, "Neither")) == ["Ann > Di > Bob > Cy"]
+    teams = ["round,colour,player,score", "1,x,Ann,9", "1,x,Bob,9", "1,y,Cy,4", "1,y,Di,4"]
+    assert told(answered(teams, "team")) == ["Ann+Bob > Cy+Di"]
+    mixed = ["round,sex,player,place", "1,f,Ann,1", "1,m,Bob,2", "1,m,Cy,3", "1,f,Di,4"]
+    assert len(read(*mixed)) == 1
+
+
+def test_numbered_sets_may_make_one_match():
+    rows = ["1,Ann,Bob,11,5", "2,Ann,Bob,9,11", "3,Ann,Bob,11,5", "1,Cy,Bob,3,11"]
+    lines = ["set,player 1,player 2,score 1,score 2", *rows]
+    assert told(answered(lines, "Yes")) == ["Ann > Bob", "Bob > Cy"]
+    assert len(answered(lines, "each row")) == 4

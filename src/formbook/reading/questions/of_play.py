@@ -6,17 +6,20 @@ import polars as pl
 from formbook.reading.ambiguous import Ambiguous, Answer, answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
-from formbook.reading.columns.roles import OUTCOMES
+from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import as_read, asked_about, columns_for
 from formbook.reading.rows.table import Table
 
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _NOT_PLAYED = (
-    r"(?i)^\W*(?:cancell?ed|abandoned|void)\W*$"
+    r"(?i)^\W*(?:cancell?ed|abandoned|void|no contest|no result)\W*$"
     r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
 )
 _NOT_PLAYED_WORDS = ["cancel", "abandon", "void", "forfeit", "walk", "w/o", "show", "awarded"]
+_NOT_PLAYED_WORDS += ["no contest", "no result"]
+# As in "Draw" and "split draw", but not "main draw".
+_DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
 _HIGH_SCORE = 7
 _MOST_ROWS_SEARCHED = 100_000
 
@@ -26,6 +29,10 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
     if not table.layout.sides or not table.options.is_open("status"):
         return None
     columns = [*table.layout.roles.get("status", []), *table.unused]
+    if not table.options.literal and sheet.is_table:
+        # It may stand after a name, or in place of one.
+        names = table.matches.names.shown
+        columns += table.layout.named * names.str.contains(_NOT_PLAYED).any()
     for at in (at for at in columns if not sheet.column(at).dtype.is_numeric()):
         text = as_text(sheet.column(at).head(_MOST_ROWS_SEARCHED))
         is_status = "score_a" in table.facts and sheet.words(at) & {"status", "state"}
@@ -53,6 +60,24 @@ def _only_at_nil_nil(table: Table, text: pl.Series) -> pl.Series:
     others = text.filter(~is_nil).drop_nulls().unique().to_list()
     is_draw = text.str.to_lowercase().is_in(list(cells.DRAW_WORDS))
     return is_nil & ~text.is_in(others) & ~is_draw & (0 < len(others) < 5)
+
+
+def marked_as_drawn(table: Table) -> Ambiguous | None:
+    """Under "winner" and "loser", a column such as "method" may say that neither won."""
+    sheet, layout = table.sheet, table.layout
+    if layout.pair[:1] != ("winner",) or "result" in layout or not table.options.is_open("result"):
+        return None
+    columns = [*layout.roles.get("status", []), *table.unused]
+    for at in (at for at in columns if sheet.column(at).dtype == pl.String):
+        text = sheet.column(at).head(_MOST_ROWS_SEARCHED)
+        decided = (table.kept & (table.results == 1))[: len(text)]
+        if (rows := text.str.contains(_DRAWN).fill_null(False).to_numpy() & decided).any():
+            means = dict.fromkeys(text.filter(rows).str.strip_chars(), "draw")
+            columns = columns_for(sheet, {"result": [at]}) | as_read(table, *SCORE_ROLES)
+            answers = [answer("Yes", columns=columns, means=means)]
+            answers.append(answer("No, the winner won", columns={"result": None}))
+            return asked_about(table, rows, "Was that a draw?", answers, at)
+    return None
 
 
 def minus_one(table: Table) -> Ambiguous | None:
@@ -184,6 +209,7 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
 
 CHECKS = (
     marked_as_not_played,
+    marked_as_drawn,
     minus_one,
     nil_nil,
     blank_winner,

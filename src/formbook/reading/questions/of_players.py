@@ -239,7 +239,7 @@ def spellings_that_meet(table: Table) -> Ambiguous | None:
 
 def figures_in_brackets(table: Table) -> Ambiguous | None:
     shown = table.matches.names.shown
-    if not _may_hold_figures(table) or not shown.str.contains(r"[(\[#@]|^(?:vs?|at)\b").any():
+    if not _may_hold_figures(table) or not shown.str.contains(r"[(\[#@*]|^(?:vs?|at)\b").any():
         return None
     if not (pair := _alike_as(table, without_brackets(shown))):
         return None

@@ -10,6 +10,7 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.reading.ambiguous import Ambiguous, answer, either
 from formbook.reading.cells import values as cells
+from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import checked_roles
 from formbook.reading.columns.words import words_of
@@ -20,7 +21,8 @@ from formbook.reading.rows.table import Table
 
 _KEY = re.compile("(?:match|game|fixture|bout|series)?(?:id|key)|(?:match|game)number|match")
 _COUNTS = re.compile("count|times|frequency|freq")
-_MOST_ROWS_COMPARED, _MOST_KEYS_TRIED = 50_000, 12
+_MOST_ROWS_COMPARED, _MOST_MATCHES_COMPARED, _MOST_KEYS_TRIED = 50_000, 20, 12
+_ONE_PART = ({"set"}, {"leg"}, {"frame"})
 
 
 def key_too_wide(table: Table) -> Ambiguous | None:
@@ -48,6 +50,34 @@ def key_too_wide(table: Table) -> Ambiguous | None:
     return sheet.ask(question, *answers)
 
 
+def groups_within_matches(table: Table) -> Ambiguous | None:
+    """With a row for each player, an unused column gathers a match's rows into runs."""
+    sheet, layout, seating = table.sheet, table.layout, table.seating
+    if not seating or "team" in layout or not table.options.is_open("team") or table.options.groups:
+        return None
+    starts = seating.starts[: _MOST_MATCHES_COMPARED + 1]
+    if len(starts) < 2 or np.median(np.diff(starts)) < 4 or starts[-1] > _MOST_ROWS_COMPARED:
+        return None
+    rows = seating.of(np.arange(len(sheet)))[: starts[-1]]
+    match = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    for at in table.unused:
+        text = as_text(sheet.column(at).gather(rows))
+        runs = pl.DataFrame({"match": match, "text": text}).select(pl.struct(pl.all()).rle())
+        run = runs.unnest("match").unnest("value")
+        is_group = (pl.col("len") > 1) & pl.col("text").is_unique() & pl.col("text").is_not_null()
+        parted = run.group_by("match").agg(parted=is_group.all() & (pl.len() > 1))["parted"]
+        if parted.sum() > 0.8 * len(parted):
+            key = [*layout.roles.get("match", []), at]
+            return sheet.ask(
+                f"{sheet.says(int(rows[0]), [*layout.used, at])} Some rows of that match have the "
+                f"same under {sheet.title(at)}. What are those?",
+                answer("A match of their own", columns=columns_for(sheet, {"match": key})),
+                answer("A team", columns=columns_for(sheet, {"team": [at]})),
+                answer("Neither: all played one another", columns={"team": None}),
+            )
+    return None
+
+
 def key_repeats(table: Table) -> Ambiguous | None:
     """Between two sides, rows may be a match's sets, or its players, and not matches."""
     sheet, layout = table.sheet, table.layout
@@ -68,6 +98,12 @@ def key_repeats(table: Table) -> Ambiguous | None:
             return _one_match_or_more(table, int(rows[np.argmax(follows)]), [key])
         if "id" in sheet.words(key) and (twice := again.all(axis=0)).any():
             return _one_match_or_more(table, int(rows[np.flatnonzero(twice)[-1]]), [key])
+    for at in (at for at in table.unused if sheet.words(at) - {"number"} in _ONE_PART):
+        follows = np.append(False, (a[1:] == a[:-1]) & (b[1:] == b[:-1]))
+        # Otherwise two sides met twice on one day, and nothing tells those matches apart.
+        is_once = len(set(keys_of([*layout.named, at], table.facts, table.verdicts)[rows]))
+        if 3 * follows.sum() > len(rows) == is_once:
+            return _one_match_or_more(table, int(rows[np.argmax(follows)]), layout.named, "sides")
     if "date" in table.facts and "score_a" in table.facts and len(table.matches.names) > 2:
         same = (
             keys_of(sorted(layout.used), table.facts, table.verdicts)[rows]
@@ -76,14 +112,15 @@ def key_repeats(table: Table) -> Ambiguous | None:
         )
         follows = np.append(False, same[1:] == same[:-1])
         if 3 * follows.sum() > len(rows) > 3:
-            return _one_match_or_more(table, int(rows[np.argmax(follows)]), layout.named)
+            row, what = int(rows[np.argmax(follows)]), "sides, date and score"
+            return _one_match_or_more(table, row, layout.named, what)
     return None
 
 
-def _one_match_or_more(table: Table, row: int, key: list[int]) -> Ambiguous:
+def _one_match_or_more(table: Table, row: int, key: list[int], what: str = "") -> Ambiguous:
     sheet, layout = table.sheet, table.layout
     sides = {role: layout.roles[role] for role in layout.pair}
-    what = sheet.title(key[0]) if len(key) == 1 else "sides, date and score"
+    what = what or sheet.title(key[0])
     return sheet.ask(
         f"{sheet.says(row, [*key, *layout.used])} An earlier row has the same {what}. "
         "Are they one match?",
@@ -193,4 +230,11 @@ def order_within_a_day(table: Table) -> Ambiguous | None:
     )
 
 
-CHECKS = (key_repeats, told_from_both_sides, both_ways_round, counts_of_matches, order_within_a_day)
+CHECKS = (
+    groups_within_matches,
+    key_repeats,
+    told_from_both_sides,
+    both_ways_round,
+    counts_of_matches,
+    order_within_a_day,
+)

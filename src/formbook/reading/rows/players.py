@@ -21,7 +21,7 @@ _PLACEHOLDER = (
 )
 # A rank, or where the match was.
 _BEFORE_A_NAME = r"^(?:(?:[(\[]\d\d?[)\]]|#\d\d?|vs?\.?|at)\s|@ ?)+(\S)"
-_SEED_OR_RATING = r"(\S) ?(?:\[\d\d?\]|[(\[]\d{3,4}\??[)\]])$"
+_AFTER_A_NAME = r"(\S) ?(?:\[\d\d?\]|[(\[](?:\d{3,4}\??|Q|WC|LL|(?i:ret(?:d|ired)?\.?))[)\]]|\*+)$"
 
 
 def number_players(
@@ -77,8 +77,8 @@ def _note(joined: pl.Series) -> tuple[str, ...]:
 
 
 def without_brackets(names: pl.Series) -> pl.Series:
-    """Without a seed, as in "Ann [2]" or "(2) Ann", or a rating, as in "Ann (1850)"."""
-    return names.str.replace(_SEED_OR_RATING, "$1").str.replace(_BEFORE_A_NAME, "$1")
+    """Without a seed, as in "Ann [2]" or "(2) Ann", a rating, or a mark such as "(ret.)" or "*"."""
+    return names.str.replace(_AFTER_A_NAME, "$1").str.replace(_BEFORE_A_NAME, "$1")
 
 
 def seat_numbers(
