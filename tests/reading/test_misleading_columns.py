@@ -182,3 +182,20 @@ def test_numbered_sets_may_make_one_match():
     lines = ["set,player 1,player 2,score 1,score 2", *rows]
     assert told(answered(lines, "Yes")) == ["Ann > Bob", "Bob > Cy"]
     assert len(answered(lines, "each row")) == 4
+
+
+@pytest.mark.parametrize("header", ["confirmed", "is_ranked", "Valid?"])
+def test_a_flag_may_keep_a_match_out(header):
+    lines = [f"winner,loser,{header}", "Ann,Bob,true", "Cy,Bob,false"]
+    assert told(answered(lines, "No")) == ["Ann > Bob"]
+    assert len(answered(lines, "Yes")) == 2
+
+
+def test_several_losers_are_asked_about_however_seldom():
+    lines = ["winner,loser,loser 2", "Ann,Bob,Cy", "Cy,Bob,", "Cy,Di,"]
+    assert told(answered(lines, "alone"))[0] == "Ann > Bob = Cy"
+
+
+def test_a_letter_before_the_score_decides():
+    lines = ["team,opponent,score", "Hull,York,W 3-1", "Hull,Bath,L 3-1", "Hull,Ely,D 1-1"]
+    assert told(answered(lines, "the letter")) == ["Hull > York", "Bath > Hull", "Ely = Hull"]

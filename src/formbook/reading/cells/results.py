@@ -10,6 +10,7 @@ from formbook.matches import Array
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import per_value
 
+LETTER_BEFORE_A_SCORE = r"(w|l|d|t|won|win|lost|loss),? +\(?"
 _SCORE = r"(1/2|\d+(?:[.,]5|\.0)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
 # A spreadsheet that takes 25:21 for a time saves it as 25:21:00.
@@ -48,7 +49,7 @@ def results(column: pl.Series) -> Array:
         # How it ended, as in "1-0 (time)".
         if how := re.fullmatch(r"(.+) \((?:on )?(?:time|mate|resign\w*|checkmate)\)", text):
             return result(how[1])
-        if said := re.match(r"(w|l|d|t|won|win|lost|loss),? +\(?(?=\d+ *[-–:])", text):
+        if said := re.match(rf"{LETTER_BEFORE_A_SCORE}\d+ *[-–:]", text):
             return cells.RESULTS[said[1]]
         if (figure := cells.number(text, "")) in (0, 0.5, 1):
             return figure

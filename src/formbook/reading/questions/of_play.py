@@ -10,6 +10,7 @@ from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import as_read, asked_about, columns_for
 from formbook.reading.rows.table import Table
+from formbook.reading.vocabulary import phrases
 
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _NOT_PLAYED = (
@@ -20,6 +21,7 @@ _NOT_PLAYED_WORDS = ["cancel", "abandon", "void", "forfeit", "walk", "w/o", "sho
 _NOT_PLAYED_WORDS += ["no contest", "no result"]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
+_FLAGS = [{word} for word in phrases("headers", "flags")]
 _HIGH_SCORE = 7
 _MOST_ROWS_SEARCHED = 100_000
 
@@ -77,6 +79,25 @@ def marked_as_drawn(table: Table) -> Ambiguous | None:
             answers = [answer("Yes", columns=columns, means=means)]
             answers.append(answer("No, the winner won", columns={"result": None}))
             return asked_about(table, rows, "Was that a draw?", answers, at)
+    return None
+
+
+def flag_left_unused(table: Table) -> Ambiguous | None:
+    """A no under "confirmed" or "ranked" may keep a match out of the ratings."""
+    sheet, layout = table.sheet, table.layout
+    if not table.options.is_open("rated"):
+        return None
+    for at in (at for at in table.unused if sheet.words(at) - {"is"} in _FLAGS):
+        flags = cells.switches(sheet.column(at))
+        if (
+            (rows := table.kept & (flags == 0)).any()
+            and (flags == 1).any()
+            and not (flags < 0).any()
+        ):
+            rated = columns_for(sheet, {"rated": [*layout.roles.get("rated", []), at]})
+            answers = [answer("No", columns=rated)]
+            answers.append(answer("Yes", columns=as_read(table, "rated") or {"rated": None}))
+            return asked_about(table, rows, "Does that count as a match?", answers, at)
     return None
 
 
@@ -210,6 +231,7 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
 CHECKS = (
     marked_as_not_played,
     marked_as_drawn,
+    flag_left_unused,
     minus_one,
     nil_nil,
     blank_winner,

@@ -191,7 +191,7 @@ def several_names_in_a_cell(table: Table) -> Ambiguous | None:
 
 
 def teams_or_ties(table: Table) -> Ambiguous | None:
-    """Several always share a place, or one always beats several."""
+    """Several mostly share a place, or the one column of winners stands against several."""
     layout, matches = table.layout, table.matches
     if table.options.groups or matches.all_duels or "team" in layout or "ranking" in layout:
         return None
@@ -205,7 +205,8 @@ def teams_or_ties(table: Table) -> Ambiguous | None:
         suspects = (top.sizes > 2) & is_lone & ("loser" in layout.detected)
     else:
         suspects = (winners > 1) & (winners < top.sizes) & top.leads.all()
-    if 2 * np.count_nonzero(suspects) <= len(top):
+    # In a field, a shared first place now and then is only a tie.
+    if 2 * np.count_nonzero(suspects) <= (0 if layout.pair else len(top)):
         return None
     index, who = int(np.argmax(suspects)), "losers" if layout.pair else "winners"
     return table.sheet.ask(

@@ -22,7 +22,7 @@ from formbook.reading.rows.table import Table
 _KEY = re.compile("(?:match|game|fixture|bout|series)?(?:id|key)|(?:match|game)number|match")
 _COUNTS = re.compile("count|times|frequency|freq")
 _MOST_ROWS_COMPARED, _MOST_MATCHES_COMPARED, _MOST_KEYS_TRIED = 50_000, 20, 12
-_ONE_PART = ({"set"}, {"leg"}, {"frame"})
+_ONE_PART = ({"set"}, {"leg"}, {"frame"}, {"map"})
 
 
 def key_too_wide(table: Table) -> Ambiguous | None:

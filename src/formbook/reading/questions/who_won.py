@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
+from formbook.reading.cells.results import LETTER_BEFORE_A_SCORE
 from formbook.reading.cells.values import TIME, is_result
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import marked_pairs
@@ -71,7 +72,9 @@ def _by_codes(contents: Contents, columns: list[int], whose: str = FIRST) -> Ite
     for at in columns:
         codes = [contents.spellings[code] for code, _ in contents.values[at].most_common()]
         rule = f"under {contents.sheet.title(at)}, "
-        if contents.has_codes(at):
+        if contents.mostly(at, rf"^{LETTER_BEFORE_A_SCORE}\d"):
+            yield Candidate({"result": [at]}, f"{rule}the letter is the first side's result")
+        elif contents.has_codes(at):
             for means, said in readings_of(codes, whose):
                 yield Candidate({"result": [at]}, rule + said, {"means": means})
         elif contents.kinds[at] != "scores" and 2 * sum(map(is_result, codes)) > len(codes):
