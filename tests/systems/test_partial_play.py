@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -93,3 +95,12 @@ def test_forecasts_by_name_take_weights(system):
     assert ratings.chances(*sides, **benched) == near(ratings.chances(*alone), 0.01)
     assert ratings.first_place(sides, **benched) == near(ratings.first_place(alone), 0.002)
     assert ratings.quality(sides, **benched) == near(ratings.quality(alone))
+
+
+@both
+@pytest.mark.parametrize("ranks", [None, [2, 1], [1, 1]])
+def test_two_teams_without_weights_are_rated_as_if_all_played_throughout(system, ranks):
+    system = replace(system, advantage=1.5)
+    team, (alone,) = random_sides(system, [3, 1])
+    whole = system.update([team, alone], ranks, weights=[[1] * 3, 1], length=3)
+    assert system.update([team, alone], ranks, length=3) == whole

@@ -14,10 +14,17 @@ from math import exp, log, sqrt, trunc
 from typing import Any, ClassVar, Self
 
 from formbook.systems.explanation import Step
-from formbook.systems.lineup import VARIANCE, Lineup, State, fullest_weight, result_of
+from formbook.systems.lineup import (
+    MOST_PLAYERS_IN_A_MATCH,
+    VARIANCE,
+    Lineup,
+    State,
+    fullest_weight,
+    result_of,
+)
 from formbook.systems.parameters import parameter
 from formbook.systems.rating import DEVIATIONS_IN_BAND, Rating, rating_type_of, unchecked
-from formbook.systems.seating import Side, Weights
+from formbook.systems.seating import Side, Weights, check_length, check_rating
 from formbook.systems.system import System
 
 _SETTLED = 30
@@ -125,6 +132,36 @@ class Additive(System):
             states[seat] = self.learn(
                 states[seat], weights[seat], pulls[side], shrinks[side] / part, length
             )
+
+    def _update_teams(
+        self, one: Sequence[Any], other: Sequence[Any], result: float, length: int, neutral: bool
+    ) -> tuple[list[Rating], list[Rating]] | None:
+        # Laying out a lineup would take a third of the time. A subclass may have its own rule.
+        players = len(one) + len(other)
+        is_usual = one and other and players <= MOST_PLAYERS_IN_A_MATCH
+        if not is_usual or type(self).play is not Additive.play:
+            return None
+        first, rating_a, variance_a = self._team(one)
+        second, rating_b, variance_b = self._team(other)
+        gap, played = rating_a + self._edge(neutral) - rating_b, check_length(length)
+        pull, shrink_a, shrink_b = self.contest(gap, variance_a, variance_b, players, result)
+        new_a, new_b = [], []
+        for state in first:
+            new_a.append(self.to_rating(self.learn(state, 1.0, pull, shrink_a, played)))
+        for state in second:
+            new_b.append(self.to_rating(self.learn(state, 1.0, -pull, shrink_b, played)))
+        return new_a, new_b
+
+    def _team(self, members: Sequence[Any]) -> tuple[list[State], float, float]:
+        """Their states, and what `add_up` makes of them when all play the whole match."""
+        drift, luck = self.tau * self.tau, self.beta * self.beta
+        each, once = (drift + luck, 0.0) if self.luck_by_player else (drift, luck)
+        states, rating, variance = [], 0.0, 0.0
+        for member in members:
+            states.append(state := self.to_state(check_rating(member)))
+            rating += state[0]
+            variance += state[1] + each
+        return states, rating, variance + once
 
     def quality(
         self, sides: Sequence[Side], *, weights: Weights | None = None, neutral: bool = False

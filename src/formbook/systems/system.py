@@ -147,15 +147,18 @@ class System(Arithmetic, Parameterised):
         tie, and with neither the sides finished as listed. `weights` gives the share of the match
         that each player played.
         """
-        if (
-            (type(sides) is list or type(sides) is tuple)
-            and len(sides) == 2
-            and weights is None
-            and len(one := members(sides[0])) == 1 == len(other := members(sides[1]))
-        ):
+        if (type(sides) is list or type(sides) is tuple) and len(sides) == 2 and weights is None:
+            one, other = members(sides[0]), members(sides[1])
             result = result_of(*places_of(2, ranks, scores))
-            a, b = self.duel(one[0], other[0], result, length=length, neutral=neutral)
-            return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
+            if len(one) == 1 == len(other):
+                a, b = self.duel(one[0], other[0], result, length=length, neutral=neutral)
+                return [[a] if one is sides[0] else a, [b] if other is sides[1] else b]
+            if teams := self._update_teams(one, other, result, length, neutral):
+                first, second = teams
+                return [
+                    first if one is sides[0] else first[0],
+                    second if other is sides[1] else second[0],
+                ]
         if weights is not None:
             self.check_partial_play()
         lineup = seat(self.to_state, sides, ranks, scores, weights)
@@ -295,6 +298,12 @@ class System(Arithmetic, Parameterised):
     def for_replay(self) -> Arithmetic:
         """The arithmetic that rates a dated list of matches."""
         return self
+
+    def _update_teams(
+        self, one: Sequence[Any], other: Sequence[Any], result: float, length: int, neutral: bool
+    ) -> tuple[list[Rating], list[Rating]] | None:
+        """A short cut for two teams, if the system has one. It must agree with `play`."""
+        return None
 
     def _edge(self, neutral: bool) -> float:
         return 0.0 if neutral else self.advantage
