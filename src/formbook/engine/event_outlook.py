@@ -16,6 +16,7 @@ from formbook.engine.roster import Roster
 from formbook.errors import InputError
 from formbook.events.event import Event
 from formbook.events.outlook import final_places, seats_in_a_run
+from formbook.events.outlook.dice import of_players
 from formbook.matches import Array, Matches
 from formbook.names import Names
 from formbook.systems.parameters import check_whole
@@ -67,10 +68,10 @@ class _Dice:
 
     def play(self, a: Array, b: Array, length: int | None, *, draws: bool = True) -> Array:
         sway, needed = self.odds.at(length or 1)
-        runs, a_by_b = np.arange(self.runs)[:, None, None], (a[..., None], b[..., None, :])
-        lead = (sway[a] * self._errors[runs, a] - sway[b] * self._errors[runs, b]).mean(axis=2)
-        win_above = needed[a_by_b].mean(axis=(2, 3))
-        loss_below = -needed[a_by_b[::-1]].mean(axis=(2, 3))
+        pulls = [sway[side] * of_players(self._errors, side) for side in (a, b)]
+        lead, (ours, theirs) = (pulls[0] - pulls[1]).mean(axis=2), (a[..., None], b[..., None, :])
+        win_above = needed[ours, theirs].mean(axis=(2, 3))
+        loss_below = -needed[theirs, ours].mean(axis=(2, 3))
         if draws:
             lead += self.random.standard_normal(lead.shape)
             return np.where(lead > win_above, 1, np.where(lead < loss_below, 0, 0.5))

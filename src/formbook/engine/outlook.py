@@ -156,14 +156,14 @@ def _deviations(forecast: Forecast, day: date | None) -> Array:
 
 def _slopes(system: System, matches: Matches, side: Array) -> Array:
     """By seat, how far one point of the player's rating moves a match, in deviations of luck."""
-    sizes = np.bincount(side)
-    kinds = np.stack([sizes[side], np.repeat(matches.fact("length"), matches.sizes)])
-    distinct, kind = np.unique(kinds, axis=1, return_inverse=True)
+    sizes, lengths = np.bincount(side)[side], np.repeat(matches.fact("length"), matches.sizes)
+    shape = (sizes.max(initial=0) + 1, lengths.max(initial=0) + 1)
+    distinct, kind = np.unique(np.ravel_multi_index((sizes, lengths), shape), return_inverse=True)
     step = (system.deviation or 1.0) / 1000
     even, ahead = system.rating(system.start, 0), system.rating(system.start + step, 0)
     expected = [
         system.predict([ahead, *[even] * (size - 1)], [even] * size, length=length, neutral=True)
-        for size, length in distinct.T.tolist()
+        for size, length in np.transpose(np.unravel_index(distinct, shape)).tolist()
     ]
-    slopes: Array = ndtri(np.array(expected, float))[kind.ravel()] / step
+    slopes: Array = ndtri(np.array(expected, float))[kind] / step
     return slopes

@@ -1,9 +1,11 @@
 """The rest of a knockout, played as it is drawn."""
 
+from itertools import groupby
+
 import numpy as np
 
 from formbook.events.brackets import CHAMPION, Feed, stages_on_losing
-from formbook.events.knockout import Knockout
+from formbook.events.knockout import Knockout, Tie
 from formbook.events.outlook.dice import NOBODY, Dice
 from formbook.matches import Array
 
@@ -21,31 +23,42 @@ def knockout_places(event: Knockout, dice: Dice) -> Array:
     on_losing = stages_on_losing([tie.slot for tie in bracket])
     through: dict[Feed, Array] = {}
     upper_winner = None
-    for tie in bracket:
-        slot = tie.slot
-        a, b = (
-            through[feed] if awaited else np.full(dice.runs, numbers.get(seat, NOBODY))
-            for feed, seat, awaited in zip(slot.feeds, tie.seats, tie.awaited, strict=True)
-        )
-        if tie.winner is not None:
-            a_wins = a == numbers[tie.winner]
-        else:
-            result = dice.play(a[:, None, None], b[:, None, None], tie.length, draws=False)[:, 0]
-            a_wins = (a != NOBODY) & (is_out[b] | (~is_out[a] & (result == 1)))
-        if (slot.section, slot.round) == ("final", 1):
-            upper_winner = a
-        elif slot.section == "final":
-            # The second final is not played where the upper half's winner won the first.
-            a_wins |= a == upper_winner
-        through[slot.winner], through[slot.loser] = np.where(a_wins, a, b), np.where(a_wins, b, a)
-        if slot.loser in on_losing:
-            stages[np.arange(dice.runs), through[slot.loser]] = on_losing[slot.loser]
+
+    def seated(tie: Tie, side: int) -> Array:
+        if tie.awaited[side]:
+            return through[tie.slot.feeds[side]]
+        return np.full(dice.runs, numbers.get(tie.seats[side], NOBODY))
+
+    # The matches of one round don't depend on one another, so they are played together.
+    for (section, round, length), group in groupby(bracket, _round_of):
+        ties = list(group)
+        firsts, seconds = (np.array([seated(tie, side) for tie in ties]) for side in (0, 1))
+        results = dice.play(firsts.T[..., None], seconds.T[..., None], length, draws=False).T
+        won = (firsts != NOBODY) & (is_out[seconds] | (~is_out[firsts] & (results == 1)))
+        for tie, a, b, a_wins in zip(ties, firsts, seconds, won, strict=True):
+            slot = tie.slot
+            if tie.winner is not None:
+                a_wins = a == numbers[tie.winner]
+            if (section, round) == ("final", 1):
+                upper_winner = a
+            elif section == "final":
+                # The second final is not played where the upper half's winner won the first.
+                a_wins |= a == upper_winner
+            through[slot.winner] = np.where(a_wins, a, b)
+            through[slot.loser] = loser = np.where(a_wins, b, a)
+            if slot.loser in on_losing:
+                stages[np.arange(dice.runs), loser] = on_losing[slot.loser]
     return _shared_places(stages[:, :-1])
+
+
+def _round_of(tie: Tie) -> tuple[str, int, int | None]:
+    return tie.slot.section, tie.slot.round, tie.length
 
 
 def _shared_places(stages: Array) -> Array:
     """One more than the number of players who got further."""
-    places = np.ones(stages.shape, int)
-    for stage in np.unique(stages):
-        places += (stages == stage).sum(axis=1, keepdims=True) * (stages < stage)
+    cells = np.arange(len(stages))[:, None] * (CHAMPION + 1) + stages
+    counts = np.bincount(cells.ravel(), minlength=len(stages) * (CHAMPION + 1))
+    no_further = counts.reshape(len(stages), -1).cumsum(axis=1)
+    places: Array = 1 + stages.shape[1] - no_further.take(cells)
     return places

@@ -49,12 +49,19 @@ def play_swiss_rounds(event: Swiss, league: League) -> None:
 
 def _part_those_who_have_met(order: Array, opponents: Array) -> None:
     """Neighbours in `order` are to play. Bring up the nearest fresh opponent for each, in place."""
-    runs = np.arange(len(order))
-    for seat in range(1, order.shape[1] - 1, 2):
-        near = order[:, seat : seat + _OPPONENTS_TRIED]
-        met = (near[:, :, None] == opponents[runs, order[:, seat - 1]][:, None, :]).any(axis=2)
+    met = opponents[np.arange(len(order))[:, None], order[:, :-2:2]] == order[:, 1:-1:2, None]
+    # By run and pair. Few are in doubt, so every run goes straight to its next. The last must play.
+    doubtful = np.zeros((len(order), order.shape[1] // 2), bool)
+    doubtful[np.nonzero(met)[:2]] = True
+    while len(runs := np.flatnonzero(doubtful[:, :-1].any(axis=1))):
+        seat = 2 * doubtful.argmax(axis=1)[runs] + 1
+        near = np.minimum(seat[:, None] + np.arange(_OPPONENTS_TRIED), order.shape[1] - 1)
+        earlier = opponents[runs, order[runs, seat - 1]]
+        met = (order[runs[:, None], near][:, :, None] == earlier[:, None, :]).any(axis=2)
         fresh = seat + met.argmin(axis=1)
         order[runs, seat], order[runs, fresh] = order[runs, fresh], order[runs, seat]
+        doubtful[runs, fresh // 2] = True
+        doubtful[runs, seat // 2] = False
 
 
 def play_open_rounds(event: OpenPlay, league: League) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from formbook.events.event import Event
-from formbook.events.outlook.dice import Dice
+from formbook.events.outlook.dice import Dice, of_players
 from formbook.events.records import Side, members
 from formbook.matches import Array
 
@@ -30,7 +30,6 @@ class League:
         self.present = np.flatnonzero([not row.withdrawn for row in rows])
         self.points = np.tile([row.points for row in rows], (dice.runs, 1))
         self.difference = np.tile([float(row.difference) for row in rows], (dice.runs, 1))
-        # `table[self.runs, players]` looks each run's players up in that run's row.
         self.runs = np.arange(dice.runs)[:, None]
         self._boxes = np.array([row.box for row in rows])
         self._meetings: list[_Meetings] = []
@@ -84,9 +83,9 @@ class League:
         total = np.zeros(self.points.shape)
         for players, opponents, points, were_played in self._meetings:
             if were_played:
-                total += self._totals(players, self.points[self.runs, opponents])
+                total += self._totals(players, of_players(self.points, opponents))
             else:
-                total += self._totals(players, self.points[self.runs, players] * points)
+                total += self._totals(players, of_players(self.points, players) * points)
         return total
 
     def _head_to_head(self, groups: Array) -> Array:
@@ -95,14 +94,17 @@ class League:
         # Each run, player and opponent as one number, so that a rematch can be counted once.
         met = [np.empty(0, int)]
         for players, opponents, points, _ in self._meetings:
-            level = groups[self.runs, players] == groups[self.runs, opponents]
+            level = of_players(groups, players) == of_players(groups, opponents)
             level &= players != opponents
             total += self._totals(players, points * level)
             met.append(((self.runs * count + players) * count + opponents)[level])
-        rivals_met = np.bincount(np.unique(np.concatenate(met)) // count, minlength=total.size)
+        # Sorting is several times as fast as `np.unique`.
+        pairs = np.sort(np.concatenate(met))
+        pairs = pairs[np.diff(pairs, prepend=-1) != 0]
+        rivals_met = np.bincount(pairs // count, minlength=total.size)
         size = self._totals(groups, np.ones((1, 1)))
         all_met = self._totals(groups, rivals_met.reshape(total.shape)) == size * (size - 1)
-        return np.where(all_met[self.runs, groups], total, 0)
+        return np.where(of_players(all_met, groups), total, 0)
 
     def _seats(self, sides: Sequence[Side]) -> Array:
         return np.array([[[self.numbers[player] for player in members(side)] for side in sides]])
