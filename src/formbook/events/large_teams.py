@@ -12,6 +12,8 @@ from formbook.matches import Array
 _MOST_GROUPS_PAIRED = 24
 # The search ends when so many of the most uneven teams can't be improved.
 _TEAMS_TRIED = 12
+# The other teams are asked only when none of these can help.
+_RIVALS_TRIED_FIRST = 20
 _MOST_EXCHANGES = 5000
 _SECONDS_TO_PLACE = 10
 _INFEASIBLE = 2
@@ -41,8 +43,13 @@ def good_split(problem: Problem) -> list[list[int]]:
         strengths = problem.scales * np.bincount(team_of, problem.totals) + problem.offsets
         uneven = np.argsort(-np.abs(strengths - strengths.mean()))[:_TEAMS_TRIED].tolist()
         tried = dict.fromkeys([*uneven, int(strengths.argmax()), int(strengths.argmin())])
-        everyone = _Offers(*map(np.concatenate, zip(*offers, strict=True)))
-        found = (_exchange(problem, team_of, strengths, offers[team], everyone) for team in tried)
+        found = (
+            _exchange(
+                problem, team_of, strengths, offers[team], _furthest(offers, strengths, team, most)
+            )
+            for most in dict.fromkeys([min(_RIVALS_TRIED_FIRST, count), count])
+            for team in tried
+        )
         if not (exchange := next(filter(None, found), None)):
             break
         given, taken = exchange
@@ -109,6 +116,12 @@ def _offers(team_of: Array, team: int) -> _Offers:
     groups = np.flatnonzero(team_of == team)
     ones, others = np.triu_indices(min(len(groups), _MOST_GROUPS_PAIRED), 1)
     return _Offers(np.append(groups, groups[ones]), np.append(groups, groups[others]))
+
+
+def _furthest(offers: list[_Offers], strengths: Array, team: int, most: int) -> _Offers:
+    """All the offers of so many teams, who differ most from this one."""
+    rivals = np.sort(np.argsort(-np.abs(strengths - strengths[team]))[:most])
+    return _Offers(*map(np.concatenate, zip(*(offers[rival] for rival in rivals), strict=True)))
 
 
 def _exchange(

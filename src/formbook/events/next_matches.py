@@ -70,7 +70,10 @@ class Room:
         free = self.free
         if len(free) < 2:
             return []
-        met = np.array([[self.opponents[one][other] for other in free] for one in free])
+        met, seats = np.zeros((len(free), len(free)), int), {p: at for at, p in enumerate(free)}
+        for player, seat in seats.items():
+            for other in self.opponents[player].keys() & seats.keys():
+                met[seat, seats[other]] = self.opponents[player][other]
         fewest = np.array([self._fewest_meetings(player) for player in free])
         allowed = met <= np.minimum.outer(fewest, fewest)
         np.fill_diagonal(allowed, False)
