@@ -164,7 +164,9 @@ class Search:
         shift = system.start if shifts else 0.0
         system = replace(system, start=0.0) if shifts else system  # type: ignore[call-arg]
         if system not in self._known:
-            compile = worth_compiling(system.for_replay(), self._matches, _REPLAYS_OF_A_SYSTEM)
+            # A search that has gone on for long is likely to try every plan.
+            replays = max(_REPLAYS_OF_A_SYSTEM, len(self._known))
+            compile = worth_compiling(system.for_replay(), self._matches, replays)
             roster = replay(self._roster(system), self._matches, compile=compile).roster
             self._known[system] = roster.states[self._table.players, :2]
         ratings, variances = self._known[system].T
