@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import formbook as fb
@@ -18,16 +18,17 @@ Timing = tuple[str, float, float]
 _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+done = subprocess.run(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
 print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1000)
+sys.exit(done.returncode)
 """
 
 
-def command(name: str, *arguments: object, **environment: str) -> Timing:
+def command(name: str, *arguments: object, is_refused: bool = False, **environment: str) -> Timing:
     line = [sys.executable, "-c", _MEASURE, sys.executable, "-m", "formbook", *map(str, arguments)]
     done = subprocess.run(line, capture_output=True, text=True, env=os.environ | environment)
-    if done.returncode:
-        raise RuntimeError(f"formbook {name} failed: {done.stderr}")
+    if bool(done.returncode) != is_refused:
+        raise RuntimeError(f"formbook {name} ended with {done.returncode}: {done.stderr}")
     taken, megabytes = map(float, done.stdout.split())
     return f"formbook {name}", taken, megabytes
 
@@ -59,6 +60,14 @@ def time_calls(file: Path) -> Iterator[Timing]:
         "evaluate": lambda: fb.evaluate(matches, [fb.Elo()]),
         "smooth, without bands": lambda: fb.smooth(matches, deviations=False).table,
     }
+    yield from time_each(calls)
+
+
+def time_each(calls: dict[str, Callable[[], object]]) -> Iterator[Timing]:
+    """The best of five runs, or of as many as begin within three seconds."""
     for name, call in calls.items():
         forget_peak()
-        yield f"fb.{name}", seconds(call, 5), peak_megabytes()
+        times: list[float] = []
+        while len(times) < 5 and sum(times) < 3:
+            times.append(seconds(call, 1))
+        yield f"fb.{name}", min(times), peak_megabytes()

@@ -3,6 +3,7 @@
 import gc
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -35,13 +36,32 @@ _JOBS = {
 }
 
 
-def time_site(file: Path) -> Iterator[Timing]:
-    data = ("--data", file.with_name("site"))
-    yield command("site import", "site", "import", file, "--club=C", "--column=club=", *data)
-    with boot.site(data[1], create=False):
+@contextmanager
+def imported(file: Path) -> Iterator[Timing]:
+    """Opens a new site that has the file's matches, and gives what their import took."""
+    data = file.with_name("site")
+    timing = command(
+        "site import", "site", "import", file, "--club=C", "--column=club=", "--data", data
+    )
+    with boot.site(data, create=False):
         if clubs := fb.read(file).facts.get_column("club", default=pl.Series()).n_unique():
             _share_out(clubs)
-        yield from _time_requests()
+        yield timing
+
+
+def time_site(file: Path) -> Iterator[Timing]:
+    with imported(file) as importing:
+        yield importing
+        forget_peak()
+        admin = Admin()
+        yield "The first page", admin.first_page, peak_megabytes()
+        yield from admin.time_pages(_PAGES)
+        for job, form in _JOBS.items():
+            sent = {name: value.format(**admin.things) for name, value in form.items()}
+            forget_peak()
+            taken = admin.timed(job.format(**admin.things), sent) + admin.timed("/")
+            yield f"POST {job}", taken, peak_megabytes()
+    data = ("--data", file.with_name("site"))
     backup = file.with_name("backup")
     yield command("site backup", "site", "backup", backup, *data)
     yield command("site restore", "site", "restore", backup, "--data", file.with_name("restored"))
@@ -61,37 +81,34 @@ def _share_out(clubs: int) -> None:
     Revision.objects.update(club=(F("number") - 1) % clubs + 1)
 
 
-def _time_requests() -> Iterator[Timing]:
-    from django.contrib.auth.models import User
-    from django.test import Client
+class Admin:
+    """Signed in, so that no answer comes from the page cache."""
 
-    admin = Client(headers={"Host": "localhost"})
-    admin.force_login(User.objects.create_superuser("admin"))
+    def __init__(self) -> None:
+        from django.contrib.auth.models import User
+        from django.test import Client
 
-    # As `serve` does, once it has started.
-    admin.get("/healthz")
-    gc.freeze()
+        self.client = Client(headers={"Host": "localhost"})
+        self.client.force_login(User.objects.create_superuser("admin"))
+        # As `serve` does, once it has started.
+        self.client.get("/healthz")
+        gc.freeze()
+        self.first_page = self.timed("/")
+        self.things = _things()
 
-    def timed(method: str, path: str, form: Any = None) -> float:
+    def timed(self, path: str, form: Any = None) -> float:
         start = time.perf_counter()
-        reply = getattr(admin, method)(path, form)
+        reply = self.client.get(path) if form is None else self.client.post(path, form)
         if reply.status_code >= 400:
             raise RuntimeError(f"{path} gave {reply.status_code}.")
         return time.perf_counter() - start
 
-    forget_peak()
-    yield "The first page", timed("get", "/"), peak_megabytes()
-    things = _things()
-    for page in _PAGES.split():
-        forget_peak()
-        first, *later = (timed("get", page.format(**things)) for _ in range(3))
-        yield f"GET {page}, at first", first, peak_megabytes()
-        yield f"GET {page}", min(later), peak_megabytes()
-    for job, form in _JOBS.items():
-        sent = {name: value.format(**things) for name, value in form.items()}
-        forget_peak()
-        taken = timed("post", job.format(**things), sent) + timed("get", "/")
-        yield f"POST {job}", taken, peak_megabytes()
+    def time_pages(self, pages: str, **things: object) -> Iterator[Timing]:
+        for page in pages.split():
+            forget_peak()
+            first, *later = (self.timed(page.format(**self.things, **things)) for _ in range(3))
+            yield f"GET {page}, at first", first, peak_megabytes()
+            yield f"GET {page}", min(later), peak_megabytes()
 
 
 def _things() -> dict[str, object]:

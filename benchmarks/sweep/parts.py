@@ -3,11 +3,20 @@
 import tempfile
 from pathlib import Path
 
+from benchmarks.sweep.feature_pages import time_feature_pages
+from benchmarks.sweep.features import time_feature_calls, time_feature_commands
 from benchmarks.sweep.files import time_calls, time_commands
 from benchmarks.sweep.pages import time_site
 from benchmarks.sweep.shapes import SHAPES
 
-PARTS = {"library": time_calls, "commands": time_commands, "site": time_site}
+PARTS = {
+    "library": time_calls,
+    "commands": time_commands,
+    "site": time_site,
+    "feature calls": time_feature_calls,
+    "feature commands": time_feature_commands,
+    "feature pages": time_feature_pages,
+}
 
 
 def measure(part: str, shape: str, size: int) -> list[tuple[object, ...]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+import numpy as np
 import polars as pl
 
 from benchmarks import logs
@@ -31,12 +32,42 @@ def _long_names(matches: int) -> pl.DataFrame:
     return _duels(matches).with_columns(SIDES.str.replace("Player ", name, literal=True))
 
 
+def _scores(matches: int) -> pl.DataFrame:
+    """Home and away on five surfaces, with goals. A fifth are drawn."""
+    log, random = _duels(matches), np.random.default_rng(1)
+    fewer, lead = random.poisson(1, matches), random.poisson(1.6, matches)
+    return log.select(
+        "date",
+        home="a",
+        away="b",
+        home_score=(fewer + lead * log["result"].to_numpy()).astype(int),
+        away_score=(fewer + lead * (1 - log["result"].to_numpy())).astype(int),
+        surface=pl.format("Surface {}", pl.int_range(pl.len()) % 5),
+    )
+
+
+def _large_fields(matches: int) -> pl.DataFrame:
+    """Twenty contests, each among half of the players."""
+    size, random = matches // 10, np.random.default_rng(1)
+    players = np.concatenate([random.permutation(2 * size)[:size] for _ in range(20)])
+    match = np.repeat(np.arange(20), size)
+    performance = random.normal(size=2 * size)[players] + random.gumbel(size=len(players))
+    return pl.select(
+        match=match,
+        date=np.datetime64("2018-01-01") + 7 * match,
+        player=pl.format("Player {}", pl.Series(players)),
+        place=(-performance.reshape(20, size)).argsort().argsort().ravel() + 1,
+    )
+
+
 SHAPES: dict[str, Callable[[int], pl.DataFrame]] = {
     "few matches each": lambda matches: _duels(matches, matches // 2),
     "one busy player": _one_busy_player,
     "200 clubs": _many_clubs,
     "long names": _long_names,
     "unsorted dates": lambda matches: _duels(matches).sample(fraction=1, shuffle=True, seed=1),
-    # As many seats as the duels have.
+    "scores": _scores,
+    # These have as many seats as the duels have.
+    "large fields": _large_fields,
     "fields of 100": lambda matches: logs.fields(matches // 50, 100),
 }
