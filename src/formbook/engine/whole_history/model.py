@@ -10,7 +10,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from formbook.engine.whole_history.covariates import AdjustedDuels, scaled_covariates
 from formbook.engine.whole_history.fields import Fields
-from formbook.engine.whole_history.record import first_side_results, half_points
+from formbook.engine.whole_history.record import DuelKinds, first_side_results, half_points, tally
 from formbook.engine.whole_history.settings import Settings
 from formbook.engine.whole_history.sparse import Sparse, near_together
 from formbook.engine.whole_history.terms import Drift, Duels, Pins, Term
@@ -36,6 +36,7 @@ class _Rows(NamedTuple):
     evenness: Array
     # Each two-sided match's row, where that is known.
     kinds: Array | None = None
+    merged: DuelKinds | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +54,8 @@ class Model:
     evenness: Array
     # The amount of each covariate whose effect is the unknown.
     units: Array
+    # Each player's wins, draws, losses and last day.
+    tally: Array
     pins: Pins | None = None
 
     @classmethod
@@ -87,8 +90,10 @@ class Model:
             variances[timeline.lasts] = np.inf
             springs = np.append(variances[:-1], np.full(size - len(timeline), np.inf))
             drift = Drift(np.reciprocal(springs, out=springs))
-        rows = len(played.counts)
-        return cls(timeline, has_advantage, duels, rows, fields, drift, played.evenness, units)
+        rows, tallied = len(played.counts), tally(matches, timeline, played.merged)
+        return cls(
+            timeline, has_advantage, duels, rows, fields, drift, played.evenness, units, tallied
+        )
 
     def pinned(self, knots: Array, strengths: Array) -> Self:
         """With these knots held at these strengths."""
@@ -141,11 +146,13 @@ def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) ->
     if matches.covariates or {"weight", "fraction"} & set(matches.facts.columns):
         columns, kinds = _kinds(given, shape)
         totals = _totals(kinds, first_side_results(matches), matches.fact("weight"))
+        duels = None
     else:
         halves = half_points(matches.places[::2], matches.places[1::2])
         merged, counts = _merged((*given, halves), (*shape, 3))
         columns, halves, kinds = merged[:-1], merged[-1], None
         totals = counts, counts * halves / 2, counts * (halves == 1) / 4
+        duels = columns[0], columns[1], halves, counts.astype(np.int64)
     rows = dict(zip(parts, columns, strict=True))
 
     slopes = np.ones(len(rows["a"])) * steepness(matches, rows.get("length"))
@@ -153,7 +160,7 @@ def _single_combat(matches: Matches, timeline: Timeline, has_advantage: bool) ->
     matrix = _matrix(signed.ravel(), knots.ravel(), np.arange(0, knots.size + 1, 2), size)
     if has_advantage:
         matrix = _with_advantage(matrix, slopes * rows["advantage"])
-    return _Rows(matrix, *totals, kinds)
+    return _Rows(matrix, *totals, kinds, duels)
 
 
 def _totals(kinds: Array, results: Array, weights: Array) -> tuple[Array, Array, Array]:
@@ -192,7 +199,7 @@ def _merged(columns: tuple[Array, ...], shape: tuple[int, ...]) -> tuple[tuple[A
 
 
 def _cells(columns: tuple[Array, ...], shape: tuple[int, ...]) -> Array:
-    cells = columns[0].astype(np.int64)
+    cells = columns[0].astype(np.int32 if prod(shape) < 2**31 else np.int64)
     for column, values in zip(columns[1:], shape[1:], strict=True):
         cells *= values
         cells += column

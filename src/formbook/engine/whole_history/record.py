@@ -16,9 +16,14 @@ from formbook.wording import listing, plural
 _MOST_NAMED = 3
 _FLATTEST = 0.5
 
+# By kind of duel: both sides' knots, the first side's half points, and how often it was played.
+DuelKinds = tuple[Array, Array, Array, Array]
+
 
 def half_points(own: Array, other: Array) -> Array:
     """From two sides' places: 0 for a loss, 1 for a draw and 2 for a win."""
+    # NumPy compares contiguous arrays many at a time, which more than pays for the copies.
+    own, other = np.ascontiguousarray(own), np.ascontiguousarray(other)
     halves: Array = np.add(own < other, own <= other, dtype=np.int8)
     return halves
 
@@ -37,17 +42,25 @@ def counts_of(matches: Matches) -> Array | None:
     return np.repeat(weights.astype(np.int64), matches.sizes)
 
 
-def tally(matches: Matches, timeline: Timeline) -> Array:
-    """As a replay keeps it."""
+def tally(matches: Matches, timeline: Timeline, duels: DuelKinds | None = None) -> Array:
+    """As a replay keeps it. `duels`, if the matches have been merged to those, are quicker."""
     places, players, count = matches.places, timeline.seated, len(timeline.names)
-    if matches.all_duels:
-        outcomes = np.empty(len(places), np.int8)
-        outcomes[::2] = half_points(places[::2], places[1::2])
-        outcomes[1::2] = WINS - outcomes[::2]
+    counts = counts_of(matches)
+    if duels:
+        a, b, halves, played = duels
+        seats = [
+            (timeline.players[a], halves, played),
+            (timeline.players[b], WINS - halves, played),
+        ]
+    elif matches.all_duels:
+        halves = half_points(places[::2], places[1::2])
+        played = None if counts is None else counts[::2]
+        seats = [(players[::2], halves, played), (players[1::2], WINS - halves, played)]
     else:
-        outcomes = outcome_of(places, *_extremes(matches))
-    cells, counts = np.zeros(count * TALLY_CELLS, np.int64), counts_of(matches)
-    np.add.at(cells, players * TALLY_CELLS + outcomes, np.int64(1) if counts is None else counts)
+        seats = [(players, outcome_of(places, *_extremes(matches)), counts)]
+    cells = np.zeros(count * TALLY_CELLS, np.int64)
+    for own, outcomes, times in seats:
+        np.add.at(cells, own * TALLY_CELLS + outcomes, np.int64(1) if times is None else times)
     last_days = np.full(count, UNDATED, np.int32)
     if matches.span:
         days = days_of(matches)

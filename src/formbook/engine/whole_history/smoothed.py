@@ -53,7 +53,6 @@ class Smoothed(Rated):
     steps: int
     _model: Model
     _strengths: Array
-    _tally: Array
     _read: Callable[[Any], Matches]
     _anchors: Anchors
 
@@ -83,21 +82,20 @@ class Smoothed(Rated):
         model = Model.of(matches, settings)
         anchors = Anchors.of(anchor, model.timeline)
         start, timeline = np.zeros(model.size), model.timeline
-        tally = record.tally(matches, timeline)
         if earlier is not None:
             start[: len(timeline)] = timeline.carried_over(
                 earlier._model.timeline, earlier._strengths
             )
             start[len(timeline) :][: model.has_advantage] = earlier.advantage * ELO_SLOPE
         elif matches.all_duels or model.fields:
-            odds = record.log_odds(timeline, model.fields, tally, settings.prior)
+            odds = record.log_odds(timeline, model.fields, model.tally, settings.prior)
             start[: len(timeline)] = odds[timeline.players]
         strengths, steps = most_likely(model, start, settings)
         if len(anchors.knots) > 1:
             strengths = anchors.imposed_on(strengths)
             model = model.pinned(anchors.knots, strengths[anchors.knots])
             strengths, steps = most_likely(model, strengths, settings)
-        return cls(matches, settings, steps, model, strengths, tally, read, anchors)
+        return cls(matches, settings, steps, model, strengths, read, anchors)
 
     @property
     def drifts(self) -> bool:
@@ -176,7 +174,7 @@ class Smoothed(Rated):
             Glicko(),
             names,
             states,
-            self._tally,
+            self._model.tally,
             opened=np.arange(0),
             surroundings=None,
             span=self.matches.span,
@@ -335,7 +333,7 @@ class Smoothed(Rated):
         """Each player's rating, variance and experience on the table's day."""
         timeline = self._model.timeline
         variances = self._variances[timeline.lasts] + self._idle / ELO_SLOPE**2
-        experience = record.experience(self.matches, timeline, self._tally)
+        experience = record.experience(self.matches, timeline, self._model.tally)
         ratings = self._ratings[timeline.lasts]
         return np.column_stack([ratings, variances * self.settings.deviations, experience])
 

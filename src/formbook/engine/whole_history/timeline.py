@@ -31,7 +31,10 @@ class Timeline:
         numbers = np.empty(len(matches.names), np.int32)
         numbers[order] = np.arange(len(order))
         names = replace(matches.names, shown=matches.names.shown.gather(order))
-        players = numbers.take(matches.players)
+        players = np.empty(len(matches.players), np.int32)
+        # In strips, since `take` first makes a wider copy of its indices.
+        for strip in strips(slice(0, len(players))):
+            numbers.take(matches.players[strip], out=players[strip], mode="clip")
         if not (drifting and matches.span):
             everyone = np.arange(len(names))
             return cls(names, everyone, np.zeros(len(names), np.int32), players, players)
