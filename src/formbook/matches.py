@@ -168,7 +168,8 @@ class Matches:
     @cached_property
     def span(self) -> tuple[date, date] | None:
         """The first and last dates, if any match has one."""
-        dates = self.facts.get_column("date", default=pl.Series()).drop_nulls()
+        dates = self.facts.get_column("date", default=pl.Series())
+        dates = dates.drop_nulls() if dates.has_nulls() else dates
         return (dates[0], dates[-1]) if len(dates) else None
 
     def fact(self, name: str) -> Array:

@@ -4,7 +4,7 @@ An argument that may be None marks work that is not always wanted. numba compile
 """
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from formbook.engine.hints import fetch_early
 from formbook.systems.arithmetic import Arithmetic
@@ -287,11 +287,14 @@ def outcome_of(place: Any, best: Any, worst: Any) -> Any:
     return (place == best) * (WINS - (best == worst))
 
 
-def count_outcomes(tally: list[int], batch: Batch) -> None:
+def count_outcomes(tally: list[int], batch: Batch, any_shape: Literal[True] | None) -> None:
     places = batch.places
     last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD
     for match in range(batch.count):
-        start, end = _seats(batch, match)
+        start, end = 2 * match, 2 * match + 2
+        if any_shape is not None:
+            start, end = _seats(batch, match)
+        day = _day(batch, match)
         best = worst = places[start]
         for seat in range(start + 1, end):
             best, worst = min(best, places[seat]), max(worst, places[seat])
@@ -300,4 +303,4 @@ def count_outcomes(tally: list[int], batch: Batch) -> None:
                 fetch_early(tally, TALLY_CELLS * batch.players[seat + _SEATS_AHEAD])
             cells = TALLY_CELLS * batch.players[seat]
             tally[cells + outcome_of(places[seat], best, worst)] += 1
-            tally[cells + LAST_DAY] = _day(batch, match)
+            tally[cells + LAST_DAY] = day

@@ -123,19 +123,20 @@ def _replay(
                 wanted,
                 occasions and occasions(done),
             )
+            counted = (tally, batch, shapes and True)
             if not done:
                 play = runner.choose(play_matches, arguments, seconds, compile)
-                count = runner.choose(count_outcomes, (tally, batch), seconds, compile)
+                count = runner.choose(count_outcomes, counted, seconds, compile)
             if batch.count == len(matches):
-                count(tally, batch)
+                count(*counted)
             else:
-                counting.append(counter.submit(count, tally, batch))
+                counting.append(counter.submit(count, *counted))
             play(*arguments)
             done += batch.count
             if progress:
                 progress(done, len(matches))
-        for counted in counting:
-            counted.result()
+        for each in counting:
+            each.result()
     return Replayed(roster, players, before, after)
 
 
@@ -172,7 +173,8 @@ def _days(roster: Roster, matches: Matches) -> tuple[Array, int]:
         return constant(today, len(matches), np.int32), 0
     check_polars_works()
     origin = ((roster.span or matches.span)[0] - EPOCH).days
-    return matches.facts["date"].to_physical().fill_null(origin + today).to_numpy(), origin
+    days = matches.facts["date"].to_physical()
+    return (days.fill_null(origin + today) if days.has_nulls() else days).to_numpy(), origin
 
 
 def batches_of(
