@@ -199,7 +199,7 @@ def _merged(columns: tuple[Array, ...], shape: tuple[int, ...]) -> tuple[tuple[A
 
 
 def _cells(columns: tuple[Array, ...], shape: tuple[int, ...]) -> Array:
-    cells = columns[0].astype(np.int32 if prod(shape) < 2**31 else np.int64)
+    cells: Array = columns[0].astype(np.int32 if prod(shape) < 2**31 else np.int64)
     for column, values in zip(columns[1:], shape[1:], strict=True):
         cells *= values
         cells += column

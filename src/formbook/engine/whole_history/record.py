@@ -46,6 +46,7 @@ def tally(matches: Matches, timeline: Timeline, duels: DuelKinds | None = None) 
     """As a replay keeps it. `duels`, if the matches have been merged to those, are quicker."""
     places, players, count = matches.places, timeline.seated, len(timeline.names)
     counts = counts_of(matches)
+    seats: list[tuple[Array, Array, Array | None]]
     if duels:
         a, b, halves, played = duels
         seats = [
@@ -54,8 +55,8 @@ def tally(matches: Matches, timeline: Timeline, duels: DuelKinds | None = None) 
         ]
     elif matches.all_duels:
         halves = half_points(places[::2], places[1::2])
-        played = None if counts is None else counts[::2]
-        seats = [(players[::2], halves, played), (players[1::2], WINS - halves, played)]
+        each = None if counts is None else counts[::2]
+        seats = [(players[::2], halves, each), (players[1::2], WINS - halves, each)]
     else:
         seats = [(players, outcome_of(places, *_extremes(matches)), counts)]
     cells = np.zeros(count * TALLY_CELLS, np.int64)

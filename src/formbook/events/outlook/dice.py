@@ -20,7 +20,8 @@ class Dice(Protocol):
 def of_players(table: Array, players: Array) -> Array:
     """Looks each run's players up in that run's row of the table."""
     if len(players) == 1:
-        return table.take(players[0], axis=1)
+        alike: Array = table.take(players[0], axis=1)
+        return alike
     rows = np.arange(0, table.size, table.shape[1]).reshape(-1, *[1] * (players.ndim - 1))
     # This is far quicker than indexing by two arrays. For NOBODY it gives some other player's.
     return table.take(rows + players)
