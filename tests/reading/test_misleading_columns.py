@@ -199,3 +199,21 @@ def test_several_losers_are_asked_about_however_seldom():
 def test_a_letter_before_the_score_decides():
     lines = ["team,opponent,score", "Hull,York,W 3-1", "Hull,Bath,L 3-1", "Hull,Ely,D 1-1"]
     assert told(answered(lines, "the letter")) == ["Hull > York", "Bath > Hull", "Ely = Hull"]
+
+
+def test_a_score_that_climbs_from_row_to_row_is_asked_about():
+    goals = ("Hull,York,1,0", "Hull,York,1,1", "Hull,York,2,1", "Ely,Hull,0,1", "Ely,Hull,0,2")
+    lines = ("home,away,home score,away score", *goals)
+    assert len(answered(lines, "final scores")) == 5
+    assert len(read(lines[0], *goals[::-1])) == 5
+
+
+def test_their_score_beside_two_players_and_no_opponent_is_asked_about():
+    lines = ("player 1,player 2,our score,their score", "Ann,Bob,21,10")
+    assert told(answered(lines, "Ann against Bob")) == ["Ann > Bob"]
+    assert told(read("player,opponent,our score,their score", "Ann,Bob,2,10")) == ["Bob > Ann"]
+
+
+@pytest.mark.parametrize(("slow", "fast"), [("2:39:340", "2:39:099"), ("1'23\"456", "1'23\"45")])
+def test_a_racing_games_times(slow, fast):
+    assert told(read("race;driver;time", f"1;Ann;{slow}", f"1;Bob;{fast}")) == ["Bob > Ann"]

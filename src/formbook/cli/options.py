@@ -75,6 +75,10 @@ class Reading:
         bool | None,
         Parameter(negative="--no-mirrored", help="Whether a match stands once from each side."),
     ] = None
+    side_by_side: Annotated[
+        bool | None,
+        Parameter(negative="--no-side-by-side", help="Whether a row holds several matches."),
+    ] = None
     newest_first: Annotated[
         bool | None,
         Parameter(negative="--no-newest-first", help="Whether the rows run backwards in time."),

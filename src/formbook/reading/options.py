@@ -22,6 +22,7 @@ class ReadOptions(TypedDict, total=False):
     owner: str | None
     groups: Groups | None
     mirrored: bool | None
+    side_by_side: bool | None
     newest_first: bool | None
     drop_brackets: bool | None
     blocks: bool
@@ -46,6 +47,7 @@ class Options:
     owner: str | None = None
     groups: Groups | None = None
     mirrored: bool | None = None
+    side_by_side: bool | None = None
     newest_first: bool | None = None
     drop_brackets: bool | None = None
     blocks: bool = False

@@ -21,6 +21,7 @@ from formbook.reading.ambiguous import Ambiguous, Assumption, ReadingWarning
 from formbook.reading.columns.header_row import find_header
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import checked_roles
+from formbook.reading.columns.side_by_side import stacked
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.formats.tabs import quoted, seasons
 from formbook.reading.options import Options, ReadOptions
@@ -45,6 +46,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
         owner: the player whose log this is, and of whom it says "won" or "lost".
         groups: whether several names in one place are "teams", "ties" or whole "names".
         mirrored: whether each match stands twice, once from each side.
+        side_by_side: whether a row holds several matches, in like runs of columns.
         newest_first: whether the rows run backwards in time.
         drop_brackets: whether a seed or a rating in brackets is left off a name.
         blocks: with a row per player, a match ends at a blank row or when a player comes again.
@@ -153,7 +155,8 @@ def _notes_on_copies(parts: list[Matches], origins: list[str]) -> Iterator[str]:
 def sheets_of(source: Any, options: Options) -> Iterator[Sheet]:
     """The sheets that are to be read as results."""
     checked_roles(options.columns or {})
-    return open_sheets(source, options, partial(find_header, options=options), of_results=True)
+    sheets = open_sheets(source, options, partial(find_header, options=options), of_results=True)
+    return map(stacked, sheets) if options.side_by_side else sheets
 
 
 def _read_together(sheets: list[Sheet], options: Options) -> list[Matches]:

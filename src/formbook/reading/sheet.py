@@ -119,7 +119,10 @@ class Sheet:
 
     def take(self, rows: Array) -> Self:
         column = cache(lambda index: self.column(index).gather(rows))
-        faults = tuple((faulty[rows], "it is faulty") for faulty, _ in self.faults)
+        faults = tuple(
+            (faulty[rows], cause if isinstance(cause, str) else cause.gather(rows))
+            for faulty, cause in self.faults
+        )
         return replace(self, column=column, lines=self.lines[rows], faults=faults)
 
     def with_columns(self, added: dict[str, pl.Series]) -> Self:

@@ -139,9 +139,9 @@ def _with_times(column: pl.Series, values: Array) -> Array:
     """Where lower wins, a score may be a time such as 21:07, and someone may not have finished."""
 
     def seconds(text: str) -> float:
-        if not cells.TIME.fullmatch(text):
+        if not (time := cells.TIME.fullmatch(text)):
             return cells.UNFINISHED if text.lower() in cells.NOT_FINISHED else cells.UNREADABLE
-        parts = reversed(text.replace(",", ".").split(":"))
+        parts = reversed(re.split("[:']", f"{time[1]}.{time[2] or 0}"))
         return sum(float(part) * 60.0**power for power, part in enumerate(parts))
 
     return np.where(values == cells.UNREADABLE, per_value(column, seconds), values)

@@ -37,7 +37,8 @@ _FORFEIT = re.compile(
 _NO_SCORE_YET = re.compile(r"[-–?_] [-–:] [-–?_]|\?[-–:]\?")
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
 _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
-TIME = re.compile(r"\d{1,4}(?::[0-5]\d){1,2}(?:[.,]\d+)?")
+# Such as 19:32, 1:02:03.5, or the 2:39:340 and 1'23"456 of racing games.
+TIME = re.compile(r"""(\d{1,4}(?:[:'][0-5]\d){1,2})(?:(?:[.,"]|''|:(?=\d{3}))(\d+))?""")
 ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
 _KINDS = {
     "date": r"(\w+,? )?(\d{1,4}[-/. ]+(\d\d?|[^\W\d]{3,})|[^\W\d]{3,} \d\d?(st|nd|rd|th)?)"

@@ -11,13 +11,16 @@ from formbook.reading.cells import values as cells
 from formbook.reading.columns.detection import blocks, is_league_table
 from formbook.reading.columns.headers import meaning_of
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.layouts import SIDE_BY_SIDE, Finder
+from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.name_parts import as_whole_names, surname_columns
 from formbook.reading.columns.roles import NoLayoutError, checked_roles, given_roles
 from formbook.reading.columns.words import words_of
 from formbook.reading.options import Columns
 from formbook.reading.sheet import Sheet
 
+SIDE_BY_SIDE = (
+    "there are tables of results side by side. Put one below the other, or name one's columns."
+)
 _OUR_HEADERS = {"match", "date", "a", "b", "result", "score_a", "score_b", "sets", "note", "rated"}
 _OUR_HEADERS |= {"player", "team", "place", "score", "length", "club", "context", "neutral"}
 

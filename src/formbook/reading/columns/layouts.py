@@ -12,9 +12,6 @@ from formbook.reading.columns.roles import FACTS, PAIRS, SEVERAL_COLUMNS, NoLayo
 from formbook.reading.columns.words import stem, words_of
 from formbook.reading.vocabulary import phrases
 
-SIDE_BY_SIDE = (
-    "there are tables of results side by side. Put one below the other, or name one's columns."
-)
 _SOLOISTS = set(phrases("headers", "soloists"))
 _CLOCK = re.compile("(?:start|match|game|utc|local)?time|kickoff|uhrzeit|zeit|heure|hora|ora|tijd")
 _DECIDER = re.compile(
@@ -213,8 +210,6 @@ class Finder:
         sides = self.sides_of(pair)
         if not all(sides):
             return None
-        if not self.sides_given(pair) and self.repeat_in_turn(*sides):
-            raise NoLayoutError(SIDE_BY_SIDE)
         # A chess result is White's, whichever column that is.
         away_first = (
             pair[0] == "home"
@@ -264,11 +259,6 @@ class Finder:
 
     def words(self, column: int) -> set[str]:
         return set(words_of(self.headers[column]))
-
-    def repeat_in_turn(self, one: list[int], other: list[int]) -> bool:
-        """As "winner, loser, winner, loser" do, where teams would be "winner, winner, ..."."""
-        repeats = len({self.headers[column] for column in one}) < len(one)
-        return repeats and one[0] < other[-1] and other[0] < one[-1]
 
     def scores_and_result(self, first: str, second: str, away_first: bool) -> dict[str, list[int]]:
         outcome = self.having("result", "score")

@@ -14,12 +14,11 @@ from formbook.errors import InputError
 from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, Answer, answer, located, merged
-from formbook.reading.columns.choosing import layout_if_any
+from formbook.reading.columns.choosing import SIDE_BY_SIDE, layout_if_any
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records, marked_pairs
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.layouts import SIDE_BY_SIDE
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
 from formbook.reading.columns.words import stem

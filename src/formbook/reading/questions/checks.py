@@ -36,6 +36,8 @@ class NothingReadError(InputError):
 def checked_matches(sheet: Sheet, options: Options) -> Matches:
     if sheet.doubtful_header and options.header is None and len(sheet.headers) > 1:
         raise sheet.doubt_about_header("result")
+    if doubt := of_rows.several_in_a_row(sheet, options):
+        raise doubt
     try:
         table = _understood(sheet, options)
     except NoLayoutError as error:

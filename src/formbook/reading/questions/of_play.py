@@ -75,8 +75,8 @@ def marked_as_drawn(table: Table) -> Ambiguous | None:
         decided = (table.kept & (table.results == 1))[: len(text)]
         if (rows := text.str.contains(_DRAWN).fill_null(False).to_numpy() & decided).any():
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "draw")
-            columns = columns_for(sheet, {"result": [at]}) | as_read(table, *SCORE_ROLES)
-            answers = [answer("Yes", columns=columns, means=means)]
+            roles = columns_for(sheet, {"result": [at]}) | as_read(table, *SCORE_ROLES)
+            answers = [answer("Yes", columns=roles, means=means)]
             answers.append(answer("No, the winner won", columns={"result": None}))
             return asked_about(table, rows, "Was that a draw?", answers, at)
     return None

@@ -28,6 +28,7 @@ _BYSTANDER = re.compile(
 _PARTNERS = r"\w ?[&+/;] ?\w|\w \w+, ?\w+ \w"
 # The slashes in a path or a link part no players.
 _ADDRESS = r"^(?:\.{0,2}/|\w+://)[^&+;,]*$"
+_THEIRS = {"their", "them", "opponent", "against"}
 _MOST_ROWS_LOOKED_AT = 1000
 
 
@@ -131,6 +132,21 @@ def opponent_left_unused(table: Table) -> Ambiguous | None:
         return None
     choices = [{"a": layout.named, "b": theirs}, dict(zip("ab", layout.sides, strict=True))]
     return _who_played(table, int(np.argmax(table.kept)), choices, *theirs)
+
+
+def opponents_not_named(table: Table) -> Ambiguous | None:
+    """Beside "our score" and "their score", "player 1" and "player 2" may be partners."""
+    sheet, layout = table.sheet, table.layout
+    if not {"a", "b", "score-b"} <= layout.detected or layout.has_opponents(sheet.headers):
+        return None
+    if not _THEIRS & sheet.words(layout["score-b"]) or _THEIRS & sheet.words(layout["b"]):
+        return None
+    row = int(np.argmax(table.kept))
+    return sheet.ask(
+        f"{sheet.says(row, layout.used)} Who played?",
+        answer(sides_in(sheet, row, *layout.sides), columns=as_read(table, "a", "b")),
+        otherwise="If those are partners, add a column that names their opponents.",
+    )
 
 
 def _who_played(
@@ -296,6 +312,7 @@ CHECKS = (
     partners_left_out,
     partners_or_rivals,
     opponent_left_unused,
+    opponents_not_named,
     two_names_for_one,
     scores_in_names,
     several_names_in_a_cell,

@@ -12,17 +12,34 @@ from formbook.reading.ambiguous import Ambiguous, answer, either
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.headers import role_of
-from formbook.reading.columns.roles import checked_roles
+from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES, checked_roles
+from formbook.reading.columns.side_by_side import runs_of_matches
 from formbook.reading.columns.words import words_of
-from formbook.reading.questions.wording import columns_for
+from formbook.reading.options import Options
+from formbook.reading.questions.wording import as_read, columns_for
 from formbook.reading.rows.matches import is_newest_first, read_table, steps_in_time
 from formbook.reading.rows.repeats import keys_of, mirror_images
 from formbook.reading.rows.table import Table
+from formbook.reading.sheet import Sheet
 
 _KEY = re.compile("(?:match|game|fixture|bout|series)?(?:id|key)|(?:match|game)number|match")
 _COUNTS = re.compile("count|times|frequency|freq")
 _MOST_ROWS_COMPARED, _MOST_MATCHES_COMPARED, _MOST_KEYS_TRIED = 50_000, 20, 12
 _ONE_PART = ({"set"}, {"leg"}, {"frame"}, {"map"})
+
+
+def several_in_a_row(sheet: Sheet, options: Options) -> Ambiguous | None:
+    """This comes before any layout, since it changes the columns."""
+    if options.side_by_side is not None or not len(sheet) or not (runs := runs_of_matches(sheet)):
+        return None
+    # Whoever names the sides or the outcome has said where the one match is.
+    if any(map(checked_roles(options.columns or {}).get, (*OUTCOMES, "a", "home", "players"))):
+        return None
+    row = sheet.column(runs[1].start).is_not_null().arg_max() or 0
+    return sheet.ask(
+        f"{sheet.says(row, range(runs[1].stop))} Is that one match, or several?",
+        *either("side_by_side", "Several matches, side by side", "One match"),
+    )
 
 
 def key_too_wide(table: Table) -> Ambiguous | None:
@@ -115,6 +132,25 @@ def key_repeats(table: Table) -> Ambiguous | None:
             row, what = int(rows[np.argmax(follows)]), "sides, date and score"
             return _one_match_or_more(table, row, layout.named, what)
     return None
+
+
+def running_score(table: Table) -> Ambiguous | None:
+    """A log of goals or points has a row for each, with the score so far."""
+    sheet, layout = table.sheet, table.layout
+    if "score-a" not in layout.detected or "score_a" not in table.facts or table.stated:
+        return None
+    rows = np.flatnonzero(table.kept[:_MOST_ROWS_COMPARED])
+    follows = np.all([np.diff(side[0][rows]) == 0 for side in table.sides], axis=0)
+    gains = np.diff(table.facts["score_a", "score_b"][rows].to_numpy(), axis=0)
+    climbs = follows & (gains.min(axis=1) == 0) & (gains.max(axis=1) > 0)
+    if climbs.sum() < max(3, 0.8 * follows.sum(), len(rows) / 3):
+        return None
+    return sheet.ask(
+        f"{sheet.says(int(rows[np.argmax(climbs) + 1]), layout.used)} The row above has the same "
+        "sides, and a lower score for one. Is each row a whole match?",
+        answer("Yes, these are final scores", columns=as_read(table, *SCORE_ROLES)),
+        otherwise="Keep only the last row of each match.",
+    )
 
 
 def _one_match_or_more(table: Table, row: int, key: list[int], what: str = "") -> Ambiguous:
@@ -232,6 +268,7 @@ def order_within_a_day(table: Table) -> Ambiguous | None:
 
 CHECKS = (
     groups_within_matches,
+    running_score,
     key_repeats,
     told_from_both_sides,
     both_ways_round,
