@@ -3,6 +3,7 @@
 import os
 import secrets
 from datetime import timedelta
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -78,9 +79,9 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "django_htmx",
-    # Otherwise its docs page loads from another host.
-    "ninja",
 ]
+# The API's docs page needs Ninja's files. As an app it would take every command longer to start.
+_NINJA = Path(find_spec("ninja").origin).parent  # type: ignore[arg-type, union-attr]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "formbook.site.web.middleware.security_headers",
@@ -105,6 +106,7 @@ APPEND_SLASH = False
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_NINJA / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -126,6 +128,7 @@ TEMPLATES = [
 FORM_RENDERER = "formbook.site.web.forms.Renderer"
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [_NINJA / "static"]
 WHITENOISE_USE_FINDERS = True
 
 AUTHENTICATION_BACKENDS = [

@@ -3,7 +3,6 @@
 from formbook.cli.console import progress_bar, say
 from formbook.cli.options import Reading, Switch
 from formbook.cli.site.app import DEFAULT_DATA, Data, site
-from formbook.cli.work import read_files
 from formbook.site import boot
 
 
@@ -28,6 +27,9 @@ def import_(
         all_new: No row of it was imported before, however like an earlier file it is.
         add_repeats: A row that looks like a match on the site is another match.
     """
+    # The other site commands start sooner without the reader.
+    from formbook.cli.work import read_files
+
     matches = read_files(files, reading, details=True)
     with boot.site(data, create=True):
         from formbook.site.intake.importing import ImportOptions, import_matches

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache, wraps
+from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
@@ -28,6 +29,11 @@ class _Renderer(JSONRenderer):
         return super().render(request, data, response_status=response_status)
 
 
+class _Docs(Swagger):
+    # Where Ninja is not an installed app, it would load the page's scripts from another host.
+    template_cdn = str(Path(Swagger.template_cdn).with_name("swagger.html"))
+
+
 api = NinjaAPI(
     renderer=_Renderer(),
     title="Formbook",
@@ -35,7 +41,7 @@ api = NinjaAPI(
     description="Anyone can read a public site. To write, "
     "send the token that `formbook site token` prints.",
     # Swagger would otherwise send the schema to another host to be validated.
-    docs=Swagger(settings={"validatorUrl": None}),
+    docs=_Docs(settings={"validatorUrl": None}),
 )
 
 

@@ -12,5 +12,6 @@ vendor = postgresql if connection.vendor == "postgresql" else sqlite
 
 def read_snapshot() -> AbstractContextManager[None]:
     """Reads within this block see no later write, and hold up no writer."""
-    block: AbstractContextManager[None] = vendor.read_snapshot(Schema.of_database().tables)
-    return block
+    if vendor is sqlite:
+        return sqlite.read_snapshot()
+    return postgresql.read_snapshot(Schema.of_database().tables)

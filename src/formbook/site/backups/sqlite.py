@@ -12,7 +12,7 @@ from formbook.site.backups.schema import Table
 
 
 @contextmanager
-def read_snapshot(tables: list[Table]) -> Iterator[None]:
+def read_snapshot() -> Iterator[None]:
     """Reads within this block see no later write, and hold up no writer."""
     # Django's own transactions take the write lock.
     connection.cursor().execute("SAVEPOINT snapshot")

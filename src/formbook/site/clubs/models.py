@@ -16,6 +16,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext, override, pgettext
 
 from formbook.names import fold
+from formbook.site.clubs.plain_sql import all_of
 from formbook.systems import system_named
 from formbook.systems.system import System
 
@@ -41,8 +42,7 @@ class Site(models.Model):
 
     @classmethod
     def load(cls) -> Self:
-        stored: list[Self] = list(cls.objects.raw("SELECT * FROM clubs_site WHERE id = 1"))
-        return stored[0] if stored else cls(pk=1)
+        return next((site for site in all_of(cls) if site.pk == 1), None) or cls(pk=1)
 
     def title(self, clubs: Sequence["Club"]) -> str:
         return self.name or (clubs[0].name if len(clubs) == 1 else gettext("Club ratings"))
@@ -163,6 +163,11 @@ class Club(Named):
 
     def today(self) -> date:
         return timezone.localdate(timezone=ZoneInfo(self.time_zone))
+
+    @property
+    def mail_tag(self) -> str:
+        """What follows the + in the club's own address."""
+        return self.slug if self.slug.isascii() and len(self.slug) <= 30 else f"club{self.pk}"
 
     def length_for(self, game: Game) -> int:
         return self.usual_length if game.has_lengths else 1

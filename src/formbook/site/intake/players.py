@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from formbook.matches import Array
-from formbook.sentences import Roster
 from formbook.site.clubs.models import Game
 from formbook.site.ledger.models import Counter
 from formbook.site.ledger.queries import waiting_players
@@ -17,6 +17,9 @@ from formbook.site.standings.career import Career
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.standings import Standings
+
+if TYPE_CHECKING:
+    from formbook.sentences import Roster
 
 
 class PlayerIndex:
@@ -90,7 +93,7 @@ class PlayerIndex:
         )
 
     @property
-    def roster(self) -> Roster:
+    def roster(self) -> "Roster":
         """Return the known players, for the reader of typed results."""
         return _roster(self.directory, self.at(None).tobytes())
 
@@ -115,7 +118,10 @@ def locked_with_players() -> Iterator[tuple[Counter, PlayerIndex]]:
 
 
 @lru_cache(maxsize=1)
-def _roster(directory: Directory, known: bytes) -> Roster:
+def _roster(directory: Directory, known: bytes) -> "Roster":
+    # Every site command imports this module, and few of them read typed results.
+    from formbook.sentences import Roster
+
     aliases = defaultdict(list)
     for player, alias, _ in directory.aliases:
         aliases[player].append(alias)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
 from django.utils import timezone
 from imap_tools.mailbox import BaseMailBox
 
@@ -21,7 +20,6 @@ from formbook.site.outbox.retries import back_off
 MOST_IN_A_BACKLOG = 200
 # A message that arrived so long ago has been moved here from another folder.
 _LONG_AGO = timedelta(days=90)
-_TRIES_BEFORE_LISTING = 3
 _INTERNALDATE = re.compile(rb'INTERNALDATE "([^"]+)"')
 
 
@@ -42,11 +40,6 @@ def fetch(server: Server) -> Iterator[None]:
             else:
                 unfetched.delete()
             yield
-
-
-def unfetched_emails() -> QuerySet[UnfetchedEmail]:
-    """Return the messages that the server has refused often enough for the admin to be told."""
-    return UnfetchedEmail.objects.filter(tries__gte=_TRIES_BEFORE_LISTING).order_by("uid")
 
 
 def _cursor(box: BaseMailBox, folder: str, end: int) -> ImapCursor:

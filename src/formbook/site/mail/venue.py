@@ -28,11 +28,6 @@ class Venue:
     doubt: Reason | None
 
 
-def tag_of(club: Club) -> str:
-    """Return what follows the + in the club's own address."""
-    return club.slug if club.slug.isascii() and len(club.slug) <= 30 else f"club{club.pk}"
-
-
 def is_written_to_site(message: Message) -> bool:
     """Whether the site is in To or Cc. Mail that is passed on keeps its DKIM signature."""
     own = _own_addresses(message)
@@ -114,7 +109,7 @@ def _addressed(addresses: Sequence[str], clubs: Sequence[Club], own: set[str]) -
         or untagged(address) in own
         or ("+" not in address and address.rpartition("@")[2] in domains)
     }
-    return [club for club in clubs if tag_of(club) in tags]
+    return [club for club in clubs if club.mail_tag in tags]
 
 
 def _usual_clubs(sender: Sender, clubs: Sequence[Club], player_index: PlayerIndex) -> list[Club]:

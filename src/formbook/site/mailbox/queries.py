@@ -3,7 +3,9 @@
 from django.db.models import QuerySet
 
 from formbook.site.clubs.roles import Actor
-from formbook.site.mailbox.models import InboundEmail
+from formbook.site.mailbox.models import InboundEmail, UnfetchedEmail
+
+_TRIES_BEFORE_LISTING = 3
 
 
 def emails_of(actor: Actor) -> QuerySet[InboundEmail]:
@@ -18,3 +20,8 @@ def open_emails(actor: Actor) -> QuerySet[InboundEmail]:
 
 def emails_waiting(actor: Actor) -> int:
     return open_emails(actor).count()
+
+
+def unfetched_emails() -> QuerySet[UnfetchedEmail]:
+    """Return the messages that the server has refused often enough for the admin to be told."""
+    return UnfetchedEmail.objects.filter(tries__gte=_TRIES_BEFORE_LISTING).order_by("uid")

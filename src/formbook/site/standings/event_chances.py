@@ -2,7 +2,6 @@
 
 import polars as pl
 
-from formbook.engine.event_outlook import event_chances
 from formbook.site.clubs.models import Game
 from formbook.site.events.draws import Draw
 from formbook.site.standings.standings import Standings
@@ -17,6 +16,9 @@ def chances_of_winning(standings: Standings, game: Game, draw: Draw) -> pl.DataF
     """Return `player` and `chance`. In a league of boxes, it is the chance of winning one's box."""
 
     def work_out() -> pl.DataFrame:
+        # It needs SciPy, which is slow to import.
+        from formbook.engine.event_outlook import event_chances
+
         runs = min(max(_PAIRS_IN_ALL // len(draw.entrant_rows) ** 2, _FEWEST_RUNS), _MOST_RUNS)
         draws = _share_drawn(standings) if game.has_draws else 0
         frame = event_chances(draw.play, standings.log.roster, standings.day, draws, runs, seed=0)

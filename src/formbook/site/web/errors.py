@@ -11,7 +11,8 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext, gettext_lazy
 
-from formbook.site.web.scope import NOT_SET_UP, scope_of
+from formbook.site.web.location import NOT_SET_UP
+from formbook.site.web.scope import scope_of
 
 _SECONDS_TO_RETRY = 10
 _HEADINGS = {

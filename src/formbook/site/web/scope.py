@@ -1,15 +1,13 @@
-"""The site, club and game that a request is about, and who is asking."""
+"""Who is asking, and what a request reads of the site. Each part is loaded when first wanted."""
 
 from datetime import timedelta
-from functools import cached_property, lru_cache
-from typing import Any, TypeVar
-from urllib.parse import urlencode
+from functools import cached_property
+from typing import Any
 
 from django.conf import settings
 from django.db.models import Q
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.translation import gettext, gettext_lazy
+from django.utils.translation import gettext
 
 from formbook.site.clubs.models import Club, Game, Season, Site
 from formbook.site.clubs.plain_sql import rows
@@ -17,7 +15,7 @@ from formbook.site.clubs.roles import Actor
 from formbook.site.events.models import Event
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.intake.refusals import NotFoundError
-from formbook.site.ledger.models import Counter, Revision
+from formbook.site.ledger.models import Revision
 from formbook.site.ledger.queries import queue
 from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.standings.career import Career
@@ -26,56 +24,18 @@ from formbook.site.standings.named_match import NamedMatch, without_ratings
 from formbook.site.standings.standings import Standings
 from formbook.site.web.accent import USUAL_ACCENT
 from formbook.site.web.identity import actor_of, remembered_player
-from formbook.wording import did_you_mean
-
-NOT_SET_UP = gettext_lazy(
-    "This site is not set up yet. Its admin should open the link that formbook serve printed."
-)
-ClubOrGame = TypeVar("ClubOrGame", Club, Game)
+from formbook.site.web.location import Location
 
 
-class Scope:
-    """The club, game and actor of one request. Each part is loaded when it is first wanted."""
+class Scope(Location):
+    """A request's location and actor, and what pages show of them."""
 
     # The page is being saved as a file, for a site with no server.
     is_published = False
 
-    def __init__(self, request: HttpRequest) -> None:
-        self._request = request
-        self.club: Club | None = None
-        self._game: Game | None = None
-
-    def choose(self, club: str | None = None, game: str | None = None) -> "Scope":
-        """Choose the club and game by slug. Whatever is not given comes from the query string."""
-        if club := club or self._request.GET.get("club"):
-            self.club = _by_slug(self.clubs, club, "club")
-        if game := game or self._request.GET.get("game"):
-            self._game = _by_slug(self.games, game, "game")
-        return self
-
-    def at(self, club: int, game: int) -> "Scope":
-        self.club = self.clubs_by_id[club]
-        self._game = next(each for each in self.games if each.pk == game)
-        return self
-
     @cached_property
     def site(self) -> Site:
         return Site.load()
-
-    @cached_property
-    def clubs(self) -> list[Club]:
-        return sorted(
-            Club.objects.raw("SELECT * FROM clubs_club ORDER BY id"),
-            key=lambda club: club.name.casefold(),
-        )
-
-    @cached_property
-    def clubs_by_id(self) -> dict[int, Club]:
-        return {club.pk: club for club in self.clubs}
-
-    @cached_property
-    def games(self) -> list[Game]:
-        return list(Game.objects.raw("SELECT * FROM clubs_game ORDER BY id"))
 
     @cached_property
     def actor(self) -> Actor:
@@ -90,22 +50,6 @@ class Scope:
         player = directory.successor(claimed)
         is_known = self.player_index.has_played(player) and player not in directory.erased
         return player if is_known else None
-
-    @property
-    def game(self) -> Game:
-        return self._game or self.default_game(self.club)
-
-    @property
-    def first_game(self) -> Game:
-        if not self.games:
-            raise NotFoundError(str(NOT_SET_UP))
-        return self.games[0]
-
-    def default_game(self, club: Club | None) -> Game:
-        """Return the game that a club's page is about when its address names none."""
-        club = club or self._only_club
-        usual = (game for game in self.games if club and game.pk == club.usual_game_id)
-        return next(usual, self.first_game)
 
     @cached_property
     def club_games(self) -> list[Game]:
@@ -136,19 +80,6 @@ class Scope:
         return PlayerIndex(self.games)
 
     @property
-    def club_id(self) -> int | None:
-        return self.club.pk if self.club else None
-
-    @property
-    def table_club(self) -> Club | None:
-        """The club whose table is shown. A site's only club has no table but the front page."""
-        return self.club or self._only_club
-
-    @property
-    def _only_club(self) -> Club | None:
-        return self.clubs[0] if len(self.clubs) == 1 else None
-
-    @property
     def home_club(self) -> Club | None:
         """The chosen club, the only one, or the only one that this person belongs to."""
         own = [club for club in self.clubs if club.pk in self.actor.clubs] or self.clubs
@@ -166,14 +97,6 @@ class Scope:
     def is_open(self) -> bool:
         """Whether there are pages for this person to go to."""
         return bool(self.games) and self.may_read
-
-    @property
-    def has_clubs(self) -> bool:
-        return len(self.clubs) > 1
-
-    @property
-    def has_games(self) -> bool:
-        return len(self.games) > 1
 
     @property
     def has_mail(self) -> bool:
@@ -200,14 +123,9 @@ class Scope:
         return queue([club.pk for club in self.clubs_run]).count() + emails_waiting(self.actor)
 
     @cached_property
-    def query(self) -> str:
-        """The query string that keeps a link within this club and game."""
-        return self._query(self.club)
-
-    @cached_property
     def stamp(self) -> int:
-        counter: Counter = Counter.objects.raw("SELECT * FROM ledger_counter")[0]
-        return counter.stamp
+        """A number that rises with every write to the ledger."""
+        return int(rows("SELECT value + edits FROM ledger_counter")[0][0])
 
     @property
     def frame(self) -> tuple[object, ...]:
@@ -282,69 +200,10 @@ class Scope:
         self.at(found.club_id, found.game_id)
         return found
 
-    def link(self, name: str, *args: object, **query: object) -> str:
-        """Return a page's address in this game. It is this club's version, if the page has one."""
-        club = self.club
-        if (
-            club
-            and name in ("table", "results", "report", "events")
-            and (self.has_clubs or name == "report")
-        ):
-            name, args = f"club-{name}", (club.slug,)
-        if name.startswith("club-"):
-            club = _by_slug(self.clubs, str(args[0]), "club")
-            return _path(name, *args) + self._query(club, **{"club": None} | query)
-        return _path(name, *args) + self._query(None if name == "match" else club, **query)
-
-    def link_to_club(self, name: str, club: Club | None) -> str:
-        """Return the address of another club's page, or with None of the page for all clubs.
-
-        It opens on that club's usual game, unless one that the club plays has been chosen.
-        """
-        if club is None:
-            return _path(name) + self._query(None)
-        if self._game and self._game in club.games_among(self.games):
-            return self.link(name, club.slug)
-        return _path(name, club.slug)
-
     def named(self, revision: Revision) -> NamedMatch:
         """Return a match with its players' names, whether or not it counts."""
         directory = self.player_index.directory
         return without_ratings(directory, revision.match, revision.club_id, revision.result)
-
-    def absolute(self, path: str) -> str:
-        return (
-            settings.PUBLIC_URL + path
-            if settings.PUBLIC_URL
-            else self._request.build_absolute_uri(path)
-        )
-
-    def _query(self, club: Club | None, /, **more: object) -> str:
-        names_game = self.has_games and self.game != self.default_game(club)
-        chosen = {
-            "club": club.slug if club and self.has_clubs else None,
-            "game": self.game.slug if names_game else None,
-        }
-        given = {name: value for name, value in (chosen | more).items() if value is not None}
-        return f"?{urlencode(given)}" if given else ""
-
-
-@lru_cache(maxsize=4096)
-def _path(name: str, *args: object) -> str:
-    return reverse(name, args=args)
-
-
-def _by_slug(among: list[ClubOrGame], slug: str, what: str) -> ClubOrGame:
-    for each in among:
-        if each.slug == slug:
-            return each
-    name = slug[:80]
-    missing = (
-        gettext('There is no club "%(name)s".') % {"name": name}
-        if what == "club"
-        else gettext('There is no game "%(name)s".') % {"name": name}
-    )
-    raise NotFoundError(missing + did_you_mean(name, (each.slug for each in among)))
 
 
 def scope_of(request: HttpRequest) -> Scope:

@@ -11,12 +11,10 @@ from django.conf import settings
 from django.utils.translation import get_language, gettext
 
 from formbook.site.clubs.models import Club
-from formbook.site.mail.fetching import unfetched_emails
 from formbook.site.mail.quotes import MARGIN
 from formbook.site.mail.tasks import task_errors
-from formbook.site.mail.venue import tag_of
 from formbook.site.mailbox.models import OutboundEmail
-from formbook.site.mailbox.queries import emails_of, open_emails
+from formbook.site.mailbox.queries import emails_of, open_emails, unfetched_emails
 from formbook.site.web.result_form import in_words
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import in_order
@@ -57,7 +55,7 @@ _MOST_ON_THE_DESK = 10
 def how_to_write(scope: Scope, club: Club | None) -> dict[str, str]:
     assert settings.MAIL
     address = (
-        settings.MAIL.tagged(tag_of(club)) if club and scope.has_clubs else settings.MAIL.address
+        settings.MAIL.tagged(club.mail_tag) if club and scope.has_clubs else settings.MAIL.address
     )
     length = club.length_for(scope.game) if club else scope.usual_length
     # The name is nobody's, so that an example sent as it stands records nothing.
