@@ -91,7 +91,7 @@ def test_a_published_link_keeps_its_game_when_it_loses_its_club(chess):
     page_for = Selection(AnonymousClient().scope, 10).page_for
     assert page_for("/clubs/south?game=chess") == page_for("/clubs/south")
     assert page_for("/clubs/south?game=backgammon") != page_for("/clubs/south")
-    assert ("game", "chess") in page_for("/head-to-head?club=south&a=3&b=4").query
+    assert page_for("/head-to-head?club=south&a=3&b=4").query["game"] == "chess"
 
 
 def test_the_upgrade_works_the_games_out_from_the_matches_that_count(chess, api, admin):

@@ -89,6 +89,19 @@ def test_the_pages_are_the_sites_own_and_hold_nothing_private(
         assert text not in everything
 
 
+def test_a_pairs_page_leads_to_todays_stakes(api, command):
+    Game.objects.get().use(fb.Elo(k=32)).save()
+    play(api, "Ann", "Bob")
+    published(command)
+    ann, bob = id_of("Ann"), id_of("Bob")
+    pair = page_at(f"head-to-head/a-{ann}.b-{bob}.html")
+    assert "Ann has won 1 and lost 0." in pair.text
+    stakes = f"players/{ann}/opponents-all.html"
+    assert f"../{stakes}#against-{bob}" in [each.get("href") for _, each in pair.elements]
+    # At 1516 against 1484 the chance is 0.546, so a win brings 32 × 0.454.
+    assert "".join(["Bob", "1484", "55%", "+14.5", "−17.5"]) in page_at(stakes).text
+
+
 def test_with_its_address_a_published_site_has_cards_and_feeds(things, api, command, monkeypatch):
     monkeypatch.setattr(selection, "MATCHES_WITH_CARDS", 1)
     cup = Night("knockout", ["Ann", "Bob"])

@@ -8,7 +8,7 @@ import pytest
 import formbook as fb
 from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.events.models import Event
-from formbook.site.publishing import publish, reuse, selection
+from formbook.site.publishing import publish, selection, stamps
 from tests.site.backups.support import files_in
 from tests.site.events.night import ADMIN, Night
 from tests.site.officers.steps import last_change, merge, set_details, undo
@@ -44,13 +44,52 @@ def matches(api, clock):
 
 def test_one_more_night_renders_only_its_own_matches_and_pairs(matches, api, again):
     again()
-    new = play(api, "Cy", "Flo")
-    cy, di, flo = map(id_of, ("Cy", "Di", "Flo"))
-    pairs = ((cy, di), (di, cy), (cy, flo), (flo, cy))
-    assert {name for name in again() if name.startswith(("matches/", "head-to-head/"))} == {
+    new = play(api, "Cy", "Flo", date="2025-01-05")
+    cy, flo = map(id_of, ("Cy", "Flo"))
+    kinds = ("matches/", "head-to-head/", "clubs/north/nights/")
+    assert {name for name in again() if name.startswith(kinds)} == {
         f"matches/{new}/index.html",
-        *(f"head-to-head/a-{a}.b-{b}.html" for a, b in pairs),
+        *(f"head-to-head/a-{a}.b-{b}.html" for a, b in ((cy, flo), (flo, cy))),
+        # The night before gains a link to this one.
+        *(f"clubs/north/nights/2025-01-0{day}/index.html" for day in (4, 5)),
     }
+
+
+def test_older_history_is_kept_until_its_player_plays(api, south, clock, again):
+    for day in range(1, 28):
+        play(api, "Ann", "Bob", date=f"2025-01-{day:02}")
+    older = f"players/{id_of('Ann')}/page-2.html"
+    assert older in again()
+    play(api, "Bob", "Cy")
+    assert older not in again()
+    for change in (
+        lambda: play(api, "Ann", "Cy", club="south"),
+        lambda: play(api, "Ann", "Cy", date="2024-12-01", rated=False),
+        # This moves the rating with which Bob first met Ann.
+        lambda: play(api, "Bob", "Di", date="2024-12-01"),
+    ):
+        change()
+        assert older in again()
+
+
+def test_a_pair_who_have_not_met_in_a_game_show_todays_ratings(matches, api, again):
+    Game(name="Chess").use(fb.Elo()).save()
+    play(api, "Ann", "Cy", game="chess")
+    again()
+    play(api, "Bob", "Di", game="chess")
+    assert f"head-to-head/a-{id_of('Ann')}.b-{id_of('Bob')}.game-chess.html" in again()
+
+
+def test_an_old_nights_news_follows_the_table(matches, api, admin, again):
+    def leads():
+        return "Ann is the new leader" in (OUT / first_night).read_text(encoding="utf-8")
+
+    first_night = "clubs/north/nights/2025-01-01/index.html"
+    again()
+    assert leads()
+    admin.post(f"/desk/clubs/north/players/{id_of('Ann')}/hide")
+    again()
+    assert not leads()
 
 
 def test_no_change_leaves_a_stale_page(matches, api, admin, member, clock, again):
@@ -108,5 +147,5 @@ def test_an_upgrade_or_a_spoilt_file_is_rendered_again(matches, again, monkeypat
     (OUT / first).write_text("Spoilt")
     (OUT / second).unlink()
     assert {first, second} <= again() < everything
-    monkeypatch.setattr(reuse, "_program", lambda: ["another"])
+    monkeypatch.setattr(stamps, "_program", lambda: ["another"])
     assert again() == everything

@@ -1,6 +1,8 @@
 """formbook site publish"""
 
 import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -11,6 +13,17 @@ from formbook.cli.options import Switch
 from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.site import boot
 from formbook.wording import plural
+
+
+@contextmanager
+def _fewer_collections() -> Iterator[None]:
+    """Most of what is imported or read lasts until the end, so it is seldom garbage."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @site.command
@@ -31,11 +44,9 @@ def publish(
         url: The address that the folder will have. With it, picture cards and feeds are published.
         even_if_private: Publish a private site, whose pages anyone may then read.
     """
-    with boot.site(data, create=False):
+    with _fewer_collections(), boot.site(data, create=False):
         from formbook.site.publishing.publish import publish
 
-        # Each full collection would otherwise search every imported module.
-        gc.freeze()
         with progress_bar("Publishing"):
             done = publish(folder, latest=latest, even_if_private=even_if_private, url=url)
         say(f"Published {plural(done.files, 'file')}. Open {folder / 'index.html'}", "bold")

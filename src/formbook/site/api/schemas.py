@@ -111,13 +111,16 @@ class GameOut(BaseModel):
     has_scores: bool
 
 
-class Row(BaseModel):
+# What a reply can hold many thousands of is no model, since those are slow to make.
+class Row(TypedDict):
     id: int
-    rank: int | None = Field(description="Null below the experience that the club asks for.")
+    rank: Annotated[
+        int | None, Field(description="Null below the experience that the club asks for.")
+    ]
     player: str
     rating: float
     deviation: float
-    margin: float = Field(description="The ± of a 95% band.")
+    margin: Annotated[float, Field(description="The ± of a 95% band.")]
     matches: int
     wins: int
     draws: int
@@ -125,8 +128,8 @@ class Row(BaseModel):
     experience: int
     provisional: bool
     last_played: dt.date | None
-    change: float | None = Field(description="In the last match. Null before the first.")
-    recent: list[Outcome] = Field(description="The last five outcomes, oldest first.")
+    change: Annotated[float | None, Field(description="In the last match. Null before the first.")]
+    recent: Annotated[list[Outcome], Field(description="The last five outcomes, oldest first.")]
 
 
 class Table(BaseModel):
@@ -136,7 +139,6 @@ class Table(BaseModel):
     players: list[Row]
 
 
-# What a reply can hold a hundred thousand of is no model, since those are slow to make.
 class SeatOut(TypedDict):
     id: int
     name: str

@@ -1,6 +1,7 @@
 """A player's page."""
 
 from datetime import date
+from typing import Any
 
 import numpy as np
 from django.http import HttpRequest, HttpResponse
@@ -33,39 +34,58 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
     if career.id != player:
         query = request.GET.urlencode()
         return redirect(reverse("player", args=[career.id]) + f"?{query}" * bool(query))
-    only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
-    page = page_of(request, career.history(scope.club_id if only_here else None), 25)
-    clubs = [scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]]
-    games, own = scope.games_of(player), career.row()
-    # From the overall table no club is chosen, yet "elsewhere" needs one.
-    here = scope.club or scope.club_of(career)
+    if scope.is_published and "opponents" in request.GET:
+        return _part(request, career, "pages/player_stakes.html", _opponents(request, career))
+    history = _history(request, career)
+    # Without today's figures, such a page lasts until the player's next match.
+    if scope.is_published and "page" in request.GET:
+        return _part(request, career, "pages/player_history.html", history)
+    games = scope.games_of(player)
     return game_page(
         request,
         "pages/player.html",
         career=career,
         games=[game for game in scope.games if game in (scope.game, *games)],
-        clubs=clubs,
         club_links=format_html_join(
             ", ",
             '<a href="{}">{}</a>',
-            ((scope.link("club-table", club.slug), club) for club in clubs),
+            ((scope.link("club-table", club.slug), club) for club in history["clubs"]),
         ),
-        own=own,
-        has_draws=scope.game.has_ties or bool(own and own["draws"]),
+        own=row_of(scope.standings.table(), player),
         place=_place(scope, None if scope.has_clubs else scope.table_club, player),
         club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
         is_theirs=scope.actor.is_admin or bool(scope.actor.officer_of.intersection(career.clubs)),
         chart=_chart(career) if len(career) else "",
-        records=career.records(
-            _MOST_OPPONENTS if "opponents" in request.GET else _OPPONENTS_AT_FIRST
-        ),
-        page=page,
-        player_matches=[PlayerMatch(match, player) for match in page],
-        elsewhere=career.elsewhere(here.pk) if here else None,
-        here=here,
         is_erased=player in scope.player_index.directory.erased,
-        only_here=only_here,
+        **_opponents(request, career),
+        **history,
     )
+
+
+def _part(request: HttpRequest, career: Career, part: str, context: dict[str, Any]) -> HttpResponse:
+    return game_page(request, "pages/player_part.html", career=career, part=part, **context)
+
+
+def _opponents(request: HttpRequest, career: Career) -> dict[str, Any]:
+    most = _MOST_OPPONENTS if "opponents" in request.GET else _OPPONENTS_AT_FIRST
+    has_draws = scope_of(request).game.has_ties or career.longest_streaks["draw"] > 0
+    return {"records": career.records(most), "has_draws": has_draws}
+
+
+def _history(request: HttpRequest, career: Career) -> dict[str, Any]:
+    scope = scope_of(request)
+    only_here = scope.club is not None and request.GET.get("elsewhere") == "false"
+    page = page_of(request, career.history(scope.club_id if only_here else None), 25)
+    # From the overall table no club is chosen, yet "elsewhere" needs one.
+    here = scope.club or scope.club_of(career)
+    return {
+        "clubs": [scope.clubs_by_id[club] for club in career.clubs[:_MOST_CLUBS]],
+        "page": page,
+        "player_matches": [PlayerMatch(match, career.id) for match in page],
+        "elsewhere": career.elsewhere(here.pk) if here else None,
+        "here": here,
+        "only_here": only_here,
+    }
 
 
 def _place(scope: Scope, club: Club | None, player: int) -> tuple[int | None, int] | None:

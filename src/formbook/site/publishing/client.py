@@ -9,14 +9,14 @@ from urllib.parse import unquote, urljoin
 from django.contrib.auth.models import AnonymousUser
 from django.core.handlers.wsgi import WSGIRequest
 from django.http import HttpRequest, HttpResponse
-from django.urls import ResolverMatch
+from django.urls import ResolverMatch, set_urlconf
 from django.utils import translation
 
 from formbook.site.clubs.models import Game
 from formbook.site.events.models import Event
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.models import Revision
-from formbook.site.publishing.published_page import route_of
+from formbook.site.publishing.published_page import URLCONF, route_of
 from formbook.site.standings.career import Career
 from formbook.site.standings.standings import Standings
 from formbook.site.web.errors import message_page
@@ -95,10 +95,13 @@ class AnonymousClient:
         request.resolver_match = route = route_of(request.path_info)
         language = self._languages.get(self._club_of(route, request), self._usual_language)
         with translation.override(language):
+            set_urlconf(URLCONF)
             try:
                 reply: HttpResponse = route.func(request, *route.args, **route.kwargs)
             except RefusalError as error:
                 return message_page(request, str(error), error.status)
+            finally:
+                set_urlconf(None)
         # A player who was merged has the other's page.
         return self.get(urljoin(address, reply["Location"])) if "Location" in reply else reply
 

@@ -12,10 +12,11 @@ from formbook.errors import InputError
 from formbook.site.backups.database import read_snapshot
 from formbook.site.backups.managed_files import sync_files
 from formbook.site.publishing.client import AnonymousClient
-from formbook.site.publishing.published_page import PublishedPage
-from formbook.site.publishing.reuse import LastRun, Stamps
+from formbook.site.publishing.published_page import PublishedPage, address_of, page_at
+from formbook.site.publishing.reuse import LastRun
 from formbook.site.publishing.rewriting import rewrite
 from formbook.site.publishing.selection import MOST_PAGES, LeftOut, Selection
+from formbook.site.publishing.stamps import Stamps
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,10 @@ def _files(
     client: AnonymousClient, selection: Selection, last_run: LastRun
 ) -> Iterator[tuple[str, bytes | None]]:
     # With one club nothing links to its table, but people know its address.
-    to_visit = [
-        PublishedPage("/"),
-        *(PublishedPage(f"/clubs/{club.slug}") for club in client.scope.clubs),
-    ]
+    to_visit = ["/", *(address_of(f"/clubs/{club.slug}", {}) for club in client.scope.clubs)]
     seen = set(to_visit)
     while to_visit:
-        page = to_visit.pop()
+        page = page_at(to_visit.pop())
         content = None
         if (links := last_run.links_if_unchanged(page)) is None:
             content, links = _rendered(page, client, selection)
@@ -90,7 +88,7 @@ def _files(
 
 def _rendered(
     page: PublishedPage, client: AnonymousClient, selection: Selection
-) -> tuple[bytes, set[PublishedPage]]:
+) -> tuple[bytes, set[str]]:
     if page.is_asset:
         source = finders.find(page.path.removeprefix(settings.STATIC_URL))
         return Path(str(source)).read_bytes(), set()

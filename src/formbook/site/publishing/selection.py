@@ -3,11 +3,18 @@
 from datetime import date
 from enum import Enum, auto
 from functools import lru_cache
-from urllib.parse import SplitResult, parse_qsl, quote, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
+from django.conf import settings
 from django.urls import Resolver404, ResolverMatch
 
-from formbook.site.publishing.published_page import PublishedPage, route_of
+from formbook.site.publishing.published_page import (
+    PAGES_REMEMBERED,
+    PublishedPage,
+    address_of,
+    page_at,
+    route_of,
+)
 from formbook.site.standings.lists import results
 from formbook.site.standings.memory import standings_of
 from formbook.site.web.languages import usual_language
@@ -15,7 +22,6 @@ from formbook.site.web.scope import Scope
 
 # Of a list of matches, or of a table in another order. A table by rating is always whole.
 MOST_PAGES = 200
-_LINKS_REMEMBERED = 50_000
 # Only the nights and players of a game's latest matches have cards, which are slow to draw.
 MATCHES_WITH_CARDS = 500
 
@@ -58,8 +64,12 @@ class Selection:
         Cards and feeds are of use only with the `url` at which the files will be.
         """
         self._scope, self._url = scope, url.rstrip("/")
-        self._pictured: set[int | date] = set()
+        self.pictured: set[int | date] = set()
         self._clubs = {club.slug: club for club in scope.clubs}
+        # By the slug of the club that an address names, if any.
+        self._usual_games = {
+            slug: scope.default_game(self._clubs.get(slug)).slug for slug in ("", *self._clubs)
+        }
         # These clubs need their own copies of the pages that the others share.
         usual = usual_language(scope.clubs)
         self._own_language = {club.slug for club in scope.clubs if usual_language([club]) != usual}
@@ -70,23 +80,31 @@ class Selection:
             counted = results(standings_of(game))
             self.matches.update(counted.ids(latest))
             for match in counted[: min(latest, MATCHES_WITH_CARDS) if url else 0]:
-                self._pictured |= {match.date, *(seat.id for seat in match.seats)}
+                self.pictured |= {match.date, *(seat.id for seat in match.seats)}
             if len(counted) > latest:
                 self._since[game.slug] = (
                     counted[latest - 1 : latest][0].date if latest else date.max
                 )
-        # What decides the links on a match's or a pair's page.
+        self._match_addresses = {f"/matches/{match}" for match in self.matches}
+        # What decides the links on a page that may be kept.
         self.rules = self._url, sorted(self._since), MOST_PAGES
         self.left_out: set[LeftOut] = set()
-        self.page_for = lru_cache(_LINKS_REMEMBERED)(self._page_for)
+        self.page_for = lru_cache(PAGES_REMEMBERED)(self._page_for)
+
+    def has_all(self, game: str) -> bool:
+        """Whether each of a game's matches has a page."""
+        return game not in self._since
 
     def absolute(self, address: str) -> str:
         """Return where a page of the live site will be on the web, or "" if it won't be."""
         page = self.page_for(address) if self._url else None
-        return f"{self._url}/{quote(page.file)}" if isinstance(page, PublishedPage) else ""
+        return f"{self._url}/{page.quoted_file}" if isinstance(page, PublishedPage) else ""
 
     def _page_for(self, address: str) -> PublishedPage | LeftOut:
         """Return the page for an address that starts at the site's root, or why it is left out."""
+        # Most links are to matches.
+        if address in self._match_addresses:
+            return page_at(address)
         found = self._classify(urlsplit(address))
         if isinstance(found, LeftOut):
             self.left_out.add(found)
@@ -94,8 +112,8 @@ class Selection:
 
     def _classify(self, link: SplitResult) -> PublishedPage | LeftOut:
         path, query = unquote(link.path), dict(parse_qsl(link.query))
-        if (asset := PublishedPage(path)).is_asset:
-            return asset
+        if path.startswith(settings.STATIC_URL):
+            return page_at(address_of(path, {}))
         try:
             route = route_of(path)
         except Resolver404:
@@ -109,12 +127,12 @@ class Selection:
             or (route.url_name == "versus" and not query.keys() >= {"a", "b"})
         ):
             return LeftOut.NEEDS_A_SERVER
-        if self._is_old(route, self._game_of(route, query)):
+        if self._is_old(route, self.game_of(route, query)):
             return LeftOut.OLD_MATCH
         is_whole = route.url_name in _TABLES and "sort" not in query
         if int(query.get("page", 1)) > MOST_PAGES and not is_whole:
             return LeftOut.LONG_LIST
-        return PublishedPage(path, tuple(sorted(query.items())))
+        return page_at(address_of(path, query))
 
     def _is_shared(self, route: ResolverMatch) -> bool:
         """Whether this is a card or a feed that is to be published."""
@@ -122,7 +140,7 @@ class Selection:
         return (
             bool(self._url)
             and route.route.endswith((".png", ".atom", ".ics"))
-            and (subject is None or subject in self._pictured)
+            and (subject is None or subject in self.pictured)
         )
 
     def _canonical_query(
@@ -137,7 +155,8 @@ class Selection:
             player = player_index.directory.successor(route.kwargs["player"])
             if club is None or not player_index.has_played(player, club.pk):
                 needless |= {"club", "elsewhere"}
-            needless |= {"page", "elsewhere"} if anchor == "opponents" else {"opponents"}
+            is_to_opponents = anchor.startswith(("opponents", "against-"))
+            needless |= {"page", "elsewhere"} if is_to_opponents else {"opponents"}
         elif route.url_name == "match":
             needless.add("player")
         elif (
@@ -149,12 +168,12 @@ class Selection:
             needless.add("sort")
         plain = {name: value for name, value in query.items() if name not in {*needless, "game"}}
         # A link that loses its club may no longer default to the same game.
-        game = self._game_of(route, query)
-        return plain if game == self._game_of(route, plain) else plain | {"game": game}
+        game = self.game_of(route, query)
+        return plain if game == self.game_of(route, plain) else plain | {"game": game}
 
-    def _game_of(self, route: ResolverMatch, query: dict[str, str]) -> str:
-        club = self._clubs.get(route.kwargs.get("club") or query.get("club", ""))
-        return query.get("game") or self._scope.default_game(club).slug
+    def game_of(self, route: ResolverMatch, query: dict[str, str]) -> str:
+        club = route.kwargs.get("club") or query.get("club", "")
+        return query.get("game") or self._usual_games.get(club, self._usual_games[""])
 
     def _is_old(self, route: ResolverMatch, game: str) -> bool:
         if route.url_name == "match":

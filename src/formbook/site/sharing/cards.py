@@ -19,6 +19,7 @@ from formbook.site.sharing.drawing import draw
 from formbook.site.sharing.words import table_in_words, table_title
 from formbook.site.standings.career import Career
 from formbook.site.standings.ranks import active_table
+from formbook.site.standings.tables import position_in
 from formbook.site.web.accent import palette
 from formbook.site.web.recap import recap
 from formbook.site.web.scope import Scope
@@ -113,7 +114,7 @@ def player_card(request: HttpRequest, player: int) -> HttpResponse:
 
 def _rank(scope: Scope, player: int) -> str:
     table = active_table(scope.standings, scope.table_club).drop_nulls("rank")
-    if (row := table["id"].index_of(player)) is None:
+    if (row := position_in(table, player)) is None:
         return ""
     words = gettext("No. %(rank)s of %(players)s.")
     return words % {"rank": table["rank"][row], "players": intcomma(len(table))}

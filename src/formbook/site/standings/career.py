@@ -12,7 +12,7 @@ from formbook.matches import Array
 from formbook.site.standings.lists import MatchList
 from formbook.site.standings.log import date_of, day_number
 from formbook.site.standings.standings import Standings
-from formbook.site.standings.tables import OUTCOMES, outcomes, with_recent_play
+from formbook.site.standings.tables import OUTCOMES, outcomes, position_in, with_recent_play
 from formbook.systems.lineup import result_of
 
 _BEST_WINS = 5
@@ -94,7 +94,7 @@ class Career:
     def row(self, table: pl.DataFrame | None = None) -> dict[str, Any] | None:
         """Return the player's row of a table, by default the overall one."""
         table = self.standings.table() if table is None else table
-        row = table["id"].index_of(self.id)
+        row = position_in(table, self.id)
         return None if row is None else with_recent_play(self.standings, table.slice(row, 1))[0]
 
     @cached_property
@@ -218,8 +218,9 @@ class Career:
         return self._record(opponent, tally[ids == opponent].sum(axis=0))
 
     @property
-    def opponents(self) -> int:
-        return len(self._tally[0])
+    def opponents(self) -> list[int]:
+        ids: list[int] = self._tally[0].tolist()
+        return ids
 
     def _record(self, opponent: int, tally: Array) -> Record:
         losses, draws, wins = tally.tolist()

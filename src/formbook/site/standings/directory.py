@@ -106,7 +106,11 @@ class Directory:
     def name(self, player: int) -> str:
         if player in self.erased:
             return gettext("Former player %(number)s") % {"number": player}
-        return self.names[player] if 0 <= player < len(self) else ""
+        return self._names[player] if 0 <= player < len(self._names) else ""
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return self.names.to_list()
 
     def called(self, name: str) -> list[int]:
         key = name_keys([name])[0]

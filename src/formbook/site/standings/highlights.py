@@ -1,6 +1,7 @@
 """What there is to celebrate about a night."""
 
 from dataclasses import dataclass
+from datetime import date
 
 import numpy as np
 
@@ -33,11 +34,7 @@ def highlights(standings: Standings, club: Club, night: Night) -> Highlights:
         return Highlights(None, [], [])
     log = standings.log
     start, end = log.count_before(night.date), log.count_until(night.date)
-    old, new = (
-        np.flatnonzero(ranks_after(standings, club, matches, night.date) == 1).tolist()
-        for matches in (start, end)
-    )
-    leader = standings.directory.name(new[0]) if len(new) == 1 and new != old else None
+    leader = new_leader(standings, club, night.date)
     if night.previous is None:
         return Highlights(leader, [], [])
     cut, first_seats = log.first_seat(start), standings.first_seats(club.pk)
@@ -49,6 +46,15 @@ def highlights(standings: Standings, club: Club, night: Night) -> Highlights:
         [mover.name for mover in _without_a_win(log, winners, cut, log.first_seat(end))],
         [mover.name for mover in movers if first_seats[mover.id] >= cut],
     )
+
+
+def new_leader(standings: Standings, club: Club, day: date) -> str | None:
+    """Return the name of whoever came to lead the club's table alone on a day."""
+    old, new = (
+        np.flatnonzero(ranks_after(standings, club, matches, day) == 1).tolist()
+        for matches in (standings.log.count_before(day), standings.log.count_until(day))
+    )
+    return standings.directory.name(new[0]) if len(new) == 1 and new != old else None
 
 
 def _without_a_win(log: Log, movers: list[Mover], cut: int, end: int) -> list[Mover]:

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from itertools import pairwise
 
-from django.utils.translation import get_language, gettext, gettext_lazy, ngettext, pgettext
+from django.utils.translation import get_language, gettext, gettext_noop, ngettext, pgettext
 
 from formbook.site.ledger.results import DETAILS, Result
 from formbook.site.ledger.scores import Score, score_in_words
@@ -17,20 +18,20 @@ _MATCHES_REMEMBERED = 5000
 # For each outcome: what is said of a player alone, and of one in a team.
 _SUMMARIES = {
     "win": (
-        gettext_lazy("Beat %(opponent)s"),
-        gettext_lazy("Beat %(opponent)s, with %(partners)s"),
+        gettext_noop("Beat %(opponent)s"),
+        gettext_noop("Beat %(opponent)s, with %(partners)s"),
     ),
     "draw": (
-        gettext_lazy("Drew with %(opponent)s"),
-        gettext_lazy("Drew with %(opponent)s, with %(partners)s"),
+        gettext_noop("Drew with %(opponent)s"),
+        gettext_noop("Drew with %(opponent)s, with %(partners)s"),
     ),
     "loss": (
-        gettext_lazy("Lost to %(opponent)s"),
-        gettext_lazy("Lost to %(opponent)s, with %(partners)s"),
+        gettext_noop("Lost to %(opponent)s"),
+        gettext_noop("Lost to %(opponent)s, with %(partners)s"),
     ),
     "field": (
-        gettext_lazy("Placed %(place)s of %(sides)s"),
-        gettext_lazy("Placed %(place)s of %(sides)s, with %(partners)s"),
+        gettext_noop("Placed %(place)s of %(sides)s"),
+        gettext_noop("Placed %(place)s of %(sides)s, with %(partners)s"),
     ),
 }
 
@@ -151,7 +152,7 @@ class PlayerMatch:
     match: NamedMatch
     player: int
 
-    @property
+    @cached_property
     def side(self) -> Side:
         return next(
             side
@@ -161,7 +162,7 @@ class PlayerMatch:
 
     @property
     def seat(self) -> Seat:
-        return next(seat for seat in self.match.seats if seat.id == self.player)
+        return next(seat for seat in self.side.players if seat.id == self.player)
 
     @property
     def outcome(self) -> str:
@@ -183,7 +184,7 @@ class PlayerMatch:
             "place": own.place,
             "sides": len(sides),
         }
-        return (in_a_team if partners else alone) % facts
+        return gettext(in_a_team if partners else alone) % facts
 
 
 def rated_match(standings: Standings, index: int) -> NamedMatch:

@@ -51,13 +51,14 @@ def night(standings: Standings, club: int, day: dt.date) -> Night:
     least_likely = upsets.sort("expected", maintain_order=True)["index"]
     upset = rated_match(standings, least_likely[0]) if len(upsets) else None
     return Night(
-        day, results(standings, club, day), movers, upset, *_neighbours(standings, club, day)
+        day, results(standings, club, day), movers, upset, *neighbours(standings, club, day)
     )
 
 
-def _neighbours(
+def neighbours(
     standings: Standings, club: int, day: dt.date
 ) -> tuple[dt.date | None, dt.date | None]:
+    """Return the club's days of play before and after a day."""
     days = standings.log.matches["day"][indices_of(standings, club)]
     number = day_number(day)
     near = [*days[days < number][-1:], *days[days > number][:1]]

@@ -10,6 +10,7 @@ from formbook.matches import Array
 from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT, day_number
 from formbook.site.standings.standings import Standings
+from formbook.site.standings.tables import position_in
 
 _WEEK = 7
 
@@ -93,7 +94,7 @@ def ranks_after(
 
 
 def row_of(table: pl.DataFrame, player: int | None) -> dict[str, Any] | None:
-    row = None if player is None else table["id"].index_of(player)
+    row = None if player is None else position_in(table, player)
     return None if row is None else table.row(row, named=True)
 
 
@@ -124,7 +125,8 @@ def _whole(name: str, numbers: Array) -> pl.Series:
 
 def _last_days(table: pl.DataFrame) -> Array:
     """Return the number of the day on which each last played, or NaN."""
-    return table["last_played"].to_physical().to_numpy().astype(float)
+    days = table["last_played"].to_numpy()
+    return np.where(np.isnat(days), np.nan, days.view(np.int64))
 
 
 def _is_playing(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from formbook.site.standings.career import Career, Record
+from formbook.site.standings.tables import position_in
 
 _MOST_MET = 3
 
@@ -33,7 +34,7 @@ def rivals(career: Career, table: pl.DataFrame) -> list[Rival]:
 
 def _neighbours(table: pl.DataFrame, player: int) -> dict[int, str]:
     """The last of the ranked players is not next to the first of the unranked."""
-    row = table["id"].index_of(player)
+    row = position_in(table, player)
     if row is None:
         return {}
     return {

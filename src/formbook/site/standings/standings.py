@@ -58,6 +58,8 @@ class Standings:
     # The day on which the ratings stand, since a deviation can grow with time.
     day: date
     _first_seats: dict[int | None, Array] = field(default_factory=dict)
+    # The cache of `named_match.rated_match`, since one match is listed on many pages.
+    built_matches: dict[Hashable, Any] = field(default_factory=dict)
     _tables: dict[Hashable, pl.DataFrame] = field(default_factory=dict)
     _days: dict[date, Self] = field(default_factory=dict)
 
@@ -84,9 +86,11 @@ class Standings:
         old = ids.filter(ids <= delta.known).unique().to_numpy()
         gone = np.isin(self.log.matches["id"], old) if len(old) else np.zeros(len(self.log), bool)
         same_start = (delta.system, delta.openings) == (self.system, self.openings)
-        first_seats = {}
+        first_seats, built = {}, {}
         if may_extend and same_start and not gone.any() and self.log.ends_before(rated):
             log = self.log.extended(rated, directory.numbers)
+            # A later match changes no earlier one, but a new name might.
+            built = self.built_matches if directory is self.directory else {}
             clubs = np.repeat(rated.facts["club"], rated.sizes)
             for club, known in list(self._first_seats.items()):
                 first = np.pad(known, (0, len(directory) - len(known)), constant_values=_NEVER)
@@ -98,7 +102,9 @@ class Standings:
             log = self.log.rewritten(opening, gone, rated, directory.numbers)
         replaced = set(old.tolist())
         kept = {match: entry for match, entry in self.unrated.items() if match not in replaced}
-        after = type(self)(directory, delta.openings, log, kept | unrated, self.day, first_seats)
+        after = type(self)(
+            directory, delta.openings, log, kept | unrated, self.day, first_seats, built
+        )
         return after.on(self.day)
 
     @property
@@ -131,7 +137,7 @@ class Standings:
             return self
         openings = self.openings_under(system)
         log = self.log.replayed_from(openings.roster(system))
-        return replace(self, openings=openings, log=log, _tables={}, _days={})
+        return replace(self, openings=openings, log=log, built_matches={}, _tables={}, _days={})
 
     def openings_under(self, system: System) -> Openings:
         usual_length = int(np.bincount(self.log.matches["length"]).argmax()) if len(self.log) else 1
@@ -208,15 +214,6 @@ class Standings:
         if player is None or player >= len(self._states):
             return self.system.rating()
         return self.system.for_replay().to_rating(tuple(self._states[player].tolist()))
-
-    def state(self, player: int) -> list[float]:
-        """Return all that the system knows of a player today."""
-        return [] if player >= len(self._states) else list(self._states[player].tolist())
-
-    @cached_property
-    def built_matches(self) -> dict[Hashable, Any]:
-        """The cache of `named_match.rated_match`, since one match is listed on many pages."""
-        return {}
 
     @cached_property
     def _states(self) -> Array:

@@ -84,6 +84,7 @@ def longest_word(name: str) -> int:
 
 
 @register.filter
+@lru_cache(maxsize=4096)
 def width(name: str) -> str:
     """Return a class for a table's row whose name may not fit beside its figures on a phone."""
     longest = longest_word(name)

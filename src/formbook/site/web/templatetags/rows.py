@@ -12,10 +12,10 @@ from django import template
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language, gettext, pgettext
 
-from formbook.site.standings.career import Career, Record
+from formbook.site.standings.career import BestWin, Career, Record
 from formbook.site.standings.named_match import NamedMatch, PlayerMatch, Seat, Side
 from formbook.site.standings.night import Mover
-from formbook.site.standings.stakes import Stake
+from formbook.site.standings.stakes import Stake, head_to_head
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import (
     day_in,
@@ -54,7 +54,7 @@ class _Cells:
     def change(self, value: float | None, tag: str = "td") -> str:
         return f'<{tag} class="{trend(value)}">{signed(value, *self._style)}</{tag}>'
 
-    def day(self, match: NamedMatch) -> str:
+    def day(self, match: NamedMatch | BestWin) -> str:
         return day_in(self.language, match.date, "SHORT_DATE_FORMAT")
 
     def length(self, match: NamedMatch) -> str:
@@ -129,10 +129,22 @@ def mover_rows(scope: Scope, movers: list[Mover], has_draws: bool) -> SafeString
 
 @register.simple_tag
 def opponent_rows(scope: Scope, player: int, records: list[Record], has_draws: bool) -> SafeString:
+    # Each link differs only in its end.
+    versus = scope.link("versus", a=player, b="")
     return _lines(
-        f"<tr>{_heading(scope.link('versus', a=player, b=each.id), each.name)}<td>{each.wins}</td>"
+        f"<tr>{_heading(f'{versus}{each.id}', each.name)}<td>{each.wins}</td>"
         f"{f'<td>{each.draws}</td>' * has_draws}<td>{each.losses}</td></tr>"
         for each in records
+    )
+
+
+@register.simple_tag
+def best_win_rows(scope: Scope, wins: list[BestWin]) -> SafeString:
+    cells = _Cells(scope)
+    return _lines(
+        f"<tr>{cells.player(win.id, win.name)}<td>{cells.points(win.rating)}</td>"
+        f'<td><a href="/matches/{win.match}">{cells.day(win)}</a></td></tr>'
+        for win in wins
     )
 
 
@@ -256,6 +268,34 @@ def stake_rows(scope: Scope, pair: list[tuple[Career, Rating, Stake]], length: i
     )
     names = "".join(cells.player(each.id, each.name, 'scope="col"') for each in careers)
     return _lines([f"<thead><tr><td></td>{names}</tr></thead>", "<tbody>", *rows, "</tbody>"])
+
+
+@register.simple_tag
+def opponent_stake_rows(scope: Scope, player: int, records: list[Record]) -> SafeString:
+    cells, standings, length = _Cells(scope), scope.standings, scope.usual_length
+    game = cells.game
+
+    def line(opponent: Record) -> str:
+        stake = head_to_head(standings, player, opponent.id, length)[0]
+        return (
+            f'<tr id="against-{opponent.id}" class="{width(opponent.name)}">'
+            f"{cells.player(opponent.id, opponent.name)}"
+            f'<td class="wide quiet">{cells.points(standings.rating(opponent.id).rating)}</td>'
+            f'<td class="rating">{escape(percent(stake.expected))}</td>'
+            f"{cells.change(stake.change_on_win)}"
+            f"{cells.change(stake.change_on_draw) if game.has_draws else ''}"
+            f"{cells.change(stake.change_on_loss)}</tr>"
+        )
+
+    labels = _stake_labels(cells.language, game.has_lengths and length, game.has_draws)
+    chance, rating, _, win, draw, loss = labels
+    figures = (chance, win, draw, loss) if game.has_draws else (chance, win, loss)
+    head = (
+        f'<thead><tr><th scope="col" class="name">{escape(gettext("Opponent"))}</th>'
+        f'<th scope="col" class="wide">{rating}</th>',
+        *(f'<th scope="col">{label}</th>' for label in figures),
+    )
+    return _lines([*head, "</tr></thead>", "<tbody>", *map(line, records), "</tbody>"])
 
 
 @lru_cache(maxsize=256)
