@@ -91,3 +91,14 @@ def test_a_column_of_sentences_takes_each_rows_date():
     assert matches.facts["line"].to_list() == [2, 4]
     bad = question(*lines, "2026-01-06,Ann beat Bob 3-7", columns={"sentence": 2})
     assert bad.question.startswith("Line 5")
+
+
+def test_a_question_quotes_the_row_as_it_was_written():
+    lines = ("round,match", "1,Hull 2-1 York", "2,York 0-0 Ely", "3,Ely 1-3 Hull")
+    assert question(*lines).question.startswith("Line 3 says: 2, York 0-0 Ely. ")
+
+
+def test_no_break_spaces_round_a_score():
+    lines = ("round,match", "1,Hull 2-1 York", "2,York 1-0 Ely", "3,Ely 1-3 Hull")
+    matches = read(*(line.replace(" ", "\N{NO-BREAK SPACE}") for line in lines))
+    assert told(matches) == ["Hull > York", "York > Ely", "Hull > Ely"]

@@ -85,6 +85,8 @@ class Sheet:
     tab: str = ""
     # Players' names by their ids, where the source lists them apart.
     directory: Mapping[str, str] = field(default_factory=dict)
+    # The same rows before columns were added or changed, for a question to quote.
+    original: "Sheet | None" = None
     _distinct: dict[int, tuple[Array, pl.Series]] = field(default_factory=dict, init=False)
     _numbers: dict[int, Array] = field(default_factory=dict, init=False)
 
@@ -123,7 +125,10 @@ class Sheet:
             (faulty[rows], cause if isinstance(cause, str) else cause.gather(rows))
             for faulty, cause in self.faults
         )
-        return replace(self, column=column, lines=self.lines[rows], faults=faults)
+        original = self.original.take(rows) if self.original else None
+        return replace(
+            self, column=column, lines=self.lines[rows], faults=faults, original=original
+        )
 
     def with_columns(self, added: dict[str, pl.Series]) -> Self:
         """With more columns on its right."""
@@ -132,7 +137,8 @@ class Sheet:
         def column(index: int) -> pl.Series:
             return self.column(index) if index < width else more[index - width]
 
-        return replace(self, headers=[*self.headers, *added], column=column)
+        headers = [*self.headers, *added]
+        return replace(self, headers=headers, column=column, original=self.original or self)
 
     def key(self, column: int) -> str | int:
         """How `columns=` names a column: by its header if that will do, or by its position."""
@@ -142,6 +148,8 @@ class Sheet:
 
     def says(self, row: int, columns: Iterable[int] = ()) -> str:
         """A row's cells, for a question about it. Of a wide row, only those in these columns."""
+        if self.original and len(self.original.headers) <= _MOST_CELLS_QUOTED:
+            return self.original.says(row)
         is_wide = len(self.headers) > _MOST_CELLS_QUOTED
         shown = sorted(set(columns if is_wide else ()) or range(len(self.headers)))
         said = (

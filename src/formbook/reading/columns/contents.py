@@ -19,6 +19,11 @@ _MOST_CODES = 4
 _LONGEST_SEARCHED = 200
 
 
+def _plain(cell: str) -> str:
+    """Text from a web page may have no-break spaces."""
+    return " ".join(cell.casefold().split())
+
+
 class Contents:
     def __init__(self, sheet: Sheet) -> None:
         count = len(sheet)
@@ -26,8 +31,8 @@ class Contents:
         self.sheet = sheet.take(rows)
         self.headers = sheet.headers[:MOST_SAMPLED_COLUMNS]
         top = replace(self.sheet, headers=self.headers).top(len(rows))
-        self.spellings = {cell.casefold(): cell for row in top for cell in row}
-        top = [["" if cell.lower() in BLANKS else cell.casefold() for cell in row] for row in top]
+        self.spellings = {_plain(cell): cell for row in top for cell in row}
+        top = [["" if cell.lower() in BLANKS else _plain(cell) for cell in row] for row in top]
         # Titles, notes and rules say nothing of the columns.
         is_full = [sum(map(bool, row)) > (len(row) > 1) for row in top]
         full, self.indices = list(compress(top, is_full)), rows[np.array(is_full, bool)]
@@ -73,11 +78,11 @@ class Contents:
         return is_short and 1 < len(values) <= min(_MOST_CODES, max(values.total() - 1, 2))
 
     def mostly(self, column: int, pattern: str) -> bool:
-        """Four in five of its different cells have this in them."""
+        """Most of its different cells have this in them."""
         values = self.values[column]
         return sum(
             bool(re.search(pattern, cell[-_LONGEST_SEARCHED:])) for cell in values
-        ) > 0.8 * len(values)
+        ) > 0.7 * len(values)
 
     def repeats(self, column: int, others: list[int]) -> Array:
         """The rows in which its cell is, or begins with, one of theirs."""

@@ -98,7 +98,8 @@ def _sentence_by_sentence(sheet: Sheet, options: Options) -> Sheet:
     left_out = tuple((int(sheet.lines[line - 1]), why) for line, why in typed.left_out)
     faults = (*typed.faults, *sheet.take(rows).faults)
     typed = replace(typed, headers=headers, lines=sheet.lines[rows], unit=sheet.unit)
-    return replace(typed, left_out=left_out, faults=faults).with_columns(added)
+    typed = replace(typed, left_out=left_out, faults=faults, original=sheet.take(rows))
+    return typed.with_columns(added)
 
 
 def _game_by_game(sheet: Sheet, options: Options) -> Sheet:

@@ -36,9 +36,9 @@ def out_of_names(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
         for at in given[role]:
             text, title = as_text(sheet.column(at)), f"the figure in {sheet.title(at)}"
             names[at], scores[title] = _parted(text, is_fixture=at in given.get("fixture", []))
-    whole = sheet.column
-    sheet = replace(sheet, column=lambda at: names[at] if at in names else whole(at))
-    return sheet.with_columns(scores), replace(options, columns=columns)
+    wider = sheet.with_columns(scores)
+    sheet = replace(wider, column=lambda at: names[at] if at in names else wider.column(at))
+    return sheet, replace(options, columns=columns)
 
 
 def _parted(text: pl.Series, *, is_fixture: bool) -> tuple[pl.Series, pl.Series]:
