@@ -22,7 +22,7 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
     check_polars_works()
     states = np.ascontiguousarray(states[:, : 3 + len(roster.system.extra_columns)])
     numbers = np.flatnonzero(shown)
-    numbers = numbers.take(pl.Series(states[numbers, 0]).arg_sort(descending=True).to_numpy())
+    numbers = numbers.take(np.argsort(-states[numbers, 0]))
     states, tally = states.take(numbers, axis=0), roster.tally.take(numbers, axis=0)
     ratings = states[:, 0]
     level = ratings[1:] == ratings[:-1]
@@ -34,7 +34,7 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
     table = pl.DataFrame(
         {
             "rank": np.maximum.accumulate(rank),
-            "player": roster.names.shown.gather(numbers),
+            "player": roster.names.shown[numbers],
             "rating": ratings,
             "deviation": deviation,
             "margin": roster.system.margin(ratings, states[:, 1]),

@@ -64,10 +64,10 @@ def _cached(request: HttpRequest, fresh: View) -> HttpResponse:
     # Phones that poll all miss at once after a write. One renders, and the rest take its answer.
     with _finding_a_lock:
         lock = _rendering.setdefault(address, Lock())
-    is_held = lock.acquire(timeout=_SECONDS_TO_WAIT)
+    must_wait, is_held = lock.locked(), lock.acquire(timeout=_SECONDS_TO_WAIT)
     try:
         # The version is taken before rendering, so an answer is never older than its label.
-        version = _version()
+        version = _version() if must_wait else version
         if kept := store.get(address, version, request):
             return kept
         watch = Watch(request)

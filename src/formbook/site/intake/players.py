@@ -32,8 +32,8 @@ class PlayerIndex:
     def __init__(self, games: Sequence[Game]) -> None:
         self._by_game = {game.pk: standings_of(game) for game in games}
         self._standings = self._by_game.values()
-        directories = (standings.directory for standings in self._standings)
-        self.directory = max(directories, key=len, default=Directory.empty())
+        directories = [standings.directory for standings in self._standings]
+        self.directory = max(directories, key=len) if directories else Directory.empty()
         self._masks: dict[int | None, Array] = {}
 
     def standings(self, game: Game) -> Standings:

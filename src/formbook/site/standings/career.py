@@ -159,10 +159,12 @@ class Career:
         """The player's highest rating. If that is the starting one, the match is their first."""
         if not len(self):
             return None
-        days, ratings, _ = self.curve()
-        best = int(ratings.argmax())
-        match = int(self._fact("id")[max(best - 1, 0)])
-        return Peak(float(ratings[best]), days[best].item(), match)
+        best = int(self._after[:, 0].argmax())
+        rating = float(self._after[best, 0])
+        if rating <= self.first_rating:
+            best, rating = 0, self.first_rating
+        index = self._indices[best]
+        return Peak(rating, self._date(index), int(self._log.matches["id"][index]))
 
     @property
     def streak(self) -> Streak | None:
@@ -170,7 +172,7 @@ class Career:
         kinds, lengths = self._runs
         return Streak(OUTCOMES[kinds[-1]], int(lengths[-1])) if len(self) else None
 
-    @property
+    @cached_property
     def longest_streaks(self) -> dict[str, int]:
         kinds, lengths = self._runs
         return {

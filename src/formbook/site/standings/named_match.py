@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from datetime import date
-from functools import cached_property
 from itertools import pairwise
 
 from django.utils.translation import get_language, gettext, gettext_noop, ngettext, pgettext
@@ -145,24 +144,14 @@ class NamedMatch:
         )
 
 
-@dataclass(frozen=True)
 class PlayerMatch:
     """A match from one player's point of view."""
 
-    match: NamedMatch
-    player: int
-
-    @cached_property
-    def side(self) -> Side:
-        return next(
-            side
-            for side in self.match.sides
-            if any(seat.id == self.player for seat in side.players)
+    def __init__(self, match: NamedMatch, player: int) -> None:
+        self.match = match
+        self.side, self.seat = next(
+            (side, seat) for side in match.sides for seat in side.players if seat.id == player
         )
-
-    @property
-    def seat(self) -> Seat:
-        return next(seat for seat in self.side.players if seat.id == self.player)
 
     @property
     def outcome(self) -> str:
@@ -175,7 +164,7 @@ class PlayerMatch:
     @property
     def summary(self) -> str:
         sides, own = self.match.sides, self.side
-        partners = " & ".join(seat.name for seat in own.players if seat.id != self.player)
+        partners = " & ".join(seat.name for seat in own.players if seat is not self.seat)
         alone, in_a_team = _SUMMARIES["field" if len(sides) > 2 else self.outcome]
         opponent = sides[sides[0] is own].name
         facts = {

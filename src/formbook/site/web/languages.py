@@ -52,11 +52,14 @@ def _clubs_concerned(request: HttpRequest) -> list[Club]:
     """Return the club that the address names, or else this person's clubs, or else all."""
     if not settings.HAS_CLUBS:
         return []
+    scope = scope_of(request)
+    if not scope.has_clubs:
+        return scope.clubs
     try:
         in_path = resolve(request.path_info).kwargs.get("club")
     except Resolver404:
         in_path = None
-    scope, slug = scope_of(request), in_path or request.GET.get("club")
+    slug = in_path or request.GET.get("club")
     return (
         [club for club in scope.clubs if club.slug == slug]
         or [club for club in scope.clubs if club.pk in scope.actor.clubs]

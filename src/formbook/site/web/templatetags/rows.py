@@ -36,6 +36,9 @@ from formbook.wording import decimal_mark
 register = template.Library()
 
 _NAME = 'scope="row" class="name"'
+# Most cells are on several pages, and are the same after a write as before it.
+_remembered = lru_cache(maxsize=16_384)
+_points, _fine = _remembered(points), _remembered(fine)
 
 
 class _Cells:
@@ -46,13 +49,13 @@ class _Cells:
         self._style = self.game.system.decimals, decimal_mark()
 
     def points(self, value: float | None) -> str:
-        return points(value, *self._style)
+        return _points(value, *self._style)
 
     def fine(self, value: float | None) -> str:
-        return fine(value, *self._style)
+        return _fine(value, *self._style)
 
     def change(self, value: float | None, tag: str = "td") -> str:
-        return f'<{tag} class="{trend(value)}">{signed(value, *self._style)}</{tag}>'
+        return _change(value, tag, *self._style)
 
     def day(self, match: NamedMatch | BestWin) -> str:
         return day_in(self.language, match.date, "SHORT_DATE_FORMAT")
@@ -80,6 +83,12 @@ def _length(language: str, length: int) -> str:
     return escape(pgettext("a match's length", "to %(length)s") % {"length": length})
 
 
+@_remembered
+def _change(value: float | None, tag: str, decimals: int, mark: str) -> str:
+    return f'<{tag} class="{trend(value)}">{signed(value, decimals, mark)}</{tag}>'
+
+
+@_remembered
 def _heading(address: str, name: str, kind: str = _NAME) -> str:
     return f'<th {kind}><a href="{escape(address)}">{escape(name)}</a></th>'
 
