@@ -74,6 +74,21 @@ def test_a_season_longer_than_a_real_batch(team_size):
     assert_same_replay(compiled, plain)
 
 
+@pytest.mark.parametrize("system", [fb.Elo(advantage=30, boost=2, settled=3), fb.Fibs()], ids=repr)
+@settings(max_examples=25)
+@given(logs(DUELS), batch_sizes)
+def test_duels_played_in_halves_end_in_the_very_same_states(system, matches, seats):
+    whole = replayed(system, matches, compile=True).roster
+    with (
+        patch("formbook.engine.replay._SEATS_IN_A_BATCH", seats),
+        patch("formbook.engine.replay.play_matches", None),
+        patch.object(runner, "SECONDS_TO_COMPILE", 0),
+    ):
+        halves = replayed(system, matches, compile=True).roster
+    np.testing.assert_array_equal(halves.states, whole.states)
+    np.testing.assert_array_equal(halves.tally, whole.tally)
+
+
 @pytest.mark.parametrize("system", [fb.Glicko(), fb.Glicko2(period=7)], ids=["glicko", "by period"])
 @settings(max_examples=10)
 @given(logs(DUELS))

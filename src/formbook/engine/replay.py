@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from formbook.engine import runner
 from formbook.engine.foreign import is_foreign
+from formbook.engine.halves import play_half
 from formbook.engine.loop import (
     NEVER,
     Batch,
@@ -28,10 +30,13 @@ from formbook.engine.surroundings import Surroundings, contexts_in, leads_and_to
 from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches, constant
 from formbook.systems.arithmetic import Arithmetic
-from formbook.systems.lineup import Lineup
+from formbook.systems.fixed_step import FixedStep
+from formbook.systems.lineup import VARIANCE, Lineup
 
 # Called with the number of matches done and the number in all.
 Progress = Callable[[int, int], None]
+# A function that may be compiled, and its arguments.
+_Step = tuple[Callable[..., None], tuple[Any, ...]]
 
 # A batch this size stays in the processor's cache, and lets Ctrl-C and a progress bar through.
 _SEATS_IN_A_BATCH = 1 << 18
@@ -99,45 +104,77 @@ def _replay(
     last_days = roster.idle_since() if system.feels_time() else None
     kept = len(players) if history else 0
     before, after = np.empty((kept, states.shape[1])), np.empty((kept, 3))
-    seconds, done = _plain_seconds(system, matches), 0
+    seconds = _plain_seconds(system, matches)
     occasions = roster.surroundings and occasions_of(roster.surroundings, matches)
     if roster.surroundings:
         # The plain path makes a Python float of every figure, used or not.
         seconds += _SECONDS_A_FIGURE * roster.surroundings.figures.size
-    if progress:
-        progress(done, len(matches))
+    is_bare = not history and pairs is None and compile is not False
+    variances = states.copy() if is_bare and _suits_halves(system, matches) else None
 
-    # Wins and losses are counted on a second core, unless one batch holds them all.
-    with ThreadPoolExecutor(1) as counter:
-        counting = []
+    def steps_of_batches() -> Iterator[tuple[int, list[_Step]]]:
+        done = 0
         for seats, batch, shapes in batches_of(matches, players, days, states.shape[1], origin):
-            trail = _record(Trail, before[seats], after[seats]) if history else None
-            wanted = pairs and replace(pairs, starts=pairs.starts[done:])
-            arguments = (
-                system,
-                states,
-                last_days,
-                batch,
-                shapes,
-                trail,
-                wanted,
-                occasions and occasions(done),
-            )
-            counted = (tally, batch, shapes and True)
-            if not done:
-                play = runner.choose(play_matches, arguments, seconds, compile)
-                count = runner.choose(count_outcomes, counted, seconds, compile)
-            if batch.count == len(matches):
-                count(*counted)
+            steps: list[_Step]
+            if variances is None:
+                trail = _record(Trail, before[seats], after[seats]) if history else None
+                wanted = pairs and replace(pairs, starts=pairs.starts[done:])
+                optional = (shapes, trail, wanted, occasions and occasions(done))
+                steps = [(play_matches, (system, states, last_days, batch, *optional))]
             else:
-                counting.append(counter.submit(count, *counted))
-            play(*arguments)
+                expected = np.empty(batch.count)
+                steps = [
+                    (play_half, (system, states, batch, expected, True)),
+                    (play_half, (system, variances, batch, expected, None)),
+                ]
             done += batch.count
-            if progress:
-                progress(done, len(matches))
-        for each in counting:
-            each.result()
+            yield done, [*steps, (count_outcomes, (tally, batch, shapes and True))]
+
+    _take_steps(steps_of_batches(), len(matches), seconds, progress, compile)
+    if variances is not None:
+        states[:, VARIANCE] = variances[:, VARIANCE]
     return Replayed(roster, players, before, after)
+
+
+def _take_steps(
+    batches: Iterator[tuple[int, list[_Step]]],
+    total: int,
+    plain_seconds: float,
+    progress: Progress | None,
+    compile: bool | None,
+) -> None:
+    """Each batch comes with the number of matches that will be done after it.
+
+    Its first step is taken here. A second core follows with the rest, unless it is the only batch.
+    """
+    if progress:
+        progress(0, total)
+    with ThreadPoolExecutor(1) as second_core:
+        following = []
+        for number, (done, steps) in enumerate(batches):
+            if number == 0:
+                ways = [runner.choose(*step, plain_seconds, compile) for step in steps]
+            first, *rest = (partial(way, *step[1]) for way, step in zip(ways, steps, strict=True))
+            first()
+            for call in rest:
+                if number == 0 and done == total:
+                    call()
+                else:
+                    following.append(second_core.submit(call))
+            if progress:
+                progress(done, total)
+        for future in following:
+            future.result()
+
+
+def _suits_halves(system: Arithmetic, matches: Matches) -> bool:
+    """A user's system may let a variance touch a rating, and plain Python would do both halves."""
+    is_ours = isinstance(system, FixedStep) and not is_foreign(system)
+    return is_ours and _are_plain_duels(matches) and worth_compiling(system, matches)
+
+
+def _are_plain_duels(matches: Matches) -> bool:
+    return matches.all_duels and not matches.has_partial_play
 
 
 def states_on(roster: Roster, day: date | None, players: Array | slice = _EVERYONE) -> Array:
@@ -186,8 +223,7 @@ def batches_of(
         _in_batches(matches.fact("advantage"), bool),
         _in_batches(days, np.int32),
     )
-    plain_duels = matches.all_duels and not matches.has_partial_play
-    lineup = None if plain_duels else blank_lineup(int(matches.sizes.max()), width)
+    lineup = None if _are_plain_duels(matches) else blank_lineup(int(matches.sizes.max()), width)
     place_type = np.int8 if matches.places.dtype == np.int8 else np.float64
     typed = np.ascontiguousarray
     first = 0

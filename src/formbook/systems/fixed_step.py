@@ -43,10 +43,13 @@ class FixedStep(Pairwise):
     def weigh(
         self, gap: float, own_variance: float, other_variance: float, result: float, length: float
     ) -> tuple[float, float]:
+        expected = logistic(self.log_odds_per_point(0.0, 2, length) * gap)
+        variance = own_variance + other_variance
+        return result - expected, self.information_in(expected, variance, length)
+
+    def information_in(self, expected: float, variance: float, length: float) -> float:
         slope = self.log_odds_per_point(0.0, 2, length)
-        expected = logistic(slope * gap)
-        flattening = sqrt(1.0 + pi / 4 * slope * slope * (own_variance + other_variance))
-        return result - expected, expected * (1.0 - expected) / flattening
+        return expected * (1.0 - expected) / sqrt(1.0 + pi / 4 * slope * slope * variance)
 
     def settle(
         self, state: State, surprise: float, information: float, length: float, part: Part
@@ -68,6 +71,11 @@ class FixedStep(Pairwise):
     ) -> tuple[State, State]:
         # One side's surprise is the other's, reversed, so the pairing is weighed once.
         surprise, information = self.weigh(a[0] + edge - b[0], a[1], b[1], result, length)
+        return self.settle_duel(a, b, surprise, information, length)
+
+    def settle_duel(
+        self, a: State, b: State, surprise: float, information: float, length: float
+    ) -> tuple[State, State]:
         return (
             self.settle(a, surprise, information, length, (1.0, b[1], 1.0)),
             self.settle(b, -surprise, information, length, (1.0, a[1], 1.0)),
