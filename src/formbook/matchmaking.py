@@ -122,7 +122,8 @@ class _Present:
         if len(given := self.names_of(players, what)) > most:
             raise InputError(f"{what} can have at most {most:,} names, not {len(given):,}.")
         self.ratings: dict[str, Rating] = {}
-        known, newcomer = set(rated.keys()), self.system.rating()
+        listed, newcomer = self._known.shown, self.system.rating()
+        known = set(listed.filter(listed.is_in(given)))
         for name in given:
             if name in self.ratings:
                 raise InputError(f'"{name}" is named twice.')

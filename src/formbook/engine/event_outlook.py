@@ -93,8 +93,9 @@ def event_chances(
     if runs > (most := _MOST_PAIRS_IN_ALL // count**2):
         raise InputError(f"An event of this size can be played out at most {most:,} times.")
     tally, at_once = np.zeros(count * count), max(_SEATS_AT_ONCE // seats_in_a_run(event), 8)
+    play_out = final_places(event)
     for start in range(0, runs, at_once):
-        places = final_places(event, _Dice(min(at_once, runs - start), random, odds))
+        places = play_out(_Dice(min(at_once, runs - start), random, odds))
         tally += np.bincount((np.arange(count) * count + places - 1).ravel(), minlength=len(tally))
     chances, boxes = tally.reshape(count, count) / runs, np.array([each.box for each in entrants])
     best_first = np.lexsort((chances @ np.arange(count), boxes))

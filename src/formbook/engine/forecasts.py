@@ -51,7 +51,7 @@ class Forecast:
         roster = roster.grown_to(names)
         facts = matches.facts.drop("advantage", strict=False) if level else matches.facts
         matches = replace(matches, names=names, players=numbers[matches.players], facts=facts)
-        if len(np.unique(numbers)) < len(numbers):
+        if np.bincount(numbers).max(initial=0) > 1:
             _check_distinct(matches)
         days = _days(roster, matches, day)
         if _has_own_forecasts(roster.system):

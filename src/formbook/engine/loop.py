@@ -202,11 +202,14 @@ def forecast_matches(
     forecasts: Forecasts,
 ) -> None:
     """Forecast two-sided matches, without playing them."""
+    last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD
     for match in range(batch.count):
         start, end = _seats(batch, match)
         lineup.bounds[1], lineup.bounds[2] = 1, end - start
         first_side = True
         for seat in range(start, end):
+            if seat < last_to_fetch:
+                _fetch_player(batch.players[seat + _SEATS_AHEAD], states, last_days, occasions)
             player, begins_side = batch.players[seat], True
             state = states[player]
             if last_days is not None:

@@ -149,9 +149,10 @@ def _deviations(forecast: Forecast, day: date | None) -> Array:
     roster, matches = forecast.roster, forecast.matches
     dates = matches.facts.get_column("date", default=pl.Series()).drop_nulls().sort()
     middle = max(dates[len(dates) // 2], day or date.min) if len(dates) else day
-    states = states_on(replace(roster, surroundings=None), middle)
+    players, seats = np.unique(matches.players, return_inverse=True)
+    states = states_on(replace(roster, surroundings=None), middle, players)
     margins: Array = roster.system.margin(states[:, 0], states[:, 1])
-    return margins[matches.players] / DEVIATIONS_IN_BAND
+    return margins[seats] / DEVIATIONS_IN_BAND
 
 
 def _slopes(system: System, matches: Matches, side: Array) -> Array:

@@ -47,18 +47,18 @@ def read_old_table(source: Any, encoding: str | None = None) -> dict[str, Rating
         counted = _headed(sheet.headers, _EXPERIENCE)
         experience = np.zeros(len(sheet)) if counted is None else _figures(sheet, counted)
         figures, experience = _figures(sheet, rating), np.nan_to_num(experience)
-        for row in np.flatnonzero(~np.isnan(figures) & (names != "").to_numpy()).tolist():
-            if names[row] in ratings:
-                raise InputError(f'{sheet.place(row)}: "{names[row]}" is listed twice.')
-            found = _rating(names[row], figures[row])
-            ratings[names[row]] = found._replace(experience=int(experience[row]))
+        rows = np.flatnonzero(~np.isnan(figures) & (names != "").to_numpy())
+        for row, name in zip(rows.tolist(), names.gather(rows).to_list(), strict=True):
+            if name in ratings:
+                raise InputError(f'{sheet.place(row)}: "{name}" is listed twice.')
+            ratings[name] = _rating(name, figures[row], int(experience[row]))
     return ratings
 
 
-def _rating(name: object, value: Any) -> Rating:
+def _rating(name: object, value: Any, experience: int = 0) -> Rating:
     if isinstance(value, Rating):
         return value
-    return Rating(check_number(value, f'The rating of "{name}"'), 0.0)
+    return Rating(check_number(value, f'The rating of "{name}"'), 0.0, experience)
 
 
 def _header(rows: Rows) -> Header:
@@ -80,6 +80,9 @@ def _headed(headers: Sequence[str], patterns: Sequence[str]) -> int | None:
 
 def _player_and_rating(sheet: Sheet) -> tuple[int, int]:
     """Where no header says which column is meant, only one may fit."""
+    match _headed(sheet.headers, _PLAYER), _headed(sheet.headers, _RATING):
+        case int(names), int(ratings):
+            return names, ratings
     figures = [_figures(sheet, column) for column in range(len(sheet.headers))]
     texts = [at for at, each in enumerate(figures) if np.isnan(each).all()]
     numbers = [at for at, each in enumerate(figures) if at not in texts and not _is_rank(each)]

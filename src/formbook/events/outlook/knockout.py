@@ -10,7 +10,7 @@ from formbook.events.outlook.dice import NOBODY, Dice
 from formbook.matches import Array
 
 
-def knockout_places(event: Knockout, dice: Dice) -> Array:
+def knockout_places(event: Knockout, bracket: list[Tie], dice: Dice) -> Array:
     numbers = {each.player: number for number, each in enumerate(event.entrants)}
     if event.finished:
         places = {row.player: row.place for row in event.table}
@@ -19,7 +19,6 @@ def knockout_places(event: Knockout, dice: Dice) -> Array:
     # NOBODY indexes the last item, so these two have a spare one.
     is_out = np.array([each.withdrawn for each in event.entrants] + [True])
     stages = np.full((dice.runs, len(is_out)), CHAMPION)
-    bracket = event.bracket
     on_losing = stages_on_losing([tie.slot for tie in bracket])
     through: dict[Feed, Array] = {}
     upper_winner = None

@@ -12,28 +12,27 @@ from formbook.matches import Array
 
 # To avoid a rematch, a player looks at so many of those next below them.
 _OPPONENTS_TRIED = 5
+_LOTS = 1 << 32
 
 
 def play_swiss_rounds(event: Swiss, league: League) -> None:
     """Each round is paired down the table, passing over those already met."""
-    if len(league.present) < 2:
+    present, numbers = league.start.present, league.start.numbers
+    if len(present) < 2:
         return
-    runs, present, rounds = league.runs, league.present, event.options["rounds"]
+    runs, rounds = league.runs, event.options["rounds"]
     # By run, player and round.
     opponents = np.full((*league.points.shape, rounds), NOBODY, np.int16)
     byes = np.zeros(league.points.shape, int)
     for each in event.drawn:
         if each.kind == "bye":
-            byes[:, league.numbers[each.a]] += 1
+            byes[:, numbers[each.a]] += 1
         elif each.kind == "match":
-            one, other = league.numbers[each.a], league.numbers[each.b]
+            one, other = numbers[each.a], numbers[each.b]
             opponents[:, [one, other], each.round - 1] = other, one
 
     for round in range(event.round + 1, rounds + 1):
-        # Less than a half point of noise shuffles those who are level.
-        points = league.points[:, present]
-        points += league.dice.random.random(points.shape) / 4
-        order = present[np.argsort(-points, axis=1)]
+        order = _down_the_table(league)
         if len(present) % 2:
             # The lowest of those who have had fewest byes gets this one.
             lowest_first = order[:, ::-1]
@@ -45,6 +44,16 @@ def play_swiss_rounds(event: Swiss, league: League) -> None:
         a, b = order[:, ::2], order[:, 1::2]
         opponents[runs, a, round - 1], opponents[runs, b, round - 1] = b, a
         league.play(a[..., None], b[..., None], event.length_in(round))
+
+
+def _down_the_table(league: League) -> Array:
+    """By run, the players who are present. Those who are level are shuffled."""
+    present, count = league.start.present, league.points.shape[1]
+    halves = (2 * league.points[:, present]).astype(np.int64)
+    lots = league.dice.random.integers(_LOTS, size=halves.shape)
+    # Sorting numbers that end in the player is several times as fast as `argsort`.
+    order: Array = np.sort((lots - halves * _LOTS) * count + present) % count
+    return order
 
 
 def _part_those_who_have_met(order: Array, opponents: Array) -> None:
@@ -68,8 +77,9 @@ def play_open_rounds(event: OpenPlay, league: League) -> None:
     """Who will be free is unknown, so those with matches left meet at random."""
     rounds, team = event.options["rounds"] or 0, 2 if event.options["doubles"] else 1
     given = Counter(player for each in event.drawn for player in each.players)
-    played, runs = np.array([given[player] for player in league.numbers]), league.dice.runs
-    while len(left := league.present[played[league.present] < rounds]) >= 2 * team:
+    played, runs = np.array([given[player] for player in league.start.numbers]), league.dice.runs
+    present = league.start.present
+    while len(left := present[played[present] < rounds]) >= 2 * team:
         left = left[np.argsort(played[left], kind="stable")]
         left = left[: len(left) - len(left) % (2 * team)]
         played[left] += 1

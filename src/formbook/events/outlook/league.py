@@ -1,13 +1,13 @@
 """The points and tie-breaks of any event but a knockout, as `standings.py` has them for one run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from formbook.events.event import Event
 from formbook.events.outlook.dice import Dice, of_players
-from formbook.events.records import Side, members
+from formbook.events.records import Pairing, Side, members
 from formbook.matches import Array
 
 
@@ -20,44 +20,60 @@ class _Meetings(NamedTuple):
     were_played: bool
 
 
-class League:
-    """It starts as the event stands. `points` and `difference` are by run and player."""
+class Start:
+    """The event as it stands, which is the same for every run."""
 
-    def __init__(self, event: Event, dice: Dice) -> None:
-        self.event, self.dice = event, dice
+    def __init__(self, event: Event) -> None:
+        self.event = event
         self.numbers = {each.player: number for number, each in enumerate(event.entrants)}
         rows = sorted(event.table, key=lambda row: self.numbers[row.player])
         self.present = np.flatnonzero([not row.withdrawn for row in rows])
-        self.points = np.tile([row.points for row in rows], (dice.runs, 1))
-        self.difference = np.tile([float(row.difference) for row in rows], (dice.runs, 1))
-        self.runs = np.arange(dice.runs)[:, None]
-        self._boxes = np.array([row.box for row in rows])
-        self._meetings: list[_Meetings] = []
+        self.points = np.array([row.points for row in rows])
+        self.difference = np.array([row.difference for row in rows], float)
+        self.boxes = np.array([row.box for row in rows])
 
         settled = [each for each in event.drawn if each.result is not None]
         margins = [abs(each.score[0] - each.score[1]) for each in settled if each.score]
-        self._usual_margin = float(np.mean(margins)) if margins else 0.0
+        self.usual_margin = float(np.mean(margins)) if margins else 0.0
+        self.meetings: list[_Meetings] = []
         for were_played in (True, False):
             if some := [each for each in settled if (each.kind == "match") == were_played]:
-                a = self._seats([each.a for each in some])
-                b = self._seats([each.a if each.b is None else each.b for each in some])
-                self._note(a, b, np.array([[each.result for each in some]]), were_played)
+                results = np.array([[each.result for each in some]])
+                self.meetings += _meetings(*self._sides(some), results, were_played)
+        # Both sides of the matches that are drawn, for each length.
+        unplayed = event.unplayed
+        self.unplayed = [
+            (*self._sides([each for each in unplayed if each.length == length]), length)
+            for length in dict.fromkeys(each.length for each in unplayed)
+        ]
 
-    def play_what_is_drawn(self) -> None:
-        unplayed = self.event.unplayed
-        for length in dict.fromkeys(each.length for each in unplayed):
-            some = [each for each in unplayed if each.length == length]
-            a, b = self._seats([each.a for each in some]), self._seats([each.b for each in some])
-            self.play(a, b, length)
+    def _sides(self, pairings: Sequence[Pairing]) -> tuple[Array, Array]:
+        firsts = [each.a for each in pairings]
+        seconds = [each.a if each.b is None else each.b for each in pairings]
+        return self._seats(firsts), self._seats(seconds)
+
+    def _seats(self, sides: Sequence[Side]) -> Array:
+        return np.array([[[self.numbers[player] for player in members(side)] for side in sides]])
+
+
+class League:
+    """Some runs. `points` and `difference` are by run and player."""
+
+    def __init__(self, start: Start, dice: Dice) -> None:
+        self.start, self.dice = start, dice
+        self.points = np.tile(start.points, (dice.runs, 1))
+        self.difference = np.tile(start.difference, (dice.runs, 1))
+        self.runs = np.arange(dice.runs)[:, None]
+        self._meetings = [*start.meetings]
 
     def play(self, a: Array, b: Array, length: int | None) -> None:
         """Each side is by run, match and member of the team."""
         results = self.dice.play(a, b, length)
-        self._note(a, b, results, were_played=True)
+        self._meetings += _meetings(a, b, results, were_played=True)
         for side, scored in ((a, results), (b, 1 - results)):
             for players in np.moveaxis(side, 2, 0):
                 self.points += self._totals(players, scored)
-                self.difference += self._totals(players, (2 * scored - 1) * self._usual_margin)
+                self.difference += self._totals(players, (2 * scored - 1) * self.start.usual_margin)
 
     def give_bye(self, players: Array) -> None:
         """`players` is a column, with one for each run."""
@@ -66,8 +82,9 @@ class League:
 
     def places(self) -> Array:
         """By run and player, within their box."""
-        keys = [np.broadcast_to(-self._boxes, self.points.shape), self.points]
-        for name in self.event.tie_breaks:
+        boxes = self.start.boxes
+        keys = [np.broadcast_to(-boxes, self.points.shape), self.points]
+        for name in self.start.event.tie_breaks:
             if name == "head_to_head":
                 keys.append(self._head_to_head(_level_groups(keys)))
             else:
@@ -75,7 +92,7 @@ class League:
         lots = self.dice.random.random(self.points.shape)
         # lexsort goes by its last key first, and puts the least first.
         best_first = np.lexsort((lots, *reversed(keys)))[:, ::-1]
-        in_higher_boxes = np.searchsorted(np.sort(self._boxes), self._boxes)
+        in_higher_boxes = np.searchsorted(np.sort(boxes), boxes)
         places: Array = np.argsort(best_first, axis=1) - in_higher_boxes + 1
         return places
 
@@ -90,7 +107,7 @@ class League:
 
     def _head_to_head(self, groups: Array) -> Array:
         """Points scored within each level group, or none if some of the group have not met."""
-        total, count = np.zeros(self.points.shape), len(self._boxes)
+        total, count = np.zeros(self.points.shape), len(self.start.boxes)
         # Each run, player and opponent as one number, so that a rematch can be counted once.
         met = [np.empty(0, int)]
         for players, opponents, points, _ in self._meetings:
@@ -106,20 +123,18 @@ class League:
         all_met = self._totals(groups, rivals_met.reshape(total.shape)) == size * (size - 1)
         return np.where(of_players(all_met, groups), total, 0)
 
-    def _seats(self, sides: Sequence[Side]) -> Array:
-        return np.array([[[self.numbers[player] for player in members(side)] for side in sides]])
-
-    def _note(self, a: Array, b: Array, results: Array, were_played: bool) -> None:
-        for one in np.moveaxis(a, 2, 0):
-            for other in np.moveaxis(b, 2, 0):
-                self._meetings.append(_Meetings(one, other, results, were_played))
-                self._meetings.append(_Meetings(other, one, 1 - results, were_played))
-
     def _totals(self, players: Array, values: Array) -> Array:
         """By run and player, the sum of the values that stand beside that player's number."""
         cells, values = np.broadcast_arrays(self.runs * self.points.shape[1] + players, values)
         totals = np.bincount(cells.ravel(), values.ravel(), self.points.size)
         return totals.reshape(self.points.shape)
+
+
+def _meetings(a: Array, b: Array, results: Array, were_played: bool) -> Iterator[_Meetings]:
+    for one in np.moveaxis(a, 2, 0):
+        for other in np.moveaxis(b, 2, 0):
+            yield _Meetings(one, other, results, were_played)
+            yield _Meetings(other, one, 1 - results, were_played)
 
 
 def _level_groups(keys: list[Array]) -> Array:
