@@ -102,3 +102,81 @@ def test_no_break_spaces_round_a_score():
     lines = ("round,match", "1,Hull 2-1 York", "2,York 1-0 Ely", "3,Ely 1-3 Hull")
     matches = read(*(line.replace(" ", "\N{NO-BREAK SPACE}") for line in lines))
     assert told(matches) == ["Hull > York", "York > Ely", "Hull > Ely"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["home,away,score", "Ann,Bob,0-1 0-1 5-0", "Bob,Cy,2-1 1-1 0-0"],
+        ["home,away,result", "Ann,Bob,0:1 0:1 5:0", "Bob,Cy,1-0 0-1 0-0 (4-3 pens)"],
+        ["home,away,Q1,Q2,Q3", "Ann,Bob,10-15,20-21,30-10", "Bob,Cy,20-10,20-10,10-11"],
+        ["home,Q1,Q2,Q3,away,Q1,Q2,Q3", "Ann,10,20,30,Bob,15,21,10", "Bob,20,20,10,Cy,10,10,11"],
+    ],
+)
+def test_periods_add_up_wherever_they_stand(lines):
+    assert told(answered(lines, "add up")) == ["Ann > Bob", "Bob > Cy"]
+
+
+def test_sets_that_end_when_the_match_is_won_raise_no_question():
+    assert told(read("a,b,score", "Ann,Bob,6-0 6-7 5-7")) == ["Bob > Ann"]
+
+
+def test_a_players_own_games_may_add_up():
+    lines = ["date,player,game 1,game 2", "2026-01-13,Ann,150,100", "2026-01-13,Bob,140,190"]
+    assert told(answered(lines, "added up")) == ["Bob > Ann"]
+    assert told(answered(lines, '"game 1"')) == ["Ann > Bob"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["a,b,game 1,game 2,game 3,Total", "Ann,Bob,150-149,150-149,100-200,400-498"],
+        ["a,b,score a,score b,Total a,Total b", "Ann,Bob,50,40,50,60"],
+        ["match,player,score,bonus,Total", "1,Ann,50,0,50", "1,Bob,40,20,60"],
+    ],
+)
+def test_a_total_that_gives_another_winner_raises_a_question(lines):
+    assert told(answered(lines, 'by "Total')) == ["Bob > Ann"]
+    assert told(answered(lines, "the other scores")) == ["Ann > Bob"]
+
+
+def test_a_total_that_agrees_raises_no_question():
+    assert told(read("a,b,game 1,game 2,total", "Ann,Bob,9-5,9-7,18-12")) == ["Ann > Bob"]
+
+
+def test_a_net_score_may_decide_a_round_of_golf():
+    lines = ["round,player,score,handicap,net", "1,Ann,80,2,78", "1,Bob,90,20,70"]
+    assert told(answered(lines, "The lowest", 'by "net"')) == ["Bob > Ann"]
+
+
+@pytest.mark.parametrize("form", ["{} {} pts", "{1} {0}", "{} 21-{}", "{} (+{})", "{} (21:{})"])
+def test_a_figure_beside_the_winner_alone_makes_no_new_player(form):
+    lines = ["winner,loser", *(f"{form.format(a, score)},{b}" for a, _, b, score in DUELS)]
+    assert told(answered(lines, "Yes")) == WON
+
+
+@pytest.mark.parametrize("mark", ["〃", '""""', "ditto"])
+def test_a_ditto_mark_repeats_the_cell_above(mark):
+    matches = read(
+        "date,winner,loser", "2026-01-13,Ann,Bob", f"{mark},{mark},Cy", f"2026-01-14,Bob,{mark}"
+    )
+    assert told(matches) == ["Ann > Bob", "Ann > Cy", "Bob > Cy"]
+    assert days(matches) == ["2026-01-13", "2026-01-13", "2026-01-14"]
+
+
+@pytest.mark.parametrize(
+    "said", ["Ann lost", "Ann resigned", "Ann lost on time", "Bob by fall", "'1-4", "1-1 (1-2 aet)"]
+)
+def test_more_ways_to_say_that_the_second_side_won(said):
+    assert told(read("a,b,result", "Cy,Ann,1", f"Ann,Bob,{said}")) == ["Cy > Ann", "Bob > Ann"]
+
+
+@pytest.mark.parametrize("said", ["Ann lost by forfeit", "Bob by walkover"])
+def test_a_walkover_in_words_is_not_rated(said):
+    assert told(read("a,b,result", "Cy,Ann,1", f"Ann,Bob,{said}")) == ["Cy > Ann"]
+
+
+def test_a_disqualification_puts_a_score_in_doubt_but_not_a_named_winner():
+    lines = ["a,b,score,notes", "Ann,Bob,3-1,Ann disqualified", "Bob,Cy,3-1,"]
+    assert told(answered(lines, "No")) == ["Bob > Cy"]
+    assert told(read("winner,loser,notes", "Bob,Ann,Ann disqualified")) == ["Bob > Ann"]

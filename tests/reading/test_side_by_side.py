@@ -62,3 +62,23 @@ def test_without_a_header_the_winner_is_asked_about_next():
 def test_a_bad_match_is_named_by_its_line():
     lines = ("a,b,winner,a,b,winner", "Ann,Bob,Ann,Cy,Di,Di", "Ann,Cy,Cy,Bob,Di,Zed")
     assert "line 3" in refusal(*lines, side_by_side=True)
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Morning winner,Morning loser,Evening winner,Evening loser",
+        "Winner,Loser,Rematch winner,Rematch loser",
+        "Sieger Einzel A,Verlierer Einzel A,Sieger Einzel B,Verlierer Einzel B",
+    ],
+)
+def test_runs_that_differ_by_a_label(header):
+    matches = answered(
+        [f"Date,{header}", "2026-01-13,Ann,Bob,Cy,Di", "2026-01-14,Bob,Cy,Ann,Di"], "Several"
+    )
+    assert told(matches) == ["Ann > Bob", "Cy > Di", "Bob > Cy", "Ann > Di"]
+
+
+def test_the_sides_decks_are_no_second_match():
+    lines = ["winner,loser,winner deck,loser deck", "Ann,Bob,Elves,Orcs", "Bob,Cy,Orcs,Elves"]
+    assert told(read(*lines)) == ["Ann > Bob", "Bob > Cy"]

@@ -48,7 +48,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
         mirrored: whether each match stands twice, once from each side.
         side_by_side: whether a row holds several matches, in like runs of columns.
         newest_first: whether the rows run backwards in time.
-        drop_brackets: whether a seed or a rating in brackets is left off a name.
+        drop_brackets: whether a seed, a rating or a score is left off a name.
         blocks: with a row per player, a match ends at a blank row or when a player comes again.
         skip_bad: skip and list results that can't be understood, instead of raising.
         dates: "dmy", "mdy" or "ymd", for dates that could be read either way.

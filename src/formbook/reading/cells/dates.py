@@ -9,6 +9,7 @@ import polars as pl
 from formbook.matches import Array
 from formbook.reading.ambiguous import answer
 from formbook.reading.cells.numbering import as_text, number_values
+from formbook.reading.cells.values import DITTO
 from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import keys_by_phrase
 from formbook.wording import DateOrder, long_date
@@ -82,7 +83,7 @@ def read_dates(
         if not readings["dmy"].equals(readings["mdy"]):
             note = f"Dates are read as {order}."
     dates, clock = readings[order], times_of_day(text)
-    unreadable = (dates.is_null() & ~days.str.contains(_PARTIAL)).to_numpy()
+    unreadable = (dates.is_null() & ~days.str.contains(_PARTIAL) & ~days.is_in(DITTO)).to_numpy()
     is_timed = dates.count() and (clock.is_not_null() | dates.is_null()).all()
     return Dates(
         dates.gather(codes),

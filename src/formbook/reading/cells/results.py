@@ -23,6 +23,9 @@ _AFTERWORD = re.compile(
     r"(?:\((?P<first>\d+) *[-–:] *(?P<second>\d+)\))?"
 )
 _PENALTIES = r"(?:pens?|penalties|p|pso|tab)\.?"
+_AFTER_EXTRA_TIME = re.compile(
+    r"^\d+ *[-–:] *\d+ *\((\d+ *[-–:] *\d+) *(?:a\.?e\.?t|n\.? ?v)\.?\)$"
+)
 _SHOOT_OUT = re.compile(
     rf"(?:\(?a\.?e\.?t\.?\)?,? *)?\(?(?=.*\b{_PENALTIES}(?!\w))(?:{_PENALTIES}:? *)?"
     rf"(\d+) *[-–:] *(\d+)(?: *(?:on )?{_PENALTIES})?\)?"
@@ -87,7 +90,17 @@ def sets_in(text: str) -> list[tuple[float, float]]:
     return _sets(_plainly(text.strip().lower()))[0]
 
 
+def with_sets_added_up(text: str) -> str:
+    """Such as "5-2 (4-3 pens)", from "0-1 5-1 (4-3 pens)"."""
+    plain = _plainly(text.strip().lower())
+    sets, end = _sets(plain)
+    totals = "-".join(f"{sum(side):.15g}" for side in zip(*sets, strict=True))
+    return f"{totals} {plain[end:]}".strip() if sets else text
+
+
 def _plainly(text: str) -> str:
+    # An apostrophe keeps a spreadsheet from making a date of a score.
+    text = _AFTER_EXTRA_TIME.sub(r"\1", text.removeprefix("'"))
     text = _SHOOT_OUT_AROUND.sub(r"\2 (\1-\3 pens)", text)
     if text != "1/2" and _SLASHED.fullmatch(text):
         return text.replace("/", "-")

@@ -42,7 +42,7 @@ _LOWEST_WINS = re.compile(
     "(?:finish|race|chip|gun|net|elapsed|lap)?time|elapsed|sec(?:ond)?s|strokes"
     "|zeit|temps|tiempo|tempo|tijd"
 )
-_FIGURE = "(?i:score|points|pts|place|rank|total)"
+_FIGURE = "(?i:score|points|pts|place|placement|position|rank|total)"
 _WHAT_FIGURE = re.compile(
     rf"^{_FIGURE}[ _.:-]+|(?:['’]s)?(?:[ _.-]+|(?<=[a-z])(?=[A-Z]))\(?{_FIGURE}\)?$"
 )

@@ -7,7 +7,8 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.names import tidy
-from formbook.reading.cells.numbering import as_text
+from formbook.reading.cells.numbering import as_text, number_values
+from formbook.reading.cells.results import with_sets_added_up
 from formbook.reading.cells.values import FORFEIT
 from formbook.reading.columns.roles import PAIRS, SCORE_ROLES, given_roles
 from formbook.reading.options import Options
@@ -55,17 +56,36 @@ def _parted(text: pl.Series, *, is_fixture: bool) -> tuple[pl.Series, pl.Series]
 
 def added_up(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     """With each side's total. A period that is blank, or has an x, was not played."""
-    periods = given_roles(sheet.headers, options.columns or {})["periods"]
-    if len(periods) % 2:
+    given = given_roles(sheet.headers, options.columns or {})
+    periods = given["periods"]
+    if given.get("player"):
+        totals = {"score": _sum(sheet, periods)}
+    elif any(sheet.kind(at) == "scores" for at in periods):
+        (codes,), values = number_values([_as_written(sheet, periods)])
+        sums = pl.Series(list(map(with_sets_added_up, values)), dtype=pl.String)
+        totals = {"score": sums.gather(codes)}
+    elif len(periods) % 2:
         raise InputError("The role periods takes an even number of columns, each side's in turn.")
-    totals = {}
-    for side in (periods[::2], periods[1::2]):
-        texts = [as_text(sheet.column(at)).replace(["x", "X"], None) for at in side]
-        figures = np.where([text.is_null() for text in texts], np.nan, [*map(sheet.numbers, side)])
-        is_sum = pl.Series(np.fmin.reduce(figures) > FORFEIT)
-        total = pl.Series(np.nansum(figures.clip(-1e300), axis=0)).cast(pl.String)
-        written = pl.select(pl.concat_str(texts, separator=" ", ignore_nulls=True)).to_series()
-        totals[f"the sum from {sheet.title(side[0])} on"] = total.zip_with(is_sum, written)
-    width = len(sheet.headers)
-    columns = {**(options.columns or {}), "periods": [], "score-a": width + 1, "score-b": width + 2}
-    return sheet.with_columns(totals), replace(options, columns=columns)
+    else:
+        totals = {"score-a": _sum(sheet, periods[::2]), "score-b": _sum(sheet, periods[1::2])}
+    positions = {role: at for at, role in enumerate(totals, len(sheet.headers) + 1)}
+    added = {f"the sum for {role}": total for role, total in totals.items()}
+    columns = {**(options.columns or {}), "periods": [], **positions}
+    return sheet.with_columns(added), replace(options, columns=columns)
+
+
+def _sum(sheet: Sheet, columns: list[int]) -> pl.Series:
+    """Where a cell is no figure, the cells are left as they are, for an error to quote."""
+    is_idle = [_played(sheet, at).is_null() for at in columns]
+    figures = np.where(is_idle, np.nan, [*map(sheet.numbers, columns)])
+    total = pl.Series(np.nansum(figures.clip(-1e300), axis=0)).cast(pl.String)
+    return total.zip_with(pl.Series(np.fmin.reduce(figures) > FORFEIT), _as_written(sheet, columns))
+
+
+def _as_written(sheet: Sheet, columns: list[int]) -> pl.Series:
+    texts = [_played(sheet, at) for at in columns]
+    return pl.select(pl.concat_str(texts, separator=" ", ignore_nulls=True)).to_series()
+
+
+def _played(sheet: Sheet, column: int) -> pl.Series:
+    return as_text(sheet.column(column)).replace(["x", "X"], None)

@@ -1,21 +1,23 @@
 """Rows that hold several matches, each in a run of columns like the one before."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
+from itertools import chain, groupby, islice, product
 
 import numpy as np
 import polars as pl
 
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.choosing import layout_if_any
-from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS
+from formbook.reading.columns.contents import MOST_SAMPLED_COLUMNS, Contents
 from formbook.reading.columns.roles import OUTCOMES
+from formbook.reading.columns.words import words_of
 from formbook.reading.sheet import Sheet
 
 _NUMBER = re.compile(r"(?i)((?:\b(?:match|game|round|board|table|week|r)[\W_]*)?\d+)")
-_WIDEST_RUN = 20
+_WIDEST_RUN, _WIDEST_LABELLED_RUN = 20, 6
 # The kinds of cells in a match: n is a name, s both scores, and f a figure.
 _LETTERS = {"name": "n", "scores": "s", "number": "f"}
 _MATCH_SHAPES = ("nns", "nsn", "nnff", "nffn")
@@ -26,10 +28,16 @@ def runs_of_matches(sheet: Sheet) -> list[range]:
     if not sheet.is_table:
         return []
     headers = sheet.headers[:MOST_SAMPLED_COLUMNS]
-    stems = [re.sub(r"[\W_]|\d", "", header).casefold() for header in headers]
+    stems = list(map(_letters, headers))
     if not any(headers):
         stems = [sheet.kind(at) for at in range(len(headers))]
-    return next((runs for runs in _repeats(stems) if _hold_matches(sheet, runs)), [])
+    labelled = (runs for runs in _labelled(headers) if _share_players(sheet, runs))
+    found = chain(_repeats(stems), labelled)
+    return next((runs for runs in found if _hold_matches(sheet, runs)), [])
+
+
+def _letters(header: str) -> str:
+    return re.sub(r"[\W_]|\d", "", header).casefold()
 
 
 def _repeats(stems: list[str]) -> Iterator[list[range]]:
@@ -51,6 +59,36 @@ def _repeats(stems: list[str]) -> Iterator[list[range]]:
         start = longest[-1].stop if longest else start + 1
 
 
+def _labelled(headers: Sequence[str]) -> Iterator[list[range]]:
+    """The runs that are alike but for a label on each, such as "morning" or "court B"."""
+    for start, width in product(range(len(headers)), range(2, _WIDEST_LABELLED_RUN + 1)):
+        runs = (range(at, at + width) for at in range(start, len(headers) - width + 1, width))
+        for bare, alike in islice(groupby(runs, partial(_without_label, headers)), 1):
+            if all(bare) and len(found := list(alike)) > 1:
+                yield found
+
+
+def _without_label(headers: Sequence[str], run: range) -> list[str]:
+    titles = [words_of(headers[at]) for at in run]
+    label = set(titles[0]).intersection(*titles)
+    return [" ".join(word for word in words if word not in label) for words in titles]
+
+
+def _share_players(sheet: Sheet, runs: list[range]) -> bool:
+    """The two sides' decks or partners stand in such runs too."""
+    first, second = runs[0].start, runs[1].start
+    if sheet.kind(first) != "name" or sheet.kind(second) != "name":
+        return False
+    layout = layout_if_any(sheet.headers, None)
+    if layout and {first, second} <= {*layout.named}:
+        return False
+    contents = Contents(sheet)
+    named = [pair for pair in zip(*runs[:2], strict=True) if contents.kinds[pair[0]] == "name"]
+    pool = {name for at, _ in named for name in contents.values[at]}
+    rows = (zip(contents.cells[a], contents.cells[b], strict=True) for a, b in named)
+    return any(one != other and other in pool for one, other in chain(*rows))
+
+
 def _hold_matches(sheet: Sheet, runs: list[range]) -> bool:
     run = set(runs[0])
     if layout := layout_if_any(_headers(sheet, runs), None):
@@ -61,12 +99,15 @@ def _hold_matches(sheet: Sheet, runs: list[range]) -> bool:
 
 
 def _headers(sheet: Sheet, runs: list[range]) -> list[str]:
-    """The first run's headers lose the numbers that count the runs. The other runs' are blank."""
+    """The first run's headers lose what tells the runs apart. The other runs' are left out."""
     headers = list(sheet.headers)
     for first, second in zip(runs[0], runs[1], strict=True):
         ours, theirs = (_NUMBER.split(sheet.headers[at]) for at in (first, second))
         shared = (part for part in ours if part in theirs or not _NUMBER.fullmatch(part))
         headers[first] = "".join(shared).strip(" _.-#:")
+    ours, theirs = ([_letters(sheet.headers[at]) for at in run] for run in runs[:2])
+    if ours != theirs:
+        headers[runs[0].start : runs[0].stop] = _without_label(sheet.headers, runs[0])
     return headers[: runs[0].stop] + headers[runs[-1].stop :]
 
 

@@ -107,6 +107,7 @@ def _names(contents: Contents) -> list[int]:
 def _ids(contents: Contents) -> list[int]:
     ids = [at for at in contents.figures if all(map(str.isdecimal, contents.values[at]))]
     ids = [at for at in ids if role_of(contents.headers[at]) in ("", "side", "player", "team")]
+    ids = [at for at in ids if player_over(title := contents.headers[at]) == title]
     return [at for at in ids if len(contents.values[at]) > 2]
 
 

@@ -12,7 +12,7 @@ from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.roles import FACTS, NoLayoutError, checked_roles
 from formbook.reading.options import Options
-from formbook.reading.questions import of_play, of_players, of_results, of_rows
+from formbook.reading.questions import of_play, of_players, of_results, of_rows, of_scores
 from formbook.reading.questions.codes import unknown_code
 from formbook.reading.rows.matches import finished, read_table
 from formbook.reading.rows.table import Table
@@ -25,6 +25,7 @@ _CHECKS: tuple[Callable[[Table], Ambiguous | None], ...] = (
     *of_players.CHECKS,
     *of_rows.CHECKS,
     *of_results.CHECKS,
+    *of_scores.CHECKS,
     *of_play.CHECKS,
 )
 

@@ -15,10 +15,10 @@ from formbook.reading.vocabulary import phrases
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _NOT_PLAYED = (
     r"(?i)^\W*(?:cancell?ed|abandoned|void|no contest|no result)\W*$"
-    r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded)\b.{0,40}$"
+    r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded|disqualified)\b.{0,40}$"
 )
 _NOT_PLAYED_WORDS = ["cancel", "abandon", "void", "forfeit", "walk", "w/o", "show", "awarded"]
-_NOT_PLAYED_WORDS += ["no contest", "no result"]
+_NOT_PLAYED_WORDS += ["no contest", "no result", "disqualified"]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
 _FLAGS = [{word} for word in phrases("headers", "flags")]
@@ -45,6 +45,9 @@ def marked_as_not_played(table: Table) -> Ambiguous | None:
             continue
         # A game that was lost on time was played.
         marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
+        if not table.is_by_scores:
+            # Whoever is named as the winner has won, however it came about.
+            marked &= ~text.str.contains("(?i)disqualified")
         marked |= _only_at_nil_nil(table, text) if is_status else False
         if (rows := marked.fill_null(False).to_numpy() & table.kept[: len(text)]).any():
             means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")

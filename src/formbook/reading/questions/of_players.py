@@ -28,6 +28,7 @@ _BYSTANDER = re.compile(
 _PARTNERS = r"\w ?[&+/;] ?\w|\w \w+, ?\w+ \w"
 # The slashes in a path or a link part no players.
 _ADDRESS = r"^(?:\.{0,2}/|\w+://)[^&+;,]*$"
+_MAY_BE_MARKED = r"[(\[#@*]|^(?:vs?|at|\d+) | [-+]\d|\d ?[-–:] ?\d|\d ?[pP]|^vs?\."
 _THEIRS = {"their", "them", "opponent", "against"}
 _MOST_ROWS_LOOKED_AT = 1000
 
@@ -256,14 +257,16 @@ def spellings_that_meet(table: Table) -> Ambiguous | None:
 
 def figures_in_brackets(table: Table) -> Ambiguous | None:
     shown = table.matches.names.shown
-    if not _may_hold_figures(table) or not shown.str.contains(r"[(\[#@*]|^(?:vs?|at)\b").any():
+    if not _may_hold_figures(table) or not shown.str.contains(_MAY_BE_MARKED).any():
         return None
     if not (pair := _alike_as(table, without_brackets(shown))):
         return None
     return table.sheet.ask(
         f'Are "{pair[0]}" and "{pair[1]}" one player?',
         *either(
-            "drop_brackets", "Yes: the rest is a seed, a rating or the like", "No, they are two"
+            "drop_brackets",
+            "Yes: the rest is a seed, a rating, a score or the like",
+            "No, they are two",
         ),
     )
 

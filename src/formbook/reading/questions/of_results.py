@@ -1,45 +1,25 @@
-"""Checks on who won."""
-
-import re
-from itertools import chain
-from typing import Any
+"""Checks on what a sheet says of who won."""
 
 import numpy as np
 
-from formbook.matches import Array
 from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.cells.results import results as results_in
-from formbook.reading.columns.detection import marked_pairs
-from formbook.reading.columns.headers import NOT_SCORES, role_of
+from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import SCORE_ROLES
-from formbook.reading.columns.words import squashed, words_of
+from formbook.reading.columns.words import words_of
 from formbook.reading.questions.codes import FIRST
-from formbook.reading.questions.wording import as_read, asked_about, columns_for, sides_in
-from formbook.reading.rows.outcomes import CHESS, is_worded, lead_under
+from formbook.reading.questions.wording import (
+    as_read,
+    asked_about,
+    asked_who_won,
+    columns_for,
+)
+from formbook.reading.rows.outcomes import CHESS, is_worded
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
 from formbook.reading.vocabulary import phrases
 
-_GOLF = re.compile(r"hole\d+|(?:to)?par|gross(?:score)?|putts")
-_SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 _ASIDES = set(phrases("headers", "asides"))
-
-# The first side's results, the grounds for them in words, and the columns that give them.
-Way = tuple[Array, str, dict[str, Any]]
-
-
-def _who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> Ambiguous:
-    """About the first of these rows, on which the ways to read it disagree."""
-    row, answers = int(np.argmax(rows)), []
-    for results, why, columns in ways:
-        side = sides_in(table.sheet, row, table.layout.sides[int(results[row] != 1)])
-        said = "It was a draw" if results[row] == 0.5 else f"{side} won"
-        answers.append(answer(f"{said}, {why}" if why else said, columns=columns))
-    return asked_about(table, rows, "Who won?", answers, *more)
-
-
-def _is_by_scores(table: Table) -> bool:
-    return bool(table.layout.pair) and not table.stated and not table.layout.marks
 
 
 def why_nobody_won(table: Table) -> str | None:
@@ -75,29 +55,16 @@ def _why_these_are_no_scores(table: Table) -> str | None:
         figures = np.concatenate([sheet.numbers(side[0]) for side in layout.scores])
         if (figures[figures > 0] % 0.5).any():
             return f"{sheet.title(layout['score-a'])} holds odds or chances."
-    if _is_by_scores(table) and "score-a" in layout.detected:
+    if table.is_by_scores and "score-a" in layout.detected:
         said = {word for header in sheet.headers for word in words_of(header)}
         if {"goals", "behinds"} <= said and not {"points", "score"} & said:
             return "goals alone don't say who won, where there are behinds too."
-    if _is_by_scores(table) and "score" in layout.detected and len(matches) > 7:
+    if table.is_by_scores and "score" in layout.detected and len(matches) > 7:
         # One cell may give the winner's score first, and another column the winner.
         coded = any(map(table.contents.has_codes, table.unused))
         if coded and (table.results[table.kept] > 0).all():
             return f"the first score under {sheet.title(layout['score'])} is never the lower."
     return None
-
-
-def golf(table: Table) -> Ambiguous | None:
-    sheet, layout = table.sheet, table.layout
-    is_stated = {"place", "result", "winner"} & layout.roles.keys()
-    if table.options.lower_wins or is_stated or "score" not in layout.detected:
-        return None
-    is_golf = any(_GOLF.fullmatch(squashed(header)) for header in sheet.headers)
-    if not is_golf or "points" in sheet.words(layout["score"]):
-        return None
-    answers = [answer("The lowest", lower_wins=True)]
-    answers.append(answer("The highest", columns=as_read(table, "score")))
-    return asked_about(table, table.kept, "It looks like golf. Which score wins?", answers)
 
 
 def result_against_scores(table: Table) -> Ambiguous | None:
@@ -130,7 +97,7 @@ def result_against_scores(table: Table) -> Ambiguous | None:
     )
     stated = as_read(table, role, *(layout.pair if is_pair else ())) | scores
     as_stated = (table.results, f"as {table.sheet.title(layout[role])} says", stated)
-    return _who_won(table, rows, [as_stated, (0.5 + lead / 2, "as the scores say", by_scores)])
+    return asked_who_won(table, rows, [as_stated, (0.5 + lead / 2, "as the scores say", by_scores)])
 
 
 def whose_result(table: Table) -> Ambiguous | None:
@@ -151,7 +118,7 @@ def whose_result(table: Table) -> Ambiguous | None:
     home, away = layout.sides
     turned = {"home": home, "away": away} if layout.away_first else {"home": away, "away": home}
     now = (table.results, "", as_read(table, role))
-    return _who_won(table, rows, [now, (1 - table.results, "", columns_for(sheet, turned))])
+    return asked_who_won(table, rows, [now, (1 - table.results, "", columns_for(sheet, turned))])
 
 
 def owners_result(table: Table) -> Ambiguous | None:
@@ -174,47 +141,11 @@ def owners_result(table: Table) -> Ambiguous | None:
     return asked_about(table, rows, "Whose result is that?", answers)
 
 
-def other_scores(table: Table) -> Ambiguous | None:
-    """Points outrank goals in Australian football, and wins or games may be a season's so far."""
-    sheet, layout = table.sheet, table.layout
-    if not _is_by_scores(table) or "score-a" not in layout.detected:
-        return None
-    what = next(iter({"goals", "wins", "games"} & sheet.words(layout["score-a"])), None)
-    points = [at for at in table.unused if "points" in sheet.words(at)]
-    points = [at for at in points if role_of(sheet.headers[at]) == "side-score"]
-    if not what or len(points) != 2:
-        return None
-    points = points[::-1] if layout["score-a"] > layout["score-b"] else points
-    lead = lead_under(sheet, points)
-    rows = table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)
-    # Now and then the winner of more games has fewer points.
-    if rows.sum() <= (0 if what == "goals" else len(table.matches) / 4):
-        return None
-    by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
-    now = (table.results, f"by {what}", as_read(table, *SCORE_ROLES))
-    return _who_won(table, rows, [now, (0.5 + lead / 2, "by points", by_points)], *points)
-
-
-def sets_or_periods(table: Table) -> Ambiguous | None:
-    """Several scores for each side may add up, as those of halves or of partners do."""
-    sheet, layout = table.sheet, table.layout
-    if not _is_by_scores(table) or "score-a" not in layout.detected or len(layout.scores[0]) < 2:
-        return None
-    if _SETS & sheet.words(layout["score-a"]) or "score_a" not in table.facts:
-        return None
-    totals = 0.5 + np.sign((table.facts["score_a"] - table.facts["score_b"]).to_numpy()) / 2
-    if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
-        return None
-    periods = columns_for(sheet, {"periods": [*chain(*zip(*layout.scores, strict=True))]})
-    now = (table.results, "as each pair of scores is a set", as_read(table, *SCORE_ROLES))
-    return _who_won(table, rows, [(totals, "as the scores add up", periods), now])
-
-
 def result_left_unused(table: Table) -> Ambiguous | None:
     """Beside scores, a column such as "won the match" holds results that they don't bear out."""
     sheet, layout = table.sheet, table.layout
     is_open = table.options.is_open("result") and layout.detected.intersection(SCORE_ROLES)
-    for at in table.unused if is_open and _is_by_scores(table) else ():
+    for at in table.unused if is_open and table.is_by_scores else ():
         if not (words := sheet.words(at)) & {"win", "won", "victory", "outcome"} or words & _ASIDES:
             continue
         said = results_in(sheet.column(at))
@@ -223,7 +154,7 @@ def result_left_unused(table: Table) -> Ambiguous | None:
         if not (said[table.kept] < 0).any() and 0 < 2 * rows.sum() <= decided.sum():
             ways = [(said, f"as {sheet.title(at)} says", columns_for(sheet, {"result": [at]}))]
             ways.append((table.results, "as the scores say", {"result": None}))
-            return _who_won(table, rows, ways, at)
+            return asked_who_won(table, rows, ways, at)
     return None
 
 
@@ -231,7 +162,7 @@ def winner_left_unused(table: Table) -> Ambiguous | None:
     """Beside scores, another column names one of the sides, and nearly always the same as they."""
     sheet, layout = table.sheet, table.layout
     is_open = table.options.is_open("winner") and layout.detected.intersection(SCORE_ROLES)
-    for at in table.like_players if is_open and _is_by_scores(table) else ():
+    for at in table.like_players if is_open and table.is_by_scores else ():
         if not (contents := table.contents).echoes(at, layout.named):
             continue
         first, second = (contents.repeats(at, side) for side in layout.sides)
@@ -247,47 +178,14 @@ def winner_left_unused(table: Table) -> Ambiguous | None:
             columns = columns_for(sheet, {"winner": [at]}) | as_read(table, *SCORE_ROLES)
             ways = [(named, f"as {sheet.title(at)} says", columns)]
             ways.append((table.results, "as the scores say", {"winner": None}))
-            return _who_won(table, rows, ways, at)
-    return None
-
-
-def decider(table: Table) -> Ambiguous | None:
-    """Penalties may have been taken during play, and a decider may have an unknown header."""
-    sheet, layout = table.sheet, table.layout
-    if not _is_by_scores(table) or not table.options.is_open("tiebreak") or "margin" in layout:
-        return None
-    pairs = list(map(list, zip(*layout.scores, strict=True)))
-    sets = pairs or [[at] for at in layout.roles["score"]]
-    if "tiebreak" in layout:
-        choices = [layout.roles["tiebreak"]] * (len(sets) == 1)
-    elif layout.detected.intersection(SCORE_ROLES) and (table.results == 0.5).any():
-        free = [at for at in table.unused if not NOT_SCORES & sheet.words(at)]
-        choices = [[a, b] for a, b, _ in marked_pairs(sheet.headers, free)]
-        choices += [[at] for at in free if sheet.kind(at) == "scores"]
-    else:
-        return None
-    for columns in choices:
-        level = np.nansum([lead_under(sheet, one).clip(-9, 9) for one in sets], axis=0) == 0
-        lead = lead_under(sheet, columns)
-        decided = table.kept & (abs(lead) == 1)
-        # A decider is filled only where it is needed. A last set is in doubt either way.
-        is_in_doubt = (decided & ~level).any() == ("tiebreak" in layout) or len(sets) > len(columns)
-        if (rows := decided & level).any() and is_in_doubt:
-            tiebreak = columns_for(sheet, {"tiebreak": columns})
-            ways = [((lead > 0) * 1.0, f"as {sheet.title(columns[0])} says", tiebreak)]
-            ways.append((np.full(len(sheet), 0.5), "", {"tiebreak": None}))
-            return _who_won(table, rows, ways, *columns)
+            return asked_who_won(table, rows, ways, at)
     return None
 
 
 CHECKS = (
-    golf,
     result_against_scores,
     owners_result,
     whose_result,
-    other_scores,
-    sets_or_periods,
     winner_left_unused,
     result_left_unused,
-    decider,
 )

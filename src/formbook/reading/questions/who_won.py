@@ -94,16 +94,18 @@ def _by_scores(
     clock = r"([01]?\d|2[0-3]):[0-5][05](:00)?"
     cells = [at for at in free if contents.kinds[at] == "scores"]
     cells = [at for at in cells if not all(re.fullmatch(clock, one) for one in contents.values[at])]
-    for at in cells[:3]:
-        yield from with_lower({"score": [at]}, [at], len(cells) == 1)
-    if len(cells) > 1:
-        yield from with_lower({"score": sorted(cells)}, sorted(cells), False)
+    alone = [one for at in cells[:3] for one in with_lower({"score": [at]}, [at], len(cells) == 1)]
+    together = []
+    if len(cells := sorted(cells)) > 1:
+        together = [_added_up(contents, cells), *with_lower({"score": cells}, cells, False)]
+    # Under "Q1" to "Q4", no one column is likely to decide.
+    is_a_run = len({re.sub(r"\d+", "", contents.headers[at]) for at in cells}) == 1
+    yield from (*together, *alone) if is_a_run else (*alone, *together)
     starts = [min(columns) for columns in who.roles.values()]
     turned = starts[0] > starts[-1]
     pairs = [(a, b) for a, b, _ in marked_pairs(contents.headers, figures)]
-    if periods := _periods(contents, pairs, starts):
-        rule = f"the scores under {titles_of(contents, periods)}"
-        yield Candidate({"periods": periods}, f"{rule} add up, and the higher total wins")
+    if periods := _periods(contents, pairs, starts) or _repeated(contents, figures, turned):
+        yield _added_up(contents, periods)
         yield from with_lower({"score-a": periods[::2], "score-b": periods[1::2]}, periods, False)
     gaps = (abs(starts[0] - starts[-1]), 1, 2)
     near = [(a, b) for a, b in combinations(sorted(figures), 2) if b - a in gaps]
@@ -127,6 +129,19 @@ def _periods(contents: Contents, pairs: list[tuple[int, int]], sides: list[int])
     stems = [re.sub(r"\d+(?:st|nd|rd|th)?", "#", contents.headers[a]) for a, _ in pairs]
     run = [pair for pair, stem in zip(pairs, stems, strict=True) if stems.count(stem) > 1]
     return [at for pair in run for at in pair]
+
+
+def _repeated(contents: Contents, figures: list[int], turned: bool) -> list[int]:
+    """A run of figures for each side, under the same headers, as in "Q1, Q2" twice."""
+    titles = dict.fromkeys(filter(None, contents.headers))
+    headed = ([at for at in figures if contents.headers[at] == title] for title in titles)
+    pairs = [sorted(pair, reverse=turned) for pair in headed if len(pair) == 2]
+    return [at for pair in pairs for at in pair] * (len(pairs) > 1)
+
+
+def _added_up(contents: Contents, periods: list[int]) -> Candidate:
+    rule = f"the scores under {titles_of(contents, periods)} add up, and the higher total wins"
+    return Candidate({"periods": periods}, rule)
 
 
 def _of_a_field(contents: Contents, named: list[int], figures: list[int]) -> Iterator[Candidate]:

@@ -5,12 +5,15 @@ from typing import Any
 import numpy as np
 
 from formbook.matches import Array, Matches
-from formbook.reading.ambiguous import Ambiguous, Answer
+from formbook.reading.ambiguous import Ambiguous, Answer, answer
 from formbook.reading.columns.roles import SCORE_ROLES
 from formbook.reading.rows.table import Table
 from formbook.reading.sheet import Sheet, shortened
 
 _LONGEST_SIDE = 200
+
+# The first side's results, the grounds for them in words, and the columns that give them.
+Way = tuple[Array, str, dict[str, Any]]
 
 
 def in_words(matches: Matches, index: int) -> str:
@@ -58,3 +61,13 @@ def asked_about(
     return table.sheet.ask(
         f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", *answers
     )
+
+
+def asked_who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> Ambiguous:
+    """About the first of these rows, on which the ways to read it disagree."""
+    row, answers = int(np.argmax(rows)), []
+    for results, why, columns in ways:
+        side = sides_in(table.sheet, row, table.layout.sides[int(results[row] != 1)])
+        said = "It was a draw" if results[row] == 0.5 else f"{side} won"
+        answers.append(answer(f"{said}, {why}" if why else said, columns=columns))
+    return asked_about(table, rows, "Who won?", answers, *more)

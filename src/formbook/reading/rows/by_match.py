@@ -30,7 +30,7 @@ from formbook.reading.rows.non_results import (
     without_players,
     without_sure_names,
 )
-from formbook.reading.rows.outcomes import first_side_results, turned
+from formbook.reading.rows.outcomes import first_side_results
 from formbook.reading.rows.players import (
     BYE,
     NOBODY,
@@ -42,7 +42,7 @@ from formbook.reading.rows.scores import scores_by_match, sets_by_match
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.weighting import fractions_in
-from formbook.reading.rows.winners import Sides
+from formbook.reading.rows.winners import Sides, turned
 from formbook.reading.sheet import Sheet
 
 

@@ -18,7 +18,7 @@ from formbook.reading.rows.facts import status_words, switch
 from formbook.reading.rows.grounds import AWAY, grounds_in
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.weighting import with_fractions
-from formbook.reading.rows.winners import Sides, marked_winners, results_from_winners
+from formbook.reading.rows.winners import Sides, marked_winners, results_from_winners, turned
 from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import phrases
 from formbook.wording import did_you_mean
@@ -205,11 +205,6 @@ def is_worded(sheet: Sheet, column: int) -> Array:
     """The rows with a word such as "won" or "L", which doesn't say whose result it is."""
     codes, values = sheet.distinct(column)
     return np.array([text.isalpha() and cells.is_result(text) for text in fold(values)])[codes]
-
-
-def turned(results: Array) -> Array:
-    """As the other side saw them."""
-    return np.where(results >= 0, 1 - results, results)
 
 
 def _results(sheet: Sheet, layout: Layout, sides: Sides, names: Names) -> Array:

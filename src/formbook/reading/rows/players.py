@@ -11,6 +11,7 @@ from formbook.matches import Array, Matches
 from formbook.names import Names, fold, is_plain, tidy, unaliased
 from formbook.reading.ambiguous import Assumption
 from formbook.reading.cells.numbering import as_text, number_values
+from formbook.reading.cells.values import DITTO
 from formbook.reading.options import Options
 
 NOBODY, BYE = -1, -2
@@ -19,9 +20,13 @@ _BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijlotin
 _PLACEHOLDER = (
     r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
 )
-# A rank, or where the match was.
-_BEFORE_A_NAME = r"^(?:(?:[(\[]\d\d?[)\]]|#\d\d?|vs?\.?|at)\s|@ ?)+(\S)"
-_AFTER_A_NAME = r"(\S) ?(?:\[\d\d?\]|[(\[](?:\d{3,4}\??|Q|WC|LL|(?i:ret(?:d|ired)?\.?))[)\]]|\*+)$"
+# A rank, a score, or where the match was.
+_BEFORE_A_NAME = r"^(?:(?:[(\[]\d\d?[)\]]|#\d\d?|\d{1,3}|vs?\.?|at)\s|@ ?)+(\S)"
+_A_SCORE = r"(?:[-+]\d+|\d+ ?[-–:] ?\d+(?:,? \d+[-–:]\d+)*|\d+ ?(?i:pts?|points?)\.?)"
+_AFTER_A_NAME = (
+    rf"(\S)(?: ?(?:\[\d\d?\]|[(\[](?:\d{{3,4}}\??|Q|WC|LL|(?i:ret(?:d|ired)?\.?)|{_A_SCORE})[)\]]"
+    rf"|\*+)| {_A_SCORE})$"
+)
 
 
 def number_players(
@@ -33,6 +38,10 @@ def number_players(
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """Each cell's player, the players' names as first spelled, and notes on what was joined."""
     codes, spellings = number_values(columns)
+    if not exact and (is_ditto := spellings.is_in(DITTO)).any():
+        codes, spellings = number_values(
+            [_as_above(spellings.gather(code), is_ditto.gather(code)) for code in codes]
+        )
     shown = keys = spellings = unaliased(spellings, aliases)
     if not exact and is_plain(spellings):
         keys = spellings.str.to_lowercase()
@@ -65,6 +74,10 @@ def number_players(
     )
 
 
+def _as_above(names: pl.Series, is_ditto: pl.Series) -> pl.Series:
+    return names.set(is_ditto, None).forward_fill()
+
+
 def _note(joined: pl.Series) -> tuple[str, ...]:
     if joined.is_empty():
         return ()
@@ -77,7 +90,7 @@ def _note(joined: pl.Series) -> tuple[str, ...]:
 
 
 def without_brackets(names: pl.Series) -> pl.Series:
-    """Without a seed, as in "Ann [2]" or "(2) Ann", a rating, or a mark such as "(ret.)" or "*"."""
+    """Without a seed, as in "Ann [2]" or "(2) Ann", a rating, a score or a mark such as "*"."""
     return names.str.replace(_AFTER_A_NAME, "$1").str.replace(_BEFORE_A_NAME, "$1")
 
 

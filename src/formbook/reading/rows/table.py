@@ -41,6 +41,11 @@ class Table:
     def kept(self) -> Array:
         return ~self.verdicts.dropped
 
+    @property
+    def is_by_scores(self) -> bool:
+        """Between two sides, nothing but their scores says who won."""
+        return bool(self.layout.pair) and not self.stated and not self.layout.marks
+
     @cached_property
     def contents(self) -> Contents:
         return Contents(self.sheet)

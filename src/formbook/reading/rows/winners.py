@@ -24,9 +24,12 @@ from formbook.reading.vocabulary import phrases
 Sides = list[list[Array]]
 _WINS = (
     r"(?i)(\S)[ _](?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?"
-    r"|(?:beat|def\.?|defeated) .*)$"
+    r"|(?:beat|def\.?|defeated|by) .*)$"
 )
-_WINS_UNPLAYED = rf"(?i)^.+ (?:wins?|won) (?:by |on |\()(?:an? )?{cells.FORFEITED}\)?$"
+_LOSES = r"(?i)(\S) (?:lost|loses|resign(?:s|ed))(?: (?:to|by|on|in) .*| \(.*| \d+ ?[-–:] ?\d+)?$"
+_WINS_UNPLAYED = (
+    rf"(?i)^.+ (?:by |(?:wins?|won|lost|loses) (?:on |\())(?:an? )?{cells.FORFEITED}\)?$"
+)
 # Before or after a side, as in "Sieg Gast" and "Heimsieg".
 _WON = "|".join(word for word in phrases("cells", "win") if len(word) > 3 or word >= "\u0e00")
 _A_WIN_FOR = re.compile(rf"^(?:{_WON}) |(?<=.)(?:{_WON})$")
@@ -45,7 +48,9 @@ def results_from_winners(
     codes, values = sheet.distinct(column)
     # "Ann wins" or "Ann won on time" names Ann, unless someone is called that.
     is_player = names.keys_of(values).is_in(names.keys.implode())
-    bare = values.str.replace(_WINS_UNPLAYED, "forfeit").str.replace(_WINS, "$1")
+    bare = values.str.replace(_WINS_UNPLAYED, "forfeit")
+    is_loss = bare.str.contains(_LOSES) & ~is_player & (layout.roles.get("loser") != [column])
+    bare = bare.str.replace(_LOSES, "$1").str.replace(_WINS, "$1")
     values = values.zip_with(is_player, bare)
     headers = initials_spelled(sheet.headers)
     titles = [{word for at in side for word in words_of(headers[at])} for side in layout.sides]
@@ -99,7 +104,14 @@ def results_from_winners(
         results = np.where(
             (results == cells.UNREADABLE) & (named_by[0] != named_by[1]), named_by[0], results
         )
-    return results
+    return (
+        np.where(is_loss.to_numpy()[codes], turned(results), results) if is_loss.any() else results
+    )
+
+
+def turned(results: Array) -> Array:
+    """As the other side saw them."""
+    return np.where(results >= 0, 1 - results, results)
 
 
 def _same(said: pl.Series, sheet: Sheet, column: int) -> Array:

@@ -1,0 +1,219 @@
+"""Checks on which scores decide, and how."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain
+
+import numpy as np
+
+from formbook.errors import InputError
+from formbook.matches import Array, Matches
+from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.cells.results import sets_in
+from formbook.reading.columns.detection import marked_pairs
+from formbook.reading.columns.headers import NOT_SCORES, role_of
+from formbook.reading.columns.roles import SCORE_ROLES, checked_roles
+from formbook.reading.columns.words import squashed
+from formbook.reading.questions.wording import (
+    as_read,
+    asked_about,
+    asked_who_won,
+    columns_for,
+    in_words,
+)
+from formbook.reading.rows.matches import read_table
+from formbook.reading.rows.outcomes import lead_under
+from formbook.reading.rows.table import Table
+from formbook.wording import listing
+
+_GOLF = re.compile(r"hole\d+|(?:to)?par|(?:gross|nett?)(?:score)?|putts")
+_TOTAL = r"(?i)total|aggregate|gesamt|summe|\b(?:nett?o?|agg)\b"
+_SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
+
+
+def golf(table: Table) -> Ambiguous | None:
+    sheet, layout = table.sheet, table.layout
+    is_stated = {"place", "result", "winner"} & layout.roles.keys()
+    if table.options.lower_wins or is_stated or "score" not in layout.detected:
+        return None
+    is_golf = any(_GOLF.fullmatch(squashed(header)) for header in sheet.headers)
+    if not is_golf or "points" in sheet.words(layout["score"]):
+        return None
+    answers = [answer("The lowest", lower_wins=True)]
+    answers.append(answer("The highest", columns=as_read(table, "score")))
+    return asked_about(table, table.kept, "It looks like golf. Which score wins?", answers)
+
+
+def other_scores(table: Table) -> Ambiguous | None:
+    """Points outrank goals in Australian football, and wins or games may be a season's so far."""
+    sheet, layout = table.sheet, table.layout
+    if not table.is_by_scores or "score-a" not in layout.detected:
+        return None
+    what = next(iter({"goals", "wins", "games"} & sheet.words(layout["score-a"])), None)
+    points = [at for at in table.unused if "points" in sheet.words(at)]
+    points = [at for at in points if role_of(sheet.headers[at]) == "side-score"]
+    if not what or len(points) != 2:
+        return None
+    points = points[::-1] if layout["score-a"] > layout["score-b"] else points
+    lead = lead_under(sheet, points)
+    rows = table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)
+    # Now and then the winner of more games has fewer points.
+    if rows.sum() <= (0 if what == "goals" else len(table.matches) / 4):
+        return None
+    by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
+    now = (table.results, f"by {what}", as_read(table, *SCORE_ROLES))
+    return asked_who_won(table, rows, [now, (0.5 + lead / 2, "by points", by_points)], *points)
+
+
+def total_left_unused(table: Table) -> Ambiguous | None:
+    """A total or a net score may decide, and not the games or the gross score beside it."""
+    sheet, layout, options = table.sheet, table.layout, table.options
+    roles = layout.detected.intersection(SCORE_ROLES)
+    if not _do_detected_scores_decide(table):
+        return None
+    if {"set", "sets"} & sheet.words(layout[min(roles)]) or _has_several_scores_each(table):
+        return None
+    totals = [at for at in table.unused if _is_total(sheet.headers[at])]
+    pairs = marked_pairs(sheet.headers, totals) if layout.pair else []
+    choices = [{"score-a": [a], "score-b": [b]} for a, b, _ in pairs]
+    choices += [{"score": [at]} for at in totals if not layout.sides or sheet.kind(at) == "scores"]
+    for choice in choices:
+        columns = dict.fromkeys(sorted(roles)) | columns_for(sheet, choice)
+        given = checked_roles(options.columns or {}) | columns
+        with suppress(InputError):
+            other = read_table(sheet, replace(options, columns=given)).matches
+            if (index := _first_difference(table.matches, other)) is None:
+                continue
+            used = [*chain(*choice.values())]
+            row = int(np.argmax(sheet.lines == other.facts["line"][index]))
+            by_total = f"{in_words(other, index)}, by {listing([*map(sheet.title, used)])}"
+            as_now = f"{in_words(table.matches, index)}, by the other scores"
+            return sheet.ask(
+                f"{sheet.says(row, [*layout.used, *used])} Who won?",
+                answer(by_total, columns=columns),
+                answer(as_now, columns=as_read(table, *SCORE_ROLES)),
+            )
+    return None
+
+
+def several_scores_each(table: Table) -> Ambiguous | None:
+    """With a row for each player, one column of scores decides."""
+    sheet, layout = table.sheet, table.layout
+    if not _has_several_scores_each(table) or not _do_detected_scores_decide(table):
+        return None
+    scores = layout.roles["score"]
+    periods = columns_for(sheet, {"periods": scores}) | as_read(table, "player", "match", "team")
+    answers = [answer("All of them, added up", columns=periods)]
+    totals = [at for at in table.unused if _is_total(sheet.headers[at])]
+    answers += [answer(sheet.title(at), columns={"score": sheet.key(at)}) for at in totals + scores]
+    return asked_about(table, table.kept, "Which score decides?", answers, *totals)
+
+
+def _do_detected_scores_decide(table: Table) -> bool:
+    layout = table.layout
+    is_stated = table.stated or layout.marks or {"place", "result", "winner"} & layout.roles.keys()
+    return not is_stated and not layout.detected.isdisjoint(SCORE_ROLES)
+
+
+def _has_several_scores_each(table: Table) -> bool:
+    return bool(table.seating) and len(table.layout.roles.get("score", [])) > 1
+
+
+def _is_total(header: str) -> bool:
+    rest, is_said = re.subn(_TOTAL, " ", header.replace("_", " "))
+    return bool(is_said and {role_of(rest), role_of(f"{rest} score")} & {"score", "side-score"})
+
+
+def _first_difference(ours: Matches, theirs: Matches) -> int | None:
+    """The first match in which the same players finish in another order."""
+    if not len(ours) or not np.array_equal(ours.starts, theirs.starts):
+        return None
+    seats = [one.seats().sort("match", "player") for one in (ours, theirs)]
+    differing = seats[0]["match"].filter(seats[0]["place"] != seats[1]["place"])
+    return differing[0] - 1 if len(differing) else None
+
+
+def sets_or_periods(table: Table) -> Ambiguous | None:
+    """Several scores for each side may add up, as those of halves or of partners do."""
+    sheet, layout = table.sheet, table.layout
+    if not table.is_by_scores or "score-a" not in layout.detected or len(layout.scores[0]) < 2:
+        return None
+    if _SETS & sheet.words(layout["score-a"]) or "score_a" not in table.facts:
+        return None
+    totals = _by_totals(table)
+    if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
+        return None
+    periods = columns_for(sheet, {"periods": [*chain(*zip(*layout.scores, strict=True))]})
+    now = (table.results, "as each pair of scores is a set", as_read(table, *SCORE_ROLES))
+    return asked_who_won(table, rows, [(totals, "as the scores add up", periods), now])
+
+
+def periods_in_a_cell(table: Table) -> Ambiguous | None:
+    """A match of sets ends with the winner taking one. Periods go on whoever leads."""
+    sheet, layout = table.sheet, table.layout
+    role = next(iter(table.stated), "score")
+    if (
+        role not in ("score", "result")
+        or role not in layout.detected
+        or "score_a" not in table.facts
+    ):
+        return None
+    at = layout[role]
+    if layout.scores or sheet.kind(at) != "scores" or _SETS & sheet.words(at):
+        return None
+    codes, values = sheet.distinct(at)
+    leads = [np.sign([a - b for a, b in sets_in(text)]) for text in values]
+    goes_on = np.array([len(one) > 1 and one[-1] * one.sum() <= 0 for one in leads], bool)
+    if not (goes_on[codes] & table.kept).any():
+        return None
+    totals = _by_totals(table)
+    if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
+        return None
+    periods = {role: None} | columns_for(sheet, {"periods": [at]})
+    now = (table.results, "as each pair of scores is a set", as_read(table, role))
+    return asked_who_won(table, rows, [(totals, "as the scores add up", periods), now])
+
+
+def _by_totals(table: Table) -> Array:
+    return (0.5 + (table.facts["score_a"] - table.facts["score_b"]).sign() / 2).to_numpy()
+
+
+def decider(table: Table) -> Ambiguous | None:
+    """Penalties may have been taken during play, and a decider may have an unknown header."""
+    sheet, layout = table.sheet, table.layout
+    if not table.is_by_scores or not table.options.is_open("tiebreak") or "margin" in layout:
+        return None
+    pairs = list(map(list, zip(*layout.scores, strict=True)))
+    sets = pairs or [[at] for at in layout.roles["score"]]
+    if "tiebreak" in layout:
+        choices = [layout.roles["tiebreak"]] * (len(sets) == 1)
+    elif layout.detected.intersection(SCORE_ROLES) and (table.results == 0.5).any():
+        free = [at for at in table.unused if not NOT_SCORES & sheet.words(at)]
+        choices = [[a, b] for a, b, _ in marked_pairs(sheet.headers, free)]
+        choices += [[at] for at in free if sheet.kind(at) == "scores"]
+    else:
+        return None
+    for columns in choices:
+        level = np.nansum([lead_under(sheet, one).clip(-9, 9) for one in sets], axis=0) == 0
+        lead = lead_under(sheet, columns)
+        decided = table.kept & (abs(lead) == 1)
+        # A decider is filled only where it is needed. A last set is in doubt either way.
+        is_in_doubt = (decided & ~level).any() == ("tiebreak" in layout) or len(sets) > len(columns)
+        if (rows := decided & level).any() and is_in_doubt:
+            tiebreak = columns_for(sheet, {"tiebreak": columns})
+            ways = [((lead > 0) * 1.0, f"as {sheet.title(columns[0])} says", tiebreak)]
+            ways.append((np.full(len(sheet), 0.5), "", {"tiebreak": None}))
+            return asked_who_won(table, rows, ways, *columns)
+    return None
+
+
+CHECKS = (
+    golf,
+    other_scores,
+    total_left_unused,
+    several_scores_each,
+    sets_or_periods,
+    periods_in_a_cell,
+    decider,
+)
