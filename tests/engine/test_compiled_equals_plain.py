@@ -82,6 +82,7 @@ def test_duels_played_in_halves_end_in_the_very_same_states(system, matches, sea
     with (
         patch("formbook.engine.replay._SEATS_IN_A_BATCH", seats),
         patch("formbook.engine.replay.play_matches", None),
+        patch("formbook.engine.replay.has_second_core", lambda: True),
         patch.object(runner, "SECONDS_TO_COMPILE", 0),
     ):
         halves = replayed(system, matches, compile=True).roster

@@ -1,11 +1,14 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import patch
 
 import numpy as np
+import pytest
 from polars.testing import assert_frame_equal
 
 import formbook as fb
 from formbook.engine import runner
+from formbook.engine.second_core import SecondCore
 from tests.engine.logs import duels, output_of
 
 
@@ -49,6 +52,37 @@ ratings = fb.rate([{"winner": "Ann", "loser": "Bob"}])
 atexit.register(lambda: print(ratings["Ann"].rating))
 """
     assert output_of(code) == "1516.0"
+
+
+@pytest.mark.parametrize("start", ["atexit.register(show)", "Thread(target=outlive).start()"])
+def test_a_long_log_is_rated_alike_after_the_main_thread_has_ended(start):
+    code = f"""
+import atexit
+from threading import Thread, main_thread
+import numpy as np
+import polars as pl
+import formbook as fb
+winners = np.random.default_rng(0).integers(0, 500, 300_000)
+log = pl.DataFrame({{"winner": winners, "loser": winners + 1}})
+def show():
+    print(*fb.rate(log).table.select("rating", "deviation", "wins").std().row(0))
+def outlive():
+    main_thread().join()
+    show()
+show()
+{start}
+"""
+    on_two_cores, afterwards = output_of(code).splitlines()
+    assert afterwards == on_two_cores
+
+
+def test_a_second_core_keeps_its_order_when_threads_are_refused():
+    done = []
+    with SecondCore() as second_core:
+        second_core.submit(lambda: (time.sleep(0.05), done.append(1)))
+        with patch.object(ThreadPoolExecutor, "submit", side_effect=RuntimeError):
+            second_core.submit(done.append, 2).result()
+    assert done == [1, 2]
 
 
 def wait_for(flags, at):

@@ -6,7 +6,8 @@ score. So one half moves the ratings, and the other follows it on its own copy o
 
 from typing import Literal
 
-from formbook.engine.loop import Batch
+from formbook.engine.hints import fetch_early
+from formbook.engine.loop import SEATS_AHEAD, Batch
 from formbook.systems.fixed_step import FixedStep
 from formbook.systems.lineup import State, result_of
 
@@ -23,6 +24,9 @@ def play_half(
     Each half is given the whole formula, and the compiler drops the part that isn't stored.
     """
     for match in range(batch.count):
+        ahead = min(2 * match + SEATS_AHEAD, 2 * batch.count - 2)
+        fetch_early(states, batch.players[ahead])
+        fetch_early(states, batch.players[ahead + 1])
         first, second = batch.players[2 * match], batch.players[2 * match + 1]
         length = float(batch.lengths[match])
         if moves_ratings is not None:

@@ -17,7 +17,7 @@ LOSSES, DRAWS, WINS, LAST_DAY, TALLY_CELLS = range(5)
 # The last day of a player with no matches, and the day of a match before the first dated one.
 NEVER, UNDATED = -2, -1
 NOWHERE = -1
-_SEATS_AHEAD = 16
+SEATS_AHEAD = 16
 
 
 @dataclass(slots=True)
@@ -97,7 +97,7 @@ def play_matches(
     occasions: Occasions | None,
 ) -> None:
     players, places = batch.players, batch.places
-    last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD - 1
+    last_to_fetch = batch.starts[batch.count] - batch.base - SEATS_AHEAD - 1
     for match in range(batch.count):
         day, length = _day(batch, match), float(batch.lengths[match])
         edge = system.advantage * batch.advantaged[match]
@@ -110,8 +110,8 @@ def play_matches(
                 )
                 continue
         if seat < last_to_fetch:
-            _fetch_player(players[seat + _SEATS_AHEAD], states, last_days, occasions)
-            _fetch_player(players[seat + _SEATS_AHEAD + 1], states, last_days, occasions)
+            _fetch_player(players[seat + SEATS_AHEAD], states, last_days, occasions)
+            _fetch_player(players[seat + SEATS_AHEAD + 1], states, last_days, occasions)
         first, second = players[seat], players[seat + 1]
         a, b = states[first], states[second]
         if last_days is not None:
@@ -202,14 +202,14 @@ def forecast_matches(
     forecasts: Forecasts,
 ) -> None:
     """Forecast two-sided matches, without playing them."""
-    last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD
+    last_to_fetch = batch.starts[batch.count] - batch.base - SEATS_AHEAD
     for match in range(batch.count):
         start, end = _seats(batch, match)
         lineup.bounds[1], lineup.bounds[2] = 1, end - start
         first_side = True
         for seat in range(start, end):
             if seat < last_to_fetch:
-                _fetch_player(batch.players[seat + _SEATS_AHEAD], states, last_days, occasions)
+                _fetch_player(batch.players[seat + SEATS_AHEAD], states, last_days, occasions)
             player, begins_side = batch.players[seat], True
             state = states[player]
             if last_days is not None:
@@ -292,7 +292,7 @@ def outcome_of(place: Any, best: Any, worst: Any) -> Any:
 
 def count_outcomes(tally: list[int], batch: Batch, any_shape: Literal[True] | None) -> None:
     places = batch.places
-    last_to_fetch = batch.starts[batch.count] - batch.base - _SEATS_AHEAD
+    last_to_fetch = batch.starts[batch.count] - batch.base - SEATS_AHEAD
     for match in range(batch.count):
         start, end = 2 * match, 2 * match + 2
         if any_shape is not None:
@@ -303,7 +303,7 @@ def count_outcomes(tally: list[int], batch: Batch, any_shape: Literal[True] | No
             best, worst = min(best, places[seat]), max(worst, places[seat])
         for seat in range(start, end):
             if seat < last_to_fetch:
-                fetch_early(tally, TALLY_CELLS * batch.players[seat + _SEATS_AHEAD])
+                fetch_early(tally, TALLY_CELLS * batch.players[seat + SEATS_AHEAD])
             cells = TALLY_CELLS * batch.players[seat]
             tally[cells + outcome_of(places[seat], best, worst)] += 1
             tally[cells + LAST_DAY] = day

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import date
@@ -26,6 +25,7 @@ from formbook.engine.loop import (
     play_matches,
 )
 from formbook.engine.roster import EPOCH, Roster
+from formbook.engine.second_core import SecondCore, has_second_core
 from formbook.engine.surroundings import Surroundings, contexts_in, leads_and_totals
 from formbook.forks import check_polars_works
 from formbook.matches import Array, Matches, constant
@@ -149,7 +149,7 @@ def _take_steps(
     """
     if progress:
         progress(0, total)
-    with ThreadPoolExecutor(1) as second_core:
+    with SecondCore() as second_core:
         following = []
         for number, (done, steps) in enumerate(batches):
             if number == 0:
@@ -168,9 +168,11 @@ def _take_steps(
 
 
 def _suits_halves(system: Arithmetic, matches: Matches) -> bool:
-    """A user's system may let a variance touch a rating, and plain Python would do both halves."""
+    """The halves are more work than the whole, and so need machine code and two cores."""
+    # A user's system may let a variance touch a rating.
     is_ours = isinstance(system, FixedStep) and not is_foreign(system)
-    return is_ours and _are_plain_duels(matches) and worth_compiling(system, matches)
+    is_long = _are_plain_duels(matches) and worth_compiling(system, matches)
+    return is_ours and is_long and has_second_core()
 
 
 def _are_plain_duels(matches: Matches) -> bool:

@@ -1,11 +1,11 @@
 """Long vectors, worked on in strips that stay in the processor's cache, and on two cores."""
 
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
 import numpy as np
 
+from formbook.engine.second_core import SecondCore
 from formbook.matches import Array
 
 Piece = TypeVar("Piece")
@@ -38,8 +38,8 @@ def halves(length: int) -> list[slice]:
 def side_by_side(work: Callable[[Piece], Done], pieces: Sequence[Piece]) -> list[Done]:
     if len(pieces) == 1:
         return [work(pieces[0])]
-    with ThreadPoolExecutor(len(pieces) - 1) as pool:
-        others = pool.map(work, pieces[1:])
+    with SecondCore() as second_core:
+        others = second_core.map(work, pieces[1:])
         return [work(pieces[0]), *others]
 
 

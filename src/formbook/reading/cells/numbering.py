@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -11,6 +10,7 @@ import polars as pl
 
 from formbook.engine import runner
 from formbook.engine.hints import fetch_early
+from formbook.engine.second_core import SecondCore
 from formbook.errors import InputError
 from formbook.matches import Array
 
@@ -102,8 +102,8 @@ def _by_hash(
     ]
     table, seed = _HashTable(number_hashes), secrets.randbits(63)
     # Later blocks are hashed on another core while the first are numbered.
-    with ThreadPoolExecutor(1) as pool:
-        hashed = pool.map(partial(_hashes, seed=seed), (cells for cells, _ in blocks))
+    with SecondCore() as second_core:
+        hashed = second_core.map(partial(_hashes, seed=seed), (cells for cells, _ in blocks))
         for (cells, numbers), hashes in zip(blocks, hashed, strict=True):
             if (is_new := table.number(hashes, numbers)).any():
                 values.append(cells.filter(is_new))
