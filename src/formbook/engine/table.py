@@ -17,8 +17,11 @@ def listed(roster: Roster) -> Array:
     return shown
 
 
-def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
-    """The players marked in `shown`, best first. Level players share a rank."""
+def league_table(roster: Roster, states: Array, shown: Array, **more: Array) -> pl.DataFrame:
+    """The players marked in `shown`, best first. Level players share a rank.
+
+    `more` has further columns, by player.
+    """
     check_polars_works()
     states = np.ascontiguousarray(states[:, : 3 + len(roster.system.extra_columns)])
     numbers = np.flatnonzero(shown)
@@ -46,6 +49,7 @@ def league_table(roster: Roster, states: Array, shown: Array) -> pl.DataFrame:
             "provisional": roster.is_provisional(states[:, 1], states[:, 2]),
             "last_played": last_played(roster, tally[:, LAST_DAY]),
             **{name: states[:, 3 + cell] for cell, name in enumerate(roster.system.extra_columns)},
+            **{name: column.take(numbers) for name, column in more.items()},
         }
     )
     if level.any():

@@ -24,8 +24,13 @@ _LEAST_VARIANCE = 1e-12
 def plausible_ranks(ratings: Array, margins: Array) -> tuple[Array, Array]:
     """The best and worst: a player is surely behind only those whose band is wholly above."""
     lows, highs = ratings - margins, ratings + margins
-    best = 1 + len(ratings) - np.sort(lows).searchsorted(highs, side="right")
-    return best, len(ratings) - np.sort(highs).searchsorted(lows, side="left")
+    # A search for values in their order stays in the processor's cache.
+    by_low, by_high = lows.argsort(), highs.argsort()
+    lows, highs = lows[by_low], highs[by_high]
+    best, worst = np.empty((2, len(ratings)), np.int64)
+    best[by_high] = 1 + len(ratings) - lows.searchsorted(highs, side="right")
+    worst[by_low] = len(ratings) - highs.searchsorted(lows, side="left")
+    return best, worst
 
 
 def next_pairs(

@@ -179,15 +179,16 @@ class Smoothed(Rated):
             surroundings=None,
             span=self.matches.span,
         )
-        table = league_table(roster, states, np.ones(len(states), bool))
         # From the bands about the average, so that the choice of an anchor changes no rank.
         variances = states[:, 1]
         if self.anchor and self.settings.deviations:
             around_average = self._doubt.variances[self._model.timeline.lasts].clip(0)
             variances = (around_average + self._idle) / ELO_SLOPE**2
         best, worst = advice.plausible_ranks(states[:, 0], DEVIATIONS_IN_BAND * np.sqrt(variances))
-        ranks = pl.DataFrame({"player": names.shown, "best_rank": best, "worst_rank": worst})
-        return self._blanked(table.join(ranks, "player", maintain_order="left"))
+        everyone = np.ones(len(states), bool)
+        return self._blanked(
+            league_table(roster, states, everyone, best_rank=best, worst_rank=worst)
+        )
 
     @cached_property
     def history(self) -> pl.DataFrame:
