@@ -18,6 +18,7 @@ from formbook.engine.forecasts import Forecast
 from formbook.engine.loop import outcome_of
 from formbook.engine.replay import states_on
 from formbook.errors import InputError
+from formbook.events.outlook.ordering import least_first
 from formbook.matches import Array, Matches
 from formbook.names import numbered_among
 from formbook.systems.parameters import check_number, check_whole
@@ -81,8 +82,7 @@ def place_chances(
             + (for_win - for_draw) * (firsts @ won + seconds @ lost).astype(float)
             + (for_loss - for_draw) * (firsts @ lost + seconds @ won).astype(float)
         ).T
-        lots = random.random(totals.shape)
-        order = np.lexsort((lots, -totals.round(_DECIMALS)))
+        order = least_first([-totals.round(_DECIMALS)], random)
         np.add.at(tally, (order * count + np.arange(count)).ravel(), 1)
 
     chances, places = tally.reshape(count, count) / seasons, np.arange(1, count + 1)

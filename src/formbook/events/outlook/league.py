@@ -7,6 +7,7 @@ import numpy as np
 
 from formbook.events.event import Event
 from formbook.events.outlook.dice import Dice, of_players
+from formbook.events.outlook.ordering import least_first
 from formbook.events.records import Pairing, Side, members
 from formbook.matches import Array
 
@@ -89,11 +90,10 @@ class League:
                 keys.append(self._head_to_head(_level_groups(keys)))
             else:
                 keys.append(self._buchholz() if name == "buchholz" else self.difference)
-        lots = self.dice.random.random(self.points.shape)
-        # lexsort goes by its last key first, and puts the least first.
-        best_first = np.lexsort((lots, *reversed(keys)))[:, ::-1]
-        in_higher_boxes = np.searchsorted(np.sort(boxes), boxes)
-        places: Array = np.argsort(best_first, axis=1) - in_higher_boxes + 1
+        places = np.empty(self.points.shape, int)
+        places[self.runs, least_first(keys, self.dice.random)] = np.arange(len(boxes), 0, -1)
+        # Those in higher boxes don't count.
+        places -= np.searchsorted(np.sort(boxes), boxes)
         return places
 
     def _buchholz(self) -> Array:
@@ -139,7 +139,7 @@ def _meetings(a: Array, b: Array, results: Array, were_played: bool) -> Iterator
 
 def _level_groups(keys: list[Array]) -> Array:
     """By run and player, a number that players share if they are level on every key."""
-    order = np.lexsort(keys)
+    order = least_first(keys)
     starts_group = np.zeros(order.shape, bool)
     for key in keys:
         starts_group[:, 1:] |= np.diff(np.take_along_axis(key, order, axis=1)) != 0
