@@ -119,11 +119,10 @@ class _Present:
         # A whole-history fit takes a team as its players' mean, as Elo does.
         self.system: System = rated.system if isinstance(rated, Ratings) else Elo()
         self._known = replace(rated.matches.names, shown=rated.table["player"])
+        self.ratings: dict[str, Rating] = {}
         if len(given := self.names_of(players, what)) > most:
             raise InputError(f"{what} can have at most {most:,} names, not {len(given):,}.")
-        self.ratings: dict[str, Rating] = {}
-        listed, newcomer = self._known.shown, self.system.rating()
-        known = set(listed.filter(listed.is_in(given)))
+        known, newcomer = self._in_table(given), self.system.rating()
         for name in given:
             if name in self.ratings:
                 raise InputError(f'"{name}" is named twice.')
@@ -135,9 +134,18 @@ class _Present:
         self.numbers = {name: number for number, name in enumerate(self.ratings)}
 
     def names_of(self, players: Iterable[Player], what: str) -> list[str]:
-        typed = pl.Series([_name(one, what) for one in _listed(players, what)], dtype=pl.String)
-        everyone, numbers = numbered_among(self._known, replace(self._known, shown=typed))
+        typed = [_name(one, what) for one in _listed(players, what)]
+        # Only another spelling is worth folding the whole table for.
+        others = [name for name in typed if name not in self.ratings]
+        if not others or self._in_table(others).issuperset(others):
+            return typed
+        wanted = replace(self._known, shown=pl.Series(typed))
+        everyone, numbers = numbered_among(self._known, wanted)
         return everyone.shown.gather(numbers).to_list()
+
+    def _in_table(self, names: list[str]) -> set[str]:
+        listed = self._known.shown
+        return set(listed.filter(listed.is_in(names)))
 
     def strengths(self) -> Array:
         return np.array(self.system.strengths(list(self.ratings.values())))

@@ -1,5 +1,6 @@
 """A near-best split of many groups: any that keeps the rules, improved by exchanges."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,8 @@ _SECONDS_TO_PLACE = 10
 _INFEASIBLE = 2
 # A gain below this share of the ratings' range is rounding.
 _NEGLIGIBLE = 1e-9
+# Teams within this share of it are level: on Elo's scale, about a hundredth of a point.
+_EVEN_ENOUGH = 1e-5
 
 
 class _Offers(NamedTuple):
@@ -39,24 +42,27 @@ def good_split(problem: Problem) -> list[list[int]]:
     """Each team's groups."""
     team_of, count = _first_split(problem), len(problem.sizes)
     offers = [_offers(team_of, team) for team in range(count)]
+    failures = np.zeros(count, int)
     for _ in range(_MOST_EXCHANGES):
         strengths = problem.scales * np.bincount(team_of, problem.totals) + problem.offsets
+        if np.ptp(strengths) <= _EVEN_ENOUGH * np.ptp(problem.totals):
+            break
         uneven = np.argsort(-np.abs(strengths - strengths.mean()))[:_TEAMS_TRIED].tolist()
-        tried = dict.fromkeys([*uneven, int(strengths.argmax()), int(strengths.argmin())])
-        found = (
-            _exchange(
-                problem, team_of, strengths, offers[team], _furthest(offers, strengths, team, most)
-            )
-            for most in dict.fromkeys([min(_RIVALS_TRIED_FIRST, count), count])
-            for team in tried
-        )
-        if not (exchange := next(filter(None, found), None)):
+        worst = dict.fromkeys([*uneven, int(strengths.argmax()), int(strengths.argmin())])
+        # A team that could not be improved seldom can be one exchange later, so it waits.
+        tried = sorted(worst, key=failures.take)
+        for most, team in product(dict.fromkeys([min(_RIVALS_TRIED_FIRST, count), count]), tried):
+            rivals = _furthest(offers, strengths, team, most)
+            if exchange := _exchange(problem, team_of, strengths, offers[team], rivals):
+                break
+            failures[team] += 1
+        else:
             break
         given, taken = exchange
         one, other = team_of[given[0]], team_of[taken[0]]
         team_of[given], team_of[taken] = other, one
         for team in (one, other):
-            offers[team] = _offers(team_of, team)
+            offers[team], failures[team] = _offers(team_of, team), 0
     return [np.flatnonzero(team_of == team).tolist() for team in range(count)]
 
 
