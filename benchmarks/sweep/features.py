@@ -30,7 +30,8 @@ class Inputs:
         table = fb.rate(self.matches, fb.Elo(start=1200, k=24)).table
         self.old_table = self._saved("old", table.select("player", pl.col("rating").round()))
         row, log = pl.int_range(pl.len()), pl.read_csv(file)
-        self.votes = self._saved("votes", log.with_columns(gap=row % 7 - 3, topic=row // 100 % 5))
+        topic = (pl.col("match") if "match" in log else row // 100) % 5
+        self.votes = self._saved("votes", log.with_columns(gap=row % 7 - 3, topic=topic))
         # No header is known, so the reader has to try readings and ask.
         unknown = {name: f"Feld {'QRSTUVWXYZ'[at]}" for at, name in enumerate(log.columns)}
         self.puzzle = self._saved("puzzle", log.rename(unknown))
