@@ -4,6 +4,8 @@ import pytest
 
 import formbook as fb
 from formbook.site.clubs.models import Game
+from formbook.site.standings.memory import standings_of
+from formbook.systems import all_systems
 from tests.site.support import get, id_of, play, post, ratings, table
 
 # Elo with K = 32. Ann goes to 1516, loses to a newcomer, and Bob and Di then play elsewhere.
@@ -96,6 +98,22 @@ def test_head_to_head(league, visitor):
     assert reply["b"]["expected"] == pytest.approx(1 - chance)
     assert (reply["record"]["wins"], reply["record"]["losses"]) == (1, 0)
     assert [match["id"] for match in reply["matches"]] == league[:1]
+
+
+@pytest.mark.parametrize("system", all_systems().values())
+def test_the_stakes_are_the_librarys_changes(game, api, system):
+    game.use(system()).save()
+    for day, loser in enumerate(("Bob", "Cy", "Di", "Ed"), 1):
+        play(api, "Ann", loser, date=f"2025-0{day}-10")
+    a, b = id_of("Bob"), id_of("Ann")
+    reply = get(api, "head-to-head", a=a, b=b, length=3)
+    ratings = list(map(standings_of(game).rating, (a, b)))
+    terms = {"length": 3, "neutral": True}
+    assert reply["a"]["expected"] == pytest.approx(system().predict(*ratings, **terms))
+    for places, outcomes in {(1, 2): "win loss", (1, 1): "draw draw", (2, 1): "loss win"}.items():
+        explained = system().explain(ratings, places, **terms)
+        for side, outcome, each in zip("ab", outcomes.split(), explained, strict=True):
+            assert reply[side][f"change_on_{outcome}"] == pytest.approx(each.change)
 
 
 def test_results_by_club_and_by_day(league, visitor):

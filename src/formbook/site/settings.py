@@ -103,12 +103,16 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "formbook.site.room.urls" if IN_A_ROOM else "formbook.site.urls"
 APPEND_SLASH = False
+_TEMPLATE_FINDERS = [
+    "django.template.loaders.filesystem.Loader",
+    "django.template.loaders.app_directories.Loader",
+]
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_NINJA / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [("formbook.site.web.template_loader.Loader", _TEMPLATE_FINDERS)],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",

@@ -220,6 +220,14 @@ def test_a_large_site_keeps_its_lists_and_its_latest_matches(
     assert "stop after 2 pages" in told
 
 
+def test_a_game_without_pairs_pages_lists_opponents_without_stakes(north, import_text, command):
+    rows = [f"2025-01-01,Ann,Rival {letter * 5},5\n" for letter in "abcdefghijklmnopqrstuvwxyz"]
+    import_text("date,winner,loser,length\n" + "".join(rows))
+    page = published(command, "--latest", 3)[f"players/{id_of('Ann')}/opponents-all.html"]
+    assert b"Rival zzzzz" in page
+    assert b"If they met today" not in page
+
+
 def test_a_clubs_look_is_published_without_what_needs_a_server(things, command):
     Club.objects.filter(slug="north").update(accent="#aa0000", about="We meet on Fridays.")
     files = {str(name): content for name, content in published(command).items()}

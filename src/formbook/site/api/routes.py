@@ -9,24 +9,12 @@ from django.core.exceptions import RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import ValidationError
-from ninja.renderers import JSONRenderer
-from pydantic_core import to_json
+from pydantic import TypeAdapter
 
 from formbook.site.api import events, reads, schemas, writes
 from formbook.site.api.access import BearerToken, reader
 from formbook.site.intake.refusals import RefusalError
 from formbook.wording import did_you_mean
-
-
-class _Renderer(JSONRenderer):
-    def render(self, request: HttpRequest, data: Any, *, response_status: int) -> Any:
-        """Render JSON with Pydantic, which is far quicker, where it can.
-
-        A refusal may quote half a surrogate pair, which Pydantic can't write.
-        """
-        if response_status < 400:
-            return to_json(data)
-        return super().render(request, data, response_status=response_status)
 
 
 class _Docs(Swagger):
@@ -35,7 +23,6 @@ class _Docs(Swagger):
 
 
 api = NinjaAPI(
-    renderer=_Renderer(),
     title="Formbook",
     version="1",
     description="Anyone can read a public site. To write, "
@@ -49,11 +36,12 @@ def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status:
     """Add a route. All share one router, since of two with one path only the first is asked."""
     is_read = method == "GET"
     problems = frozenset({401, 404, 422} if is_read else {400, 401, 404, 409, 422})
+    answer = _strict(_as_json(view, reply, status))
     for each in (method, "HEAD") if is_read else (method,):
         api.default_router.add_api_operation(
             path,
             [each],
-            _strict(view),
+            answer,
             auth=[BearerToken(), reader] if is_read else BearerToken(),
             response={status: reply, problems: schemas.Problem},
             operation_id=view.__name__,
@@ -62,6 +50,18 @@ def _route(method: str, path: str, view: Callable[..., Any], reply: Any, status:
             tags=["Reading" if is_read else "Writing"],
             include_in_schema=each == method,
         )
+
+
+def _as_json(view: Callable[..., Any], reply: Any, status: int) -> Callable[..., Any]:
+    """Check a view's reply and write it. Ninja would first copy it all into plain objects."""
+    adapter = cache(lambda: TypeAdapter(reply))
+
+    @wraps(view)
+    def as_json(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        content = adapter().dump_json(adapter().validate_python(view(request, **arguments)))
+        return HttpResponse(content, api.get_content_type(), status)
+
+    return as_json
 
 
 def _strict(view: Callable[..., Any]) -> Callable[..., Any]:

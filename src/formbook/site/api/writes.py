@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest
-from ninja import Header, Status
+from ninja import Header
 
 from formbook.site.api import schemas
 from formbook.site.api.replies import Reply, match_detail
@@ -25,7 +25,7 @@ def report_match(
     request: HttpRequest,
     body: schemas.ReportIn,
     key: str | None = _IDEMPOTENCY_KEY,
-) -> Status[Reply]:
+) -> Reply:
     """Send the same `Idempotency-Key` with a retry, and the match is recorded once."""
     scope = scope_of(request)
     try:
@@ -46,7 +46,7 @@ def report_match(
         blank = Result[Who](club.today(), (), (), club.length_for(game), length_assumed=True)
         result = _result(body, blank, scope.player_index)
         outcome = report.report(scope.actor, game, club, result, request=identity)
-    return Status(201, match_detail(scope, outcome.match))
+    return match_detail(scope, outcome.match)
 
 
 def correct_match(request: HttpRequest, id: int, body: schemas.CorrectionIn) -> Reply:

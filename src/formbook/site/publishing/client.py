@@ -55,6 +55,10 @@ class _PublishedScope(Scope):
             known[self.club_id] = super().club_games
         return known[self.club_id]
 
+    @property
+    def has_pair_pages(self) -> bool:
+        return self._client.has_pair_pages(self.game.slug)
+
     def career(self, player: int) -> Career:
         return self._client.career(self.standings, self.known_player(player))
 
@@ -79,6 +83,8 @@ class AnonymousClient:
     def __init__(self) -> None:
         # Where a page will be once it is published.
         self.absolute: Callable[[str], str] = lambda _: ""
+        # By a game's slug.
+        self.has_pair_pages: Callable[[str], bool] = lambda _: True
         self.club_games: dict[int | None, list[Game]] = {}
         self.career = lru_cache(_CAREERS_REMEMBERED)(Career)
         self.revisions = lru_cache(_BLOCKS_REMEMBERED)(_revisions)

@@ -42,7 +42,7 @@ def publish(
         client = AnonymousClient()
         _check_publishable(client, even_if_private=even_if_private)
         selection = Selection(client.scope, latest, url)
-        client.absolute = selection.absolute
+        client.absolute, client.has_pair_pages = selection.absolute, selection.has_all
         last_run = LastRun(folder, Stamps(client.scope, selection))
         count = sync_files(folder, _files(client, selection, last_run), "publish")
         last_run.save()

@@ -1,6 +1,5 @@
 """What a match would be worth, if it were played now."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -12,8 +11,6 @@ from formbook.site.standings.directory import numbers_below
 from formbook.site.standings.log import MatchBatch
 from formbook.site.standings.named_match import Seat
 from formbook.site.standings.standings import Standings
-from formbook.systems.rating import Rating
-from formbook.systems.system import System
 
 
 @dataclass(frozen=True)
@@ -54,22 +51,15 @@ def at_stake(standings: Standings, result: Result[int | str]) -> list[Seat]:
     ]
 
 
-def _changes(
-    system: System, before: Sequence[Sequence[Rating]], places: Sequence[int], length: int
-) -> list[list[float]]:
-    """Return each player's change, in the shape of `before`."""
-    # Not from `update`, since a system may start a newcomer at a level that it has learned.
-    explained = iter(system.explain(before, places, length=length, neutral=True))
-    return [[next(explained).change for _ in side] for side in before]
-
-
 def head_to_head(standings: Standings, a: int, b: int, length: int) -> tuple[Stake, Stake]:
-    system, first, second = standings.system, standings.rating(a), standings.rating(b)
-    expected = system.predict(first, second, length=length, neutral=True)
-    a_wins, drawn, b_wins = (
-        _changes(system, [[first], [second]], places, length) for places in ((1, 2), (1, 1), (2, 1))
+    system, ratings = standings.system, (standings.rating(a), standings.rating(b))
+    # Only this says where each starts, which for a newcomer may be a level that was learned.
+    won, lost = system.explain(ratings, length=length, neutral=True)
+    drawn, turned = (
+        system.duel(*ratings, result, length=length, neutral=True) for result in (0.5, 0)
     )
+    first, second = won.before.rating, lost.before.rating
     return (
-        Stake(expected, a_wins[0][0], drawn[0][0], b_wins[0][0]),
-        Stake(1 - expected, b_wins[1][0], drawn[1][0], a_wins[1][0]),
+        Stake(won.expected, won.change, drawn[0].rating - first, turned[0].rating - first),
+        Stake(1 - won.expected, turned[1].rating - second, drawn[1].rating - second, lost.change),
     )

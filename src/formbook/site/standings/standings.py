@@ -194,14 +194,18 @@ class Standings:
     def table(self, club: int | None = None) -> pl.DataFrame:
         """Return the library's table, with `id`. A club's leaves out the players it has hidden."""
         if club not in self._tables:
-            roster = replace(self.log.roster, names=self.directory.names_and_ids)
             shown = self.rated_at(club).copy()
             shown[[player for at, player in self.directory.hidden if at == club]] = False
             # A club that has every player has the overall table.
-            self._tables[club] = self.remembered(
-                shown.tobytes(), lambda: league_table(roster, self._states, shown).unnest("player")
-            )
+            self._tables[club] = self.remembered(shown.tobytes(), lambda: self._table_of(shown))
         return self._tables[club]
+
+    def _table_of(self, shown: Array) -> pl.DataFrame:
+        roster = replace(self.log.roster, names=self.directory.names_and_ids)
+        table = league_table(roster, self._states, shown)
+        # The frame's own `unnest` would plan a query, and wake other threads to run it.
+        names, ids = table["player"].struct.unnest()
+        return table.replace_column(1, names).insert_column(2, ids)
 
     def remembered(self, key: Hashable, work_out: Callable[[], pl.DataFrame]) -> pl.DataFrame:
         """Keep a table that is worked out from these standings, for as long as they last."""

@@ -1,5 +1,7 @@
 """The table as a page shows it: searched, sorted, and with each player's latest outcomes."""
 
+from math import isnan
+
 import numpy as np
 import polars as pl
 
@@ -32,7 +34,8 @@ def searched_and_sorted(
     if search:
         table = table.filter(standings.directory.containing(search)[table["id"].to_numpy()])
     if sort.endswith("change"):
-        table = _with_change(standings.log, table)
+        change = _changes(standings.log, standings.log.latest[table["id"].to_numpy()])
+        table = table.hstack([pl.Series("change", change, nan_to_null=True)])
     if sort != "rating":
         table = table.sort(
             _ORDERS[sort.lstrip("-")],
@@ -60,10 +63,14 @@ def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str,
     seats = np.stack(trail[::-1], axis=1)
     latest = np.full(seats.shape, -1)
     latest[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
-    return [
-        row | {"recent": [OUTCOMES[outcome] for outcome in recent if outcome >= 0]}
-        for row, recent in zip(_with_change(log, rows).to_dicts(), latest.tolist(), strict=True)
+    columns = rows.to_dict(as_series=False)
+    columns["change"] = [
+        None if isnan(change) else change for change in _changes(log, trail[0]).tolist()
     ]
+    columns["recent"] = [
+        [OUTCOMES[outcome] for outcome in recent if outcome >= 0] for recent in latest.tolist()
+    ]
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def outcomes(log: Log, seats: Array) -> Array:
@@ -74,12 +81,8 @@ def outcomes(log: Log, seats: Array) -> Array:
     return found
 
 
-def _with_change(log: Log, table: pl.DataFrame) -> pl.DataFrame:
-    last = log.latest[table["id"].to_numpy()]
+def _changes(log: Log, last: Array) -> Array:
+    """Return the change in each of these seats, or NaN where there is no seat."""
     change, seats = np.full(len(last), np.nan), last[last != NO_SEAT]
     change[last != NO_SEAT] = log.seats["after"][seats, 0] - log.seats["before"][seats, 0]
-    return (
-        table
-        if "change" in table
-        else table.hstack([pl.Series("change", change, nan_to_null=True)])
-    )
+    return change

@@ -66,8 +66,11 @@ class Location:
     def default_game(self, club: Club | None) -> Game:
         """Return the game that a club's page is about when its address names none."""
         club = club or self._only_club
-        usual = (game for game in self.games if club and game.pk == club.usual_game_id)
-        return next(usual, self.first_game)
+        if club and self.has_games:
+            return next(
+                (game for game in self.games if game.pk == club.usual_game_id), self.games[0]
+            )
+        return self.first_game
 
     @property
     def club_id(self) -> int | None:
@@ -121,11 +124,11 @@ class Location:
         return _path(name, club.slug)
 
     def absolute(self, path: str) -> str:
-        return (
-            settings.PUBLIC_URL + path
-            if settings.PUBLIC_URL
-            else self._request.build_absolute_uri(path)
-        )
+        return self._origin + path
+
+    @cached_property
+    def _origin(self) -> str:
+        return settings.PUBLIC_URL or self._request.build_absolute_uri("/").removesuffix("/")
 
     def _query(self, club: Club | None, /, **more: object) -> str:
         names_game = self.has_games and self.game != self.default_game(club)

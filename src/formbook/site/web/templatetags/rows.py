@@ -6,7 +6,8 @@ Nothing here is escaped for you: pass every name, and every translation, through
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from html import escape
-from typing import Any
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from django import template
 from django.utils.safestring import SafeString
@@ -39,23 +40,34 @@ _NAME = 'scope="row" class="name"'
 # Most cells are on several pages, and are the same after a write as before it.
 _remembered = lru_cache(maxsize=16_384)
 _points, _fine = _remembered(points), _remembered(fine)
+_IN_A_LEAGUE_ROW = (
+    *("id", "player", "rank", "moved", "is_new"),
+    *("rating", "provisional", "experience", "margin", "change", "wins", "draws", "losses"),
+)
+_shown = itemgetter(*_IN_A_LEAGUE_ROW)
 
 
-class _Cells:
-    """The cells that rows share. The language is looked up once, since that is slow."""
+class _Cells(NamedTuple):
+    """The cells that rows share, and all that they take from the request."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope, self.game, self.language = scope, scope.game, get_language()
-        self._style = self.game.system.decimals, decimal_mark()
+    # It is looked up once, since that is slow.
+    language: str
+    decimals: int
+    mark: str
+    query: str
+
+    @classmethod
+    def of(cls, scope: Scope) -> "_Cells":
+        return cls(get_language(), scope.game.system.decimals, decimal_mark(), scope.query)
 
     def points(self, value: float | None) -> str:
-        return _points(value, *self._style)
+        return _points(value, self.decimals, self.mark)
 
     def fine(self, value: float | None) -> str:
-        return _fine(value, *self._style)
+        return _fine(value, self.decimals, self.mark)
 
     def change(self, value: float | None, tag: str = "td") -> str:
-        return _change(value, tag, *self._style)
+        return _change(value, tag, self.decimals, self.mark)
 
     def day(self, match: NamedMatch | BestWin) -> str:
         return day_in(self.language, match.date, "SHORT_DATE_FORMAT")
@@ -63,19 +75,20 @@ class _Cells:
     def length(self, match: NamedMatch) -> str:
         return _length(self.language, match.length)
 
-    def row_of(self, player: int, name: str) -> str:
-        """Open a row, which is marked if it is the reader's own."""
-        mine = ' me" aria-current="true' if player == self.scope.me else ""
-        return f'<tr class="{width(name)}{mine}">'
-
     def player(self, player: int, name: str, kind: str = _NAME) -> str:
-        return _heading(f"/players/{player}{self.scope.query}", name, kind)
+        return _heading(f"/players/{player}{self.query}", name, kind)
 
     def move(self, seat: Seat, after: str = "{}") -> str:
         return (
             f'<td class="quiet">{self.fine(seat.before)}</td>{self.change(seat.change)}'
             f"<td>{after.format(self.fine(seat.after))}</td>"
         )
+
+
+def _row_of(name: str, is_mine: bool) -> str:
+    """Open a row, which is marked if it is the reader's own."""
+    mine = ' me" aria-current="true' if is_mine else ""
+    return f'<tr class="{width(name)}{mine}">'
 
 
 @lru_cache(maxsize=1024)
@@ -103,32 +116,40 @@ def _not_rated() -> str:
 
 @register.simple_tag
 def league_rows(scope: Scope, rows: list[Mapping[str, Any]], has_draws: bool) -> SafeString:
-    cells = _Cells(scope)
-    doubt = f'<abbr title="{escape(gettext("provisional"))}">?</abbr>'
+    cells, me = _Cells.of(scope), scope.me
+    return _lines(
+        _league_row(cells, has_draws, row["id"] == me, _shown(row), tuple(row["recent"]))
+        for row in rows
+    )
+
+
+@lru_cache(maxsize=2048)
+def _league_row(
+    cells: _Cells, has_draws: bool, is_mine: bool, figures: tuple[Any, ...], recent: tuple[str, ...]
+) -> str:
+    """A match leaves most rows as they were."""
+    row = dict(zip(_IN_A_LEAGUE_ROW, figures, strict=True))
+    rank = row["rank"] or ""
+    if rank and (row["moved"] or row["is_new"]):
+        rank = f"{rank} {movement_in(cells.language, row['moved'])}"
+    doubt = f'<abbr title="{escape(gettext("provisional"))}">?</abbr>' if row["provisional"] else ""
     counts = ("wins", "draws", "losses") if has_draws else ("wins", "losses")
-
-    def line(row: Mapping[str, Any]) -> str:
-        rank = row["rank"] or ""
-        if rank and (row["moved"] or row["is_new"]):
-            rank = f"{rank} {movement_in(cells.language, row['moved'])}"
-        record = "".join([f'<td class="wide">{row[count]}</td>' for count in counts])
-        return (
-            f'{cells.row_of(row["id"], row["player"])}<td class="rank">{rank}</td>\n'
-            f"{cells.player(row['id'], row['player'])}\n"
-            f'<td class="rating">{cells.points(row["rating"])}{doubt * row["provisional"]}</td>\n'
-            f'<td>{row["experience"]}</td>\n<td class="quiet">{cells.points(row["margin"])}</td>\n'
-            f"{cells.change(row['change'])}\n{record}\n"
-            f'<td class="recent">{marks_in(cells.language, tuple(row["recent"]))}</td></tr>'
-        )
-
-    return _lines(map(line, rows))
+    record = "".join([f'<td class="wide">{row[count]}</td>' for count in counts])
+    return (
+        f'{_row_of(row["player"], is_mine)}<td class="rank">{rank}</td>\n'
+        f"{cells.player(row['id'], row['player'])}\n"
+        f'<td class="rating">{cells.points(row["rating"])}{doubt}</td>\n'
+        f'<td>{row["experience"]}</td>\n<td class="quiet">{cells.points(row["margin"])}</td>\n'
+        f"{cells.change(row['change'])}\n{record}\n"
+        f'<td class="recent">{marks_in(cells.language, recent)}</td></tr>'
+    )
 
 
 @register.simple_tag
 def mover_rows(scope: Scope, movers: list[Mover], has_draws: bool) -> SafeString:
-    cells = _Cells(scope)
+    cells = _Cells.of(scope)
     return _lines(
-        f"{cells.row_of(each.id, each.name)}{cells.player(each.id, each.name)}"
+        f"{_row_of(each.name, each.id == scope.me)}{cells.player(each.id, each.name)}"
         f"<td>{each.wins}–{f'{each.draws}–' * has_draws}{each.losses}</td>"
         f"{cells.change(each.change)}<td><b>{cells.points(each.rating)}</b></td>"
         f"<td>{each.experience}</td></tr>"
@@ -149,7 +170,7 @@ def opponent_rows(scope: Scope, player: int, records: list[Record], has_draws: b
 
 @register.simple_tag
 def best_win_rows(scope: Scope, wins: list[BestWin]) -> SafeString:
-    cells = _Cells(scope)
+    cells = _Cells.of(scope)
     return _lines(
         f"<tr>{cells.player(win.id, win.name)}<td>{cells.points(win.rating)}</td>"
         f'<td><a href="/matches/{win.match}">{cells.day(win)}</a></td></tr>'
@@ -159,7 +180,7 @@ def best_win_rows(scope: Scope, wins: list[BestWin]) -> SafeString:
 
 @register.simple_tag
 def history_rows(scope: Scope, matches: list[PlayerMatch]) -> SafeString:
-    cells = _Cells(scope)
+    cells = _Cells.of(scope)
 
     def line(own: PlayerMatch) -> str:
         match, seat = own.match, own.seat
@@ -173,18 +194,18 @@ def history_rows(scope: Scope, matches: list[PlayerMatch]) -> SafeString:
         return (
             f"<tr{away}><th {_NAME}>"
             f'<a href="/matches/{match.id}{anchor}">{escape(own.summary)}</a>\n'
-            f"<small>{_occasion(cells, own)}</small></th>\n{figures}</tr>"
+            f"<small>{_occasion(scope, cells, own)}</small></th>\n{figures}</tr>"
         )
 
     return _lines(map(line, matches))
 
 
-def _occasion(cells: _Cells, own: PlayerMatch) -> str:
-    scope, match = cells.scope, own.match
+def _occasion(scope: Scope, cells: _Cells, own: PlayerMatch) -> str:
+    match = own.match
     text = cells.day(match)
     if match.score and len(match.sides) == 2:
         text += f' · <span class="score">{escape(own.score_line)}</span>'
-    if cells.game.has_lengths:
+    if scope.game.has_lengths:
         text += f" · {cells.length(match)}"
     if match.context:
         text += f" · <bdi>{escape(match.context)}</bdi>"
@@ -198,8 +219,8 @@ def _occasion(cells: _Cells, own: PlayerMatch) -> str:
 
 @register.simple_tag
 def match_list(scope: Scope, matches: Iterable[NamedMatch], dated: bool = False) -> SafeString:
-    cells = _Cells(scope)
-    verbs = _verbs(cells.language)
+    cells = _Cells.of(scope)
+    verbs, has_lengths = _verbs(cells.language), scope.game.has_lengths
 
     def line(match: NamedMatch) -> str:
         unrated = "" if match.rated else f" <small>{_not_rated()}</small>"
@@ -215,7 +236,7 @@ def match_list(scope: Scope, matches: Iterable[NamedMatch], dated: bool = False)
                 f"<span>{escape(second.name)}{score}</span>{unrated or change(second)}</span>"
             )
         day = f'<time datetime="{match.date}">{cells.day(match)}</time> ' if dated else ""
-        length = f"<span>{cells.length(match)}</span>" if cells.game.has_lengths else ""
+        length = f"<span>{cells.length(match)}</span>" if has_lengths else ""
         facts = f'<span class="facts">{day}{length}</span>'
         return f'<li><a href="/matches/{match.id}">\n{sides}\n{facts}\n</a></li>'
 
@@ -236,7 +257,7 @@ def _verbs(language: str) -> tuple[str, str]:
 
 @register.simple_tag
 def seat_rows(scope: Scope, match: NamedMatch, is_counted: bool, is_rated: bool) -> SafeString:
-    cells, is_field = _Cells(scope), len(match.sides) > 2
+    cells, is_field = _Cells.of(scope), len(match.sides) > 2
     totals = match.totals if is_field and match.score else None
 
     def line(number: int, side: Side, seat: Seat) -> str:
@@ -256,8 +277,8 @@ def seat_rows(scope: Scope, match: NamedMatch, is_counted: bool, is_rated: bool)
 
 @register.simple_tag
 def stake_rows(scope: Scope, pair: list[tuple[Career, Rating, Stake]], length: int) -> SafeString:
-    cells, (careers, ratings, stakes) = _Cells(scope), zip(*pair, strict=True)
-    game = cells.game
+    cells, (careers, ratings, stakes) = _Cells.of(scope), zip(*pair, strict=True)
+    game = scope.game
     figures = (
         [f'<td class="rating">{escape(percent(each.expected))}</td>' for each in stakes],
         [
@@ -281,8 +302,8 @@ def stake_rows(scope: Scope, pair: list[tuple[Career, Rating, Stake]], length: i
 
 @register.simple_tag
 def opponent_stake_rows(scope: Scope, player: int, records: list[Record]) -> SafeString:
-    cells, standings, length = _Cells(scope), scope.standings, scope.usual_length
-    game = cells.game
+    cells, standings, length = _Cells.of(scope), scope.standings, scope.usual_length
+    game = scope.game
 
     def line(opponent: Record) -> str:
         stake = head_to_head(standings, player, opponent.id, length)[0]
