@@ -6,10 +6,11 @@ Arguments choose among the parts and the shapes, as in: python -m benchmarks.swe
 import multiprocessing
 import os
 import sys
+from itertools import product
 
 import polars as pl
 
-from benchmarks.sweep.parts import PARTS, measure
+from benchmarks.sweep.parts import PARTS, REFUSED, measure
 from benchmarks.sweep.shapes import SHAPES
 
 SIZES = (3000, 100_000, 1_000_000)
@@ -24,7 +25,9 @@ def main(chosen: list[str]) -> None:
     rows = []
     # Each in a fresh process, since Django opens one site and numba stays loaded.
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
-        for task in ((part, shape, size) for part in parts for shape in shapes for size in SIZES):
+        for task in product(parts, shapes, SIZES):
+            if task[:2] in REFUSED:
+                continue
             timings = pool.apply(measure, task)
             rows += timings
             _, _, work, taken, _ = max(timings, key=lambda timing: timing[3])

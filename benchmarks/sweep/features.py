@@ -69,12 +69,16 @@ def time_feature_calls(file: Path) -> Iterator[Timing]:
     given = Inputs(file)
     matches, present, saved = given.matches, given.present.to_list(), file.with_name("saved")
     ratings, covariates = fb.rate(matches, fb.Form()), ["gap"] * matches.all_duels
+    couples = [present[at : at + 2] for at in range(0, len(present), 2)]
     calls: dict[str, Callable[[], object]] = {
         "rate, Form": lambda: fb.rate(matches, fb.Form()).table,
         "forecast": lambda: ratings.forecast(given.fixtures),
         "outlook": lambda: ratings.outlook(given.league),
         "balance, two teams": lambda: fb.balance(ratings, present),
         "balance, fives": lambda: fb.balance(ratings, present, teams=len(present) // 5),
+        "balance, with rules": lambda: fb.balance(
+            ratings, present, len(present) // 5, together=couples[::10], apart=couples[5::10]
+        ),
         "pair_up": lambda: fb.pair_up(ratings, given.queue.to_list()),
         "save and load": lambda: (ratings.save(saved), fb.load(saved).table),
         "plot": lambda: ratings.plot().save(saved.with_suffix(".svg")),

@@ -17,6 +17,8 @@ PARTS = {
     "feature commands": time_feature_commands,
     "feature pages": time_feature_pages,
 }
+# The site takes no match of more than 200 players.
+REFUSED = {("site", "large fields"), ("feature pages", "large fields")}
 
 
 def measure(part: str, shape: str, size: int) -> list[tuple[object, ...]]:

@@ -146,10 +146,10 @@ def _exchange(
     allowed = (new_ours - ours) * (theirs - new_ours) > 0
     allowed &= (new_theirs - theirs) * (ours - new_theirs) > 0
     allowed &= own.sums(problem.heads)[:, None] == everyone.sums(problem.heads)
-    if problem.apart.any():
+    if problem.rules:
         # An offer may join a team if all its enemies there leave in the same exchange.
         enemies = np.zeros((len(team_of), len(strengths)), int)
-        ones, others = np.nonzero(problem.apart)
+        ones, others = problem.pairs_apart
         np.add.at(enemies, (ones, team_of[others]), 1)
         leaving = everyone.sums(own.sums(problem.apart).T).T
         allowed &= own.sums(enemies)[:, rivals] == leaving

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from typing import Self
 
@@ -72,6 +73,11 @@ class Problem:
     def bound(self) -> Array:
         """The groups that a rule names."""
         return np.flatnonzero((self.heads > 1) | self.apart.any(axis=1))
+
+    @cached_property
+    def pairs_apart(self) -> tuple[Array, ...]:
+        """The pairs of groups in `apart`, each way round."""
+        return np.nonzero(self.apart)
 
     def impossible(self) -> InputError:
         names = [name for group in self.bound for name in self.members[group]]
