@@ -104,3 +104,39 @@ def test_one_bad_row_of_four_is_named():
     rows = ("Ann,Bob,3,1", "Bob,Cy,,2", "Cy,Ann,1,1", "Ann,Cy,4,2")
     doubt = question("north,south,north points,south points", *rows)
     assert doubt.question.startswith("Line 3: the scores")
+
+
+def test_sides_joined_by_vs_and_a_winner_given_by_number():
+    lines = [
+        "matchup,winner",
+        "greedy_vs_deep,agent2",
+        "deep_vs_plain,agent1",
+        "deep_vs_plain,draw",
+    ]
+    assert told(answered(lines, "names the two sides")) == [
+        "deep > greedy", "deep > plain", "deep = plain"
+    ]  # fmt: skip
+
+
+def test_a_list_of_places_beside_a_list_of_players():
+    lines = ["game|who|order", "Uno|Ann;Bob;Cy|1;0;1", "Go|Cy;Ann|0;1", "Uno|Bob;Cy|1;0"]
+    assert told(answered(lines, "lowest figure")) == ["Bob > Ann = Cy", "Cy > Ann", "Cy > Bob"]
+
+
+def test_a_yes_under_winner_is_said_of_the_side_that_has_an_opponent():
+    lines = ["team,opponent,winner", "Ann,Bob,True", "Ann,Cy,False"]
+    assert told(read(*lines)) == ["Ann > Bob", "Cy > Ann"]
+
+
+def test_each_sides_character_and_rating_are_no_second_match():
+    lines = ["p1,c1,new1,diff1,p2,c2,new2,diff2,winner", "Ann,Fox,1030,30,Bob,Link,970,-30,p1"]
+    assert told(read(*lines)) == ["Ann > Bob"]
+
+
+@pytest.mark.parametrize("colon", [" : ", ": "])
+def test_a_date_and_a_colon_before_a_list_of_scores(colon):
+    games = ["Ann 10, Bob 6", "Bob 10, Cy 7, Ann 4", "Cy 10, Di 8, Ann 5, Bob 2"]
+    lines = [f"2026-01-1{day}{colon}{game}" for day, game in enumerate(games)]
+    assert told(answered(lines, "highest figure")) == [
+        "Ann > Bob", "Bob > Cy > Ann", "Cy > Di > Ann > Bob"
+    ]  # fmt: skip

@@ -11,7 +11,7 @@ from formbook.reading.cells.numbering import LongCellError, as_text, number_valu
 MOST_PLAYERS_IN_A_CELL = 200
 
 _AND = r"[&+/;|、，＆\n]|\s(?:and|und|et|y|en|e)\s"
-FIXTURE = r"(?i)\s(?:vs?\.?|versus|[-–—@x]|at|gegen|contre)\s"
+FIXTURE = r"(?i)\s(?:vs?\.?|versus|[-–—@x]|at|gegen|contre)\s|[_-]vs[_-]"
 JOINS = rf"{_AND}|,"
 # A list is split at the first of these that it has, so that a comma may stand within a name.
 _BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s", _AND, r"\s-\s")

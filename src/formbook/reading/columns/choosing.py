@@ -66,6 +66,11 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     if "draw" in layout.detected and not _is_switch(sheet.first(layout["draw"])):
         # Under "draw" may stand a tournament's event, or the odds.
         layout = layout.without("draw")
+    is_flag = "winner" in layout.detected and sheet.kind(layout["winner"]) == "answer"
+    if is_flag and layout.has_opponents(sheet.headers) and "result" not in layout:
+        # A yes can only be said of the player whose row it is.
+        roles = layout.without("winner").roles | {"result": layout.roles["winner"]}
+        layout = replace(layout, roles=roles, detected=layout.detected ^ {"winner", "result"})
     if "tiebreak" in layout.detected and sheet.kind(layout["tiebreak"]) in ("name", "answer"):
         layout = layout.without("tiebreak")
     if "variant" in layout.detected and "white" not in sheet.words(layout.named[0]):

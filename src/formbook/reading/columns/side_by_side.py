@@ -79,8 +79,7 @@ def _share_players(sheet: Sheet, runs: list[range]) -> bool:
     first, second = runs[0].start, runs[1].start
     if sheet.kind(first) != "name" or sheet.kind(second) != "name":
         return False
-    layout = layout_if_any(sheet.headers, None)
-    if layout and {first, second} <= {*layout.named}:
+    if _are_sides_of_one(sheet, runs):
         return False
     contents = Contents(sheet)
     named = [pair for pair in zip(*runs[:2], strict=True) if contents.kinds[pair[0]] == "name"]
@@ -95,7 +94,14 @@ def _hold_matches(sheet: Sheet, runs: list[range]) -> bool:
         outcome = {at for role in OUTCOMES for at in layout.roles.get(role, [])}
         has_names = run & {*layout.named, *layout.roles.get("winner", [])}
         return bool(layout.pair and has_names and outcome <= run)
-    return "".join(_LETTERS.get(sheet.kind(at), "") for at in runs[0]) in _MATCH_SHAPES
+    shape = "".join(_LETTERS.get(sheet.kind(at), "") for at in runs[0])
+    return shape in _MATCH_SHAPES and not _are_sides_of_one(sheet, runs)
+
+
+def _are_sides_of_one(sheet: Sheet, runs: list[range]) -> bool:
+    """The headers give one match, with a player at the start of each run."""
+    layout = layout_if_any(sheet.headers, None)
+    return layout is not None and {runs[0].start, runs[1].start} <= {*layout.named}
 
 
 def _headers(sheet: Sheet, runs: list[range]) -> list[str]:

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.headers import role_of
 from formbook.reading.formats import records
 from formbook.reading.formats.aligned import ANY_SPACE, WIDE_SPACE, tabbed
@@ -22,9 +23,9 @@ from formbook.reading.options import Options
 from formbook.reading.sheet import HeaderFinder, Sheet
 
 _OFTEN_SOMETHING_ELSE = (".txt", ".json")
-_RARE_SEPARATORS = ("::", "~", "^", "¦", "│", "§", " : ", ":")
+_RARE_SEPARATORS = ("::", "~", "^", "¦", "│", "§", " : ", ": ", ":")
 # Scores and times hold colons, and a blank cell between two makes "::". A header vouches for them.
-_MOST_CELLS_BY_CHANCE = {b":": 4, b" : ": 4, b"::": 2}
+_MOST_CELLS_BY_CHANCE = {b":": 4, b" : ": 4, b": ": 4, b"::": 2}
 _PARQUET_MAGIC = b"PAR1"
 _OTHER_KINDS = {
     rb"%PDF": "a PDF document",
@@ -109,7 +110,9 @@ def _of_text(
     for mark, split in marked.items():
         # Beside a commoner separator, the mark may be part of a name.
         is_regular = 2 * (split.rows_of_usual_width - top.rows_of_usual_width) >= len(split.rows)
-        is_plain = is_regular and len(split.header.titles) > _MOST_CELLS_BY_CHANCE.get(mark, 0)
+        is_wide = len(split.header.titles) > _MOST_CELLS_BY_CHANCE.get(mark, 0)
+        ends_a_date = mark.endswith(b" ") and kind_of(" ".join(split.rows[0][:1])) == "date"
+        is_plain = is_regular and (is_wide or ends_a_date)
         if split.separator == "\t" and (split.finds_header or is_plain):
             return text_sheets(data.replace(mark, b"\t"), split, name, find_header)
     for gap in (WIDE_SPACE, ANY_SPACE):

@@ -101,7 +101,8 @@ def _each_once(found: list[Candidate]) -> list[Candidate]:
 def _names(contents: Contents) -> list[int]:
     names = [at for at in contents.of_kind("name") if not all(map(is_result, contents.values[at]))]
     names = [at for at in names if not all(map(ORDINAL.fullmatch, contents.values[at]))]
-    return [at for at in names if role_of(contents.headers[at]) not in ("status", "date")]
+    others = ("status", "date", "side-result")
+    return [at for at in names if role_of(contents.headers[at]) not in others]
 
 
 def _ids(contents: Contents) -> list[int]:

@@ -16,6 +16,7 @@ from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
 
 _OUTCOMES = set(phrases("headers", "outcomes"))
+_FIGURES = r"^\[?-?[\d.]+(?: ?[,;|] ?-?[\d.]+)+\]?$"
 
 
 def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
@@ -42,7 +43,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
             if "players" not in who.roles and "winner" not in contents.words(at):
                 yield Candidate({"loser": [at]}, f"{title(at)} names the loser")
     if "players" in who.roles:
-        yield from _of_a_field(contents, named, sorted(figures))
+        lists = [at for at in free if len(named) == 1 and contents.mostly(at, _FIGURES)]
+        yield from _of_a_field(contents, named, sorted(figures), lists)
         return
     coded = [at for at in free if contents.has_codes(at)]
     hinted = [at for at in free if _OUTCOMES & contents.words(at)]
@@ -99,7 +101,8 @@ def _by_scores(
     if len(cells := sorted(cells)) > 1:
         together = [_added_up(contents, cells), *with_lower({"score": cells}, cells, False)]
     # Under "Q1" to "Q4", no one column is likely to decide.
-    is_a_run = len({re.sub(r"\d+", "", contents.headers[at]) for at in cells}) == 1
+    titles = {re.sub(r"\d+", "", contents.headers[at]) for at in cells}
+    is_a_run = len(titles) == 1 and all(titles)
     yield from (*together, *alone) if is_a_run else (*alone, *together)
     starts = [min(columns) for columns in who.roles.values()]
     turned = starts[0] > starts[-1]
@@ -144,9 +147,12 @@ def _added_up(contents: Contents, periods: list[int]) -> Candidate:
     return Candidate({"periods": periods}, rule)
 
 
-def _of_a_field(contents: Contents, named: list[int], figures: list[int]) -> Iterator[Candidate]:
+def _of_a_field(
+    contents: Contents, named: list[int], figures: list[int], lists: list[int]
+) -> Iterator[Candidate]:
     beside = [[at + step for at in named] for step in (1, len(named), -1, 2)]
-    for columns in (one for one in beside if len(named) > 1 and set(one) <= set(figures)):
+    beside = [one for one in beside if len(named) > 1 and set(one) <= set(figures)]
+    for columns in (*beside, *([at] for at in lists)):
         titles = titles_of(contents, columns)
         yield Candidate({"score": columns}, f"the highest score under {titles} wins")
         yield Candidate({"place": columns}, f"the lowest figure under {titles} wins")

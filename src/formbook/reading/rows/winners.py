@@ -35,6 +35,7 @@ _WON = "|".join(word for word in phrases("cells", "win") if len(word) > 3 or wor
 _A_WIN_FOR = re.compile(rf"^(?:{_WON}) |(?<=.)(?:{_WON})$")
 # Before or after a side, as in "3-0 Aff" and "Home (2-1)".
 _A_SCORE = re.compile(r"^\d+[-–:]\d+\s+(?=\w)|(?<=\w)\s+\(?\d+[-–:]\d+\)?$")
+_KINDS_OF_SIDE = ("team", "player", "side", "p", "t", "agent", "bot", "model", "fighter")
 _SIDE_WORDS = {
     "a": ({"1", "a", "first"}, {"2", "b", "second"}),
     "home": ({"1", "h", "home", "white"}, {"2", "a", "away", "black"}),
@@ -58,7 +59,7 @@ def results_from_winners(
     for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
         said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
         said |= {word[0] for word in own & {"white", "black"}}
-        said |= {f"{kind}{word}" for kind in ("team", "player", "side", "p", "t") for word in said}
+        said |= {f"{kind}{word}" for kind in _KINDS_OF_SIDE for word in said}
         said |= {f"{word}team" for word in said}
         said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
         said -= set() if numbered else {"1", "2"}
