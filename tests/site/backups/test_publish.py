@@ -100,6 +100,8 @@ def test_a_pairs_page_leads_to_todays_stakes(api, command):
     assert f"../{stakes}#against-{bob}" in [each.get("href") for _, each in pair.elements]
     # At 1516 against 1484 the chance is 0.546, so a win brings 32 × 0.454.
     assert "".join(["Bob", "1484", "55%", "+14.5", "−17.5"]) in page_at(stakes).text
+    theirs = page_at(f"players/{bob}/opponents-all.html")
+    assert "".join(["Ann", "1516", "45%", "+17.5", "−14.5"]) in theirs.text
 
 
 def test_with_its_address_a_published_site_has_cards_and_feeds(things, api, command, monkeypatch):

@@ -15,6 +15,7 @@ from tests.site.officers.steps import last_change, merge, set_details, undo
 from tests.site.support import id_of, patch, play
 
 OUT = Path("public")
+PUBLIC_VIEWS = selection._PUBLIC_VIEWS
 
 
 @pytest.fixture
@@ -31,7 +32,7 @@ def again(command, monkeypatch):
         assert files_in(OUT) == files_in(anew)
         return set(rendered)
 
-    # The explanation's charts take most of the time, and are never kept.
+    # The explanation's charts take most of the time.
     monkeypatch.setattr(selection, "_PUBLIC_VIEWS", ("formbook.site.pages.",))
     return again
 
@@ -90,6 +91,15 @@ def test_an_old_nights_news_follows_the_table(matches, api, admin, again):
     admin.post(f"/desk/clubs/north/players/{id_of('Ann')}/hide")
     again()
     assert not leads()
+
+
+def test_the_explanation_is_kept_until_the_rules_change(matches, api, again, monkeypatch):
+    monkeypatch.setattr(selection, "_PUBLIC_VIEWS", PUBLIC_VIEWS)
+    assert "explained/index.html" in again()
+    play(api, "Cy", "Flo")
+    assert "explained/index.html" not in again()
+    Game.objects.get().use(fb.Elo(k=20)).save()
+    assert "explained/index.html" in again()
 
 
 def test_no_change_leaves_a_stale_page(matches, api, admin, member, clock, again):

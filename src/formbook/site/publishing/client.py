@@ -18,6 +18,7 @@ from formbook.site.intake.refusals import RefusalError
 from formbook.site.ledger.models import Revision
 from formbook.site.publishing.published_page import URLCONF, route_of
 from formbook.site.standings.career import Career
+from formbook.site.standings.stakes import Stake, head_to_head
 from formbook.site.standings.standings import Standings
 from formbook.site.web.errors import message_page
 from formbook.site.web.languages import usual_language
@@ -27,6 +28,7 @@ from formbook.site.web.scope import Scope, scope_of
 _SHARED = ("site", "clubs", "clubs_by_id", "games", "player_index", "has_events", "actor", "me")
 _MATCHES_IN_A_QUERY = 100
 _CAREERS_REMEMBERED = 1000
+_PAIRS_REMEMBERED = 10_000
 _BLOCKS_REMEMBERED = 200
 
 
@@ -62,6 +64,10 @@ class _PublishedScope(Scope):
     def career(self, player: int) -> Career:
         return self._client.career(self.standings, self.known_player(player))
 
+    def stake(self, player: int, opponent: int) -> Stake:
+        both = self._client.stakes(self.standings, *sorted((player, opponent)), self.usual_length)
+        return both[player > opponent]
+
     def revisions(self, match: int) -> list[Revision]:
         return self._client.revisions(match // _MATCHES_IN_A_QUERY)[match]
 
@@ -87,6 +93,7 @@ class AnonymousClient:
         self.has_pair_pages: Callable[[str], bool] = lambda _: True
         self.club_games: dict[int | None, list[Game]] = {}
         self.career = lru_cache(_CAREERS_REMEMBERED)(Career)
+        self.stakes = lru_cache(_PAIRS_REMEMBERED)(head_to_head)
         self.revisions = lru_cache(_BLOCKS_REMEMBERED)(_revisions)
         self.scope = scope_of(self._request("/"))
         self._shared = {name: getattr(self.scope, name) for name in _SHARED}

@@ -1,5 +1,6 @@
 """Which of the site's links are published, and which of them lead to the same page."""
 
+import re
 from datetime import date
 from enum import Enum, auto
 from functools import lru_cache
@@ -47,6 +48,7 @@ _PARAMETERS = {
     "a": "",
     "b": "",
 }
+_PLAIN_PAIR = re.compile(r"/head-to-head\?a=[0-9]+&b=[0-9]+")
 _TABLES = ("table", "club-table")
 
 
@@ -102,8 +104,10 @@ class Selection:
 
     def _page_for(self, address: str) -> PublishedPage | LeftOut:
         """Return the page for an address that starts at the site's root, or why it is left out."""
-        # Most links are to matches.
-        if address in self._match_addresses:
+        # Most links are to matches and pairs, and are spelt as their pages are.
+        if address in self._match_addresses or (
+            _PLAIN_PAIR.fullmatch(address) and self.has_all(self._usual_games[""])
+        ):
             return page_at(address)
         found = self._classify(urlsplit(address))
         if isinstance(found, LeftOut):

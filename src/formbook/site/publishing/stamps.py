@@ -1,8 +1,8 @@
 """Telling that a page is as it was, without rendering it.
 
-A page's stamp is a digest of all that it is made from. Only the numerous kinds of page have one,
-and those show nothing of today's ratings: a match, a night, a pair who have met, and a player's
-older history.
+A page's stamp is a digest of all that it is made from. Only the numerous or slow kinds of page
+have one, and those show nothing of today's ratings: a match, a night, a pair who have met, a
+player's older history, and the explanation.
 """
 
 import hashlib
@@ -123,6 +123,9 @@ class Stamps:
         if page.is_asset or page.address in self._matches:
             return self._matches.get(page.address)
         route, query = route_of(page.path), page.query
+        # Its charts are slow to draw, and it shows only what `common` has.
+        if route.url_name == "explained":
+            return page.address
         slug = self._selection.game_of(route, query)
         # Only the latest matches have stamps.
         if not self._selection.has_all(slug):

@@ -21,6 +21,7 @@ from formbook.site.mailbox.queries import emails_waiting
 from formbook.site.standings.career import Career
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.named_match import NamedMatch, without_ratings
+from formbook.site.standings.stakes import Stake, head_to_head
 from formbook.site.standings.standings import Standings
 from formbook.site.web.accent import USUAL_ACCENT
 from formbook.site.web.identity import actor_of, remembered_player
@@ -139,6 +140,10 @@ class Scope(Location):
     def career(self, player: int) -> Career:
         """Return a known player's career in this game, following merges."""
         return Career(self.standings, self.known_player(player))
+
+    def stake(self, player: int, opponent: int) -> Stake:
+        """Return what a match of the usual length would be worth to a player."""
+        return head_to_head(self.standings, player, opponent, self.usual_length)[0]
 
     def known_player(self, player: int) -> int:
         player = self.player_index.directory.successor(player)

@@ -16,7 +16,7 @@ from django.utils.translation import get_language, gettext, pgettext
 from formbook.site.standings.career import BestWin, Career, Record
 from formbook.site.standings.named_match import NamedMatch, PlayerMatch, Seat, Side
 from formbook.site.standings.night import Mover
-from formbook.site.standings.stakes import Stake, head_to_head
+from formbook.site.standings.stakes import Stake
 from formbook.site.web.scope import Scope
 from formbook.site.web.templatetags.formbook import (
     day_in,
@@ -306,9 +306,11 @@ def opponent_stake_rows(scope: Scope, player: int, records: list[Record]) -> Saf
     game = scope.game
 
     def line(opponent: Record) -> str:
-        stake = head_to_head(standings, player, opponent.id, length)[0]
+        stake = scope.stake(player, opponent.id)
+        # On a phone, a column for draws leaves no room for any name.
+        kind = width(opponent.name) or "long" * game.has_draws
         return (
-            f'<tr id="against-{opponent.id}" class="{width(opponent.name)}">'
+            f'<tr id="against-{opponent.id}" class="{kind}">'
             f"{cells.player(opponent.id, opponent.name)}"
             f'<td class="wide quiet">{cells.points(standings.rating(opponent.id).rating)}</td>'
             f'<td class="rating">{escape(percent(stake.expected))}</td>'
