@@ -1,10 +1,11 @@
 """Standard output: aligned tables for people, and CSV and JSON for programs."""
 
 import json
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
@@ -20,6 +21,7 @@ _GAP = "  "
 _ROWS_AT_ONCE = 10_000
 _NARROWEST_NAME = 7
 _ACCENT = "cyan"
+_NOT_SIMPLE = re.compile("[^\x00-\u02ff]")
 _IN_ASCII = str.maketrans({"─": "-", "±": "~", "…": ".", "−": "-", "·": "*"})
 
 
@@ -38,8 +40,14 @@ class Column:
         text = "".join(self.cells)
         if not text.isprintable():
             self.cells = [printable(cell).replace("\n", " ") for cell in self.cells]
-        self._measure = len if text.isascii() and self.title.isascii() else _cells_wide
-        self.width = max(map(self._measure, {self.title, *self.cells}))
+        self._measure = len if _is_simple(text + self.title) else _cells_wide
+        self.width = max(map(self._measure, [self.title, *self.cells]))
+
+    def fit_all(self, rows: slice) -> list[str]:
+        cells = self.cells[rows]
+        if self._measure is len and max(map(len, cells)) <= self.width:
+            return list(map(str.ljust if self.left else str.rjust, cells, repeat(self.width)))
+        return list(map(self.fit, cells))
 
     def fit(self, text: str) -> str:
         spare = self.width - self._measure(text)
@@ -50,8 +58,13 @@ class Column:
         return text + " " * spare if self.left else " " * spare + text
 
 
+def _is_simple(text: str) -> bool:
+    """Whether each character takes one cell of a terminal."""
+    return text.isascii() or not _NOT_SIMPLE.search(text)
+
+
 def _cells_wide(text: str) -> int:
-    if max(text, default="") < "\u0300":
+    if _is_simple(text):
         return len(text)
     from rich.cells import cell_len
 
@@ -81,15 +94,9 @@ def print_table(
     top = [*prose(title, f"bold {_ACCENT}"), *prose(subtitle, "dim"), ""]
     _write("\n".join([*top, *_painted([titles], "bold", console), *rule]))
     for start in range(0, len(columns[0].cells), _ROWS_AT_ONCE):
-        cells = [
-            _painted(
-                list(map(column.fit, column.cells[start : start + _ROWS_AT_ONCE])),
-                column.style,
-                console,
-            )
-            for column in columns
-        ]
-        _write("\n".join(_GAP.join(row).rstrip() for row in zip(*cells, strict=True)))
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        cells = [_painted(column.fit_all(rows), column.style, console) for column in columns]
+        _write("\n".join(map(str.rstrip, map(_GAP.join, zip(*cells, strict=True)))))
     _write("\n".join([*rule, *(line for note in footer for line in prose(note, "dim"))]))
 
 
