@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from itertools import repeat, zip_longest
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
@@ -40,7 +41,8 @@ class Column:
         text = "".join(self.cells)
         if not text.isprintable():
             self.cells = [printable(cell).replace("\n", " ") for cell in self.cells]
-        self._measure = len if _is_simple(text + self.title) else _cells_wide
+        # A name can stand on many rows, and measuring wide text is slow.
+        self._measure = len if _is_simple(text + self.title) else cache(_cells_wide)
         self.width = max(map(self._measure, [self.title, *self.cells]))
 
     def fit_all(self, rows: slice) -> list[str]:
