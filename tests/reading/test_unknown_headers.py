@@ -140,3 +140,29 @@ def test_a_date_and_a_colon_before_a_list_of_scores(colon):
     assert told(answered(lines, "highest figure")) == [
         "Ann > Bob", "Bob > Cy > Ann", "Cy > Di > Ann > Bob"
     ]  # fmt: skip
+
+
+def test_a_winners_name_shows_which_columns_are_the_sides():
+    header = "Stage,Hosts,Outsiders,Winner,Referee"
+    lines = [header, "A,Peru,Chad,Peru,Ito", "B,Mali,Fiji,Fiji,Roy", "C,Oman,Laos,Oman,Kim"]
+    assert told(read(*lines)) == ["Peru > Chad", "Fiji > Mali", "Oman > Laos"]
+
+
+def test_a_teams_players_may_stand_under_an_unknown_header():
+    rows = ["1,Red,W,Ann", "1,Red,W,Bob", "1,Blue,L,Cy", "1,Blue,L,Di"]
+    assert told(answered(["match,team,result,handle", *rows], '"handle"')) == ["Ann+Bob > Cy+Di"]
+
+
+def test_a_track_names_its_race_and_a_drivers_team_raises_no_question():
+    rows = ["Spa,1,Ann,Red", "Spa,2,Bob,Red", "Spa,3,Cy,Blue", "Spa,4,Di,Blue"]
+    assert told(read("Track,Position,Driver,Team", *rows)) == ["Ann > Bob > Cy > Di"]
+
+
+def test_a_result_printed_as_a_member_of_an_enum():
+    lines = ["player,opponent,result", "Ann,Bob,Result.Victory", "Ann,Cy,GameResult.DEFEAT"]
+    assert told(read(*lines)) == ["Ann > Bob", "Cy > Ann"]
+
+
+def test_won_by_names_the_winner_unless_another_column_does():
+    assert told(read("a,b,won by", "Ann,Bob,Bob")) == ["Bob > Ann"]
+    assert told(read("a,b,winner,won by", "Ann,Bob,Ann,2")) == ["Ann > Bob"]

@@ -47,6 +47,8 @@ def results(column: pl.Series) -> Array:
         )
 
     def result(text: str) -> float:
+        # A program may print an enum's member, as in "Result.Victory".
+        text = re.sub(r"^\w*(?:result|outcome)\.(?=[a-z])", "", text)
         if text in cells.RESULTS:
             return cells.RESULTS[text]
         # How it ended, as in "1-0 (time)".

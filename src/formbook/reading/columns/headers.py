@@ -96,7 +96,8 @@ def meaning_of(header: str) -> Meaning | None:
         if whole in _LONE_SCORES:
             return Meaning("side-score", _LONE_SCORES[whole], doubt=len(SCORE_WORDS))
         if whole in _LONE_SIDES:
-            return Meaning("side", _LONE_SIDES[whole], doubt=2)
+            # Beside a winner, "won by" holds a margin or a method.
+            return Meaning("side", _LONE_SIDES[whole], LABEL + 1 if whole == "wonby" else 2)
     if "date" in words:
         return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
     if {"team", "player"}.intersection(words):

@@ -115,8 +115,8 @@ class Finder:
             return None
         if stages := self.columns("match", ("stage", "")):
             layout = replace(layout, roles={"match": stages} | layout.roles)
-        weekly = ("week",) in map(words_of, self.headers)
-        return layout if "date" in layout or weekly or self.times_or_strokes() else None
+        is_one_each = {("week",), ("track",), ("circuit",)} & set(map(words_of, self.headers))
+        return layout if "date" in layout or is_one_each or self.times_or_strokes() else None
 
     def score_sheet(self) -> Layout | None:
         """Any header may be a name, so the caller must say which are."""

@@ -141,6 +141,8 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
     numbered = [finder.found["side", number][0] for number in finder.numbered_sides]
     groups = [numbered] if len(numbered) > 2 else contents.pools(names)
     if not groups and not marked:
+        groups = _named_as_winners(contents, names)
+    if not groups and not marked:
         # In a few rows, or in a first round, nobody need play twice.
         varied = [at for at in names if 2 * len(contents.values[at]) > contents.values[at].total()]
         varied = [
@@ -164,6 +166,15 @@ def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
             yield Candidate({"players": group}, f"{titles} each played for themselves")
         if len(group) == 3:
             yield from (_two_sides(contents, [a], [b]) for a, b in combinations(group, 2))
+
+
+def _named_as_winners(contents: Contents, names: list[int]) -> list[list[int]]:
+    """The columns whose names turn up, row by row, under "winner"."""
+    for winner in (at for at in names if contents.words(at) == {"winner"}):
+        sides = [at for at in names if at != winner and contents.repeats(winner, [at]).any()]
+        if len(sides) == 2 and contents.echoes(winner, sides):
+            return [sides]
+    return []
 
 
 def _numbered_teams(contents: Contents, names: list[int]) -> Iterator[Candidate]:

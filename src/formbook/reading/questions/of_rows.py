@@ -53,13 +53,22 @@ def key_too_wide(table: Table) -> Ambiguous | None:
     answers, contents = [], table.contents
     runs = {at: len(contents.runs(at)) for at in table.unused}
     keys = sorted((at for at in runs if 1 < runs[at] <= contents.rows / 2), key=runs.__getitem__)
+    choices = [
+        (f"{sheet.title(at)} does", {"match": [*layout.roles.get("match", []), at]}) for at in keys
+    ][:_MOST_KEYS_TRIED]
+    if role_of(sheet.headers[layout["player"]]) == "team":
+        team = {"team": layout.roles["player"]}
+        choices += [
+            (f"Nothing: a row is a team's player, under {sheet.title(at)}", team | {"player": [at]})
+            for at in table.like_players[:_MOST_KEYS_TRIED]
+        ]
     given = checked_roles(table.options.columns or {})
-    for at in keys[:_MOST_KEYS_TRIED]:
-        columns = columns_for(sheet, {"match": [*layout.roles.get("match", []), at]})
+    for text, roles in choices:
+        columns = columns_for(sheet, roles)
         with suppress(InputError):
             trial = read_table(sheet, replace(table.options, columns=given | columns))
             if all(one.role != "match" for one in trial.verdicts.bad) and trial.kept.mean() > 0.8:
-                answers.append(answer(f"{sheet.title(at)} does", columns=columns))
+                answers.append(answer(text, columns=columns))
     answers.append(answer("A new match begins when a player comes again", blocks=True))
     question = f"{table.verdicts.cause_of(faults)} What tells one match from another?"
     if table.kept.mean() > 0.75:
@@ -77,7 +86,8 @@ def groups_within_matches(table: Table) -> Ambiguous | None:
         return None
     rows = seating.of(np.arange(len(sheet)))[: starts[-1]]
     match = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
-    for at in table.unused:
+    # A driver's team has been left aside on purpose.
+    for at in (at for at in table.unused if role_of(sheet.headers[at]) != "team"):
         text = as_text(sheet.column(at).gather(rows))
         runs = pl.DataFrame({"match": match, "text": text}).select(pl.struct(pl.all()).rle())
         run = runs.unnest("match").unnest("value")
