@@ -1,5 +1,7 @@
 """Headers that the reader doesn't know, in files that still say who won."""
 
+import json
+
 import pytest
 
 from tests.reading.support import answered, question, read, told
@@ -166,3 +168,23 @@ def test_a_result_printed_as_a_member_of_an_enum():
 def test_won_by_names_the_winner_unless_another_column_does():
     assert told(read("a,b,won by", "Ann,Bob,Bob")) == ["Bob > Ann"]
     assert told(read("a,b,winner,won by", "Ann,Bob,Ann,2")) == ["Ann > Bob"]
+
+
+def test_a_flag_for_each_side_may_be_headed_winner():
+    lines = ["player_a,player_a_winner,player_b,player_b_winner", "Ann,False,Bob,True"]
+    assert told(read(*lines, "Cy,True,Ann,False")) == ["Bob > Ann", "Cy > Ann"]
+
+
+def test_a_flag_for_each_side_leaves_room_for_a_draw():
+    lines = ["Matchup,X Wins,O Wins", "Ann vs Bob,1,0", "Ann vs Cy,0,1", "Bob vs Cy,0,0"]
+    assert told(answered(lines, "neither marks a draw")) == ["Ann > Bob", "Cy > Ann", "Bob = Cy"]
+
+
+def test_a_table_of_mahjong_in_japanese():
+    assert told(read("試合No,選手名,着順", "1,林,2着", "1,森,1着", "1,原,3着")) == ["森 > 林 > 原"]
+
+
+def test_a_list_that_raises_a_question_may_be_left_out():
+    squad = [{"name": name, "position": "Back", "born": "Wales"} for name in ("Di", "Ed", "Flo")]
+    file = json.dumps({"club": {"squad": squad}, "games": [{"winner": "Hull", "loser": "York"}]})
+    assert told(answered([file], "holds no results")) == ["Hull > York"]

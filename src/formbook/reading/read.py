@@ -17,7 +17,7 @@ from formbook.forks import check_polars_works
 from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.aliases import read_aliases
-from formbook.reading.ambiguous import Ambiguous, Assumption, ReadingWarning
+from formbook.reading.ambiguous import Ambiguous, Assumption, ReadingWarning, answer
 from formbook.reading.columns.header_row import find_header
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import checked_roles
@@ -187,6 +187,10 @@ def _those_with_results(sheets: list[Sheet], options: Options) -> list[tuple[She
             parts.append((sheet, checked_matches(sheet, options)))
         except NothingReadError as error:
             unread.append((sheet, error))
+        except Ambiguous as doubt:
+            if others := [one.tab for one in sheets if one is not sheet]:
+                doubt.answers += (answer(f'"{sheet.tab}" holds no results', sheet=others),)
+            raise
     good = [set(sheet.headers) for sheet, part in parts if len(part)]
     for sheet, failure in unread:
         if not good or "date" in map(role_of, sheet.headers) or set(sheet.headers) in good:

@@ -153,7 +153,9 @@ def places(column: pl.Series) -> Array:
         return numbers(column)
 
     def place(text: str) -> float:
-        found = re.fullmatch(r"(?:[=#p]|t-?)?(\d{1,15}(?:[.,]\d+)?)(?:st|nd|rd|th|[.=t])?", text)
+        found = re.fullmatch(
+            r"(?:[=#p]|t-?)?(\d{1,15}(?:[.,]\d+)?)(?:st|nd|rd|th|[.=t着位위등名])?", text
+        )
         if found:
             return float(found[1].replace(",", "."))
         return UNFINISHED if text in NOT_FINISHED else number(text, "")

@@ -138,6 +138,7 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     if (
         sides in ({"home", "winner"}, {"away", "winner"})
         or words[:2] == ["winner", "model"] != words
+        or (len(words) == 3 and words[0] in ("player", "team") and words[2] == "winner")
     ):
         # It says whether that side won.
         markers.remove("winner")

@@ -118,7 +118,11 @@ def _tried(contents: Contents, options: Options, candidate: Candidate) -> Trial 
     sets = _sets(contents, options, candidate)
     trial = _with(options, sets)
     # Other codes and the dates can be asked about later.
-    codes = contents.values[candidate.roles["result"][0]] if "means" in sets else ()
+    codes = (
+        contents.values[candidate.roles["result"][0]]
+        if "means" in sets and "result" in candidate.roles
+        else ()
+    )
     columns = {**(trial.columns or {})}
     if not {"opponents", "rounds"} & columns.keys():
         columns |= _FACTS_OFF | ({} if "player" in columns else {"date": None})

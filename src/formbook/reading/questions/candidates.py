@@ -26,6 +26,7 @@ Roles = dict[str, list[int]]
 _SENTENCE = (
     r"\S (?:beats?|defeat(?:s|ed)|def\.?|d\.|(?:lost|loses) to|won against|drew(?: with)?) \S"
 )
+_MAY_HEAD_IDS = ("", "side", "player", "team", "side-result")
 _MOST_PAIRED, _BEFORE_SCORE_PADS = 10, 4
 
 
@@ -107,7 +108,7 @@ def _names(contents: Contents) -> list[int]:
 
 def _ids(contents: Contents) -> list[int]:
     ids = [at for at in contents.figures if all(map(str.isdecimal, contents.values[at]))]
-    ids = [at for at in ids if role_of(contents.headers[at]) in ("", "side", "player", "team")]
+    ids = [at for at in ids if role_of(contents.headers[at]) in _MAY_HEAD_IDS]
     ids = [at for at in ids if player_over(title := contents.headers[at]) == title]
     return [at for at in ids if len(contents.values[at]) > 2]
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 
 from formbook.reading.cells.results import LETTER_BEFORE_A_SCORE
 from formbook.reading.cells.values import TIME, is_result
@@ -49,6 +49,9 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     coded = [at for at in free if contents.has_codes(at)]
     hinted = [at for at in free if _OUTCOMES & contents.words(at)]
     hinted += [at for at in coded if at not in hinted and all(map(is_result, contents.values[at]))]
+    yield from _by_flags(
+        contents, [at for at in hinted if contents.values[at].keys() <= {"0", "1"}]
+    )
     yield from _by_codes(contents, hinted)
     yield from _by_scores(contents, who, free, figures)
     is_named |= any(_OUTCOMES & contents.words(at) for at in coded)
@@ -68,6 +71,14 @@ def _in_their_cells(contents: Contents, who: Candidate, named: list[int]) -> Ite
         roles = {"score-a": named[:1], "score-b": named[1:]} if who.pair else {"score": named}
         yield Candidate(roles, "the highest figure after a name wins")
         yield Candidate(roles, "the lowest figure after a name wins", {"lower_wins": True})
+
+
+def _by_flags(contents: Contents, flags: list[int]) -> Iterator[Candidate]:
+    """A column for each side's win. Where neither has a 1, one column alone would hide a draw."""
+    for a, b in pairwise(sorted(flags)):
+        if ("1", "1") not in zip(contents.cells[a], contents.cells[b], strict=True):
+            rule = f"{titles_of(contents, [a, b])} mark each side's wins, and neither marks a draw"
+            yield Candidate({"score-a": [a], "score-b": [b]}, rule, {"means": {"0-0": "draw"}})
 
 
 def _by_codes(contents: Contents, columns: list[int], whose: str = FIRST) -> Iterator[Candidate]:
