@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from datetime import date
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -128,7 +127,7 @@ def _replay(
                     (play_half, (system, variances, batch, expected, None)),
                 ]
             done += batch.count
-            yield done, [*steps, (count_outcomes, (tally, batch, shapes and True))]
+            yield done, [(count_outcomes, (tally, batch, shapes and True)), *steps]
 
     _take_steps(steps_of_batches(), len(matches), seconds, progress, compile)
     if variances is not None:
@@ -145,25 +144,24 @@ def _take_steps(
 ) -> None:
     """Each batch comes with the number of matches that will be done after it.
 
-    Its first step is taken here. A second core follows with the rest, unless it is the only batch.
+    Its second step is taken here. Unless it is the only batch, a second core takes the first step
+    meanwhile, and any others afterwards.
     """
     if progress:
         progress(0, total)
     with SecondCore() as second_core:
-        following = []
+        handed_over = []
         for number, (done, steps) in enumerate(batches):
             if number == 0:
                 ways = [runner.choose(*step, plain_seconds, compile) for step in steps]
-            first, *rest = (partial(way, *step[1]) for way, step in zip(ways, steps, strict=True))
-            first()
-            for call in rest:
-                if number == 0 and done == total:
-                    call()
+            for position, (way, (_, arguments)) in enumerate(zip(ways, steps, strict=True)):
+                if position == 1 or (number == 0 and done == total):
+                    way(*arguments)
                 else:
-                    following.append(second_core.submit(call))
+                    handed_over.append(second_core.submit(way, *arguments))
             if progress:
                 progress(done, total)
-        for future in following:
+        for future in handed_over:
             future.result()
 
 
