@@ -170,7 +170,7 @@ def test_publishing_again_changes_only_its_own_files(things, api, admin, command
     assert (OUT / "explained/index.html").stat().st_ino == unchanged
 
 
-@pytest.mark.parametrize(("owner", "step"), [(publish, "rewrite"), (Path, "rename")])
+@pytest.mark.parametrize(("owner", "step"), [(publish, "rewrite"), (os, "rename")])
 def test_an_interruption_leaves_the_last_site(owner, step, things, api, command, monkeypatch):
     before = published(command), sorted(OUT.rglob("*"))
     play(api, "Di", "Ann")

@@ -19,7 +19,7 @@ from formbook.wording import plural
 def _fewer_collections() -> Iterator[None]:
     """Most of what is imported or read lasts until the end, so it is seldom garbage."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000, 50, 50)
     try:
         yield
     finally:

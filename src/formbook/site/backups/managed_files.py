@@ -28,13 +28,15 @@ def sync_files(folder: Path, files: Iterable[tuple[str, bytes | None]], command:
             try:
                 old = _listed(listing)
                 draft.mkdir(parents=True)
-                new: dict[str, Path | None] = {}
+                # From here on paths are text, since making a `Path` takes as long as using it.
+                root, new = os.path.realpath(folder), dict[str, str | None]()
                 for name, content in files:
-                    is_new = content is not None and _differs(folder, old, name, content)
-                    new[name] = file = draft / str(len(new)) if is_new else None
-                    if file:
-                        file.write_bytes(content or b"")
-                _swap(folder, draft, listing, old, new)
+                    new[name] = None
+                    if content is not None and _differs(root, old, name, content):
+                        new[name] = drafted = f"{draft}/{len(new)}"
+                        with open(drafted, "wb") as file:
+                            file.write(content)
+                _swap(root, draft, listing, old, new)
             finally:
                 shutil.rmtree(draft, ignore_errors=True)
                 _remove_if_empty(missing)
@@ -51,20 +53,20 @@ def _listed(listing: Path) -> set[str]:
     return set(listing.read_text(encoding="utf-8", errors="replace").splitlines())
 
 
-def _is_within(folder: Path, name: str) -> bool:
+def _is_within(root: str, name: str) -> bool:
     """The list of files is in a folder that others may edit, and so may a link be."""
-    return os.path.realpath(folder / name).startswith(os.path.join(os.path.realpath(folder), ""))
+    return os.path.realpath(os.path.join(root, name)).startswith(os.path.join(root, ""))
 
 
-def _differs(folder: Path, old: set[str], name: str, content: bytes) -> bool:
-    path = f"{folder}/{name}"
+def _differs(root: str, old: set[str], name: str, content: bytes) -> bool:
+    path = os.path.join(root, name)
     if name in old:
         with suppress(FileNotFoundError), open(path, "rb") as file:
             if file.read() == content:
                 return False
-    if os.path.lexists(path) and not (name in old and _is_within(folder, name)):
+    if os.path.lexists(path) and not (name in old and _is_within(root, name)):
         raise InputError(
-            f"{folder / name} is in the way, and Formbook didn't write it. "
+            f"{path} is in the way, and Formbook didn't write it. "
             "Move it, or choose another folder. Nothing was changed."
         )
     return True
@@ -75,13 +77,13 @@ class _Moves:
 
     def __init__(self, draft: Path) -> None:
         self._draft = draft
-        self._made: list[tuple[Path, Path]] = []
+        self._made: list[tuple[str, str]] = []
 
-    def put(self, source: Path | None, target: Path) -> None:
-        if target.is_file():
-            self._move(target, self._draft / f"old-{len(self._made)}")
-        elif source:
-            os.makedirs(os.path.dirname(target), exist_ok=True)
+    def put(self, source: str | None, target: str) -> None:
+        if os.path.isfile(target):
+            self._move(target, f"{self._draft}/old-{len(self._made)}")
+        elif source and not os.path.isdir(folder := os.path.dirname(target)):
+            os.makedirs(folder)
         if source:
             self._move(source, target)
 
@@ -89,38 +91,36 @@ class _Moves:
         file = self._draft / f"listing-{len(self._made)}"
         file.write_text("".join(f"{name}\n" for name in sorted(names)), encoding="utf-8")
         if not (listing.is_file() and listing.read_bytes() == file.read_bytes()):
-            self.put(file, listing)
+            self.put(str(file), str(listing.absolute()))
 
     def undo(self) -> None:
         for source, target in reversed(self._made):
-            if not source.exists():
-                target.rename(source)
+            if not os.path.exists(source):
+                os.rename(target, source)
 
-    def _move(self, source: Path, target: Path) -> None:
+    def _move(self, source: str, target: str) -> None:
         self._made.append((source, target))
-        source.rename(target)
+        os.rename(source, target)
 
 
-def _swap(
-    folder: Path, draft: Path, listing: Path, old: set[str], new: dict[str, Path | None]
-) -> None:
+def _swap(root: str, draft: Path, listing: Path, old: set[str], new: dict[str, str | None]) -> None:
     """Add new files first and remove stale ones last, so that no page leads to a missing one."""
-    moves, stale = _Moves(draft), {name for name in old - set(new) if _is_within(folder, name)}
+    moves, stale = _Moves(draft), {name for name in old - set(new) if _is_within(root, name)}
     try:
         # If the process is killed from here on, the next run still knows its own files.
         moves.put_listing([*new, *stale], listing)
         for name in sorted(new, key=old.__contains__):
             if new[name]:
-                moves.put(new[name], folder / name)
+                moves.put(new[name], os.path.join(root, name))
         for name in stale:
-            moves.put(None, folder / name)
+            moves.put(None, os.path.join(root, name))
         moves.put_listing(new, listing)
     except BaseException:
         moves.undo()
         stale = set(new) - old
         raise
     finally:
-        _remove_if_empty(folder / parent for name in stale for parent in Path(name).parents[:-1])
+        _remove_if_empty(Path(root, parent) for name in stale for parent in Path(name).parents[:-1])
 
 
 def _remove_if_empty(folders: Iterable[Path]) -> None:

@@ -33,7 +33,10 @@ class PublishedPage:
         self.query = dict(parse_qsl(query)) if query else {}
         self.is_asset = self.path.startswith(settings.STATIC_URL)
         self.file = self.path.lstrip("/") if self.is_asset else self._file()
-        self.quoted_file = quote(self.file)
+
+    @property
+    def quoted_file(self) -> str:
+        return quote(self.file)
 
     def _file(self) -> str:
         """Return the file's path. A page with no query is its folder's index, as when served."""

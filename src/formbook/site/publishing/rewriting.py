@@ -1,10 +1,11 @@
 """A page's links, pointed at the published files."""
 
 import re
+from functools import lru_cache
 from html import unescape
 from urllib.parse import quote
 
-from formbook.site.publishing.published_page import PublishedPage
+from formbook.site.publishing.published_page import PAGES_REMEMBERED, PublishedPage
 from formbook.site.publishing.selection import LeftOut, Selection
 
 # Users' text can't pass for an attribute, since its quotation marks are escaped.
@@ -21,13 +22,21 @@ def rewrite(html: str, page: PublishedPage, selection: Selection) -> tuple[bytes
     found, to_root = set(), "../" * page.file.count("/")
 
     def relink(link: re.Match[str]) -> str:
-        attribute, address = link[1], unescape(link[2])
-        if address.startswith("?"):
+        attribute, address = link.groups()
+        if address[0] == "?":
             address = quote(page.path) + address
-        target = selection.page_for(address)
-        if isinstance(target, LeftOut):
+        if (target := _target(selection, address)) is None:
             return ""
-        found.add(target.address)
-        return f' {attribute}="{to_root}{target.quoted_file}{"".join(link[2].partition("#")[1:])}"'
+        found.add(target[0])
+        return f' {attribute}="{to_root}{target[1]}"'
 
     return _DEAD_NEXT_PAGE.sub("", _LINK.sub(relink, html)).encode(), found
+
+
+@lru_cache(PAGES_REMEMBERED)
+def _target(selection: Selection, link: str) -> tuple[str, str] | None:
+    """Return the address of a link's page, and the new link from the root, if it is published."""
+    page = selection.page_for(unescape(link))
+    if isinstance(page, LeftOut):
+        return None
+    return page.address, page.quoted_file + "".join(link.partition("#")[1:])

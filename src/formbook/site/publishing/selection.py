@@ -3,14 +3,12 @@
 import re
 from datetime import date
 from enum import Enum, auto
-from functools import lru_cache
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from django.conf import settings
 from django.urls import Resolver404, ResolverMatch
 
 from formbook.site.publishing.published_page import (
-    PAGES_REMEMBERED,
     PublishedPage,
     address_of,
     page_at,
@@ -91,7 +89,6 @@ class Selection:
         # What decides the links on a page that may be kept.
         self.rules = self._url, sorted(self._since), MOST_PAGES
         self.left_out: set[LeftOut] = set()
-        self.page_for = lru_cache(PAGES_REMEMBERED)(self._page_for)
 
     def has_all(self, game: str) -> bool:
         """Whether each of a game's matches has a page."""
@@ -102,7 +99,7 @@ class Selection:
         page = self.page_for(address) if self._url else None
         return f"{self._url}/{page.quoted_file}" if isinstance(page, PublishedPage) else ""
 
-    def _page_for(self, address: str) -> PublishedPage | LeftOut:
+    def page_for(self, address: str) -> PublishedPage | LeftOut:
         """Return the page for an address that starts at the site's root, or why it is left out."""
         # Most links are to matches and pairs, and are spelt as their pages are.
         if address in self._match_addresses or (
