@@ -180,3 +180,23 @@ def test_a_disqualification_puts_a_score_in_doubt_but_not_a_named_winner():
     lines = ["a,b,score,notes", "Ann,Bob,3-1,Ann disqualified", "Bob,Cy,3-1,"]
     assert told(answered(lines, "No")) == ["Bob > Cy"]
     assert told(read("winner,loser,notes", "Bob,Ann,Ann disqualified")) == ["Bob > Ann"]
+
+
+@pytest.mark.parametrize(
+    ("score", "story"),
+    [("0(3)-0(5)", "Bob > Ann"), ("1 (5) : 1 (3)", "Ann > Bob"), ("2(1)-2(0)", "Ann = Bob")],
+)
+def test_brackets_after_each_level_score_hold_a_shoot_out_or_the_half_time_score(score, story):
+    assert told(read("a,b,score", f"Ann,Bob,{score}")) == [story]
+
+
+@pytest.mark.parametrize("score", ["1-1 (4)", "3(3)-3(2)"])
+def test_a_level_score_with_an_unclear_figure_is_never_taken_for_a_draw(score):
+    assert score in refusal("a,b,score", "Ann,Bob,2-1", f"Ann,Bob,{score}")
+
+
+def test_a_tie_break_in_brackets_decides_between_level_sets():
+    lines = ["a,b,score", "Ann,Bob,6-4 3-6 (8-10)", "Cy,Ann,4-6 7-5 (10-3)"]
+    assert told(read(*lines)) == ["Bob > Ann", "Cy > Ann"]
+    assert told(read("a,b,score,tiebreak", "Ann,Bob,6-0 4-6,8-10")) == ["Bob > Ann"]
+    assert "6-7 (5-7)" in refusal(*lines, "Cy,Bob,6-4 6-7 (5-7)")

@@ -82,3 +82,8 @@ def test_runs_that_differ_by_a_label(header):
 def test_the_sides_decks_are_no_second_match():
     lines = ["winner,loser,winner deck,loser deck", "Ann,Bob,Elves,Orcs", "Bob,Cy,Orcs,Elves"]
     assert told(read(*lines)) == ["Ann > Bob", "Bob > Cy"]
+
+
+def test_labelled_runs_with_a_blank_column_between():
+    lines = ["Winner,Loser,,Rematch winner,Rematch loser", "Ann,Bob,,Bob,Ann"]
+    assert told(answered(lines, "Several")) == ["Ann > Bob", "Bob > Ann"]

@@ -188,3 +188,8 @@ def test_a_list_that_raises_a_question_may_be_left_out():
     squad = [{"name": name, "position": "Back", "born": "Wales"} for name in ("Di", "Ed", "Flo")]
     file = json.dumps({"club": {"squad": squad}, "games": [{"winner": "Hull", "loser": "York"}]})
     assert told(answered([file], "holds no results")) == ["Hull > York"]
+
+
+def test_a_written_list_of_ids():
+    lines = ["PlayerIDs,WinnerID", '"[0,1]",1', '"[0, 2, 1]",2']
+    assert told(read(*lines)) == ["1 > 0", "2 > 0 = 1"]

@@ -18,7 +18,7 @@ _BETWEEN_PLAYERS = (r"(?i)\s(?:vs?\.?|versus)\s", r">", r"[;|\n]", r",|&|\sand\s
 # As in "Ann Lee-Bob Ray" or "AnnLee-BobRay", but not "Ann Lee-Ray".
 _TWO_FULL_NAMES = r"\p{Ll} ?\p{Lu}\p{Ll}+ ?- ?\p{Lu}\p{Ll}+ ?\p{Lu}"
 # As Python and JSON write a list.
-_WRITTEN_LIST = r"""^\s*\[\s*(?:['"].*['"])?\s*\]\s*$"""
+_WRITTEN_LIST = r"""^\s*\[\s*(?:['"].*['"]|\d+(?:, ?\d+)+)?\s*\]\s*$"""
 _SPACE, _MOST_NAMES_PARTED_AT_SPACES = "[ _]", 2000
 _MARK = "\x1f"
 
@@ -66,6 +66,7 @@ def members(column: pl.Series) -> list[pl.Series]:
 def _unwritten(column: pl.Series) -> pl.Series:
     bare = column.str.replace_all(r"""^\s*\[\s*['"]?|['"]?\s*\]\s*$""", "")
     bare = bare.str.replace_all(r"""['"]\s*,\s*['"]""", ";")
+    bare = bare.zip_with(column.str.contains("['\"]"), bare.str.replace_all(", ?", ";"))
     return bare.zip_with(column.str.contains(_WRITTEN_LIST).fill_null(False), column)
 
 

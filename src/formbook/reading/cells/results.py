@@ -31,6 +31,7 @@ _SHOOT_OUT = re.compile(
     rf"(\d+) *[-–:] *(\d+)(?: *(?:on )?{_PENALTIES})?\)?"
 )
 _SHOOT_OUT_AROUND = re.compile(r"^\((\d+)\) *(\d+ *[-–:] *\d+) *\((\d+)\)$")
+_EACH_WITH_BRACKETS = re.compile(r"(\d{1,3}) ?\((\d{1,3})\) *[-–:] *\1 ?\((\d{1,3})\)")
 # Sets as 6/4, where 1/2 isn't half a point.
 _SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
 # The score of each set after the score in sets, as in 2-0 (11-5, 11-9).
@@ -104,6 +105,10 @@ def _plainly(text: str) -> str:
     # An apostrophe keeps a spreadsheet from making a date of a score.
     text = _AFTER_EXTRA_TIME.sub(r"\1", text.removeprefix("'"))
     text = _SHOOT_OUT_AROUND.sub(r"\2 (\1-\3 pens)", text)
+    if level := _EACH_WITH_BRACKETS.fullmatch(text):
+        score, first, second = map(int, level.groups())
+        # A half-time score would be no higher.
+        return f"{score}-{score} ({first}-{second}{' pens' * (max(first, second) > score)})"
     if text != "1/2" and _SLASHED.fullmatch(text):
         return text.replace("/", "-")
     return _SET_BY_SET.sub("", text)
@@ -114,6 +119,9 @@ def _sets(text: str) -> tuple[list[tuple[float, float]], int]:
     sets, position = [], 0
     while found := _SET.match(text, position):
         first, second = (cells.number(score.replace("1/2", "½"), "") for score in found.groups())
+        if first == second and "(" in found[0]:
+            # The figure in brackets may decide it, and may be either side's.
+            break
         sets.append((first, second))
         position = found.end()
     return sets, position
@@ -133,6 +141,9 @@ def _lead_in_sets(text: str) -> float:
     if not position or not rest:
         return cells.stand_in(text)
     aside = [int(rest[side][:9]) for side in ("first", "second") if rest[side]]
+    if aside and not lead and len(sets) == 2 and abs(sets[1][0] - sets[1][1]) > 1:
+        # The last set needed no tie-break, so this one was for the match.
+        return _lead([(aside[0], aside[1])])
     # After a level score, a shoot-out could stand in brackets, but is not level and reaches 3.
     is_half_time = not aside or (
         max(aside) <= sets[-1][0] and (max(aside) < 3 or aside[0] == aside[1])

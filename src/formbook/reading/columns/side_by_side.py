@@ -62,7 +62,9 @@ def _repeats(stems: list[str]) -> Iterator[list[range]]:
 def _labelled(headers: Sequence[str]) -> Iterator[list[range]]:
     """The runs that are alike but for a label on each, such as "morning" or "court B"."""
     for start, width in product(range(len(headers)), range(2, _WIDEST_LABELLED_RUN + 1)):
-        runs = (range(at, at + width) for at in range(start, len(headers) - width + 1, width))
+        # A blank column may stand between them.
+        step = width + (not any(headers[start + width : start + width + 1]))
+        runs = (range(at, at + width) for at in range(start, len(headers) - width + 1, step))
         for bare, alike in islice(groupby(runs, partial(_without_label, headers)), 1):
             if all(bare) and len(found := list(alike)) > 1:
                 yield found

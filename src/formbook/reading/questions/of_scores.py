@@ -165,7 +165,9 @@ def periods_in_a_cell(table: Table) -> Ambiguous | None:
     codes, values = sheet.distinct(at)
     leads = [np.sign([a - b for a, b in sets_in(text)]) for text in values]
     goes_on = np.array([len(one) > 1 and one[-1] * one.sum() <= 0 for one in leads], bool)
-    if not (goes_on[codes] & table.kept).any():
+    # A tie-break may have decided between level sets.
+    is_broken = np.array([not one.sum() for one in leads], bool)[codes] & (table.results != 0.5)
+    if not (goes_on[codes] & ~is_broken & table.kept).any():
         return None
     totals = _by_totals(table)
     if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
