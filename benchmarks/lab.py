@@ -26,9 +26,10 @@ _COUNT_REDRAWS = """() => {
 
 
 def _redraws_a_second(address: str) -> float:
+    program = shutil.which("chromium-headless-shell") or shutil.which("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=program, args=["--disable-background-networking"]
         )
         page = browser.new_page()
         page.goto(address)
