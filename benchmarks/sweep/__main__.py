@@ -1,4 +1,4 @@
-"""Prints what is slowest, and what grows fastest. It takes about half an hour.
+"""Prints what is slowest, and what grows fastest. It takes over an hour.
 
 Arguments choose among the parts and the shapes, as in: python -m benchmarks.sweep site "long names"
 """
