@@ -98,3 +98,10 @@ def test_a_row_without_a_whole_date_follows_the_row_above_and_is_noted():
     matches = read(*dated("2024-01-05", "", "2024-??-??", "2024-02-01"))
     assert days(matches) == ["2024-01-05"] * 3 + ["2024-02-01"]
     assert "2 lines, from The file, line 3" in notes(matches)
+
+
+def test_whole_hours_in_words_order_a_day():
+    times = {"1 p.m.": "Cy", "noon": "Bob", "11:30 a.m.": "Ann", "2 p.m.": "Di"}
+    rows = [f'"Oct. 22, 2023, {time}",{name},Ed' for time, name in times.items()]
+    matches = read("date,winner,loser", *rows, newest_first=False)
+    assert told(matches) == ["Ann > Ed", "Bob > Ed", "Cy > Ed", "Di > Ed"]

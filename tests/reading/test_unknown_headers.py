@@ -193,3 +193,14 @@ def test_a_list_that_raises_a_question_may_be_left_out():
 def test_a_written_list_of_ids():
     lines = ["PlayerIDs,WinnerID", '"[0,1]",1', '"[0, 2, 1]",2']
     assert told(read(*lines)) == ["1 > 0", "2 > 0 = 1"]
+
+
+def test_a_winners_name_shows_whose_the_scores_are():
+    lines = ["Round,Player_Score,CPU_Score,Winner", "1,8,14,CPU", "2,9,9,Tie", "3,11,10,Player"]
+    assert told(answered(lines, "highest")) == ["CPU > Player", "CPU = Player", "Player > CPU"]
+
+
+def test_each_players_row_may_name_the_winner_under_an_unknown_header():
+    rows = ["a,Ann,Bob wins", "a,Bob,Bob wins", "b,Ann,Ann wins", "b,Bob,Ann wins"]
+    matches = answered(["Trial,Player,Ending", *rows], "names the winner")
+    assert told(matches) == ["Bob > Ann", "Ann > Bob"]

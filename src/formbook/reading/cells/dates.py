@@ -118,8 +118,10 @@ def _machine_times(column: pl.Series) -> Dates | None:
 
 
 def _spelled_out(text: pl.Series, serial_days: bool) -> pl.Series:
-    """Rewrites 20260131, a spreadsheet's serial days, and Unix seconds or milliseconds."""
+    """Rewrites 20260131, 1 p.m., a spreadsheet's serial days, and Unix seconds or milliseconds."""
     text = text.str.replace(_LOOSE_TIME, "$1 $2:$3:$4").str.strip_suffix(":")
+    text = text.str.replace(r"(\d{4},? (?:at )?\d\d?)( ?[ap]\.?m\b)", "$1:00$2")
+    text = text.str.replace(r"\bnoon$", "12:00").str.replace(r"\bmidnight$", "0:00")
     cell = pl.first().str.replace(r"^(\d{4})(\d\d)(\d\d)(t|\b)", "$1-$2-$3 ")
     number = cell.str.replace(",", ".").cast(pl.Float64, strict=False).clip(0, 1e13)
     moment = (

@@ -261,6 +261,13 @@ def _score_pads(contents: Contents) -> Iterator[Candidate]:
     # Under "Ann score" and "Bob score", other figures are no players'.
     said = [at for at in contents.figures if player_over(title := contents.headers[at]) != title]
     columns = said if len(set(said).intersection(columns)) > 1 else columns
+    winners = (
+        contents.values[at] for at in contents.of_kind("name") if "winner" in contents.words(at)
+    )
+    for named in winners:
+        # A winner's name shows whose the columns are, even if that is "Player".
+        if any(player_over(contents.headers[at]).casefold() in named for at in said):
+            columns = said
     if len(columns) > 1 and not {"player", "team"} & set(map(role_of, contents.headers)):
         rule = f"each player has a column, as {titles_of(contents, columns)} do, and the"
         yield Candidate({"score": columns}, f"{rule} highest score wins")

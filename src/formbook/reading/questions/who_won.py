@@ -192,6 +192,15 @@ def _of_each_player(
             {"score": [at]}, f"the lowest under {title(at)} wins", {"lower_wins": True}
         )
 
+    def names_one(cells: list[str]) -> bool:
+        players = contents.cells[who.roles["player"][0]]
+        named = (
+            any(f"{cells[row]} ".startswith(f"{players[row]} ") for row in run) for run in runs
+        )
+        return not varies(cells) and 2 * sum(named) > len(runs)
+
+    for at in (at for at in free if names_one(contents.cells[at])):
+        yield Candidate({"winner": [at]}, f"{title(at)} names the winner")
     free = [at for at in free if varies(contents.cells[at])]
     places = [at for at in free if holds_places(contents.values[at])]
     yield from (Candidate({"place": [at]}, f"{title(at)} gives the places") for at in places)

@@ -89,7 +89,8 @@ def _winners(
     marks = np.where(said >= 0, said, marks)
     if not (marks == cells.UNREADABLE).any():
         return Winners(marks == 1, np.zeros(len(marks), bool), ~np.isnan(marks))
-    won = names.joined(Names(values))[1][codes] == players
+    spellings = (values, values.str.replace(r"(?i)(\S) (?:wins|won)$", "$1"))
+    won = np.any([names.joined(Names(one))[1][codes] == players for one in spellings], axis=0)
     if "team" in layout:
         (named, teams), _, _ = number_players([column, sheet.column(layout["team"])], exact=False)
         won |= (named == teams) & (teams >= 0)
