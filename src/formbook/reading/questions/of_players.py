@@ -305,10 +305,22 @@ def _alike_as(table: Table, bare: pl.Series) -> list[str]:
     matches, bare = table.matches, fold(bare)
     if bare.is_unique().all():
         return []
-    match_of = np.repeat(np.arange(len(matches)), matches.sizes)
-    seats = pl.DataFrame({"name": bare.gather(matches.players), "match": match_of})
-    alike = matches.names.shown.filter(bare == bare.filter(bare.is_duplicated())[0])
-    return [] if seats.is_duplicated().any() else alike.sort()[:2].to_list()
+    numbers = bare.rank("dense").to_numpy()
+
+    def meet_within(count: int) -> bool:
+        sizes = np.diff(matches.starts[: count + 1])
+        match_of = np.repeat(np.arange(len(sizes)), sizes)
+        seats = pl.Series(match_of << 32 | numbers[matches.players[: len(match_of)]])
+        return seats.n_unique() < len(seats)
+
+    # Numbered players meet at once, which spares a long file the whole search.
+    if meet_within(_MOST_ROWS_LOOKED_AT) or meet_within(len(matches)):
+        return []
+    return (
+        matches.names.shown.filter(bare == bare.filter(bare.is_duplicated())[0])
+        .sort()[:2]
+        .to_list()
+    )
 
 
 CHECKS = (
