@@ -11,7 +11,7 @@ from formbook.site.events.models import Event
 from formbook.site.publishing import publish, selection, stamps
 from tests.site.backups.support import files_in
 from tests.site.events.night import ADMIN, Night
-from tests.site.officers.steps import last_change, merge, set_details, undo
+from tests.site.officers.steps import erase, last_change, merge, set_details, undo
 from tests.site.support import id_of, patch, play
 
 OUT = Path("public")
@@ -159,3 +159,18 @@ def test_an_upgrade_or_a_spoilt_file_is_rendered_again(matches, again, monkeypat
     assert {first, second} <= again() < everything
     monkeypatch.setattr(stamps, "_program", lambda: ["another"])
     assert again() == everything
+
+
+def test_an_erased_player_is_named_in_each_pages_language(matches, api, admin, south, again):
+    play(api, "Ed", "Bob", club="south")
+    erase(admin, "Ed")
+    Club.objects.filter(slug="south").update(language="de")
+    again()
+    pages = [page.read_text(encoding="utf-8") for page in OUT.rglob("*.html")]
+    for language, own, other in (
+        ("en", "Former player", "Ehemaliger Spieler"),
+        ("de", "Ehemaliger Spieler", "Former player"),
+    ):
+        text = "".join(page for page in pages if f'<html lang="{language}' in page)
+        assert own in text
+        assert other not in text

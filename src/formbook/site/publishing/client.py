@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property, lru_cache
 from io import BytesIO
+from typing import TypeVar
 from urllib.parse import unquote, urljoin
 
 from django.contrib.auth.models import AnonymousUser
@@ -30,6 +31,8 @@ _MATCHES_IN_A_QUERY = 100
 _CAREERS_REMEMBERED = 1000
 _PAIRS_REMEMBERED = 10_000
 _BLOCKS_REMEMBERED = 200
+
+Kept = TypeVar("Kept")
 
 
 class _PublishedScope(Scope):
@@ -75,6 +78,12 @@ class _PublishedScope(Scope):
         return self._client.absolute(path)
 
 
+def _by_language(work: Callable[..., Kept], most: int) -> Callable[..., Kept]:
+    """Remember what holds names. An erased player's is in the language of its page."""
+    remembered = lru_cache(most)(lambda _language, *values: work(*values))
+    return lambda *values: remembered(translation.get_language(), *values)
+
+
 def _revisions(block: int) -> dict[int, list[Revision]]:
     first, found = block * _MATCHES_IN_A_QUERY, defaultdict(list)
     near = Revision.objects.filter(match__range=(first, first + _MATCHES_IN_A_QUERY - 1))
@@ -92,8 +101,8 @@ class AnonymousClient:
         # By a game's slug.
         self.has_pair_pages: Callable[[str], bool] = lambda _: True
         self.club_games: dict[int | None, list[Game]] = {}
-        self.career = lru_cache(_CAREERS_REMEMBERED)(Career)
-        self.stakes = lru_cache(_PAIRS_REMEMBERED)(head_to_head)
+        self.career = _by_language(Career, _CAREERS_REMEMBERED)
+        self.stakes = _by_language(head_to_head, _PAIRS_REMEMBERED)
         self.revisions = lru_cache(_BLOCKS_REMEMBERED)(_revisions)
         self.scope = scope_of(self._request("/"))
         self._shared = {name: getattr(self.scope, name) for name in _SHARED}

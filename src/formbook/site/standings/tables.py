@@ -64,6 +64,8 @@ def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str,
     latest = np.full(seats.shape, -1)
     latest[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
     columns = rows.to_dict(as_series=False)
+    if standings.directory.erased:
+        columns["player"] = list(map(standings.directory.name, columns["id"]))
     columns["change"] = [
         None if isnan(change) else change for change in _changes(log, trail[0]).tolist()
     ]
