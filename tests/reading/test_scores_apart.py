@@ -200,3 +200,33 @@ def test_a_tie_break_in_brackets_decides_between_level_sets():
     assert told(read(*lines)) == ["Bob > Ann", "Cy > Ann"]
     assert told(read("a,b,score,tiebreak", "Ann,Bob,6-0 4-6,8-10")) == ["Bob > Ann"]
     assert "6-7 (5-7)" in refusal(*lines, "Cy,Bob,6-4 6-7 (5-7)")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [['1,",Cy', '2,",Di'], ['1,Cy,"', '2,Di,"'], ['",Cy,Di', '",Di,Cy'], ['",",Cy'], ['1,",",7']],
+)
+def test_bare_quotation_marks_for_dittos_stop_the_run(rows):
+    assert "line 3" in refusal("board,winner,loser", "0,Ann,Bob", *rows, "3,Bob,Cy")
+
+
+def test_games_headed_by_a_letter_are_not_passed_over_for_their_totals():
+    header = "home,away,home g1,away g1,home g2,away g2,home g3,away g3,home total,away total"
+    lines = [header, "Ann,Bob,11,9,2,11,11,9,24,29"]
+    assert told(answered(lines, "the other scores")) == ["Ann > Bob"]
+
+
+def test_a_note_may_say_who_won_at_a_level_score():
+    lines = ["a,b,score,notes", "Ann,Bob,1-1,Bob won 4-3 on penalties", "Cy,Ann,2-0,wet pitch"]
+    lines += ["Bob,Cy,2-2,Bob won 4-3 on penalties", "Ann,Cy,1-1,"]
+    assert told(answered(lines, "Bob won")) == ["Bob > Ann", "Cy > Ann", "Bob > Cy", "Ann = Cy"]
+    assert told(answered(lines, "a draw"))[0] == "Ann = Bob"
+
+
+def test_quarters_in_one_cell_under_an_unknown_header_may_add_up():
+    lines = ["home,away,quarters", "Ann,Bob,20-18 20-19 22-20 10-30", "Cy,Ann,9-1 9-1 9-1 9-1"]
+    assert told(answered(lines, "add up")) == ["Bob > Ann", "Cy > Ann"]
+
+
+def test_periods_in_brackets_after_a_shoot_outs_mark():
+    assert told(read("a,b,score", 'Ann,Bob,"3:2 SO (0:0, 0:1, 2:1)"')) == ["Ann > Bob"]

@@ -35,7 +35,7 @@ _EACH_WITH_BRACKETS = re.compile(r"(\d{1,3}) ?\((\d{1,3})\) *[-–:] *\1 ?\((\d{
 # Sets as 6/4, where 1/2 isn't half a point.
 _SLASHED = re.compile(r"(?:\d\d?/\d\d?(?:\(\d+\))?(?:[ ,;]+|$))+")
 # The score of each set after the score in sets, as in 2-0 (11-5, 11-9).
-_SET_BY_SET = re.compile(r"(?<=\d) *\((?:\d+ *[-–:/] *\d+[ ,;]*){2,}\)$")
+_SET_BY_SET = re.compile(r"(?<=[\w.]) *\((?:\d+ *[-–:/] *\d+[ ,;]*){2,}\)$")
 
 
 def results(column: pl.Series) -> Array:

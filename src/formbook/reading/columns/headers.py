@@ -32,7 +32,7 @@ _LONE_SCORES = {"hs": "home", "as": "away"}
 _LONE_SIDES = dict.fromkeys(("whowon", "wonby", "iswinner", "matchwinner", "gamewinner"), "winner")
 _LONE_SIDES |= {"wholost": "loser"}
 _SET = re.compile(
-    r"\b(?:set|game|^g|leg|frame) (\d+)\b"
+    r"\b(?:set|game|g|leg|frame) (\d+)\b"
     r"|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?(?:set|game|leg|frame)\b"
 )
 _RANK = re.compile(

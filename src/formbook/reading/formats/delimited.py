@@ -117,7 +117,9 @@ def _overlong(cells: pl.DataFrame, lines: Array, body: bytes, separator: str) ->
 def _swallowing(cells: pl.DataFrame, separator: str) -> Array:
     """Rows in which two stray quotation marks have made one cell of the rows between them."""
     whole_row = rf"\n(?:[^\n]*?[{separator}]){{{min(max(cells.width - 2, 1), 20)}}}"
-    found = pl.any_horizontal(pl.all().str.contains(whole_row)).fill_null(False)
+    # As where a bare quotation mark is meant for a ditto mark.
+    lone_marks = rf"(?s)^[{separator}].*\n|^\r?\n.*[{separator}]$"
+    found = pl.any_horizontal(pl.all().str.contains(f"{whole_row}|{lone_marks}")).fill_null(False)
     return cells.select(found).to_series().to_numpy()
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 import numpy as np
+import polars as pl
 
 from formbook.errors import InputError
 from formbook.matches import Array, Matches
@@ -25,10 +26,12 @@ from formbook.reading.questions.wording import (
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.outcomes import lead_under
 from formbook.reading.rows.table import Table
+from formbook.reading.rows.winners import results_from_winners
 from formbook.wording import listing
 
 _GOLF = re.compile(r"hole\d+|(?:to)?par|(?:gross|nett?)(?:score)?|putts")
 _TOTAL = r"(?i)total|aggregate|gesamt|summe|\b(?:nett?o?|agg)\b"
+_WON = r"(?i)\b(?:won|wins?|lost|beat)\b"
 _SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 
 
@@ -210,6 +213,25 @@ def decider(table: Table) -> Ambiguous | None:
     return None
 
 
+def decided_in_a_note(table: Table) -> Ambiguous | None:
+    """Beside a level score, a note may say who won the shoot-out."""
+    sheet, layout = table.sheet, table.layout
+    if not table.is_by_scores or "tiebreak" in layout or not table.options.is_open("tiebreak"):
+        return None
+    if not (level := table.kept & (table.results == 0.5)).any():
+        return None
+    for at in (*layout.roles.get("status", []), *table.like_players):
+        said = sheet.column(at)
+        if said.dtype != pl.String or not said.filter(level).str.contains(_WON).any():
+            continue
+        names = table.matches.names
+        named = results_from_winners(sheet, layout, at, table.sides, names, numbered=False)
+        if (rows := level & np.isin(named, (0, 1))).any():
+            ways = [(named, f"as {sheet.title(at)} says", columns_for(sheet, {"tiebreak": [at]}))]
+            return asked_who_won(table, rows, [*ways, (table.results, "", {"tiebreak": None})], at)
+    return None
+
+
 CHECKS = (
     golf,
     other_scores,
@@ -218,4 +240,5 @@ CHECKS = (
     sets_or_periods,
     periods_in_a_cell,
     decider,
+    decided_in_a_note,
 )

@@ -108,12 +108,12 @@ def _by_scores(
     cells = [at for at in free if contents.kinds[at] == "scores"]
     cells = [at for at in cells if not all(re.fullmatch(clock, one) for one in contents.values[at])]
     alone = [one for at in cells[:3] for one in with_lower({"score": [at]}, [at], len(cells) == 1)]
-    together = []
+    together = [_added_up(contents, [at]) for at in cells[:1] if contents.mostly(at, r"\d[ ,;]+\d")]
     if len(cells := sorted(cells)) > 1:
         together = [_added_up(contents, cells), *with_lower({"score": cells}, cells, False)]
     # Under "Q1" to "Q4", no one column is likely to decide.
     titles = {re.sub(r"\d+", "", contents.headers[at]) for at in cells}
-    is_a_run = len(titles) == 1 and all(titles)
+    is_a_run = len(cells) > len(titles) == 1 and all(titles)
     yield from (*together, *alone) if is_a_run else (*alone, *together)
     starts = [min(columns) for columns in who.roles.values()]
     turned = starts[0] > starts[-1]

@@ -177,11 +177,11 @@ def _between_sides(
     if won := marked_winners(sheet, layout):
         yield "", np.where(won[0] != won[1], won[0], nan), str
     if {"score", "score-a", "margin"} & layout.roles.keys() and not layout.may_be_standings:
-        yield (
-            "score",
-            _for_black(scores(), sheet, layout, "score"),
-            partial(_no_such_score, sheet, layout),
-        )
+        results = _for_black(scores(), sheet, layout, "score")
+        if "tiebreak" in layout and sheet.kind(at := layout["tiebreak"]) == "name":
+            named = results_from_winners(sheet, layout, at, sides, names, numbered=False)
+            results = np.where((results == 0.5) & (named >= 0), named, results)
+        yield "score", results, partial(_no_such_score, sheet, layout)
     if "status" in layout:
         status = status_words(sheet, layout).str.to_lowercase()
         timed_out = status.is_in(phrases("cells", "drawn-without-a-winner")).fill_null(False)

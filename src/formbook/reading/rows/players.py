@@ -18,7 +18,7 @@ NOBODY, BYE = -1, -2
 
 _BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijloting)[-)\]* ]*$"
 _PLACEHOLDER = (
-    r"(?i)^(?:[-–—_=?*:.+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
+    r"(?i)^(?:[-–—_=?*:.,;+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
 )
 # A rank, a score, or where the match was.
 _BEFORE_A_NAME = r"^(?:(?:[(\[]\d\d?[)\]]|#\d\d?|\d{1,3}|vs?\.?|at)\s|@ ?)+(\S)"

@@ -23,7 +23,8 @@ from formbook.reading.vocabulary import phrases
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
 _WINS = (
-    r"(?i)(\S)[ _](?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*| \d+(?: ?[-–:] ?\d+)+)?"
+    r"(?i)(\S)[ _](?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*"
+    r"| \d+(?: ?[-–:] ?\d+)+(?: (?:by|on|in) .*)?)?"
     r"|(?:beat|def\.?|defeated|by) .*)$"
 )
 _LOSES = r"(?i)(\S) (?:lost|loses|resign(?:s|ed))(?: (?:to|by|on|in) .*| \(.*| \d+ ?[-–:] ?\d+)?$"
