@@ -105,7 +105,10 @@ def test_a_server_leaves_a_copy_that_restores(installation, tmp_path, stop, is_r
     results, place = tmp_path / "results.csv", tmp_path / "synced"
     results.write_text("winner,loser\nAnn,Bob\n")
     installation.run("site", "import", results, "--club", "North")
+    # A server rightly goes on ignoring a signal that it was started to ignore, as under nohup.
+    inherited = signal.signal(stop, signal.SIG_DFL)
     server = Server(installation.start("serve", "--port", 0, "--backup-to", place, stderr=None))
+    signal.signal(stop, inherited)
     eventually(lambda: list(place.glob("*.backup")))
     results.write_text("winner,loser\nCyrus,Bob\n")
     installation.run("site", "import", results, "--club", "North")
@@ -113,7 +116,7 @@ def test_a_server_leaves_a_copy_that_restores(installation, tmp_path, stop, is_r
     for _ in range(100 * is_repeated):
         time.sleep(0.002)
         server.process.send_signal(stop)
-    server.process.wait()
+    server.process.wait(60)
     assert copies_with("Cyrus", place)
     installation.data = tmp_path / "new-laptop"
     installation.environment.pop("DATABASE_URL", None)
