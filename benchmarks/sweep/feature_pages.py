@@ -37,12 +37,16 @@ def time_feature_pages(file: Path) -> Iterator[Timing]:
 
 
 def _time_uploads(admin: Admin, given: Inputs) -> Iterator[Timing]:
+    from django.conf import settings
+
     from formbook.site.standings.reproducing import MOST_DUELS
 
     uploads = [("A question about an upload", given.puzzle, "matches", None)]
     if given.matches.all_duels and given.size <= MOST_DUELS:
         uploads.append(("The settings for an old table", given.old_table, "settings", {}))
     for name, file, holds, form in uploads:
+        if file.stat().st_size > settings.LARGEST_UPLOAD:
+            continue
         with file.open("rb") as content:
             page = admin.client.post("/desk/clubs/c/import", {"file": content, "holds": holds}).url
         forget_peak()
