@@ -1,7 +1,7 @@
 """Rows that hold several matches, each in a run of columns like the one before."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, groupby, islice, product
@@ -34,6 +34,11 @@ def runs_of_matches(sheet: Sheet) -> list[range]:
     labelled = (runs for runs in _labelled(headers) if _share_players(sheet, runs))
     found = chain(_repeats(stems), labelled)
     return next((runs for runs in found if _hold_matches(sheet, runs)), [])
+
+
+def shape_of(kinds: Iterable[str]) -> str:
+    """Such as "nns", for two names and their score."""
+    return "".join(_LETTERS.get(kind, "") for kind in kinds)
 
 
 def _letters(header: str) -> str:
@@ -96,7 +101,7 @@ def _hold_matches(sheet: Sheet, runs: list[range]) -> bool:
         outcome = {at for role in OUTCOMES for at in layout.roles.get(role, [])}
         has_names = run & {*layout.named, *layout.roles.get("winner", [])}
         return bool(layout.pair and has_names and outcome <= run)
-    shape = "".join(_LETTERS.get(sheet.kind(at), "") for at in runs[0])
+    shape = shape_of(map(sheet.kind, runs[0]))
     return shape in _MATCH_SHAPES and not _are_sides_of_one(sheet, runs)
 
 

@@ -21,6 +21,7 @@ from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
+from formbook.reading.columns.side_by_side import shape_of
 from formbook.reading.columns.words import stem
 from formbook.reading.options import Options, Outcome
 from formbook.reading.questions.candidates import Candidate, who_else, who_played
@@ -288,8 +289,7 @@ def _has_matches_side_by_side(contents: Contents) -> bool:
     names = contents.of_kind("name")
     seen = Counter(name for at in names for name in contents.values[at])
     shared = [at for at in names if any(seen[name] > 1 for name in contents.values[at])]
-    letters = {"name": "n", "number": "f", "scores": "s"}
-    kinds = "".join(letters.get(kind, "") for kind in contents.kinds)
+    kinds = shape_of(contents.kinds)
     return len(shared) > 2 and any(shape * 2 in kinds for shape in ("nns", "nsn", "nnff"))
 
 

@@ -4,12 +4,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
-from formbook.matches import Array, Matches
+from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.cells.results import sets_in
 from formbook.reading.columns.detection import marked_pairs
@@ -144,12 +145,8 @@ def sets_or_periods(table: Table) -> Ambiguous | None:
         return None
     if _SETS & sheet.words(layout["score-a"]) or "score_a" not in table.facts:
         return None
-    totals = _by_totals(table)
-    if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
-        return None
     periods = columns_for(sheet, {"periods": [*chain(*zip(*layout.scores, strict=True))]})
-    now = (table.results, "as each pair of scores is a set", as_read(table, *SCORE_ROLES))
-    return asked_who_won(table, rows, [(totals, "as the scores add up", periods), now])
+    return _added_up_or_as_sets(table, periods, as_read(table, *SCORE_ROLES))
 
 
 def periods_in_a_cell(table: Table) -> Ambiguous | None:
@@ -172,16 +169,19 @@ def periods_in_a_cell(table: Table) -> Ambiguous | None:
     is_broken = np.array([not one.sum() for one in leads], bool)[codes] & (table.results != 0.5)
     if not (goes_on[codes] & ~is_broken & table.kept).any():
         return None
-    totals = _by_totals(table)
+    periods = {role: None} | columns_for(sheet, {"periods": [at]})
+    return _added_up_or_as_sets(table, periods, as_read(table, role))
+
+
+def _added_up_or_as_sets(
+    table: Table, added_up: dict[str, Any], as_sets: dict[str, Any]
+) -> Ambiguous | None:
+    """Asks where the totals give another winner. Each reading comes with its columns."""
+    totals = (0.5 + (table.facts["score_a"] - table.facts["score_b"]).sign() / 2).to_numpy()
     if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
         return None
-    periods = {role: None} | columns_for(sheet, {"periods": [at]})
-    now = (table.results, "as each pair of scores is a set", as_read(table, role))
-    return asked_who_won(table, rows, [(totals, "as the scores add up", periods), now])
-
-
-def _by_totals(table: Table) -> Array:
-    return (0.5 + (table.facts["score_a"] - table.facts["score_b"]).sign() / 2).to_numpy()
+    now = (table.results, "as each pair of scores is a set", as_sets)
+    return asked_who_won(table, rows, [(totals, "as the scores add up", added_up), now])
 
 
 def decider(table: Table) -> Ambiguous | None:
