@@ -40,6 +40,8 @@ _BAD_INPUT, _BAD_USAGE, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 # EX_TEMPFAIL in sysexits.h. After any other failure a mail server returns the message.
 TRY_LATER = 75
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_SERVERS = {"lab", "serve"}
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 
 def build_app(chosen: str = "") -> App:
@@ -111,6 +113,9 @@ def main() -> NoReturn:
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if not _SERVERS.intersection(sys.argv[1:2]):
+        # Most of what a short job imports or reads lasts until its end, so it is seldom garbage.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     code = run(sys.argv[1:])
     # Python would otherwise search every imported module for garbage, only to exit.
     gc.freeze()

@@ -1,8 +1,5 @@
 """formbook site publish"""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -13,17 +10,6 @@ from formbook.cli.options import Switch
 from formbook.cli.site.app import DEFAULT_DATA, Data, site
 from formbook.site import boot
 from formbook.wording import plural
-
-
-@contextmanager
-def _fewer_collections() -> Iterator[None]:
-    """Most of what is imported or read lasts until the end, so it is seldom garbage."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000, 50, 50)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 @site.command
@@ -44,7 +30,7 @@ def publish(
         url: The address that the folder will have. With it, picture cards and feeds are published.
         even_if_private: Publish a private site, whose pages anyone may then read.
     """
-    with _fewer_collections(), boot.site(data, create=False):
+    with boot.site(data, create=False):
         from formbook.site.publishing.publish import publish
 
         with progress_bar("Publishing"):
