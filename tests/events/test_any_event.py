@@ -1,6 +1,8 @@
 """What every format promises, whatever a director does."""
 
+import cProfile
 import json
+import pstats
 from contextlib import suppress
 from functools import partial
 
@@ -68,6 +70,36 @@ def test_any_changes_keep_what_was_played_and_leave_an_event_that_ends(make, cou
         event = play_out(event, by_chance(chance))
         assert sorted(event.standings["player"]) == sorted(each.player for each in event.entrants)
         assert not event.unplayed
+
+
+@each_format
+@settings(max_examples=6)
+@given(count=SIZES, chance=RANDOMS)
+def test_a_result_leads_where_it_would_in_a_resumed_event_whatever_else_was_tried(
+    make, count, chance
+):
+    event = make(field(count))
+    for _ in range(40):
+        with suppress(fb.InputError):
+            event = changed(event, chance, set())
+        if event.pairings:
+            pairing = chance.choice(event.pairings)
+            resumed = type(event).resume(event.options, event.entrants, event.drawn)
+            event.record(pairing.b, pairing.a)
+            event = event.record(pairing.a, pairing.b)
+            assert event.drawn == resumed.record(pairing.a, pairing.b).drawn
+
+
+@pytest.mark.parametrize("name", ["knockout", "consolation", "double", "swiss", "boxes"])
+def test_a_result_takes_no_more_calls_in_a_larger_event(name):
+    def calls(count):
+        event = FORMATS[name](field(count))
+        last = event.pairings[-1]
+        with cProfile.Profile() as profile:
+            event.record(last.a, last.b)
+        return pstats.Stats(profile).total_calls
+
+    assert calls(1024) < 2 * calls(16)
 
 
 @each_format

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import asdict, replace
 from itertools import count
-from operator import attrgetter
 from typing import Any, ClassVar, Self
 
 import polars as pl
 
 from formbook.errors import InputError
 from formbook.events import arguments
+from formbook.events.boards import BOARD, PLAYING_ORDER, Boards
 from formbook.events.records import Entrant, Kind, Pairing, Player, Side, Standing, members
 from formbook.events.standings import Criterion, Tally, placed
 from formbook.wording import did_you_mean, listing, plural
@@ -20,7 +21,8 @@ class Event:
     """A format, its entrants and the pairings made so far. A change returns a new event.
 
     A format's `_draw` brings the pairings into line with the entrants and results. It keeps
-    whatever has been played, and changes nothing when it is run again.
+    whatever has been played, and changes nothing when it is run again. Its `_follow` does the same
+    after one result, and may look only at what that result leads to.
     """
 
     name: ClassVar[str]
@@ -29,7 +31,6 @@ class Event:
     def __init__(self, entrants: Iterable[Entrant], **options: Any) -> None:
         self._hold(options, entrants, ())
         self._redraw()
-        self._give_boards()
 
     @classmethod
     def resume(
@@ -45,10 +46,10 @@ class Event:
     ) -> None:
         self._options = dict(options)
         self._entrants = {each.player: each for each in entrants}
-        self._drawn = {each.number: each for each in drawn}
-        # These two spare a result from going through every pairing of a long league.
-        self._open = _in_playing_order(each for each in self._drawn.values() if each.is_open)
-        self._at_boards = {number: each for number, each in self._open.items() if each.board}
+        self._drawn: dict[int, Pairing] = {}
+        self._boards = Boards()
+        for pairing in drawn:
+            self._put(pairing)
 
     def __repr__(self) -> str:
         state = "finished" if self.finished else f"{len(self.pairings)} ready to play"
@@ -70,13 +71,13 @@ class Event:
     @property
     def unplayed(self) -> list[Pairing]:
         """Every pairing that is drawn and still to be played, in playing order."""
-        return self._playable()
+        return list(self._playable(self._open()))
 
     @property
     def pairings(self) -> list[Pairing]:
         """Those that are ready to be played, by board."""
-        ready = () if self._options.get("closed") else self._at_boards.values()
-        return sorted(ready, key=lambda each: each.board or 0)
+        ready = () if self._options.get("closed") else self._boards.in_play.values()
+        return sorted(ready, key=BOARD)
 
     @property
     def waiting(self) -> list[Player]:
@@ -86,7 +87,7 @@ class Event:
 
     @property
     def finished(self) -> bool:
-        return not self._playable()
+        return bool(self._options.get("closed")) or not (self._boards.in_play or self.unplayed)
 
     @property
     def notes(self) -> list[str]:
@@ -238,11 +239,12 @@ class Event:
 
     def _follow(self, settled: Pairing) -> None:
         """Draw what is due after one more result."""
-        self._redraw()
+        self._draw()
 
     def _redraw(self) -> None:
         self._draw()
-        self._open = _in_playing_order(self._open.values())
+        self._boards.changed.update(self._entrants)
+        self._give_boards()
 
     def _admit(self, entrant: Entrant) -> None:
         self._entrants[entrant.player] = entrant
@@ -253,8 +255,12 @@ class Event:
     def _criteria(self, tally: Tally) -> list[Criterion]:
         return [tally.criterion(name) for name in ("points", *self.tie_breaks)]
 
-    def _playable(self) -> list[Pairing]:
-        return [] if self._options.get("closed") else list(self._open.values())
+    def _open(self) -> list[Pairing]:
+        return sorted((each for each in self._drawn.values() if each.is_open), key=PLAYING_ORDER)
+
+    def _playable(self, pairings: Sequence[Pairing]) -> Sequence[Pairing]:
+        """Those of some open pairings that are still to be played."""
+        return () if self._options.get("closed") else pairings
 
     def _fixed(self) -> Iterable[Pairing]:
         return (each for each in self._drawn.values() if each.is_played)
@@ -263,8 +269,9 @@ class Event:
         return [each.player for each in self.entrants if not each.withdrawn]
 
     def _copy(self) -> Self:
-        event = type(self).__new__(type(self))
-        vars(event).update({name: held.copy() for name, held in vars(self).items()})
+        event = copy(self)
+        event._options, event._entrants = self._options.copy(), self._entrants.copy()
+        event._drawn, event._boards = self._drawn.copy(), self._boards.copy()
         return event
 
     @contextmanager
@@ -272,7 +279,6 @@ class Event:
         event = self._copy()
         yield event
         event._redraw()
-        event._give_boards()
 
     def _settled(
         self, a: Side, b: Side, kind: Kind, result: float, score: tuple[float, float] | None
@@ -289,7 +295,8 @@ class Event:
         return event
 
     def _pairing_of(self, a: Side, b: Side) -> Pairing:
-        for player in members(a) + members(b):
+        players = members(a) + members(b)
+        for player in players:
             self._entrant(player)
         sides = [set(members(a)), set(members(b))]
 
@@ -297,9 +304,10 @@ class Event:
             first, second = set(members(pairing.a)), set(members(pairing.b))
             return sides in ([first, second], [second, first])
 
-        found = next(filter(fits, self.pairings), None) or next(filter(fits, self.unplayed), None)
+        theirs = self._playable(self._boards.coming.get(players[0], ())) if players else ()
+        found = next(filter(fits, filter(BOARD, theirs)), None) or next(filter(fits, theirs), None)
         if found is None:
-            why = self._why_not(fits, members(a) + members(b))
+            why = self._why_not(fits, players)
             raise InputError(f"No pairing of {_versus(a, b)} is waiting for a result: {why}.")
         return found
 
@@ -320,17 +328,18 @@ class Event:
         return self._entrants[player]
 
     def _put(self, pairing: Pairing) -> None:
+        old = self._drawn.get(pairing.number)
+        if old is pairing:
+            return
+        if old and old.is_open:
+            self._boards.remove(old)
         self._drawn[pairing.number] = pairing
-        is_open = pairing.is_open
-        for index, belongs in ((self._open, is_open), (self._at_boards, is_open and pairing.board)):
-            if belongs:
-                index[pairing.number] = pairing
-            else:
-                index.pop(pairing.number, None)
+        if pairing.is_open:
+            self._boards.add(pairing)
 
     def _drop(self, number: int) -> None:
-        for index in (self._drawn, self._open, self._at_boards):
-            index.pop(number, None)
+        if (old := self._drawn.pop(number, None)) and old.is_open:
+            self._boards.remove(old)
 
     def _numbers(self) -> Iterator[int]:
         return count(max(self._drawn, default=0) + 1)
@@ -346,22 +355,9 @@ class Event:
         return replace(pairing, kind="forfeit", result=float(a) if a or b else None, board=None)
 
     def _give_boards(self) -> None:
-        """A pairing is ready once it is the next for all its players."""
-        ready = self.pairings
-        taken = {each.board for each in ready}
-        free = (board for board in count(1) if board not in taken)
-        busy = {player for pairing in ready for player in pairing.players}
-        present = sum(not each.withdrawn for each in self._entrants.values())
-        for pairing in self.unplayed:
-            if len(busy) >= present - 1:
-                break
-            if busy.isdisjoint(pairing.players):
-                self._put(replace(pairing, board=next(free)))
-            busy.update(pairing.players)
-
-
-def _in_playing_order(pairings: Iterable[Pairing]) -> dict[int, Pairing]:
-    return {each.number: each for each in sorted(pairings, key=attrgetter("round", "number"))}
+        for pairing in self._boards.called(self._playable):
+            self._put(pairing)
+        self._boards.changed.clear()
 
 
 def _versus(a: Side, b: Side) -> str:

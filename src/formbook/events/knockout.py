@@ -48,6 +48,8 @@ class Knockout(Event):
 
     name = "knockout"
     tie_breaks = ()
+    # As the last draw or result left it. A resumed event has none, since it may be out of line.
+    _so_far: Progress | None = None
 
     def __init__(
         self,
@@ -142,13 +144,25 @@ class Knockout(Event):
         return progress
 
     def _draw(self) -> None:
-        progress = self._unadvanced()
+        self._so_far = progress = self._unadvanced()
         for number in [each for each in self._drawn if each > len(progress.slots)]:
             self._drop(number)
         for slot in progress.slots:
             if slot.number not in progress.fixed:
                 self._pair(slot, *progress.to_pair(slot))
             progress.advance(slot)
+
+    def _follow(self, settled: Pairing) -> None:
+        if self._so_far is None:
+            self._redraw()
+            return
+        self._so_far = progress = self._so_far.continued(self._drawn)
+        due = [progress.slots[settled.number - 1]]
+        while due:
+            progress.advance(slot := due.pop())
+            for later in progress.filled_by(slot):
+                self._pair(later, *progress.to_pair(later))
+                due.append(later)
 
     def _pair(self, slot: Slot, a: Player = None, b: Player = None) -> None:
         if a is None:
@@ -172,12 +186,12 @@ class Knockout(Event):
     def _settles(self, result: float) -> bool:
         return result != 0.5
 
-    def _playable(self) -> list[Pairing]:
-        playable = super()._playable()
+    def _playable(self, pairings: Sequence[Pairing]) -> Sequence[Pairing]:
+        playable = super()._playable(pairings)
         if all(each.board for each in playable):
             return playable
         # A result may be taken back after its winner has played on.
-        fixed = self._unadvanced().fixed
+        fixed = (self._so_far or self._unadvanced()).fixed
         return [each for each in playable if each.number not in fixed]
 
     def _fixed(self) -> Iterable[Pairing]:

@@ -4,7 +4,7 @@ Left to chance, the last players to finish would have met already, or one would 
 several matches to play.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, count, islice
@@ -19,18 +19,22 @@ _FEW = 14
 
 @dataclass(frozen=True)
 class MatchesLeft:
-    """How many more matches each player is to be given, and which two have met."""
+    """How many more matches each player is to be given, and which two of them have met."""
 
     owed: Mapping[Player, int]
     met: frozenset[frozenset[Player]]
 
     @classmethod
-    def of(cls, owed: Mapping[Player, int], drawn: Iterable[Pairing]) -> Self | None:
+    def of(
+        cls, owed: Iterable[tuple[Player, int]], drawn_for: Callable[[Player], Iterable[Pairing]]
+    ) -> Self | None:
         """None while the end is too far off to matter."""
-        owed = {player: matches for player, matches in owed.items() if matches > 0}
-        if len(owed) > _FEW:
+        few = dict(islice(((player, left) for player, left in owed if left > 0), _FEW + 1))
+        if len(few) > _FEW:
             return None
-        return cls(owed, frozenset(frozenset(each.players) for each in drawn))
+        return cls(
+            few, frozenset(frozenset(each.players) for player in few for each in drawn_for(player))
+        )
 
     def first_harmful(self, matches: Sequence[Sequence[Player]]) -> Sequence[Player] | None:
         """The first of these matches that would lessen the number that the night can have."""

@@ -1,8 +1,10 @@
 """Choosing the next matches in open play, from those who are free."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import combinations
+from math import inf
 from statistics import median
 
 import numpy as np
@@ -18,43 +20,53 @@ _OPPONENTS_TRIED = 24
 # In doubles, the first in the queue plays with three of the next so many.
 _PARTNERS_TRIED = 11
 
+# By player, some of their pairings.
+Past = Mapping[Player, Sequence[Pairing]]
+
 
 class Room:
-    """The players who are still in, in the order of the queue, and whom each has played."""
+    """The players who are still in, and whom each of those who are free has played."""
 
     def __init__(
-        self,
-        queue: Sequence[Entrant],
-        drawn: Sequence[Pairing],
-        busy: Collection[Player],
-        rounds: int | None,
+        self, entrants: Iterable[Entrant], past: Past, at_boards: Past, rounds: int | None
     ) -> None:
-        self.players = [each.player for each in queue]
-        self.free = [player for player in self.players if player not in busy]
-        self.is_idle = not busy
-        self.strength = _strengths(queue)
+        self._past, self._at_boards, self._rounds, most = past, at_boards, rounds, rounds or inf
+        self._still_in = [
+            each for each in entrants if not each.withdrawn and len(past[each.player]) < most
+        ]
+        queue = [each for each in self._still_in if each.player not in at_boards]
+        queue.sort(key=lambda each: (each.turn, len(past[each.player]), each.seed))
+        self.free = [each.player for each in queue]
+        self.is_idle = not at_boards
+        self.strength = _strengths(queue, self._still_in)
         self.turn = {each.player: each.turn for each in queue}
-        self.played = Counter(player for each in drawn for player in each.players)
-        owed = {player: (rounds or 0) - self.played[player] for player in self.players}
-        self.left = MatchesLeft.of(owed, drawn) if rounds else None
         self.opponents: dict[Player, Counter[Player]] = defaultdict(Counter)
         self.partners: dict[Player, Counter[Player]] = defaultdict(Counter)
         self.whites: Counter[Player] = Counter()
-        self.last: dict[Player, int] = {}
-        for pairing in drawn:
-            a, b = members(pairing.a), members(pairing.b)
-            for side, others, colour in ((a, b, 1), (b, a, -1)):
-                for player in side:
-                    if player not in busy:
-                        self._note(player, side, others)
-                        self.whites[player] += colour
-                        self.last[player] = pairing.number
+        for player in self.free:
+            for pairing in past[player]:
+                self._note(player, members(pairing.a), members(pairing.b))
 
-    def _note(self, player: Player, side: Sequence[Player], others: Sequence[Player]) -> None:
+    def _note(self, player: Player, a: Sequence[Player], b: Sequence[Player]) -> None:
+        side, others, colour = (a, b, 1) if player in a else (b, a, -1)
+        self.whites[player] += colour
         for other in others:
             self.opponents[player][other] += 1
         for partner in side:
             self.partners[player][partner] += 1
+
+    def played(self, player: Player) -> int:
+        """A match that is being played counts."""
+        return len(self._past[player]) + (player in self._at_boards)
+
+    @cached_property
+    def left(self) -> MatchesLeft | None:
+        if not (rounds := self._rounds):
+            return None
+        return MatchesLeft.of(
+            ((each.player, rounds - self.played(each.player)) for each in self._still_in),
+            lambda player: (*self._past[player], *self._at_boards.get(player, ())),
+        )
 
     def singles(self, boards: int) -> list[tuple[Side, Side]]:
         """The best matches that don't spoil the end of the night, so long as somebody plays."""
@@ -87,7 +99,7 @@ class Room:
         costs = (_PARTS * gaps / (gaps.max() or 1)).astype(np.int64) + _PARTS * len(free) * met
         allowed &= shortlist(np.where(allowed, costs, costs.max() + 1), _OPPONENTS_TRIED)
         # Leaving out someone who has waited longer outweighs any gap in rating.
-        waits = [(self.turn[player], self.played[player]) for player in free]
+        waits = [(self.turn[player], self.played(player)) for player in free]
         places = np.unique(waits, axis=0, return_inverse=True)[1].ravel()
         costs += (costs.max() + 1) * len(free) * (places[:, None] + places)
 
@@ -99,9 +111,13 @@ class Room:
             first += 1
 
     def _fewest_meetings(self, player: Player) -> int:
-        least, met = self.played[player] - _FAR_BEHIND, self.opponents[player]
-        rivals = (each for each in self.players if each != player and self.played[each] > least)
-        return min((met[each] for each in rivals), default=0) if met else 0
+        least, met, meetings = self.played(player) - _FAR_BEHIND, self.opponents[player], []
+        for rival in (each.player for each in self._still_in):
+            if rival != player and self.played(rival) > least:
+                if not met[rival]:
+                    return 0
+                meetings.append(met[rival])
+        return min(meetings, default=0)
 
     def _by_colour(self, one: Player, other: Player) -> tuple[Side, Side]:
         return (one, other) if self.whites[one] <= self.whites[other] else (other, one)
@@ -109,7 +125,7 @@ class Room:
     def doubles(self, boards: int) -> list[tuple[Side, Side]]:
         """If the queue would leave someone short of matches, those who have had fewest go first."""
         seats = 4 * min(boards, len(self.free) // 4)
-        fewest_first = sorted(self.free, key=self.played.__getitem__)
+        fewest_first = sorted(self.free, key=self.played)
         in_turn = self._mixed(seats), self.free[:seats]
         for playing in (*in_turn, fewest_first[:seats], fewest_first[:4]):
             matches = self._doubles(playing)
@@ -132,7 +148,7 @@ class Room:
             resting = [each for each in level if each not in chosen]
             pairs = [*combinations(four, 2), *combinations(resting, 2)]
             return (
-                sum(self.played[each] for each in chosen),
+                sum(map(self.played, chosen)),
                 min(map(self._cost, _line_ups(four)))[0],
                 sum((self.partners[a][b] + self.opponents[a][b]) ** 2 for a, b in pairs),
             )
@@ -142,7 +158,7 @@ class Room:
     def _doubles(self, playing: list[Player]) -> list[tuple[Side, Side]]:
         """A four who have just played wait for others to finish, so that the room mixes."""
         if len(playing) == 4 and not self.is_idle:
-            last = {self.last.get(player) for player in playing}
+            last = {max((one.number for one in self._past[each]), default=None) for each in playing}
             if len(last) == 1 and None not in last:
                 return []
         matches = []
@@ -168,10 +184,10 @@ def _line_ups(players: Sequence[Player]) -> Iterator[tuple[tuple[Player, ...], t
             yield (first, partner), opponents
 
 
-def _strengths(entrants: Sequence[Entrant]) -> dict[Player, float]:
+def _strengths(entrants: Sequence[Entrant], everyone: Sequence[Entrant]) -> dict[Player, float]:
     """Ratings where there are any, with the middle one for a newcomer, or else the seeding."""
-    ratings = [each.rating for each in entrants if each.rating is not None]
+    ratings = [each.rating for each in everyone if each.rating is not None]
     if not ratings:
         return {each.player: -each.seed for each in entrants}
-    middle = median(ratings)
+    middle = median(ratings) if any(each.rating is None for each in entrants) else 0
     return {each.player: middle if each.rating is None else each.rating for each in entrants}

@@ -1,15 +1,15 @@
 """Open play: whoever is free gets a next match."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from formbook.errors import InputError
 from formbook.events import arguments
 from formbook.events.arguments import Lengths, Players
 from formbook.events.event import Event, relabelled
-from formbook.events.next_matches import Room
-from formbook.events.records import Entrant, Pairing, Player
+from formbook.events.next_matches import Past, Room
+from formbook.events.records import Entrant, Pairing, Player, members
 from formbook.systems.parameters import check_whole
 from formbook.wording import plural
 
@@ -22,6 +22,8 @@ class OpenPlay(Event):
     """
 
     name = "open"
+    # As the last draw or result left it. A resumed event has none, since it may be out of line.
+    _so_far: Past | None = None
 
     def __init__(
         self,
@@ -58,60 +60,69 @@ class OpenPlay(Event):
             ]
         return []
 
-    def _played(self) -> Counter[Player]:
-        return Counter(player for each in self._fixed() for player in each.players)
+    def _past(self) -> Past:
+        past: dict[Player, list[Pairing]] = {player: [] for player in self._entrants}
+        for pairing in self._fixed():
+            for player in pairing.players:
+                past.setdefault(player, []).append(pairing)
+        return past
 
     def _still_in(self) -> list[Player]:
         """In the order of the queue."""
-        played, most = self._played(), self._options["rounds"]
-        players = [each for each in super()._still_in() if not most or played[each] < most]
-        return sorted(players, key=lambda each: (self._entrants[each].turn, played[each]))
+        return Room(self._entrants.values(), self._past(), {}, self._options["rounds"]).free
 
     def _draw(self) -> None:
         busy: set[Player] = set()
-        for _, pairing in sorted(self._open.items()):
+        for pairing in sorted(self._open(), key=attrgetter("number")):
             # A result that is taken back sends its players back to that match.
             if busy.isdisjoint(pairing.players) and all(map(self._is_in, pairing.players)):
                 busy.update(pairing.players)
             else:
                 self._drop(pairing.number)
-        queue = self._still_in()
-        boards = (self._options["boards"] or len(queue)) - len(self._open)
-        if boards < 1 or self._options.get("closed"):
-            return
-        rounds = self._options["rounds"]
-        room = Room([self._entrants[each] for each in queue], self.drawn, busy, rounds)
-        matches = room.doubles(boards) if self._options["doubles"] else room.singles(boards)
-        played, numbers = self._played(), self._numbers()
-        for a, b in matches:
-            pairing = Pairing(next(numbers), 1, a, b)
-            round = max(played[player] for player in pairing.players) + 1
-            self._put(replace(pairing, round=round, length=self.length_in(round)))
-        if matches and room.left:
-            # A match that was held back may do no harm now that these are drawn.
-            self._draw()
+        self._fill_boards(self._past())
 
     def _follow(self, settled: Pairing) -> None:
         self._to_the_back(settled.players)
-        self._redraw()
+        if (past := self._so_far) is None:
+            self._redraw()
+        else:
+            self._fill_boards(
+                {**past, **{each: [*past[each], settled] for each in settled.players}}
+            )
+
+    def _fill_boards(self, past: Past) -> None:
+        self._so_far, busy, is_doubles = past, self._boards.coming, self._options["doubles"]
+        in_use = len(busy) // (4 if is_doubles else 2)
+        boards = (self._options["boards"] or len(self._entrants)) - in_use
+        if boards < 1 or self._options.get("closed"):
+            return
+        room = Room(self._entrants.values(), past, busy, self._options["rounds"])
+        if not (matches := room.doubles(boards) if is_doubles else room.singles(boards)):
+            return
+        for number, (a, b) in zip(self._numbers(), matches, strict=False):
+            round = max(len(past[player]) for player in members(a) + members(b)) + 1
+            self._put(Pairing(number, round, a, b, length=self.length_in(round)))
+        if room.left:
+            # A match that was held back may do no harm now that these are drawn.
+            self._fill_boards(past)
 
     def _admit(self, entrant: Entrant) -> None:
         super()._admit(entrant)
         self._to_the_back([entrant.player])
 
     def _to_the_back(self, players: Sequence[Player]) -> None:
-        turn = max(each.turn for each in self._entrants.values()) + 1
+        turn = max(map(attrgetter("turn"), self._entrants.values())) + 1
         for player in players:
             self._entrants[player] = replace(self._entrants[player], turn=turn)
 
     def _swap(self, one: Player, other: Player) -> None:
         """One of the two may be waiting."""
-        if not any({one, other} & set(each.players) for each in self._open.values()):
+        if self._boards.coming.keys().isdisjoint((one, other)):
             raise InputError(f"Neither {one} nor {other} is at a board.")
         for player in (one, other):
             if not self._is_in(player):
                 raise InputError(f"{player} has withdrawn.")
-        for pairing in list(self._open.values()):
+        for pairing in self._open():
             self._put(relabelled(pairing, {one: other, other: one}))
 
 

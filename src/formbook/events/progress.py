@@ -1,6 +1,8 @@
 """Who has got how far in a knockout, worked out from its slots and pairings."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
+from typing import Self
 
 from formbook.events.brackets import Feed, Slot
 from formbook.events.records import Pairing, Player
@@ -23,11 +25,18 @@ class Progress:
         # The slots that were played, or led to one that was. They are never drawn again.
         self.fixed = {each.number for each in drawn.values() if each.is_played}
         self._seeds = seeds
+        self._fed_by = {feed: slot for slot in slots for feed in slot.feeds}
         for slot in reversed(slots):
             if slot.number in self.fixed:
                 self.through.update(zip(slot.feeds, self._as_seated(slot), strict=True))
                 self.fixed.update(feed.number for feed in slot.feeds if feed.source != "seed")
         self.through.update({Feed("seed", seed): player for seed, player in seeds.items()})
+
+    def continued(self, drawn: Mapping[int, Pairing]) -> Self:
+        """A copy to advance through more results. Its `fixed` doesn't take those in."""
+        progress = copy(self)
+        progress.through, progress._drawn = self.through.copy(), drawn
+        return progress
 
     def _as_seated(self, slot: Slot) -> Sequence[Player]:
         pairing = self._drawn.get(slot.number)
@@ -59,6 +68,11 @@ class Progress:
             through[winner] = _opponent(pairing, through[loser])
         elif pairing.result is not None:
             through[winner], through[loser] = pairing.winner, pairing.loser
+
+    def filled_by(self, slot: Slot) -> list[Slot]:
+        """The slots that this one feeds, and that await nobody."""
+        fed = (self._fed_by.get(slot.winner), self._fed_by.get(slot.loser))
+        return [each for each in fed if each and self._is_filled(each)]
 
     def to_pair(self, slot: Slot) -> list[Player]:
         """Two players for a match, one for a bye, or none if there is nothing to draw yet."""

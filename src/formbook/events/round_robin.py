@@ -133,8 +133,7 @@ class RoundRobin(Event):
             self._put(relabelled(pairing, {one: other, other: one}))
 
     def _still_in(self) -> list[Player]:
-        to_come = {player for each in self._open.values() for player in each.players}
-        return [player for player in super()._still_in() if player in to_come]
+        return [player for player in super()._still_in() if player in self._boards.coming]
 
 
 def _check_box(players: int) -> None:

@@ -89,8 +89,8 @@ class Swiss(Event):
         self._draw_next()
 
     def _follow(self, settled: Pairing) -> None:
-        if not self._open:
-            self._redraw()
+        if not self._boards.coming:
+            self._draw()
 
     def _mend(self, pairing: Pairing, is_current: bool) -> None:
         """Deal with a player who has left, or come back, since the pairing was drawn."""
@@ -124,7 +124,7 @@ class Swiss(Event):
 
     def _draw_next(self) -> None:
         round, players = self.round + 1, self._still_in()
-        if self._open or self._options.get("closed"):
+        if self._boards.coming or self._options.get("closed"):
             return
         if round > self._options["rounds"] or len(players) < 2:
             return
@@ -135,9 +135,10 @@ class Swiss(Event):
         for each in self._drawn.values():
             if each.kind == "match" and each.a in ranks and each.b in ranks:
                 met[ranks[each.a], ranks[each.b]] += 1
+                met[ranks[each.b], ranks[each.a]] += 1
         pairs = pair_round(
             [histories[player] for player in players],
-            met + met.T,
+            met,
             self._options["rounds"] - round,
             self._options["colours"],
         )

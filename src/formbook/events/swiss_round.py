@@ -49,8 +49,23 @@ def pair_round(players: Sequence[History], met: Array, rounds_after: int, colour
     """
     count = len(players)
     leans = np.array([each.lean for each in players])
-    costs = _costs(np.array([round(2 * each.points) for each in players]), leans * colours)
-    if count % 2:
+    if any(each.points or each.colours for each in players):
+        pairs = _least_costly(players, met, leans * colours, rounds_after)
+    else:
+        # Until somebody has played, the two halves meet at no cost and need no search.
+        half = count // 2
+        pairs = [(rank, rank + half) for rank in range(half)] + [(count - 1, count)] * (count % 2)
+    return [
+        (one, other)
+        if other == count or _has_white(leans[one], leans[other], board)
+        else (other, one)
+        for board, (one, other) in enumerate(pairs)
+    ]
+
+
+def _least_costly(players: Sequence[History], met: Array, leans: Array, rounds_after: int) -> Pairs:
+    costs = _costs(np.array([round(2 * each.points) for each in players]), leans)
+    if len(players) % 2:
         costs, met = (
             _bordered(costs, _bye_costs(players)),
             _bordered(met, [p.byes for p in players]),
@@ -59,13 +74,7 @@ def pair_round(players: Sequence[History], met: Array, rounds_after: int, colour
     surplus = (met - met.min()).clip(max=50)
     costs += _REMATCH * surplus * surplus
     np.fill_diagonal(costs, costs.max())
-    pairs = _without_dead_end(costs, surplus == 0, rounds_after)
-    return [
-        (one, other)
-        if other == count or _has_white(leans[one], leans[other], board)
-        else (other, one)
-        for board, (one, other) in enumerate(pairs)
-    ]
+    return _without_dead_end(costs, surplus == 0, rounds_after)
 
 
 def _has_white(higher: int, lower: int, board: int) -> bool:
