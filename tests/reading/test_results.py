@@ -83,7 +83,7 @@ def test_a_kick_off_time_is_not_an_away_win():
     assert told(read("home,away,score", "Ann,Bob,31:22", "Ann,Bob,19:45")) == [WON, LOST]
 
 
-@pytest.mark.parametrize("score", ["1-1 (4-3)", "03-Jan", "3"])
+@pytest.mark.parametrize("score", ["1-1 (4)", "03-Jan", "3"])
 def test_a_score_that_does_not_say_who_won_is_refused(score):
     assert f'line 3: the score "{score}"' in refusal("a,b,score", "Ann,Bob,1-0", f"Ann,Bob,{score}")
 

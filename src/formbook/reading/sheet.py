@@ -132,13 +132,16 @@ class Sheet:
 
     def with_columns(self, added: dict[str, pl.Series]) -> Self:
         """With more columns on its right."""
-        width, more = len(self.headers), list(added.values())
+        wider = replace(self, headers=[*self.headers, *added], original=self.original or self)
+        return wider.with_cells(dict(enumerate(added.values(), len(self.headers))))
+
+    def with_cells(self, changed: dict[int, pl.Series]) -> Self:
+        """With other cells in some of its columns."""
 
         def column(index: int) -> pl.Series:
-            return self.column(index) if index < width else more[index - width]
+            return changed[index] if index in changed else self.column(index)
 
-        headers = [*self.headers, *added]
-        return replace(self, headers=headers, column=column, original=self.original or self)
+        return replace(self, column=column, original=self.original or self)
 
     def key(self, column: int) -> str | int:
         """How `columns=` names a column: by its header if that will do, or by its position."""

@@ -83,7 +83,7 @@ def read_dates(
         if not readings["dmy"].equals(readings["mdy"]):
             note = f"Dates are read as {order}."
     dates, clock = readings[order], times_of_day(text)
-    unreadable = (dates.is_null() & ~days.str.contains(_PARTIAL) & ~days.is_in(DITTO)).to_numpy()
+    unreadable = (dates.is_null() & ~days.str.contains(f"{_PARTIAL}|{DITTO}")).to_numpy()
     is_timed = dates.count() and (clock.is_not_null() | dates.is_null()).all()
     return Dates(
         dates.gather(codes),

@@ -24,8 +24,9 @@ def _words(*keys: str) -> set[str]:
 
 WITHOUT_A_RESULT, CALLED_OFF = _words("without-a-result"), _words("without-a-result", "not-played")
 BLANKS = {"", *_words("blank")}
-DITTO = ['"', "''", "“", "”", "„", "〃", ",,", "^", '-"-', "-//-", "do.", "idem", "同上"]
-DITTO += ["ditto", "Ditto", "DITTO", "as above", "As above", "same as above", "Same as above"]
+DITTO = (
+    r"""(?i)^\s*(?:["“”„〃^]|''|,,|-"-|-//-|do\.|同上|""" + "|".join(_words("ditto")) + r")\.?\s*$"
+)
 NOT_FINISHED, DRAW_WORDS = _words("not-finished"), _words("draw")
 RESULTS = dict.fromkeys(_words("win"), 1.0) | dict.fromkeys(_words("loss"), 0.0)
 RESULTS |= dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5)

@@ -63,8 +63,7 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
     layout = find_layout(_without_copies(sheet, columns), columns, figures_beside_names(sheet))
     layout = _with_race_results(_with_only_players(layout, sheet), sheet)
-    if "draw" in layout.detected and not _is_switch(sheet.first(layout["draw"])):
-        # Under "draw" may stand a tournament's event, or the odds.
+    if "draw" in layout.detected and not _marks_draws(sheet, layout):
         layout = layout.without("draw")
     is_flag = "winner" in layout.detected and sheet.kind(layout["winner"]) == "answer"
     if is_flag and layout.has_opponents(sheet.headers) and "result" not in layout:
@@ -108,8 +107,11 @@ def _is_ours(sheet: Sheet) -> bool:
     return {"match", "player", "team", "place"} <= set(headers) and "note" in headers
 
 
-def _is_switch(text: str) -> bool:
-    return not cells.switches(pl.Series([text]))[0] < 0
+def _marks_draws(sheet: Sheet, layout: Layout) -> bool:
+    """It may hold a tournament's event or the odds, or number a cup's ties before the players."""
+    at, first = layout["draw"], sheet.first(layout["draw"])
+    numbers_ties = first == "1" and sheet.words(at) == {"tie"} and at < min(layout.named)
+    return not (numbers_ties or cells.switches(pl.Series([first]))[0] < 0)
 
 
 def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:

@@ -180,11 +180,9 @@ def _is_header(row: list[str], below: Rows, layout: Layout) -> bool | None:
         return False
     below = [other for other in below if len(other) >= len(row) and any(other) and other != row]
     names = {row[column].casefold() for column in layout.named} - {""}
-    said = [row[layout[role]] for role in ("result", "winner", "draw", "rated") if role in layout]
-    said = said[1:] if layout.pair == ("winner", "loser") and "result" not in layout else said
-    if layout.pair != ("winner", "loser") and any(cell.casefold() in names for cell in said):
-        return False
-    if any(map(is_result, said[:1])) and layout.pair != ("winner", "loser"):
+    stating = [layout[role] for role in ("result", "winner", "draw", "rated") if role in layout]
+    said = [row[at].casefold() for at in stating if at not in layout.named]
+    if layout.pair != ("winner", "loser") and (names & set(said) or any(map(is_result, said[:1]))):
         return False
     # A player may be called White or Day, but a header doesn't play again.
     if names & {other[column].casefold() for other in below for column in layout.named}:

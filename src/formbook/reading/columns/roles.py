@@ -27,6 +27,7 @@ SEVERAL_COLUMNS = (
     "rounds",
     "player",
     "covariate",
+    "note",
 )
 _ONE_COLUMN = ("result", "draw", "margin", "fixture", "sentence", "team", "partial-play")
 SCORE_ROLES = ("score", "score-a", "score-b")

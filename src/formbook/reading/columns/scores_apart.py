@@ -23,7 +23,8 @@ _OF_PLAYERS = (*(role for pair in PAIRS for role in pair), "players", "ranking",
 
 def out_of_names(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     """A column that is given for players and for a score holds both."""
-    given = given_roles(sheet.headers, options.columns or {})
+    # A note may be given for a column that a fixture is still to be split into.
+    given = given_roles(sheet.headers, {**(options.columns or {}), "note": None})
     named = {at for role in _OF_PLAYERS for at in given.get(role, [])}
     roles = [role for role in SCORE_ROLES if given.get(role) and named.issuperset(given[role])]
     if not roles:
@@ -37,9 +38,7 @@ def out_of_names(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
         for at in given[role]:
             text, title = as_text(sheet.column(at)), f"the figure in {sheet.title(at)}"
             names[at], scores[title] = _parted(text, is_fixture=at in given.get("fixture", []))
-    wider = sheet.with_columns(scores)
-    sheet = replace(wider, column=lambda at: names[at] if at in names else wider.column(at))
-    return sheet, replace(options, columns=columns)
+    return sheet.with_columns(scores).with_cells(names), replace(options, columns=columns)
 
 
 def _parted(text: pl.Series, *, is_fixture: bool) -> tuple[pl.Series, pl.Series]:

@@ -14,6 +14,7 @@ from formbook.reading.columns.roles import FACTS, NoLayoutError, checked_roles
 from formbook.reading.options import Options
 from formbook.reading.questions import of_play, of_players, of_results, of_rows, of_scores
 from formbook.reading.questions.codes import unknown_code
+from formbook.reading.questions.of_remarks import remarks_in_names
 from formbook.reading.rows.matches import finished, read_table
 from formbook.reading.rows.table import Table
 from formbook.reading.sheet import Sheet
@@ -27,6 +28,7 @@ _CHECKS: tuple[Callable[[Table], Ambiguous | None], ...] = (
     *of_results.CHECKS,
     *of_scores.CHECKS,
     *of_play.CHECKS,
+    remarks_in_names,
 )
 
 
@@ -67,7 +69,7 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
 def _understood(sheet: Sheet, options: Options) -> Table:
     """Raises `NoLayoutError` where the cells show that a column is not what its header suggests."""
     table = read_table(sheet, options)
-    if doubt := unknown_code(table) or of_rows.key_too_wide(table):
+    if doubt := of_scores.shoot_outs(table) or unknown_code(table) or of_rows.key_too_wide(table):
         raise doubt
     faults = [fault for fault in table.verdicts.bad if fault.role not in ("", *_OPTIONAL)]
     bad = sum(len(fault.rows) for fault in faults)
@@ -84,6 +86,9 @@ def _stop_for_bad_rows(table: Table) -> None:
     roles = [one.role for one in faults if one.role in _OPTIONAL]
     bad = sum(len(fault.rows) for fault in faults if fault.role in roles)
     may_skip = left > 0 and (bad <= 2 or 3 * bad <= np.count_nonzero(table.kept))
+    if "draw" in roles and "draw" in table.layout.detected:
+        # If the column numbers a cup's ties, its 1 is no draw either.
+        may_skip &= not (sheet.numbers(table.layout["draw"]) > 1).any()
     if table.options.skip_bad and may_skip:
         return
     answers = [

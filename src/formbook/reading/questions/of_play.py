@@ -85,6 +85,19 @@ def marked_as_drawn(table: Table) -> Ambiguous | None:
     return None
 
 
+def ties_or_draws(table: Table) -> Ambiguous | None:
+    """A column headed "tie" that never gets beyond 1 may mark draws, and number no cup's ties."""
+    sheet, is_open = table.sheet, table.layout.pair and table.options.is_open("draw")
+    for at in (at for at in table.unused if is_open and sheet.words(at) == {"tie"}):
+        flags = cells.switches(sheet.column(at))
+        rows = table.kept & (flags == 1) & (table.results != 0.5)
+        if rows.any() and not (flags < 0).any():
+            answers = [answer("Yes", columns={"draw": sheet.key(at)})]
+            answers.append(answer("No", columns={"draw": None}))
+            return asked_about(table, rows, "Was that a draw?", answers, at)
+    return None
+
+
 def flag_left_unused(table: Table) -> Ambiguous | None:
     """A no under "confirmed" or "ranked" may keep a match out of the ratings."""
     sheet, layout = table.sheet, table.layout
@@ -234,6 +247,7 @@ def nothing_is_rated(table: Table) -> Ambiguous | None:
 CHECKS = (
     marked_as_not_played,
     marked_as_drawn,
+    ties_or_draws,
     flag_left_unused,
     minus_one,
     nil_nil,

@@ -5,7 +5,7 @@ import numpy as np
 from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.cells.results import results as results_in
 from formbook.reading.columns.headers import role_of
-from formbook.reading.columns.roles import SCORE_ROLES
+from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.columns.words import words_of
 from formbook.reading.questions.codes import FIRST
 from formbook.reading.questions.wording import (
@@ -19,7 +19,7 @@ from formbook.reading.rows.table import Table
 from formbook.reading.rows.winners import results_from_winners
 from formbook.reading.vocabulary import phrases
 
-_ASIDES = set(phrases("headers", "asides"))
+_ASIDES, _REMATCHES = (set(phrases("headers", key)) for key in ("asides", "rematches"))
 
 
 def why_nobody_won(table: Table) -> str | None:
@@ -182,10 +182,41 @@ def winner_left_unused(table: Table) -> Ambiguous | None:
     return None
 
 
+def further_match(table: Table) -> Ambiguous | None:
+    """A column such as "rematch winner" may tell of another match between a row's sides."""
+    sheet, layout = table.sheet, table.layout
+    role = next(iter(table.stated), "score" if "score" in layout else "score-a")
+    if not layout.pair or role not in layout.detected:
+        return None
+    headed = [at for at in table.unused if sheet.words(at) & {"winner", *_REMATCHES}]
+    for at in (at for at in headed if not sheet.words(at) & _ASIDES):
+        contents = table.contents
+        first, second = (contents.repeats(at, side) for side in layout.sides)
+        kept, results = table.kept[contents.indices], table.results[contents.indices]
+        rows = kept & (first != second)
+        if not sheet.words(at) & _REMATCHES:
+            # Several may be a match's games, and one that always agrees only repeats the winner.
+            is_lone = len(headed) == 1 and table.stated and contents.echoes(at, layout.named)
+            rows &= (first == 1 - results) & bool(is_lone)
+        elif contents.kinds[at] == "scores":
+            rows = kept & np.array(contents.cells[at], bool)
+        if rows.any():
+            return sheet.ask(
+                f"{sheet.says(contents.indices[rows][0], [*layout.used, at])} "
+                f"{sheet.title(at)} may tell of a further match. Is it to be left out?",
+                answer(
+                    "Yes, each row is one match", columns=as_read(table, *layout.pair, *OUTCOMES)
+                ),
+                otherwise="Give each match a row of its own.",
+            )
+    return None
+
+
 CHECKS = (
     result_against_scores,
     owners_result,
     whose_result,
+    further_match,
     winner_left_unused,
     result_left_unused,
 )

@@ -23,6 +23,7 @@ from formbook.reading.questions.wording import (
     asked_who_won,
     columns_for,
     in_words,
+    sides_in,
 )
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.outcomes import lead_under
@@ -33,6 +34,10 @@ from formbook.wording import listing
 _GOLF = re.compile(r"hole\d+|(?:to)?par|(?:gross|nett?)(?:score)?|putts")
 _TOTAL = r"(?i)total|aggregate|gesamt|summe|\b(?:nett?o?|agg)\b"
 _WON = r"(?i)\b(?:won|wins?|lost|beat)\b"
+_LEVEL_WITH_BRACKETS = re.compile(
+    r"(\d+) *[-–:] *\1\b[ a-zA-Z.]*\((\d\d?) *[-–:] *(?!\2\))(\d\d?)\)"
+)
+_MOST_BAD_ROWS = 1000
 _SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 
 
@@ -210,6 +215,27 @@ def decider(table: Table) -> Ambiguous | None:
             ways = [((lead > 0) * 1.0, f"as {sheet.title(columns[0])} says", tiebreak)]
             ways.append((np.full(len(sheet), 0.5), "", {"tiebreak": None}))
             return asked_who_won(table, rows, ways, *columns)
+    return None
+
+
+def shoot_outs(table: Table) -> Ambiguous | None:
+    """In "2-2 (4-3)" the brackets may hold a shoot-out, or the aggregate of two legs."""
+    sheet, layout = table.sheet, table.layout
+    for rows, _, role in table.verdicts.bad if layout.pair else ():
+        if role not in ("score", "result") or len(layout.roles.get(role, [])) != 1:
+            continue
+        texts = {sheet.cell(row, layout[role]): row for row in rows[:_MOST_BAD_ROWS][::-1]}
+        found = [one for one in map(_LEVEL_WITH_BRACKETS.fullmatch, texts) if one]
+        won = {one[0]: (int(one[2]) > int(one[3])) != layout.away_first for one in found}
+        if won:
+            text = min(won, key=texts.__getitem__)
+            winner = sides_in(sheet, texts[text], layout.sides[not won[text]])
+            means = {one: "win" if won[one] else "loss" for one in won}
+            return sheet.ask(
+                f"{sheet.says(texts[text], layout.used)} Who won?",
+                answer(f"{winner} won, as the brackets hold a shoot-out", means=means),
+                answer("It was a draw", means=dict.fromkeys(won, "draw")),
+            )
     return None
 
 

@@ -10,6 +10,7 @@ from formbook.reading.cells.values import TIME, is_result
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import NOT_SCORES, SCORE_WORDS, is_won_by_lowest
+from formbook.reading.columns.remarks import marked_results
 from formbook.reading.columns.scores_apart import AFTER_A_NAME
 from formbook.reading.questions.candidates import Candidate, Roles, titles_of
 from formbook.reading.questions.codes import FIRST, readings_of
@@ -67,6 +68,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
 
 
 def _in_their_cells(contents: Contents, who: Candidate, named: list[int]) -> Iterator[Candidate]:
+    if who.pair and 2 * (marked_results(contents.sheet, named) >= 0).sum() > contents.rows:
+        yield Candidate({"winner": named}, "the mark after a name says who won")
     if all(contents.mostly(at, AFTER_A_NAME) for at in named):
         roles = {"score-a": named[:1], "score-b": named[1:]} if who.pair else {"score": named}
         yield Candidate(roles, "the highest figure after a name wins")

@@ -15,6 +15,7 @@ from formbook.reading.options import Options
 from formbook.reading.rows.outcomes import as_meant
 from formbook.reading.rows.players import number_players
 from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.winners import names_in
 
 
 class Winners(NamedTuple):
@@ -89,7 +90,8 @@ def _winners(
     marks = np.where(said >= 0, said, marks)
     if not (marks == cells.UNREADABLE).any():
         return Winners(marks == 1, np.zeros(len(marks), bool), ~np.isnan(marks))
-    spellings = (values, values.str.replace(r"(?i)(\S) (?:wins|won)$", "$1"))
+    bare, is_loss = names_in(values)
+    spellings = (values, values.zip_with(is_loss, bare))
     won = np.any([names.joined(Names(one))[1][codes] == players for one in spellings], axis=0)
     if "team" in layout:
         (named, teams), _, _ = number_players([column, sheet.column(layout["team"])], exact=False)

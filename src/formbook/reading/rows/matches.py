@@ -11,6 +11,7 @@ from formbook.names import unaliased
 from formbook.reading.cells.numbering import LongCellError
 from formbook.reading.columns.choosing import layout_of
 from formbook.reading.columns.name_parts import with_whole_names
+from formbook.reading.columns.remarks import with_remarks_read
 from formbook.reading.columns.reshaping import reshaped
 from formbook.reading.options import Options
 from formbook.reading.rows.by_match import read_by_match
@@ -27,7 +28,7 @@ from formbook.reading.sheet import Sheet
 def read_table(sheet: Sheet, options: Options) -> Table:
     try:
         sheet, options = reshaped(sheet, options)
-        layout = layout_of(sheet, options.columns)
+        sheet, layout = with_remarks_read(sheet, layout_of(sheet, options.columns))
         verdicts = Verdicts(with_whole_names(sheet, layout.named))
         layout = with_weight(layout, options, verdicts)
         options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)

@@ -10,6 +10,14 @@ from formbook.matches import Array, Matches
 _MOST_NAMES, _MOST_PAIRS_CHECKED, _MOST_PAIRS_SHOWN = 1_000, 40, 5
 
 
+def matches_of(matches: Matches, player: int) -> Array:
+    return np.searchsorted(matches.starts, np.flatnonzero(matches.players == player), "right") - 1
+
+
+def have_met(matches: Matches, one: int, other: int) -> bool:
+    return bool(np.isin(matches_of(matches, one), matches_of(matches, other)).any())
+
+
 def near_names(matches: Matches) -> list[tuple[str, str]]:
     """Pairs of a rarer and a commoner name that never stand in one match, the likeliest first."""
     shown = matches.names.shown
@@ -27,11 +35,7 @@ def near_names(matches: Matches) -> list[tuple[str, str]]:
     order = np.argsort(share, kind="stable")
     likely = order[(is_rarer & (3 * share <= 1))[order]][:_MOST_PAIRS_CHECKED]
     pairs = zip(rare[likely].tolist(), usual[likely].tolist(), strict=True)
-
-    def matches_of(player: int) -> Array:
-        return np.searchsorted(matches.starts, np.flatnonzero(matches.players == player), "right")
-
-    apart = (pair for pair in pairs if not np.isin(matches_of(pair[0]), matches_of(pair[1])).any())
+    apart = (pair for pair in pairs if not have_met(matches, *pair))
     return [(shown[one], shown[other]) for one, other in islice(apart, _MOST_PAIRS_SHOWN + 1)]
 
 

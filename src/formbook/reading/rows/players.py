@@ -38,7 +38,7 @@ def number_players(
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """Each cell's player, the players' names as first spelled, and notes on what was joined."""
     codes, spellings = number_values(columns)
-    if not exact and (is_ditto := spellings.is_in(DITTO)).any():
+    if not exact and (is_ditto := spellings.str.contains(DITTO)).any():
         codes, spellings = number_values(
             [_as_above(spellings.gather(code), is_ditto.gather(code)) for code in codes]
         )

@@ -22,12 +22,10 @@ from formbook.reading.vocabulary import phrases
 
 # For each side, its columns of players' numbers.
 Sides = list[list[Array]]
-_WINS = (
-    r"(?i)(\S)[ _](?:(?:wins?|won)(?: (?:by|on|in) .*| \(.*"
-    r"| \d+(?: ?[-–:] ?\d+)+(?: (?:by|on|in) .*)?)?"
-    r"|(?:beat|def\.?|defeated|by) .*)$"
-)
-_LOSES = r"(?i)(\S) (?:lost|loses|resign(?:s|ed))(?: (?:to|by|on|in) .*| \(.*| \d+ ?[-–:] ?\d+)?$"
+_SCORE = r" \d+(?: ?[-–:] ?\d+)+"
+_HOW = rf"(?: \w+ly| again)?(?:{_SCORE})?(?: (?:by|on|in|to|against|over) .*| \(.*)?"
+_WINS = rf"(?i)(\S)[ _](?:(?:wins?|won){_HOW}|(?:beat|def\.?|defeated|by) .*)$"
+_LOSES = rf"(?i)(\S) (?:lost|loses|resign(?:s|ed)){_HOW}$"
 _WINS_UNPLAYED = (
     rf"(?i)^.+ (?:by |(?:wins?|won|lost|loses) (?:on |\())(?:an? )?{cells.FORFEITED}\)?$"
 )
@@ -43,6 +41,12 @@ _SIDE_WORDS = {
 }
 
 
+def names_in(said: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """The name in each of "Ann won easily" and "Bob resigned", and whether that is the loser's."""
+    said = said.str.replace(_WINS_UNPLAYED, "forfeit")
+    return said.str.replace(_LOSES, "$1").str.replace(_WINS, "$1"), said.str.contains(_LOSES)
+
+
 def results_from_winners(
     sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool
 ) -> Array:
@@ -50,9 +54,8 @@ def results_from_winners(
     codes, values = sheet.distinct(column)
     # "Ann wins" or "Ann won on time" names Ann, unless someone is called that.
     is_player = names.keys_of(values).is_in(names.keys.implode())
-    bare = values.str.replace(_WINS_UNPLAYED, "forfeit")
-    is_loss = bare.str.contains(_LOSES) & ~is_player & (layout.roles.get("loser") != [column])
-    bare = bare.str.replace(_LOSES, "$1").str.replace(_WINS, "$1")
+    bare, is_loss = names_in(values)
+    is_loss &= ~is_player & (layout.roles.get("loser") != [column])
     values = values.zip_with(is_player, bare)
     headers = initials_spelled(sheet.headers)
     titles = [{word for at in side for word in words_of(headers[at])} for side in layout.sides]
