@@ -1,5 +1,6 @@
 """A near-best split of many groups: any that keeps the rules, improved by exchanges."""
 
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -24,53 +25,85 @@ _NEGLIGIBLE = 1e-9
 _EVEN_ENOUGH = 1e-5
 
 
-class _Offers(NamedTuple):
-    """What teams could hand over: two groups, or one group named twice."""
+class _Split:
+    """Each group's team, and what follows from that for each team."""
 
-    first: Array
-    second: Array
+    def __init__(self, problem: Problem) -> None:
+        self.problem, self.team_of, count = problem, _first_split(problem), len(problem.sizes)
+        # What each team could hand over, as columns: two groups, or one group named twice.
+        self.offers: dict[int, Array] = {}
+        # By team and group, how many of the team that group must be apart from.
+        self.enemies = np.zeros((count, len(self.team_of)), int)
+        for team in range(count):
+            self._note(team)
 
-    def sums(self, by_group: Array) -> Array:
-        """For each offer, the sum of its groups' figures, or of their rows."""
-        # An int8 makes a sum of truths a count, and keeps it small.
-        is_pair = (self.first != self.second).astype(np.int8)
-        sums: Array = by_group[self.first] + (by_group[self.second].T * is_pair).T
-        return sums
+    def groups_of(self, team: int) -> Array:
+        return np.flatnonzero(self.team_of == team)
+
+    def exchange(self, given: Array, taken: Array) -> list[int]:
+        """Returns the two teams."""
+        one, other = int(self.team_of[given[0]]), int(self.team_of[taken[0]])
+        self.team_of[given], self.team_of[taken] = other, one
+        self._note(one)
+        self._note(other)
+        return [one, other]
+
+    def keeps_rules(self, given: Array, taken: Array) -> Array:
+        """An offer may join a team if all its enemies there leave in the same exchange."""
+        ours, theirs = self.team_of[given[0]], self.team_of[taken[0]]
+        between = self.problem.apart[given[:, None], taken].astype(int)
+        leaving = _sums(taken, _sums(given, between))
+        kept: Array = (_sums(given, self.enemies[theirs, given]) == leaving) & (
+            _sums(taken, self.enemies[ours, taken]) == leaving
+        )
+        return kept
+
+    def _note(self, team: int) -> None:
+        groups = self.groups_of(team)
+        self.offers[team] = groups[_ones_and_twos(len(groups))]
+        self.enemies[team] = self.problem.apart[groups].sum(axis=0)
+
+
+@cache
+def _ones_and_twos(groups: int) -> Array:
+    pairs = np.triu_indices(min(groups, _MOST_GROUPS_PAIRED), 1)
+    return np.hstack([np.diag_indices(groups), pairs])
+
+
+def _sums(offers: Array, figures: Array) -> Array:
+    """For each offer, the sum of its groups' figures, which are laid out as the offers are."""
+    sums: Array = figures[0] + figures[1] * (offers[0] != offers[1])
+    return sums
 
 
 def good_split(problem: Problem) -> list[list[int]]:
     """Each team's groups."""
-    team_of, count = _first_split(problem), len(problem.sizes)
-    offers = [_offers(team_of, team) for team in range(count)]
+    split, count, extent = _Split(problem), len(problem.sizes), np.ptp(problem.totals)
     failures = np.zeros(count, int)
     for _ in range(_MOST_EXCHANGES):
-        strengths = problem.scales * np.bincount(team_of, problem.totals) + problem.offsets
-        if np.ptp(strengths) <= _EVEN_ENOUGH * np.ptp(problem.totals):
+        strengths = problem.scales * np.bincount(split.team_of, problem.totals) + problem.offsets
+        if np.ptp(strengths) <= _EVEN_ENOUGH * extent:
             break
         uneven = np.argsort(-np.abs(strengths - strengths.mean()))[:_TEAMS_TRIED].tolist()
         worst = dict.fromkeys([*uneven, int(strengths.argmax()), int(strengths.argmin())])
         # A team that could not be improved seldom can be one exchange later, so it waits.
         tried = sorted(worst, key=failures.take)
         for most, team in product(dict.fromkeys([min(_RIVALS_TRIED_FIRST, count), count]), tried):
-            rivals = _furthest(offers, strengths, team, most)
-            if exchange := _exchange(problem, team_of, strengths, offers[team], rivals):
+            rivals = np.sort(np.argsort(-np.abs(strengths - strengths[team]))[:most])
+            if best := _best_exchange(split, strengths, team, rivals, _NEGLIGIBLE * extent):
                 break
             failures[team] += 1
         else:
             break
-        given, taken = exchange
-        one, other = team_of[given[0]], team_of[taken[0]]
-        team_of[given], team_of[taken] = other, one
-        for team in (one, other):
-            offers[team], failures[team] = _offers(team_of, team), 0
-    return [np.flatnonzero(team_of == team).tolist() for team in range(count)]
+        failures[split.exchange(*best)] = 0
+    return [split.groups_of(team).tolist() for team in range(count)]
 
 
 def _first_split(problem: Problem) -> Array:
     """Each group's team. The free players go, strongest first, to the weakest team with room."""
     team_of, count = np.full(len(problem.heads), -1), len(problem.sizes)
     if len(bound := problem.bound):
-        team_of[bound] = _place(problem, bound)
+        team_of[bound] = _spread_out(problem, bound) or _place(problem, bound)
     room = problem.sizes - np.bincount(team_of[bound], problem.heads[bound], count)
     mean = problem.totals.sum() / problem.heads.sum()
     above = problem.totals - mean * problem.heads
@@ -85,8 +118,22 @@ def _first_split(problem: Problem) -> Array:
     return team_of
 
 
+def _spread_out(problem: Problem, bound: Array) -> list[int] | None:
+    """Teams for the groups that a rule names, if each in turn fits where there is most room."""
+    room, teams = problem.sizes.copy(), np.full(len(bound), -1)
+    apart, heads = problem.apart[np.ix_(bound, bound)], problem.heads[bound]
+    for group in np.lexsort((-apart.sum(axis=1), -heads)):
+        free = room.copy()
+        free[teams[apart[group] & (teams >= 0)]] = 0
+        if free.max() < heads[group]:
+            return None
+        teams[group] = free.argmax()
+        room[teams[group]] -= heads[group]
+    return list(teams)
+
+
 def _place(problem: Problem, bound: Array) -> Array:
-    """Teams for the groups that a rule names. Finding any is as hard as colouring a graph."""
+    """The same by a full search. Finding any teams is as hard as colouring a graph."""
     # SciPy takes a while to import.
     from scipy import sparse
     from scipy.optimize import Bounds, LinearConstraint, milp
@@ -118,44 +165,31 @@ def _place(problem: Problem, bound: Array) -> Array:
     return chosen
 
 
-def _offers(team_of: Array, team: int) -> _Offers:
-    groups = np.flatnonzero(team_of == team)
-    ones, others = np.triu_indices(min(len(groups), _MOST_GROUPS_PAIRED), 1)
-    return _Offers(np.append(groups, groups[ones]), np.append(groups, groups[others]))
-
-
-def _furthest(offers: list[_Offers], strengths: Array, team: int, most: int) -> _Offers:
-    """All the offers of so many teams, who differ most from this one."""
-    rivals = np.sort(np.argsort(-np.abs(strengths - strengths[team]))[:most])
-    return _Offers(*map(np.concatenate, zip(*(offers[rival] for rival in rivals), strict=True)))
-
-
-def _exchange(
-    problem: Problem, team_of: Array, strengths: Array, own: _Offers, everyone: _Offers
-) -> tuple[list[int], list[int]] | None:
-    """The groups to give and to take that bring this team and another closest, if any do."""
-    team, rivals = team_of[own.first[0]], team_of[everyone.first]
-    gain = everyone.sums(problem.totals) - own.sums(problem.totals)[:, None]
-    ours, theirs = strengths[team], strengths[rivals]
-    new_ours, new_theirs = (
-        ours + problem.scales[team] * gain,
-        theirs - problem.scales[rivals] * gain,
+def _best_exchange(
+    split: _Split, strengths: Array, team: int, rivals: Array, least: float
+) -> tuple[Array, Array] | None:
+    """The groups to give and to take that bring this team and a rival closest, if any do."""
+    problem, own = split.problem, split.offers[team]
+    others = np.concatenate([split.offers[rival] for rival in rivals.tolist()], axis=1)
+    rival = split.team_of[others[0]]
+    behind, scale, their_scale = (
+        strengths[rival] - strengths[team],
+        problem.scales[team],
+        problem.scales[rival],
     )
-    closer = np.abs(ours - theirs) - np.abs(new_ours - new_theirs)
+    ours, theirs = (_sums(offers, problem.totals[offers]) for offers in (own, others))
     # Neither team may pass where the other was, so that the whole spread never grows.
-    allowed = (new_ours - ours) * (theirs - new_ours) > 0
-    allowed &= (new_theirs - theirs) * (ours - new_theirs) > 0
-    allowed &= own.sums(problem.heads)[:, None] == everyone.sums(problem.heads)
+    limit = theirs - behind / np.maximum(scale, their_scale)
+    fits = (np.minimum(theirs, limit) < ours[:, None]) & (ours[:, None] < np.maximum(theirs, limit))
+    # Few offers are so near in strength, and only those are looked at further.
+    row, column = np.divmod(np.flatnonzero(fits), len(theirs))
+    given, taken, behind = own[:, row], others[:, column], behind[column]
+    closer = abs(behind) - abs(
+        behind - (scale + their_scale[column]) * (theirs[column] - ours[row])
+    )
+    closer *= _sums(given, problem.heads[given]) == _sums(taken, problem.heads[taken])
     if problem.rules:
-        # An offer may join a team if all its enemies there leave in the same exchange.
-        enemies = np.zeros((len(team_of), len(strengths)), int)
-        ones, others = problem.pairs_apart
-        np.add.at(enemies, (ones, team_of[others]), 1)
-        leaving = everyone.sums(own.sums(problem.apart).T).T
-        allowed &= own.sums(enemies)[:, rivals] == leaving
-        allowed &= everyone.sums(enemies[:, team]) == leaving
-    closer *= allowed
-    given, taken = divmod(int(closer.argmax()), closer.shape[1])
-    if closer[given, taken] <= _NEGLIGIBLE * np.ptp(problem.totals):
+        closer *= split.keeps_rules(given, taken)
+    if closer.max(initial=0) <= least:
         return None
-    return [own.first[given], own.second[given]], [everyone.first[taken], everyone.second[taken]]
+    return given[:, closer.argmax()], taken[:, closer.argmax()]

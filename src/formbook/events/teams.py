@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from typing import Self
 
@@ -74,11 +73,6 @@ class Problem:
         """The groups that a rule names."""
         return np.flatnonzero((self.heads > 1) | self.apart.any(axis=1))
 
-    @cached_property
-    def pairs_apart(self) -> tuple[Array, ...]:
-        """The pairs of groups in `apart`, each way round."""
-        return np.nonzero(self.apart)
-
     def impossible(self) -> InputError:
         names = [name for group in self.bound for name in self.members[group]]
         sizes = " or ".join(map(str, np.unique(self.sizes)))
@@ -94,10 +88,12 @@ def quoted(names: Sequence[str]) -> str:
 
 def _groups(players: list[str], together: Sequence[Sequence[str]]) -> list[list[str]]:
     """Rules that share a player make one group."""
-    label = {name: name for name in players}
+    label, labelled = {name: name for name in players}, {name: [name] for name in players}
     for names in together:
-        joined = {label[name] for name in names}
-        label = {name: names[0] if old in joined else old for name, old in label.items()}
+        kept, *others = {label[name] for name in names}
+        for other in others:
+            labelled[kept] += (moved := labelled.pop(other))
+            label.update(dict.fromkeys(moved, kept))
     groups: dict[str, list[str]] = {}
     for name in players:
         groups.setdefault(label[name], []).append(name)
