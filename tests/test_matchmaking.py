@@ -84,6 +84,22 @@ def test_each_team_gets_one_player_for_each_position():
     assert spread(ratings, made) < 10
 
 
+def test_rules_that_only_a_search_can_place_are_kept():
+    """The threes must share a team, which giving each group the most room doesn't find."""
+    ratings, names = pool(np.random.default_rng(3).normal(1500, 200, 24))
+    together = [names[:3], names[3:6], names[6:8], names[8:10]]
+    apart = [[names[three], names[two]] for three in (0, 3) for two in (6, 8)]
+    assert keeps(fb.balance(ratings, names, together=together, apart=apart), together, apart)
+
+
+def test_a_thousand_in_fives_come_close_and_keep_the_rules():
+    ratings, names = pool(np.random.default_rng(4).normal(1500, 200, 1000))
+    couples = [names[at : at + 2] for at in range(0, 400, 2)]
+    made = fb.balance(ratings, names, 200, together=couples[::2], apart=couples[1::2])
+    assert keeps(made, couples[::2], couples[1::2])
+    assert spread(ratings, made) < 1
+
+
 RING = [["p0", "p1"], ["p1", "p2"], ["p2", "p0"]]
 
 

@@ -122,12 +122,12 @@ class _Present:
         self.ratings: dict[str, Rating] = {}
         if len(given := self.names_of(players, what)) > most:
             raise InputError(f"{what} can have at most {most:,} names, not {len(given):,}.")
-        known, newcomer = self._in_table(given), self.system.rating()
+        new = set(given) - self._in_table(given) if newcomers else set()
         for name in given:
             if name in self.ratings:
                 raise InputError(f'"{name}" is named twice.')
             try:
-                self.ratings[name] = newcomer if newcomers and name not in known else rated[name]
+                self.ratings[name] = self.system.rating() if name in new else rated[name]
             except InputError as error:
                 way_out = f"If they are new, pass {option(newcomers=True)}."
                 raise InputError(f"{error} {way_out}") from None

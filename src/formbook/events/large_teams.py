@@ -2,7 +2,6 @@
 
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from formbook.matches import Array
 _MOST_GROUPS_PAIRED = 24
 # The search ends when so many of the most uneven teams can't be improved.
 _TEAMS_TRIED = 12
-# The other teams are asked only when none of these can help.
+# A team asks so many first. Once they have failed it, it asks all the others.
 _RIVALS_TRIED_FIRST = 20
 _MOST_EXCHANGES = 5000
 _SECONDS_TO_PLACE = 10
@@ -88,7 +87,8 @@ def good_split(problem: Problem) -> list[list[int]]:
         worst = dict.fromkeys([*uneven, int(strengths.argmax()), int(strengths.argmin())])
         # A team that could not be improved seldom can be one exchange later, so it waits.
         tried = sorted(worst, key=failures.take)
-        for most, team in product(dict.fromkeys([min(_RIVALS_TRIED_FIRST, count), count]), tried):
+        fresh = [team for team in tried if not failures[team] and count > _RIVALS_TRIED_FIRST]
+        for most, team in [*product([_RIVALS_TRIED_FIRST], fresh), *product([count], tried)]:
             rivals = np.sort(np.argsort(-np.abs(strengths - strengths[team]))[:most])
             if best := _best_exchange(split, strengths, team, rivals, _NEGLIGIBLE * extent):
                 break
