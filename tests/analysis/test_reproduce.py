@@ -146,6 +146,29 @@ def test_teams_and_fields(results):
     assert (found.fit, found.system) == ("exact", fb.TrueSkill(draw_probability=0))
 
 
+def test_fields_of_single_players_from_another_start():
+    draw, peer = random.Random(5), old_clubs.trueskill.TrueSkill(40, draw_probability=0)
+    rows, states = [], {f"P{number}": peer.create_rating() for number in range(12)}
+    for match in range(40):
+        names = draw.sample(list(states), 4)
+        for side in peer.rate([{name: states[name]} for name in names]):
+            states |= side
+        rows += [{"match": match, "player": name, "place": at} for at, name in enumerate(names, 1)]
+    found = fb.reproduce(rows, {name: round(each.mu, 2) for name, each in states.items()})
+    assert (found.fit, found.system) == ("exact", fb.TrueSkill(start=40, draw_probability=0))
+
+
+def test_a_table_too_large_to_fit_whole_is_checked_whole():
+    draw = random.Random(6)
+    pairs = (draw.sample(range(24_000), 2) for _ in range(30_000))
+    results = [{"a": f"P{a}", "b": f"P{b}", "result": 1} for a, b in pairs]
+    table = {name: round(each, 1) for name, each in elo_ratings(results, 1200, 24).items()}
+    by_hand = draw.sample(list(table), 20)
+    found = fb.reproduce(results, table | {name: table[name] + 30 for name in by_hand}, "elo")
+    assert (found.system, found.compared) == (fb.Elo(start=1200, k=24), len(table))
+    assert set(found.table.filter(matches=False)["player"]) == set(by_hand)
+
+
 @pytest.mark.parametrize(
     ("centre", "spread"),
     [(0, 1e-4), (-3000, 100), (0.5, 0.2), (0, 2e8), (9e8, 1)],

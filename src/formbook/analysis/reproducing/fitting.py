@@ -16,6 +16,8 @@ _REWEIGHTINGS = 8
 # No step multiplies or divides a parameter that must be positive by more than this.
 _MOST_GROWTH = 3.0
 _LEAST_GAIN = 0.02
+# A step that would move no rating by this share of the tolerance isn't worth a replay.
+_LEAST_MOVE = 1e-3
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,8 @@ def fit(
         least = np.where(low >= 0, np.maximum(low, point / _MOST_GROWTH), low)
         most = np.where((low >= 0) & (point > 0), np.minimum(high, point * _MOST_GROWTH), high)
         step, gain = _step(misses, slopes, tolerance, least - point, most - point), 0.0
+        if np.abs(slopes @ step).max() < _LEAST_MOVE * tolerance:
+            break
         for share in (1, 0.3):
             moved = np.clip(point + share * step, low, high)
             if (gain := distance(misses) - distance(nearer := misses_at(moved))) > 0:

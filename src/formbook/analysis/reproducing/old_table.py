@@ -21,6 +21,7 @@ _AGREEMENT = 1e-4
 _STEPS = (10, 5, 1, 0.1, 0.01, 0.001)
 # Fewer whole numbers than this may all end in 0 or 5 by chance.
 _FEWEST_TO_SHOW_FIVES = 6
+_NOBODY = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,8 @@ class OldTable:
     """The rows whose players are in the results."""
 
     # As the table spells them, and as the results do.
-    listed: list[str]
-    names: list[str]
+    listed: pl.Series
+    names: pl.Series
     # Their numbers in the results.
     players: Array
     ratings: Array
@@ -41,25 +42,26 @@ class OldTable:
     @classmethod
     def of(cls, rows: Mapping[str, Rating], spellings: Sequence[tuple[int, str]]) -> Self:
         """`spellings` has each player's number and name, followed by any aliases."""
-        found = _players_by_name(list(rows), spellings)
-        listed = [name for name in rows if name in found]
-        absent = [name for name in rows if name not in found]
-        if len(listed) < FEWEST_PLAYERS:
+        known = pl.DataFrame(
+            {"player": [each[0] for each in spellings], "name": [each[1] for each in spellings]},
+            {"player": pl.Int64, "name": pl.String},
+        )
+        listed = pl.Series(list(rows), dtype=pl.String)
+        players = _players_by_name(listed, known)
+        found = players != _NOBODY
+        absent = listed.filter(~found).to_list()
+        if found.sum() < FEWEST_PLAYERS:
             missing = f" These are not: {listing(absent, 5)}." if absent else ""
             raise InputError(
                 f"At least {FEWEST_PLAYERS} of the table's players must be in the results.{missing}"
             )
-        if len({rows[name].rating for name in listed}) == 1:
+        ratings = np.array([each.rating for each in rows.values()])[found]
+        if not np.ptp(ratings):
             raise InputError("Everyone in the table has the same rating, so it shows no settings.")
-        names = dict(reversed(spellings))
-        return cls(
-            listed,
-            [names[found[name]] for name in listed],
-            np.array([found[name] for name in listed]),
-            np.array([rows[name].rating for name in listed]),
-            np.array([rows[name].experience for name in listed]),
-            absent,
-        )
+        experience = np.array([each.experience for each in rows.values()])[found]
+        own = known.unique("player", keep="first")
+        names = pl.Series(players[found]).replace_strict(own["player"], own["name"])
+        return cls(listed.filter(found), names, players[found], ratings, experience, absent)
 
     def __len__(self) -> int:
         return len(self.players)
@@ -83,23 +85,21 @@ class OldTable:
         return max(self.step / 2, _AGREEMENT * self.spread) * (1 + 1e-9)
 
 
-def _players_by_name(listed: list[str], spellings: Sequence[tuple[int, str]]) -> dict[str, int]:
+def _players_by_name(listed: pl.Series, known: pl.DataFrame) -> Array:
     """Pairs the same names, then those alike but for accents, then near twins.
 
     A name with two possible partners gets none. This only chooses which ratings to compare.
     """
-    found: dict[str, int] = {}
+    found = np.full(len(listed), _NOBODY)
     for pairs_of in (_same, _same_folded, _same_letters, _twins):
-        taken = set(found.values())
-        mine = [name for name in listed if name not in found]
-        theirs = [each for each in spellings if each[0] not in taken]
-        if not (mine and theirs):
+        mine = np.flatnonzero(found == _NOBODY)
+        theirs = known.filter(~np.isin(known["player"], found))
+        if not (len(mine) and len(theirs)):
             break
-        players, names = map(pl.Series, zip(*theirs, strict=True))
-        pairs = pairs_of(pl.Series(mine), names)
-        pairs = pairs.with_columns(other=players.gather(pairs["other"])).unique()
+        pairs = pairs_of(listed.gather(mine), theirs["name"])
+        pairs = pairs.with_columns(other=theirs["player"].gather(pairs["other"])).unique()
         sure = pairs.filter(pl.col("name").is_unique(), pl.col("other").is_unique())
-        found |= {mine[name]: player for name, player in sure.iter_rows()}
+        found[mine[sure["name"]]] = sure["other"]
     return found
 
 

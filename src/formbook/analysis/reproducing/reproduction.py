@@ -158,7 +158,8 @@ def _grade(best: Candidate, table: OldTable) -> Fit:
 
 
 def _about_names(table: OldTable) -> Iterable[str]:
-    pairs = zip(table.listed, table.names, strict=True)
+    differs = table.listed != table.names
+    pairs = zip(table.listed.filter(differs), table.names.filter(differs), strict=True)
     if taken := [f'"{old}" for "{own}"' for old, own in pairs if old.casefold() != own.casefold()]:
         yield f"Names in the table were taken as: {listing(taken, _MOST_NAMED)}."
     if table.absent:
@@ -189,7 +190,7 @@ def _likely_causes(fit: Fit, best: Candidate, matches: Matches, table: OldTable)
     counted = [np.bincount(rated.players, each, len(matches.names)) for each in (lengths, None)]
     differs = min((each[table.players] != table.experience for each in counted), key=np.sum)
     if table.experience.any() and differs.any():
-        names = listing([table.names[row] for row in np.flatnonzero(differs)], _MOST_NAMED)
+        names = listing(table.names.filter(differs).to_list(), _MOST_NAMED)
         return (
             f"The table's experience is not that of the results for {names}. "
             "So the two don't cover the same matches."

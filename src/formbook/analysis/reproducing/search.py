@@ -30,6 +30,9 @@ _NEAR, _FEW = 0.2, 25
 _MOST_UNEXPLAINED = 0.03
 # A system that is replayed about this often is compiled, if that ends sooner.
 _REPLAYS_OF_A_SYSTEM = 30
+# A larger table is fitted on about so many of its players, and then checked on all.
+_MOST_FITTED = 10_000
+_ALL = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +58,10 @@ class Search:
     def __init__(self, matches: Matches, table: OldTable, opening: Opening | None) -> None:
         self._matches, self._table, self._opening = matches, table, opening
         self._known: dict[System, Array] = {}
+        self._fitted = _sample(matches, table)
+        self._has_teams = not matches.all_duels and (
+            matches.has_partial_play or not matches.leads.all()
+        )
 
     def best(self, plans: Sequence[Plan]) -> Candidate:
         fits: list[Fit] = []
@@ -113,18 +120,23 @@ class Search:
         for is_cut in (False, True)[: 1 + bool(table.step)]:
             shown = replace(fit, misses=fit.misses - is_cut * table.step / 2)
             found = round_values(shown, table.tolerance)
-            sets += [(values, digits, is_cut) for values, digits in found[:_ROUND_SETS_TRIED]]
-        return min((self._candidate(fit.plan, *each) for each in sets), key=lambda one: one.cost)
+            sets += [
+                (values, digits + _cost_of_choices(fit.plan, is_cut), is_cut)
+                for values, digits in found[:_ROUND_SETS_TRIED]
+            ]
+        best = self._candidate(fit.plan, *sets[0])
+        for values, digits, is_cut in sets[1:]:
+            # Even an exact fit costs its digits, so most sets need no replay.
+            if digits < best.cost:
+                other = self._candidate(fit.plan, values, digits, is_cut)
+                best = min(best, other, key=lambda candidate: candidate.cost)
+        return best
 
     def _candidate(self, plan: Plan, values: Values, digits: float, is_cut: bool) -> Candidate:
         system, table = plan.system(values), self._table
         ratings = self._ratings(system, plan.caution)
         misses = ratings - table.ratings - is_cut * table.step / 2
-        choices = len(plan.held) + is_cut + bool(plan.caution) + plan.is_scaled
-        if plan.counted:
-            count = plan.held[plan.counted]
-            digits += round_near(count)[count]
-        cost = cost_of(misses, table.tolerance, digits + CHANGE * choices)
+        cost = cost_of(misses, table.tolerance, digits)
         agrees = np.abs(misses) <= table.tolerance
         return Candidate(system, plan.caution, is_cut, ratings, agrees, cost, len(self._matches))
 
@@ -152,15 +164,17 @@ class Search:
         return tried[best]
 
     def _fit(self, plan: Plan, guesses: Values, steps: int) -> Fit:
+        rows, theirs = self._fitted, self._table.ratings[self._fitted]
+
         def misses_of(values: Values) -> Array:
-            misses: Array = self._ratings(plan.system(values), plan.caution) - self._table.ratings
+            misses: Array = self._ratings(plan.system(values), plan.caution, rows) - theirs
             return misses
 
         return fitting.fit(plan, guesses, misses_of, self._table.tolerance, steps)
 
-    def _ratings(self, system: System, caution: int) -> Array:
+    def _ratings(self, system: System, caution: int, rows: Array | slice = _ALL) -> Array:
         # Unless teams add up their members, another start only moves everyone alike.
-        shifts = not self._opening and (self._matches.all_duels or not isinstance(system, Additive))
+        shifts = not (self._opening or (self._has_teams and isinstance(system, Additive)))
         shift = system.start if shifts else 0.0
         system = replace(system, start=0.0) if shifts else system  # type: ignore[call-arg]
         if system not in self._known:
@@ -168,11 +182,28 @@ class Search:
             replays = max(_REPLAYS_OF_A_SYSTEM, len(self._known))
             compile = worth_compiling(system.for_replay(), self._matches, replays)
             roster = replay(self._roster(system), self._matches, compile=compile).roster
-            self._known[system] = roster.states[self._table.players, :2]
-        ratings, variances = self._known[system].T
+            self._known[system] = roster.states[:, :2].take(self._table.players, axis=0)
+        ratings, variances = self._known[system][rows].T
         shown: Array = ratings + shift - caution * np.sqrt(variances)
         return shown
 
     def _roster(self, system: System) -> Roster:
         roster = self._opening(system) if self._opening else Roster.opening(system, {}, exact=True)
         return roster.grown_to(self._matches.names)
+
+
+def _sample(matches: Matches, table: OldTable) -> Array | slice:
+    """Rows of the table. The busiest players are all in, since only they show some parameters."""
+    if len(table) <= _MOST_FITTED:
+        return _ALL
+    played = np.bincount(matches.players, minlength=len(matches.names))[table.players]
+    busiest = np.argpartition(-played, _MOST_FITTED // 10)[: _MOST_FITTED // 10]
+    return np.union1d(busiest, np.linspace(0, len(table) - 1, _MOST_FITTED, dtype=int))
+
+
+def _cost_of_choices(plan: Plan, is_cut: bool) -> float:
+    cost = CHANGE * (len(plan.held) + is_cut + bool(plan.caution) + plan.is_scaled)
+    if plan.counted:
+        count = plan.held[plan.counted]
+        cost += round_near(count)[count]
+    return cost
