@@ -191,3 +191,8 @@ def test_a_club_without_set_lengths_takes_any_winning_score():
 def test_the_most_repeats():
     assert len(results("Ann beat Bob x20")) == 20
     assert told("Ann beat Bob x21") == "ask"
+
+
+def test_dmp_after_a_close_score_is_no_length():
+    assert told("Ann beat Bob 7-6 (DMP)") == "Ann > Bob to 7"
+    assert [result.length for result in results("Ann beat Bob, DMP")] == [1]

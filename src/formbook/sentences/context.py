@@ -2,9 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
 from formbook.sentences.headings import DETAILS, Headings
 from formbook.sentences.model import Kind, Result, Setting, UnclearError, Verdict
+from formbook.sentences.posts import Post
+from formbook.sentences.roster import Roster
 from formbook.sentences.sentence import Sentence
 from formbook.sentences.words import Tag
 from formbook.wording import gettext, gettext_noop
@@ -17,7 +20,9 @@ _SOMEONE_ELSE = re.compile(
 
 class Context:
     def __init__(self, setting: Setting) -> None:
-        self.setting = setting
+        # A message in a chat has a day and a writer of its own.
+        self.setting = self._whole_texts = setting
+        self._post: Post | None = None
         self.headings = Headings(setting)
         self._verdicts: list[Verdict] = []
         # The verdicts that stand as understood, by their index.
@@ -38,6 +43,20 @@ class Context:
         # Where a quotation is marked, what is unmarked is the writer's own.
         if verdict.text.startswith(">"):
             self._in_another_message = self._under_a_name = False
+
+    def begin_post(self, post: Post, roster: Roster) -> Setting:
+        """The setting of a chat's next message. One writer's run of them on a day is one text."""
+        if post != self._post:
+            self._post, whole = post, self._whole_texts
+            self._request, self._in_another_message, self._under_a_name = None, False, False
+            day = self.headings.start_again_on(partial(post.sent_on, whole))
+            self.setting = replace(
+                whole,
+                sender=post.writer(roster, whole),
+                today=day or whole.today,
+                written_today=bool(day),
+            )
+        return self.setting
 
     def take(self, sentence: Sentence | None) -> None:
         if sentence is None:

@@ -16,7 +16,7 @@ _WEEKDAY = "(?:(?:mon|tues?|wed(?:nes|s)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?:19|20)\d\d)?"
 _CLOCK = r"(?:(?:t|,? )[012]\d:[0-5]\d(?::\d\d)?z?)?"
-_CALENDAR = "|".join(
+CALENDAR = "|".join(
     (
         rf"\d{{4}}[-/.]\d\d?[-/.]\d\d?{_CLOCK}",
         rf"\d\d?[-/.]\d\d?[-/.]\d{{4}}{_CLOCK}",
@@ -34,11 +34,11 @@ _VAGUE = (
     rf"|(?:in|last) (?:{_MONTH}{_YEAR}|\d{{4}})|{_MONTH} \d{{4}}|\w+ (?:weeks?|months?|years?) ago"
 )
 DATE = (
-    rf"(?:on |date: ?)?(?:(?:{_WEEKDAY}\.?,? )?(?:{_CALENDAR})|(?:last )?{_WEEKDAY}(?:'s)?"
+    rf"(?:on |date: ?)?(?:(?:{_WEEKDAY}\.?,? )?(?:{CALENDAR})|(?:last )?{_WEEKDAY}(?:'s)?"
     r"|(?:today|tonight|yesterday|last night)(?:'s)?|this (?:morning|afternoon|evening)"
     rf"|\d\d? days? ago|{_VAGUE})|on the {_DAY}"
 )
-_CALENDAR_AT_END = re.compile(rf"(?:{_CALENDAR})$")
+_CALENDAR_AT_END = re.compile(rf"(?:{CALENDAR})$")
 _LEAP_YEARS_APART = 8
 
 

@@ -71,7 +71,7 @@ def winner_first(scores: list[Score]) -> tuple[Score, ...]:
     return tuple((second, first) if lead < 0 else (first, second) for first, second in scores)
 
 
-def length_in(clause: Clause, setting: Setting) -> int | None:
+def length_in(clause: Clause, scores: list[Score], setting: Setting) -> int | None:
     """The length that is given outright, as in "7 points" or "Ann beat Bob 7"."""
     bare = [] if clause.numbers_are_scores else clause.all(Tag.NUMBER)
     for token in bare:
@@ -89,7 +89,10 @@ def length_in(clause: Clause, setting: Setting) -> int | None:
                 else gettext('What is "%(text)s"? Write a score as 7-3, and two matches as x2.')
                 % {"text": token.text}
             )
-    lengths = sorted({count_in(token) for token in (*bare, *clause.all(Tag.LENGTH))})
+    # After 7-6, "DMP" says that the match came down to one game, and not that it was to 1.
+    was_close = any(min(score) > 0 for score in scores)
+    given = [token for token in clause.all(Tag.LENGTH) if not (was_close and token.key == "dmp")]
+    lengths = sorted({count_in(token) for token in (*bare, *given)})
     if len(lengths) > 1:
         raise UnclearError(
             gettext("Was the match to %(lengths)s? Write a score with a dash, as 7-3.")
@@ -115,10 +118,7 @@ def settled_length(
     low, high = sorted(scores[0])
     if given is not None:
         if not low < given <= high:
-            raise UnclearError(
-                gettext("A match to %(length)s can't end %(high)s-%(low)s. Which is right?")
-                % {"length": given, "high": f"{high:g}", "low": f"{low:g}"}
-            )
+            raise UnclearError(cannot_end(given, high, low))
         return given
     if high.is_integer() and (high in setting.lengths or not setting.lengths):
         return int(high)
@@ -143,6 +143,11 @@ def settled_length(
         % {"lengths": either(choices), "score": score, "length": fitting[-1]},
         choices,
     )
+
+
+def cannot_end(length: int, high: float, low: float) -> str:
+    figures = {"length": length, "high": f"{high:g}", "low": f"{low:g}"}
+    return gettext("A match to %(length)s can't end %(high)s-%(low)s. Which is right?") % figures
 
 
 def repeats_in(clause: Clause) -> int:

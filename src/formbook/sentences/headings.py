@@ -1,5 +1,7 @@
 """What sentences that are no results say of the results below them."""
 
+import datetime as dt
+from collections.abc import Callable
 from dataclasses import replace
 
 from formbook.sentences.days import is_mere_title, read_date
@@ -52,6 +54,18 @@ class Headings:
         self.current = replace(self.current, rated=True)
         self.doubts.pop(Tag.HEDGE, None)
         self.doubts.pop(Tag.UNRATED, None)
+
+    def start_again_on(self, read_day: Callable[[], dt.date]) -> dt.date | None:
+        """Someone else writes, or the day is another. Only a length and a club still hold."""
+        self.end_block()
+        self.doubts.pop(Tag.DATE, None)
+        self.doubts.pop(Tag.LENGTH, None)
+        try:
+            self.current = replace(self.current, date=read_day())
+        except UnclearError as doubt:
+            self.doubts[Tag.DATE] = doubt
+            return None
+        return self.current.date
 
     def _learn_detail(self, tag: Tag, sentence: Sentence) -> None:
         token, *others = sentence.all(tag)

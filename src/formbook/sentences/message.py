@@ -23,6 +23,10 @@ def read_typed(text: str, roster: Roster, setting: Setting) -> list[Verdict]:
     # A sentence waits, since the next may finish it.
     waiting: Sentence | None = None
     for piece in pieces(text):
+        if piece.post:
+            context.take(waiting)
+            setting, waiting = context.begin_post(piece.post, roster), None
+            continue
         unread = piece.quoted or piece.overlong
         sentence = Sentence.read(
             piece.line, piece.line, "" if unread else piece.text, roster, setting

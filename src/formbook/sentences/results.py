@@ -58,7 +58,7 @@ def read_clauses(
                 raise UnclearError(gettext("Who won? Name White first, or say who beat whom."))
         if len(set(places)) == 1 and not words.setting.has_draws:
             raise UnclearError(gettext("This game has no draws. Who won?"))
-        given = figures.length_in(clause, words.setting)
+        given = figures.length_in(clause, scores, words.setting)
         given = heading.length if given is None else given
         length = figures.settled_length(given, scores, outcome, words.setting)
         assumed = length is None and words.setting.has_lengths

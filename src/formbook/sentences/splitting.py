@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from formbook.sentences.posts import Post, split_post
 from formbook.sentences.spelling import plain
 from formbook.wording import MONTHS
 
@@ -39,6 +40,8 @@ class Piece(NamedTuple):
     overlong: bool = False
     # A mail program may have broken the line just before it.
     after_wrap: bool = False
+    # It is the stamp of a message in a group chat, and has no text.
+    post: Post | None = None
 
 
 def pieces(text: str) -> Iterator[Piece]:
@@ -46,6 +49,10 @@ def pieces(text: str) -> Iterator[Piece]:
     for number, typed in enumerate(_LINE_BREAK.split(text), 1):
         line = plain(typed[: LONGEST_LINE + 1]).strip()
         line = " ".join(re.sub(r"\t+", ", ", line).split())
+        post, line = split_post(line)
+        if post:
+            yield Piece(number, "", post=post)
+            above = ""
         if line.startswith(">"):
             yield Piece(number, line, quoted=True)
             line = ""
@@ -60,7 +67,8 @@ def pieces(text: str) -> Iterator[Piece]:
             for sentence in _sentences(line[bullet.end() if bullet else 0 :]):
                 yield Piece(number, sentence, after_wrap=wrapped)
                 wrapped = False
-        above = line
+        # A chat breaks no lines.
+        above = "" if post else line
 
 
 def _is_wrapped(above: str, line: str) -> bool:
