@@ -1,10 +1,11 @@
 """formbook event start"""
 
+from collections.abc import Sequence
 from inspect import signature
 from typing import Annotated, Literal
 
 import polars as pl
-from cyclopts import Group, Parameter
+from cyclopts import Group, Parameter, Token
 
 from formbook.cli.console import say
 from formbook.cli.event.app import EventFile, RatedBy, event
@@ -19,9 +20,14 @@ from formbook.events.storage import save_event
 from formbook.names import fold
 from formbook.wording import listing
 
+
+def _numbers(_: object, tokens: Sequence[Token]) -> list[int]:
+    return [int(number) for token in tokens for number in token.value.split(",")]
+
+
 FORMAT = Group("The format", sort_key=0)
 Number = Annotated[int | None, Parameter(group=FORMAT, metavar="N")]
-Numbers = Annotated[list[int] | None, Parameter(group=FORMAT, metavar="N")]
+Numbers = Annotated[list[int] | None, Parameter(group=FORMAT, metavar="N", converter=_numbers)]
 Choice = Annotated[bool | None, Parameter(group=FORMAT, show_default=False)]
 
 
@@ -50,7 +56,7 @@ def start(
 ) -> None:
     """Make the draw, and save it in a new file.
 
-    For example: formbook event start cup.json knockout Ann Bob Cy Di --length 5 --length 7
+    For example: formbook event start cup.json knockout Ann Bob Cy Di --length 5,7
 
     Args:
         kind: The format.
@@ -58,7 +64,7 @@ def start(
         players: A file with a player on each line.
         newcomers: Take a name without a rating for a newcomer.
         ratings: Results by which to rate and seed the players.
-        length: The points played to. Repeat it for later rounds: the last one stands from then on.
+        length: The points played to, or those of each round. The last one stands from then on.
         lower_length: The same for a consolation or a lower half.
         rounds: In a Swiss, how many. In open play, how many matches each player has.
         consolation: In a knockout, let the losers drop into a consolation.
