@@ -179,3 +179,21 @@ def test_an_import_that_fails_half_way_leaves_nothing(import_text, monkeypatch):
     with pytest.raises(OperationalError):
         import_text(FILE)
     assert database() == before
+
+
+UNDATED = "winner,loser,length\n" + "".join(row.partition(",")[2] for row in ROWS)
+
+
+@pytest.mark.parametrize(("first", "second"), [(UNDATED, FILE), (FILE, UNDATED)])
+def test_a_file_that_gains_or_loses_its_dates_is_not_counted_twice(import_text, first, second):
+    assert ("gives no dates" in import_text(first).err) == (first == UNDATED)
+    before = database()
+    done = import_text(second)
+    assert (done.code, database()) == (1, before)
+    assert "undo it in the log" in " ".join(done.err.split())
+    assert "4 matches added" in import_text(second, "--all-new").err
+
+
+def test_a_long_dated_file_may_hold_an_undated_nights_results_by_chance(import_text):
+    import_text("winner,loser,length\nAnn,Bob,5\n")
+    assert "4 matches added" in import_text(FILE).err

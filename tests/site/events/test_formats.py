@@ -63,7 +63,7 @@ def test_a_withdrawal_from_a_swiss_has_the_opponent_paired_afresh():
 
 
 def test_three_who_are_level_share_a_place_unless_their_scores_part_them():
-    circle = [("Ann", "Bob", (7, 6)), ("Bob", "Cy", (7, 0)), ("Cy", "Ann", (7, 4))]
+    circle = [("Ann", "Bob", (5, 4)), ("Bob", "Cy", (7, 0)), ("Cy", "Ann", (5, 2))]
     level = Night("round-robin", 3)
     for winner, loser, _ in circle:
         level.win(winner, loser)

@@ -15,7 +15,7 @@ pytestmark = pytest.mark.usefixtures("clock", "club")
 @pytest.fixture
 def plays_to_5(club, monkeypatch):
     """The club's two matches, both to 5, are enough to know its lengths by."""
-    monkeypatch.setattr("formbook.site.intake.typed._FEWEST_TO_KNOW_LENGTHS", 0)
+    monkeypatch.setattr("formbook.site.standings.lists._FEWEST_TO_KNOW_LENGTHS", 0)
 
 
 def opened(mail, page):

@@ -85,3 +85,13 @@ def test_a_line_keeps_its_home_side_context_and_note(api, officer):
     assert result.sides[result.home] == (Player.objects.get(name="Bob").pk,)
     assert (result.context, result.note) == ("clay", "club final")
     assert (result.places, result.score) == ((2, 1), ((3, 7),))
+
+
+def test_a_chats_messages_keep_their_writers_and_days(api, officer):
+    play(api, "Ann", "Bob", date="2025-01-01")
+    text = "7 pointers\n[21/02/2025, 21:33] Bob: I beat Ann\n[21/02/2025, 21:40] Ann: Well played"
+    page = preview(officer, PASTE, text=text, date=DAY)
+    assert "7 pointers" not in said(page).partition("Not results")[2].partition("Well")[0]
+    confirm(officer, page)
+    latest = get(api, "matches")["matches"][0]
+    assert (results(api)[1], latest["date"], latest["length"]) == (("Bob", "Ann"), "2025-02-21", 7)

@@ -27,6 +27,7 @@ def test_a_rename_shows_everywhere_and_can_be_undone(api, officer):
     change = set_details(officer, id_of("ann le"), name="Ann Lee", aliases="Annie\n\nA. Lee")
     assert results(api) == [("Ann Lee", "Bob")]
     assert post(api, winner="ANNIE", loser="Bob").status_code == 201
+    assert "Annie, A. Lee" in said(officer.get("/desk/clubs/north/players"))
     assert "Name: ann le → Ann Lee" in said(officer.get(f"/desk/log/{change}"))
     undo(officer, change)
     assert results(api) == [("ann le", "Bob")] * 2

@@ -17,6 +17,7 @@ from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger.models import Revision
 from formbook.site.ledger.results import Result
 from formbook.site.web.scope import scope_of
+from formbook.wording import either
 
 _IDEMPOTENCY_KEY: Any = Header(None, alias="Idempotency-Key")  # type: ignore[type-arg]
 
@@ -151,11 +152,7 @@ def _who(player: int | str | schemas.NewPlayer, player_index: PlayerIndex) -> Wh
             f'Several players are called "{name}". Give an id: {", ".join(map(str, called))}.'
         )
     if not called:
-        near = [
-            f' Did you mean "{player_index.directory.name(other)}"?'
-            for other in player_index.near(name, 1)
-        ]
-        raise RefusalError(
-            f'There is no player "{name}".{"".join(near)} To add one, send {{"new": name}}.'
-        )
+        near = [f'"{player_index.directory.name(other)}"' for other in player_index.near(name, 3)]
+        hint = f" Did you mean {either(near)}?" if near else ""
+        raise RefusalError(f'There is no player "{name}".{hint} To add one, send {{"new": name}}.')
     return called[0]

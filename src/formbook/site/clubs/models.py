@@ -210,6 +210,9 @@ class Alias(models.Model):
     name = models.CharField(max_length=LONGEST_NAME)
     key = models.TextField(db_index=True)
 
+    def __str__(self) -> str:
+        return self.name
+
 
 class Hidden(models.Model):
     """A player whom a club has dropped from its table."""

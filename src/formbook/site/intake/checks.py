@@ -9,6 +9,7 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_lazy
 
+from formbook.sentences.figures import cannot_end
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.newcomers import Namesake, Who, identify_players
 from formbook.site.intake.players import PlayerIndex
@@ -59,6 +60,10 @@ def check_result(
     _check_score_shape(result)
     if not (old and _scoreline(old) == _scoreline(result)):
         _check_score_agrees(result)
+    is_as_it_was = old and (old.length, old.score) == (result.length, result.score)
+    if game.has_lengths and not (is_as_it_was or result.length_assumed) and result.outruns_length:
+        high, low = sorted(result.score[0], reverse=True)
+        raise RefusalError(cannot_end(result.length, high, low), "score")
     for field, longest in (("context", LONGEST_CONTEXT), ("note", LONGEST_NOTE)):
         text = getattr(result, field)
         if len(text) > longest or any(unicodedata.category(each) in ("Cc", "Cs") for each in text):

@@ -7,7 +7,7 @@ no lengths, those are left out of it.
 """
 
 import datetime as dt
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -19,7 +19,6 @@ from formbook.site.ledger.queries import as_frame
 from formbook.site.ledger.results import DETAILS, with_players_replaced
 
 _FACTS = ("written_date", "people", "places", "written_length")
-_FINGERPRINT = (*_FACTS, "repeat")
 _REPEAT = pl.int_range(pl.len())
 _MOST_EDITED = 0.2
 
@@ -37,6 +36,8 @@ class Comparison:
     vanished: pl.DataFrame
     # The latest date that the file had when it was last imported.
     last_date: object
+    # A match of an earlier import that these rows repeat, where only one of the two has dates.
+    redated: int | None
 
 
 def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
@@ -45,8 +46,10 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
     rows, old = map(fingerprinted, (rows, _with_later_details(imports)))
     date = pl.col("written_date")
     first, last = rows.select(first=date.min(), last=date.max()).row(0)
-    old = _without_other_files(old.with_columns(batch=_batches(imports)), rows, first)
+    every_old = old.with_columns(batch=_batches(imports))
+    old = _without_other_files(every_old, rows, first)
     pairs = _paired(rows, old)
+    new = rows.join(pairs, "row", "anti", maintain_order="left")
     missing = old.join(pairs, "match", "anti", maintain_order="left")
     missing = missing.with_columns(is_same_file=pl.col("batch").is_in(pairs["batch"].implode()))
 
@@ -54,11 +57,30 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
     is_grown_copy = len(missing) <= len(pairs)
     in_span = date.is_null() if first is None else date.is_between(first, last)
     return Comparison(
-        rows.join(pairs, "row", "anti", maintain_order="left"),
+        new,
         rows.join(pairs, "row", maintain_order="left"),
         missing if is_grown_copy else missing.filter(in_span),
         old["written_date"].max(),
+        _redated(new, every_old.join(pairs, "batch", "anti")),
     )
+
+
+def _redated(new: pl.DataFrame, old: pl.DataFrame) -> int | None:
+    """Find an import that was this file, or half of it, before it gained or lost its dates."""
+    has_dates = pl.col("written_date").is_not_null().any().over("batch")
+    others = old.filter(has_dates == new["written_date"].is_null().all())
+    others = others.filter(2 * pl.len().over("batch") >= len(new))
+    for earlier in others.partition_by("batch") if len(new) else ():
+        if _is_copied(earlier, new, ["people", "places"]):
+            return int(earlier["match"][0])
+    return None
+
+
+def _is_copied(earlier: pl.DataFrame, rows: pl.DataFrame, facts: Sequence[str]) -> bool:
+    """Whether nearly all of an earlier import's rows are among these."""
+    earlier, rows = (each.with_columns(repeat=_REPEAT.over(facts)) for each in (earlier, rows))
+    missing = len(earlier.join(rows, on=[*facts, "repeat"], how="anti", nulls_equal=True))
+    return 2 * missing < len(earlier) and missing <= max(1, len(earlier) * _MOST_EDITED)
 
 
 def _with_later_details(imports: QuerySet[Revision]) -> pl.DataFrame:
@@ -128,17 +150,10 @@ def _without_other_files(
     if first is not None:
         return old.filter((pl.col("written_date").max().over("batch") >= first).fill_null(True))
     undated = old.filter(pl.col("written_date").is_null())
-
-    rows = rows.with_columns(repeat=_REPEAT.over(_FACTS))
-
-    def is_in_file(earlier: pl.DataFrame) -> bool:
-        earlier = earlier.with_columns(repeat=_REPEAT.over(_FACTS))
-        missing = len(earlier.join(rows, on=_FINGERPRINT, how="anti", nulls_equal=True))
-        return 2 * missing < len(earlier) and missing <= max(1, len(earlier) * _MOST_EDITED)
-
-    if undated.is_empty() or is_in_file(undated):
+    if undated.is_empty() or _is_copied(undated, rows, _FACTS):
         return old
-    copies = [each["batch"][0] for each in undated.partition_by("batch") if is_in_file(each)]
+    batches = undated.partition_by("batch")
+    copies = [each["batch"][0] for each in batches if _is_copied(each, rows, _FACTS)]
     return undated.filter(pl.col("batch").is_in(copies))
 
 

@@ -9,7 +9,7 @@ import polars as pl
 from django.utils import timezone
 
 from formbook.engine.draws import drawn
-from formbook.matches import Matches, Skipped
+from formbook.matches import Array, Matches, Skipped
 from formbook.reading.rows.players import without_absentees
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.checks import EARLIEST_DATE, LONGEST_LENGTH, MOST_PLAYERS
@@ -84,7 +84,7 @@ def _dates(matches: Matches) -> pl.Series:
     )
 
 
-def spelled_rows(matches: Matches, ids: pl.Series, game: Game, club: Club) -> pl.DataFrame:
+def spelled_rows(matches: Matches, ids: pl.Series, lengths: Array, club: Club) -> pl.DataFrame:
     """Spell all the matches at once for the ledger, as `Result.as_columns` spells one."""
     advantage = pl.Series(np.array(matches.fact("advantage")))
     seats = matches.seats().select(
@@ -112,9 +112,7 @@ def spelled_rows(matches: Matches, ids: pl.Series, game: Game, club: Club) -> pl
         action=pl.when(dates.is_null())
         .then(pl.lit(Action.IMPORTED_UNDATED.value))
         .otherwise(pl.lit(Action.IMPORTED.value)),
-        length=matches.facts["length"].cast(pl.Int32)
-        if "length" in matches.facts
-        else pl.lit(club.length_for(game), pl.Int32),
+        length=pl.Series(lengths, dtype=pl.Int32),
         length_assumed="length" not in matches.facts,
         rated=True,
         advantage=advantage,

@@ -10,6 +10,7 @@ from formbook.site.intake.changed_rows import changed_rows
 from formbook.site.intake.fingerprints import Comparison, compare, imports_at, lineage_of_players
 from formbook.site.intake.import_repeats import copies_between_files, former_versions, twins_of_rows
 from formbook.site.intake.import_report import ImportReport
+from formbook.site.intake.refusals import RefusalError
 from formbook.site.intake.repeats import DuplicateFinder, Twin
 from formbook.site.intake.service import Decision, decide
 from formbook.site.ledger import queries
@@ -40,6 +41,12 @@ class RowImporter:
                 rows.filter(~is_copy),
             )
         found = compare(rows, Revision.objects.none() if self.all_new else imports_at(game, club))
+        if found.redated:
+            raise RefusalError(
+                f"These results seem to be those of the import that added match {found.redated}, "
+                "but only one of the two has dates. To replace that import, undo it in the log "
+                "first. If they are other matches, pass --all-new."
+            )
         # For each earlier row that was taken for a second report, the match that it repeats.
         joined = queries.duplicates_among(Revision.objects.filter(club=club))
         report.vanished = _untouched(found.vanished)

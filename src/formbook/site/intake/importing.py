@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from django.utils.formats import date_format
 
 from formbook.engine.replay import Progress
 from formbook.errors import InputError
@@ -16,6 +17,7 @@ from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.checks import check_contexts
 from formbook.site.intake.doubts import check_names
 from formbook.site.intake.erased_names import erased_names
+from formbook.site.intake.import_lengths import lengths_of
 from formbook.site.intake.import_report import MOST_LISTED, ImportReport
 from formbook.site.intake.import_service import RowImporter
 from formbook.site.intake.naming import Choices, identify
@@ -84,7 +86,8 @@ def add_batch(
         )
         choices = {**recognised, **choices}
         named = identify(matches.names.shown, choices, player_index, actor, club, writer)
-        rows = import_rows.spelled_rows(matches, named.ids, game, club)
+        lengths, notes = lengths_of(matches, game, club, player_index.standings(game))
+        rows = import_rows.spelled_rows(matches, named.ids, lengths, club)
         if erased and "note" in matches.facts:
             rows = import_rows.without_notes_on(rows, erased)
         if "context" in matches.facts:
@@ -101,9 +104,11 @@ def add_batch(
         importer = RowImporter(writer, player_index.standings(game), report, **vars(options))
         importer.run(rows.filter(~self_play), progress)
         report.change = writer.written
-        if report.added and game.has_lengths and "length" not in matches.facts:
-            usual = club.length_for(game)
-            report.notes.append(f"The file gives no lengths, so the club's usual {usual} is taken.")
+        if report.added:
+            report.notes += notes
+        if report.added and not matches.span:
+            today = date_format(import_rows.day_for_undated(matches, club))
+            report.notes.append(f"The file gives no dates, so its matches are dated {today}.")
         return report
 
 

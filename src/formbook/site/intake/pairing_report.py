@@ -84,7 +84,7 @@ def as_result(draw: Draw, pairing: Paired, result: float, score: Score) -> Resul
         home=0 if game.home_side and has_colours else None,
         score=score,
         length_assumed=game.has_lengths and not length,
-    )
+    ).with_possible_length()
 
 
 def _twin(intake: Intake, draw: Draw, pairing: Paired, given: Result[Who]) -> Twin | None:

@@ -31,6 +31,7 @@ def report(
             return outcome
         intake = Intake(counter, player_index, actor, game, club, request=request)
         (result,) = with_drawn_lengths([result], club, game)
+        result = result.with_possible_length() if game.has_lengths else result
         outcome = intake.take_one(result, answer, asked_about)
         if outcome.began_to_count:
             announce(actor, outcome.match)

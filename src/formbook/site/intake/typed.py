@@ -11,12 +11,7 @@ from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.players import PlayerIndex
 from formbook.site.ledger.results import Result
-from formbook.site.standings.lists import indices_of
-from formbook.site.standings.memory import standings_of
-
-# Until a club has this many matches, its lengths are taken to be any of the customary ones.
-_FEWEST_TO_KNOW_LENGTHS = 20
-_CUSTOMARY_LENGTHS = range(1, 26, 2)
+from formbook.site.standings.lists import lengths_played
 
 
 @dataclass(frozen=True)
@@ -47,7 +42,7 @@ def read_lines(
         today=today,
         sender=sender,
         usual_length=club.length_for(game),
-        lengths=_lengths(game, club) if game.has_lengths else (),
+        lengths=lengths_played(player_index.standings(game), club) if game.has_lengths else (),
         has_lengths=game.has_lengths,
         has_draws=game.has_draws,
         has_teams=game.has_teams,
@@ -78,10 +73,3 @@ def read_lines(
         )
         for verdict in read_typed(text, player_index.roster, setting)
     ]
-
-
-def _lengths(game: Game, club: Club) -> set[int]:
-    standings = standings_of(game)
-    played = standings.log.matches["length"][indices_of(standings, club.pk)]
-    customary = _CUSTOMARY_LENGTHS if len(played) < _FEWEST_TO_KNOW_LENGTHS else ()
-    return {club.usual_length, *np.unique(played).tolist(), *customary}

@@ -112,6 +112,17 @@ class Result(Generic[Player]):
         numbers = {frozenset(side): number for number, side in enumerate(self.sides)}
         return self.reordered([numbers[frozenset(side)] for side in other.sides])
 
+    @property
+    def outruns_length(self) -> bool:
+        """Whether the loser reached the length. A winner may pass it, or win on time before it."""
+        points = self.score[0] if len(self.score) == 1 else ()
+        return len(points) == 2 and self.length <= min(points) < max(points)
+
+    def with_possible_length(self) -> Self:
+        """Take the winner's score for the length, if that was assumed and can't be right."""
+        is_wrong = self.length_assumed and self.outruns_length
+        return replace(self, length=int(max(self.score[0]))) if is_wrong else self
+
     def completed_by(self, other: Self) -> Self:
         """Return this result, with the details that it lacks taken from another report."""
         other = other.listed_like(self)

@@ -14,6 +14,7 @@ from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous
 from formbook.site.clubs.models import Upload
 from formbook.site.intake.batch import NameBatch
+from formbook.site.intake.import_lengths import lengths_of
 from formbook.site.intake.import_report import ImportReport
 from formbook.site.intake.import_rows import spelled_rows, usable_matches
 from formbook.site.intake.importing import ImportOptions, add_batch
@@ -123,7 +124,8 @@ def _as_read(request: HttpRequest, matches: Matches) -> dict[str, Any]:
     ends = matches.take(np.union1d(rows[:_MATCHES_SHOWN], rows[-_MATCHES_SHOWN:]))
     samples = []
     numbers = pl.int_range(len(ends.names), eager=True)
-    for row in spelled_rows(ends, numbers, scope.game, scope.club).iter_rows(named=True):
+    lengths, _ = lengths_of(ends, scope.game, scope.club, scope.standings)
+    for row in spelled_rows(ends, numbers, lengths, scope.club).iter_rows(named=True):
         result = from_columns(row)
         named = result.with_players(ends.names.shown.gather(result.players))
         samples.append((row["line"], in_words(scope, named)))

@@ -149,7 +149,9 @@ def _not_added(results: list[tuple[int, Result[Who]]], pasted: Pasted) -> list[s
 def _remarks(scope: Scope, lines: list[Line], results: list[Result[Who]]) -> list[str]:
     names = (who for result in results for who in result.players if isinstance(who, str))
     new = list({name.casefold(): name for name in names}.values())
-    passed_over = [f"“{line.verdict.text}”" for line in lines if not line.results]
+    passed_over = [
+        f"“{line.verdict.text}”" for line in lines if not (line.results or line.verdict.is_heading)
+    ]
     lengths = [result.length for result in results if result.length_assumed]
     assumed = lengths.count(scope.usual_length)
     drawn = len(lengths) - assumed

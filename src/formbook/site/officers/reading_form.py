@@ -58,6 +58,7 @@ _ADVICE = {
     "--sheet": "Choose a sheet below.",
     "--skip-bad": "Fix the file, or choose below to skip such rows.",
     "--aliases": "If they are one person, merge them afterwards.",
+    "--all-new": "If they are other matches, say below that none was imported before.",
     "--encoding": "If names look wrong, save the file as UTF-8.",
 }
 

@@ -6,9 +6,14 @@ from datetime import date
 import numpy as np
 
 from formbook.matches import Array
+from formbook.site.clubs.models import Club
 from formbook.site.standings.log import day_number
 from formbook.site.standings.named_match import NamedMatch, rated_match, without_ratings
 from formbook.site.standings.standings import Standings, Unrated
+
+# Until a club has this many matches, its lengths are taken to be any of the customary ones.
+_FEWEST_TO_KNOW_LENGTHS = 20
+_CUSTOMARY_LENGTHS = range(1, 26, 2)
 
 
 class MatchList:
@@ -73,3 +78,9 @@ def indices_of(standings: Standings, club: int | None, day: date | None = None) 
         if club is None
         else first + np.flatnonzero(matches["club"][first:end] == club)
     )
+
+
+def lengths_played(standings: Standings, club: Club) -> set[int]:
+    played = standings.log.matches["length"][indices_of(standings, club.pk)]
+    customary = _CUSTOMARY_LENGTHS if len(played) < _FEWEST_TO_KNOW_LENGTHS else ()
+    return {club.usual_length, *np.unique(played).tolist(), *customary}

@@ -21,6 +21,7 @@ async function catchUp() {
   const page = new DOMParser().parseFromString(await fetched(address || location.href), "text/html");
   const fresh = page.getElementById("live");
   const pairing = (part) => part.querySelector("[name=players]")?.value;
+  const lastMatch = (part) => part.querySelector("[data-last-match]")?.textContent;
   // Someone may be typing the score of this very match.
   if (pairing(old) && pairing(old) === pairing(fresh) && old.querySelector("[name=score]")?.value) {
     old.dataset.mark = fresh.dataset.mark;
@@ -29,6 +30,8 @@ async function catchUp() {
   const scrolling = "[data-turns], .cross";
   const offsets = [...old.querySelectorAll(scrolling)].map((part) => [part.scrollLeft, part.scrollTop]);
   old.replaceWith(fresh);
+  // "Recorded" may no longer be true, if it was an officer's correction that brought this.
+  if (lastMatch(old) !== lastMatch(fresh)) document.querySelector("main > [role=status]")?.remove();
   fresh.querySelectorAll(scrolling).forEach((part, index) => part.scrollTo(...(offsets[index] || [0, 0])));
   if (pairing(fresh) && pairing(fresh) !== pairing(old)) navigator.vibrate?.(200);
 }
