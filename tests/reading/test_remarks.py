@@ -150,3 +150,9 @@ def test_other_words_round_a_win_are_not_passed_over(said):
 def test_with_a_row_per_player_a_winner_is_named_in_the_same_words():
     rows = [f"1,{name},Bob won easily" for name in ("Ann", "Bob")]
     assert told(read("game,player,winner", *rows)) == ["Bob > Ann"]
+
+
+def test_a_remark_after_a_surname_in_its_own_column():
+    rows = ["1,Ann,Lee,1", "1,Bob,Ray,2", "2,Ann,Lee (fell),2", "2,Bob,Ray,1"]
+    matches = answered(["race,first name,last name,place", *rows], "changes no result")
+    assert told(matches) == ["Ann Lee > Bob Ray", "Bob Ray > Ann Lee"]

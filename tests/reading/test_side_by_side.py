@@ -87,3 +87,9 @@ def test_the_sides_decks_are_no_second_match():
 def test_labelled_runs_with_a_blank_column_between():
     lines = ["Winner,Loser,,Rematch winner,Rematch loser", "Ann,Bob,,Bob,Ann"]
     assert told(answered(lines, "Several")) == ["Ann > Bob", "Bob > Ann"]
+
+
+def test_runs_under_unknown_headers_are_known_by_their_cells():
+    lines = ["up,down,pts,in,out,fig", "Ann,Bob,2-1,Cy,Di,0-1", "Cy,Ann,3-0,Di,Bob,1-2"]
+    matches = answered(lines, "Several", header=True)
+    assert told(matches) == ["Ann > Bob", "Cy > Ann", "Di > Cy", "Bob > Di"]

@@ -26,6 +26,7 @@ from formbook.reading.columns.reshaping import reshaped
 from formbook.reading.columns.roles import (
     OUTCOMES,
     PAIRS,
+    SIDES,
     NoLayoutError,
     checked_roles,
     given_roles,
@@ -144,7 +145,7 @@ def _header(rows: Rows, known: Names, options: Options, earlier: ReadOptions) ->
     named = pl.Series([name for title in header.titles for name in re.split(FIXTURE, title)])
     if known.keys_of(named.cast(pl.String)).is_in(known.keys.implode()).any():
         return none
-    given = checked_roles(options.columns or {}).values()
+    given = options.roles.values()
     return header._replace(doubtful=any(is_position(name) for names in given for name in names))
 
 
@@ -152,9 +153,9 @@ def _for_headers(headers: Sequence[str], options: Options, earlier: ReadOptions)
     """A column keeps the role that it was given in the results."""
     roles = checked_roles(earlier.get("columns") or {})
     roles = {role: names for role, names in roles.items() if set(names) <= set(headers)}
-    roles |= checked_roles(options.columns or {})
+    roles |= options.roles
     words = list(map(squashed, headers))
-    if not {"fixture", *(role for pair in PAIRS for role in pair)} & roles.keys():
+    if not {"fixture", *SIDES} & roles.keys():
         # Polars and pandas number the columns of a list of pairs.
         if words in (["", ""], ["column0", "column1"], ["0", "1"]):
             roles |= {"a": [1], "b": [2]}
@@ -166,7 +167,7 @@ def _for_headers(headers: Sequence[str], options: Options, earlier: ReadOptions)
 
 
 def _layout(headers: Sequence[str], options: Options) -> Layout:
-    given = given_roles(headers, options.columns or {})
+    given = given_roles(headers, options.roles)
     finder = Finder(as_whole_names(headers), given, set())
     for pair in sorted(PAIRS, key=finder.sides_given, reverse=True):
         if all(sides := finder.sides_of(pair)):
@@ -185,7 +186,7 @@ def _layout(headers: Sequence[str], options: Options) -> Layout:
 def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
     if sheet.doubtful_header and options.header is None:
         raise sheet.doubt_about_header("fixture")
-    in_one_cell = given_roles(sheet.headers, options.columns or {}).get("fixture", [])
+    in_one_cell = given_roles(sheet.headers, options.roles).get("fixture", [])
     for at in in_one_cell:
         if len(sheet) and not as_text(sheet.column(at)).str.contains(FIXTURE).any():
             raise NoLayoutError('fixtures need two sides, in two columns or as in "Ann v Bob".')
@@ -204,18 +205,15 @@ def _of_sheet(sheet: Sheet, options: Options, played_apart: bool) -> Fixtures:
         facts = facts.with_columns(facts["date"].scatter(undated, None))
     if "advantage" not in facts:
         # As in `Ratings.chances`, the first side is at home unless something says otherwise.
-        facts = facts.with_columns(advantage=layout.pair != ("winner", "loser"))
+        facts = facts.with_columns(advantage=not layout.winner_first)
     away, neutral = _grounds(sheet, layout, in_one_cell)
     facts = facts.with_columns(facts["advantage"] & pl.Series(~neutral))
     sides = home_side_first(sides, away) if away.any() else sides
     skipped = verdicts.left_out()
     if not options.skip_bad and (verdicts.bad or (skipped and not sheet.from_file)):
         # A program expects a row of forecasts for each row of its frame.
-        cause = (
-            verdicts.cause_of(verdicts.bad)
-            if verdicts.bad
-            else f"Row {skipped[0].line}: {skipped[0].reason}."
-        )
+        first = f"Row {skipped[0].line}: {skipped[0].reason}."
+        cause = verdicts.cause_of(verdicts.bad) if verdicts.bad else first
         way_out = f"Fix it, or pass {option(skip_bad=True)} to leave it out."
         raise InputError(f"{located(sheet.source, cause)} {way_out}")
 
@@ -245,18 +243,17 @@ def _without_open_dates(sheet: Sheet, layout: Layout) -> tuple[Sheet, pl.Series]
     rows = pl.Series(dtype=pl.UInt32)
     if "date" not in layout:
         return sheet, rows
-    at, column = layout["date"], sheet.column
-    dates = column(at)
+    dates = sheet.column(layout["date"])
     if dates.dtype == pl.String:
         rows = dates.str.contains(_OPEN_DATE).arg_true()
         dates = dates.clone().scatter(rows, None)
-    sheet = replace(sheet, column=lambda index: dates if index == at else column(index))
+    sheet = sheet.with_cells({layout["date"]: dates})
     return sheet, rows if sheet.from_file else dates.is_null().arg_true()
 
 
 def _with_a_result(sheet: Sheet, layout: Layout) -> Array:
     filled = np.zeros(len(sheet), bool)
-    for column in (at for role in OUTCOMES for at in layout.roles.get(role, [])):
+    for column in layout.columns(*OUTCOMES):
         filled |= ~as_text(sheet.column(column)).str.contains(_NO_RESULT).fill_null(True).to_numpy()
     return filled
 

@@ -15,14 +15,13 @@ from formbook.matches import Array
 from formbook.names import tidy
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
-from formbook.reading.columns.header_row import first_header
-from formbook.reading.columns.name_parts import as_whole_names, with_whole_names
-from formbook.reading.columns.words import squashed
+from formbook.reading.columns.header_row import first_header, headed
+from formbook.reading.columns.name_parts import with_whole_names
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
-from formbook.reading.sheet import Header, Rows, Sheet
-from formbook.systems.parameters import check_number
-from formbook.systems.rating import Rating
+from formbook.reading.sheet import Header, Rows, Sheet, no_header
+from formbook.systems.parameters import LARGEST, check_number
+from formbook.systems.rating import Rating, unchecked
 
 # For each column, the likeliest header comes first.
 _PLAYER = ("player|name|playername", "team|member|user|username")
@@ -44,50 +43,45 @@ def read_old_table(source: Any, encoding: str | None = None) -> dict[str, Rating
     for sheet in open_sheets(source, Options(encoding=encoding), _header):
         player, rating = _player_and_rating(sheet)
         names = tidy(as_text(with_whole_names(sheet, [player]).column(player)).fill_null(""))
-        counted = _headed(sheet.headers, _EXPERIENCE)
+        counted = headed(sheet.headers, _EXPERIENCE)
         experience = np.zeros(len(sheet)) if counted is None else _figures(sheet, counted)
-        figures, experience = _figures(sheet, rating), np.nan_to_num(experience)
+        figures, experience = _figures(sheet, rating), np.nan_to_num(experience).clip(0)
         rows = np.flatnonzero(~np.isnan(figures) & (names != "").to_numpy())
-        for row, name in zip(rows.tolist(), names.gather(rows).to_list(), strict=True):
+        columns = (rows, names.to_numpy()[rows], figures[rows], experience[rows].astype(int))
+        for row, name, figure, played in zip(*(one.tolist() for one in columns), strict=True):
             if name in ratings:
                 raise InputError(f'{sheet.place(row)}: "{name}" is listed twice.')
-            ratings[name] = _rating(name, figures[row], int(experience[row]))
+            ratings[name] = unchecked(Rating, (figure, 0.0, played, None))
     return ratings
 
 
-def _rating(name: object, value: Any, experience: int = 0) -> Rating:
+def _rating(name: object, value: Any) -> Rating:
     if isinstance(value, Rating):
         return value
-    return Rating(check_number(value, f'The rating of "{name}"'), 0.0, experience)
+    return Rating(check_number(value, f'The rating of "{name}"'), 0.0)
 
 
 def _header(rows: Rows) -> Header:
     """A table whose first row has a number, and no known header, begins with a player."""
     if rows and not any(map(_is_header, rows)) and any(re.match(r"\s*\d", c) for c in rows[0]):
-        return Header([""] * max(map(len, rows)), range(0))
+        return no_header(rows)
     return first_header(rows, _is_header)
 
 
 def _is_header(row: Sequence[str]) -> bool:
-    return None not in (_headed(row, _PLAYER), _headed(row, _RATING))
-
-
-def _headed(headers: Sequence[str], patterns: Sequence[str]) -> int | None:
-    words = [squashed(header) for header in as_whole_names(headers)]
-    found = (at for each in patterns for at, word in enumerate(words) if re.fullmatch(each, word))
-    return next(found, None)
+    return None not in (headed(row, _PLAYER), headed(row, _RATING))
 
 
 def _player_and_rating(sheet: Sheet) -> tuple[int, int]:
     """Where no header says which column is meant, only one may fit."""
-    match _headed(sheet.headers, _PLAYER), _headed(sheet.headers, _RATING):
+    match headed(sheet.headers, _PLAYER), headed(sheet.headers, _RATING):
         case int(names), int(ratings):
             return names, ratings
     figures = [_figures(sheet, column) for column in range(len(sheet.headers))]
     texts = [at for at, each in enumerate(figures) if np.isnan(each).all()]
     numbers = [at for at, each in enumerate(figures) if at not in texts and not _is_rank(each)]
     player, rating = (
-        fitting if (headed := _headed(sheet.headers, patterns)) is None else [headed]
+        fitting if (at := headed(sheet.headers, patterns)) is None else [at]
         for patterns, fitting in ((_PLAYER, texts), (_RATING, numbers))
     )
     if len(player) != 1 or len(rating) != 1:
@@ -108,4 +102,4 @@ def _figures(sheet: Sheet, column: int) -> Array:
     if values.dtype == pl.String:
         values = values.str.replace(_MARKS, "$1")
     figures = cells.numbers(values, continental=sheet.continental)
-    return np.where(figures > cells.FORFEIT, figures, np.nan)
+    return np.where(abs(figures) <= LARGEST, figures, np.nan)

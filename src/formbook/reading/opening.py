@@ -12,9 +12,8 @@ from formbook.names import tidy
 from formbook.reading.ambiguous import located
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
-from formbook.reading.columns.header_row import first_header
-from formbook.reading.columns.name_parts import as_whole_names, with_whole_names
-from formbook.reading.columns.words import squashed
+from formbook.reading.columns.header_row import first_header, headed
+from formbook.reading.columns.name_parts import with_whole_names
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
 from formbook.reading.rows.non_results import AVERAGE, is_total, skip_non_results
@@ -47,12 +46,10 @@ def read_opening(
         given = {str(name): _from_value(name, value, system) for name, value in source.items()}
         return _on_its_scale(given, system)
     ratings: dict[str, Rating] = {}
-    for sheet in open_sheets(
-        source, Options(encoding=encoding), partial(first_header, fits=_columns)
-    ):
-        _read_sheet(
-            sheet, system, ratings, {} if experience is None else {"experience": experience}
-        )
+    assumed: dict[str, float] = {} if experience is None else {"experience": experience}
+    find_header = partial(first_header, fits=_columns)
+    for sheet in open_sheets(source, Options(encoding=encoding), find_header):
+        _read_sheet(sheet, system, ratings, assumed)
         if not ratings and sheet.from_file:
             raise InputError(f"{sheet.source} has no opening ratings under its header.")
     return _on_its_scale(ratings, system)
@@ -106,12 +103,8 @@ def _why_ask(system: System) -> str:
 
 
 def _columns(headers: Sequence[str]) -> dict[str, int] | None:
-    words = [squashed(header) for header in as_whole_names(headers)]
-    found = {
-        figure: next(words.index(word) for word in spellings if word in words)
-        for figure, spellings in _HEADERS.items()
-        if set(spellings) & set(words)
-    }
+    columns = {figure: headed(headers, spellings) for figure, spellings in _HEADERS.items()}
+    found = {figure: at for figure, at in columns.items() if at is not None}
     return found if {"player", "rating"} <= set(found) else None
 
 
@@ -128,10 +121,7 @@ def _read_sheet(
         raise NoExperienceError(f"{sheet.source} has no experience column. {_why_ask(system)}")
     sheet = with_whole_names(sheet, [columns["player"]])
     names = tidy(as_text(sheet.column(columns.pop("player"))).fill_null(""))
-    figures = {
-        figure: cells.numbers(sheet.column(column), continental=sheet.continental)
-        for figure, column in columns.items()
-    }
+    figures = {figure: sheet.numbers(column) for figure, column in columns.items()}
     verdicts = Verdicts(sheet)
     nameless = (names == "").to_numpy()
     wordy = figures["rating"] == cells.UNREADABLE
@@ -146,11 +136,8 @@ def _read_sheet(
         raise InputError(located(sheet.source, verdicts.cause_of(verdicts.bad)))
 
     for row in np.flatnonzero(~verdicts.dropped).tolist():
-        given = assumed | {
-            figure: float(values[row])
-            for figure, values in figures.items()
-            if not isnan(values[row])
-        }
+        own = {figure: float(values[row]) for figure, values in figures.items()}
+        given = assumed | {figure: value for figure, value in own.items() if not isnan(value)}
         try:
             if nameless[row] or "rating" not in given:
                 raise InputError("a player and a rating are both needed.")

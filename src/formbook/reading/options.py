@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, Self, TypedDict, get_args
 
 from formbook.errors import InputError
+from formbook.reading.columns.roles import Columns as Columns
+from formbook.reading.columns.roles import checked_roles
 from formbook.wording import DateOrder, did_you_mean, either
 
-# For each role: a header or a position counted from 1, several of them, or None for no column.
-Columns = Mapping[str, str | int | Sequence[str | int] | None]
 # A workbook's sheets, by name or by position from 1.
 Tabs = str | int | Sequence[str | int] | None
 Outcome = Literal["win", "draw", "loss", "skip"]
@@ -84,18 +85,19 @@ class Options:
             given = given | {"sheet": None}
         return cls(**given)
 
+    @cached_property
+    def roles(self) -> dict[str, list[str | int]]:
+        """`columns`, as `checked_roles` gives them."""
+        return checked_roles(self.columns or {})
+
     def is_open(self, role: str) -> bool:
         """The caller has neither given this role nor turned it off."""
-        return role not in map(role_named, self.columns or {})
+        return role not in self.roles
 
     @property
     def codes(self) -> dict[str, Outcome]:
         """`means`, with each code as `code_of` gives it."""
         return {code_of(code): outcome for code, outcome in (self.means or {}).items()}
-
-
-def role_named(typed: object) -> str:
-    return str(typed).strip().lower().replace("_", "-")
 
 
 def code_of(cell: object) -> str:

@@ -165,13 +165,13 @@ def _read_together(sheets: list[Sheet], options: Options) -> list[Matches]:
     if book is None or len(book.tabs) == 1 or options.sheet is not None:
         return [checked_matches(sheet, options) for sheet in sheets]
     try:
-        parts = seasons(_those_with_results(sheets, options))
+        parts = seasons(book, _those_with_results(sheets, options))
     except Ambiguous:
         raise
     except InputError as error:
         way_out = f"{option(sheet='NAME')} chooses among {quoted(book.tabs)}."
         raise InputError(f"{error}\n{way_out}") from None
-    check_unread_tabs(parts)
+    check_unread_tabs(book, parts)
     taken = [sheet.tab for sheet, _ in parts]
     note = f"{book.source}: read {quoted(taken)}"
     if others := [tab for tab in book.tabs if tab not in taken]:

@@ -141,7 +141,7 @@ class Sheet:
         def column(index: int) -> pl.Series:
             return changed[index] if index in changed else self.column(index)
 
-        return replace(self, column=column, original=self.original or self)
+        return replace(self, column=column)
 
     def key(self, column: int) -> str | int:
         """How `columns=` names a column: by its header if that will do, or by its position."""

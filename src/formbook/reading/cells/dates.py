@@ -147,9 +147,8 @@ def _readings(days: pl.Series) -> pl.DataFrame:
             date = pl.when(date.dt.year() == 2069).then(date.dt.offset_by("-100y")).otherwise(date)
         return pl.when(date.dt.year().is_between(1000, 9999)).then(date)
 
-    return parts.select(**{name: pl.coalesce(map(dates, _FORMATS[name])) for name in _FORMATS})[
-        codes
-    ]
+    by_order = {order: pl.coalesce(map(dates, forms)) for order, forms in _FORMATS.items()}
+    return parts.select(**by_order)[codes]
 
 
 def _parts(day: str) -> str:

@@ -151,7 +151,7 @@ def _lead_in_sets(text: str) -> float:
     return lead if lead or is_half_time else cells.UNREADABLE
 
 
-def standings(column: pl.Series, role: str, *, lower_wins: bool, continental: bool) -> Array:
+def standings(lower_wins: bool, continental: bool, column: pl.Series, role: str) -> Array:
     """A column of places, scores or results as figures where lower is better, with stand-ins."""
     if role == "place":
         return cells.places(column)

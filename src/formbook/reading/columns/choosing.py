@@ -63,17 +63,14 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
     layout = find_layout(_without_copies(sheet, columns), columns, figures_beside_names(sheet))
     layout = _with_race_results(_with_only_players(layout, sheet), sheet)
-    if "draw" in layout.detected and not _marks_draws(sheet, layout):
-        layout = layout.without("draw")
+    layout = layout.without(
+        *(role for role in layout.roles.keys() & layout.detected if _is_misled(sheet, layout, role))
+    )
     is_flag = "winner" in layout.detected and sheet.kind(layout["winner"]) == "answer"
     if is_flag and layout.has_opponents(sheet.headers) and "result" not in layout:
         # A yes can only be said of the player whose row it is.
         roles = layout.without("winner").roles | {"result": layout.roles["winner"]}
         layout = replace(layout, roles=roles, detected=layout.detected ^ {"winner", "result"})
-    if "tiebreak" in layout.detected and sheet.kind(layout["tiebreak"]) in ("name", "answer"):
-        layout = layout.without("tiebreak")
-    if "variant" in layout.detected and "white" not in sheet.words(layout.named[0]):
-        layout = layout.without("variant")
     if "status" in layout.detected and words_of(sheet.headers[layout["status"]]) == ("notes",):
         layout = replace(layout, roles={"note": layout.roles["status"]} | layout.roles)
     return replace(layout.without("status"), is_ours=True) if _is_ours(sheet) else layout
@@ -107,16 +104,22 @@ def _is_ours(sheet: Sheet) -> bool:
     return {"match", "player", "team", "place"} <= set(headers) and "note" in headers
 
 
-def _marks_draws(sheet: Sheet, layout: Layout) -> bool:
-    """It may hold a tournament's event or the odds, or number a cup's ties before the players."""
-    at, first = layout["draw"], sheet.first(layout["draw"])
-    numbers_ties = first == "1" and sheet.words(at) == {"tie"} and at < min(layout.named)
-    return not (numbers_ties or cells.switches(pl.Series([first]))[0] < 0)
+def _is_misled(sheet: Sheet, layout: Layout, role: str) -> bool:
+    """The column for an optional role holds something else than its header suggests."""
+    at = layout[role]
+    if role == "draw":
+        # It may hold a tournament's event or the odds, or number a cup's ties before the players.
+        first = sheet.first(at)
+        numbers_ties = first == "1" and sheet.words(at) == {"tie"} and at < min(layout.named)
+        return numbers_ties or bool(cells.switches(pl.Series([first]))[0] < 0)
+    if role == "tiebreak":
+        return sheet.kind(at) in ("name", "answer")
+    return role == "variant" and "white" not in sheet.words(layout.named[0])
 
 
 def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
     """Beside names, the figures under "home 1" or the yeses under "winner first" are no partner."""
-    given = {at for role in layout.roles.keys() - layout.detected for at in layout.roles[role]}
+    given = set(layout.columns(*layout.roles.keys() - layout.detected))
     idle = set()
     for side in (side for side in layout.sides if len(side) > 1):
         kinds = {at: sheet.kind(at) for at in side}
@@ -175,11 +178,5 @@ def _other_tables(headers: Sequence[str], given: dict[str, list[int]]) -> set[in
     ours = [run for run in fitting if taken.intersection(run)] or fitting
     if len(ours) > 1:
         raise NoLayoutError(SIDE_BY_SIDE)
-    return {
-        column
-        for run in runs
-        if ours
-        and run not in ours
-        and (run in fitting or is_league_table(headers[run[0] : run.stop]))
-        for column in run
-    }
+    tables = [run for run in runs if run in fitting or is_league_table(headers[run[0] : run.stop])]
+    return {column for run in tables if ours and run not in ours for column in run}

@@ -80,9 +80,8 @@ class Contents:
     def mostly(self, column: int, pattern: str) -> bool:
         """Most of its different cells have this in them."""
         values = self.values[column]
-        return sum(
-            bool(re.search(pattern, cell[-_LONGEST_SEARCHED:])) for cell in values
-        ) > 0.7 * len(values)
+        found = sum(bool(re.search(pattern, cell[-_LONGEST_SEARCHED:])) for cell in values)
+        return found > 0.7 * len(values)
 
     def repeats(self, column: int, others: list[int]) -> Array:
         """The rows in which its cell is, or begins with, one of theirs."""
@@ -114,9 +113,8 @@ class Contents:
         for start in columns:
             group = [start]
             for column in (at for at in columns if at != start):
-                if any(share(column, at) for at in group) and all(
-                    self.differ(column, at) for at in group
-                ):
+                is_shared = any(share(column, at) for at in group)
+                if is_shared and all(self.differ(column, at) for at in group):
                     group.append(column)
             if len(group) > 1 and sorted(group) not in groups:
                 groups.append(sorted(group))

@@ -92,10 +92,7 @@ def initials_spelled(headers: Sequence[str]) -> Sequence[str]:
 def _repeats_numbered(headers: Sequence[str]) -> list[str]:
     """Such as "Player, Score, Player, Score"."""
     # pandas saves a second "Score" as "Score.1".
-    bare = (
-        header[:-2] if header.endswith(".1") and header[:-2] in headers else header
-        for header in headers
-    )
+    bare = (one[:-2] if one.endswith(".1") and one[:-2] in headers else one for one in headers)
     words = ["".join(words_of(header)) for header in bare]
     words = [{"g": "goals", "r": "runs"}.get(word, word) for word in words]
     counts, seen = Counter(words), Counter[str]()

@@ -1,23 +1,25 @@
 """Which of a table's first rows is its header."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import zip_longest
 
 from formbook.reading.cells.lists import holds_lists
 from formbook.reading.cells.values import BLANKS, is_result
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.headers import meaning_of, rank_of, role_of
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.roles import checked_roles, is_position
-from formbook.reading.columns.words import words_of
+from formbook.reading.columns.name_parts import as_whole_names
+from formbook.reading.columns.roles import is_position
+from formbook.reading.columns.words import squashed, words_of
 from formbook.reading.options import Options
 from formbook.reading.sheet import Header, Rows, first_full_row, no_header
 
 
 def find_header(rows: Rows, options: Options) -> Header:
     """The first row in which a layout is found, with the row above it if they belong together."""
-    given = [name for names in checked_roles(options.columns or {}).values() for name in names]
+    given = [name for names in options.roles.values() for name in names]
     # Positions fit any row, even a title, so its cells must decide.
     by_position = bool(given) and all(map(is_position, given))
     if options.header is False:
@@ -48,6 +50,13 @@ def first_header(rows: Rows, fits: Callable[[list[str]], object]) -> Header:
     """For a table other than results."""
     found = (Header(row, range(index, index + 1)) for index, row in enumerate(rows) if fits(row))
     return next(found, None) or _likeliest(rows, certain=True)
+
+
+def headed(headers: Sequence[str], patterns: Sequence[str]) -> int | None:
+    """The column under the earliest of these patterns that any header fits."""
+    words = [squashed(header) for header in as_whole_names(headers)]
+    found = (at for each in patterns for at, word in enumerate(words) if re.fullmatch(each, word))
+    return next(found, None)
 
 
 def _likeliest(rows: Rows, *, certain: bool) -> Header:
@@ -92,12 +101,8 @@ def _layout(titles: list[str], below: Rows, options: Options) -> Layout | None:
         return None
     layout = layout_if_any(titles, options.columns)
     # "Ranking" is also a title, and a column of a league table.
-    if (
-        layout
-        and len(layout.sides) == 1
-        and not any(map(holds_lists, _cells(below, layout.named[0])))
-    ):
-        return None
+    if layout and len(layout.sides) == 1:
+        return layout if any(map(holds_lists, _cells(below, layout.named[0]))) else None
     return layout
 
 
@@ -116,10 +121,7 @@ def _readings(rows: Rows, index: int) -> Iterator[Header]:
         and len(lower) > 1
         and all(_is_header_word(cell) or cell in ("A", "B", "1", "2") for cell in lower)
         and any(map(_is_header_word, lower))
-        and any(
-            cell and not above
-            for above, cell in zip([*row, *[""] * len(under)], under, strict=False)
-        )
+        and any(cell and not above for above, cell in zip_longest(row, under))
     ):
         yield Header(_stacked(row, under), range(index, index + 2))
     if "" in row:
@@ -130,8 +132,7 @@ def _readings(rows: Rows, index: int) -> Iterator[Header]:
 
 def _stacked(upper: list[str], lower: list[str]) -> list[str]:
     titles, group = [], ""
-    for column in range(max(len(upper), len(lower))):
-        above, under = (row[column] if column < len(row) else "" for row in (upper, lower))
+    for above, under in zip_longest(upper, lower, fillvalue=""):
         group = above or (group if under else "")
         both = f"{group} {under}".strip()
         titles.append(
@@ -182,7 +183,7 @@ def _is_header(row: list[str], below: Rows, layout: Layout) -> bool | None:
     names = {row[column].casefold() for column in layout.named} - {""}
     stating = [layout[role] for role in ("result", "winner", "draw", "rated") if role in layout]
     said = [row[at].casefold() for at in stating if at not in layout.named]
-    if layout.pair != ("winner", "loser") and (names & set(said) or any(map(is_result, said[:1]))):
+    if not layout.winner_first and (names & set(said) or any(map(is_result, said[:1]))):
         return False
     # A player may be called White or Day, but a header doesn't play again.
     if names & {other[column].casefold() for other in below for column in layout.named}:

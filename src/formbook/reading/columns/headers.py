@@ -2,7 +2,6 @@
 
 import re
 from functools import lru_cache
-from itertools import chain
 from typing import NamedTuple
 
 from formbook.reading.columns.words import squashed, words_of
@@ -14,8 +13,9 @@ _SIDES = dict.fromkeys(("a", "one", "first", "you", "your", "me", "my", "us", "o
 _SIDES |= dict.fromkeys(("b", "two", "second", "opponent", "them", "their", "against"), "2")
 _SIDES |= {"home": "home", "white": "home", "away": "away", "black": "away"}
 _SIDES |= {"winner": "winner", "loser": "loser"}
-_FURTHER_SIDES = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
-_SIDES |= {word: str(side) for words in _FURTHER_SIDES for side, word in enumerate(words, 3)}
+_COUNTING = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
+_FURTHER_SIDES = {word: str(side) for words in _COUNTING for side, word in enumerate(words, 3)}
+_SIDES |= _FURTHER_SIDES
 NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, _OTHER_DATES = (
     set(phrases("headers", key))
     for key in ("nicknames", "names", "labels", "positions", "other-dates")
@@ -25,12 +25,8 @@ NOT_SCORES = set(phrases("headers", "not-scores"))
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
 _OF_A_SIDE = {*SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *NAME_WORDS, *_LABELS, *_TEAM_POSITIONS}
-_LONE_RESULTS = dict.fromkeys(
-    ("won", "win", "victory", "iswin", "haswon", "didyouwin", "didiwin"), "1"
-) | {"lost": "2"}
-_LONE_SCORES = {"hs": "home", "as": "away"}
-_LONE_SIDES = dict.fromkeys(("whowon", "wonby", "iswinner", "matchwinner", "gamewinner"), "winner")
-_LONE_SIDES |= {"wholost": "loser"}
+_PLAINER = keys_by_phrase("plainer")
+_SIDE_WON = re.compile("|".join(phrases("headers", "side-won")))
 _SET = re.compile(
     r"\b(?:set|game|g|leg|frame) (\d+)\b"
     r"|^(\d+) (?:(?:st|nd|rd|th|er|e|o) )?(?:set|game|leg|frame)\b"
@@ -91,13 +87,8 @@ def meaning_of(header: str) -> Meaning | None:
     for whole in (squashed(header), "".join(words), "".join(reversed(words))):
         if whole in _ROLES:
             return Meaning(_ROLES[whole].replace("void", "rated"), doubt=_DOUBTS.get(whole, 0))
-        if whole in _LONE_RESULTS:
-            return Meaning("side-result", _LONE_RESULTS[whole], doubt=1)
-        if whole in _LONE_SCORES:
-            return Meaning("side-score", _LONE_SCORES[whole], doubt=len(SCORE_WORDS))
-        if whole in _LONE_SIDES:
-            # Beside a winner, "won by" holds a margin or a method.
-            return Meaning("side", _LONE_SIDES[whole], LABEL + 1 if whole == "wonby" else 2)
+        if whole in _PLAINER:
+            return _of_a_side(_PLAINER[whole].split("-"))
     if "date" in words:
         return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
     if {"team", "player"}.intersection(words):
@@ -135,18 +126,14 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     if len(markers) > 1 and "for" in markers:
         markers.remove("for")
     sides = {_SIDES.get(word) for word in markers}
-    if (
-        sides in ({"home", "winner"}, {"away", "winner"})
-        or words[:2] == ["winner", "model"] != words
-        or (len(words) == 3 and words[0] in ("player", "team") and words[2] == "winner")
-    ):
+    if sides in ({"home", "winner"}, {"away", "winner"}) or _SIDE_WON.fullmatch(" ".join(words)):
         # It says whether that side won.
         markers.remove("winner")
         others.add("won")
     if not markers or len(markers) > 2 or others - _OF_A_SIDE:
         return None
     first = markers[0]
-    if not others and (first.isdigit() or first == "x" or first in chain(*_FURTHER_SIDES)):
+    if not others and (first.isdigit() or first == "x" or first in _FURTHER_SIDES):
         return None
     # In "player A1" and "winner 2" the second marker counts a team's members.
     named = (word for word in markers if not _counts(word))
@@ -172,7 +159,7 @@ def _of_a_side(words: list[str]) -> Meaning | None:
 
 
 def _counts(marker: str) -> bool:
-    return marker in ("one", "two", "a", "b", *chain(*_FURTHER_SIDES)) or marker.isdigit()
+    return marker in ("one", "two", "a", "b", *_FURTHER_SIDES) or marker.isdigit()
 
 
 def _doubt_of_name(words: set[str]) -> int:

@@ -42,9 +42,17 @@ class Layout:
     def __getitem__(self, role: str) -> int:
         return self.roles[role][0]
 
+    def columns(self, *roles: str) -> list[int]:
+        return [column for role in roles for column in self.roles.get(role, [])]
+
     @property
     def used(self) -> set[int]:
-        return {column for columns in self.roles.values() for column in columns}
+        return set(self.columns(*self.roles))
+
+    @property
+    def winner_first(self) -> bool:
+        """The sides are the winner and the loser."""
+        return self.pair == ("winner", "loser")
 
     @property
     def named(self) -> list[int]:

@@ -98,11 +98,8 @@ class Finder:
         if not standing and "score" not in self.given:
             figures = lowest or self.columns("total")
             standing = {"score": figures} if figures else {}
-        return (
-            self.layout(roles | standing, lower_wins=bool(lowest))
-            if standing and "player" in roles and (not key or key in roles)
-            else None
-        )
+        fits = standing and "player" in roles and (not key or key in roles)
+        return self.layout(roles | standing, lower_wins=bool(lowest)) if fits else None
 
     def keyless(self) -> Layout | None:
         """A row per player, with one match a day, or just one race. But no league table."""
@@ -270,13 +267,8 @@ class Finder:
         one, two = ("2", "1") if away_first else ("1", "2")
         a = self.columns("score-a", ("side-score", first), ("side-score", one))
         b = self.columns("score-b", ("side-score", second), ("side-score", two))
-        if (
-            a
-            and "points" in self.words(a[0])
-            and "score-a" not in self.given
-            and "score" in outcome
-            and "score" not in self.doubtful
-        ):
+        has_plain_score = "score" in outcome and "score" not in self.doubtful
+        if has_plain_score and a and "points" in self.words(a[0]) and "score-a" not in self.given:
             # Beside a plain score, these are ranking points or a league's.
             a = b = []
         if b and not a and "score" not in self.given:
@@ -340,8 +332,5 @@ class Finder:
         if named & {"score-a", "score-b"}:
             named |= {"score-a", "score-b"}
         # But a winner's name always outranks scores.
-        return {
-            role: columns
-            for role, columns in outcome.items()
-            if role in named | {"winner", "loser"} or not named
-        }
+        kept = named | {"winner", "loser"} if named else outcome.keys()
+        return {role: columns for role, columns in outcome.items() if role in kept}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import polars as pl
 
@@ -67,26 +67,17 @@ def with_whole_names(sheet: Sheet, used: Sequence[int]) -> Sheet:
         for first, (last, _) in surname_columns(tuple(sheet.headers)).items()
         if first in used and last not in used
     }
-    if not pairs:
-        return sheet
-
-    @cache
-    def column(index: int) -> pl.Series:
-        if index not in pairs:
-            return sheet.column(index)
-        given, family = (as_text(sheet.column(at)) for at in (index, pairs[index]))
-        halves = pl.DataFrame({"given": given, "family": family})
-        return halves.select(pl.all().fill_null("").str.strip_chars()).select(_joined()).to_series()
-
-    notes = [
-        f"{sheet.title(a)} and {sheet.title(b)} are read as one name." for a, b in pairs.items()
-    ]
-    return replace(sheet, column=column, notes=(*sheet.notes, *notes))
+    for first, last in pairs.items():
+        halves = pl.DataFrame([as_text(sheet.column(at)).alias(str(at)) for at in (first, last)])
+        whole = halves.select(pl.all().fill_null("").str.strip_chars()).select(_joined())
+        note = f"{sheet.title(first)} and {sheet.title(last)} are read as one name."
+        sheet = replace(sheet.with_cells({first: whole.to_series()}), notes=(*sheet.notes, note))
+    return sheet
 
 
 def _joined() -> pl.Expr:
     """A column of whole names may have one half of them beside it, for sorting."""
-    given, family = pl.col("given"), pl.col("family")
+    given, family = pl.nth(0), pl.nth(1)
     return (
         pl.when(given.str.ends_with(" " + family) | given.str.starts_with(family + ", "))
         .then(given)

@@ -51,7 +51,7 @@ def times_played(names: pl.Series) -> Array:
 
 def with_remarks_read(sheet: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
     """A column that is given for players, and for the winner or a note, holds both."""
-    noted = [at for at in layout.roles.get("note", []) if at in layout.named]
+    noted = [at for at in layout.columns("note") if at in layout.named]
     is_marked = "winner" not in layout.pair and layout.roles.get("winner") == layout.named[:1]
     if layout.pair and len(layout.named) == 2 and (noted or is_marked):
         said = pl.Series(marked_results(sheet, layout.named), nan_to_null=True)

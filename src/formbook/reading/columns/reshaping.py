@@ -11,13 +11,7 @@ from formbook.reading.cells.lists import FIXTURE, split
 from formbook.reading.cells.numbering import as_text
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layouts import Finder
-from formbook.reading.columns.roles import (
-    FACTS,
-    SCORE_ROLES,
-    NoLayoutError,
-    checked_roles,
-    given_roles,
-)
+from formbook.reading.columns.roles import FACTS, SCORE_ROLES, NoLayoutError, given_roles
 from formbook.reading.columns.scores_apart import added_up, out_of_names
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
@@ -35,15 +29,15 @@ Game = tuple[int, str, str]
 
 
 def reshaped(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
-    roles = checked_roles(options.columns or {}) if sheet.is_table else {}
+    roles = options.roles if sheet.is_table else {}
     if roles.get("opponents") or roles.get("rounds"):
         return _game_by_game(sheet, options), options
     if roles.get("sentence"):
         return _sentence_by_sentence(sheet, options), options
     if roles.keys() & SCORE_ROLES or roles.get("periods"):
         parted = added_up if roles.get("periods") else out_of_names
-        sheet, options = parted(with_owner(sheet, options), replace(options, columns=roles))
-        roles = checked_roles(options.columns or {})
+        sheet, options = parted(with_owner(sheet, options), options)
+        roles = options.roles
     rest = {role: names for role, names in roles.items() if role != "fixture"}
     if roles.get("fixture"):
         (column,) = given_roles(sheet.headers, {"fixture": roles["fixture"]})["fixture"]
@@ -70,18 +64,15 @@ def _member_by_member(sheet: Sheet) -> Sheet:
     """In a frame with a row for each side of a match, a side may be a list of players."""
     if sheet.from_file or "match" not in (roles := list(map(role_of, sheet.headers))):
         return sheet
-    sides = (at for at, role in enumerate(roles) if role in ("player", "team", "players"))
+    named = ("player", "team", "players")
+    sides = (at for at, role in enumerate(roles) if role in named)
     column = next((at for at in sides if sheet.column(at).dtype == pl.List(pl.String)), None)
     if column is None or not sheet.column(roles.index("match")).is_duplicated().any():
         return sheet
     seats = sheet.column(column).to_frame("player").with_row_index("team").explode("player")
-    named = ("player", "team", "players")
-    headers = [
-        "" if role in named else title for title, role in zip(sheet.headers, roles, strict=True)
-    ]
-    return replace(sheet.take(seats["team"].to_numpy()), headers=headers).with_columns(
-        seats.to_dict()
-    )
+    headers = ["" if role_of(title) in named else title for title in sheet.headers]
+    by_member = replace(sheet.take(seats["team"].to_numpy()), headers=headers)
+    return by_member.with_columns(seats.to_dict())
 
 
 def _sentence_by_sentence(sheet: Sheet, options: Options) -> Sheet:
@@ -89,7 +80,7 @@ def _sentence_by_sentence(sheet: Sheet, options: Options) -> Sheet:
     # It takes a while to import.
     from formbook.reading.typed import typed_sheet
 
-    given = given_roles(sheet.headers, options.columns or {})
+    given = given_roles(sheet.headers, options.roles)
     text = as_text(sheet.column(given["sentence"][0])).fill_null("").str.replace_all(r"\s+", " ")
     typed = typed_sheet("\n".join(text).encode(), sheet.source, options.dates)
     rows, facts = typed.lines - 1, Finder(sheet.headers, given, set()).having(*FACTS)
@@ -104,7 +95,7 @@ def _sentence_by_sentence(sheet: Sheet, options: Options) -> Sheet:
 
 def _game_by_game(sheet: Sheet, options: Options) -> Sheet:
     """A cross-table or a wall chart, with a row for each of its results."""
-    given = given_roles(sheet.headers, options.columns or {})
+    given = given_roles(sheet.headers, options.roles)
     if not given.get("player"):
         raise NoLayoutError("a cross-table needs a column of players too, with the role player.")
     rows = sheet.top(len(sheet))
@@ -154,10 +145,7 @@ def _of_rounds(rows: list[list[str]], names: dict[int, str], columns: list[int])
             if found := ROUND.fullmatch(rows[row][column]):
                 number = (found["number"] or found["opponent"]).lstrip("0")
                 result = found["before"] or found["points"] or found["after"]
-                yield (
-                    row,
-                    by_number.get(number, "") if number else "bye",
-                    _SIGNS.get(result, result),
-                )
+                opponent = by_number.get(number, "") if number else "bye"
+                yield row, opponent, _SIGNS.get(result, result)
             else:
                 yield row, "bye", ""

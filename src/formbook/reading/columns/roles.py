@@ -7,46 +7,28 @@ from typing import Any
 from formbook.errors import InputError
 from formbook.reading.columns.headers import meaning_of
 from formbook.reading.columns.words import squashed
-from formbook.reading.options import Columns, role_named
 from formbook.wording import did_you_mean
 
+# For each role: a header or a position counted from 1, several of them, or None for no column.
+Columns = Mapping[str, str | int | Sequence[str | int] | None]
+# For each role, its columns by index.
+Roles = dict[str, list[int]]
+
 PAIRS = (("home", "away"), ("a", "b"), ("winner", "loser"))
-SEVERAL_COLUMNS = (
-    *(role for pair in PAIRS for role in pair),
-    "score-a",
-    "score-b",
-    "score",
-    "periods",
-    "match",
-    "ranking",
-    "players",
-    "place",
-    "rated",
-    "tiebreak",
-    "opponents",
-    "rounds",
-    "player",
-    "covariate",
-    "note",
-)
-_ONE_COLUMN = ("result", "draw", "margin", "fixture", "sentence", "team", "partial-play")
+SIDES = tuple(role for pair in PAIRS for role in pair)
 SCORE_ROLES = ("score", "score-a", "score-b")
 OUTCOMES = ("winner", "loser", "result", *SCORE_ROLES, "periods", "margin", "place")
 # Only `smooth` can use these.
 FIT_ROLES = ("weight", "covariate", "category")
 FACTS = (
-    "date",
-    "time",
-    "length",
-    "club",
-    "context",
-    "neutral",
-    "rated",
-    "status",
-    "variant",
-    "note",
+    "date", "time", "length", "club", "context", "neutral", "rated", "status", "variant", "note",
     *FIT_ROLES,
-)
+)  # fmt: skip
+SEVERAL_COLUMNS = (
+    *SIDES, "score-a", "score-b", "score", "periods", "match", "ranking", "players", "place",
+    "rated", "tiebreak", "opponents", "rounds", "player", "covariate", "note",
+)  # fmt: skip
+_ONE_COLUMN = ("result", "draw", "margin", "fixture", "sentence", "team", "partial-play")
 ROLES = tuple(dict.fromkeys((*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)))
 
 
@@ -71,7 +53,7 @@ def checked_roles(columns: Columns) -> dict[str, list[str | int]]:
         raise InputError('columns takes a dict, such as {"winner": "W", "loser": "L"}.')
     roles: dict[str, list[str | int]] = {}
     for typed, names in columns.items():
-        role = role_named(typed)
+        role = str(typed).strip().lower().replace("_", "-")
         if role not in ROLES:
             raise InputError(
                 f'There is no column role "{typed}".{did_you_mean(role, ROLES)} '

@@ -10,7 +10,7 @@ from formbook.names import tidy
 from formbook.reading.cells.numbering import as_text, number_values
 from formbook.reading.cells.results import with_sets_added_up
 from formbook.reading.cells.values import FORFEIT
-from formbook.reading.columns.roles import PAIRS, SCORE_ROLES, given_roles
+from formbook.reading.columns.roles import SCORE_ROLES, SIDES, Columns, given_roles
 from formbook.reading.options import Options
 from formbook.reading.sheet import Sheet
 
@@ -18,23 +18,23 @@ from formbook.reading.sheet import Sheet
 AFTER_A_NAME = r"(?: ?[:=(\[] ?| (?:- )?)(-?\d+(?:\.\d+)?)[)\]]? ?($|[,;|>]| (?:vs?\.?|[-–—x]) )"
 # As in "Hull 2-1 York", "Hull 2-1 (0-0) York" and "Ann 6-3 6-4 Bob".
 BETWEEN_NAMES = r" ((?:\d+ ?[-–:x] ?\d+[ ,]{0,2}){1,7}(?:\([^()]{1,20}\))?) "
-_OF_PLAYERS = (*(role for pair in PAIRS for role in pair), "players", "ranking", "fixture")
+_OF_PLAYERS = (*SIDES, "players", "ranking", "fixture")
 
 
 def out_of_names(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     """A column that is given for players and for a score holds both."""
     # A note may be given for a column that a fixture is still to be split into.
-    given = given_roles(sheet.headers, {**(options.columns or {}), "note": None})
+    given = given_roles(sheet.headers, {**options.roles, "note": None})
     named = {at for role in _OF_PLAYERS for at in given.get(role, [])}
     roles = [role for role in SCORE_ROLES if given.get(role) and named.issuperset(given[role])]
     if not roles:
         return sheet, options
-    names, columns = {}, dict(options.columns or {})
+    names, columns = {}, dict(options.roles)
     scores: dict[str, pl.Series] = {}
     for role in roles:
         start = len(sheet.headers) + len(scores) + 1
         # A ranking gives the places itself.
-        columns[role] = [] if given.get("ranking") else range(start, start + len(given[role]))
+        columns[role] = [] if given.get("ranking") else [*range(start, start + len(given[role]))]
         for at in given[role]:
             text, title = as_text(sheet.column(at)), f"the figure in {sheet.title(at)}"
             names[at], scores[title] = _parted(text, is_fixture=at in given.get("fixture", []))
@@ -55,7 +55,7 @@ def _parted(text: pl.Series, *, is_fixture: bool) -> tuple[pl.Series, pl.Series]
 
 def added_up(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
     """With each side's total. A period that is blank, or has an x, was not played."""
-    given = given_roles(sheet.headers, options.columns or {})
+    given = given_roles(sheet.headers, options.roles)
     periods = given["periods"]
     if given.get("player"):
         totals = {"score": _sum(sheet, periods)}
@@ -67,9 +67,9 @@ def added_up(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
         raise InputError("The role periods takes an even number of columns, each side's in turn.")
     else:
         totals = {"score-a": _sum(sheet, periods[::2]), "score-b": _sum(sheet, periods[1::2])}
-    positions = {role: at for at, role in enumerate(totals, len(sheet.headers) + 1)}
+    positions = {role: [at] for at, role in enumerate(totals, len(sheet.headers) + 1)}
     added = {f"the sum for {role}": total for role, total in totals.items()}
-    columns = {**(options.columns or {}), "periods": [], **positions}
+    columns: Columns = {**options.roles, "periods": [], **positions}
     return sheet.with_columns(added), replace(options, columns=columns)
 
 

@@ -1,7 +1,7 @@
 """Rows that hold several matches, each in a run of columns like the one before."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, groupby, islice, product
@@ -28,17 +28,18 @@ def runs_of_matches(sheet: Sheet) -> list[range]:
     if not sheet.is_table:
         return []
     headers = sheet.headers[:MOST_SAMPLED_COLUMNS]
-    stems = list(map(_letters, headers))
-    if not any(headers):
-        stems = [sheet.kind(at) for at in range(len(headers))]
-    labelled = (runs for runs in _labelled(headers) if _share_players(sheet, runs))
-    found = chain(_repeats(stems), labelled)
+    is_headed = any(headers)
+    repeats = _repeats(list(map(_letters, headers))) if is_headed else _of_like_cells(sheet)
+    # Under unlike headers, only the same players show that a run is another match.
+    unlike = chain(_labelled(headers), _of_like_cells(sheet)) if is_headed else ()
+    found = chain(repeats, (runs for runs in unlike if _share_players(sheet, runs)))
     return next((runs for runs in found if _hold_matches(sheet, runs)), [])
 
 
-def shape_of(kinds: Iterable[str]) -> str:
-    """Such as "nns", for two names and their score."""
-    return "".join(_LETTERS.get(kind, "") for kind in kinds)
+def _of_like_cells(sheet: Sheet) -> Iterator[list[range]]:
+    """Where the headers give no layout, the runs in which the kinds of cells repeat."""
+    if not layout_if_any(sheet.headers, None):
+        yield from _repeats([*map(sheet.kind, range(len(sheet.headers))[:MOST_SAMPLED_COLUMNS])])
 
 
 def _letters(header: str) -> str:
@@ -84,9 +85,7 @@ def _without_label(headers: Sequence[str], run: range) -> list[str]:
 def _share_players(sheet: Sheet, runs: list[range]) -> bool:
     """The two sides' decks or partners stand in such runs too."""
     first, second = runs[0].start, runs[1].start
-    if sheet.kind(first) != "name" or sheet.kind(second) != "name":
-        return False
-    if _are_sides_of_one(sheet, runs):
+    if {sheet.kind(first), sheet.kind(second)} != {"name"} or _are_sides_of_one(sheet, runs):
         return False
     contents = Contents(sheet)
     named = [pair for pair in zip(*runs[:2], strict=True) if contents.kinds[pair[0]] == "name"]
@@ -98,10 +97,10 @@ def _share_players(sheet: Sheet, runs: list[range]) -> bool:
 def _hold_matches(sheet: Sheet, runs: list[range]) -> bool:
     run = set(runs[0])
     if layout := layout_if_any(_headers(sheet, runs), None):
-        outcome = {at for role in OUTCOMES for at in layout.roles.get(role, [])}
-        has_names = run & {*layout.named, *layout.roles.get("winner", [])}
+        outcome = set(layout.columns(*OUTCOMES))
+        has_names = run & {*layout.named, *layout.columns("winner")}
         return bool(layout.pair and has_names and outcome <= run)
-    shape = shape_of(map(sheet.kind, runs[0]))
+    shape = "".join(_LETTERS.get(sheet.kind(at), "") for at in runs[0])
     return shape in _MATCH_SHAPES and not _are_sides_of_one(sheet, runs)
 
 

@@ -132,15 +132,8 @@ def _split(sample: str, separator: str, find_header: HeaderFinder) -> Top:
         starts.append(reader.line_num)
     usual = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
     header = find_header(rows)
-    return Top(
-        header.fits and (usual > 0 or len(header.titles) == len(header.rows) == 1),
-        usual,
-        -_SEPARATORS.index(separator),
-        separator,
-        rows,
-        starts,
-        header,
-    )
+    usable = header.fits and (usual > 0 or len(header.titles) == len(header.rows) == 1)
+    return Top(usable, usual, -_SEPARATORS.index(separator), separator, rows, starts, header)
 
 
 def _cells(data: bytes, separator: str, width: int, first: int, source: str) -> pl.DataFrame:

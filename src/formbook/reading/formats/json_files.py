@@ -3,7 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
 from itertools import chain, islice, zip_longest
@@ -135,14 +135,13 @@ def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> It
     if not any(isinstance(record, dict) for record in records):
         return
     records = [record if isinstance(record, dict) else {} for record in records]
-    if isinstance(value, list):
+    if is_list := isinstance(value, list):
         records = _unwrapped(records)
     sheet = replace(_sheet(records, name), tab=path or "records")
     header = find_header([list(sheet.headers), *sheet.top(5)])
     # Columns given by position fit any keys, even those of an object round the records.
-    fits = header.fits and (isinstance(value, list) or bool(header.rows))
+    fits = header.fits and (is_list or bool(header.rows))
     sheet = replace(sheet, fits=fits)
-    is_list = isinstance(value, list)
     inner = [] if fits and is_list else [*_inner_tables(value, records, path, source, find_header)]
     if fits and any(
         one.fits and isinstance(records[0].get(one.tab.rpartition(".")[2]), dict) for one in inner
@@ -150,13 +149,13 @@ def _tables(value: Any, path: str, source: str, find_header: HeaderFinder) -> It
         # It fitted only through a match that it holds, such as a cup's final.
         fits = False
     elif fits:
-        inner = [
-            one
-            for one in inner
-            if one.fits and len(one) > 1 and "side" in map(role_of, one.headers)
-        ]
+        inner = [one for one in inner if one.fits and len(one) > 1 and _has_sides(one.headers)]
     yield from [sheet] * bool(sheet.headers and (is_list or fits or not inner))
     yield from inner
+
+
+def _has_sides(keys: Iterable[str]) -> bool:
+    return "side" in map(role_of, keys)
 
 
 def _unwrapped(records: list[Record]) -> list[Record]:
@@ -212,11 +211,8 @@ def _inner_tables(
                 own = {role_of(name) for name in one[0] or {}} - {"side"}
                 facts = {name: fact for name, fact in shared.items() if role_of(name) not in own}
                 # A parent's players make one match. Its matches don't.
-                key_of = (
-                    {}
-                    if "side" in map(role_of, one[0] or {}) and "player" not in own
-                    else {"match": str(number)}
-                )
+                are_matches = _has_sides(one[0] or {}) and "player" not in own
+                key_of = {} if are_matches else {"match": str(number)}
                 inner[key] += (key_of | facts | child for child in filter(None, one))
             elif isinstance(value, dict) and isinstance(one, (dict, list)):
                 inner[key] = one
@@ -265,16 +261,12 @@ def _flattened(values: list[Any], name: str) -> Iterator[tuple[str, list[Any]]]:
             inner = [record.get(key) for record in records]
             yield from _flattened(inner, f"{name} {_encodable(key)}".strip())
         return
-    items = (
-        [item for one in values if isinstance(one, list) for item in one] if list in kinds else []
-    )
+    held = (one for one in values if isinstance(one, list)) if list in kinds else ()
+    items = list(chain.from_iterable(held))
     if not {dict, list} & set(map(type, items)):
         yield name, values
     elif role_of(name) in ("score", "result") and _are(items, list):
-        yield (
-            name,
-            [[_joined(pair) for pair in one] if isinstance(one, list) else one for one in values],
-        )
+        yield name, [[*map(_joined, one)] if isinstance(one, list) else one for one in values]
     elif _are_sides(name, items):
         lists = [one if isinstance(one, list) else [] for one in values]
         for at in range(min(max(map(len, lists)), MOST_COLUMNS)):

@@ -52,11 +52,8 @@ def open_sheets(
         return
     for name, data, in_folder in (content for path in paths for content in contents(path)):
         sheets, tabs = _sheets(data, name, options, find_header, of_results), options.sheet
-        if (
-            in_folder
-            and name.lower().endswith(_OFTEN_SOMETHING_ELSE)
-            and not any(sheet.fits for sheet in sheets)
-        ):
+        is_optional = in_folder and name.lower().endswith(_OFTEN_SOMETHING_ELSE)
+        if is_optional and not any(sheet.fits for sheet in sheets):
             sheets = [_passed_over(name)]
         if sheets[0].book:
             sheets = fitting_tabs(sheets) if tabs is None else named_tabs(sheets, tabs)

@@ -10,7 +10,7 @@ from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, answer
 from formbook.reading.options import Tabs
-from formbook.reading.sheet import Sheet
+from formbook.reading.sheet import Book, Sheet
 from formbook.wording import did_you_mean
 
 _MOST_TABS_OFFERED = 10
@@ -44,7 +44,7 @@ def fitting_tabs(sheets: Sequence[Sheet]) -> list[Sheet]:
     return [sheet for sheet in sheets if sheet.fits] or alike
 
 
-def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
+def seasons(book: Book, parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
     """The sheets that hold matches, in order, if they follow one another in time.
 
     Otherwise they may be different games, or one may be a copy of another.
@@ -56,25 +56,17 @@ def seasons(parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet, Matches]]:
     tabs = [sheet.tab for sheet, _ in parts]
     if len(spans) == len(parts) and all(one[1] < later[0] for one, later in pairwise(spans)):
         return parts
-    if (
-        parts[0][0].unit == "record"
-        and not _overlap(parts)
-        and len({frozenset(sheet.headers) for sheet, _ in parts}) == 1
-    ):
+    is_numbered = len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1
+    is_one_shape = len({frozenset(sheet.headers) for sheet, _ in parts}) == 1
+    if parts[0][0].unit == "record" and is_one_shape and not _overlap(parts):
         # In JSON, lists of one shape are rounds or groups.
-        is_numbered = len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1
         return _by_number(parts) if is_numbered else parts
-    if (
-        not spans
-        and len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1
-        and all(map(_PERIOD.search, tabs))
-    ):
+    if not spans and is_numbered and all(map(_PERIOD.search, tabs)):
         return _by_number(parts)
-    book = parts[0][0].book
     answers = [answer("All of them", sheet=tabs)]
     answers += [answer(f'Only "{tab}"', sheet=tab) for tab in tabs[:_MOST_TABS_OFFERED]]
     raise Ambiguous(
-        book.source if book else "",
+        book.source,
         f"The sheets {quoted(tabs)} each hold results, and are not plainly one season after "
         "another. Which are to be rated?",
         answers,

@@ -20,8 +20,7 @@ from formbook.reading.columns.detection import has_records, marked_pairs
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.reshaping import with_owner
-from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, checked_roles, given_roles
-from formbook.reading.columns.side_by_side import shape_of
+from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, given_roles
 from formbook.reading.columns.words import stem
 from formbook.reading.options import Options, Outcome
 from formbook.reading.questions.candidates import Candidate, who_else, who_played
@@ -58,13 +57,12 @@ def plain_reading(sheet: Sheet, options: Options, cause: str) -> Options:
     """The options for a reading that headers and cells state between them. Or else a question."""
     if not sheet.is_table or SIDE_BY_SIDE in cause:
         raise InputError(_no_layout(sheet, cause))
+    owned = with_owner(sheet, options)
     try:
-        given = given_roles(with_owner(sheet, options).headers, options.columns or {})
+        given = given_roles(owned.headers, options.roles)
     except NoLayoutError:
         raise InputError(_no_layout(sheet, cause)) from None
-    contents = Contents(with_owner(sheet, options))
-    if _has_matches_side_by_side(contents) and not given:
-        raise InputError(_no_layout(sheet, SIDE_BY_SIDE))
+    contents = Contents(owned)
     likely = who_played(contents, given)[:_MOST_CANDIDATES]
     is_settled = bool(likely) and not likely[0].rule
     is_turned_down = given.get("a") == [] and not is_settled
@@ -88,13 +86,13 @@ def plain_reading(sheet: Sheet, options: Options, cause: str) -> Options:
 
 
 def _with(options: Options, sets: dict[str, Any]) -> Options:
-    earlier = {"columns": checked_roles(options.columns or {}), "means": options.means}
+    earlier = {"columns": options.roles, "means": options.means}
     return replace(options, **merged(earlier, sets))
 
 
 def _sets(contents: Contents, options: Options, candidate: Candidate) -> dict[str, Any]:
     """The keywords for a candidate, which also turn off any outcome that would outrank its own."""
-    sheet, given = contents.sheet, checked_roles(options.columns or {})
+    sheet, given = contents.sheet, options.roles
     roles = {
         role: at for role, at in candidate.roles.items() if at or role in given or role == "match"
     }
@@ -105,11 +103,8 @@ def _sets(contents: Contents, options: Options, candidate: Candidate) -> dict[st
     columns = columns_for(sheet, roles)
     for _ in range(2) if roles.keys() & OUTCOMES and candidate.pair != ("winner", "loser") else ():
         layout = layout_if_any(sheet.headers, given | columns)
-        columns |= {
-            role: None
-            for role in (layout.roles if layout else given)
-            if role in OUTCOMES and role not in columns
-        }
+        rivals = (role for role in (layout.roles if layout else given) if role in OUTCOMES)
+        columns |= {role: None for role in rivals if role not in columns}
     by_position = all(isinstance(sheet.key(at), int) for at in used) and options.header is None
     header = {"header": any(sheet.headers)} if by_position and sheet.from_file else {}
     return {"columns": columns} | candidate.sets | header
@@ -119,11 +114,8 @@ def _tried(contents: Contents, options: Options, candidate: Candidate) -> Trial 
     sets = _sets(contents, options, candidate)
     trial = _with(options, sets)
     # Other codes and the dates can be asked about later.
-    codes = (
-        contents.values[candidate.roles["result"][0]]
-        if "means" in sets and "result" in candidate.roles
-        else ()
-    )
+    is_coded = "means" in sets and "result" in candidate.roles
+    codes = contents.values[candidate.roles["result"][0]] if is_coded else ()
     columns = {**(trial.columns or {})}
     if not {"opponents", "rounds"} & columns.keys():
         columns |= _FACTS_OFF | ({} if "player" in columns else {"date": None})
@@ -239,12 +231,8 @@ def _question(
         answers.append(
             Answer(f"{said}: {rule}" if said else rule[0].upper() + rule[1:], trial.sets)
         )
-    used = [
-        at
-        for trial in choices
-        for at in (*trial.table.layout.used, *chain(*trial.candidate.roles.values()))
-        if at < len(sheet.headers)
-    ]
+    read = (chain(one.table.layout.used, *one.candidate.roles.values()) for one in choices)
+    used = [at for at in chain(*read) if at < len(sheet.headers)]
     says = " ".join(sheet.says(row, used) for row in rows)
     return sheet.ask(f"{says} {asked}", *answers, *more, otherwise=otherwise)
 
@@ -268,29 +256,18 @@ def _stories(matches: Matches) -> dict[int, str]:
 
 
 def _ask_for_the_owner(contents: Contents, options: Options, more: list[Answer]) -> None:
-    sheet = contents.sheet
-    opponents = [at for at in contents.of_kind("name") if "opponent" in contents.words(at)]
-    pools = contents.pools(contents.of_kind("name")) if opponents else []
-    is_alone = opponents and not any(
-        opponents[0] in pool and set(pool) - set(opponents) for pool in pools
-    )
-    is_alone = is_alone and not marked_pairs(contents.headers, contents.of_kind("name"))
-    if is_alone and not options.owner and not {"player", "team"} & set(map(role_of, sheet.headers)):
+    sheet, names = contents.sheet, contents.of_kind("name")
+    opponents = [at for at in names if "opponent" in contents.words(at)]
+    if not opponents or options.owner or {"player", "team"} & set(map(role_of, sheet.headers)):
+        return
+    has_rivals = any(opponents[0] in one and {*one} - {*opponents} for one in contents.pools(names))
+    if not has_rivals and not marked_pairs(contents.headers, names):
         raise sheet.ask(
             f"{sheet.says(0, opponents)} It names only the opponent. Whose log is this?",
             answer('One player\'s, who is to be called "Me"', owner="Me"),
             *more,
             otherwise=f"Give the player's name, as in {option(owner='Ann')}.",
         )
-
-
-def _has_matches_side_by_side(contents: Contents) -> bool:
-    """Names and their result, and then more of the same names."""
-    names = contents.of_kind("name")
-    seen = Counter(name for at in names for name in contents.values[at])
-    shared = [at for at in names if any(seen[name] > 1 for name in contents.values[at])]
-    kinds = shape_of(contents.kinds)
-    return len(shared) > 2 and any(shape * 2 in kinds for shape in ("nns", "nsn", "nnff"))
 
 
 def _no_layout(sheet: Sheet, cause: str) -> str:
@@ -302,11 +279,9 @@ def _how_to_name(sheet: Sheet) -> str:
     rows = [row for row in sheet.top(10 * _ROWS_SHOWN) if any(row)][:_ROWS_SHOWN]
     titles = [shortened(header) for header in sheet.headers[:_COLUMNS_SHOWN]]
     width, more = max(map(len, titles), default=0), len(sheet.headers) - len(titles)
+    cells = [" | ".join(shortened(row[at]) for row in rows) for at in range(len(titles))]
     lines = [
-        f"  {at + 1:>2} {title:<{width}}  {' | '.join(shortened(row[at]) for row in rows)}".rstrip(
-            " |"
-        )
-        for at, title in enumerate(titles)
+        f"  {at + 1:>2} {one:<{width}}  {cells[at]}".rstrip(" |") for at, one in enumerate(titles)
     ]
     example = option(columns={"winner": "W", "loser": 3})
     advice = f"Name the columns by header or position, as in {example}. They begin with:"

@@ -17,11 +17,9 @@ from formbook.reading.columns.detection import has_records, marked_pairs
 from formbook.reading.columns.headers import NOT_SCORES, player_over, role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.reshaping import ROUND
-from formbook.reading.columns.roles import PAIRS
+from formbook.reading.columns.roles import PAIRS, Roles
 from formbook.reading.columns.scores_apart import BETWEEN_NAMES
 from formbook.wording import listing
-
-Roles = dict[str, list[int]]
 
 _SENTENCE = (
     r"\S (?:beats?|defeat(?:s|ed)|def\.?|d\.|(?:lost|loses) to|won against|drew(?: with)?) \S"
@@ -132,11 +130,8 @@ def _two_sides(
 def _in_columns(contents: Contents, finder: Finder) -> Iterator[Candidate]:
     names = _names(contents)
     # A deck or a character may well meet itself.
-    marked = [
-        one
-        for one in marked_pairs(contents.headers, names)
-        if contents.differ(*one[:2], but_for=0.5)
-    ]
+    marked = marked_pairs(contents.headers, names)
+    marked = [one for one in marked if contents.differ(*one[:2], but_for=0.5)]
     for a, b, roles in marked_pairs(contents.headers, ids := _ids(contents)):
         marked += [(a, b, roles)] * any(contents.echoes(at, [a, b]) for at in {*ids} - {a, b})
     numbered = [finder.found["side", number][0] for number in finder.numbered_sides]
@@ -197,9 +192,8 @@ def _vouched_for(contents: Contents, a: int, b: int) -> Iterator[Candidate]:
     # As where a winner is "east" or "west", and those head the names.
     titles = {contents.headers[at].casefold() for at in (a, b)}
     for at, values in enumerate(contents.values):
-        if {"winner", "win", "result"} & contents.words(
-            at
-        ) and values.keys() - DRAW_WORDS == titles:
+        is_headed = {"winner", "win", "result"} & contents.words(at)
+        if is_headed and values.keys() - DRAW_WORDS == titles:
             yield _two_sides(contents, [a], [b], is_marked=True)
 
 
@@ -226,22 +220,17 @@ def _row_by_row(contents: Contents, players: list[int], headed: list[int]) -> It
     keys.sort(key=lambda at: (at not in headed, -len(contents.runs(at))))
     for player in players:
         cells, title = contents.cells[player], contents.sheet.title(player)
+        keyless: Roles = {"match": [], "player": [player]}
         if len(contents.values[player]) == contents.rows and not has_records(contents.headers):
-            yield Candidate(
-                {"match": [], "player": [player]},
-                f"each row is a player, under {title}, in one match",
-            )
+            yield Candidate(keyless, f"each row is a player, under {title}, in one match")
         elif len(contents.sheet) - contents.rows > 1:
             rule = f"each row is a player, under {title}, and blank rows part the matches"
-            yield Candidate({"match": [], "player": [player]}, rule, {"blocks": True})
+            yield Candidate(keyless, rule, {"blocks": True})
         for key in keys:
             runs = contents.runs(key)
             is_match = [len({cells[row] for row in run}) == len(run) > 1 for run in runs]
-            if (
-                key != player
-                and len(runs) > 1
-                and sum(is_match) >= 0.8 * len(runs) - 0.2 * (len(runs) > 2)
-            ):
+            is_key = len(runs) > 1 and sum(is_match) >= 0.8 * len(runs) - 0.2 * (len(runs) > 2)
+            if is_key and key != player:
                 rule = f"{title} is a player, and {contents.sheet.title(key)} the match"
                 # Keys may begin again, as with each tournament.
                 sets = {"blocks": True} if len(runs) > len(contents.values[key]) else {}

@@ -1,6 +1,5 @@
 """Reading a sheet, and stopping to ask. A check never changes what a row means."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,26 +9,20 @@ from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.columns.contents import Contents
-from formbook.reading.columns.roles import FACTS, NoLayoutError, checked_roles
+from formbook.reading.columns.roles import FACTS, NoLayoutError
 from formbook.reading.options import Options
 from formbook.reading.questions import of_play, of_players, of_results, of_rows, of_scores
 from formbook.reading.questions.codes import unknown_code
 from formbook.reading.questions.of_remarks import remarks_in_names
 from formbook.reading.rows.matches import finished, read_table
 from formbook.reading.rows.table import Table
-from formbook.reading.sheet import Sheet
+from formbook.reading.sheet import Book, Sheet
 from formbook.wording import plural
 
 _OPTIONAL = (*FACTS, "draw", "team", "partial-play")
 # A doubt about who played comes first, since its answer may settle the rest.
-_CHECKS: tuple[Callable[[Table], Ambiguous | None], ...] = (
-    *of_players.CHECKS,
-    *of_rows.CHECKS,
-    *of_results.CHECKS,
-    *of_scores.CHECKS,
-    *of_play.CHECKS,
-    remarks_in_names,
-)
+_TOPICS = (of_players, of_rows, of_results, of_scores, of_play)
+_CHECKS = (*(check for topic in _TOPICS for check in topic.CHECKS), remarks_in_names)
 
 
 class NothingReadError(InputError):
@@ -39,8 +32,7 @@ class NothingReadError(InputError):
 def checked_matches(sheet: Sheet, options: Options) -> Matches:
     if sheet.doubtful_header and options.header is None and len(sheet.headers) > 1:
         raise sheet.doubt_about_header("result")
-    if doubt := of_rows.several_in_a_row(sheet, options):
-        raise doubt
+    of_rows.several_in_a_row(sheet, options)
     try:
         table = _understood(sheet, options)
     except NoLayoutError as error:
@@ -50,7 +42,7 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
         try:
             table = _understood(sheet, plain_reading(sheet, options, str(error)))
             # Nobody has vouched for these roles, so the checks apply to them.
-            found = frozenset(table.layout.roles.keys() - checked_roles(options.columns or {}))
+            found = frozenset(table.layout.roles.keys() - options.roles)
             table = replace(table, layout=replace(table.layout, detected=found))
         except NoLayoutError as failure:
             raise NothingReadError(located(sheet.source, str(failure))) from None
@@ -59,8 +51,7 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
         except InputError as failure:
             raise NothingReadError(str(failure)) from None
     for check in () if table.layout.is_ours else _CHECKS:
-        if doubt := check(table):
-            raise doubt
+        check(table)
     if table.verdicts.bad:
         _stop_for_bad_rows(table)
     return finished(table)
@@ -69,8 +60,8 @@ def checked_matches(sheet: Sheet, options: Options) -> Matches:
 def _understood(sheet: Sheet, options: Options) -> Table:
     """Raises `NoLayoutError` where the cells show that a column is not what its header suggests."""
     table = read_table(sheet, options)
-    if doubt := of_scores.shoot_outs(table) or unknown_code(table) or of_rows.key_too_wide(table):
-        raise doubt
+    for check in (of_scores.shoot_outs, unknown_code, of_rows.key_too_wide):
+        check(table)
     faults = [fault for fault in table.verdicts.bad if fault.role not in ("", *_OPTIONAL)]
     bad = sum(len(fault.rows) for fault in faults)
     # Skipping bad rows must not hide such a column.
@@ -107,23 +98,17 @@ def _stop_for_bad_rows(table: Table) -> None:
     raise sheet.ask(cause, *answers, otherwise=f"Fix the {sheet.unit}.")
 
 
-def check_unread_tabs(parts: list[tuple[Sheet, Matches]]) -> None:
+def check_unread_tabs(book: Book, parts: list[tuple[Sheet, Matches]]) -> None:
     """Another list in the same JSON file may hold matches too, under other keys."""
-    book, taken = parts[0][0].book, [sheet.tab for sheet, _ in parts]
-    for sheet in book.sheets if book else ():
-        if sheet.tab in taken:
-            continue
+    taken = [sheet.tab for sheet, _ in parts]
+    for sheet in (one for one in book.sheets if one.tab not in taken):
         players = {name.casefold() for _, part in parts for name in part.names.shown}
         contents = Contents(replace(sheet, book=None))
-        named = [
-            at
-            for at, values in enumerate(contents.values)
-            if 2 * len(players & values.keys()) > len(values)
-        ]
-        named = [at for at in named if contents.kinds[at] == "name"]
+        held = {at: contents.values[at].keys() for at in contents.of_kind("name")}
+        named = [at for at in held if 2 * len(players & held[at]) > len(held[at])]
         if any(contents.differ(named[0], at) for at in named[1:]):
             raise Ambiguous(
-                book.source if book else "",
+                book.source,
                 f'The list "{sheet.tab}" has players too. {sheet.says(0, named)} Is that a match?',
                 [answer("Yes", sheet=[*taken, sheet.tab]), answer("No", sheet=taken)],
             )

@@ -41,10 +41,10 @@ def readings_of(codes: list[str], whose: str = FIRST) -> Iterator[tuple[dict[str
         yield means, listing([said, *others])
 
 
-def unknown_code(table: Table) -> Ambiguous | None:
+def unknown_code(table: Table) -> None:
     """One code that isn't known may show that the column's other codes mean something else too."""
     layout, sheet = table.layout, table.sheet
-    stated = table.stated if layout.pair != ("winner", "loser") else {}
+    stated = table.stated if not layout.winner_first else {}
     if table.seating and any(fault.role == "result" for fault in table.verdicts.bad):
         stated = {"result": result_cells.results(sheet.column(layout["result"]))}
     for role, said in stated.items():
@@ -52,8 +52,7 @@ def unknown_code(table: Table) -> Ambiguous | None:
             continue
         rows = ~table.verdicts.skipped_rows() & ~np.isnan(said)
         if open_codes := _open_codes(table, role, np.flatnonzero(rows), said):
-            return _question(table, role, open_codes)
-    return None
+            raise _question(table, role, open_codes)
 
 
 def _open_codes(table: Table, role: str, rows: Array, said: Array) -> dict[str, int]:

@@ -7,10 +7,10 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.names import fold
-from formbook.reading.ambiguous import Ambiguous, Answer, answer
+from formbook.reading.ambiguous import Answer, answer
 from formbook.reading.columns.remarks import MARK, REMARK, marked_results, times_played
 from formbook.reading.columns.roles import OUTCOMES
-from formbook.reading.questions.wording import as_read, columns_for
+from formbook.reading.questions.wording import as_read, columns_for, unchanged
 from formbook.reading.rows.near_names import have_met, matches_of
 from formbook.reading.rows.players import without_brackets
 from formbook.reading.rows.table import Table
@@ -18,13 +18,13 @@ from formbook.reading.rows.table import Table
 _MOST_NAMES_CHECKED = 40
 
 
-def remarks_in_names(table: Table) -> Ambiguous | None:
+def remarks_in_names(table: Table) -> None:
     sheet, layout, options, matches = table.sheet, table.layout, table.options, table.matches
     if options.exact_names or not options.is_open("note") or not sheet.is_table:
-        return None
+        return
     shown = matches.names.shown
     if layout.names_in_header or not shown.str.contains(f"{MARK}|{REMARK}").any():
-        return None
+        return
     bare, deciding = shown.str.replace(REMARK, "$1"), np.zeros(len(shown), bool)
     if layout.pair and len(layout.named) == 2:
         marked = np.where(table.kept, marked_results(sheet, layout.named), np.nan)
@@ -39,14 +39,12 @@ def remarks_in_names(table: Table) -> Ambiguous | None:
     for player in players[:_MOST_NAMES_CHECKED]:
         own, alike = matches_of(matches, player), set((keys == keys[player]).arg_true()) - {player}
         if len(own) and not any(have_met(matches, player, at) for at in alike):
-            row = int(np.argmax(sheet.lines == matches.facts["line"][int(own[0])]))
-            said = f'{sheet.says(row, layout.used)} Is "{shown[player]}" {bare[player]}'
-            return sheet.ask(
-                f"{said}, with a remark?",
+            says = sheet.says(table.row_of(own[0]), layout.used)
+            raise sheet.ask(
+                f'{says} Is "{shown[player]}" {bare[player]}, with a remark?',
                 *_answers(table, times[player], deciding[player]),
                 otherwise="Take the remark out, and give each match a row with its own result.",
             )
-    return None
 
 
 def _play_in(table: Table, rows: Array) -> Array:
@@ -63,6 +61,6 @@ def _answers(table: Table, times: int, may_decide: bool) -> Iterator[Answer]:
         yield answer("Yes, and such remarks say who won", columns=given | winner)
     if layout.sides or times == 1:
         effect = f"the row stands for {times} matches" if times > 1 else "it changes no result"
-        note = columns_for(sheet, {"note": layout.roles.get("note", []) + layout.named})
+        note = columns_for(sheet, {"note": layout.columns("note") + layout.named})
         yield answer(f"Yes, and {effect}", columns=given | note)
-    yield answer("No, it is a name", columns=as_read(table, "note") or {"note": None})
+    yield answer("No, it is a name", columns=unchanged(table, "note"))

@@ -2,21 +2,22 @@
 
 import numpy as np
 
-from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.matches import Array
+from formbook.reading.ambiguous import answer
 from formbook.reading.cells.results import results as results_in
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.columns.words import words_of
 from formbook.reading.questions.codes import FIRST
 from formbook.reading.questions.wording import (
+    OWN_ROWS,
     as_read,
-    asked_about,
-    asked_who_won,
+    ask_about,
+    ask_who_won,
     columns_for,
 )
 from formbook.reading.rows.outcomes import CHESS, is_worded
 from formbook.reading.rows.table import Table
-from formbook.reading.rows.winners import results_from_winners
 from formbook.reading.vocabulary import phrases
 
 _ASIDES, _REMATCHES = (set(phrases("headers", key)) for key in ("asides", "rematches"))
@@ -67,81 +68,74 @@ def _why_these_are_no_scores(table: Table) -> str | None:
     return None
 
 
-def result_against_scores(table: Table) -> Ambiguous | None:
+def result_against_scores(table: Table) -> None:
     layout = table.layout
     role = next(iter(table.stated), "")
-    if (
-        role not in layout.detected
-        or "score_a" not in table.facts
-        or [*map(len, layout.scores)] != [1, 1]
-    ):
-        return None
+    has_one_score_each = "score_a" in table.facts and [*map(len, layout.scores)] == [1, 1]
+    if role not in layout.detected or not has_one_score_each:
+        return
     lead = np.sign((table.facts["score_a"] - table.facts["score_b"]).to_numpy())
     rows = (lead * (table.results - 0.5) < 0) & table.kept
     # Under "winner" and "loser", scores are often games or points in a match of sets.
-    is_pair = layout.pair[0] == "winner"
+    is_pair, count = layout.winner_first, len(table.matches)
     # A named winner may have won a shoot-out, but a 0 under "home win" may be a draw.
     level = (lead == 0) & (abs(table.results - 0.5) == 0.5) & table.kept
     may_hide_draws = (is_pair or role == "result") and not (table.results == 0.5).any()
     if level.any() and not rows.any() and may_hide_draws and "draw" not in layout:
         rows = level
-    elif np.count_nonzero(rows) <= (
-        1 + 0.25 * len(table.matches) if is_pair else 0.02 * len(table.matches)
-    ):
+    elif np.count_nonzero(rows) <= (1 + 0.25 * count if is_pair else 0.02 * count):
         table.verdicts.remark(rows, "The winner has the worse score, and still wins")
-        return None
+        return
     sides = dict(zip("ab", layout.sides, strict=True)) if is_pair else {}
-    scores = as_read(table, "score-a", "score-b")
-    by_scores = (
-        columns_for(table.sheet, sides) | scores | dict.fromkeys(layout.pair if is_pair else [role])
-    )
-    stated = as_read(table, role, *(layout.pair if is_pair else ())) | scores
-    as_stated = (table.results, f"as {table.sheet.title(layout[role])} says", stated)
-    return asked_who_won(table, rows, [as_stated, (0.5 + lead / 2, "as the scores say", by_scores)])
+    scores, stating = as_read(table, "score-a", "score-b"), layout.pair if is_pair else [role]
+    by_scores = columns_for(table.sheet, sides) | scores | dict.fromkeys(stating)
+    why = f"as {table.sheet.title(layout[role])} says"
+    as_stated = (table.results, why, as_read(table, *stating) | scores)
+    ask_who_won(table, rows, [as_stated, (0.5 + lead / 2, "as the scores say", by_scores)])
 
 
-def whose_result(table: Table) -> Ambiguous | None:
+def whose_result(table: Table) -> None:
     """Where the away side or Black stands first, 1 may be its win or the other side's."""
     sheet, layout = table.sheet, table.layout
     is_turned = layout.pair[:1] == ("home",) and layout.sides[1] < layout.sides[0]
     role = next(iter(table.stated), "score" if "score" in layout and not layout.scores else "")
     if not is_turned or role not in ("result", "score") or {role, "home"} - layout.detected:
-        return None
+        return
     if table.options.owner and is_worded(sheet, layout[role]).any():
-        return None
+        return
     rows = table.kept & (table.results != 0.5)
     # Scores are read from the left, and a chess result is White's.
     is_scored = layout.away_first and sheet.kind(layout[role]) == "scores"
     is_plain = layout.scores or is_scored or CHESS.fullmatch(sheet.first(layout[role]))
     if is_plain or not rows.any() or not (results_in(sheet.column(layout[role]))[rows] >= 0).all():
-        return None
+        return
     home, away = layout.sides
     turned = {"home": home, "away": away} if layout.away_first else {"home": away, "away": home}
     now = (table.results, "", as_read(table, role))
-    return asked_who_won(table, rows, [now, (1 - table.results, "", columns_for(sheet, turned))])
+    ask_who_won(table, rows, [now, (1 - table.results, "", columns_for(sheet, turned))])
 
 
-def owners_result(table: Table) -> Ambiguous | None:
+def owners_result(table: Table) -> None:
     """Where one player is in every match, now first and now second, "won" may be said of them."""
     sheet, layout, matches = table.sheet, table.layout, table.matches
     if list(table.stated)[:1] != ["result"] or "result" not in layout.detected or layout.scores:
-        return None
+        return
     played = np.bincount(matches.players, minlength=1)
     if table.options.owner or not 1 < len(matches) <= played.max() or np.count_nonzero(played) < 4:
-        return None
+        return
     # Players are numbered in no fixed order, so of two partners the first to be seated is taken.
     owner = int(matches.players[played[matches.players].argmax()])
     second = np.any([seat == owner for seat in table.sides[not layout.away_first]], axis=0)
     rows = second & table.kept & (table.results != 0.5) & is_worded(sheet, layout["result"])
     if not rows.any() or layout.has_opponents(sheet.headers):
-        return None
+        return
     name = matches.names.shown[owner]
     answers = [answer(f"That of {name}, whose log this is", owner=name)]
     answers.append(answer(f"That of {FIRST}", columns=as_read(table, "result")))
-    return asked_about(table, rows, "Whose result is that?", answers)
+    ask_about(table, rows, "Whose result is that?", answers)
 
 
-def result_left_unused(table: Table) -> Ambiguous | None:
+def result_left_unused(table: Table) -> None:
     """Beside scores, a column such as "won the match" holds results that they don't bear out."""
     sheet, layout = table.sheet, table.layout
     is_open = table.options.is_open("result") and layout.detected.intersection(SCORE_ROLES)
@@ -154,62 +148,55 @@ def result_left_unused(table: Table) -> Ambiguous | None:
         if not (said[table.kept] < 0).any() and 0 < 2 * rows.sum() <= decided.sum():
             ways = [(said, f"as {sheet.title(at)} says", columns_for(sheet, {"result": [at]}))]
             ways.append((table.results, "as the scores say", {"result": None}))
-            return asked_who_won(table, rows, ways, at)
-    return None
+            ask_who_won(table, rows, ways, at)
 
 
-def winner_left_unused(table: Table) -> Ambiguous | None:
+def winner_left_unused(table: Table) -> None:
     """Beside scores, another column names one of the sides, and nearly always the same as they."""
     sheet, layout = table.sheet, table.layout
     is_open = table.options.is_open("winner") and layout.detected.intersection(SCORE_ROLES)
     for at in table.like_players if is_open and table.is_by_scores else ():
         if not (contents := table.contents).echoes(at, layout.named):
             continue
-        first, second = (contents.repeats(at, side) for side in layout.sides)
-        results = np.where(table.kept, table.results, 0.5)[contents.indices]
-        same = (first == results)[(first != second) & (results != 0.5)]
+        said = _sampled_results(table, at)
+        same = (said == table.results)[table.kept & (said >= 0) & (table.results != 0.5)]
         agreement, words = same.mean() if len(same) else 1, contents.words(at)
         is_headed = {"win", "won", "winner"} & words and not words & _ASIDES
         if not (is_headed or agreement > 0.9 or (agreement < 0.1 and "loser" not in words)):
             continue
-        names = table.matches.names
-        named = results_from_winners(sheet, layout, at, table.sides, names, numbered=False)
-        if (rows := table.kept & (named >= 0) & (named != table.results)).any():
-            columns = columns_for(sheet, {"winner": [at]}) | as_read(table, *SCORE_ROLES)
-            ways = [(named, f"as {sheet.title(at)} says", columns)]
-            ways.append((table.results, "as the scores say", {"winner": None}))
-            return asked_who_won(table, rows, ways, at)
-    return None
+        named = table.named_under(at)
+        columns = columns_for(sheet, {"winner": [at]}) | as_read(table, *SCORE_ROLES)
+        ways = [(named, f"as {sheet.title(at)} says", columns)]
+        ways.append((table.results, "as the scores say", {"winner": None}))
+        ask_who_won(table, table.kept & (named >= 0) & (named != table.results), ways, at)
 
 
-def further_match(table: Table) -> Ambiguous | None:
+def further_match(table: Table) -> None:
     """A column such as "rematch winner" may tell of another match between a row's sides."""
     sheet, layout = table.sheet, table.layout
     role = next(iter(table.stated), "score" if "score" in layout else "score-a")
     if not layout.pair or role not in layout.detected:
-        return None
+        return
     headed = [at for at in table.unused if sheet.words(at) & {"winner", *_REMATCHES}]
     for at in (at for at in headed if not sheet.words(at) & _ASIDES):
-        contents = table.contents
-        first, second = (contents.repeats(at, side) for side in layout.sides)
-        kept, results = table.kept[contents.indices], table.results[contents.indices]
-        rows = kept & (first != second)
+        said = _sampled_results(table, at)
         if not sheet.words(at) & _REMATCHES:
             # Several may be a match's games, and one that always agrees only repeats the winner.
-            is_lone = len(headed) == 1 and table.stated and contents.echoes(at, layout.named)
-            rows &= (first == 1 - results) & bool(is_lone)
-        elif contents.kinds[at] == "scores":
-            rows = kept & np.array(contents.cells[at], bool)
-        if rows.any():
-            return sheet.ask(
-                f"{sheet.says(contents.indices[rows][0], [*layout.used, at])} "
-                f"{sheet.title(at)} may tell of a further match. Is it to be left out?",
-                answer(
-                    "Yes, each row is one match", columns=as_read(table, *layout.pair, *OUTCOMES)
-                ),
-                otherwise="Give each match a row of its own.",
-            )
-    return None
+            is_lone = len(headed) == 1 and table.stated and table.contents.echoes(at, layout.named)
+            said[(said != 1 - table.results) | (not is_lone)] = np.nan
+        elif sheet.kind(at) == "scores":
+            said = results_in(sheet.column(at))
+        question = f"{sheet.title(at)} may tell of a further match. Is it to be left out?"
+        yes = answer("Yes, each row is one match", columns=as_read(table, *layout.pair, *OUTCOMES))
+        ask_about(table, table.kept & (said >= 0), question, [yes], at, otherwise=OWN_ROWS)
+
+
+def _sampled_results(table: Table, column: int) -> Array:
+    """1 or 0 on the sampled rows where this column names one side, and NaN on the rest."""
+    first, second = (table.contents.repeats(column, side) for side in table.layout.sides)
+    said = np.full(len(table.sheet), np.nan)
+    said[table.contents.indices] = np.where(first != second, first, np.nan)
+    return said
 
 
 CHECKS = (

@@ -1,34 +1,30 @@
 """Checks on which scores decide, and how."""
 
 import re
-from contextlib import suppress
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from formbook.errors import InputError
 from formbook.matches import Matches
-from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.ambiguous import answer
 from formbook.reading.cells.results import sets_in
 from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import NOT_SCORES, role_of
-from formbook.reading.columns.roles import SCORE_ROLES, checked_roles
+from formbook.reading.columns.roles import SCORE_ROLES
 from formbook.reading.columns.words import squashed
 from formbook.reading.questions.wording import (
     as_read,
-    asked_about,
-    asked_who_won,
+    ask_about,
+    ask_who_won,
     columns_for,
     in_words,
     sides_in,
 )
-from formbook.reading.rows.matches import read_table
+from formbook.reading.rows.matches import read_again
 from formbook.reading.rows.outcomes import lead_under
 from formbook.reading.rows.table import Table
-from formbook.reading.rows.winners import results_from_winners
 from formbook.wording import listing
 
 _GOLF = re.compile(r"hole\d+|(?:to)?par|(?:gross|nett?)(?:score)?|putts")
@@ -41,82 +37,77 @@ _MOST_BAD_ROWS = 1000
 _SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 
 
-def golf(table: Table) -> Ambiguous | None:
+def golf(table: Table) -> None:
     sheet, layout = table.sheet, table.layout
     is_stated = {"place", "result", "winner"} & layout.roles.keys()
     if table.options.lower_wins or is_stated or "score" not in layout.detected:
-        return None
+        return
     is_golf = any(_GOLF.fullmatch(squashed(header)) for header in sheet.headers)
     if not is_golf or "points" in sheet.words(layout["score"]):
-        return None
+        return
     answers = [answer("The lowest", lower_wins=True)]
     answers.append(answer("The highest", columns=as_read(table, "score")))
-    return asked_about(table, table.kept, "It looks like golf. Which score wins?", answers)
+    ask_about(table, table.kept, "It looks like golf. Which score wins?", answers)
 
 
-def other_scores(table: Table) -> Ambiguous | None:
+def other_scores(table: Table) -> None:
     """Points outrank goals in Australian football, and wins or games may be a season's so far."""
     sheet, layout = table.sheet, table.layout
     if not table.is_by_scores or "score-a" not in layout.detected:
-        return None
+        return
     what = next(iter({"goals", "wins", "games"} & sheet.words(layout["score-a"])), None)
     points = [at for at in table.unused if "points" in sheet.words(at)]
     points = [at for at in points if role_of(sheet.headers[at]) == "side-score"]
     if not what or len(points) != 2:
-        return None
+        return
     points = points[::-1] if layout["score-a"] > layout["score-b"] else points
     lead = lead_under(sheet, points)
     rows = table.kept & (abs(lead) == 1) & (0.5 + lead / 2 != table.results)
     # Now and then the winner of more games has fewer points.
     if rows.sum() <= (0 if what == "goals" else len(table.matches) / 4):
-        return None
+        return
     by_points = columns_for(sheet, {"score-a": points[:1], "score-b": points[1:]})
     now = (table.results, f"by {what}", as_read(table, *SCORE_ROLES))
-    return asked_who_won(table, rows, [now, (0.5 + lead / 2, "by points", by_points)], *points)
+    ask_who_won(table, rows, [now, (0.5 + lead / 2, "by points", by_points)], *points)
 
 
-def total_left_unused(table: Table) -> Ambiguous | None:
+def total_left_unused(table: Table) -> None:
     """A total or a net score may decide, and not the games or the gross score beside it."""
-    sheet, layout, options = table.sheet, table.layout, table.options
+    sheet, layout = table.sheet, table.layout
     roles = layout.detected.intersection(SCORE_ROLES)
     if not _do_detected_scores_decide(table):
-        return None
+        return
     if {"set", "sets"} & sheet.words(layout[min(roles)]) or _has_several_scores_each(table):
-        return None
+        return
     totals = [at for at in table.unused if _is_total(sheet.headers[at])]
     pairs = marked_pairs(sheet.headers, totals) if layout.pair else []
     choices = [{"score-a": [a], "score-b": [b]} for a, b, _ in pairs]
     choices += [{"score": [at]} for at in totals if not layout.sides or sheet.kind(at) == "scores"]
     for choice in choices:
         columns = dict.fromkeys(sorted(roles)) | columns_for(sheet, choice)
-        given = checked_roles(options.columns or {}) | columns
-        with suppress(InputError):
-            other = read_table(sheet, replace(options, columns=given)).matches
-            if (index := _first_difference(table.matches, other)) is None:
-                continue
+        other = read_again(table, columns)
+        if other and (index := _first_difference(table.matches, other.matches)) is not None:
             used = [*chain(*choice.values())]
-            row = int(np.argmax(sheet.lines == other.facts["line"][index]))
-            by_total = f"{in_words(other, index)}, by {listing([*map(sheet.title, used)])}"
+            by_total = f"{in_words(other.matches, index)}, by {listing([*map(sheet.title, used)])}"
             as_now = f"{in_words(table.matches, index)}, by the other scores"
-            return sheet.ask(
-                f"{sheet.says(row, [*layout.used, *used])} Who won?",
+            raise sheet.ask(
+                f"{sheet.says(table.row_of(index), [*layout.used, *used])} Who won?",
                 answer(by_total, columns=columns),
                 answer(as_now, columns=as_read(table, *SCORE_ROLES)),
             )
-    return None
 
 
-def several_scores_each(table: Table) -> Ambiguous | None:
+def several_scores_each(table: Table) -> None:
     """With a row for each player, one column of scores decides."""
     sheet, layout = table.sheet, table.layout
     if not _has_several_scores_each(table) or not _do_detected_scores_decide(table):
-        return None
+        return
     scores = layout.roles["score"]
     periods = columns_for(sheet, {"periods": scores}) | as_read(table, "player", "match", "team")
     answers = [answer("All of them, added up", columns=periods)]
     totals = [at for at in table.unused if _is_total(sheet.headers[at])]
     answers += [answer(sheet.title(at), columns={"score": sheet.key(at)}) for at in totals + scores]
-    return asked_about(table, table.kept, "Which score decides?", answers, *totals)
+    ask_about(table, table.kept, "Which score decides?", answers, *totals)
 
 
 def _do_detected_scores_decide(table: Table) -> bool:
@@ -126,7 +117,7 @@ def _do_detected_scores_decide(table: Table) -> bool:
 
 
 def _has_several_scores_each(table: Table) -> bool:
-    return bool(table.seating) and len(table.layout.roles.get("score", [])) > 1
+    return bool(table.seating) and len(table.layout.columns("score")) > 1
 
 
 def _is_total(header: str) -> bool:
@@ -138,62 +129,57 @@ def _first_difference(ours: Matches, theirs: Matches) -> int | None:
     """The first match in which the same players finish in another order."""
     if not len(ours) or not np.array_equal(ours.starts, theirs.starts):
         return None
-    seats = [one.seats().sort("match", "player") for one in (ours, theirs)]
-    differing = seats[0]["match"].filter(seats[0]["place"] != seats[1]["place"])
-    return differing[0] - 1 if len(differing) else None
+    match = np.repeat(np.arange(len(ours)), ours.sizes)
+    order = np.lexsort((ours.places, match))
+    steps = [np.sign(np.diff(one.places[order].clip(-1e300, 1e300))) for one in (ours, theirs)]
+    differing = match[1:][(steps[0] != steps[1]) & (match[1:] == match[:-1])]
+    return int(differing[0]) if len(differing) else None
 
 
-def sets_or_periods(table: Table) -> Ambiguous | None:
+def sets_or_periods(table: Table) -> None:
     """Several scores for each side may add up, as those of halves or of partners do."""
     sheet, layout = table.sheet, table.layout
     if not table.is_by_scores or "score-a" not in layout.detected or len(layout.scores[0]) < 2:
-        return None
+        return
     if _SETS & sheet.words(layout["score-a"]) or "score_a" not in table.facts:
-        return None
+        return
     periods = columns_for(sheet, {"periods": [*chain(*zip(*layout.scores, strict=True))]})
-    return _added_up_or_as_sets(table, periods, as_read(table, *SCORE_ROLES))
+    _added_up_or_as_sets(table, periods, as_read(table, *SCORE_ROLES))
 
 
-def periods_in_a_cell(table: Table) -> Ambiguous | None:
+def periods_in_a_cell(table: Table) -> None:
     """A match of sets ends with the winner taking one. Periods go on whoever leads."""
     sheet, layout = table.sheet, table.layout
     role = next(iter(table.stated), "score")
-    if (
-        role not in ("score", "result")
-        or role not in layout.detected
-        or "score_a" not in table.facts
-    ):
-        return None
+    if role not in layout.detected & {"score", "result"} or "score_a" not in table.facts:
+        return
     at = layout[role]
     if layout.scores or sheet.kind(at) != "scores" or _SETS & sheet.words(at):
-        return None
+        return
     codes, values = sheet.distinct(at)
     leads = [np.sign([a - b for a, b in sets_in(text)]) for text in values]
     goes_on = np.array([len(one) > 1 and one[-1] * one.sum() <= 0 for one in leads], bool)
     # A tie-break may have decided between level sets.
     is_broken = np.array([not one.sum() for one in leads], bool)[codes] & (table.results != 0.5)
     if not (goes_on[codes] & ~is_broken & table.kept).any():
-        return None
+        return
     periods = {role: None} | columns_for(sheet, {"periods": [at]})
-    return _added_up_or_as_sets(table, periods, as_read(table, role))
+    _added_up_or_as_sets(table, periods, as_read(table, role))
 
 
-def _added_up_or_as_sets(
-    table: Table, added_up: dict[str, Any], as_sets: dict[str, Any]
-) -> Ambiguous | None:
+def _added_up_or_as_sets(table: Table, added_up: dict[str, Any], as_sets: dict[str, Any]) -> None:
     """Asks where the totals give another winner. Each reading comes with its columns."""
     totals = (0.5 + (table.facts["score_a"] - table.facts["score_b"]).sign() / 2).to_numpy()
-    if not (rows := table.kept & (abs(totals - table.results) > 0)).any():
-        return None
+    rows = table.kept & (abs(totals - table.results) > 0)
     now = (table.results, "as each pair of scores is a set", as_sets)
-    return asked_who_won(table, rows, [(totals, "as the scores add up", added_up), now])
+    ask_who_won(table, rows, [(totals, "as the scores add up", added_up), now])
 
 
-def decider(table: Table) -> Ambiguous | None:
+def decider(table: Table) -> None:
     """Penalties may have been taken during play, and a decider may have an unknown header."""
     sheet, layout = table.sheet, table.layout
     if not table.is_by_scores or not table.options.is_open("tiebreak") or "margin" in layout:
-        return None
+        return
     pairs = list(map(list, zip(*layout.scores, strict=True)))
     sets = pairs or [[at] for at in layout.roles["score"]]
     if "tiebreak" in layout:
@@ -203,22 +189,21 @@ def decider(table: Table) -> Ambiguous | None:
         choices = [[a, b] for a, b, _ in marked_pairs(sheet.headers, free)]
         choices += [[at] for at in free if sheet.kind(at) == "scores"]
     else:
-        return None
+        return
     for columns in choices:
         level = np.nansum([lead_under(sheet, one).clip(-9, 9) for one in sets], axis=0) == 0
         lead = lead_under(sheet, columns)
         decided = table.kept & (abs(lead) == 1)
         # A decider is filled only where it is needed. A last set is in doubt either way.
         is_in_doubt = (decided & ~level).any() == ("tiebreak" in layout) or len(sets) > len(columns)
-        if (rows := decided & level).any() and is_in_doubt:
+        if is_in_doubt:
             tiebreak = columns_for(sheet, {"tiebreak": columns})
             ways = [((lead > 0) * 1.0, f"as {sheet.title(columns[0])} says", tiebreak)]
             ways.append((np.full(len(sheet), 0.5), "", {"tiebreak": None}))
-            return asked_who_won(table, rows, ways, *columns)
-    return None
+            ask_who_won(table, decided & level, ways, *columns)
 
 
-def shoot_outs(table: Table) -> Ambiguous | None:
+def shoot_outs(table: Table) -> None:
     """In "2-2 (4-3)" the brackets may hold a shoot-out, or the aggregate of two legs."""
     sheet, layout = table.sheet, table.layout
     for rows, _, role in table.verdicts.bad if layout.pair else ():
@@ -231,31 +216,28 @@ def shoot_outs(table: Table) -> Ambiguous | None:
             text = min(won, key=texts.__getitem__)
             winner = sides_in(sheet, texts[text], layout.sides[not won[text]])
             means = {one: "win" if won[one] else "loss" for one in won}
-            return sheet.ask(
+            raise sheet.ask(
                 f"{sheet.says(texts[text], layout.used)} Who won?",
                 answer(f"{winner} won, as the brackets hold a shoot-out", means=means),
                 answer("It was a draw", means=dict.fromkeys(won, "draw")),
             )
-    return None
 
 
-def decided_in_a_note(table: Table) -> Ambiguous | None:
+def decided_in_a_note(table: Table) -> None:
     """Beside a level score, a note may say who won the shoot-out."""
     sheet, layout = table.sheet, table.layout
     if not table.is_by_scores or "tiebreak" in layout or not table.options.is_open("tiebreak"):
-        return None
+        return
     if not (level := table.kept & (table.results == 0.5)).any():
-        return None
-    for at in (*layout.roles.get("status", []), *table.like_players):
+        return
+    for at in (*layout.columns("status"), *table.like_players):
         said = sheet.column(at)
         if said.dtype != pl.String or not said.filter(level).str.contains(_WON).any():
             continue
-        names = table.matches.names
-        named = results_from_winners(sheet, layout, at, table.sides, names, numbered=False)
-        if (rows := level & np.isin(named, (0, 1))).any():
-            ways = [(named, f"as {sheet.title(at)} says", columns_for(sheet, {"tiebreak": [at]}))]
-            return asked_who_won(table, rows, [*ways, (table.results, "", {"tiebreak": None})], at)
-    return None
+        named, tiebreak = table.named_under(at), columns_for(sheet, {"tiebreak": [at]})
+        ways = [(named, f"as {sheet.title(at)} says", tiebreak)]
+        ways.append((table.results, "", {"tiebreak": None}))
+        ask_who_won(table, level & np.isin(named, (0, 1)), ways, at)
 
 
 CHECKS = (

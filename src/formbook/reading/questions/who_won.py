@@ -11,8 +11,9 @@ from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import NOT_SCORES, SCORE_WORDS, is_won_by_lowest
 from formbook.reading.columns.remarks import marked_results
+from formbook.reading.columns.roles import Roles
 from formbook.reading.columns.scores_apart import AFTER_A_NAME
-from formbook.reading.questions.candidates import Candidate, Roles, titles_of
+from formbook.reading.questions.candidates import Candidate, titles_of
 from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
 
@@ -186,9 +187,8 @@ def _of_each_player(
         return 2 * sum(len({cells[row] for row in run}) > 1 for run in runs) > len(runs)
 
     def holds_places(values: Counter[str]) -> bool:
-        return "0" not in values and 1.25 * (values["1"] + values["1st"] + values["1."]) >= len(
-            runs
-        )
+        firsts = values["1"] + values["1st"] + values["1."]
+        return "0" not in values and 1.25 * firsts >= len(runs)
 
     def lowest(at: int) -> Candidate:
         return Candidate(

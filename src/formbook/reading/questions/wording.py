@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from formbook.matches import Array, Matches
-from formbook.reading.ambiguous import Ambiguous, Answer, answer
+from formbook.reading.ambiguous import Answer, answer
 from formbook.reading.columns.roles import SCORE_ROLES
 from formbook.reading.rows.table import Table
 from formbook.reading.sheet import Sheet, shortened
@@ -14,6 +14,9 @@ _LONGEST_SIDE = 200
 
 # The first side's results, the grounds for them in words, and the columns that give them.
 Way = tuple[Array, str, dict[str, Any]]
+
+
+OWN_ROWS = "Give each match a row of its own."
 
 
 def in_words(matches: Matches, index: int) -> str:
@@ -51,23 +54,28 @@ def as_read(table: Table, *roles: str) -> dict[str, object]:
     return columns_for(table.sheet, {role: layout.roles[role] for role in roles if role in layout})
 
 
-def asked_about(
-    table: Table, rows: Array, question: str, answers: list[Answer], *more: int
-) -> Ambiguous:
-    """About the first of these rows."""
-    layout = table.layout
-    roles = ("winner", "loser", "result", "place", *SCORE_ROLES)
-    columns = [*layout.named, *(at for role in roles for at in layout.roles.get(role, [])), *more]
-    return table.sheet.ask(
-        f"{table.sheet.says(int(np.argmax(rows)), columns)} {question}", *answers
-    )
+def unchanged(table: Table, role: str) -> dict[str, object]:
+    """The same for a role that may have no column, and is then turned off."""
+    return as_read(table, role) or {role: None}
 
 
-def asked_who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> Ambiguous:
-    """About the first of these rows, on which the ways to read it disagree."""
+def ask_about(
+    table: Table, rows: Array, question: str, answers: list[Answer], *more: int, otherwise: str = ""
+) -> None:
+    """Asks about the first of these rows, if there are any."""
+    if rows.any():
+        shown = table.layout.columns("winner", "loser", "result", "place", *SCORE_ROLES)
+        says = table.sheet.says(int(np.argmax(rows)), [*table.layout.named, *shown, *more])
+        raise table.sheet.ask(f"{says} {question}", *answers, otherwise=otherwise)
+
+
+def ask_who_won(table: Table, rows: Array, ways: list[Way], *more: int) -> None:
+    """The same, for rows on which the ways to read them disagree."""
+    if not rows.any():
+        return
     row, answers = int(np.argmax(rows)), []
     for results, why, columns in ways:
         side = sides_in(table.sheet, row, table.layout.sides[int(results[row] != 1)])
         said = "It was a draw" if results[row] == 0.5 else f"{side} won"
         answers.append(answer(f"{said}, {why}" if why else said, columns=columns))
-    return asked_about(table, rows, "Who won?", answers, *more)
+    ask_about(table, rows, "Who won?", answers, *more)

@@ -1,6 +1,7 @@
 """How each side finished, where a row holds a whole field."""
 
 from functools import partial, reduce
+from itertools import cycle
 
 import numpy as np
 import polars as pl
@@ -63,25 +64,16 @@ def _figures(
         columns = listed(cell.str.replace_all(r"(\d) ?[-–:] ?", "$1;") if is_pair else cell)
         if len(columns) != sides:
             raise NoLayoutError(f"{sheet.title(layout[role])} doesn't list a {role} for each side.")
-    return [
-        result_cells.standings(
-            column, role, lower_wins=options.lower_wins, continental=sheet.continental
-        )
-        for column in columns
-    ]
+    standings = partial(result_cells.standings, options.lower_wins, sheet.continental)
+    return [standings(column, role) for column in columns]
 
 
 def _reject_missing(
     layout: Layout, role: str, places: list[Array], present: list[Array], verdicts: Verdicts
 ) -> None:
-    sheet, columns = verdicts.sheet, layout.roles[role]
-
-    def cause(column: int, row: int) -> str:
-        return f'{sheet.title(column)} holds "{sheet.cell(row, column)}", which is not a {role}'
-
-    for index, (place, there) in enumerate(zip(places, present, strict=True)):
-        column = columns[min(index, len(columns) - 1)]
-        verdicts.reject(there & ~(place > cells.FORFEIT), partial(cause, column), role)
+    reason = '{title} holds "{cell}", which is not a ' + role
+    for column, place, there in zip(cycle(layout.roles[role]), places, present):
+        verdicts.reject_cells(there & ~(place > cells.FORFEIT), column, reason, role)
 
 
 def _winners(

@@ -31,12 +31,7 @@ from formbook.reading.rows.non_results import (
     without_sure_names,
 )
 from formbook.reading.rows.outcomes import first_side_results
-from formbook.reading.rows.players import (
-    BYE,
-    NOBODY,
-    on_both_sides,
-    seat_numbers,
-)
+from formbook.reading.rows.players import BYE, NOBODY, on_both_sides, seat_numbers
 from formbook.reading.rows.repeats import merge_rows, mirror_images
 from formbook.reading.rows.scores import scores_by_match, sets_by_match
 from formbook.reading.rows.table import Table
@@ -89,7 +84,7 @@ def _between_two(
 ) -> Matches:
     """The advantage is the first side's, so where a log says "away" the sides change places."""
     sheet = verdicts.sheet
-    may_say = layout.pair[0] != "winner" and "neutral" not in layout and options.is_open("neutral")
+    may_say = not layout.winner_first and "neutral" not in layout and options.is_open("neutral")
     if may_say and (grounds := grounds_in(sheet)) is not None:
         is_home = layout.pair[0] == "home"
         facts = facts.with_columns(advantage=(grounds != NEUTRAL) & ((grounds > 0) | is_home))

@@ -59,7 +59,7 @@ def read_by_player(layout: Layout, options: Options, verdicts: Verdicts) -> Tabl
         facts = _with_whole_match_figures(seating, facts, layout, verdicts)
     if seating.of(verdicts.dropped).any():
         seating = seating.without(verdicts.dropped)
-        unseated = ~seating.rows_of(np.ones(len(seating.leads), bool), len(sheet))
+        unseated = ~seating.rows_of(np.ones(len(seating.leads), bool))
         verdicts.skip(unseated, "its match can't be read")
 
     first_rows = seating.starts[:-1] if seating.rows is None else seating.rows[seating.starts[:-1]]
@@ -82,12 +82,10 @@ def _with_whole_match_figures(
 ) -> pl.DataFrame:
     """A weight, a category or a covariate must be the same on all the rows of a match."""
     if "weight" in layout.detected and _varies(seating, facts["weight"]):
-        verdicts.notes.append(
-            Assumption("The weights differ within matches, so they are not used.")
-        )
+        verdicts.notes += [Assumption("The weights differ within matches, so they are not used.")]
         facts = facts.drop("weight")
     for column in facts.select(f"^(weight|category|{COVARIATE}.*)$"):
-        differs = seating.rows_of(_unlike_the_first(seating, column), len(facts))
+        differs = seating.rows_of(_unlike_the_first(seating, column))
         name = column.name.removeprefix(COVARIATE)
         verdicts.reject(differs, f'"{name}" differs among the rows of this match')
     return facts
@@ -111,23 +109,16 @@ def _weights(layout: Layout, verdicts: Verdicts) -> Array | None:
         return None
     sheet, column = verdicts.sheet, layout["partial-play"]
     weights = cells.numbers(sheet.column(column))
-    verdicts.reject(
-        (weights < 0) | (weights > 1),
-        lambda row: f'the share played, "{sheet.cell(row, column)}", is not a number from 0 to 1',
-        "partial-play",
-    )
+    reason = 'the share played, "{cell}", is not a number from 0 to 1'
+    verdicts.reject_cells((weights < 0) | (weights > 1), column, reason, "partial-play")
     return np.where(np.isnan(weights), 1.0, weights)
 
 
 def _judge_winners(seating: Seating, winners: Winners, verdicts: Verdicts) -> None:
-    count, (won, names_another, says_anything) = len(verdicts.dropped), winners
-    undecided = ~seating.matches_with(won)
-    verdicts.reject(
-        seating.rows_of(seating.in_matches(undecided), count) & names_another,
-        "the winner named here is not marked on any row of this match",
-        "winner",
-    )
-    verdicts.skip(seating.rows_in(~seating.matches_with(says_anything), count), "not played")
+    unmarked = seating.rows_of(seating.in_matches(~seating.matches_with(winners.won)))
+    reason = "the winner named here is not marked on any row of this match"
+    verdicts.reject(unmarked & winners.names_another, reason, "winner")
+    verdicts.skip(seating.rows_in(~seating.matches_with(winners.says_anything)), "not played")
 
 
 def _judge_matches(
@@ -138,45 +129,37 @@ def _judge_matches(
     names: Names,
     verdicts: Verdicts,
 ) -> None:
-    count, starts, leads = len(players), seating.starts, seating.leads
-    sizes = np.diff(starts)
-
-    def rows_of(matches: Array) -> Array:
-        return seating.rows_in(matches, count)
-
+    starts, leads, sizes = seating.starts, seating.leads, np.diff(seating.starts)
     if verdicts.dropped.any():
-        verdicts.skip(rows_of(seating.matches_with(verdicts.dropped)), "its match can't be read")
+        verdicts.skip(
+            seating.rows_in(seating.matches_with(verdicts.dropped)), "its match can't be read"
+        )
         # Such matches are gone, and a missing name must not be looked up.
         players = np.maximum(players, 0)
     too_many = f"its match has more than {MOST_PLAYERS_IN_A_MATCH:,} players"
-    verdicts.reject(rows_of(sizes > MOST_PLAYERS_IN_A_MATCH), too_many)
+    verdicts.reject(seating.rows_in(sizes > MOST_PLAYERS_IN_A_MATCH), too_many)
     has_teams = bool(leads.strides[0])
     sides = np.add.reduceat(leads, starts[:-1], dtype=np.int64) if has_teams else sizes
-    verdicts.skip(rows_of(sides < 2), "nobody else played in its match")
+    verdicts.skip(seating.rows_in(sides < 2), "nobody else played in its match")
 
     repeated = np.zeros(len(leads), np.uint8)
     last_seat = np.full(len(names) + 1, -1, np.int64)
     arguments = (starts, len(sizes), np.ascontiguousarray(seating.of(players)), last_seat, repeated)
     if runner.run(_mark_repeats, *arguments, plain_seconds=len(leads) * _SECONDS_A_ROW):
         alone = (sizes == 2) & np.logical_or.reduceat(repeated, starts[:-1])
-        verdicts.skip(rows_of(alone), partial(on_both_sides, names, players))
+        verdicts.skip(seating.rows_in(alone), partial(on_both_sides, names, players))
         verdicts.reject(
-            seating.rows_of(repeated.view(bool), count),
+            seating.rows_of(repeated.view(bool)),
             lambda row: f'"{names.shown[int(players[row])]}" is in this match twice',
             "match",
         )
     if has_teams:
-        verdicts.reject(
-            seating.rows_of(seating.apart_from_teammates(places), count),
-            "this player finished apart from a teammate",
-            "team",
-        )
+        apart = seating.rows_of(seating.apart_from_teammates(places))
+        verdicts.reject(apart, "this player finished apart from a teammate", "team")
     if weights is not None:
         most = np.maximum.reduceat(seating.of(weights), np.flatnonzero(leads))
         idle = (most < LEAST_PLAY_IN_A_SIDE)[leads.cumsum() - 1]
-        verdicts.reject(
-            seating.rows_of(idle, count), "nobody on this side played any share of the match"
-        )
+        verdicts.reject(seating.rows_of(idle), "nobody on this side played any share of the match")
 
 
 def _mark_repeats(

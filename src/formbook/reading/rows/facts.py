@@ -31,7 +31,7 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     """The facts on every row of the sheet."""
     sheet = verdicts.sheet
     facts: dict[str, Array | pl.Series] = {"line": sheet.lines}
-    for column in layout.roles.get("rated", []):
+    for column in layout.columns("rated"):
         _skip_unrated(verdicts, column)
     if options.details and "note" in layout:
         facts["note"] = as_text(sheet.column(layout["note"])).str.strip_chars().replace("", None)
@@ -44,10 +44,10 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
         facts |= _dates(verdicts, layout, options)
     for role in ("club", "context", "category"):
         if role in layout:
-            (codes,), values = number_values([sheet.column(layout[role])])
+            codes, values = sheet.distinct(layout[role])
             facts[role] = tidy(values).replace("", None).gather(codes)
     # Where the winner is listed first, the first side says nothing of who was at home.
-    if layout.pair != ("winner", "loser"):
+    if not layout.winner_first:
         if "neutral" in layout:
             facts["advantage"] = switch(verdicts, layout["neutral"], "neutral") != 1
         elif layout.pair == ("home", "away"):
@@ -95,19 +95,13 @@ def _why_unrated(status: str) -> str | None:
 
 def switch(verdicts: Verdicts, column: int, role: str) -> Array:
     """A yes-or-no column as 1, 0 or NaN."""
-    sheet = verdicts.sheet
-    values = cells.switches(sheet.column(column))
-    verdicts.reject(
-        values < 0,
-        lambda row: f'{sheet.title(column)} should be yes or no, not "{sheet.cell(row, column)}"',
-        role,
-    )
+    values = cells.switches(verdicts.sheet.column(column))
+    verdicts.reject_cells(values < 0, column, '{title} should be yes or no, not "{cell}"', role)
     return values
 
 
 def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
-    sheet = verdicts.sheet
-    given = sheet.column(column)
+    given = verdicts.sheet.column(column)
     if given.dtype.is_integer() and given.is_between(1, LONGEST_MATCH).all(ignore_nulls=False):
         return {"length": given.cast(pl.Int32).to_numpy()}
     lengths = cells.lengths(given)
@@ -116,14 +110,8 @@ def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
         return {}
     verdicts.skip(lengths == 0, "length 0: money play is not rated")
     usable = (lengths >= 1) & (lengths <= LONGEST_MATCH) & (lengths == np.floor(lengths))
-    verdicts.reject(
-        ~usable & ~blank,
-        lambda row: (
-            f'the length "{sheet.cell(row, column)}" is not a whole number '
-            f"from 1 to {LONGEST_MATCH:,}"
-        ),
-        "length",
-    )
+    reason = f'the length "{{cell}}" is not a whole number from 1 to {LONGEST_MATCH:,}'
+    verdicts.reject_cells(~usable & ~blank, column, reason, "length")
     verdicts.remark(blank, "A blank length counts as 1", assumed=True)
     return {"length": np.where(usable, lengths, 1).astype(np.int32)}
 
@@ -131,24 +119,14 @@ def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
 def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl.Series]:
     sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
     doubtful = "date" in layout.doubtful
-    dates = read_dates(
-        sheet,
-        _whole_dates(sheet, column),
-        options.dates,
-        verdicts.dropped,
-        serial_days=not doubtful,
-    )
+    days = _whole_dates(sheet, column)
+    dates = read_dates(sheet, days, options.dates, verdicts.dropped, serial_days=not doubtful)
     none_read = dates.date.null_count() == len(sheet)
     if dates.unreadable is not None and not (none_read and doubtful):
         verdicts.skip(dates.unreadable & is_total(sheet.column(column)), "totals row")
-        form = (
-            f" in the order {options.dates}"
-            if options.dates
-            else " in the form of the others" * (not none_read)
-        )
-        verdicts.reject(
-            dates.unreadable, lambda row: f'"{sheet.cell(row, column)}" is not a date{form}', "date"
-        )
+        form = " in the form of the others" * (not none_read)
+        form = f" in the order {options.dates}" if options.dates else form
+        verdicts.reject_cells(dates.unreadable, column, '"{cell}" is not a date' + form, "date")
     if none_read:
         notes.append(f"{sheet.title(column)} holds no whole dates, so matches keep their order.")
         return {}

@@ -1,5 +1,6 @@
 """How each player finished, in a sheet with a row for each player."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,6 @@ from formbook.matches import Array
 from formbook.names import Names
 from formbook.reading.cells import results as result_cells
 from formbook.reading.cells import values as cells
-from formbook.reading.cells.numbering import number_values
 from formbook.reading.columns.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.rows.outcomes import as_meant
@@ -41,12 +41,7 @@ def read_finishes(
 def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str, Array]:
     sheet = verdicts.sheet
     roles = [role for role in ("place", "result", "score") if role in layout]
-
-    def standings(column: pl.Series, role: str) -> Array:
-        return result_cells.standings(
-            column, role, lower_wins=options.lower_wins, continental=sheet.continental
-        )
-
+    standings = partial(result_cells.standings, options.lower_wins, sheet.continental)
     for role in roles:
         column = layout[role]
         if role == roles[-1] and "winner" not in layout:
@@ -64,17 +59,13 @@ def _figures(layout: Layout, options: Options, verdicts: Verdicts) -> tuple[str,
         places = np.where(said >= 0, -said, places)
     if "winner" in layout and not (role == "place" and role not in layout.doubtful):
         # The winner is known all the same, and these only rank the others.
-        return role, np.where(
-            (places > cells.FORFEIT) & ((places != 0) | (role != "place")), places, cells.UNFINISHED
-        )
+        is_ranked = (places > cells.FORFEIT) & ((places != 0) | (role != "place"))
+        return role, np.where(is_ranked, places, cells.UNFINISHED)
     if not places.min(initial=0) > cells.FORFEIT:
         verdicts.skip(np.isnan(places), f"no {role}")
         verdicts.skip(places == cells.FORFEIT, "a walkover is not rated")
-        verdicts.reject(
-            places == cells.UNREADABLE,
-            lambda row: f'"{sheet.cell(row, column)}" is not a {role}',
-            role,
-        )
+        reason = f'"{{cell}}" is not a {role}'
+        verdicts.reject_cells(places == cells.UNREADABLE, column, reason, role)
     return role, places
 
 
@@ -84,7 +75,7 @@ def _winners(
     sheet = verdicts.sheet
     column = sheet.column(layout["winner"])
     marks = result_cells.marks(column)
-    (codes,), values = number_values([column])
+    codes, values = sheet.distinct(layout["winner"])
     marks[(values.str.to_lowercase() == "draw").to_numpy()[codes]] = 0.5
     said = as_meant(sheet, [layout["winner"]], options)
     marks = np.where(said >= 0, said, marks)

@@ -13,7 +13,7 @@ from formbook.reading.columns.choosing import layout_of
 from formbook.reading.columns.name_parts import with_whole_names
 from formbook.reading.columns.remarks import with_remarks_read
 from formbook.reading.columns.reshaping import reshaped
-from formbook.reading.options import Options
+from formbook.reading.options import Columns, Options
 from formbook.reading.rows.by_match import read_by_match
 from formbook.reading.rows.by_player import read_by_player
 from formbook.reading.rows.outcomes import SKIP, as_meant, coded_columns
@@ -28,8 +28,9 @@ from formbook.reading.sheet import Sheet
 def read_table(sheet: Sheet, options: Options) -> Table:
     try:
         sheet, options = reshaped(sheet, options)
-        sheet, layout = with_remarks_read(sheet, layout_of(sheet, options.columns))
-        verdicts = Verdicts(with_whole_names(sheet, layout.named))
+        layout = layout_of(sheet, options.columns)
+        sheet, layout = with_remarks_read(with_whole_names(sheet, layout.named), layout)
+        verdicts = Verdicts(sheet)
         layout = with_weight(layout, options, verdicts)
         options = replace(options, lower_wins=options.lower_wins or layout.lower_wins)
         reject_split_names(layout, verdicts)
@@ -39,6 +40,16 @@ def read_table(sheet: Sheet, options: Options) -> Table:
         return (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
     except LongCellError as error:
         raise InputError(f"{sheet.source}: {error}") from None
+
+
+def read_again(table: Table, columns: Columns) -> Table | None:
+    """With these roles given too. None if it can't be read so."""
+    try:
+        return read_table(
+            table.sheet, replace(table.options, columns={**table.options.roles, **columns})
+        )
+    except InputError:
+        return None
 
 
 def finished(table: Table) -> Matches:
@@ -57,9 +68,7 @@ def finished(table: Table) -> Matches:
     if backwards or (backwards is None and is_newest_first(steps)):
         matches = matches.take(np.arange(len(matches))[::-1])
         notes.append(f"{sheet.source} lists the newest match first, so it is read backwards.")
-    elif (
-        len(steps) and (falls := (matches.facts["date"].to_physical().diff() < 0).arg_true()).len()
-    ):
+    elif len(steps) and len(falls := (matches.facts["date"].to_physical().diff() < 0).arg_true()):
         # A mistyped year shows up this way.
         notes.append(
             f"{sheet.source}, {sheet.unit} {matches.facts['line'][falls[0]]}: the dates go back "
@@ -77,10 +86,7 @@ def steps_in_time(matches: Matches) -> Array:
     Empty where none is earlier.
     """
     facts = matches.facts
-    if (
-        "date" not in facts
-        or (moments := facts.get_column("time", default=facts["date"])).is_sorted()
-    ):
+    if "date" not in facts or (moments := facts["time" if "time" in facts else "date"]).is_sorted():
         return np.zeros(0, int)
     return moments.to_physical().diff().fill_null(0).sign().to_numpy()[1:]
 

@@ -50,7 +50,7 @@ def as_meant(sheet: Sheet, columns: list[int], options: Options) -> Array:
 def coded_columns(layout: Layout) -> list[int]:
     """Those to whose cells `means` applies."""
     roles = {"winner", "loser", "result", "score", "status", "variant"} - set(layout.pair)
-    return [at for role in layout.roles if role in roles for at in layout.roles[role]]
+    return layout.columns(*(role for role in layout.roles if role in roles))
 
 
 def first_side_results(
@@ -63,7 +63,7 @@ def first_side_results(
 ) -> tuple[Array, dict[str, Array]]:
     """1, ½ or 0 on each row that gets no verdict. Then, by role, what the stating columns say."""
     sheet = verdicts.sheet
-    if layout.pair == ("winner", "loser"):
+    if layout.winner_first:
         evidence = _beside_a_winner(verdicts, layout)
     else:
         evidence = _between_sides(verdicts, layout, sides, names, options)
@@ -113,7 +113,7 @@ def _reject_unreadable(
 ) -> None:
     if not unread.any():
         return
-    for column in layout.roles.get("score", []) + layout.roles.get("result", []):
+    for column in layout.columns("score", "result"):
         retired = as_text(verdicts.sheet.column(column)).str.contains(_RETIRED).fill_null(False)
         verdicts.skip(unread & retired.to_numpy(), "a retirement with no winner named")
     for role, said, reason in consulted:
@@ -124,8 +124,9 @@ def _beside_a_winner(verdicts: Verdicts, layout: Layout) -> Iterator[Evidence]:
     """A win, unless another column calls it a draw or a walkover, or says that it was off."""
     sheet = verdicts.sheet
     results = np.ones(len(sheet))
-    scores = [sheet.column(column) for column in layout.roles.get("score", [])]
-    scores = [column for column in scores if not column.dtype.is_numeric()]
+    scores = [
+        one for one in map(sheet.column, layout.columns("score")) if not one.dtype.is_numeric()
+    ]
     said = [sheet.column(layout["result"])] if "result" in layout else []
     for column in said:
         results[result_cells.results(column) == 0.5] = 0.5
@@ -179,17 +180,14 @@ def _between_sides(
     if {"score", "score-a", "margin"} & layout.roles.keys() and not layout.may_be_standings:
         results = _for_black(scores(), sheet, layout, "score")
         if "tiebreak" in layout and sheet.kind(at := layout["tiebreak"]) == "name":
-            named = results_from_winners(sheet, layout, at, sides, names, numbered=False)
+            named = results_from_winners(sheet, layout, at, sides, names)
             results = np.where((results == 0.5) & (named >= 0), named, results)
         yield "score", results, partial(_no_such_score, sheet, layout)
     if "status" in layout:
         status = status_words(sheet, layout).str.to_lowercase()
         timed_out = status.is_in(phrases("cells", "drawn-without-a-winner")).fill_null(False)
-        yield (
-            "",
-            np.where((per_value(status, _remark) == 0.5) | timed_out.to_numpy(), 0.5, nan),
-            str,
-        )
+        is_drawn = (per_value(status, _remark) == 0.5) | timed_out.to_numpy()
+        yield "", np.where(is_drawn, 0.5, nan), str
 
 
 def _for_black(results: Array, sheet: Sheet, layout: Layout, role: str) -> Array:
@@ -245,10 +243,8 @@ def results_from_scores(layout: Layout, verdicts: Verdicts, *, lower_wins: bool)
         # Only between level sets, since elsewhere it may be the tie-break within a set.
         decider = lead_under(sheet, layout.roles["tiebreak"])
         decided = (results == 0.5) & (decider > cells.FORFEIT)
-        note = (
-            f"Where the {'sets' if len(leads) > 1 else 'scores'} are level, the tie-break decides"
-        )
-        verdicts.remark(decided, note)
+        what = "sets" if len(leads) > 1 else "scores"
+        verdicts.remark(decided, f"Where the {what} are level, the tie-break decides")
         results = np.where(decided, _from_leads([decider], from_the_left), results)
     return results
 

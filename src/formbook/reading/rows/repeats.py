@@ -11,6 +11,7 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.rows.players import NOBODY
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
+from formbook.reading.sheet import Sheet
 
 
 def mirror_images(sides: Sides, results: Array, facts: pl.DataFrame, among: Array) -> Array:
@@ -32,9 +33,9 @@ def mirror_images(sides: Sides, results: Array, facts: pl.DataFrame, among: Arra
     return found
 
 
-def keys_of(columns: list[int], facts: pl.DataFrame, verdicts: Verdicts) -> Array:
+def keys_of(columns: list[int], facts: pl.DataFrame, sheet: Sheet) -> Array:
     """For each row, a number that it shares with the rows of its key and date."""
-    keys = pl.DataFrame({str(at): verdicts.sheet.distinct(at)[0] for at in columns})
+    keys = pl.DataFrame({str(at): sheet.distinct(at)[0] for at in columns})
     return keys.hstack(facts.select("^date$").get_columns()).hash_rows().to_numpy()
 
 
@@ -42,7 +43,7 @@ def merge_rows(
     layout: Layout, sides: Sides, results: Array, facts: pl.DataFrame, verdicts: Verdicts
 ) -> tuple[Sides, Array, pl.DataFrame]:
     """Rows with one key are one match, which goes to the side that won more of them."""
-    keys = keys_of(layout.roles["match"], facts, verdicts)
+    keys = keys_of(layout.roles["match"], facts, verdicts.sheet)
     codes, values = verdicts.sheet.distinct(layout["match"])
     keyless = (values == "").to_numpy()[codes]
     first_rows: dict[int, int] = {}
@@ -68,7 +69,6 @@ def merge_rows(
         found = [np.array(seat, np.int32) for seat in zip_longest(*teams, fillvalue=NOBODY)]
         return found or sides[side]
 
-    if "score_a" in facts:
-        # Each row may have been one set, so the first row's scores need not be the match's.
-        facts = facts.drop("score_a", "score_b", "sets", strict=False)
+    # Each row may have been one set, so the first row's scores need not be the match's.
+    facts = facts.drop("score_a", "score_b", strict=False)
     return [members(0), members(1)], 0.5 + np.sign(leads) / 2, facts

@@ -21,15 +21,11 @@ def scores_by_match(
     """The facts `score_a` and `score_b` on every row, or nothing if no row has them."""
     if layout.scores:
         a, b = (_total([_figures(sheet, at) for at in columns]) for columns in layout.scores)
-        if (
-            layout.may_be_standings
-            and (np.sign(a - b) != np.sign(results - 0.5))[results >= 0].any()
-        ):
-            return []
-        return _as_facts(a, b, options)
-    columns = layout.roles.get("score") or layout.roles.get("result", [])
+        is_unsure = layout.may_be_standings
+        disagree = is_unsure and (np.sign(a - b) != np.sign(results - 0.5))[results >= 0].any()
+        return [] if disagree else _as_facts(a, b, options)
     sets = []
-    for column in columns:
+    for column in layout.columns("score") or layout.columns("result"):
         if sheet.column(column).dtype.is_numeric():
             continue
         codes, values = sheet.distinct(column)
@@ -52,8 +48,9 @@ def sets_by_match(sheet: Sheet, layout: Layout, facts: pl.DataFrame) -> list[pl.
         pairs = zip(*layout.scores, strict=True)
         columns = [as_text(sheet.column(a)) + "-" + as_text(sheet.column(b)) for a, b in pairs]
     else:
-        roles = layout.roles
-        columns = [as_text(sheet.column(at)) for at in roles.get("score", roles.get("result", []))]
+        columns = [
+            as_text(sheet.column(at)) for at in layout.columns("score") or layout.columns("result")
+        ]
     if not columns or "score_a" not in facts:
         return []
 

@@ -20,15 +20,17 @@ class Seating:
     rows: Array | None
     starts: Array
     leads: Array
+    # Of the sheet.
+    length: int
 
     def of(self, column: Array) -> Array:
         return column if self.rows is None else column[self.rows]
 
-    def rows_of(self, seats: Array, count: int) -> Array:
+    def rows_of(self, seats: Array) -> Array:
         """A mask over the sheet, from a mask over the seats."""
         if self.rows is None:
             return seats
-        mask = np.zeros(count, bool)
+        mask = np.zeros(self.length, bool)
         mask[self.rows[seats]] = True
         return mask
 
@@ -36,9 +38,9 @@ class Seating:
         """A mask over the seats, from a mask over the matches."""
         return np.repeat(chosen, np.diff(self.starts))
 
-    def rows_in(self, chosen: Array, count: int) -> Array:
+    def rows_in(self, chosen: Array) -> Array:
         """A mask over the sheet, from a mask over the matches."""
-        return self.rows_of(self.in_matches(chosen), count) if chosen.any() else chosen[:0]
+        return self.rows_of(self.in_matches(chosen)) if chosen.any() else chosen[:0]
 
     def matches_with(self, rows: Array) -> Array:
         """A mask over the matches, from a mask over the sheet."""
@@ -56,7 +58,8 @@ class Seating:
         gone = self.matches_with(dropped)
         kept = self.in_matches(~gone)
         starts = np.concatenate([[0], np.diff(self.starts)[~gone].cumsum()])
-        return type(self)(self.of(np.arange(len(dropped)))[kept], starts, self.leads[kept])
+        rows = self.of(np.arange(self.length))[kept]
+        return type(self)(rows, starts, self.leads[kept], self.length)
 
 
 def seat_rows(
@@ -71,7 +74,7 @@ def seat_rows(
     With `players`, it is only a block of such rows.
     """
     sheet = verdicts.sheet
-    keys = [_key(sheet.column(column)) for column in layout.roles.get("match", [])]
+    keys = [_key(sheet.column(column)) for column in layout.columns("match")]
     keys = keys or [pl.zeros(len(sheet), pl.Int8, eager=True)]
     frame = pl.DataFrame(
         {str(index): key for index, key in enumerate([*keys, *facts.select("^date$")])}
@@ -91,7 +94,7 @@ def seat_rows(
             pl.DataFrame({"match": begins.cumsum(), "team": teams if rows is None else teams[rows]})
         )
         rows = _within(rows, order)
-    return Seating(rows, np.append(np.flatnonzero(begins), len(begins)), leads)
+    return Seating(rows, np.append(np.flatnonzero(begins), len(begins)), leads, len(sheet))
 
 
 def _blocks(keys: list[int], players: list[int]) -> list[int]:
@@ -125,12 +128,8 @@ def _grouped(keys: pl.DataFrame) -> tuple[Array | None, Array]:
     heads = keys.filter(begins)
     if any(_rises(column) for column in heads) or heads.n_unique() == len(heads):
         return None, begins
-    first = (
-        keys.with_row_index("row")
-        .select(pl.col("row").min().over(keys.columns))
-        .to_series()
-        .to_numpy()
-    )
+    firsts = keys.with_row_index("row").select(pl.col("row").min().over(keys.columns))
+    first = firsts["row"].to_numpy()
     order = np.argsort(first, kind="stable")
     return order, np.diff(first[order].astype(np.int64), prepend=-1) != 0
 

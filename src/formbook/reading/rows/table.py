@@ -12,6 +12,7 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.options import Options
 from formbook.reading.rows.seating import Seating
 from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.rows.winners import Sides, results_from_winners
 from formbook.reading.sheet import Sheet
 
 
@@ -23,7 +24,7 @@ class Table:
     # In the order of the rows.
     matches: Matches
     # The rest is by row of the sheet. With a row for each match: each side's columns of players.
-    sides: list[list[Array]] = field(default_factory=list)
+    sides: Sides = field(default_factory=list)
     # With two sides: the first side's results; by role, what the columns that state a result say
     # without the caller's codes; the facts; and the rows that repeat a match from its other side.
     results: Array = field(default_factory=lambda: np.zeros(0))
@@ -45,6 +46,14 @@ class Table:
     def is_by_scores(self) -> bool:
         """Between two sides, nothing but their scores says who won."""
         return bool(self.layout.pair) and not self.stated and not self.layout.marks
+
+    def row_of(self, match: int) -> int:
+        return int(np.argmax(self.sheet.lines == self.matches.facts["line"][int(match)]))
+
+    def named_under(self, column: int) -> Array:
+        """The first side's results, if this column names the winner."""
+        names = self.matches.names
+        return results_from_winners(self.sheet, self.layout, column, self.sides, names)
 
     @cached_property
     def contents(self) -> Contents:

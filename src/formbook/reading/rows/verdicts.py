@@ -49,6 +49,15 @@ class Verdicts:
     def reject(self, rows: Array, reason: Reason, role: str = "") -> None:
         self._judge(rows, reason, self.bad, role)
 
+    def reject_cells(self, rows: Array, column: int, reason: str, role: str = "") -> None:
+        """`reason` has {cell} for the row's cell in this column, and may have {title}."""
+
+        def filled(row: int) -> str:
+            said = reason.format(cell=self.sheet.cell(row, column), title=self.sheet.title(column))
+            return said.replace(' has ""', " has a blank")
+
+        self.reject(rows, filled, role)
+
     def remark(self, rows: Array, note: str, *, assumed: bool = False) -> None:
         """Notes something about those of these rows that are rated."""
         if rows.any() and len(found := np.flatnonzero(rows & ~self.dropped)):

@@ -1,7 +1,6 @@
 """What only a fit can use: weights, covariates, categories and results such as 0.75."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import polars as pl
@@ -47,19 +46,18 @@ def with_weight(layout: Layout, options: Options, verdicts: Verdicts) -> Layout:
 def weights_and_covariates(layout: Layout, verdicts: Verdicts) -> dict[str, Array]:
     sheet = verdicts.sheet
     facts: dict[str, Array] = {}
-    for column in layout.roles.get("weight", []):
+    for column in layout.columns("weight"):
         weights = _figures(sheet, column)
         verdicts.skip(weights == 0, "its weight is 0")
-        wanted = f"a weight from 0 to {_HEAVIEST:,.0f}"
+        reason = f'{{title}} has "{{cell}}", and not a weight from 0 to {_HEAVIEST:,.0f}'
         usable = (weights > 0) & (weights <= _HEAVIEST)
-        verdicts.reject(~usable, partial(_is_not, wanted, sheet, column), "weight")
+        verdicts.reject_cells(~usable, column, reason, "weight")
         # A count of rows that each have a weight is their product.
         facts["weight"] = facts.get("weight", 1.0) * np.where(usable, weights, 1.0)
-    for column in layout.roles.get("covariate", []):
+    for column in layout.columns("covariate"):
         values = _figures(sheet, column)
-        usable = np.abs(values) <= _LARGEST_COVARIATE
-        wanted = "a number, which a covariate needs in every match"
-        verdicts.reject(~usable, partial(_is_not, wanted, sheet, column))
+        reason = '{title} has "{cell}", and not a number, which a covariate needs in every match'
+        verdicts.reject_cells(~(np.abs(values) <= _LARGEST_COVARIATE), column, reason)
         facts[COVARIATE + (sheet.headers[column] or str(column + 1))] = values
     return facts
 
@@ -87,9 +85,3 @@ def _figures(sheet: Sheet, column: int) -> Array:
     if (unread := figures == cells.UNREADABLE).any():
         return np.where(unread, cells.switches(sheet.column(column)), figures)
     return figures
-
-
-def _is_not(wanted: str, sheet: Sheet, column: int, row: int) -> str:
-    cell = sheet.cell(row, column)
-    said = f'"{cell}"' if cell else "a blank"
-    return f"{sheet.title(column)} has {said}, and not {wanted}"

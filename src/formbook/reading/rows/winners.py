@@ -48,7 +48,7 @@ def names_in(said: pl.Series) -> tuple[pl.Series, pl.Series]:
 
 
 def results_from_winners(
-    sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool
+    sheet: Sheet, layout: Layout, column: int, sides: Sides, names: Names, *, numbered: bool = False
 ) -> Array:
     """Results from a column that names the winner, or the winner's side."""
     codes, values = sheet.distinct(column)
@@ -106,12 +106,11 @@ def results_from_winners(
             np.logical_or.reduce([_same(cell, sheet, at) for at in {*side, *labels}])
             for side, labels in zip(layout.sides, layout.labels, strict=True)
         ]
-        results = np.where(
-            (results == cells.UNREADABLE) & (named_by[0] != named_by[1]), named_by[0], results
-        )
-    return (
-        np.where(is_loss.to_numpy()[codes], turned(results), results) if is_loss.any() else results
-    )
+        is_named = (results == cells.UNREADABLE) & (named_by[0] != named_by[1])
+        results = np.where(is_named, named_by[0], results)
+    if is_loss.any():
+        return np.where(is_loss.to_numpy()[codes], turned(results), results)
+    return results
 
 
 def turned(results: Array) -> Array:
@@ -147,8 +146,6 @@ def _players_in(values: pl.Series, players: Array, names: Names) -> list[Array]:
     found: list[Array] = []
     for member in teams([values.set(pl.Series(~joined), None)], JOINS):
         (codes,), spellings = number_values([member])
-        numbers = np.where(
-            member.is_null().to_numpy(), -1, names.joined(Names(spellings))[1][codes]
-        )
+        numbers = np.where(spellings == "", -1, names.joined(Names(spellings))[1])[codes]
         found.append(numbers if found else np.where(joined, numbers, players))
     return found
