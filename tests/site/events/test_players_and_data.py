@@ -6,11 +6,13 @@ from zipfile import ZipFile
 
 import pytest
 
-from formbook.site.actions import erasure, event_moves, merging
+from formbook.site.actions import details, erasure, event_moves, events, merging
 from formbook.site.backups.check_events import event_faults
 from formbook.site.backups.export_events import event_files
+from formbook.site.clubs.models import Game
 from formbook.site.events.models import Entrant, Event, Pairing
 from formbook.site.intake.refusals import ConflictError
+from formbook.site.standings import memory
 from tests.site.events.night import ADMIN, Night, phone, undo
 from tests.site.officers.steps import do
 from tests.site.support import database, get, id_of
@@ -20,6 +22,28 @@ pytestmark = pytest.mark.usefixtures("north")
 
 def merge(kept, gone):
     return merging.merge(ADMIN, id_of(kept), id_of(gone))
+
+
+def directory():
+    return memory.standings_of(Game.objects.earliest("pk")).directory
+
+
+def test_a_draw_has_no_name_read_again():
+    night = Night("swiss", 4, drawn=False)
+    names = directory().names
+    events.make_draw(ADMIN, night.id)
+    assert directory().names is names
+
+
+def test_another_process_sees_a_new_name_among_jobs_on_an_event():
+    night = Night("swiss", 4, drawn=False)
+    ann, behind = id_of("Ann"), dict(memory._cached)
+    events.set_attendance(ADMIN, night.id, ["Walk In"])
+    assert directory().name(id_of("Walk In")) == "Walk In"
+    details.change_details(ADMIN, ann, "Annie", [])
+    events.make_draw(ADMIN, night.id)
+    memory._cached.update(behind)
+    assert [directory().name(each) for each in (ann, id_of("Walk In"))] == ["Annie", "Walk In"]
 
 
 def test_a_merge_hands_over_a_title_and_its_undo_hands_it_back(officer):

@@ -98,8 +98,7 @@ def save(
     was = event.state
     if writer:
         edits.delete(writer, found.removed)
-        for row, fields in found.changed:
-            edits.update(writer, row, **fields)
+        edits.update_each(writer, found.changed)
         for rows in found.added:
             edits.create(writer, rows)
         touch(writer, event)

@@ -24,12 +24,19 @@ def create(writer: Writer, rows: Sequence[Model]) -> None:
 
 
 def update(writer: Writer, row: Model, **fields: Any) -> None:
-    changed = {name: value for name, value in fields.items() if getattr(row, name) != value}
-    if changed:
-        before = _values(row, changed)
-        vars(row).update(changed)
-        row.save(update_fields=list(changed))
-        _record(writer, [_edit(row, before, changed)])
+    update_each(writer, [(row, fields)])
+
+
+def update_each(writer: Writer, changes: Iterable[tuple[Model, dict[str, Any]]]) -> None:
+    """Give each row its own new values, and record the edits together."""
+    made = []
+    for row, fields in changes:
+        if changed := {name: new for name, new in fields.items() if getattr(row, name) != new}:
+            made.append(_edit(row, _values(row, changed), changed))
+            vars(row).update(changed)
+            row.save(update_fields=list(changed))
+    if made:
+        _record(writer, made)
 
 
 def delete(writer: Writer, rows: Iterable[Model]) -> None:

@@ -45,12 +45,13 @@ class Directory:
         return cls(pl.Series([""]), pl.Series([""]))
 
     @classmethod
-    def load(cls) -> Self:
+    def load(cls, named: Self | None = None) -> Self:
+        """Read it all, but for the names in `named`, which must still be right."""
         players = Player.objects.all()
         merged = players.exclude(merged_into=None).values_list("pk", "merged_into")
         entrants = Entrant.objects.filter(player__merged_into=None)
         return replace(
-            cls.empty().refreshed(),
+            (named or cls.empty()).refreshed(),
             aliases=tuple(Alias.objects.values_list("player", "name", "key")),
             hidden=frozenset(Hidden.objects.values_list("club", "player")),
             entered=frozenset(entrants.values_list("event__club", "player").distinct()),

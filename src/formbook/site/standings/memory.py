@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from formbook.site.clubs.models import Game
 from formbook.site.clubs.plain_sql import rows
-from formbook.site.ledger.models import REMARKS, Revision
+from formbook.site.ledger.models import EVENT_JOBS, REMARKS, Change, Revision
 from formbook.site.ledger.queries import as_frame
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.openings import Openings
@@ -20,10 +20,14 @@ class _Position(NamedTuple):
     ledger: UUID | str | None = None
     revision: int = 0
     edits: int = 0
+    change: int | None = None
 
     @classmethod
     def now(cls) -> "_Position":
-        return cls(*next(iter(rows("SELECT ledger, value, edits FROM ledger_counter")), ()))
+        query = (
+            "SELECT ledger, value, edits, (SELECT MAX(id) FROM ledger_change) FROM ledger_counter"
+        )
+        return cls(*next(iter(rows(query)), ()))
 
 
 @dataclass(frozen=True)
@@ -101,4 +105,11 @@ def _delta(cached: _Cached | None, game: Game, position: _Position) -> LedgerDel
         return LedgerDelta(old.system, old.openings, old.directory.refreshed(), frame, known)
     # The caller's copy of the game may be older than its opening ratings.
     system = Game.objects.get(pk=game.pk).system
-    return LedgerDelta(system, Openings.of(game), Directory.load(), frame, known)
+    named = cached.standings.directory if cached and _only_events_since(cached.position) else None
+    return LedgerDelta(system, Openings.of(game), Directory.load(named), frame, known)
+
+
+def _only_events_since(position: _Position) -> bool:
+    """A job on an event may add a player, but changes nobody's name."""
+    later = Change.objects.filter(pk__gt=position.change or 0)
+    return later.exists() and not later.exclude(job__in=EVENT_JOBS).exists()
