@@ -51,9 +51,9 @@ def place_chances(
     names, numbers = numbered_among(matches.names, played.names)
     everyone = np.concatenate([matches.players, numbers[played.players]])
     # Players are numbered in no fixed order, so only their names make a seed repeat.
-    by_name = names.shown.arg_sort().to_numpy()
-    league, seats = np.unique(np.argsort(by_name)[everyone], return_inverse=True)
-    league, count = by_name[league], len(league)
+    league, seats = np.unique(everyone, return_inverse=True)
+    by_name = names.shown.gather(league).arg_sort().to_numpy()
+    league, seats, count = league[by_name], np.argsort(by_name)[seats], len(league)
     _check_size(count, len(matches), seasons)
     coming, past = np.split(seats, [len(matches.players)])
     so_far = np.bincount(past, by_outcome[_outcomes(played)], count)
@@ -70,7 +70,7 @@ def place_chances(
     swayed, firsts, seconds = by_seat(sway, -sway), by_seat(1, 0).T.tocsr(), by_seat(0, 1).T.tocsr()
     for_loss, for_draw, for_win = by_outcome
     if_all_drawn = so_far + for_draw * np.bincount(coming, minlength=count)
-    tally = np.zeros(count * count, np.int64)
+    tally = np.zeros(count * count, np.int32)
     at_once = max(_MATCHES_AT_ONCE // max(len(matches), count), _FEWEST_SEASONS_AT_ONCE)
     for start in range(0, seasons, at_once):
         some = min(at_once, seasons - start)
@@ -83,7 +83,7 @@ def place_chances(
             + (for_loss - for_draw) * (firsts @ lost + seconds @ won).astype(float)
         ).T
         order = least_first([-totals.round(_DECIMALS)], random)
-        np.add.at(tally, (order * count + np.arange(count)).ravel(), 1)
+        np.add.at(tally, (order * count + np.arange(count)).ravel(), np.int32(1))
 
     chances, places = tally.reshape(count, count) / seasons, np.arange(1, count + 1)
     best_first = np.argsort(chances @ places, kind="stable")
