@@ -9,7 +9,7 @@ PLAIN = ["winner,loser", "Ann,Bob", "Cy,Di"]
 
 @pytest.mark.parametrize(
     ("cell", "times"),
-    [("Bob (twice)", 2), ("Bob x2", 2), ("Bob (3x)", 3), ("Bob twice", 2), ("Bob - 4 times", 4)],
+    [("Bob (twice)", 2), ("Bob x2", 2), ("Bob (3x)", 3), ("Bob twice", 2), ("Bob - 12 times", 12)],
 )
 def test_a_count_after_a_name_makes_so_many_matches(cell, times):
     matches = answered([*PLAIN, f"Cy,{cell}"], f"stands for {times} matches")
@@ -32,6 +32,16 @@ def test_a_remark_makes_no_new_player_unasked(cell):
 )  # fmt: skip
 def test_a_longer_name_raises_no_question(name):
     assert told(read(*PLAIN, f"{name},Cy"))[-1] == f"{name} > Cy"
+
+
+def test_a_count_in_brackets_is_asked_about_on_a_newcomer_too():
+    assert told(answered([*PLAIN, "Eve (twice),Cy"], "2 matches"))[2:] == ["Eve > Cy"] * 2
+    assert told(read(*PLAIN, "BMW X5,Cy"))[-1] == "BMW X5 > Cy"
+
+
+def test_a_winners_cell_may_repeat_the_remark():
+    lines = ["a,b,winner", "Ann,Bob,Ann", "Cy,Bob (late),Bob (late)"]
+    assert told(answered(lines, "changes no result")) == ["Ann > Bob", "Bob > Cy"]
 
 
 def test_names_that_meet_are_two_players_and_hide_no_other_remark():

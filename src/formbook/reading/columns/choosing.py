@@ -64,7 +64,7 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     layout = find_layout(_without_copies(sheet, columns), columns, figures_beside_names(sheet))
     layout = _with_race_results(_with_only_players(layout, sheet), sheet)
     layout = layout.without(
-        *(role for role in layout.roles.keys() & layout.detected if _is_misled(sheet, layout, role))
+        *(role for role in layout.detected & layout.roles.keys() if _is_misled(sheet, layout, role))
     )
     is_flag = "winner" in layout.detected and sheet.kind(layout["winner"]) == "answer"
     if is_flag and layout.has_opponents(sheet.headers) and "result" not in layout:

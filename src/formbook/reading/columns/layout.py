@@ -64,9 +64,8 @@ class Layout:
         return bool(self.pair) and "opponent" in words_of(headers[self.sides[1][0]])
 
     def without(self, *roles: str) -> Self:
-        return replace(
-            self, roles={role: at for role, at in self.roles.items() if role not in roles}
-        )
+        kept = {role: at for role, at in self.roles.items() if role not in roles}
+        return replace(self, roles=kept, detected=self.detected - set(roles))
 
     def describe(self, headers: Sequence[str]) -> str:
         def titles(columns: list[int]) -> str:

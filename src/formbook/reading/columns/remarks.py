@@ -1,6 +1,7 @@
 """Remarks in the players' cells, as in "Bob (twice)", "Di (won on pens)" and "Ann (W)"."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -13,7 +14,7 @@ from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import phrases
 
 _WORDS = "|".join(phrases("cells", "remarks"))
-_COUNT = r"(?i:twice|thrice|[x×] ?[2-9]|[2-9] ?(?:[x×]|times|games|matches))\b"
+_COUNT = r"(?i:twice|thrice|[x×] ?[1-9][0-9]?|[1-9][0-9]? ?(?:[x×]|times|games|matches))\b"
 _COUNTED = rf"[ (\[]({_COUNT})"
 # "Ann (B)", "Miami (Ohio)" and "Ajax II" are names. The group is what leads to the next name.
 REMARK = (
@@ -25,6 +26,10 @@ MARK = (
     r"(?:(?i: ?[(\[]([wld]|won|wins?|winner|lost|loss|loser|draw)(?: [^()\[\]]*)?[)\]])"
     r"|,? (?:[-–—] )?(won|wins|lost)\b.*)\s*$"
 )
+# These are no part of a name, even where nobody else has the name before them.
+PLAIN_REMARK = rf"[(\[](?:{_COUNT}|(?i:won|lost)\b)"
+_FORFEIT_WON = rf"(?i)\b(?:won|wins?|lost)\b.*\b{FORFEITED}\b"
+_WINNERS = {1.0: "side 1", 0.5: "draw", 0.0: "side 2", UNREADABLE: "both or neither"}
 
 
 def marked_results(sheet: Sheet, columns: list[int]) -> Array:
@@ -46,30 +51,35 @@ def marked_results(sheet: Sheet, columns: list[int]) -> Array:
 
 def times_played(names: pl.Series) -> Array:
     count = names.str.extract(_COUNTED).str.to_lowercase().replace({"twice": "2", "thrice": "3"})
-    return count.str.extract(r"(\d)").cast(int).fill_null(1).to_numpy()
+    return count.str.extract(r"(\d+)").cast(int).fill_null(1).to_numpy()
 
 
 def with_remarks_read(sheet: Sheet, layout: Layout) -> tuple[Sheet, Layout]:
     """A column that is given for players, and for the winner or a note, holds both."""
     noted = [at for at in layout.columns("note") if at in layout.named]
-    is_marked = "winner" not in layout.pair and layout.roles.get("winner") == layout.named[:1]
-    if layout.pair and len(layout.named) == 2 and (noted or is_marked):
-        said = pl.Series(marked_results(sheet, layout.named), nan_to_null=True)
-        a, b = (as_text(sheet.column(at)) for at in layout.named)
-        is_forfeit = (a + " " + b).str.contains(rf"(?i)\b(?:won|wins?|lost)\b.*\b{FORFEITED}\b")
-        # Two sides that are each marked (W) may be women's teams.
-        a, b = (one.str.replace(MARK, "").zip_with(said >= 0, one) for one in (a, b))
-        sheet = sheet.with_cells(dict(zip(layout.named, (a, b), strict=True)))
-        if is_marked:
-            words = {1.0: "side 1", 0.5: "draw", 0.0: "side 2", UNREADABLE: "both or neither"}
-            layout = replace(layout, roles=layout.roles | {"winner": [len(sheet.headers)]})
-            winners = said.replace_strict(words, return_dtype=pl.String).set(is_forfeit, "forfeit")
-            sheet = sheet.with_columns({"the marks": winners})
-    if not noted:
+    is_duel = bool(layout.pair) and len(layout.named) == 2
+    is_marked = is_duel and not layout.winner_first and layout.columns("winner") == layout.sides[0]
+    if not (noted or is_marked):
         return sheet, layout
-    names = {at: as_text(sheet.column(at)) for at in noted}
-    sheet = sheet.with_cells({at: one.str.replace_all(REMARK, "$1") for at, one in names.items()})
-    times = np.max([*map(times_played, names.values())], axis=0)
-    notes = [at for at in layout.roles["note"] if at not in noted]
-    roles = layout.without("note").roles | ({"note": notes} if notes else {})
-    return sheet.take(np.arange(len(sheet)).repeat(times)), replace(layout, roles=roles)
+    whole = {at: as_text(sheet.column(at)) for at in layout.named}
+    names, roles = dict(whole), layout.without("note").roles
+    if is_duel:
+        said = pl.Series(marked_results(sheet, layout.named), nan_to_null=True)
+        # Two sides that are each marked (W) may be women's teams.
+        names = {
+            at: one.str.replace(MARK, "").zip_with(said >= 0, one) for at, one in whole.items()
+        }
+    if is_marked:
+        a, b = (one.str.contains(_FORFEIT_WON) for one in whole.values())
+        winners = said.replace_strict(_WINNERS, return_dtype=pl.String).set(a | b, "forfeit")
+        roles["winner"], sheet = [len(sheet.headers)], sheet.with_columns({"the marks": winners})
+    names |= {at: names[at].str.replace_all(REMARK, "$1") for at in noted}
+    for at, side in product(set(layout.columns("winner", "loser")) - whole.keys(), whole):
+        # The winner's cell may repeat a side's, remark and all.
+        cells = names.get(at, as_text(sheet.column(at)))
+        names[at] = names[side].zip_with(cells == whole[side], cells)
+    if notes := [at for at in layout.columns("note") if at not in noted]:
+        roles["note"] = notes
+    times = np.max([times_played(whole[at]) for at in noted], axis=0) if noted else 1
+    rows = np.arange(len(sheet)).repeat(times)
+    return sheet.with_cells(names).take(rows), replace(layout, roles=roles)

@@ -8,7 +8,13 @@ import polars as pl
 from formbook.matches import Array
 from formbook.names import fold
 from formbook.reading.ambiguous import Answer, answer
-from formbook.reading.columns.remarks import MARK, REMARK, marked_results, times_played
+from formbook.reading.columns.remarks import (
+    MARK,
+    PLAIN_REMARK,
+    REMARK,
+    marked_results,
+    times_played,
+)
 from formbook.reading.columns.roles import OUTCOMES
 from formbook.reading.questions.wording import as_read, columns_for, unchanged
 from formbook.reading.rows.near_names import have_met, matches_of
@@ -32,8 +38,9 @@ def remarks_in_names(table: Table) -> None:
         bare = shown.str.replace(MARK, "").str.replace(REMARK, "$1").zip_with(is_marked, bare)
         deciding = _play_in(table, (marked >= 0) & (marked != table.results))
     keys, times = fold(bare), times_played(shown)
+    suspects = (bare != shown) & (keys.is_duplicated() | shown.str.contains(PLAIN_REMARK))
     # Seeds and retirements have a question of their own.
-    suspects = (bare != shown) & keys.is_duplicated() & (without_brackets(shown) == shown)
+    suspects &= without_brackets(shown) == shown
     # A remark that may change who won, or how often, comes first.
     players = sorted(suspects.arg_true(), key=lambda at: (not deciding[at], -times[at], shown[at]))
     for player in players[:_MOST_NAMES_CHECKED]:

@@ -1,0 +1,82 @@
+"""Headers, cells and faults that few files have."""
+
+import json
+
+import polars as pl
+import pytest
+
+import formbook as fb
+from tests.reading.support import answered, question, read, refusal, skipped, told
+
+READ = {
+    "a,b,result | Ann,Bob,1.00 | Ann,Bob,0.50": "Ann > Bob; Ann = Bob",
+    "a,b,score,tiebreak | Ann,Bob,1-1,yes": "Ann = Bob",
+    "a,b,result,variant | Ann,Bob,1,long | Bob,Ann,1,short": "Ann > Bob; Bob > Ann",
+    "a,b,result,status | Ann,Bob,1,done | Ann,Bob,1,duplicate": "Ann > Bob",
+    "red attack,red defender,blue attack,blue defender,score | A,B,C,D,3-5": "C+D > A+B",
+    "player 1 team 1,player 2 team 1,player 1 team 2,player 2 team 2,score | A,B,C,D,3-5": (
+        "C+D > A+B"
+    ),
+    "deck,opponent deck,score | Elves,Orcs,2-1 | Orcs,Imps,0-2": "Elves > Orcs; Imps > Orcs",
+    "date,winner,loser | 2026-01-02T10:00:00,Ann,Bob | 2026-01-03,Bob,Cy": "Ann > Bob; Bob > Cy",
+}
+GRID = "name,1,2,3 | Ann,x,1,1 | Bob,0,x,1"
+REFUSED = [
+    ("a,b,margin | A,B,3 | A,B,lots", {"margin": "margin"}, 'margin "lots" is not a number'),
+    ("a,b,result | A,B,1 | A,B,0.75", {}, "Only smooth takes a share"),
+    (GRID, {"player": "name", "opponents": [2, 3, 4]}, "more opponents than players"),
+]
+
+
+@pytest.mark.parametrize("log", READ)
+def test_a_rare_form_is_read(log):
+    assert "; ".join(told(read(*log.split(" | ")))) == READ[log]
+
+
+@pytest.mark.parametrize(("log", "columns", "cause"), REFUSED)
+def test_a_rare_fault_is_named(log, columns, cause):
+    assert cause in refusal(*log.split(" | "), columns=columns, header=True)
+
+
+def test_a_markdown_row_with_a_cell_too_many_stops_the_run():
+    assert "more cells" in refusal("|winner|loser|", "|-|-|", "|Ann|Bob|", "|Cy|Di|Eve|")
+
+
+def test_b_is_not_the_second_side_where_blue_is_the_first():
+    assert "Who won?" in question("blue,green,winner", "Ann,Bob,Ann", "Cy,Di,B").question
+
+
+def test_a_match_id_may_come_again_far_below():
+    rows = [f"{number},P{number},Q{number}" for number in (1, 2, 3, 4, 5, 6, 1)]
+    assert len(answered(["match id,winner,loser", *rows], "Yes")) == 6
+
+
+def test_one_match_with_a_player_twice_may_be_skipped():
+    rows = [f"{race},{name}" for race in range(1, 7) for name in ("Ann,1", "Bob,2")]
+    matches = answered(["race,player,place", *rows, "6,Ann,3"], "skip the matches")
+    assert (len(matches), list(skipped(matches))) == (5, [12, 13, 14])
+
+
+def test_times_under_an_unknown_header_are_offered():
+    lines = ["race,runner,mark", "1,Ann,19:32", "1,Bob,18:07", "2,Ann,17:41", "2,Bob,18:59"]
+    assert told(answered(lines, "the lowest")) == ["Bob > Ann", "Ann > Bob"]
+
+
+def test_json_lists_one_after_another_are_one_list():
+    pages = (json.dumps([{"winner": name, "loser": "Cy"}]) for name in ("Ann", "Bob"))
+    assert told(read(*pages)) == ["Ann > Cy", "Bob > Cy"]
+
+
+def test_a_frame_may_hold_teams_as_arrays_and_lengths_as_floats():
+    team = pl.Array(pl.String, 2)
+    frame = pl.DataFrame(
+        {"winner": [["A", "B"]], "loser": [["C", "D"]], "length": [7.0]},
+        schema_overrides={"winner": team, "loser": team},
+    )
+    matches = fb.read(frame)
+    assert (told(matches), matches.facts["length"][0]) == (["A+B > C+D"], 7)
+
+
+def test_sets_in_columns_are_kept_as_details():
+    matches = read("a,b,a set 1,b set 1,a set 2,b set 2", "Ann,Bob,6,4,7,5", details=True)
+    assert matches.facts["sets"][0] == "6-4 7-5"
