@@ -15,7 +15,7 @@ STAMPS = [
     "09-03-26 21:14 - Ann Lee: {}",
     "Ann Lee, [9 Mar 2026 at 21:14]\n{}",
     "Ann Lee, [09.03.2026 21:14]\n{}",
-    "Ann Lee — 09/03/2026 21:14\n{}",
+    "9.3.2026 klo 21.14 - Ann Lee: {}",
 ]
 
 
@@ -46,7 +46,17 @@ def chat(*messages):
         ),
         ([(9, "Ann: I was ill on Friday."), (9, "Bob: I beat Cy")], "Bob > Cy on 03-09"),
         ([(9, "Ann: Friday:"), (9, "Ann: I beat Cy")], "Ann > Cy on 03-06"),
-        ([(9, "Ann: 7 pointers"), (9, "Bob: I beat Cy")], "Bob > Cy to 7 on 03-09"),
+        ([(9, "Ann: 7 pointers"), (9, "Bob: I beat Cy")], "Bob > Cy on 03-09"),
+        ([(9, "Ann: I beat Bob"), (9, "Bob: lost to Ann")], "Ann > Bob on 03-09; ask"),
+        ([(9, "Di: Ann 5 Bob 4"), (9, "Di: Ann 5 Bob 7")], "Ann > Bob to 5 on 03-09; ask"),
+        (
+            [(9, "Ann: I beat Bob"), (9, "Bob: I beat Ann, rematch")],
+            "Ann > Bob on 03-09; Bob > Ann on 03-09",
+        ),
+        ([(9, "Ann: I beat Bob\nBob beat me")], "Ann > Bob on 03-09; Bob > Ann on 03-09"),
+        ([(9, "Ann: I beat Bob <This message was edited>")], "Ann > Bob on 03-09"),
+        ([(9, "Ann: I beat Bob"), (9, "Ann: *Cy")], "Ann > Bob on 03-09; officer"),
+        ([(9, "Ann: <Media omitted>"), (9, "Di: I beat @\u2068Bob\u2069")], "Di > Bob on 03-09"),
         ([(9, "Ann: I beat Bob"), (9, "Ann: Sorry, I meant Cy")], "officer; officer"),
         ([(9, "Winner: Ann, loser: Bob")], "Ann > Bob on 03-09"),
         ([(9, "Ann beat Bob, note: close")], "Ann > Bob on 03-09"),
@@ -68,17 +78,21 @@ def test_an_old_stamp_that_could_be_either_day_is_asked_about():
     assert asked.choices == ("2 January 2026", "1 February 2026")
 
 
-def test_an_exported_chat_is_read_as_a_file(tmp_path):
-    chatter = ["Anyone about?", "On my way", "Same", "Running late", "No problem", "Great"]
-    lines = [
-        "05/03/2024, 18:00 - Messages and calls are end-to-end encrypted.",
-        *(f"05/03/2024, 19:0{minute} - Cy: {words}" for minute, words in enumerate(chatter)),
-        "05/03/2024, 21:14 - Ann: Ann beat Bob 7-3",
-        "19/03/2024, 21:20 - Bob: I beat Ann 5-1",
-    ]
-    (file := tmp_path / "chat.txt").write_text("\n".join(lines))
-    read = fb.read(file).to_frame()
-    assert [(str(day), *rest) for day, *rest in read.select("date", "a", "b", "length").rows()] == [
-        ("2024-03-05", "Ann", "Bob", 7),
-        ("2024-03-19", "Bob", "Ann", 5),
-    ]
+def test_other_stamps_settle_the_order_in_dates():
+    text = "03/02/2026, 21:00 - Cy: I beat Di\n25/02/2026, 21:00 - Ann: I beat Di"
+    assert told(text) == "Cy > Di on 02-03; Ann > Di on 02-25"
+
+
+def test_a_forwarded_message_is_not_its_senders():
+    assert told("Ann Lee, [09.03.2026 21:14]\n[Forwarded from Di Marsh]\nI beat Bob") == "ask"
+
+
+def test_a_telegram_writer_with_any_name_ends_the_message_before():
+    text = "Ann Lee, [09.03.2026 21:14]\nHello\nThe Winner, [09.03.2026 21:15]\nI beat Bob"
+    assert told(text) == "ask"
+
+
+def test_a_chat_is_not_read_without_a_roster(tmp_path):
+    (file := tmp_path / "chat.txt").write_text("25/03/2024, 21:14 - Ann: Pizza beats curry")
+    with pytest.raises(fb.InputError):
+        fb.read(file)

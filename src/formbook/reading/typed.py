@@ -14,10 +14,8 @@ from formbook.reading.formats.records.rows import Rows
 from formbook.reading.sheet import Sheet
 from formbook.sentences import Kind, Result, Roster, Setting, Verdict, read_typed, years
 from formbook.sentences.newcomers import Newcomers
-from formbook.sentences.posts import split_post
 from formbook.sentences.results import NAMED_TWICE
 from formbook.sentences.sentence import Sentence
-from formbook.sentences.spelling import plain
 from formbook.sentences.splitting import pieces
 from formbook.sentences.words import shape
 from formbook.wording import DateOrder
@@ -71,7 +69,7 @@ def is_typed(data: bytes) -> bool:
             or _TWO_SCORES.fullmatch(line)
         ):
             sentences += 1
-        elif len(cells) > 1 and not (_LIST_LINE.fullmatch(line) or split_post(plain(line))[0]):
+        elif len(cells) > 1 and not _LIST_LINE.fullmatch(line):
             rows += 1
     return 2 * sentences >= max(rows, 1)
 

@@ -1,20 +1,22 @@
 """Verdicts on sentences in their setting, where one may take back or qualify another."""
 
 import re
+from collections.abc import Hashable
 from dataclasses import replace
-from functools import partial
 
 from formbook.sentences.headings import DETAILS, Headings
 from formbook.sentences.model import Kind, Result, Setting, UnclearError, Verdict
 from formbook.sentences.posts import Post
 from formbook.sentences.roster import Roster
 from formbook.sentences.sentence import Sentence
+from formbook.sentences.sides import identity
 from formbook.sentences.words import Tag
 from formbook.wording import gettext, gettext_noop
 
 _TO_AN_OFFICER = gettext_noop("This asks for a change, so it goes to an officer.")
 _SOMEONE_ELSE = re.compile(
-    r"(?:wrote|writes|said|says):$|^from:.*@|forwarded message|original message", re.IGNORECASE
+    r"(?:wrote|writes|said|says):$|^from:.*@|forwarded (?:message|from)|original message",
+    re.IGNORECASE,
 )
 
 
@@ -23,6 +25,9 @@ class Context:
         # A message in a chat has a day and a writer of its own.
         self.setting = self._whole_texts = setting
         self._post: Post | None = None
+        # The line of each meeting, by its day and players, in earlier messages and in this one.
+        self._told_earlier: dict[Hashable, int] = {}
+        self._told_now: dict[Hashable, int] = {}
         self.headings = Headings(setting)
         self._verdicts: list[Verdict] = []
         # The verdicts that stand as understood, by their index.
@@ -49,13 +54,11 @@ class Context:
         if post != self._post:
             self._post, whole = post, self._whole_texts
             self._request, self._in_another_message, self._under_a_name = None, False, False
-            day = self.headings.start_again_on(partial(post.sent_on, whole))
-            self.setting = replace(
-                whole,
-                sender=post.writer(roster, whole),
-                today=day or whole.today,
-                written_today=bool(day),
-            )
+            day = self.headings.start_again_on(post.day)
+            sender = post.writer(roster, whole)
+            self.setting = replace(whole, sender=sender, today=day or whole.today)
+        self._told_earlier |= self._told_now
+        self._told_now = {}
         return self.setting
 
     def take(self, sentence: Sentence | None) -> None:
@@ -138,7 +141,22 @@ class Context:
             self._under_a_name and (unnamed or sentence.has(Tag.ME))
         ):
             raise UnclearError(gettext("Whose result is this? Give both players by name."))
+        if self._post:
+            self._check_untold(sentence, results)
         return results
+
+    def _check_untold(self, sentence: Sentence, results: tuple[Result, ...]) -> None:
+        """In a chat both players report a match, and others sum it up or give its live score."""
+        for result in results:
+            meeting = result.date, frozenset(map(identity, sum(result.sides, ())))
+            if meeting in self._told_earlier and not sentence.says("again", "rematch", "another"):
+                raise UnclearError(
+                    gettext(
+                        'Is this the match of line %(line)s? Delete one of them, or add "rematch".'
+                    )
+                    % {"line": self._told_earlier[meeting]}
+                )
+            self._told_now[meeting] = sentence.line
 
     def _names_another(self, sentence: Sentence) -> bool:
         find, setting = sentence.words.roster.find, self.setting

@@ -1,7 +1,6 @@
 """What sentences that are no results say of the results below them."""
 
 import datetime as dt
-from collections.abc import Callable
 from dataclasses import replace
 
 from formbook.sentences.days import is_mere_title, read_date
@@ -27,6 +26,7 @@ class Headings:
         self.doubts: dict[Tag, UnclearError] = {}
         # A heading stood above the first result, so later ones point downwards too.
         self.came_first = False
+        self._above_the_chat: tuple[Heading, dict[Tag, UnclearError]] | None = None
 
     def learn(self, sentence: Sentence, *, before_any_result: bool) -> None:
         if sentence.has(Tag.HEDGE, Tag.QUERY, Tag.SECOND_THOUGHT):
@@ -55,16 +55,16 @@ class Headings:
         self.doubts.pop(Tag.HEDGE, None)
         self.doubts.pop(Tag.UNRATED, None)
 
-    def start_again_on(self, read_day: Callable[[], dt.date]) -> dt.date | None:
-        """Someone else writes, or the day is another. Only a length and a club still hold."""
-        self.end_block()
-        self.doubts.pop(Tag.DATE, None)
-        self.doubts.pop(Tag.LENGTH, None)
+    def start_again_on(self, day: str) -> dt.date | None:
+        """In a chat, what one person wrote heads nobody else's results."""
+        self._above_the_chat = self._above_the_chat or (self.current, self.doubts)
+        above, doubts = self._above_the_chat
+        self.current = replace(above, date=None)
+        self.doubts = {tag: doubt for tag, doubt in doubts.items() if tag != Tag.DATE}
         try:
-            self.current = replace(self.current, date=read_day())
+            self.current = replace(above, date=read_date(day, self.setting))
         except UnclearError as doubt:
             self.doubts[Tag.DATE] = doubt
-            return None
         return self.current.date
 
     def _learn_detail(self, tag: Tag, sentence: Sentence) -> None:

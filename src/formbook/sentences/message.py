@@ -1,8 +1,11 @@
 """A whole text: which of its sentences belong together, and the verdict on each."""
 
+from dataclasses import replace
+
 from formbook.sentences import years
 from formbook.sentences.context import Context
 from formbook.sentences.model import Kind, Setting, Verdict
+from formbook.sentences.posts import order_in
 from formbook.sentences.roster import Roster
 from formbook.sentences.sentence import Sentence
 from formbook.sentences.splitting import LONGEST_LINE, Piece, pieces
@@ -19,10 +22,13 @@ _MOST_JOINED = 400
 
 def read_typed(text: str, roster: Roster, setting: Setting) -> list[Verdict]:
     """A verdict on each sentence of the text, in order."""
-    context = Context(setting)
+    # A file has no roster, by which to tell a chat's results from "Pizza beats curry".
+    found = list(pieces(text, may_be_chat=setting.written_today))
+    order = order_in({piece.post.day for piece in found if piece.post}, setting)
+    context = Context(setting if setting.dates else replace(setting, dates=order))
     # A sentence waits, since the next may finish it.
     waiting: Sentence | None = None
-    for piece in pieces(text):
+    for piece in found:
         if piece.post:
             context.take(waiting)
             setting, waiting = context.begin_post(piece.post, roster), None

@@ -16,7 +16,7 @@ _PLAIN_MARKS = str.maketrans(
     | dict.fromkeys("“”„«»", '"')
     | dict.fromkeys("‐‑‒–−", "-")
     | dict.fromkeys("•◦▪‣·", "*")
-    | dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\u00ad\ufe0f", "")
+    | dict.fromkeys("\u200b\u200e\u200f\u2060\u2068\u2069\ufeff\u00ad\ufe0f", "")
     | {"—": " - ", "×": "x", "⁄": "/", "、": ",", "。": ". "}
 )
 _PICTURES = re.compile("[\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]\u200d?")

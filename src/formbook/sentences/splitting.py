@@ -44,12 +44,12 @@ class Piece(NamedTuple):
     post: Post | None = None
 
 
-def pieces(text: str) -> Iterator[Piece]:
+def pieces(text: str, *, may_be_chat: bool = False) -> Iterator[Piece]:
     above = ""
     for number, typed in enumerate(_LINE_BREAK.split(text), 1):
         line = plain(typed[: LONGEST_LINE + 1]).strip()
         line = " ".join(re.sub(r"\t+", ", ", line).split())
-        post, line = split_post(line)
+        post, line = split_post(line) if may_be_chat else (None, line)
         if post:
             yield Piece(number, "", post=post)
             above = ""
