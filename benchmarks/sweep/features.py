@@ -59,6 +59,13 @@ def _after(event, results: int):
     return event
 
 
+def _played_out(event):
+    while not event.finished:
+        for pairing in event.pairings:
+            event = event.record(pairing.a, pairing.b, result=1)
+    return event
+
+
 def _asked(file: Path) -> None:
     with suppress(fb.Ambiguous):
         fb.read(file)
@@ -101,6 +108,7 @@ def time_feature_calls(file: Path) -> Iterator[Timing]:
         calls[f"{name}, the draw and ten results"] = lambda start=start: (
             _after(start(), 10).standings
         )
+        calls[f"{name}, played out"] = lambda start=start: _played_out(start()).standings
         calls[f"{name}, outlook"] = lambda start=start: ratings.outlook(start())
     yield from time_each(calls)
 
