@@ -10,7 +10,7 @@ from formbook.matches import Array
 from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT, Log
 from formbook.site.standings.night import Mover, Night
-from formbook.site.standings.ranks import ranks_after
+from formbook.site.standings.ranks import leaders_after
 from formbook.site.standings.standings import Standings
 from formbook.site.standings.tables import outcomes
 
@@ -51,7 +51,7 @@ def highlights(standings: Standings, club: Club, night: Night) -> Highlights:
 def new_leader(standings: Standings, club: Club, day: date) -> str | None:
     """Return the name of whoever came to lead the club's table alone on a day."""
     old, new = (
-        np.flatnonzero(ranks_after(standings, club, matches, day) == 1).tolist()
+        leaders_after(standings, club, matches, day)
         for matches in (standings.log.count_before(day), standings.log.count_until(day))
     )
     return standings.directory.name(new[0]) if len(new) == 1 and new != old else None

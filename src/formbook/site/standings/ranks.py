@@ -66,31 +66,50 @@ def table_with_movement(
 def ranks_after(
     standings: Standings, club: Club | None, matches: int, day: date, *, everyone: bool = False
 ) -> Array:
-    """Return each player's rank by id, or NaN, after the log's first `matches` and on a day.
+    """Return each player's rank by id, or NaN, after the log's first `matches` and on a day."""
+    ids, ratings, experience = _table_after(standings, club, matches, day, everyone)
+    by_id = np.full(len(standings.directory), np.nan)
+    by_id[ids] = _ranks(ratings, experience, club)
+    return by_id
+
+
+def leaders_after(standings: Standings, club: Club, matches: int, day: date) -> list[int]:
+    """Return those whom `ranks_after` puts first, without ranking the others."""
+    ids, ratings, experience = _table_after(standings, club, matches, day, everyone=False)
+    has_rank = experience >= _needed(club)
+    return sorted(ids[has_rank & (ratings == ratings[has_rank].max(initial=-np.inf))].tolist())
+
+
+def _table_after(
+    standings: Standings, club: Club | None, matches: int, day: date, everyone: bool
+) -> tuple[Array, Array, Array]:
+    """Return the ids, ratings and experience of those who were then on the table.
 
     Nothing is replayed: each player's next seat in the log says how they stood.
     """
     log, club_id = standings.log, club.pk if club else None
     cut = log.first_seat(matches)
     table = standings.table(club_id)
-    ids, last_days = table["id"].to_numpy(), _last_days(table)
-    ratings, experience = (table[name].to_numpy(writable=True) for name in ("rating", "experience"))
+    had_come = (standings.first_seats(club_id) < cut)[table["id"].to_numpy()]
+    ids, ratings, experience = (
+        table[name].to_numpy()[had_come] for name in ("id", "rating", "experience")
+    )
+    last_days = _last_days(table)[had_come]
 
-    next_seats = np.full(len(standings.directory), NO_SEAT)
+    # A long log is read several times as fast in its own order as in the table's.
+    row_by_id = np.full(len(standings.directory), -1, np.int32)
+    row_by_id[ids] = np.arange(len(ids))
     seats = cut + np.flatnonzero(log.seats["previous"][cut:] < cut)
-    next_seats[log.seats["player"][seats]] = seats
-    rows = np.flatnonzero(next_seats[ids] != NO_SEAT)
-    before, previous = (log.seats[name][next_seats[ids[rows]]] for name in ("before", "previous"))
-    ratings[rows], experience[rows] = before[:, 0], before[:, 2]
-    days = log.matches["day"][log.match_of(previous)]
-    last_days[rows] = np.where(previous == NO_SEAT, np.nan, days)
+    rows = row_by_id[log.seats["player"][seats]]
+    seats, rows = seats[rows >= 0], rows[rows >= 0]
+    ratings[rows], experience[rows] = (log.seats["before"][:, column][seats] for column in (0, 2))
+    if club and club.idle_days:
+        previous = log.seats["previous"][seats]
+        days = log.matches["day"][log.match_of(previous)]
+        last_days[rows] = np.where(previous == NO_SEAT, np.nan, days)
 
-    listed = standings.first_seats(club_id)[ids] < cut
-    if not everyone:
-        listed &= _is_playing(ids, last_days, standings, club, day)
-    by_id = np.full(len(standings.directory), np.nan)
-    by_id[ids[listed]] = _ranks(ratings[listed], experience[listed], club)
-    return by_id
+    listed = slice(None) if everyone else _is_playing(ids, last_days, standings, club, day)
+    return ids[listed], ratings[listed], experience[listed]
 
 
 def row_of(table: pl.DataFrame, player: int | None) -> dict[str, Any] | None:
