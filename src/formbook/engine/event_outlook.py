@@ -36,7 +36,7 @@ class _Odds:
         self._known: dict[int, tuple[Array, Array]] = {}
 
     def at(self, length: int) -> tuple[Array, Array]:
-        """How far each player's error sways a match, and by pair the lead needed to win."""
+        """How far each player's error sways a match, and by pair where a win and a loss begin."""
         if length not in self._known:
             (roster, day, draws), count = self._ratings, len(self.names)
             pairs = np.column_stack(np.triu_indices(count, 1))
@@ -50,10 +50,12 @@ class _Odds:
             )
             forecast = Forecast.of(roster, matches, day, draws, level=True)
             by_seat, win_above, loss_below = luck_cuts(forecast, day)
-            sway, needed = np.zeros(count), np.zeros((count, count))
+            sway, cuts = np.zeros(count), np.zeros((count, count, 2))
             sway[pairs.ravel()] = by_seat
-            needed[*pairs.T], needed[*pairs.T[::-1]] = win_above, -loss_below
-            self._known[length] = sway, needed
+            # A pair's two lie together, since a large table is slow to look things up in.
+            cuts[*pairs.T] = np.column_stack([win_above, loss_below])
+            cuts[*pairs.T[::-1]] = -cuts[*pairs.T, ::-1]
+            self._known[length] = sway, cuts.reshape(-1, 2)
         return self._known[length]
 
 
@@ -67,11 +69,11 @@ class _Dice:
         self._errors = self.random.standard_normal((self.runs, len(self.odds.names)))
 
     def play(self, a: Array, b: Array, length: int | None, *, draws: bool = True) -> Array:
-        sway, needed = self.odds.at(length or 1)
+        sway, cuts = self.odds.at(length or 1)
         pulls = [sway[side] * of_players(self._errors, side) for side in (a, b)]
         lead, (ours, theirs) = (pulls[0] - pulls[1]).mean(axis=2), (a[..., None], b[..., None, :])
-        win_above = needed[ours, theirs].mean(axis=(2, 3))
-        loss_below = -needed[theirs, ours].mean(axis=(2, 3))
+        between = cuts.take(ours * len(sway) + theirs, axis=0)
+        win_above, loss_below = (between[..., end].mean(axis=(2, 3)) for end in (0, 1))
         if draws:
             lead += self.random.standard_normal(lead.shape)
             return np.where(lead > win_above, 1, np.where(lead < loss_below, 0, 0.5))
