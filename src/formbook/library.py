@@ -1,5 +1,6 @@
 """`rate` and `load`: the reader joined to the engine."""
 
+from collections.abc import Sized
 from os import PathLike
 from typing import Any, Unpack
 
@@ -75,7 +76,8 @@ def load(path: str | PathLike[str], *, system: type[System] | None = None) -> Ra
 
 
 def _is_empty(source: Any) -> bool:
-    return (isinstance(source, (list, tuple)) or hasattr(source, "columns")) and not len(source)
+    is_frame = isinstance(source, Sized) and hasattr(source, "columns")
+    return (is_frame or isinstance(source, (list, tuple))) and not len(source)
 
 
 def _no_matches(options: ReadOptions) -> Matches:

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 import pandas as pd
@@ -122,3 +122,41 @@ def test_a_programs_nil_nil_is_a_draw_where_scores_are_low():
         assert told(fb.read(rows(2))) == ["Ann > Bob", "Ann = Bob"]
     with pytest.raises(fb.Ambiguous):
         fb.read(rows(21))
+
+
+@pytest.mark.parametrize("given_as", [list, pd.DataFrame])
+@pytest.mark.parametrize("team", [list, tuple, set])
+def test_singles_and_doubles_share_a_column(given_as, team):
+    rows = [{"winner": "A", "loser": "B"}, {"winner": team("AB"), "loser": team("CD")}]
+    assert told(fb.read(given_as(rows))) == ["A > B", "A+B > C+D"]
+
+
+def test_dates_of_several_types_share_a_column():
+    written = [date(2025, 3, 1), "2025-03-02", datetime(2025, 3, 3, 20, 30)]
+    matches = fb.read([{"date": day, "winner": "A", "loser": "B"} for day in written])
+    assert days(matches) == ["2025-03-01", "2025-03-02", "2025-03-03"]
+
+
+def test_a_nan_never_makes_two_large_ids_one():
+    ids = [2**60 + 1, 2**60 + 2, 2**60 + 3]
+    rows = [{"winner": ids[0], "loser": loser} for loser in (*ids[1:], float("nan"))]
+    assert fb.read(rows, skip_bad=True).names.shown.sort().to_list() == list(map(str, ids))
+    with pytest.raises(fb.InputError, match="too large to be exact"):
+        fb.read(pd.DataFrame(rows), skip_bad=True)
+
+
+@pytest.mark.parametrize(
+    "index",
+    [
+        [date(2025, 3, 9), date(2025, 3, 2)],
+        ["2025-03-09", "2025-03-02"],
+        pd.PeriodIndex(["2025-03-09", "2025-03-02"], freq="D"),
+    ],
+)
+def test_an_unnamed_index_may_hold_the_dates(index):
+    frame = pd.DataFrame({"winner": ["A", "B"], "loser": ["B", "C"]}, index=index)
+    assert told(fb.read(frame, columns={"winner": 1})) == ["B > C", "A > B"]
+
+
+def test_a_lazy_frame_is_rated():
+    assert list(fb.rate(pl.LazyFrame({"winner": ["A"], "loser": ["B"]}))) == ["A", "B"]

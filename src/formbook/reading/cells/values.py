@@ -43,6 +43,9 @@ _PLAIN_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?")
 # Such as 19:32, 1:02:03.5, or the 2:39:340 and 1'23"456 of racing games.
 TIME = re.compile(r"""(\d{1,4}(?:[:'][0-5]\d){1,2})(?:(?:[.,"]|''|:(?=\d{3}))(\d+))?""")
 ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
+_AROUND_A_LENGTH = re.compile(
+    r"^(?:(?:first|race|match) )?to (?=\d)|(?<=\d)[ -]?p(?:oin)?t?(?:er)?s?(?: match)?$"
+)
 _KINDS = {
     "date": r"(\w+,? )?(\d{1,4}[-/. ]+(\d\d?|[^\W\d]{3,})|[^\W\d]{3,} \d\d?(st|nd|rd|th)?)"
     r"[-/., ]+(?<!\d )\d{2,4}([^\d-].*)?|\w+ \d\d?,? \d{4}.*|\d\d? \w+ \d{4}.*",
@@ -127,13 +130,13 @@ def _with_shoot_out(text: str) -> float:
 
 
 def lengths(column: pl.Series) -> Array:
-    """Match lengths such as 7, 7pt and DMP, with stand-ins. Money play is 0."""
+    """Match lengths such as 7, 7pt, "to 7" and DMP, with stand-ins. Money play is 0."""
     if column.dtype.is_numeric():
         return numbers(column)
 
     def length(text: str) -> float:
         named = {"dmp": 1, "money": 0, "unlimited": 0}
-        return named.get(text, number(re.sub(r"(?<=\d)[ -]?p(oin)?t?s?$", "", text), ""))
+        return named.get(text, number(_AROUND_A_LENGTH.sub("", text), ""))
 
     return per_word(column, length)
 

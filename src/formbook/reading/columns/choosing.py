@@ -9,20 +9,23 @@ import polars as pl
 
 from formbook.reading.cells import values as cells
 from formbook.reading.columns.detection import blocks, is_league_table
-from formbook.reading.columns.headers import meaning_of
+from formbook.reading.columns.headers import OTHER_DATES, meaning_of, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.name_parts import as_whole_names, surname_columns
 from formbook.reading.columns.roles import NoLayoutError, checked_roles, given_roles
-from formbook.reading.columns.words import words_of
+from formbook.reading.columns.words import squashed, words_of
 from formbook.reading.options import Columns
 from formbook.reading.sheet import Sheet
+from formbook.reading.vocabulary import phrases
 
 SIDE_BY_SIDE = (
     "there are tables of results side by side. Put one below the other, or name one's columns."
 )
 _OUR_HEADERS = {"match", "date", "a", "b", "result", "score_a", "score_b", "sets", "note", "rated"}
 _OUR_HEADERS |= {"player", "team", "place", "score", "length", "club", "context", "neutral"}
+_STAMPS = phrases("headers", "stamps")
+_MOST_COLUMNS_SEARCHED = 30
 
 
 def find_layout(
@@ -61,11 +64,18 @@ def layout_of(sheet: Sheet, columns: Columns | None) -> Layout:
     if not sheet.is_table:
         # Beside tables may stand files that have no columns to name. Roles can be turned off there.
         columns = {role: None for role, names in checked_roles(columns or {}).items() if not names}
-    layout = find_layout(_without_copies(sheet, columns), columns, figures_beside_names(sheet))
+    headers = _with_won_and_lost(sheet, _without_copies(sheet, columns))
+    layout = find_layout(headers, columns, figures_beside_names(sheet))
     layout = _with_race_results(_with_only_players(layout, sheet), sheet)
+    if layout.sides and sheet.is_table and "date" not in checked_roles(columns or {}):
+        layout = _with_day_of_play(layout, sheet)
     layout = layout.without(
         *(role for role in layout.detected & layout.roles.keys() if _is_misled(sheet, layout, role))
     )
+    tallies = [side[0] for side in layout.scores if "wins" in sheet.words(side[0]) and len(sheet)]
+    if sorted(sheet.cell(0, at) for at in tallies) == ["", "1"]:
+        # Where the loser's cell is blank, the 1 is a mark and no score.
+        layout = replace(layout, marks=tallies)
     is_flag = "winner" in layout.detected and sheet.kind(layout["winner"]) == "answer"
     if is_flag and layout.has_opponents(sheet.headers) and "result" not in layout:
         # A yes can only be said of the player whose row it is.
@@ -94,6 +104,22 @@ def _without_copies(sheet: Sheet, columns: Columns | None) -> Sequence[str]:
     return ["copy" if at in again else title for at, title in enumerate(sheet.headers)]
 
 
+def _with_won_and_lost(sheet: Sheet, headers: Sequence[str]) -> Sequence[str]:
+    """Over names, "won" and "lost" head the winner and the loser. Over figures, a record."""
+    said = list(map(words_of, headers))
+    if (
+        ("won",) not in said
+        or ("lost",) not in said
+        or {"side", "player"} & {*map(role_of, headers)}
+    ):
+        return headers
+    sides = {said.index(("won",)): "winner", said.index(("lost",)): "loser"}
+    are_names = all(
+        sheet.kind(at) == "name" and not cells.is_result(sheet.first(at)) for at in sides
+    )
+    return [sides.get(at, title) for at, title in enumerate(headers)] if are_names else headers
+
+
 def _is_ours(sheet: Sheet) -> bool:
     """As `convert` and the site's export write their tables."""
     headers = list(sheet.headers)
@@ -114,7 +140,11 @@ def _is_misled(sheet: Sheet, layout: Layout, role: str) -> bool:
         return numbers_ties or bool(cells.switches(pl.Series([first]))[0] < 0)
     if role == "tiebreak":
         return sheet.kind(at) in ("name", "answer")
-    return role == "variant" and "white" not in sheet.words(layout.named[0])
+    is_chess = "white" in sheet.words(layout.named[0])
+    if role == "length":
+        # A game of chess is so many moves long.
+        return is_chess and "game" in sheet.words(at)
+    return role == "variant" and not is_chess
 
 
 def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
@@ -131,6 +161,22 @@ def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
 
     roles = {role: without(columns) for role, columns in layout.roles.items()}
     return replace(layout, roles=roles, sides=list(map(without, layout.sides)))
+
+
+def _with_day_of_play(layout: Layout, sheet: Sheet) -> Layout:
+    """Dates are known by their cells, under "Night" or "When did you play?" as under "Date"."""
+    if "date" in layout and squashed(sheet.headers[layout["date"]]) not in _STAMPS:
+        return layout
+    taken = layout.without(*layout.detected & {"status"}).used
+    for at, title in enumerate(sheet.headers[:_MOST_COLUMNS_SEARCHED]):
+        words = sheet.words(at)
+        is_wanted = "date" not in layout or words & {"play", "played", "when", "match", "game"}
+        is_free = title and at not in taken and not words & OTHER_DATES
+        if is_wanted and is_free and sheet.kind(at) == "date":
+            others = layout.without("status") if layout.columns("status") == [at] else layout
+            roles, doubtful = others.roles | {"date": [at]}, layout.doubtful - {"date"}
+            return replace(others, roles=roles, doubtful=doubtful)
+    return layout
 
 
 def _with_race_results(layout: Layout, sheet: Sheet) -> Layout:

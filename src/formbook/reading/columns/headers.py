@@ -16,9 +16,9 @@ _SIDES |= {"winner": "winner", "loser": "loser"}
 _COUNTING = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
 _FURTHER_SIDES = {word: str(side) for words in _COUNTING for side, word in enumerate(words, 3)}
 _SIDES |= _FURTHER_SIDES
-NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, _OTHER_DATES = (
+NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, OTHER_DATES, _EXEMPTIONS = (
     set(phrases("headers", key))
-    for key in ("nicknames", "names", "labels", "positions", "other-dates")
+    for key in ("nicknames", "names", "labels", "positions", "other-dates", "exemptions")
 )
 SCORE_WORDS, _ORDINALS = phrases("headers", "scores"), phrases("headers", "ordinals")
 NOT_SCORES = set(phrases("headers", "not-scores"))
@@ -61,7 +61,9 @@ class Meaning(NamedTuple):
 
 
 def marks_void(header: str) -> bool:
-    return "void" in (_ROLES.get(squashed(header)), _ROLES.get("".join(words_of(header))))
+    """A yes in its column, and not a no, would keep a match out of the ratings."""
+    roles = _ROLES.get(squashed(header)), _ROLES.get("".join(words_of(header)))
+    return "void" in roles or not _EXEMPTIONS.isdisjoint(words_of(header))
 
 
 def is_won_by_lowest(header: str) -> bool:
@@ -90,7 +92,7 @@ def meaning_of(header: str) -> Meaning | None:
         if whole in _PLAINER:
             return _of_a_side(_PLAINER[whole].split("-"))
     if "date" in words:
-        return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
+        return None if OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
     if {"team", "player"}.intersection(words):
         # The "1st team" need not have come first.
         words = tuple(word for word in words if word not in ("st", "nd"))

@@ -1,14 +1,21 @@
 """Polars and pandas frames, and plain lists of records, as sheets."""
 
 import sys
+from collections.abc import Set
 from functools import cache
+from itertools import chain
+from math import isnan
+from types import NoneType
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
+from formbook.reading.cells.values import kind_of
 from formbook.reading.sheet import Sheet
+
+_TEAMS = {list, tuple, set, frozenset}
 
 
 def is_pandas(source: object) -> bool:
@@ -20,6 +27,8 @@ def frame_sheet(frame: Any, source: str = "The frame") -> Sheet:
     if is_pandas(frame):
         if frame.index.dtype.kind == "M" and not frame.index.name:
             frame = frame.rename_axis("when")
+        elif len(frame) and not any(frame.index.names) and kind_of(str(frame.index[0])) == "date":
+            frame = frame.assign(index=frame.index.astype(str))
         frame = frame.reset_index(allow_duplicates=True) if any(frame.index.names) else frame
         headers = [str(name) for name in frame.columns]
         column = cache(lambda index: _from_pandas(frame.iloc[:, index]))
@@ -37,6 +46,9 @@ def _as_polars(frame: Any) -> pl.DataFrame:
     if frame is None:
         raise InputError("There are no results to read: the source is None.")
     try:
+        if isinstance(frame, (list, tuple)) and set(map(type, frame)) == {dict}:
+            keys = dict.fromkeys(chain.from_iterable(frame))
+            return pl.DataFrame({key: _series([row.get(key) for row in frame]) for key in keys})
         orient = "row" if isinstance(frame, (list, tuple)) else None
         return pl.DataFrame(frame, strict=False, infer_schema_length=None, orient=orient)  # type: ignore[arg-type]
     except (TypeError, ValueError, pl.exceptions.PolarsError):
@@ -51,10 +63,26 @@ def _from_pandas(column: Any) -> pl.Series:
     plain = isinstance(column.dtype, np.dtype) and column.dtype != object
     if plain or getattr(column.dtype, "storage", None) == "pyarrow":
         return pl.Series(column)
-    values = column.astype(object).where(column.notna(), None).tolist()
-    if len(set(map(type, values)) - {type(None)}) > 1:
+    return _series(column.astype(object).where(column.notna(), None).tolist())
+
+
+def _series(values: list[Any]) -> pl.Series:
+    """A column of Python's values. Among teams, a lone name is a team of one."""
+    kinds = set(map(type, values)) - {NoneType}
+    if float in kinds and len(kinds) > 1:
+        # A NaN is a blank, and must not make floats of large ids.
+        values = [None if type(value) is float and isnan(value) else value for value in values]
+        kinds = set(map(type, values)) - {NoneType}
+    if kinds & _TEAMS and (len(kinds) > 1 or kinds & {set, frozenset}):
+        values = [None if value is None else _members(value) for value in values]
+    elif len(kinds) > 1 and kinds != {int, float}:
         values = list(map(_as_text, values))
     return pl.Series(values, strict=False)
+
+
+def _members(side: Any) -> list[str | None]:
+    members = sorted(side, key=str) if isinstance(side, Set) else side
+    return list(map(_as_text, members if type(side) in _TEAMS else [side]))
 
 
 def _as_text(value: object) -> str | None:

@@ -11,7 +11,14 @@ from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.roles import FACTS, NoLayoutError
 from formbook.reading.options import Options
-from formbook.reading.questions import of_play, of_players, of_results, of_rows, of_scores
+from formbook.reading.questions import (
+    of_lengths,
+    of_play,
+    of_players,
+    of_results,
+    of_rows,
+    of_scores,
+)
 from formbook.reading.questions.codes import unknown_code
 from formbook.reading.questions.of_remarks import remarks_in_names
 from formbook.reading.rows.matches import finished, read_table
@@ -21,7 +28,7 @@ from formbook.wording import plural
 
 _OPTIONAL = (*FACTS, "draw", "team", "partial-play")
 # A doubt about who played comes first, since its answer may settle the rest.
-_TOPICS = (of_players, of_rows, of_results, of_scores, of_play)
+_TOPICS = (of_players, of_rows, of_results, of_scores, of_play, of_lengths)
 _CHECKS = (*(check for topic in _TOPICS for check in topic.CHECKS), remarks_in_names)
 
 
@@ -82,10 +89,13 @@ def _stop_for_bad_rows(table: Table) -> None:
         may_skip &= not (sheet.numbers(table.layout["draw"]) > 1).any()
     if table.options.skip_bad and may_skip:
         return
-    answers = [
-        answer(f"Do without {sheet.title(table.layout[role])}", columns={role: None})
-        for role in dict.fromkeys(roles)
-    ]
+    first = min(faults, key=lambda fault: fault.rows[0])
+    answers = []
+    for role, fault in {one.role: one for one in faults[::-1] if one.role in roles}.items():
+        # The question tells only of the first fault.
+        why = f", which can't be read in {sheet.unit} {sheet.lines[fault.rows[0]]}"
+        text = f"Do without {sheet.title(table.layout[role])}{why * (role != first.role)}"
+        answers.append(answer(text, columns={role: None}))
     if may_skip:
         rest = plural(left, "match")
         answers += [answer(f"Skip what can't be read, and rate the other {rest}", skip_bad=True)]

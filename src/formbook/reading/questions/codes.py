@@ -118,7 +118,7 @@ def _question(table: Table, role: str, codes: dict[str, int]) -> Ambiguous:
     whole = [one for one in readings_of(list(codes)) if is_fresh and len(one[0]) == len(codes)]
     answers = [answer(f"{words[means[code]]}: {said}", means=means) for means, said in whole]
     answers += [
-        answer(f'{words[one]}, as in every row with "{code}"', means={code: one}) for one in words
+        answer(f'{words[one]}, and so for every "{code}"', means={code: one}) for one in words
     ]
     if {"winner", "result", "score", "score-a"} & (layout.roles.keys() - {role}):
         answers.append(

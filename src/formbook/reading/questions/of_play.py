@@ -6,6 +6,7 @@ import polars as pl
 from formbook.reading.ambiguous import Answer, answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
+from formbook.reading.columns.headers import NOT_SCORES, marks_void
 from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import as_read, ask_about, columns_for, unchanged
@@ -13,15 +14,15 @@ from formbook.reading.rows.table import Table
 from formbook.reading.vocabulary import phrases
 
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
+_DOUBTS, _DOUBTS_ALONE = phrases("cells", "doubts"), phrases("cells", "doubts-alone")
 _NOT_PLAYED = (
-    r"(?i)^\W*(?:cancell?ed|abandoned|void|no contest|no result)\W*$"
-    r"|^.{0,40}\b(?:forfeit(?:ed)?|walk[ -]?over|w/o|no[ -]?show|awarded|disqualified)\b.{0,40}$"
-)
-_NOT_PLAYED_WORDS = ["cancel", "abandon", "void", "forfeit", "walk", "w/o", "show", "awarded"]
-_NOT_PLAYED_WORDS += ["no contest", "no result", "disqualified"]
+    rf"(?i)^\W*(?:{'|'.join(_DOUBTS_ALONE)})\W*$|^.{{0,40}}\b(?:{'|'.join(_DOUBTS)})\b.{{0,40}}$"
+).replace("'", "['’]?")
+_NOT_PLAYED_WORDS = [phrase.partition("'")[0] for phrase in (*_DOUBTS, *_DOUBTS_ALONE)]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
-_FLAGS = [{word} for word in phrases("headers", "flags")]
+_FLAGS = [{word} for key in ("flags", "exemptions") for word in phrases("headers", key)]
+_IN_ANY_FLAG = {"is", "match", "game"}
 _COUNTS, _A_DRAW = "Does that count as a match?", "Was that a draw?"
 _HIGH_SCORE = 7
 _MOST_ROWS_SEARCHED = 100_000
@@ -31,7 +32,9 @@ def marked_as_not_played(table: Table) -> None:
     sheet = table.sheet
     if not table.layout.sides or not table.options.is_open("status"):
         return
-    columns = [*table.layout.columns("status"), *table.unused]
+    # Under "rating", it is a player who is unrated.
+    columns = [at for at in table.unused if not sheet.words(at) & NOT_SCORES]
+    columns[:0] = table.layout.columns("status")
     if not table.options.literal and sheet.is_table:
         # It may stand after a name, or in place of one.
         names = table.matches.names.shown
@@ -90,11 +93,12 @@ def ties_or_draws(table: Table) -> None:
 
 
 def flag_left_unused(table: Table) -> None:
-    """A no under "confirmed" or "ranked" may keep a match out of the ratings."""
+    """A no under "confirmed", or a yes under "friendly", may keep a match out of the ratings."""
     sheet, is_open = table.sheet, table.options.is_open("rated")
-    for at in (at for at in table.unused if is_open and sheet.words(at) - {"is"} in _FLAGS):
+    for at in (at for at in table.unused if is_open and sheet.words(at) - _IN_ANY_FLAG in _FLAGS):
         flags = cells.switches(sheet.column(at))
-        rows = table.kept & (flags == 0) & (flags == 1).any() & ~(flags < 0).any()
+        rows = flags == 1 if marks_void(sheet.headers[at]) else (flags == 0) & (flags == 1).any()
+        rows &= table.kept & ~(flags < 0).any()
         no = answer(
             "No", columns=columns_for(sheet, {"rated": [*table.layout.columns("rated"), at]})
         )

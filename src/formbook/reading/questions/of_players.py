@@ -277,6 +277,9 @@ def _ask_if_alike(table: Table, bare: pl.Series, *answers: Answer) -> None:
     if bare.is_unique().all():
         return
     numbers = bare.rank("dense").to_numpy()
+    # A heading that was skipped is no player.
+    has_played = np.bincount(matches.players, minlength=len(bare)) > 0
+    shown, bare = matches.names.shown.filter(has_played), bare.filter(has_played)
 
     def meet_within(count: int) -> bool:
         sizes = np.diff(matches.starts[: count + 1])
@@ -285,8 +288,8 @@ def _ask_if_alike(table: Table, bare: pl.Series, *answers: Answer) -> None:
         return seats.n_unique() < len(seats)
 
     # Numbered players meet at once, which spares a long file the whole search.
-    if not (meet_within(_MOST_ROWS_LOOKED_AT) or meet_within(len(matches))):
-        alike = matches.names.shown.filter(bare == bare.filter(bare.is_duplicated()).min()).sort()
+    if not (bare.is_unique().all() or any(map(meet_within, (_MOST_ROWS_LOOKED_AT, len(matches))))):
+        alike = shown.filter(bare == bare.filter(bare.is_duplicated()).min()).sort()
         raise table.sheet.ask(f'Are "{alike[0]}" and "{alike[1]}" one player?', *answers)
 
 

@@ -6,20 +6,17 @@ import polars as pl
 from formbook.matches import Array
 from formbook.names import tidy
 from formbook.reading.cells import values as cells
-from formbook.reading.cells.dates import read_dates, times_of_day
 from formbook.reading.cells.numbering import as_text, number_values
 from formbook.reading.columns.headers import marks_void
 from formbook.reading.columns.layout import Layout
-from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
-from formbook.reading.rows.non_results import is_total
+from formbook.reading.rows.days import read_days
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.weighting import weights_and_covariates
 from formbook.reading.sheet import Sheet
 from formbook.systems.lineup import LONGEST_MATCH
 
 _LONGEST_STATUS = 30
-_AN_HOUR = 3600 * 10**6
 # As in "Forfeit (Bob ill)". What follows "draw" or "postponed" may say how the match did end.
 _WITH_A_REASON = (
     r"(?is)^\s*(void(?:ed)?|cancell?ed|deleted|duplicate|unrated|not rated|forfeit(?:ed)?"
@@ -40,8 +37,7 @@ def read_facts(layout: Layout, options: Options, verdicts: Verdicts) -> pl.DataF
     if "length" in layout:
         facts |= _lengths(verdicts, layout["length"])
     facts |= weights_and_covariates(layout, verdicts)
-    if "date" in layout:
-        facts |= _dates(verdicts, layout, options)
+    facts |= read_days(verdicts, layout, options)
     for role in ("club", "context", "category"):
         if role in layout:
             codes, values = sheet.distinct(layout[role])
@@ -104,6 +100,8 @@ def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
     given = verdicts.sheet.column(column)
     if given.dtype.is_integer() and given.is_between(1, LONGEST_MATCH).all(ignore_nulls=False):
         return {"length": given.cast(pl.Int32).to_numpy()}
+    if given.dtype == pl.String and (is_ditto := given.str.contains(cells.DITTO)).any():
+        given = given.set(is_ditto, None).forward_fill().zip_with(is_ditto.fill_null(False), given)
     lengths = cells.lengths(given)
     blank = np.isnan(lengths)
     if blank.all():
@@ -114,47 +112,3 @@ def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
     verdicts.reject_cells(~usable & ~blank, column, reason, "length")
     verdicts.remark(blank, "A blank length counts as 1", assumed=True)
     return {"length": np.where(usable, lengths, 1).astype(np.int32)}
-
-
-def _dates(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl.Series]:
-    sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
-    doubtful = "date" in layout.doubtful
-    days = _whole_dates(sheet, column)
-    dates = read_dates(sheet, days, options.dates, verdicts.dropped, serial_days=not doubtful)
-    none_read = dates.date.null_count() == len(sheet)
-    if dates.unreadable is not None and not (none_read and doubtful):
-        verdicts.skip(dates.unreadable & is_total(sheet.column(column)), "totals row")
-        form = " in the form of the others" * (not none_read)
-        form = f" in the order {options.dates}" if options.dates else form
-        verdicts.reject_cells(dates.unreadable, column, '"{cell}" is not a date' + form, "date")
-    if none_read:
-        notes.append(f"{sheet.title(column)} holds no whole dates, so matches keep their order.")
-        return {}
-    if dates.note:
-        notes.append(dates.note)
-    date = dates.date
-    if date.has_nulls():
-        # People write the date once, on the first row of an evening.
-        verdicts.remark(date.is_null().to_numpy(), "Without a whole date, a row keeps its place")
-        date = date.forward_fill()
-    time = dates.time
-    if "time" in layout:
-        codes, values = sheet.distinct(layout["time"])
-        clock = times_of_day(values).gather(codes)
-        # Minutes and seconds may be how long a match took.
-        hours = (clock.fill_null(24 * _AN_HOUR).to_numpy() // _AN_HOUR)[~verdicts.dropped]
-        # Without "pm", 1:15 may come after 11:30.
-        is_unclear = hours.max(initial=0) in (10, 11, 12) and hours.min(initial=12) in range(1, 7)
-        if hours.max(initial=0) < 24 and not is_unclear:
-            time = date.dt.epoch("us") + clock
-    return {"date": date} | ({} if time is None else {"time": time.forward_fill()})
-
-
-def _whole_dates(sheet: Sheet, index: int) -> pl.Series:
-    """A date may be spread over the columns year, month and day."""
-    column, headers = sheet.column(index), list(map(words_of, sheet.headers))
-    if headers[index] != ("day",) or not {("year",), ("month",)} <= set(headers):
-        return column
-    year, month = (as_text(sheet.column(headers.index((part,)))) for part in ("year", "month"))
-    day = as_text(column)
-    return year + "-" + month + "-" + day if day.str.contains(r"^\d\d?$").all() else column

@@ -87,8 +87,9 @@ def first_side_results(
         verdicts.skip(results == cells.FORFEIT, "a walkover is not rated")
         verdicts.skip(np.isnan(results), "not played")
         verdicts.skip(np.max([*sides[0], *sides[1]], axis=0) < 0, "no players")
-        nameless = f"it has a result, but no name for one of {' and '.join(layout.pair)}"
-        verdicts.reject(~both_named, nameless)
+        for side, columns in zip(sides, layout.sides, strict=False):
+            nameless = f"it has no name under {sheet.title(columns[0])}"
+            verdicts.reject(np.max(side, axis=0) < 0, nameless)
         _reject_unreadable(results == cells.UNREADABLE, consulted, layout, verdicts)
     return results, stated
 
@@ -100,7 +101,8 @@ def _with_codes(results: Array, layout: Layout, options: Options, verdicts: Verd
         a, b = (sheet.numbers(side[0]) for side in layout.scores)
         # A pair of scores in two columns is the code that one cell would hold.
         if pair := re.fullmatch(r"(\d+)-(\d+)", code):
-            said[(a == float(pair[1])) & (b == float(pair[2])) & (results == 0.5)] = _MEANT[outcome]
+            is_open = (results == 0.5) | (outcome == "skip" and pair[1] != pair[2])
+            said[(a == float(pair[1])) & (b == float(pair[2])) & is_open] = _MEANT[outcome]
         elif (code, outcome) == ("-1", "skip"):
             said[(a == -1) | (b == -1)] = SKIP
     if "" in codes:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from formbook.errors import InputError
 from formbook.interface import option
 from formbook.matches import Array, Matches
 from formbook.names import Names, fold, is_plain, tidy, unaliased
@@ -15,6 +16,7 @@ from formbook.reading.cells.values import DITTO
 from formbook.reading.options import Options
 
 NOBODY, BYE = -1, -2
+_LARGEST_EXACT_FLOAT = 2**53
 
 _BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijloting)[-)\]* ]*$"
 _PLACEHOLDER = (
@@ -98,6 +100,12 @@ def seat_numbers(
     columns: Sequence[pl.Series], options: Options
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """`number_players`, as the caller wants names read."""
+    for column in (one for one in columns if one.dtype.is_float()):
+        if (column.fill_nan(None).abs() >= _LARGEST_EXACT_FLOAT).any():
+            raise InputError(
+                "The players' ids are floats too large to be exact, so some may have become one. "
+                "Load them as text or integers."
+            )
     if options.drop_brackets:
         columns = [without_brackets(as_text(column)) for column in columns]
     exact = bool(options.exact_names)

@@ -26,6 +26,7 @@ _SCORE = r" \d+(?: ?[-–:] ?\d+)+"
 _HOW = rf"(?: \w+ly| again)?(?:{_SCORE})?(?: (?:by|on|in|to|against|over) .*| \(.*)?"
 _WINS = rf"(?i)(\S)[ _](?:(?:wins?|won){_HOW}|(?:beat|def\.?|defeated|by) .*)$"
 _LOSES = rf"(?i)(\S) (?:lost|loses|resign(?:s|ed)){_HOW}$"
+_SCORE_TO = r"(?i)^\d+ ?[-–:] ?\d+ to "
 _WINS_UNPLAYED = (
     rf"(?i)^.+ (?:by |(?:wins?|won|lost|loses) (?:on |\())(?:an? )?{cells.FORFEITED}\)?$"
 )
@@ -43,7 +44,7 @@ _SIDE_WORDS = {
 
 def names_in(said: pl.Series) -> tuple[pl.Series, pl.Series]:
     """The name in each of "Ann won easily" and "Bob resigned", and whether that is the loser's."""
-    said = said.str.replace(_WINS_UNPLAYED, "forfeit")
+    said = said.str.replace(_WINS_UNPLAYED, "forfeit").str.replace(_SCORE_TO, "")
     return said.str.replace(_LOSES, "$1").str.replace(_WINS, "$1"), said.str.contains(_LOSES)
 
 
@@ -67,6 +68,9 @@ def results_from_winners(
         said |= {f"{word}team" for word in said}
         said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
         said -= set() if numbered else {"1", "2"}
+    if "opponent" in titles[1]:
+        words[0] |= {"me", "i", "us"}
+        words[1] |= {"myopponent", "them"}
     if {"red", "blue"} <= titles[0] | titles[1]:
         words["red" in titles[1]].add("r")
     if titles[0] & {"blue", "black"}:

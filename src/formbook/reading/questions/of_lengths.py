@@ -1,0 +1,61 @@
+"""Checks on the points that each match was played to."""
+
+import numpy as np
+
+from formbook.reading.ambiguous import answer
+from formbook.reading.cells import values as cells
+from formbook.reading.columns.roles import SCORE_ROLES
+from formbook.reading.questions.wording import as_read, ask_about
+from formbook.reading.rows.table import Table
+from formbook.reading.vocabulary import phrases
+
+_HEADER_WORDS = set(phrases("headers", "lengths"))
+_USUAL_LENGTHS, _LEAGUE_POINTS = set(range(1, 26, 2)), {1, 3}
+_MOST_ROWS_SEARCHED = 10_000
+
+
+def length_left_unused(table: Table) -> None:
+    """Backgammon is played to an odd number of points, under all kinds of header."""
+    sheet, layout = table.sheet, table.layout
+    if not layout.pair or "length" in layout or not table.options.is_open("length"):
+        return
+    # Beside a winner, one number can be no score.
+    lone = layout.columns("score") if layout.winner_first and "score" in layout.detected else []
+    for at in (at for at in (*lone, *table.unused) if sheet.words(at) & _HEADER_WORDS):
+        kept = table.kept[:_MOST_ROWS_SEARCHED]
+        lengths = cells.lengths(sheet.column(at).head(len(kept)))
+        rows = kept & ~np.isnan(lengths)
+        found = set(lengths[rows].tolist())
+        if len(found) > 1 and found <= _USUAL_LENGTHS and found != _LEAGUE_POINTS:
+            answers = [answer("Yes", columns={"length": sheet.key(at)})]
+            answers.append(answer("No", columns={"length": None}))
+            question = f"Does {sheet.title(at)} give the points that a match was played to?"
+            ask_about(table, rows, question, answers, at)
+
+
+def stopped_short(table: Table) -> None:
+    """Where scores reach their lengths, one that doesn't may be of an unfinished match."""
+    facts, layout = table.facts, table.layout
+    is_open = layout.detected.intersection(SCORE_ROLES) and not layout.winner_first
+    if not (is_open and "length" in facts and "score_a" in facts):
+        return
+    scores = facts["score_a", "score_b"].to_numpy()
+    by_scores = table.kept & np.all([np.isnan(said) for said in table.stated.values()], axis=0)
+    is_short = scores.max(axis=1) < facts["length"].to_numpy()
+    rows = by_scores & is_short & (table.results != 0.5)
+    if not rows.any() or 2 * is_short[table.kept].sum() > table.kept.sum():
+        return
+    answers = [answer("Yes, the higher score won", columns=as_read(table, *SCORE_ROLES))]
+    score = scores[row := int(np.argmax(rows))]
+    # A code stands for every row that has it.
+    if rows[table.kept & (scores == score).all(axis=1)].all():
+        code = (
+            "{:g}-{:g}".format(*score) if layout.scores else table.sheet.cell(row, layout["score"])
+        )
+        answers.insert(0, answer("No, so it doesn't count", means={code: "skip"}))
+    question = "Neither side reached the length. Was that match finished?"
+    otherwise = "Delete the row, or finish its score."
+    ask_about(table, rows, question, answers, layout["length"], otherwise=otherwise)
+
+
+CHECKS = (length_left_unused, stopped_short)

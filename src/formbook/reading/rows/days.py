@@ -1,0 +1,96 @@
+"""The day and time of each row's match."""
+
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+
+from formbook.reading.cells import values as cells
+from formbook.reading.cells.dates import read_dates, times_of_day
+from formbook.reading.cells.numbering import as_text
+from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.words import words_of
+from formbook.reading.options import Options
+from formbook.reading.rows.non_results import is_total
+from formbook.reading.rows.verdicts import Verdicts
+from formbook.reading.sheet import Sheet
+
+_AN_HOUR = 3600 * 10**6
+# A log runs forwards, so a date with no year is not long before the last that has one.
+_FURTHEST_BACK = timedelta(91)
+
+
+def read_days(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl.Series]:
+    """The facts `date` and `time`, if the sheet gives them."""
+    if "date" not in layout:
+        return _from_headings(verdicts, options) if layout.pair and options.is_open("date") else {}
+    sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
+    doubtful = "date" in layout.doubtful
+    days = _whole_dates(sheet, column)
+    dates = read_dates(sheet, days, options.dates, verdicts.dropped, serial_days=not doubtful)
+    none_read = dates.date.null_count() == len(sheet)
+    if dates.unreadable is not None and not (none_read and doubtful):
+        verdicts.skip(dates.unreadable & is_total(sheet.column(column)), "totals row")
+        form = " in the form of the others" * (not none_read)
+        form = f" in the order {options.dates}" if options.dates else form
+        verdicts.reject_cells(dates.unreadable, column, '"{cell}" is not a date' + form, "date")
+    if none_read:
+        notes.append(f"{sheet.title(column)} holds no whole dates, so matches keep their order.")
+        return {}
+    if dates.note:
+        notes.append(dates.note)
+    date = _with_years(dates.date, days, verdicts, options)
+    if date.has_nulls():
+        # People write the date once, on the first row of an evening.
+        verdicts.remark(date.is_null().to_numpy(), "Without a whole date, a row has the one above")
+        date = date.forward_fill()
+    time = dates.time
+    if "time" in layout:
+        codes, values = sheet.distinct(layout["time"])
+        clock = times_of_day(values).gather(codes)
+        # Minutes and seconds may be how long a match took.
+        hours = (clock.fill_null(24 * _AN_HOUR).to_numpy() // _AN_HOUR)[~verdicts.dropped]
+        # Without "pm", 1:15 may come after 11:30.
+        is_unclear = hours.max(initial=0) in (10, 11, 12) and hours.min(initial=12) in range(1, 7)
+        if hours.max(initial=0) < 24 and not is_unclear:
+            time = date.dt.epoch("us") + clock
+    return {"date": date} | ({} if time is None else {"time": time.forward_fill()})
+
+
+def _with_years(
+    dates: pl.Series, days: pl.Series, verdicts: Verdicts, options: Options
+) -> pl.Series:
+    """Below "1 Sep 2026", "8 Sep" is of that year and "5 Jan" of the next."""
+    if days.dtype != pl.String or dates.null_count() == days.null_count():
+        return dates
+    above = dates.forward_fill()
+    completed = (days + " " + above.dt.year().cast(pl.String)).zip_with(dates.is_null(), days)
+    read = read_dates(verdicts.sheet, completed, options.dates, verdicts.dropped, serial_days=False)
+    is_next_year = (read.date < above - _FURTHEST_BACK).fill_null(False)
+    return dates.fill_null(read.date.dt.offset_by("1y").zip_with(is_next_year, read.date))
+
+
+def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]:
+    """With no column of dates, a row that holds only a date heads the matches below it."""
+    sheet = verdicts.sheet
+    if not (sheet.is_table and verdicts.dropped.any()):
+        return {}
+    rows = np.flatnonzero(verdicts.dropped[:-1] & ~verdicts.dropped[1:])
+    text = as_text(sheet.column(0).gather(rows)).str.strip_chars().fill_null("")
+    is_date = text.is_in([one for one in text.unique() if cells.kind_of(one) == "date"])
+    if not is_date.any():
+        return {}
+    days = pl.repeat(None, len(sheet), dtype=pl.String, eager=True)
+    days.scatter(rows[is_date.to_numpy()], text.filter(is_date))
+    dates = read_dates(sheet, days, options.dates, days.is_null().to_numpy(), serial_days=False)
+    return {"date": dates.date.forward_fill()} if dates.date.count() else {}
+
+
+def _whole_dates(sheet: Sheet, index: int) -> pl.Series:
+    """A date may be spread over the columns year, month and day."""
+    column, headers = sheet.column(index), list(map(words_of, sheet.headers))
+    if headers[index] != ("day",) or not {("year",), ("month",)} <= set(headers):
+        return column
+    year, month = (as_text(sheet.column(headers.index((part,)))) for part in ("year", "month"))
+    day = as_text(column)
+    return year + "-" + month + "-" + day if day.str.contains(r"^\d\d?$").all() else column
