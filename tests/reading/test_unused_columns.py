@@ -33,6 +33,10 @@ def test_a_forms_timestamp_gives_way_to_the_day_of_play(header, day):
     assert days(read(*lines)) == [day]
 
 
+def test_cells_that_only_look_like_dates_stop_nothing():
+    assert told(read("Run,Winner,Loser", "2026-01-27T21-13-53-700Z,Ann,Bob")) == ["Ann > Bob"]
+
+
 def test_a_date_alone_in_its_row_heads_the_matches_below():
     lines = "Winner,Loser", "17 March 2025,", "Ann,Bob", "Cy,Di", ",", "24 March 2025,", "Bob,Cy"
     assert days(read(*lines, "2025-04-01,")) == ["2025-03-17", "2025-03-17", "2025-03-24"]
@@ -59,6 +63,8 @@ def test_a_flag_that_says_it_outright_is_heeded(header):
         ("Notes", "", "friendly - don’t count"),
         ("Notes", "close", "Ann didn't turn up"),
         ("Notes", "", "won by default"),
+        ("Method", "points", "no_show"),
+        ("Method", "points", "WALK-OVER"),
     ],
 )
 def test_a_match_that_may_not_count_is_asked_about(header, usual, odd):

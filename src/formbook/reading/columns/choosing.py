@@ -174,7 +174,7 @@ def _with_day_of_play(layout: Layout, sheet: Sheet) -> Layout:
         is_free = title and at not in taken and not words & OTHER_DATES
         if is_wanted and is_free and sheet.kind(at) == "date":
             others = layout.without("status") if layout.columns("status") == [at] else layout
-            roles, doubtful = others.roles | {"date": [at]}, layout.doubtful - {"date"}
+            roles, doubtful = others.roles | {"date": [at]}, layout.doubtful | {"date"}
             return replace(others, roles=roles, doubtful=doubtful)
     return layout
 

@@ -1,5 +1,7 @@
 """Checks on whether a match was played, and counts."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -16,9 +18,11 @@ from formbook.reading.vocabulary import phrases
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _DOUBTS, _DOUBTS_ALONE = phrases("cells", "doubts"), phrases("cells", "doubts-alone")
 _NOT_PLAYED = (
-    rf"(?i)^\W*(?:{'|'.join(_DOUBTS_ALONE)})\W*$|^.{{0,40}}\b(?:{'|'.join(_DOUBTS)})\b.{{0,40}}$"
-).replace("'", "['’]?")
-_NOT_PLAYED_WORDS = [phrase.partition("'")[0] for phrase in (*_DOUBTS, *_DOUBTS_ALONE)]
+    (rf"(?i)^\W*(?:{'|'.join(_DOUBTS_ALONE)})\W*$|^.{{0,40}}\b(?:{'|'.join(_DOUBTS)})\b.{{0,40}}$")
+    .replace("'", "['’]?")
+    .replace(" ", "[ _-]?")
+)
+_NOT_PLAYED_WORDS = [max(re.split("[ ']", one), key=len) for one in (*_DOUBTS, *_DOUBTS_ALONE)]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
 _FLAGS = [{word} for key in ("flags", "exemptions") for word in phrases("headers", key)]
@@ -47,7 +51,7 @@ def marked_as_not_played(table: Table) -> None:
         if not (is_status or has_words):
             continue
         # A game that was lost on time was played.
-        marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time forf")
+        marked = text.str.contains(_NOT_PLAYED) & ~text.str.contains("(?i)time.?forf")
         if not table.is_by_scores:
             # Whoever is named as the winner has won, however it came about.
             marked &= ~text.str.contains("(?i)disqualified")
