@@ -60,9 +60,10 @@ def _after(event, results: int):
 
 
 def _played_out(event):
+    random = np.random.default_rng(0)
     while not event.finished:
         for pairing in event.pairings:
-            event = event.record(pairing.a, pairing.b, result=1)
+            event = event.record(pairing.a, pairing.b, result=int(random.random() < 0.5))
     return event
 
 
