@@ -129,3 +129,12 @@ def test_a_score_short_of_its_length_is_asked_about(scores, mark):
 )
 def test_plain_ways_to_say_who_won(lines):
     assert told(read(*lines)) == ["Ann > Bob", "Cy > Di"]
+
+
+def test_results_in_a_markdown_table_that_is_not_read_stop_the_run():
+    results = "| Winner | Loser |", "|---|---|", "| Ann | Bob |", ""
+    other = "| Match | Final |", "|---|---|"
+    assert told(read(*results, *other, "| Ann | 4-1 |")) == ["Ann > Bob"]
+    lines = *results, *other, "| Cy vs. Di | 4-1 |"
+    assert "Line 7" in question(*lines).question
+    assert told(answered(lines, "Skip")) == ["Ann > Bob"]

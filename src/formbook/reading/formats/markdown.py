@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import groupby, islice, pairwise
 from operator import itemgetter
 
+from formbook.reading.cells.values import kind_of
 from formbook.reading.columns.words import squashed
 from formbook.reading.formats.records.rows import Rows
 from formbook.reading.sheet import OVERLONG, Header, HeaderFinder, Sheet
@@ -14,6 +15,8 @@ _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->", re.DOTALL)
 # Bold, code and links are ways of showing a name, and no part of it.
 _DISPLAY = re.compile(r"\*\*|`|\[([^\[\]|\n]+)\]\([^()|\n]*\)")
 _STRUCK_OUT = re.compile(r"~~[^~]+~~")
+_VERSUS = re.compile(r"\S (?:vs?\.?|versus|beat) \S")
+_UNREAD_RESULT = "this result is in a table with other columns. Give that a file of its own"
 _ESCAPED_BAR = "\0"
 _ROWS_TO_JUDGE_A_HEADER = 100
 
@@ -49,15 +52,28 @@ def markdown_sheets(text: str, source: str, find_header: HeaderFinder) -> list[S
     notes = [
         f"{source}, line {at}: this table has other columns, and is not read." for at in others
     ]
-    sheets = []
+    unread = [
+        line
+        for title, table in both
+        for line, cells in table.items()
+        if not is_wanted(title) and _is_a_result(cells)
+    ]
+    sheets: list[Sheet] = []
     for title, run in groupby((one for one in both if is_wanted(one[0])), itemgetter(0)):
         header = found[title] if fits[title] or headless else Header(list(title), range(1))
         rows = Rows(source, header.titles, notes)
         for _, table in run:
             for line, cells in islice(table.items(), not headless, None):
                 _add(rows, line, cells)
+        for line in () if sheets else unread:
+            rows.reject(line, _UNREAD_RESULT)
         sheets.append(replace(rows.sheet(), is_table=True, doubtful_header=header.doubtful))
     return sheets
+
+
+def _is_a_result(cells: list[str]) -> bool:
+    """A league table has scores too, but sets nobody against anybody."""
+    return any(map(_VERSUS.search, cells)) and "scores" in map(kind_of, cells)
 
 
 def is_markdown(sample: str) -> bool:
