@@ -102,3 +102,23 @@ def test_a_slow_double_tap_does_not_report_the_next_match(own_demo, phone):
         officer.wait_for_load_state()
         assert not officer.locator(button).first.evaluate(_TAKES_A_TAP, 300)
         assert officer.locator(button).first.evaluate(_TAKES_A_TAP, 1000)
+
+
+def test_a_phone_stops_saying_recorded_once_that_result_is_undone(own_demo, phone):
+    officer = phone(own_demo)
+    sign_in(officer, own_demo.find(r"username (\S+)"), own_demo.find(r"password (\S+)"))
+    officer.goto("/desk/clubs/harbour-club/new-event")
+    officer.get_by_label("Name").fill("Tuesday cup")
+    press(officer, "Next: who is here")
+    for tick in officer.get_by_role("checkbox").all()[:4]:
+        tick.check()
+    press(officer, "Make the draw")
+    player = phone(own_demo, storage_state=officer.context.storage_state())
+    player.goto(f"/events/{officer.url.rpartition('/')[2]}/play")
+    player.locator(".choices button").first.click()
+    player.locator(".outcomes button").first.click()
+    expect(player.get_by_text("Recorded:")).to_be_visible()
+
+    officer.reload()
+    officer.locator("#changes").get_by_role("button").first.click()
+    expect(player.get_by_text("Recorded:")).to_be_hidden(timeout=15_000)

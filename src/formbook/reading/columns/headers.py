@@ -60,10 +60,15 @@ class Meaning(NamedTuple):
     part: str = ""
 
 
+def flag_in(header: str) -> str:
+    """What a column of yeses and noes says of a match: "ranked", under "Is ranked game?"."""
+    return " ".join(word for word in words_of(header) if word not in ("is", "match", "game"))
+
+
 def marks_void(header: str) -> bool:
     """A yes in its column, and not a no, would keep a match out of the ratings."""
     roles = _ROLES.get(squashed(header)), _ROLES.get("".join(words_of(header)))
-    return "void" in roles or not _EXEMPTIONS.isdisjoint(words_of(header))
+    return "void" in roles or flag_in(header) in _EXEMPTIONS
 
 
 def is_won_by_lowest(header: str) -> bool:

@@ -8,7 +8,7 @@ import polars as pl
 from formbook.reading.ambiguous import Answer, answer
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import as_text
-from formbook.reading.columns.headers import NOT_SCORES, marks_void
+from formbook.reading.columns.headers import NOT_SCORES, flag_in, marks_void
 from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import as_read, ask_about, columns_for, unchanged
@@ -25,8 +25,7 @@ _NOT_PLAYED = (
 _NOT_PLAYED_WORDS = [max(re.split("[ ']", one), key=len) for one in (*_DOUBTS, *_DOUBTS_ALONE)]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
-_FLAGS = [{word} for key in ("flags", "exemptions") for word in phrases("headers", key)]
-_IN_ANY_FLAG = {"is", "match", "game"}
+_FLAGS = {*phrases("headers", "flags"), *phrases("headers", "exemptions")}
 _COUNTS, _A_DRAW = "Does that count as a match?", "Was that a draw?"
 _HIGH_SCORE = 7
 _MOST_ROWS_SEARCHED = 100_000
@@ -99,7 +98,7 @@ def ties_or_draws(table: Table) -> None:
 def flag_left_unused(table: Table) -> None:
     """A no under "confirmed", or a yes under "friendly", may keep a match out of the ratings."""
     sheet, is_open = table.sheet, table.options.is_open("rated")
-    for at in (at for at in table.unused if is_open and sheet.words(at) - _IN_ANY_FLAG in _FLAGS):
+    for at in (at for at in table.unused if is_open and flag_in(sheet.headers[at]) in _FLAGS):
         flags = cells.switches(sheet.column(at))
         rows = flags == 1 if marks_void(sheet.headers[at]) else (flags == 0) & (flags == 1).any()
         rows &= table.kept & ~(flags < 0).any()
