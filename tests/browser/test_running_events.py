@@ -121,4 +121,5 @@ def test_a_phone_stops_saying_recorded_once_that_result_is_undone(own_demo, phon
 
     officer.reload()
     officer.locator("#changes").get_by_role("button").first.click()
+    press(officer, "Undo it")
     expect(player.get_by_text("Recorded:")).to_be_hidden(timeout=15_000)
