@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from datetime import date, datetime
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -160,3 +161,15 @@ def test_an_unnamed_index_may_hold_the_dates(index):
 
 def test_a_lazy_frame_is_rated():
     assert list(fb.rate(pl.LazyFrame({"winner": ["A"], "loser": ["B"]}))) == ["A", "B"]
+
+
+def test_numbers_of_several_types_stay_numbers():
+    scores = [(Decimal("1.200"), 3), (5, np.int8(4))]
+    rows = [{"a": "A", "b": "B", "score_a": a, "score_b": b, 7: None} for a, b in scores]
+    assert told(fb.read(rows)) == ["B > A", "A > B"]
+
+
+@pytest.mark.parametrize("team", [["A", "E", float("nan")], np.array(["A", "E"])])
+def test_a_team_may_be_padded_or_an_array(team):
+    rows = [{"winner": team, "loser": ["C", "D"]}, {"winner": ["A"], "loser": ["B"]}]
+    assert told(fb.read(rows)) == ["A+E > C+D", "A > B"]

@@ -6,7 +6,7 @@ from tests.reading.support import answered, days, question, read, told
 
 
 @pytest.mark.parametrize("header", ["Night", "Club night", "Week of", "Session", "Finished"])
-def test_dates_are_known_by_their_cells(header):
+def test_dates_under_a_word_for_an_occasion_are_read(header):
     matches = read(f"{header},Winner,Loser", "13/12/2025,Ann,Bob", "01/12/2025,Bob,Cy")
     assert (told(matches), days(matches)) == (
         ["Bob > Cy", "Ann > Bob"],
@@ -14,7 +14,10 @@ def test_dates_are_known_by_their_cells(header):
     )
 
 
-@pytest.mark.parametrize(("header", "columns"), [("Winner born", {}), ("Night", {"date": None})])
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [("Member since", {}), ("Next match", {}), ("Version", {}), ("Night", {"date": None})],
+)
 def test_other_dates_are_left_alone(header, columns):
     assert "date" not in read(f"{header},Winner,Loser", "1980-12-13,Ann,Bob", columns=columns).facts
 
@@ -26,6 +29,7 @@ def test_other_dates_are_left_alone(header, columns):
         ("When did you play?", "2025-03-17"),
         ("What date was the match?", "2025-03-17"),
         ("Season start", "2025-03-25"),
+        ("Last played", "2025-03-25"),
     ],
 )
 def test_a_forms_timestamp_gives_way_to_the_day_of_play(header, day):
@@ -33,12 +37,23 @@ def test_a_forms_timestamp_gives_way_to_the_day_of_play(header, day):
     assert days(read(*lines)) == [day]
 
 
+def test_a_form_without_its_day_of_play_has_its_timestamp():
+    rows = "3/25/2025 9:00:00,3/17/2025,Ann,Bob", "6/10/2025 9:00:00,,Bob,Cy"
+    assert days(read("Timestamp,Played on,Winner,Loser", *rows)) == ["2025-03-17", "2025-06-10"]
+
+
+def test_years_run_backwards_in_a_log_that_does():
+    written = ["20 Feb 2025", "3 Jan", "3 Nov", "10 Sep"]
+    matches = read("Date,Winner,Loser", *(f"{day},Ann,Bob" for day in written))
+    assert days(matches) == ["2024-09-10", "2024-11-03", "2025-01-03", "2025-02-20"]
+
+
 def test_cells_that_only_look_like_dates_stop_nothing():
-    assert told(read("Run,Winner,Loser", "2026-01-27T21-13-53-700Z,Ann,Bob")) == ["Ann > Bob"]
+    assert told(read("Session,Winner,Loser", "2026-01-27T21-13-53-700Z,Ann,Bob")) == ["Ann > Bob"]
 
 
 def test_a_date_alone_in_its_row_heads_the_matches_below():
-    lines = "Winner,Loser", "17 March 2025,", "Ann,Bob", "Cy,Di", ",", "24 March 2025,", "Bob,Cy"
+    lines = "Winner,Loser", "17 March 2025,", "Ann,Bob", "Cy,Di", ",", "24 March,", "Bob,Cy"
     assert days(read(*lines, "2025-04-01,")) == ["2025-03-17", "2025-03-17", "2025-03-24"]
 
 
@@ -48,15 +63,19 @@ def test_a_date_without_a_year_follows_the_last_that_has_one():
     assert days(matches) == ["2024-08-25", "2024-09-01", "2024-09-08", "2024-09-08", "2025-01-05"]
 
 
-@pytest.mark.parametrize("header", ["Unrated", "Exclude", "Ignore?"])
-def test_a_flag_that_says_it_outright_is_heeded(header):
-    assert told(read(f"Winner,Loser,{header}", "Ann,Bob,", "Di,Ann,Yes")) == ["Ann > Bob"]
+@pytest.mark.parametrize(
+    ("header", "cell"), [("Exclude", "keep"), ("Unrated", "Dust II"), ("Notes", "captain absent")]
+)
+def test_other_words_there_change_nothing(header, cell):
+    assert told(read(f"Winner,Loser,{header}", f"Ann,Bob,{cell}")) == ["Ann > Bob"]
 
 
 @pytest.mark.parametrize(
     ("header", "usual", "odd"),
     [
         ("Friendly?", "", "Yes"),
+        ("Unrated", "no", "yes"),
+        ("Exclude", "", "x"),
         ("Practice match", "0", "1"),
         ("League match?", "Y", "N"),
         ("Type", "League", "Friendly (unrated)"),

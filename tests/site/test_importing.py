@@ -197,3 +197,15 @@ def test_a_file_that_gains_or_loses_its_dates_is_not_counted_twice(import_text, 
 def test_a_long_dated_file_may_hold_an_undated_nights_results_by_chance(import_text):
     import_text("winner,loser,length\nAnn,Bob,5\n")
     assert "4 matches added" in import_text(FILE).err
+
+
+@pytest.mark.parametrize(
+    "days", [("01-05", "02-03", "03-09", "04-01"), ("01-01", "01-02", "01-03", "01-05")]
+)
+def test_rows_whose_dates_have_all_been_put_right_do_not_count_again(import_text, client, days):
+    def file(days):
+        return HEAD + "".join(f"2025-{day}{row[10:]}" for day, row in zip(days, ROWS, strict=True))
+
+    import_text(file(["01-05"] * 4))
+    assert "0 matches added" in import_text(file(days)).err
+    assert results(client) == PLAYED

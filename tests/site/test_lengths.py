@@ -29,11 +29,11 @@ def test_a_correction_cannot_part_them(api):
 
 
 def test_a_file_without_lengths_takes_them_from_its_scores(api, import_text):
-    scores = ["11-9", "8-3", "5-4", "3-0", "1-0", "", "4-3"]
+    scores = ["11-9", "8-3", "5-4", "3-0", "1-0", "", "4-3", "412-388"]
     rows = (f"2025-01-{10 + day},Ann,Bob,{score}\n" for day, score in enumerate(scores))
     file = "date,winner,loser,score\n" + "".join(rows)
     assert "they follow the scores" in import_text(file).err
-    assert lengths(api) == [11, 7, 5, 3, 5, 5, 4]
+    assert lengths(api) == [11, 7, 5, 3, 5, 5, 4, 5]
     assert "0 matches added" in import_text(file).err
 
 

@@ -9,12 +9,12 @@ import polars as pl
 
 from formbook.reading.cells import values as cells
 from formbook.reading.columns.detection import blocks, is_league_table
-from formbook.reading.columns.headers import OTHER_DATES, meaning_of, role_of
+from formbook.reading.columns.headers import is_a_stamp, meaning_of, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.name_parts import as_whole_names, surname_columns
 from formbook.reading.columns.roles import NoLayoutError, checked_roles, given_roles
-from formbook.reading.columns.words import squashed, words_of
+from formbook.reading.columns.words import words_of
 from formbook.reading.options import Columns
 from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import phrases
@@ -24,8 +24,7 @@ SIDE_BY_SIDE = (
 )
 _OUR_HEADERS = {"match", "date", "a", "b", "result", "score_a", "score_b", "sets", "note", "rated"}
 _OUR_HEADERS |= {"player", "team", "place", "score", "length", "club", "context", "neutral"}
-_STAMPS = phrases("headers", "stamps")
-_MOST_COLUMNS_SEARCHED = 30
+_DAY_WORDS = set(phrases("headers", "days"))
 
 
 def find_layout(
@@ -164,15 +163,13 @@ def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
 
 
 def _with_day_of_play(layout: Layout, sheet: Sheet) -> Layout:
-    """Dates are known by their cells, under "Night" or "When did you play?" as under "Date"."""
-    if "date" in layout and squashed(sheet.headers[layout["date"]]) not in _STAMPS:
+    """A header such as "Night" or "When did you play?" is the date's, if dates stand under it."""
+    if "date" in layout and not is_a_stamp(sheet.headers[layout["date"]]):
         return layout
     taken = layout.without(*layout.detected & {"status"}).used
-    for at, title in enumerate(sheet.headers[:_MOST_COLUMNS_SEARCHED]):
+    for at in range(len(sheet.headers)):
         words = sheet.words(at)
-        is_wanted = "date" not in layout or words & {"play", "played", "when", "match", "game"}
-        is_free = title and at not in taken and not words & OTHER_DATES
-        if is_wanted and is_free and sheet.kind(at) == "date":
+        if words and words <= _DAY_WORDS and at not in taken and sheet.kind(at) == "date":
             others = layout.without("status") if layout.columns("status") == [at] else layout
             roles, doubtful = others.roles | {"date": [at]}, layout.doubtful | {"date"}
             return replace(others, roles=roles, doubtful=doubtful)

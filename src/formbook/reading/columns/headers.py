@@ -16,7 +16,7 @@ _SIDES |= {"winner": "winner", "loser": "loser"}
 _COUNTING = (("three", "four", "five", "six", "seven", "eight"), "cdefgh")
 _FURTHER_SIDES = {word: str(side) for words in _COUNTING for side, word in enumerate(words, 3)}
 _SIDES |= _FURTHER_SIDES
-NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, OTHER_DATES, _EXEMPTIONS = (
+NICKNAMES, NAME_WORDS, _LABELS, _TEAM_POSITIONS, _OTHER_DATES, _EXEMPTIONS = (
     set(phrases("headers", key))
     for key in ("nicknames", "names", "labels", "positions", "other-dates", "exemptions")
 )
@@ -71,6 +71,10 @@ def marks_void(header: str) -> bool:
     return "void" in roles or flag_in(header) in _EXEMPTIONS
 
 
+def is_a_stamp(header: str) -> bool:
+    return squashed(header) in phrases("headers", "stamps")
+
+
 def is_won_by_lowest(header: str) -> bool:
     return bool(_LOWEST_WINS.fullmatch("".join(words_of(header))))
 
@@ -97,7 +101,7 @@ def meaning_of(header: str) -> Meaning | None:
         if whole in _PLAINER:
             return _of_a_side(_PLAINER[whole].split("-"))
     if "date" in words:
-        return None if OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
+        return None if _OTHER_DATES.intersection(words) else Meaning("date", doubt=1)
     if {"team", "player"}.intersection(words):
         # The "1st team" need not have come first.
         words = tuple(word for word in words if word not in ("st", "nd"))

@@ -5,6 +5,7 @@ from collections.abc import Set
 from functools import cache
 from itertools import chain
 from math import isnan
+from numbers import Integral, Number
 from types import NoneType
 from typing import Any
 
@@ -15,7 +16,7 @@ from formbook.errors import InputError
 from formbook.reading.cells.values import kind_of
 from formbook.reading.sheet import Sheet
 
-_TEAMS = {list, tuple, set, frozenset}
+_TEAMS = {list, tuple, set, frozenset, np.ndarray}
 
 
 def is_pandas(source: object) -> bool:
@@ -48,7 +49,9 @@ def _as_polars(frame: Any) -> pl.DataFrame:
     try:
         if isinstance(frame, (list, tuple)) and set(map(type, frame)) == {dict}:
             keys = dict.fromkeys(chain.from_iterable(frame))
-            return pl.DataFrame({key: _series([row.get(key) for row in frame]) for key in keys})
+            return pl.DataFrame(
+                {str(key): _series([row.get(key) for row in frame]) for key in keys}
+            )
         orient = "row" if isinstance(frame, (list, tuple)) else None
         return pl.DataFrame(frame, strict=False, infer_schema_length=None, orient=orient)  # type: ignore[arg-type]
     except (TypeError, ValueError, pl.exceptions.PolarsError):
@@ -69,23 +72,35 @@ def _from_pandas(column: Any) -> pl.Series:
 def _series(values: list[Any]) -> pl.Series:
     """A column of Python's values. Among teams, a lone name is a team of one."""
     kinds = set(map(type, values)) - {NoneType}
-    if float in kinds and len(kinds) > 1:
+    if len(kinds) > 1:
         # A NaN is a blank, and must not make floats of large ids.
-        values = [None if type(value) is float and isnan(value) else value for value in values]
+        values = [None if _is_blank(value) else value for value in values]
         kinds = set(map(type, values)) - {NoneType}
-    if kinds & _TEAMS and (len(kinds) > 1 or kinds & {set, frozenset}):
+    if kinds & _TEAMS and (len(kinds) > 1 or kinds & {set, frozenset} or _have_blanks(values)):
         values = [None if value is None else _members(value) for value in values]
-    elif len(kinds) > 1 and kinds != {int, float}:
-        values = list(map(_as_text, values))
+    elif len(kinds) > 1:
+        are_whole = all(issubclass(kind, Integral) for kind in kinds)
+        are_numbers = all(issubclass(kind, Number) for kind in kinds)
+        convert = int if are_whole else float if are_numbers else _as_text
+        values = [None if value is None else convert(value) for value in values]
     return pl.Series(values, strict=False)
 
 
-def _members(side: Any) -> list[str | None]:
+def _is_blank(value: object) -> bool:
+    return value is None or (isinstance(value, float) and isnan(value))
+
+
+def _have_blanks(sides: list[Any]) -> bool:
+    """Polars would make the name "NaN" of a NaN among names. Among figures it holds a place."""
+    members = [member for side in sides if side is not None for member in side]
+    return {str, float} <= set(map(type, members))
+
+
+def _members(side: Any) -> list[str]:
     members = sorted(side, key=str) if isinstance(side, Set) else side
-    return list(map(_as_text, members if type(side) in _TEAMS else [side]))
+    listed = members if type(side) in _TEAMS else [side]
+    return [_as_text(member) for member in listed if not _is_blank(member)]
 
 
-def _as_text(value: object) -> str | None:
-    if isinstance(value, float) and value.is_integer():
-        value = int(value)
-    return None if value is None else str(value)
+def _as_text(value: object) -> str:
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)

@@ -18,11 +18,16 @@ from formbook.reading.vocabulary import phrases
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _DOUBTS, _DOUBTS_ALONE = phrases("cells", "doubts"), phrases("cells", "doubts-alone")
 _NOT_PLAYED = (
-    (rf"(?i)^\W*(?:{'|'.join(_DOUBTS_ALONE)})\W*$|^.{{0,40}}\b(?:{'|'.join(_DOUBTS)})\b.{{0,40}}$")
+    (
+        rf"(?i)\(absent\)|^\W*(?:{'|'.join(_DOUBTS_ALONE)})\W*$"
+        rf"|^.{{0,40}}\b(?:{'|'.join(_DOUBTS)})\b.{{0,40}}$"
+    )
     .replace("'", "['’]?")
     .replace(" ", "[ _-]?")
 )
-_NOT_PLAYED_WORDS = [max(re.split("[ ']", one), key=len) for one in (*_DOUBTS, *_DOUBTS_ALONE)]
+_NOT_PLAYED_WORDS = [
+    max(re.split("[ ']", one), key=len) for one in ("absent", *_DOUBTS, *_DOUBTS_ALONE)
+]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
 _FLAGS = {*phrases("headers", "flags"), *phrases("headers", "exemptions")}

@@ -1,13 +1,12 @@
 """The day and time of each row's match."""
 
-from datetime import timedelta
-
 import numpy as np
 import polars as pl
 
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.dates import read_dates, times_of_day
 from formbook.reading.cells.numbering import as_text
+from formbook.reading.columns.headers import is_a_stamp
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
@@ -16,8 +15,8 @@ from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
 
 _AN_HOUR = 3600 * 10**6
-# A log runs forwards, so a date with no year is not long before the last that has one.
-_FURTHEST_BACK = timedelta(91)
+# A date with no year is within so many days of the one above it.
+_FURTHEST_BACK, _FURTHEST_AHEAD = -91, 274
 
 
 def read_days(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str, pl.Series]:
@@ -27,6 +26,10 @@ def read_days(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str,
     sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
     doubtful = "date" in layout.doubtful
     days = _whole_dates(sheet, column)
+    stamps = [at for at, title in enumerate(sheet.headers) if is_a_stamp(title) and at != column]
+    if stamps and days.has_nulls() and sheet.kind(stamps[0]) == "date":
+        # A form may ask for the day only if it was not today.
+        days = as_text(days).fill_null(as_text(sheet.column(stamps[0])))
     dates = read_dates(sheet, days, options.dates, verdicts.dropped, serial_days=not doubtful)
     none_read = dates.date.null_count() == len(sheet)
     if dates.unreadable is not None and not (none_read and doubtful):
@@ -63,11 +66,17 @@ def _with_years(
     """Below "1 Sep 2026", "8 Sep" is of that year and "5 Jan" of the next."""
     if days.dtype != pl.String or dates.null_count() == days.null_count():
         return dates
-    above = dates.forward_fill()
-    completed = (days + " " + above.dt.year().cast(pl.String)).zip_with(dates.is_null(), days)
+    year = dates.forward_fill().dt.year().cast(pl.String)
+    completed = (days + " " + year).zip_with(dates.is_null(), days)
     read = read_dates(verdicts.sheet, completed, options.dates, verdicts.dropped, serial_days=False)
-    is_next_year = (read.date < above - _FURTHEST_BACK).fill_null(False)
-    return dates.fill_null(read.date.dt.offset_by("1y").zip_with(is_next_year, read.date))
+    step = pl.col("read").forward_fill().diff().dt.total_days()
+    turns = (step < _FURTHEST_BACK).cast(int) - (step > _FURTHEST_AHEAD).cast(int)
+    frame = pl.DataFrame({"whole": dates, "read": read.date}).with_columns(
+        turns=pl.when(pl.col("whole").is_null()).then(turns).fill_null(0),
+        run=pl.col("whole").is_not_null().cum_sum(),
+    )
+    years = pl.format("{}y", pl.col("turns").cum_sum().over("run"))
+    return frame.select(pl.coalesce("whole", pl.col("read").dt.offset_by(years))).to_series()
 
 
 def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]:
@@ -77,13 +86,17 @@ def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]
         return {}
     rows = np.flatnonzero(verdicts.dropped[:-1] & ~verdicts.dropped[1:])
     text = as_text(sheet.column(0).gather(rows)).str.strip_chars().fill_null("")
-    is_date = text.is_in([one for one in text.unique() if cells.kind_of(one) == "date"])
+    with_a_year = {one: (one, f"{one} 2000") for one in text.unique()}
+    is_date = text.is_in(
+        [one for one, both in with_a_year.items() if "date" in map(cells.kind_of, both)]
+    )
     if not is_date.any():
         return {}
     days = pl.repeat(None, len(sheet), dtype=pl.String, eager=True)
     days.scatter(rows[is_date.to_numpy()], text.filter(is_date))
     dates = read_dates(sheet, days, options.dates, days.is_null().to_numpy(), serial_days=False)
-    return {"date": dates.date.forward_fill()} if dates.date.count() else {}
+    date = _with_years(dates.date, days, verdicts, options).forward_fill()
+    return {"date": date} if date.count() else {}
 
 
 def _whole_dates(sheet: Sheet, index: int) -> pl.Series:

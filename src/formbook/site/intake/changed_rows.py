@@ -34,6 +34,7 @@ def changed_rows(
         return not found.is_empty()
 
     pair(new, vanished, ["written_date", "lineup"])
+    pair(new, vanished.filter("has_moved"), ["people", "places"])
     # A rematch on a later day than any imported so far is what a growing file brings.
     early = new.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date))
     pair(early, vanished, ["people", "places", "written_length"])

@@ -7,7 +7,7 @@ no lengths, those are left out of it.
 """
 
 import datetime as dt
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -32,7 +32,8 @@ class Comparison:
     # The others, each with the `match` that it made. `lacks` marks those that have gained details.
     known: pl.DataFrame
     # The first revisions of matches whose rows are no longer in the file as they were.
-    # `is_same_file` marks those that came with some row that still is.
+    # `is_same_file` marks those that came with some row that still is, and `has_moved` those
+    # that nearly all stand in it under other dates.
     vanished: pl.DataFrame
     # The latest date that the file had when it was last imported.
     last_date: object
@@ -51,29 +52,32 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
     pairs = _paired(rows, old)
     new = rows.join(pairs, "row", "anti", maintain_order="left")
     missing = old.join(pairs, "match", "anti", maintain_order="left")
-    missing = missing.with_columns(is_same_file=pl.col("batch").is_in(pairs["batch"].implode()))
+    in_span = date.is_null() if first is None else date.is_between(first, last)
+    overlapping = missing.filter(in_span.any().over("batch"), pl.len().over("batch") > 1)
+    missing = missing.with_columns(
+        is_same_file=pl.col("batch").is_in(pairs["batch"].implode()),
+        has_moved=pl.col("batch").is_in([each["batch"][0] for each in _copies(overlapping, new)]),
+    )
 
     # A file of one season has not lost the others. But a grown copy should have every old row.
     is_grown_copy = len(missing) <= len(pairs)
-    in_span = date.is_null() if first is None else date.is_between(first, last)
+    has_dates = date.is_not_null().any().over("batch")
+    unlike = every_old.join(pairs, "batch", "anti").filter(has_dates == (first is None))
     return Comparison(
         new,
         rows.join(pairs, "row", maintain_order="left"),
-        missing if is_grown_copy else missing.filter(in_span),
+        missing if is_grown_copy else missing.filter(in_span | pl.col("has_moved")),
         old["written_date"].max(),
-        _redated(new, every_old.join(pairs, "batch", "anti")),
+        next((each["match"][0] for each in _copies(unlike, new)), None),
     )
 
 
-def _redated(new: pl.DataFrame, old: pl.DataFrame) -> int | None:
-    """Find an import that was this file, or half of it, before it gained or lost its dates."""
-    has_dates = pl.col("written_date").is_not_null().any().over("batch")
-    others = old.filter(has_dates == new["written_date"].is_null().all())
-    others = others.filter(2 * pl.len().over("batch") >= len(new))
-    for earlier in others.partition_by("batch") if len(new) else ():
+def _copies(old: pl.DataFrame, new: pl.DataFrame) -> Iterator[pl.DataFrame]:
+    """Yield each earlier import that, but for its dates, makes up half or more of the new rows."""
+    large = old.filter(2 * pl.len().over("batch") >= len(new))
+    for earlier in large.partition_by("batch") if len(new) else ():
         if _is_copied(earlier, new, ["people", "places"]):
-            return int(earlier["match"][0])
-    return None
+            yield earlier
 
 
 def _is_copied(earlier: pl.DataFrame, rows: pl.DataFrame, facts: Sequence[str]) -> bool:

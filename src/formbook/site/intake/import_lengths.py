@@ -5,14 +5,11 @@ import polars as pl
 
 from formbook.matches import Array, Matches
 from formbook.site.clubs.models import Club, Game
-from formbook.site.intake.checks import LONGEST_LENGTH
 from formbook.site.intake.import_report import MOST_LISTED
+from formbook.site.ledger.results import TELLING_SCORES
 from formbook.site.standings.lists import lengths_played
 from formbook.site.standings.standings import Standings
 from formbook.wording import listing
-
-# A 1-0 or a 2-1 may only say who won, or count games.
-_SHORTEST_TOLD_BY_A_SCORE = 3
 
 
 def lengths_of(
@@ -31,7 +28,7 @@ def lengths_of(
     usual = club.length_for(game)
     known = np.array([0, *sorted(lengths_played(standings, club))])
     longest = known[known.searchsorted(high, "right") - 1]
-    is_told = (high >= _SHORTEST_TOLD_BY_A_SCORE) & (high <= LONGEST_LENGTH)
+    is_told = np.isin(high, TELLING_SCORES)
     lengths = np.where(is_told, np.where(longest > low, longest, high), usual).astype(int)
     if (lengths != usual).any():
         note = f"The file gives no lengths, so they follow the scores, or else are {usual}."

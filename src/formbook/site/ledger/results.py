@@ -12,6 +12,8 @@ from typing_extensions import TypeVar
 from formbook.matches import Array
 from formbook.site.ledger.scores import Score, format_score, parse_score
 
+# A winner's score that may give the length. A 2-1 may count games, and 412-388 is no race.
+TELLING_SCORES = range(3, 33)
 BETWEEN_SIDES, BETWEEN_MEMBERS = ";", ","
 # The facts that a result may lack at first, and gain later.
 DETAILS = ("score", "context", "note")
@@ -120,8 +122,8 @@ class Result(Generic[Player]):
 
     def with_possible_length(self) -> Self:
         """Take the winner's score for the length, if that was assumed and can't be right."""
-        is_wrong = self.length_assumed and self.outruns_length
-        return replace(self, length=int(max(self.score[0]))) if is_wrong else self
+        won = int(max(self.score[0])) if self.length_assumed and self.outruns_length else 0
+        return replace(self, length=won) if won in TELLING_SCORES else self
 
     def completed_by(self, other: Self) -> Self:
         """Return this result, with the details that it lacks taken from another report."""
