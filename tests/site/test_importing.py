@@ -1,5 +1,7 @@
 """formbook site import"""
 
+from itertools import permutations
+
 import pytest
 from django.db import OperationalError
 
@@ -209,3 +211,12 @@ def test_rows_whose_dates_have_all_been_put_right_do_not_count_again(import_text
     import_text(file(["01-05"] * 4))
     assert "0 matches added" in import_text(file(days)).err
     assert results(client) == PLAYED
+
+
+def test_a_file_that_grew_without_dates_is_known_once_it_has_them(import_text):
+    rows = [f"{winner},{loser}\n" for winner, loser in permutations("ABCD", 2)]
+    for count in (4, 8, 12):
+        import_text("winner,loser\n" + "".join(rows[:count]))
+    before = database()
+    done = import_text("night,winner,loser\n" + "".join(f"2025-01-10,{row}" for row in rows))
+    assert (done.code, database()) == (1, before)

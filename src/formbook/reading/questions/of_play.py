@@ -17,14 +17,10 @@ from formbook.reading.vocabulary import phrases
 
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
 _DOUBTS, _DOUBTS_ALONE = phrases("cells", "doubts"), phrases("cells", "doubts-alone")
-_NOT_PLAYED = (
-    (
-        rf"(?i)\(absent\)|^\W*(?:{'|'.join(_DOUBTS_ALONE)})\W*$"
-        rf"|^.{{0,40}}\b(?:{'|'.join(_DOUBTS)})\b.{{0,40}}$"
-    )
-    .replace("'", "['’]?")
-    .replace(" ", "[ _-]?")
+_ANYWHERE, _ALONE = (
+    "|".join(some).replace("'", "['’]?").replace(" ", "[ _-]?") for some in (_DOUBTS, _DOUBTS_ALONE)
 )
+_NOT_PLAYED = rf"(?i)\(absent\)|^\W*(?:{_ALONE})\W*$|^.{{0,40}}\b(?:{_ANYWHERE})\b.{{0,40}}$"
 _NOT_PLAYED_WORDS = [
     max(re.split("[ ']", one), key=len) for one in ("absent", *_DOUBTS, *_DOUBTS_ALONE)
 ]

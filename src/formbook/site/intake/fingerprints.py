@@ -7,7 +7,7 @@ no lengths, those are left out of it.
 """
 
 import datetime as dt
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -53,10 +53,11 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
     new = rows.join(pairs, "row", "anti", maintain_order="left")
     missing = old.join(pairs, "match", "anti", maintain_order="left")
     in_span = date.is_null() if first is None else date.is_between(first, last)
-    overlapping = missing.filter(in_span.any().over("batch"), pl.len().over("batch") > 1)
+    moved = _repeated_in(new, missing) if missing.select(in_span.any()).item() else []
     missing = missing.with_columns(
         is_same_file=pl.col("batch").is_in(pairs["batch"].implode()),
-        has_moved=pl.col("batch").is_in([each["batch"][0] for each in _copies(overlapping, new)]),
+        # One row alone may have been deleted, and the same two have met again.
+        has_moved=pl.col("match").is_in(moved) & (len(moved) > 1),
     )
 
     # A file of one season has not lost the others. But a grown copy should have every old row.
@@ -68,16 +69,19 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
         rows.join(pairs, "row", maintain_order="left"),
         missing if is_grown_copy else missing.filter(in_span | pl.col("has_moved")),
         old["written_date"].max(),
-        next((each["match"][0] for each in _copies(unlike, new)), None),
+        min(_repeated_in(new, unlike), default=None),
     )
 
 
-def _copies(old: pl.DataFrame, new: pl.DataFrame) -> Iterator[pl.DataFrame]:
-    """Yield each earlier import that, but for its dates, makes up half or more of the new rows."""
-    large = old.filter(2 * pl.len().over("batch") >= len(new))
-    for earlier in large.partition_by("batch") if len(new) else ():
-        if _is_copied(earlier, new, ["people", "places"]):
-            yield earlier
+def _repeated_in(new: pl.DataFrame, old: pl.DataFrame) -> list[int]:
+    """Return the earlier matches that, but for their dates, make up half or more of the new rows.
+
+    They came in one import, or in all of them as the file grew.
+    """
+    for earlier in (old, *old.partition_by("batch")) if len(new) else ():
+        if 2 * len(earlier) >= len(new) and _is_copied(earlier, new, ["people", "places"]):
+            return earlier["match"].to_list()
+    return []
 
 
 def _is_copied(earlier: pl.DataFrame, rows: pl.DataFrame, facts: Sequence[str]) -> bool:

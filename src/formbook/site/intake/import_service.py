@@ -43,9 +43,9 @@ class RowImporter:
         found = compare(rows, Revision.objects.none() if self.all_new else imports_at(game, club))
         if found.redated:
             raise RefusalError(
-                f"These results seem to be those of the import that added match {found.redated}, "
-                "but only one of the two has dates. To replace that import, undo it in the log "
-                "first. If they are other matches, pass --all-new."
+                f"These results seem to have been imported before, from match {found.redated} on, "
+                "but only one of the two copies has dates. To replace that one, undo it in the "
+                "log first. If they are other matches, pass --all-new."
             )
         # For each earlier row that was taken for a second report, the match that it repeats.
         joined = queries.duplicates_among(Revision.objects.filter(club=club))
