@@ -60,6 +60,11 @@ def either(choices: Collection[object]) -> str:
     return gettext("%(others)s or %(last)s") % words if others else last
 
 
+def cannot_end(length: int, high: float, low: float) -> str:
+    figures = {"length": length, "high": f"{high:g}", "low": f"{low:g}"}
+    return gettext("A match to %(length)s can't end %(high)s-%(low)s. Which is right?") % figures
+
+
 def decimal_mark() -> str:
     return _translator.decimal_mark()
 

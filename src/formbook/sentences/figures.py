@@ -7,7 +7,7 @@ from formbook.sentences.model import MOST_REPEATS, Setting, UnclearError
 from formbook.sentences.tokens import COUNTS, POINTS, Token
 from formbook.sentences.words import Tag
 from formbook.systems.lineup import LONGEST_MATCH
-from formbook.wording import either, gettext
+from formbook.wording import cannot_end, either, gettext
 
 Score = tuple[float, float]
 
@@ -143,11 +143,6 @@ def settled_length(
         % {"lengths": either(choices), "score": score, "length": fitting[-1]},
         choices,
     )
-
-
-def cannot_end(length: int, high: float, low: float) -> str:
-    figures = {"length": length, "high": f"{high:g}", "low": f"{low:g}"}
-    return gettext("A match to %(length)s can't end %(high)s-%(low)s. Which is right?") % figures
 
 
 def repeats_in(clause: Clause) -> int:

@@ -25,6 +25,7 @@ NOT_SCORES = set(phrases("headers", "not-scores"))
 _RESULT_WORDS = {"result", "won", "win"}
 _PLACE_WORDS = {"place", "position"}
 _OF_A_SIDE = {*SCORE_WORDS, *_RESULT_WORDS, *_PLACE_WORDS, *NAME_WORDS, *_LABELS, *_TEAM_POSITIONS}
+_STAMPS = set(phrases("headers", "stamps"))
 _PLAINER = keys_by_phrase("plainer")
 _SIDE_WON = re.compile("|".join(phrases("headers", "side-won")))
 _SET = re.compile(
@@ -72,7 +73,7 @@ def marks_void(header: str) -> bool:
 
 
 def is_a_stamp(header: str) -> bool:
-    return squashed(header) in phrases("headers", "stamps")
+    return squashed(header) in _STAMPS
 
 
 def is_won_by_lowest(header: str) -> bool:

@@ -55,8 +55,9 @@ def markdown_sheets(text: str, source: str, find_header: HeaderFinder) -> list[S
     unread = [
         line
         for title, table in both
+        if not is_wanted(title)
         for line, cells in table.items()
-        if not is_wanted(title) and _is_a_result(cells)
+        if _is_a_result(cells)
     ]
     sheets: list[Sheet] = []
     for title, run in groupby((one for one in both if is_wanted(one[0])), itemgetter(0)):

@@ -9,7 +9,6 @@ from django.contrib.humanize.templatetags.humanize import intcomma
 from django.utils.formats import date_format
 from django.utils.translation import gettext, gettext_lazy
 
-from formbook.sentences.figures import cannot_end
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.newcomers import Namesake, Who, identify_players
 from formbook.site.intake.players import PlayerIndex
@@ -18,6 +17,7 @@ from formbook.site.ledger.models import LONGEST_CONTEXT, LONGEST_NOTE
 from formbook.site.ledger.results import Result
 from formbook.site.ledger.scores import score_in_words
 from formbook.systems.occasion import check_context
+from formbook.wording import cannot_end
 
 EARLIEST_DATE = date(1800, 1, 1)
 LONGEST_LENGTH = 999

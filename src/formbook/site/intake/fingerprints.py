@@ -78,17 +78,25 @@ def _repeated_in(new: pl.DataFrame, old: pl.DataFrame) -> list[int]:
 
     They came in one import, or in all of them as the file grew.
     """
-    for earlier in (old, *old.partition_by("batch")) if len(new) else ():
-        if 2 * len(earlier) >= len(new) and _is_copied(earlier, new, ["people", "places"]):
+    if not 0 < len(new) <= 2 * len(old):
+        return []
+    is_copied = _copied_into(new, ["people", "places"])
+    for earlier in (old, *old.partition_by("batch")):
+        if 2 * len(earlier) >= len(new) and is_copied(earlier):
             return earlier["match"].to_list()
     return []
 
 
-def _is_copied(earlier: pl.DataFrame, rows: pl.DataFrame, facts: Sequence[str]) -> bool:
-    """Whether nearly all of an earlier import's rows are among these."""
-    earlier, rows = (each.with_columns(repeat=_REPEAT.over(facts)) for each in (earlier, rows))
-    missing = len(earlier.join(rows, on=[*facts, "repeat"], how="anti", nulls_equal=True))
-    return 2 * missing < len(earlier) and missing <= max(1, len(earlier) * _MOST_EDITED)
+def _copied_into(rows: pl.DataFrame, facts: Sequence[str]) -> Callable[[pl.DataFrame], bool]:
+    """Return a test of whether nearly all of an earlier import's rows are among these."""
+    rows = rows.with_columns(repeat=_REPEAT.over(facts))
+
+    def is_copied(earlier: pl.DataFrame) -> bool:
+        earlier = earlier.with_columns(repeat=_REPEAT.over(facts))
+        missing = len(earlier.join(rows, on=[*facts, "repeat"], how="anti", nulls_equal=True))
+        return 2 * missing < len(earlier) and missing <= max(1, len(earlier) * _MOST_EDITED)
+
+    return is_copied
 
 
 def _with_later_details(imports: QuerySet[Revision]) -> pl.DataFrame:
@@ -158,10 +166,12 @@ def _without_other_files(
     if first is not None:
         return old.filter((pl.col("written_date").max().over("batch") >= first).fill_null(True))
     undated = old.filter(pl.col("written_date").is_null())
-    if undated.is_empty() or _is_copied(undated, rows, _FACTS):
+    if undated.is_empty():
         return old
-    batches = undated.partition_by("batch")
-    copies = [each["batch"][0] for each in batches if _is_copied(each, rows, _FACTS)]
+    is_in_file = _copied_into(rows, _FACTS)
+    if is_in_file(undated):
+        return old
+    copies = [each["batch"][0] for each in undated.partition_by("batch") if is_in_file(each)]
     return undated.filter(pl.col("batch").is_in(copies))
 
 
