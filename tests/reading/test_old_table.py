@@ -43,3 +43,11 @@ def test_what_is_unclear_is_refused(text, fault):
 
 def test_a_table_of_no_players_has_no_ratings():
     assert read("Name,Rating\n") == {}
+
+
+@pytest.mark.parametrize(
+    ("row", "fault"), [("Bob,1e12,4", "line 3: A rating"), ("Bob,1480,-4", "line 3: Experience")]
+)
+def test_an_impossible_figure_is_refused(row, fault):
+    with pytest.raises(fb.InputError, match=fault):
+        read(f"Name,Rating,Games\nAnn,1600,3\n{row}\n")

@@ -20,8 +20,8 @@ from formbook.reading.columns.name_parts import with_whole_names
 from formbook.reading.formats.sources import open_sheets
 from formbook.reading.options import Options
 from formbook.reading.sheet import Header, Rows, Sheet, no_header
-from formbook.systems.parameters import LARGEST, check_number
-from formbook.systems.rating import Rating, unchecked
+from formbook.systems.parameters import check_number
+from formbook.systems.rating import Rating
 
 # For each column, the likeliest header comes first.
 _PLAYER = ("player|name|playername", "team|member|user|username")
@@ -45,13 +45,16 @@ def read_old_table(source: Any, encoding: str | None = None) -> dict[str, Rating
         names = tidy(as_text(with_whole_names(sheet, [player]).column(player)).fill_null(""))
         counted = headed(sheet.headers, _EXPERIENCE)
         experience = np.zeros(len(sheet)) if counted is None else _figures(sheet, counted)
-        figures, experience = _figures(sheet, rating), np.nan_to_num(experience).clip(0)
+        figures, experience = _figures(sheet, rating), np.nan_to_num(experience)
         rows = np.flatnonzero(~np.isnan(figures) & (names != "").to_numpy())
-        columns = (rows, names.to_numpy()[rows], figures[rows], experience[rows].astype(int))
+        columns = (rows, names.to_numpy()[rows], figures[rows], experience[rows])
         for row, name, figure, played in zip(*(one.tolist() for one in columns), strict=True):
-            if name in ratings:
-                raise InputError(f'{sheet.place(row)}: "{name}" is listed twice.')
-            ratings[name] = unchecked(Rating, (figure, 0.0, played, None))
+            try:
+                if name in ratings:
+                    raise InputError(f'"{name}" is listed twice.')
+                ratings[name] = Rating(figure, 0.0, int(played))
+            except InputError as error:
+                raise InputError(f"{sheet.place(row)}: {error}") from None
     return ratings
 
 
@@ -102,4 +105,4 @@ def _figures(sheet: Sheet, column: int) -> Array:
     if values.dtype == pl.String:
         values = values.str.replace(_MARKS, "$1")
     figures = cells.numbers(values, continental=sheet.continental)
-    return np.where(abs(figures) <= LARGEST, figures, np.nan)
+    return np.where(figures > cells.FORFEIT, figures, np.nan)
