@@ -31,7 +31,8 @@ OLDEST := tests/site/chat tests/site/sharing \
 	tests/cli tests/engine tests/whole_history tests/analysis/test_cluster.py \
 	tests/test_matchmaking.py tests/charts/test_notebook.py \
 	tests/reading/test_frames.py tests/reading/test_names.py tests/reading/test_text_files.py \
-	tests/reading/test_workbooks.py tests/site/stored tests/site/mail/test_servers.py \
+	tests/reading/test_workbooks.py tests/reading/test_workbook_looks.py \
+	tests/site/stored tests/site/mail/test_servers.py \
 	tests/site/test_accounts.py tests/site/test_api_description.py tests/site/test_api_reads.py \
 	tests/site/test_api_writes.py tests/site/test_commands.py tests/site/test_roles.py \
 	tests/site/test_club_look.py

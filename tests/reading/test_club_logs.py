@@ -270,3 +270,45 @@ def test_a_winner_with_the_worse_score_is_pointed_out():
     lines = ("P1,P2,Score 1,Score 2,Winner", *["Ann,Cy,11,5,Ann"] * 60, "Ann,Bob,11,5,Bob")
     assert "worse score, and still wins: 1 line, from The file, line 62" in notes(read(*lines))
     assert "worse" not in notes(read(*lines[:2]))
+
+
+def test_late_reports_do_not_turn_a_form_round():
+    lines = (
+        "Timestamp,Played on,Winner,Loser",
+        "14/01/2026 19:00:00,14/01/2026,Ann,Bob",
+        "14/01/2026 20:00:00,07/01/2026,Cy,Di",
+        "14/01/2026 20:05:00,07/01/2026,Di,Ann",
+    )
+    assert told(read(*lines)) == told(read(lines[0], *lines[:0:-1]))
+    assert told(read(*lines)) == ["Cy > Di", "Di > Ann", "Ann > Bob"]
+
+
+@pytest.mark.parametrize("remark", ["(Late)", "(H)", "[GUEST]"])
+def test_a_remark_with_a_capital_is_asked_about(remark):
+    lines = ("Winner,Loser", "Ann,Bob", f"Bob {remark},Miami (Ohio)", "Miami,Ann")
+    assert told(answered(lines, "Yes")) == ["Ann > Bob", "Bob > Miami (Ohio)", "Miami > Ann"]
+
+
+def test_a_leader_beside_a_blank_winner_has_not_won_yet():
+    lines = ("A,B,Score,Winner", "Ann,Bob,7-3,Ann", "Cy,Di,3-2,", "Di,Ann,5-7,Ann", "Cy,Bob,7-0,")
+    assert told(answered(lines, "doesn't count")) == ["Ann > Bob", "Ann > Di", "Cy > Bob"]
+    assert len(answered(lines, "higher score won")) == 4
+    assert len(read(*lines[:2], *lines[3:])) == 3
+
+
+def test_winners_by_their_first_names_take_one_answer():
+    rows = ("Ann Lee,Bob Ray,Bob", "Cy Fox,Ann Lee,Cy", "Bob Ray,Cy Fox,Fox", "Ann Lee,Cy Fox,Ann")
+    lines = ("Player 1,Player 2,Winner", *rows)
+    wins = ["Bob Ray > Ann Lee", "Cy Fox > Ann Lee", "Cy Fox > Bob Ray", "Ann Lee > Cy Fox"]
+    assert told(answered(lines, "names the winner")) == wins
+    for unclear in ("Ann Lee,Ann Ray,Ann", "Ann Lee,Bob Ray,An"):
+        assert "line 6" in refusal(*lines, unclear, columns={"winner": 3})
+
+
+@pytest.mark.parametrize(
+    ("cells", "order"),
+    [(("250930", "251007"), "ymd"), (("30092025", "07102025"), None), (("093025", "100725"), None)],
+)
+def test_dates_without_separators(cells, order):
+    matches = read("Date,Winner,Loser", *(f"{cell},Ann,Bob" for cell in cells), dates=order)
+    assert days(matches) == ["2025-09-30", "2025-10-07"]

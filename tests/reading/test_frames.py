@@ -173,3 +173,12 @@ def test_numbers_of_several_types_stay_numbers():
 def test_a_team_may_be_padded_or_an_array(team):
     rows = [{"winner": team, "loser": ["C", "D"]}, {"winner": ["A"], "loser": ["B"]}]
     assert told(fb.read(rows)) == ["A+E > C+D", "A > B"]
+
+
+@pytest.mark.parametrize("make", [list, pl.DataFrame, pd.DataFrame])
+def test_nested_dicts_are_read_as_in_json_but_their_names_are_literal(make):
+    sides = {"home": {"name": "aB", "score": 1}, "away": {"name": "Ab", "score": 2}}
+    matches = fb.read(make([{"date": date(2026, 1, 5), **sides}]))
+    assert (told(matches), days(matches)) == (["Ab > aB"], ["2026-01-05"])
+    field = [{"name": name, "place": place} for name, place in (("Bye", 2), ("Cy", 3), ("Di", 1))]
+    assert told(fb.read(make([{"players": field}] * 2))) == ["Di > Bye > Cy"] * 2

@@ -83,6 +83,8 @@ class Sheet:
     # The file of which it is one table, and its name there.
     book: Book | None = None
     tab: str = ""
+    # By column, the lines whose cell is merged with the one above.
+    merged: Mapping[int, Array] = field(default_factory=dict)
     # Players' names by their ids, where the source lists them apart.
     directory: Mapping[str, str] = field(default_factory=dict)
     # The same rows before columns were added or changed, for a question to quote.

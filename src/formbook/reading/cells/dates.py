@@ -47,6 +47,7 @@ class Dates:
     time: pl.Series | None = None
     unreadable: Array | None = None
     note: str | None = None
+    order: DateOrder = "dmy"
 
 
 def read_dates(
@@ -90,6 +91,7 @@ def read_dates(
         (dates.dt.epoch("us") + clock).gather(codes) if is_timed else None,
         unreadable[codes] if unreadable.any() else None,
         note,
+        order,
     )
 
 
@@ -122,6 +124,10 @@ def _spelled_out(text: pl.Series, serial_days: bool) -> pl.Series:
     text = text.str.replace(_LOOSE_TIME, "$1 $2:$3:$4").str.strip_suffix(":")
     text = text.str.replace(r"(\d{4},? (?:at )?\d\d?)( ?[ap]\.?m\b)", "$1:00$2")
     text = text.str.replace(r"\bnoon$", "12:00").str.replace(r"\bmidnight$", "0:00")
+    # No month is 19 or 20, so the year can't be the first part.
+    text = text.str.replace(r"^(\d\d)(\d\d)((?:19|20)\d\d)$", "$1/$2/$3")
+    if serial_days:
+        text = text.str.replace(r"^(\d\d)(\d\d)(\d\d)$", "$1/$2/$3")
     cell = pl.first().str.replace(r"^(\d{4})(\d\d)(\d\d)(t|\b)", "$1-$2-$3 ")
     number = cell.str.replace(",", ".").cast(pl.Float64, strict=False).clip(0, 1e13)
     moment = (

@@ -64,6 +64,12 @@ def kind_of(text: str) -> str:
     return next((kind for kind, form in _KINDS.items() if re.fullmatch(form, text)), "")
 
 
+def as_above(column: pl.Series) -> pl.Series:
+    """With what each ditto mark stands for."""
+    is_ditto = column.str.contains(DITTO).fill_null(False)
+    return column.set(is_ditto, None).forward_fill().zip_with(is_ditto, column)
+
+
 def per_word(column: pl.Series, convert: Callable[[str], float]) -> Array:
     """`convert` of each cell, stripped and in lower case."""
     return per_value(column, lambda text: convert(text.lower()))

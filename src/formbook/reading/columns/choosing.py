@@ -148,12 +148,11 @@ def _is_misled(sheet: Sheet, layout: Layout, role: str) -> bool:
 
 def _with_only_players(layout: Layout, sheet: Sheet) -> Layout:
     """Beside names, the figures under "home 1" or the yeses under "winner first" are no partner."""
-    given = set(layout.columns(*layout.roles.keys() - layout.detected))
     idle = set()
     for side in (side for side in layout.sides if len(side) > 1):
         kinds = {at: sheet.kind(at) for at in side}
         if "name" in kinds.values():
-            idle |= {at for at in side if kinds[at] in ("number", "answer")} - given
+            idle |= {at for at in side if kinds[at] in ("number", "answer")} - layout.given
 
     def without(columns: list[int]) -> list[int]:
         return [column for column in columns if column not in idle]

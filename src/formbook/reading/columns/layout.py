@@ -50,6 +50,11 @@ class Layout:
         return set(self.columns(*self.roles))
 
     @property
+    def given(self) -> set[int]:
+        """The columns whose roles the caller gave."""
+        return set(self.columns(*self.roles.keys() - self.detected))
+
+    @property
     def winner_first(self) -> bool:
         """The sides are the winner and the loser."""
         return self.pair == ("winner", "loser")

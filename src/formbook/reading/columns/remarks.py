@@ -13,12 +13,13 @@ from formbook.reading.columns.layout import Layout
 from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import phrases
 
-_WORDS = "|".join(phrases("cells", "remarks"))
+_WORDS, _ASIDES = ("|".join(phrases("cells", key)) for key in ("remarks", "asides"))
 _COUNT = r"(?i:twice|thrice|[x×] ?[1-9][0-9]?|[1-9][0-9]? ?(?:[x×]|times|games|matches))\b"
 _COUNTED = rf"[ (\[]({_COUNT})"
 # "Ann (B)", "Miami (Ohio)" and "Ajax II" are names. The group is what leads to the next name.
 REMARK = (
     rf"(?: ?[(\[](?:{_COUNT}|(?i:{_WORDS})\b|\p{{Ll}}[\p{{Ll}} ]{{2}})[^()\[\]]*[)\]]"
+    rf"| ?[(\[](?i:{_ASIDES})[)\]]"
     rf"|,? (?:[-–—] )?(?:{_COUNT}|(?:{_WORDS})\b[^,;&>|]*)| [-–—] \p{{Ll}}{{3}}[^,;&>|]*)"
     r"\s*($|[,;&>|/+])"
 )

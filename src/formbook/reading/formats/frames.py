@@ -1,8 +1,9 @@
 """Polars and pandas frames, and plain lists of records, as sheets."""
 
+import json
 import sys
 from collections.abc import Set
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from math import isnan
 from numbers import Integral, Number
@@ -14,9 +15,11 @@ import polars as pl
 
 from formbook.errors import InputError
 from formbook.reading.cells.values import kind_of
+from formbook.reading.columns.headers import role_of
 from formbook.reading.sheet import Sheet
 
 _TEAMS = {list, tuple, set, frozenset, np.ndarray}
+_NESTED_ROLES = {"side", "player", "players", "team", "score", "result", "ranking", "places"}
 
 
 def is_pandas(source: object) -> bool:
@@ -37,6 +40,27 @@ def frame_sheet(frame: Any, source: str = "The frame") -> Sheet:
         frame = _as_polars(frame)
         headers, column = frame.columns, frame.to_series
     return Sheet(source, headers, column, np.arange(1, len(frame) + 1, dtype=np.uint32))
+
+
+def nested_as_json(frame: Any) -> bytes | None:
+    """The rows as JSON, if a side, a score or the like is a dict, or a list of dicts."""
+    if isinstance(frame, pl.DataFrame):
+        first, rows = frame.head(1).to_dicts(), frame.to_dicts
+    elif is_pandas(frame) and frame.columns.is_unique:
+        first, rows = frame.head(1).to_dict("records"), partial(frame.to_dict, "records")
+    elif isinstance(frame, (list, tuple)) and isinstance(frame[0], dict):
+        first, rows = [frame[0]], partial(list, frame)
+    else:
+        return None
+    used = (one for row in first for key, one in row.items() if role_of(str(key)) in _NESTED_ROLES)
+    inner = (one[0] if isinstance(one, (list, tuple)) and one else one for one in used)
+    if not any(isinstance(one, dict) for one in inner):
+        return None
+    return json.dumps(rows(), default=_plain, skipkeys=True).encode()
+
+
+def _plain(value: object) -> object:
+    return _members(value) if type(value) in _TEAMS else str(value)
 
 
 def _as_polars(frame: Any) -> pl.DataFrame:

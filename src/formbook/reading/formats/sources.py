@@ -15,7 +15,7 @@ from formbook.reading.formats.aligned import ANY_SPACE, WIDE_SPACE, tabbed
 from formbook.reading.formats.decoding import as_utf8
 from formbook.reading.formats.delimited import SAMPLE_BYTES, split_top, text_sheets
 from formbook.reading.formats.files import contents, is_file
-from formbook.reading.formats.frames import frame_sheet
+from formbook.reading.formats.frames import frame_sheet, nested_as_json
 from formbook.reading.formats.json_files import is_json, json_sheets
 from formbook.reading.formats.tabs import fitting_tabs, named_tabs
 from formbook.reading.formats.workbooks import is_workbook, workbook_sheets
@@ -48,16 +48,25 @@ def open_sheets(
     if not paths:
         raise InputError("There are no results to read: the list is empty.")
     if not all(map(is_file, paths)):
-        yield frame_sheet(source)
+        yield from _wanted(_of_a_frame(source, "The frame", find_header), options)
         return
     for name, data, in_folder in (content for path in paths for content in contents(path)):
-        sheets, tabs = _sheets(data, name, options, find_header, of_results), options.sheet
+        sheets = _sheets(data, name, options, find_header, of_results)
         is_optional = in_folder and name.lower().endswith(_OFTEN_SOMETHING_ELSE)
         if is_optional and not any(sheet.fits for sheet in sheets):
             sheets = [_passed_over(name)]
-        if sheets[0].book:
-            sheets = fitting_tabs(sheets) if tabs is None else named_tabs(sheets, tabs)
-        yield from (replace(sheet, from_file=True) for sheet in sheets)
+        yield from (replace(sheet, from_file=True) for sheet in _wanted(sheets, options))
+
+
+def _wanted(sheets: list[Sheet], options: Options) -> list[Sheet]:
+    if not sheets[0].book:
+        return sheets
+    return fitting_tabs(sheets) if options.sheet is None else named_tabs(sheets, options.sheet)
+
+
+def _of_a_frame(frame: Any, name: str, find_header: HeaderFinder) -> list[Sheet]:
+    nested = nested_as_json(frame)
+    return json_sheets(nested, name, find_header) if nested else [frame_sheet(frame, name)]
 
 
 def _passed_over(name: str) -> Sheet:
@@ -71,7 +80,7 @@ def _sheets(
 ) -> list[Sheet]:
     """A file is known by what it holds, since an upload or a pipe may have no name."""
     if data.startswith(_PARQUET_MAGIC):
-        return [frame_sheet(_parquet(data, name), name)]
+        return _of_a_frame(_parquet(data, name), name, find_header)
     if is_workbook(data):
         return workbook_sheets(data, name, find_header, hidden=options.sheet is not None)
     for start, kind in _OTHER_KINDS.items():

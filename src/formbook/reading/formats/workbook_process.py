@@ -7,7 +7,10 @@ isn't enough. One stray value in a tiny file can ask for gigabytes, so it has a 
 import csv
 import io
 import json
+import re
 import sys
+import zipfile
+from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
@@ -15,6 +18,8 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 MOST_BYTES_OF_MEMORY = 2 << 30
 # A score such as 25:21 is kept as so many hours after the start of one of Excel's two calendars.
 _CALENDAR_STARTS = {1900: datetime(1899, 12, 31), 1904: datetime(1904, 1, 1)}
+_STYLES = "xl/styles.xml"
+_STRIKE = re.compile(rb'[<:]strike(?! val="(?:0|false)")')
 
 
 def as_text(cell: object) -> str:
@@ -30,6 +35,19 @@ def as_text(cell: object) -> str:
     return str(cell).lower() if isinstance(cell, bool) else str(cell)
 
 
+def struck_rows(data: bytes) -> Iterator[tuple[str, int]]:
+    """The sheet and number of each row in which most cells are struck out."""
+    import openpyxl
+
+    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True).worksheets:
+        # Some programs save a wrong size.
+        sheet.reset_dimensions()
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            struck = [bool(cell.font.strike) for cell in row if cell.value is not None]
+            if 2 * sum(struck) > len(struck):
+                yield sheet.title, number
+
+
 def main(cells_left: int) -> None:
     if sys.platform == "linux":
         import resource
@@ -37,9 +55,17 @@ def main(cells_left: int) -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if not 0 <= soft < MOST_BYTES_OF_MEMORY:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES_OF_MEMORY, hard))
-    book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    file = io.BytesIO(data := sys.stdin.buffer.read())
+    book = CalamineWorkbook.from_filelike(file)
+    archive = zipfile.ZipFile(file) if data.startswith(b"PK") else None
+    parts = archive.namelist() if archive else []
+    # Reading fonts is slow, and most workbooks have no such font.
+    may_strike = archive and _STYLES in parts and _STRIKE.search(archive.read(_STYLES))
+    struck = list(struck_rows(data)) if may_strike else []
+    # The library knows no merged cells in OpenDocument.
+    has_merges = "content.xml" not in parts
     for tab in book.sheets_metadata:
-        sheet = book.get_sheet_by_name(tab.name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(tab.name, load_merged_cells=has_merges)
         if sheet.start is None or sheet.end is None:
             continue
         if (cells_left := cells_left - (sheet.end[0] + 1) * (sheet.end[1] + 1)) < 0:
@@ -50,7 +76,11 @@ def main(cells_left: int) -> None:
             margin + [cell if type(cell) is str else as_text(cell) for cell in row]
             for row in sheet.iter_rows()
         )
-        print(json.dumps([tab.name, tab.visible == SheetVisibleEnum.Visible, text.getvalue()]))
+        ranges = sheet.merged_cell_ranges if has_merges else []
+        merged = [(left, top + 1, end + 1) for (top, left), (end, _) in ranges if end > top]
+        rows = [number for name, number in struck if name == tab.name]
+        is_visible = tab.visible == SheetVisibleEnum.Visible
+        print(json.dumps([tab.name, is_visible, text.getvalue(), merged, rows]))
 
 
 if __name__ == "__main__":

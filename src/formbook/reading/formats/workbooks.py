@@ -7,8 +7,12 @@ import subprocess
 import sys
 import zipfile
 from dataclasses import replace
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import polars as pl
 
 from formbook.errors import InputError
@@ -24,6 +28,17 @@ _MOST_SECONDS = 120
 _HOURS_AND_MINUTES = r"^(?:PT)?0?(\d+)[:H](\d\d)[:M]"
 
 
+class Tab(NamedTuple):
+    """A sheet as `workbook_process.py` prints it. Rows count from 1, and columns from 0."""
+
+    name: str
+    is_visible: bool
+    csv: str
+    # The column, first row and last row of each cell that is merged downwards.
+    merged: list[tuple[int, int, int]]
+    struck_rows: list[int]
+
+
 def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND_FILE))
 
@@ -34,16 +49,42 @@ def workbook_sheets(
     """Those that hold anything. A formula gives the value that was last saved for it."""
     if data.startswith(_ZIP):
         _check_archive(data, source)
-    tabs = {tab: text for tab, visible, text in _loaded(data, source) if hidden or visible}
+    tabs = [tab for tab in _loaded(data, source) if hidden or tab.is_visible]
     if not tabs:
         raise InputError(f"{source} is empty.")
-    book, sheets = Book(source, tuple(tabs)), []
-    for tab, text in tabs.items():
-        grid = pl.read_csv(text.encode(), has_header=False, infer_schema=False)
+    book, sheets = Book(source, tuple(tab.name for tab in tabs)), []
+    for tab in tabs:
+        grid = pl.read_csv(tab.csv.encode(), has_header=False, infer_schema=False)
         grid = grid.select(_as_typed(pl.all()))
-        name = f'{source}, sheet "{tab}"' if len(tabs) > 1 else source
-        sheets.append(replace(grid_sheet(grid, name, find_header), book=book, tab=tab))
+        name = f'{source}, sheet "{tab.name}"' if len(tabs) > 1 else source
+        sheet = _with_merged_cells(grid_sheet(grid, name, find_header), tab)
+        sheets.append(replace(_with_struck_rows(sheet, tab), book=book, tab=tab.name))
     return sheets
+
+
+def _with_merged_cells(sheet: Sheet, tab: Tab) -> Sheet:
+    """A cell that is merged downwards stands in each of its rows that holds anything else."""
+    lines, columns = sheet.lines, range(len(sheet.headers))
+    ranges = sorted(one for one in tab.merged if len(sheet) and one[1] >= lines[0])
+    if not ranges:
+        return sheet
+    is_filled = np.any([sheet.column(at).is_not_null().to_numpy() for at in columns], axis=0)
+    cells, merged = {}, {}
+    for at, own in groupby((one for one in ranges if one[0] in columns), itemgetter(0)):
+        _, tops, ends = np.array(list(own)).T
+        above = np.searchsorted(tops, lines) - 1
+        is_below = (above >= 0) & (lines <= ends[above]) & is_filled
+        cells[at] = sheet.column(at).gather(np.where(is_below, tops[above], lines) - lines[0])
+        merged[at] = lines[is_below & cells[at].is_not_null().to_numpy()]
+    return replace(sheet.with_cells(cells), merged=merged)
+
+
+def _with_struck_rows(sheet: Sheet, tab: Tab) -> Sheet:
+    """People strike out mistakes, but also what they have dealt with. A flag is asked about."""
+    is_struck = np.isin(sheet.lines, tab.struck_rows)
+    if not is_struck.any():
+        return sheet
+    return sheet.with_columns({"struck out": pl.Series([None, "yes"]).gather(is_struck * 1)})
 
 
 def _check_archive(data: bytes, source: str) -> None:
@@ -69,8 +110,8 @@ def _check_archive(data: bytes, source: str) -> None:
         )
 
 
-def _loaded(data: bytes, source: str) -> list[tuple[str, bool, str]]:
-    """Each sheet that holds anything: its name, whether it is visible, and its cells as CSV."""
+def _loaded(data: bytes, source: str) -> list[Tab]:
+    """Each sheet that holds anything."""
     program = Path(__file__).with_name("workbook_process.py")
     command = [sys.executable, "-P", str(program), str(MOST_CELLS)]
     try:
@@ -87,7 +128,7 @@ def _loaded(data: bytes, source: str) -> list[tuple[str, bool, str]]:
             f"{source} can't be opened as a workbook: it is damaged, has a password, or is "
             "another kind of document. Save it again as .xlsx or CSV."
         )
-    return [*map(json.loads, done.stdout.splitlines())]
+    return [Tab(*json.loads(line)) for line in done.stdout.splitlines()]
 
 
 def _as_typed(cell: pl.Expr) -> pl.Expr:

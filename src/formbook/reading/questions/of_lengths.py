@@ -34,14 +34,22 @@ def length_left_unused(table: Table) -> None:
 
 
 def stopped_short(table: Table) -> None:
-    """Where scores reach their lengths, one that doesn't may be of an unfinished match."""
+    """Where scores reach a length, one that doesn't may be of an unfinished match."""
     facts, layout = table.facts, table.layout
     is_open = layout.detected.intersection(SCORE_ROLES) and not layout.winner_first
-    if not (is_open and "length" in facts and "score_a" in facts):
+    if not (is_open and "score_a" in facts and ("length" in facts or table.stated)):
+        return
+    by_scores = table.kept & np.all([np.isnan(said) for said in table.stated.values()], axis=0)
+    if not by_scores.any():
         return
     scores = facts["score_a", "score_b"].to_numpy()
-    by_scores = table.kept & np.all([np.isnan(said) for said in table.stated.values()], axis=0)
-    is_short = scores.max(axis=1) < facts["length"].to_numpy()
+    highest = scores.max(axis=1)
+    if "length" in facts:
+        is_short, why = highest < facts["length"].to_numpy(), "Neither side reached the length."
+    else:
+        wins = highest[table.kept & ~by_scores & (table.results != 0.5)]
+        is_short = highest < np.fmin.reduce(wins, initial=np.nan)
+        why = "It names no winner, and every winner who is named scored more."
     rows = by_scores & is_short & (table.results != 0.5)
     if not rows.any() or 2 * is_short[table.kept].sum() > table.kept.sum():
         return
@@ -53,9 +61,9 @@ def stopped_short(table: Table) -> None:
             "{:g}-{:g}".format(*score) if layout.scores else table.sheet.cell(row, layout["score"])
         )
         answers.insert(0, answer("No, so it doesn't count", means={code: "skip"}))
-    question = "Neither side reached the length. Was that match finished?"
+    question = f"{why} Was that match finished?"
     otherwise = "Delete the row, or finish its score."
-    ask_about(table, rows, question, answers, layout["length"], otherwise=otherwise)
+    ask_about(table, rows, question, answers, *layout.columns("length"), otherwise=otherwise)
 
 
 CHECKS = (length_left_unused, stopped_short)

@@ -106,7 +106,9 @@ def flag_left_unused(table: Table) -> None:
         no = answer(
             "No", columns=columns_for(sheet, {"rated": [*table.layout.columns("rated"), at]})
         )
-        ask_about(table, rows, _COUNTS, [no, answer("Yes", columns=unchanged(table, "rated"))], at)
+        yes = answer("Yes", columns=unchanged(table, "rated"))
+        said = "It is" if marks_void(sheet.headers[at]) else "It is not"
+        ask_about(table, rows, f"{said} marked as {sheet.title(at)}. {_COUNTS}", [no, yes], at)
 
 
 def minus_one(table: Table) -> None:

@@ -135,6 +135,20 @@ def key_repeats(table: Table) -> None:
             raise _one_match_or_more(table, row, layout.named, what)
 
 
+def merged_rows(table: Table) -> None:
+    """Rows that share their sides may be sets. Those that share their outcome may be partners."""
+    sheet, layout = table.sheet, table.layout
+    if not (sheet.merged and layout.pair and table.options.is_open("match")):
+        return
+    shared = {at: np.isin(sheet.lines, sheet.merged.get(at, [])) & table.kept for at in layout.used}
+    if (rows := np.all([shared[at] for at in layout.named], axis=0)).any():
+        raise _one_match_or_more(table, int(np.argmax(rows)), layout.named, "sides")
+    for at in (at for at in layout.columns(*OUTCOMES) if at not in layout.named):
+        question = f"{sheet.title(at)} is merged with the row above. Are they one match?"
+        no = answer("No, each row is a match", columns={"match": None})
+        ask_about(table, shared[at], question, [no], otherwise=OWN_ROWS)
+
+
 def running_score(table: Table) -> None:
     """A log of goals or points has a row for each, with the score so far."""
     sheet, layout = table.sheet, table.layout
@@ -261,6 +275,7 @@ def order_within_a_day(table: Table) -> None:
 
 CHECKS = (
     groups_within_matches,
+    merged_rows,
     running_score,
     key_repeats,
     told_from_both_sides,

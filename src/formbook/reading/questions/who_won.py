@@ -36,9 +36,7 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
         yield from _in_their_cells(contents, who, named)
     is_named = any({"winner", "loser"} & contents.words(at) for at in free)
     for at in free:
-        within = map(str.__contains__, contents.cells[named[0]], contents.cells[at])
-        is_listed = len(named) == 1 and sum(within) > 0.8 * contents.rows
-        if (is_listed and contents.kinds[at] == "name") or contents.echoes(at, named):
+        if _is_a_part_of(contents, at, named) or contents.echoes(at, named):
             free, is_named = [other for other in free if other != at], True
             if "loser" not in contents.words(at):
                 yield Candidate({"winner": [at]}, f"{title(at)} names the winner")
@@ -66,6 +64,16 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     for at in figures:
         if any(cell.startswith("-") for cell in contents.values[at]):
             yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")
+
+
+def _is_a_part_of(contents: Contents, column: int, named: list[int]) -> bool:
+    """Its cell is nearly always one of a list of players, or a word of one player's name."""
+    gap = " " * (len(named) > 1)
+    if contents.kinds[column] != "name" or (gap and "winner" not in contents.words(column)):
+        return False
+    rows = zip(contents.cells[column], *(contents.cells[at] for at in named), strict=True)
+    within = (f"{gap}{cell}{gap}" in f" {' '.join(names)} " for cell, *names in rows)
+    return sum(within) > 0.8 * contents.rows
 
 
 def _in_their_cells(contents: Contents, who: Candidate, named: list[int]) -> Iterator[Candidate]:

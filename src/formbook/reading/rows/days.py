@@ -26,10 +26,10 @@ def read_days(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str,
     sheet, column, notes = verdicts.sheet, layout["date"], verdicts.notes
     doubtful = "date" in layout.doubtful
     days = _whole_dates(sheet, column)
-    stamps = [at for at, title in enumerate(sheet.headers) if is_a_stamp(title) and at != column]
-    if stamps and days.has_nulls() and sheet.kind(stamps[0]) == "date":
+    stamp = _stamp_beside(sheet, column)
+    if stamp is not None and days.has_nulls():
         # A form may ask for the day only if it was not today.
-        days = as_text(days).fill_null(as_text(sheet.column(stamps[0])))
+        days = as_text(days).fill_null(as_text(stamp))
     dates = read_dates(sheet, days, options.dates, verdicts.dropped, serial_days=not doubtful)
     none_read = dates.date.null_count() == len(sheet)
     if dates.unreadable is not None and not (none_read and doubtful):
@@ -57,7 +57,16 @@ def read_days(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str,
         is_unclear = hours.max(initial=0) in (10, 11, 12) and hours.min(initial=12) in range(1, 7)
         if hours.max(initial=0) < 24 and not is_unclear:
             time = date.dt.epoch("us") + clock
+    if time is None and stamp is not None and options.is_open("time"):
+        # Reports may come days late, but those of one day come in their order.
+        time = read_dates(sheet, stamp, dates.order, verdicts.dropped, serial_days=False).time
     return {"date": date} | ({} if time is None else {"time": time.forward_fill()})
+
+
+def _stamp_beside(sheet: Sheet, column: int) -> pl.Series | None:
+    """When a form was filled in, where this column is the day of play."""
+    stamps = (at for at, title in enumerate(sheet.headers) if is_a_stamp(title) and at != column)
+    return next((sheet.column(at) for at in stamps if sheet.kind(at) == "date"), None)
 
 
 def _with_years(
@@ -80,12 +89,16 @@ def _with_years(
 
 
 def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]:
-    """With no column of dates, a row that holds only a date heads the matches below it."""
+    """With no column of dates, a sheet's name or a row that holds only a date heads the matches."""
     sheet = verdicts.sheet
-    if not (sheet.is_table and verdicts.dropped.any()):
+    # A lone sheet may be named after its file, and that after the day it was saved.
+    tab = sheet.tab if sheet.book and len(sheet.book.tabs) > 1 and len(sheet) else ""
+    if not (sheet.is_table and (tab or verdicts.dropped.any())):
         return {}
     rows = np.flatnonzero(verdicts.dropped[:-1] & ~verdicts.dropped[1:])
     text = as_text(sheet.column(0).gather(rows)).str.strip_chars().fill_null("")
+    if cells.kind_of(tab) == "date" and not (rows == 0).any():
+        rows, text = np.append(0, rows), pl.Series([tab]).append(text)
     with_a_year = {one: (one, f"{one} 2000") for one in text.unique()}
     is_date = text.is_in(
         [one for one, both in with_a_year.items() if "date" in map(cells.kind_of, both)]

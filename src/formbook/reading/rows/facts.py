@@ -100,9 +100,7 @@ def _lengths(verdicts: Verdicts, column: int) -> dict[str, Array]:
     given = verdicts.sheet.column(column)
     if given.dtype.is_integer() and given.is_between(1, LONGEST_MATCH).all(ignore_nulls=False):
         return {"length": given.cast(pl.Int32).to_numpy()}
-    if given.dtype == pl.String and (is_ditto := given.str.contains(cells.DITTO)).any():
-        given = given.set(is_ditto, None).forward_fill().zip_with(is_ditto.fill_null(False), given)
-    lengths = cells.lengths(given)
+    lengths = cells.lengths(cells.as_above(given) if given.dtype == pl.String else given)
     blank = np.isnan(lengths)
     if blank.all():
         return {}

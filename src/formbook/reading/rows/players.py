@@ -12,7 +12,7 @@ from formbook.matches import Array, Matches
 from formbook.names import Names, fold, is_plain, tidy, unaliased
 from formbook.reading.ambiguous import Assumption
 from formbook.reading.cells.numbering import as_text, number_values
-from formbook.reading.cells.values import DITTO
+from formbook.reading.cells.values import DITTO, as_above
 from formbook.reading.options import Options
 
 NOBODY, BYE = -1, -2
@@ -40,10 +40,8 @@ def number_players(
 ) -> tuple[list[Array], Names, tuple[str, ...]]:
     """Each cell's player, the players' names as first spelled, and notes on what was joined."""
     codes, spellings = number_values(columns)
-    if not exact and (is_ditto := spellings.str.contains(DITTO)).any():
-        codes, spellings = number_values(
-            [_as_above(spellings.gather(code), is_ditto.gather(code)) for code in codes]
-        )
+    if not exact and spellings.str.contains(DITTO).any():
+        codes, spellings = number_values([as_above(spellings.gather(code)) for code in codes])
     shown = keys = spellings = unaliased(spellings, aliases)
     if not exact and is_plain(spellings):
         keys = spellings.str.to_lowercase()
@@ -74,10 +72,6 @@ def number_players(
         Names(players["shown"].list.first(), exact, aliases),
         _note(joined),
     )
-
-
-def _as_above(names: pl.Series, is_ditto: pl.Series) -> pl.Series:
-    return names.set(is_ditto, None).forward_fill()
 
 
 def _note(joined: pl.Series) -> tuple[str, ...]:

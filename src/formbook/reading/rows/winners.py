@@ -58,26 +58,7 @@ def results_from_winners(
     bare, is_loss = names_in(values)
     is_loss &= ~is_player & (layout.roles.get("loser") != [column])
     values = values.zip_with(is_player, bare)
-    headers = initials_spelled(sheet.headers)
-    titles = [{word for at in side for word in words_of(headers[at])} for side in layout.sides]
-    words = list(map(set, _SIDE_WORDS[layout.pair[0]]))
-    for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
-        said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
-        said |= {word[0] for word in own & {"white", "black"}}
-        said |= {f"{kind}{word}" for kind in _KINDS_OF_SIDE for word in said}
-        said |= {f"{word}team" for word in said}
-        said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
-        said -= set() if numbered else {"1", "2"}
-    if "opponent" in titles[1]:
-        words[0] |= {"me", "i", "us"}
-        words[1] |= {"myopponent", "them"}
-    if {"red", "blue"} <= titles[0] | titles[1]:
-        words["red" in titles[1]].add("r")
-    if titles[0] & {"blue", "black"}:
-        words[1].discard("b")
-    if "white" in titles[0] and "white" not in headers[layout.sides[0][0]].lower():
-        # B is for blanc and bianco too.
-        words[1].discard("b")
+    words = _words_for_sides(sheet, layout, numbered=numbered)
 
     def by_word(text: str) -> float:
         # In Go, B+R and W+3.5 say by how much.
@@ -112,9 +93,38 @@ def results_from_winners(
         ]
         is_named = (results == cells.UNREADABLE) & (named_by[0] != named_by[1])
         results = np.where(is_named, named_by[0], results)
+    if column in layout.given and (unread := results == cells.UNREADABLE).any():
+        strangers = text.set(is_player, None).gather(codes)
+        a, b = (_has_as_a_part(strangers, sheet, side) for side in layout.sides)
+        results = np.where(unread & (a != b), a, results)
     if is_loss.any():
         return np.where(is_loss.to_numpy()[codes], turned(results), results)
     return results
+
+
+def _words_for_sides(sheet: Sheet, layout: Layout, *, numbered: bool) -> list[set[str]]:
+    """What a winner's cell may call each side, such as "home" or "team1"."""
+    headers = initials_spelled(sheet.headers)
+    titles = [{word for at in side for word in words_of(headers[at])} for side in layout.sides]
+    words = list(map(set, _SIDE_WORDS[layout.pair[0]]))
+    for said, columns, own, other in zip(words, layout.sides, titles, titles[::-1], strict=True):
+        said |= (own - other) & {*NICKNAMES, "white", "black", "opponent"}
+        said |= {word[0] for word in own & {"white", "black"}}
+        said |= {f"{kind}{word}" for kind in _KINDS_OF_SIDE for word in said}
+        said |= {f"{word}team" for word in said}
+        said |= {"".join(words_of(sheet.headers[column])) for column in columns} - {""}
+        said -= set() if numbered else {"1", "2"}
+    if "opponent" in titles[1]:
+        words[0] |= {"me", "i", "us"}
+        words[1] |= {"myopponent", "them"}
+    if {"red", "blue"} <= titles[0] | titles[1]:
+        words["red" in titles[1]].add("r")
+    if titles[0] & {"blue", "black"}:
+        words[1].discard("b")
+    if "white" in titles[0] and "white" not in headers[layout.sides[0][0]].lower():
+        # B is for blanc and bianco too.
+        words[1].discard("b")
+    return words
 
 
 def turned(results: Array) -> Array:
@@ -125,6 +135,14 @@ def turned(results: Array) -> Array:
 def _same(said: pl.Series, sheet: Sheet, column: int) -> Array:
     codes, values = sheet.distinct(column)
     return (fold(without_brackets(values)).gather(codes) == said).to_numpy()
+
+
+def _has_as_a_part(said: pl.Series, sheet: Sheet, side: list[int]) -> Array:
+    """The rows in which a side's name has these words in it, as "Ann Lee" has "Ann"."""
+    names = (fold(values).gather(codes) for codes, values in map(sheet.distinct, side))
+    padded = pl.concat_str(pl.lit(""), *names, pl.lit(""), separator=" ").str.replace_all(",", "")
+    found = padded.str.contains(pl.lit(" " + said + " "), literal=True).fill_null(False)
+    return pl.select(found).to_series().to_numpy()
 
 
 def marked_winners(sheet: Sheet, layout: Layout) -> list[Array]:

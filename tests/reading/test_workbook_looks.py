@@ -1,0 +1,92 @@
+"""What a workbook says by its looks: merged cells, struck-out rows and the names of its sheets."""
+
+from datetime import date
+
+import pytest
+
+import formbook as fb
+from tests.reading.support import days, skipped, told
+from tests.reading.test_workbooks import workbook
+
+
+def merged(rows, **cells):
+    def merge(book):
+        for cell, value in cells.items():
+            book.worksheets()[0].merge_range(cell.replace("_", ":"), value)
+
+    return workbook({"Log": rows}, merge)
+
+
+def doubt_about(file):
+    with pytest.raises(fb.Ambiguous) as caught:
+        fb.read(file)
+    file.seek(0)
+    return caught.value
+
+
+def test_a_cell_that_is_merged_downwards_stands_in_each_row():
+    rows = [["Winner", "Loser", "Length"], [None, "Bob"], [None, "Cy"], ["Di", "Bob"], ["Cy", "Di"]]
+    matches = fb.read(merged(rows, A2_A3="Ann", C2_C4=7))
+    assert told(matches) == ["Ann > Bob", "Ann > Cy", "Di > Bob", "Cy > Di"]
+    assert matches.facts["length"].to_list() == [7, 7, 7, 1]
+
+
+def test_a_row_that_is_merged_whole_is_one_match():
+    rows = [["Winner", "Loser"], [], [], ["Cy", "Di"]]
+    assert told(fb.read(merged(rows, A2_A3="Ann", B2_B3="Bob"))) == ["Ann > Bob", "Cy > Di"]
+
+
+def test_a_header_that_is_merged_downwards_is_no_player():
+    rows = [[], [], ["Cy", "Di"]]
+    assert told(fb.read(merged(rows, A1_A2="Winner", B1_B2="Loser"))) == ["Cy > Di"]
+
+
+def test_rows_under_merged_sides_may_be_the_sets_of_one_match():
+    scores = ("11-5", "9-11", "11-7")
+    rows = [["Player 1", "Player 2", "Score"], *([None, None, score] for score in scores)]
+    one, several = doubt_about(file := merged(rows, A2_A4="Ann", B2_B4="Bob")).answers
+    assert told(fb.read(file, **one.options)) == ["Ann > Bob"]
+    file.seek(0)
+    assert told(fb.read(file, **several.options)) == ["Ann > Bob", "Bob > Ann", "Ann > Bob"]
+
+
+def test_rows_beside_a_merged_score_are_not_taken_for_two_matches():
+    rows = [["Home", "Away", "Score"], ["Ann", "Cy"], ["Bob", "Di"]]
+    assert '"Score" is merged with the row above' in doubt_about(merged(rows, C2_C3="6-3")).question
+
+
+def struck(*cells):
+    def strike(book):
+        for cell, value in cells:
+            book.worksheets()[0].write(cell, value, book.add_format({"font_strikeout": True}))
+
+    rows = [["Winner", "Loser", "Length"], ["Ann", "Bob", 5], ["Cy", "Di", 7], ["Di", "Ann", 3]]
+    return workbook({"Log": rows}, strike)
+
+
+def test_a_row_that_is_struck_out_is_asked_about():
+    doubt = doubt_about(file := struck(("A3", "Cy"), ("B3", "Di")))
+    assert doubt.question.startswith('Row 3 says: Cy, Di, 7. It is marked as "struck out".')
+    no, yes = doubt.answers
+    matches = fb.read(file, **no.options)
+    assert told(matches) == ["Ann > Bob", "Di > Ann"]
+    assert skipped(matches) == {3: 'marked as "struck out"'}
+    file.seek(0)
+    assert len(fb.read(file, **yes.options)) == 3
+
+
+def test_a_loser_who_is_struck_out_still_played():
+    assert len(fb.read(struck(("B2", "Bob"), ("B3", "Di")))) == 3
+
+
+@pytest.mark.parametrize("tabs", [("2026-02-02", "2026-01-26"), ("2 Feb 2026", "Mon 26.01.2026")])
+def test_sheets_that_are_named_after_days_date_their_matches(tabs):
+    nights = [["Winner", "Loser"], ["Ann", "Bob"]], [["Winner", "Loser"], ["Cy", "Di"]]
+    matches = fb.read(workbook(dict(zip(tabs, nights, strict=True))))
+    assert told(matches) == ["Cy > Di", "Ann > Bob"]
+    assert days(matches) == ["2026-01-26", "2026-02-02"]
+
+
+def test_a_column_of_dates_outranks_the_name_of_its_sheet():
+    log = [["Date", "Winner", "Loser"], [date(2026, 1, 5), "Ann", "Bob"]]
+    assert days(fb.read(workbook({"2026-02-02": log, "Notes": [["x"]]}))) == ["2026-01-05"]
