@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import asdict, replace
+from dataclasses import fields, replace
 from itertools import count
+from operator import attrgetter
 from typing import Any, ClassVar, Self
 
 import polars as pl
@@ -12,6 +13,7 @@ import polars as pl
 from formbook.errors import InputError
 from formbook.events import arguments
 from formbook.events.boards import BOARD, PLAYING_ORDER, Boards
+from formbook.events.layered import LayeredDict
 from formbook.events.records import Entrant, Kind, Pairing, Player, Side, Standing, members
 from formbook.events.standings import Criterion, Tally, placed
 from formbook.wording import did_you_mean, listing, plural
@@ -45,8 +47,10 @@ class Event:
         self, options: Mapping[str, Any], entrants: Iterable[Entrant], drawn: Iterable[Pairing]
     ) -> None:
         self._options = dict(options)
-        self._entrants = {each.player: each for each in entrants}
-        self._drawn: dict[int, Pairing] = {}
+        self._entrants = LayeredDict((each.player, each) for each in entrants)
+        self._drawn = LayeredDict[int, Pairing]()
+        # The highest number of a pairing, or None if that one has been dropped.
+        self._last_number: int | None = 0
         self._boards = Boards()
         for pairing in drawn:
             self._put(pairing)
@@ -66,7 +70,7 @@ class Event:
     @property
     def drawn(self) -> list[Pairing]:
         """Every pairing made so far, with byes and walkovers."""
-        return [self._drawn[number] for number in sorted(self._drawn)]
+        return sorted(self._drawn.values(), key=attrgetter("number"))
 
     @property
     def unplayed(self) -> list[Pairing]:
@@ -102,7 +106,9 @@ class Event:
     @property
     def standings(self) -> pl.DataFrame:
         """A row for each player, with `place` and `player` first."""
-        table = pl.DataFrame([asdict(row) for row in self.table], infer_schema_length=None)
+        names = [each.name for each in fields(Standing)]
+        rows = list(map(attrgetter(*names), self.table))
+        table = pl.DataFrame(rows, names, orient="row", infer_schema_length=None)
         unused = {"buchholz", "difference"} - set(self.tie_breaks)
         # A knockout has no tie-breaks, since it isn't decided on points.
         unused |= set() if self.tie_breaks else {"points", "drawn"}
@@ -334,15 +340,21 @@ class Event:
         if old and old.is_open:
             self._boards.remove(old)
         self._drawn[pairing.number] = pairing
+        if self._last_number is not None:
+            self._last_number = max(self._last_number, pairing.number)
         if pairing.is_open:
             self._boards.add(pairing)
 
     def _drop(self, number: int) -> None:
         if (old := self._drawn.pop(number, None)) and old.is_open:
             self._boards.remove(old)
+        if number == self._last_number:
+            self._last_number = None
 
     def _numbers(self) -> Iterator[int]:
-        return count(max(self._drawn, default=0) + 1)
+        if self._last_number is None:
+            self._last_number = max(self._drawn, default=0)
+        return count(self._last_number + 1)
 
     def _is_in(self, player: Player) -> bool:
         return player in self._entrants and not self._entrants[player].withdrawn

@@ -26,14 +26,14 @@ class MatchesLeft:
 
     @classmethod
     def of(
-        cls, owed: Iterable[tuple[Player, int]], drawn_for: Callable[[Player], Iterable[Pairing]]
+        cls, owed: Mapping[Player, int], drawn_for: Callable[[Player], Iterable[Pairing]]
     ) -> Self | None:
         """None while the end is too far off to matter."""
-        few = dict(islice(((player, left) for player, left in owed if left > 0), _FEW + 1))
-        if len(few) > _FEW:
+        if len(owed) > _FEW:
             return None
         return cls(
-            few, frozenset(frozenset(each.players) for player in few for each in drawn_for(player))
+            owed,
+            frozenset(frozenset(each.players) for player in owed for each in drawn_for(player)),
         )
 
     def first_harmful(self, matches: Sequence[Sequence[Player]]) -> Sequence[Player] | None:

@@ -31,6 +31,10 @@ def shortlist(costs: Array, width: int) -> Array:
     """Flags for each player's `width` cheapest opponents, since matching all with all is slow."""
     if width >= len(costs) - 1:
         return np.ones(costs.shape, bool)
-    flags = np.zeros(costs.shape, bool)
-    np.put_along_axis(flags, np.argsort(costs, kind="stable")[:, :width], True, axis=1)
+    dearest = np.partition(costs, width - 1)[:, width - 1, None]
+    flags: Array = costs < dearest
+    # Of those who tie for the last places, the earliest get them.
+    rows, columns = np.divmod(np.flatnonzero(costs == dearest), len(costs))
+    fits = np.arange(len(rows)) - rows.searchsorted(rows) < (width - flags.sum(axis=1))[rows]
+    flags[rows[fits], columns[fits]] = True
     return flags | flags.T

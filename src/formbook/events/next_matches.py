@@ -1,14 +1,14 @@
 """Choosing the next matches in open play, from those who are free."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
-from math import inf
 from statistics import median
 
 import numpy as np
 
+from formbook.events.attendance import Attendance
 from formbook.events.matches_left import MatchesLeft
 from formbook.events.matching import cheapest_pairs, shortlist
 from formbook.events.records import Entrant, Pairing, Player, Side, members
@@ -27,24 +27,18 @@ Past = Mapping[Player, Sequence[Pairing]]
 class Room:
     """The players who are still in, and whom each of those who are free has played."""
 
-    def __init__(
-        self, entrants: Iterable[Entrant], past: Past, at_boards: Past, rounds: int | None
-    ) -> None:
-        self._past, self._at_boards, self._rounds, most = past, at_boards, rounds, rounds or inf
-        self._still_in = [
-            each for each in entrants if not each.withdrawn and len(past[each.player]) < most
-        ]
-        queue = [each for each in self._still_in if each.player not in at_boards]
-        queue.sort(key=lambda each: (each.turn, len(past[each.player]), each.seed))
+    def __init__(self, present: Attendance, at_boards: Past) -> None:
+        self._past, self._at_boards, self._owed = present.past, at_boards, present.owed
+        self._still_in, queue = present.still_in, present.queue
         self.free = [each.player for each in queue]
         self.is_idle = not at_boards
-        self.strength = _strengths(queue, self._still_in)
+        self.strength = _strengths(queue, present.ratings)
         self.turn = {each.player: each.turn for each in queue}
         self.opponents: dict[Player, Counter[Player]] = defaultdict(Counter)
         self.partners: dict[Player, Counter[Player]] = defaultdict(Counter)
         self.whites: Counter[Player] = Counter()
         for player in self.free:
-            for pairing in past[player]:
+            for pairing in self._past[player]:
                 self._note(player, members(pairing.a), members(pairing.b))
 
     def _note(self, player: Player, a: Sequence[Player], b: Sequence[Player]) -> None:
@@ -61,10 +55,10 @@ class Room:
 
     @cached_property
     def left(self) -> MatchesLeft | None:
-        if not (rounds := self._rounds):
+        if not self._owed:
             return None
         return MatchesLeft.of(
-            ((each.player, rounds - self.played(each.player)) for each in self._still_in),
+            self._owed,
             lambda player: (*self._past[player], *self._at_boards.get(player, ())),
         )
 
@@ -112,7 +106,7 @@ class Room:
 
     def _fewest_meetings(self, player: Player) -> int:
         least, met, meetings = self.played(player) - _FAR_BEHIND, self.opponents[player], []
-        for rival in (each.player for each in self._still_in):
+        for rival in self._still_in:
             if rival != player and self.played(rival) > least:
                 if not met[rival]:
                     return 0
@@ -184,9 +178,8 @@ def _line_ups(players: Sequence[Player]) -> Iterator[tuple[tuple[Player, ...], t
             yield (first, partner), opponents
 
 
-def _strengths(entrants: Sequence[Entrant], everyone: Sequence[Entrant]) -> dict[Player, float]:
+def _strengths(entrants: Sequence[Entrant], ratings: Sequence[float]) -> dict[Player, float]:
     """Ratings where there are any, with the middle one for a newcomer, or else the seeding."""
-    ratings = [each.rating for each in everyone if each.rating is not None]
     if not ratings:
         return {each.player: -each.seed for each in entrants}
     middle = median(ratings) if any(each.rating is None for each in entrants) else 0

@@ -1,14 +1,15 @@
 """Open play: whoever is free gets a next match."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from operator import attrgetter
 
 from formbook.errors import InputError
 from formbook.events import arguments
 from formbook.events.arguments import Lengths, Players
+from formbook.events.attendance import Attendance
 from formbook.events.event import Event, relabelled
-from formbook.events.next_matches import Past, Room
+from formbook.events.next_matches import Room
 from formbook.events.records import Entrant, Pairing, Player, members
 from formbook.systems.parameters import check_whole
 from formbook.wording import plural
@@ -23,7 +24,7 @@ class OpenPlay(Event):
 
     name = "open"
     # As the last draw or result left it. A resumed event has none, since it may be out of line.
-    _so_far: Past | None = None
+    _so_far: Attendance | None = None
 
     def __init__(
         self,
@@ -60,16 +61,12 @@ class OpenPlay(Event):
             ]
         return []
 
-    def _past(self) -> Past:
-        past: dict[Player, list[Pairing]] = {player: [] for player in self._entrants}
-        for pairing in self._fixed():
-            for player in pairing.players:
-                past.setdefault(player, []).append(pairing)
-        return past
+    def _attendance(self, busy: Container[Player]) -> Attendance:
+        return Attendance(self.entrants, self._fixed(), busy, self._options["rounds"])
 
     def _still_in(self) -> list[Player]:
         """In the order of the queue."""
-        return Room(self._entrants.values(), self._past(), {}, self._options["rounds"]).free
+        return [each.player for each in self._attendance(busy=()).queue]
 
     def _draw(self) -> None:
         busy: set[Player] = set()
@@ -79,39 +76,41 @@ class OpenPlay(Event):
                 busy.update(pairing.players)
             else:
                 self._drop(pairing.number)
-        self._fill_boards(self._past())
+        self._fill_boards(self._attendance(busy))
 
     def _follow(self, settled: Pairing) -> None:
         self._to_the_back(settled.players)
-        if (past := self._so_far) is None:
+        if self._so_far is None:
             self._redraw()
         else:
-            self._fill_boards(
-                {**past, **{each: [*past[each], settled] for each in settled.players}}
-            )
+            players = [self._entrants[each] for each in settled.players]
+            self._fill_boards(self._so_far.after(settled, players))
 
-    def _fill_boards(self, past: Past) -> None:
-        self._so_far, busy, is_doubles = past, self._boards.coming, self._options["doubles"]
+    def _fill_boards(self, present: Attendance) -> None:
+        self._so_far, busy, is_doubles = present, self._boards.coming, self._options["doubles"]
         in_use = len(busy) // (4 if is_doubles else 2)
         boards = (self._options["boards"] or len(self._entrants)) - in_use
         if boards < 1 or self._options.get("closed"):
             return
-        room = Room(self._entrants.values(), past, busy, self._options["rounds"])
+        room = Room(present, busy)
         if not (matches := room.doubles(boards) if is_doubles else room.singles(boards)):
             return
         for number, (a, b) in zip(self._numbers(), matches, strict=False):
-            round = max(len(past[player]) for player in members(a) + members(b)) + 1
+            round = max(len(present.past[player]) for player in members(a) + members(b)) + 1
             self._put(Pairing(number, round, a, b, length=self.length_in(round)))
+        self._so_far = present.seated(
+            {each for a, b in matches for each in members(a) + members(b)}
+        )
         if room.left:
             # A match that was held back may do no harm now that these are drawn.
-            self._fill_boards(past)
+            self._fill_boards(self._so_far)
 
     def _admit(self, entrant: Entrant) -> None:
         super()._admit(entrant)
         self._to_the_back([entrant.player])
 
     def _to_the_back(self, players: Sequence[Player]) -> None:
-        turn = max(map(attrgetter("turn"), self._entrants.values())) + 1
+        turn = (self._so_far or self._attendance(busy=())).last_turn + 1
         for player in players:
             self._entrants[player] = replace(self._entrants[player], turn=turn)
 

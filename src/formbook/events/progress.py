@@ -5,6 +5,7 @@ from copy import copy
 from typing import Self
 
 from formbook.events.brackets import Feed, Slot
+from formbook.events.layered import LayeredDict
 from formbook.events.records import Pairing, Player
 
 
@@ -21,7 +22,7 @@ class Progress:
         """`seeds` has every seed of the draw, with None for a bye."""
         self.slots, self._drawn = slots, drawn
         # Who has come through each feed. None is nobody, and an undecided feed is missing.
-        self.through: dict[Feed, Player] = {}
+        self.through: dict[Feed, Player] | LayeredDict[Feed, Player] = {}
         # The slots that were played, or led to one that was. They are never drawn again.
         self.fixed = {each.number for each in drawn.values() if each.is_played}
         self._seeds = seeds
@@ -35,7 +36,10 @@ class Progress:
     def continued(self, drawn: Mapping[int, Pairing]) -> Self:
         """A copy to advance through more results. Its `fixed` doesn't take those in."""
         progress = copy(self)
-        progress.through, progress._drawn = self.through.copy(), drawn
+        # A plain dict is quicker for the many that are never continued.
+        is_plain = isinstance(self.through, dict)
+        progress.through = LayeredDict(self.through.items()) if is_plain else self.through.copy()
+        progress._drawn = drawn
         return progress
 
     def _as_seated(self, slot: Slot) -> Sequence[Player]:

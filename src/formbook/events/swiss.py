@@ -57,7 +57,7 @@ class Swiss(Event):
         ]
 
     def _in_round(self, round: int) -> list[Pairing]:
-        return [each for each in self._drawn.values() if each.round == round]
+        return [each for each in self.drawn if each.round == round]
 
     def _basis(self, round: int) -> int:
         """A checksum of the results from which a round is drawn."""
@@ -72,10 +72,10 @@ class Swiss(Event):
         return bool(self._options.get("basis", {}).get(str(round)) != self._basis(round))
 
     def _draw(self) -> None:
-        round = self.round
+        round, entered = self.round, set(self._entrants)
         # A removed player's byes and forfeits go first, since that changes the round's basis.
         for pairing in self.drawn:
-            if pairing.round < round and not self._entrants.keys() >= set(pairing.players):
+            if pairing.round < round and not entered.issuperset(pairing.players):
                 self._mend(pairing, is_current=False)
         # Forfeits may have completed a round, so there can be several to take back.
         while self._is_stale(self.round):

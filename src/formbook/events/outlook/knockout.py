@@ -34,19 +34,19 @@ def knockout_places(event: Knockout, bracket: list[Tie], dice: Dice) -> Array:
         firsts, seconds = (np.array([seated(tie, side) for tie in ties]) for side in (0, 1))
         results = dice.play(firsts.T[..., None], seconds.T[..., None], length, draws=False).T
         won = (firsts != NOBODY) & (is_out[seconds] | (~is_out[firsts] & (results == 1)))
-        for tie, a, b, a_wins in zip(ties, firsts, seconds, won, strict=True):
-            slot = tie.slot
-            if tie.winner is not None:
-                a_wins = a == numbers[tie.winner]
-            if (section, round) == ("final", 1):
-                upper_winner = a
-            elif section == "final":
-                # The second final is not played where the upper half's winner won the first.
-                a_wins |= a == upper_winner
-            through[slot.winner] = np.where(a_wins, a, b)
-            through[slot.loser] = loser = np.where(a_wins, b, a)
-            if slot.loser in on_losing:
-                stages[np.arange(dice.runs), loser] = on_losing[slot.loser]
+        known = np.array([[numbers.get(tie.winner, NOBODY)] for tie in ties])
+        won = np.where(known == NOBODY, won, firsts == known)
+        if (section, round) == ("final", 1):
+            upper_winner = firsts
+        elif section == "final":
+            # The second final is not played where the upper half's winner won the first.
+            won |= firsts == upper_winner
+        winners, losers = np.where(won, firsts, seconds), np.where(won, seconds, firsts)
+        through.update(zip((tie.slot.winner for tie in ties), winners, strict=True))
+        through.update(zip((tie.slot.loser for tie in ties), losers, strict=True))
+        # A round's losers all reach the same stage.
+        if (stage := on_losing.get(ties[0].slot.loser)) is not None:
+            np.put_along_axis(stages, losers.T, stage, axis=1)
     return _shared_places(stages[:, :-1])
 
 
