@@ -418,6 +418,54 @@ def test_a_row_that_is_moved_past_the_files_last_day_waits(changed, import_text,
     assert "The file used to say: Ann beat Bob" in said(officer.get("/desk"))
 
 
+@pytest.mark.parametrize(
+    "imports",
+    [
+        [("01,Cy,Di", "02,Ann,Bob", "03,Cy,Ann")],
+        [("01,Ann,Bob", "01,Cy,Di", "03,Cy,Ann")],
+        [("01,Cy,Di", "03,Cy,Ann"), ("01,Cy,Di", "03,Cy,Ann", "04,Ann,Bob")],
+    ],
+)
+def test_one_row_that_is_moved_to_a_much_later_day_waits(imports, import_text, officer, api):
+    for rows in imports:
+        import_text(sheet(*rows))
+    import_text(sheet("01,Cy,Di", "03,Cy,Ann", "13,Di,Bob", "13,Ann,Bob", "14,Di,Ann"))
+    assert sorted(counted(api)) == [
+        ("Ann", "Bob"), ("Cy", "Ann"), ("Cy", "Di"), ("Di", "Ann"), ("Di", "Bob")
+    ]  # fmt: skip
+    (item,) = officer.get("/desk").context["items"]
+    officer.post(f"/desk/matches/{item.match.id}/accept")
+    assert counted(api).count(("Ann", "Bob")) == 1
+    assert counted(api)[:2] == [("Cy", "Di"), ("Cy", "Ann")]
+
+
+def test_the_first_row_waits_when_it_is_moved_to_the_end(import_text, officer, api):
+    import_text(sheet("01,Ann,Bob", "02,Cy,Di"))
+    import_text(sheet("02,Cy,Di", "13,Ann,Bob"))
+    assert len(counted(api)) == 2
+    assert "The file used to say: Ann beat Bob" in said(officer.get("/desk"))
+
+
+def test_a_deleted_row_holds_back_one_rematch_and_no_more(import_text, api):
+    rest = ("01,Cy,Di", "03,Cy,Ann")
+    import_text(sheet("01,Ann,Bob", *rest))
+    assert "0 matches added" in import_text(sheet(*rest, "09,Ann,Bob")).err
+    assert "1 match added" in import_text(sheet(*rest, "09,Ann,Bob", "13,Ann,Bob")).err
+
+
+def test_a_deleted_row_whose_match_is_void_holds_back_nothing(import_text, api):
+    rest = ("01,Cy,Di", "03,Cy,Ann")
+    import_text(sheet("01,Ann,Bob", *rest))
+    api.delete("/api/v1/matches/3")
+    assert "1 match added" in import_text(sheet(*rest, "09,Ann,Bob")).err
+
+
+def test_a_file_of_the_latest_weeks_takes_a_rematch(import_text, api):
+    rest = ("08,Cy,Ann", "08,Di,Bob")
+    import_text(sheet("01,Ann,Bob", "01,Cy,Di", *rest))
+    assert "1 match added" in import_text(sheet(*rest, "14,Ann,Bob")).err
+
+
 @pytest.mark.parametrize("keep", ["this", "other"])
 def test_a_merge_can_give_a_waiting_result_an_earlier_twin(keep, visitor, officer, api):
     play(api, "Zed", "Di", date="2025-01-01")

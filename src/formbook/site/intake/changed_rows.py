@@ -35,13 +35,14 @@ def changed_rows(
 
     pair(new, vanished, ["written_date", "lineup"])
     pair(new, vanished.filter("has_moved"), ["people", "places"])
-    # A rematch on a later day than any imported so far is what a growing file brings.
+    # A growing file brings rematches on later days, so those need more reason, below.
     early = new.filter(pl.col("written_date") <= pl.lit(last_imported, pl.Date))
     pair(early, vanished, ["people", "places", "written_length"])
     # The rule for repeats passes over vanished rows, so its days are covered here.
     for gap in NEAR_DAYS:
         moved = vanished.with_columns(pl.col("written_date") + timedelta(gap))
         pair(new, moved, ["written_date", "lineup"])
+    pair(new, vanished.filter("may_be_later"), ["people", "places", "written_length"])
     # One player in common says little, unless the rest of the earlier file is here too.
     seats = (each.explode("player") for each in (new, vanished.filter("is_same_file")))
     new_seats, old_seats = seats

@@ -33,7 +33,8 @@ class Comparison:
     known: pl.DataFrame
     # The first revisions of matches whose rows are no longer in the file as they were.
     # `is_same_file` marks those that came with some row that still is, and `has_moved` those
-    # that nearly all stand in it under other dates.
+    # that nearly all stand in it under other dates. `may_be_later` marks those that a row of any
+    # later day may be.
     vanished: pl.DataFrame
     # The latest date that the file had when it was last imported.
     last_date: object
@@ -54,10 +55,15 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
     missing = old.join(pairs, "match", "anti", maintain_order="left")
     in_span = date.is_null() if first is None else date.is_between(first, last)
     moved = _repeated_in(new, missing) if missing.select(in_span.any()).item() else []
+    is_same_file = pl.col("batch").is_in(pairs["batch"].implode())
+    result = pl.struct("people", "places")
+    # Rows that have dropped off the top, or are another file's, don't all come again.
+    all_recur = result.is_in(new.select(result).to_series().implode()).all().over("batch", in_span)
     missing = missing.with_columns(
-        is_same_file=pl.col("batch").is_in(pairs["batch"].implode()),
-        # One row alone may have been deleted, and the same two have met again.
+        is_same_file=is_same_file,
+        # One row alone may be all of another night's file.
         has_moved=pl.col("match").is_in(moved) & (len(moved) > 1),
+        may_be_later=(is_same_file & in_span) | (all_recur & (len(pairs) > 0)),
     )
 
     # A file of one season has not lost the others. But a grown copy should have every old row.
@@ -67,7 +73,9 @@ def compare(rows: pl.DataFrame, imports: QuerySet[Revision]) -> Comparison:
     return Comparison(
         new,
         rows.join(pairs, "row", maintain_order="left"),
-        missing if is_grown_copy else missing.filter(in_span | pl.col("has_moved")),
+        missing
+        if is_grown_copy
+        else missing.filter(in_span | pl.col("has_moved") | pl.col("may_be_later")),
         old["written_date"].max(),
         min(_repeated_in(new, unlike), default=None),
     )

@@ -94,15 +94,30 @@ class RowImporter:
         """Return the rows that wait, since each may be a vanished one."""
         # A match that a changed row has replaced is not missing that row.
         replaced = [joined[match] for match in set(found.known["match"]) & joined.keys()]
+        vanished = found.vanished.filter(~pl.col("match").is_in(replaced))
+        is_open = ~pl.col("match").is_in(self._dealt_with(vanished, joined))
         pairs = changed_rows(
             found.new.filter(~pl.col("row").is_in(settled)),
-            found.vanished.filter(~pl.col("match").is_in(replaced)),
+            vanished.with_columns(pl.col("may_be_later") & is_open),
             found.last_date,
         )
         return {
             row: Decision(State.WAITING, Hold.CHANGED_ROW, joined.get(match, match))
             for row, match in pairs.items()
         }
+
+    def _dealt_with(self, vanished: pl.DataFrame, joined: dict[int, int]) -> list[int]:
+        """Return those that are void or were asked about, so that not every rematch waits."""
+        now = queries.current_revisions(vanished.filter("may_be_later")["match"])
+        if not now:
+            return []
+        asked = Revision.objects.filter(club=self.report.club, hold=Hold.CHANGED_ROW)
+        twins = set(asked.values_list("twin", flat=True))
+        return [
+            match
+            for match, each in now.items()
+            if match in twins or (each.state == State.VOID and match not in joined)
+        ]
 
     def _fill_in(self, known: pl.DataFrame) -> None:
         """Give earlier matches the details that their rows have and they lack."""
