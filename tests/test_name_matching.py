@@ -3,7 +3,7 @@
 import polars as pl
 import pytest
 
-from formbook.name_matching import containing, near_twins, nearest, simplified
+from formbook.name_matching import containing, extensions, near_twins, nearest, simplified
 
 NAMES = ["Zoë Müller", "Łukasz Nowak", "Søren Ås", "Anne-Marie Roy", "Seán O’Sullivan", "Ольга Ли"]
 
@@ -82,3 +82,9 @@ def test_near_twins(pair):
 )
 def test_different_people(pair):
     assert not are_twins(*pair)
+
+
+def test_a_name_may_hold_another_at_its_start_or_as_whole_words():
+    names = pl.Series(["tommy", "big tom day", "atom", "team 12", "old di fox", "tom", "", "a"])
+    others = pl.Series(["tom", "team 1", "di fox", ""])
+    assert extensions(names, others).rows() == [(0, 0), (1, 0), (4, 2)]

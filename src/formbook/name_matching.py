@@ -20,6 +20,7 @@ _SHORTLIST = 10_000
 _FEWEST_LETTERS_FOR_A_SLIP, _FEWEST_FOR_TWO_SLIPS = 4, 8
 _MOST_LETTERS_FOR_A_SLIP = 40
 _LETTERS_IN_A_SHORT_FORM = 3
+_FEWEST_LETTERS_IN_A_NAME, _MOST_LETTERS_IN_A_NAME = 2, 100
 # This keeps the work in step with the number of names, however many are alike.
 _MOST_WITH_ONE_KEY = 30
 
@@ -97,6 +98,39 @@ def near_twins(names: pl.Series, others: pl.Series) -> pl.DataFrame:
         .filter(pl.col("is_certain") | _is_a_short_form() | _is_a_slip())
         .sort("name", "slips", "other")
         .select("name", "other")
+    )
+
+
+def extensions(names: pl.Series, others: pl.Series) -> pl.DataFrame:
+    """The positions, `name` and `other`, of simplified names that hold another and more.
+
+    "Tommy" begins with "Tom", and "Big Tom" has it as a word. "Team 12" is not "Team 1" and more.
+    """
+    text, words, start, size = map(pl.col, ("text", "words", "start", "size"))
+    mine, theirs = (
+        _described(each).lazy().with_columns(text=words.list.join(" ")) for each in (names, others)
+    )
+    mine = mine.filter(text.str.len_chars() <= _MOST_LETTERS_IN_A_NAME)
+    letters = pl.int_ranges(_FEWEST_LETTERS_IN_A_NAME, text.str.len_chars())
+    beginnings = mine.with_columns(size=letters).explode("size")
+    runs = (
+        mine.with_columns(start=pl.int_ranges(1, words.list.len()))
+        .explode("start")
+        .with_columns(size=pl.int_ranges(1, words.list.len() - start + 1))
+        .explode("size")
+        .drop_nulls("size")
+    )
+    parts = pl.concat(
+        [
+            beginnings.select("position", "digits", text.str.head(size)),
+            runs.select("position", "digits", text=words.list.slice(start, size).list.join(" ")),
+        ]
+    )
+    return (
+        parts.join(theirs.group_by("text").head(_MOST_WITH_ONE_KEY), on=["text", "digits"])
+        .sort("position", -text.str.len_chars().cast(int), "position_right")
+        .select(name="position", other="position_right")
+        .collect()
     )
 
 

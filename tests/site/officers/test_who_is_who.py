@@ -98,6 +98,32 @@ def test_a_slip_in_a_members_name_is_asked_about(api, batch):
     assert results(api)[1:] == [("Bob", "Zoë Müller")]
 
 
+@pytest.mark.parametrize(
+    ("known", "typed"),
+    [
+        ("Tom", "Tommy"),
+        ("Tom", "Tommy Lee"),
+        ("Tom Hart", "Tom Hartington"),
+        ("Tom Hart", "Tommy"),
+        ("Tom Hart", "Tom Boxing Day"),
+    ],
+)
+def test_a_players_name_and_more_is_asked_about(api, batch, known, typed):
+    play(api, known, "Ann", date="2025-01-01")
+    night = batch((typed, "Ann"))
+    assert f"Is this {known}?" in said(night.asked())
+    night.answer({typed: known})
+    assert results(api) == [(known, "Ann")] * 2
+
+
+@pytest.mark.parametrize("new", ["Tom Baker", "Joanna"])
+def test_a_shared_first_name_or_a_few_shared_letters_are_no_doubt(api, officer, batch, new):
+    play(api, "Tom Hart", "Ann", date="2025-01-01")
+    night = batch((new, "Bob"))
+    do(officer, night.path, **night.form)
+    assert new in names()
+
+
 def test_two_who_meet_are_two_people(api, officer, batch):
     night = batch(("Anna", "Anne"))
     do(officer, night.path, **night.form)

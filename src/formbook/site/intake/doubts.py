@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from formbook.name_matching import near_twins, simplified
+from formbook.matches import Array
+from formbook.name_matching import extensions, near_twins, simplified
 from formbook.site.clubs.models import Club, Game
 from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.erased_names import erased_names
@@ -94,9 +95,14 @@ def _near(
         ]
     )
     owners = pl.Series([*known.tolist(), *(player for player, _ in aliases), *new["id"]])
-    pairs = near_twins(new["text"], texts).with_columns(
-        rival=pl.col("other").cast(int) - (len(texts) - len(new))
-    )
+    old, is_member = texts.head(len(texts) - len(new)), player_index.at(club.pk)[known]
+    pairs = pl.concat(
+        [
+            near_twins(new["text"], texts),
+            extensions(new["text"], old),
+            _first_names_extended(new["text"], old.head(len(known)), is_member),
+        ]
+    ).with_columns(rival=pl.col("other").cast(int) - len(old))
     pairs = pairs.filter(pl.col("rival") < pl.col("name"))
     pairs = pairs.with_columns(player=new["id"][pairs["name"]], other=owners[pairs["other"]])
     players, names = defaultdict(list), defaultdict(list)
@@ -107,6 +113,13 @@ def _near(
         else:
             names[new["position"][row]].append(new["name"][rival])
     return players, names
+
+
+def _first_names_extended(names: pl.Series, players: pl.Series, is_member: Array) -> pl.DataFrame:
+    """Pair "Tommy" and "Tom Boxing Day" with the club's only Tom. "Tom Baker" is another Tom."""
+    firsts = players.str.split(" ").list.first().set(pl.Series(~is_member), "")
+    is_two_words = names.str.count_matches(" ") == 1
+    return extensions(names.set(is_two_words, ""), firsts.set(firsts.is_duplicated(), ""))
 
 
 def _who_never_met(pairs: pl.DataFrame, batch: NameBatch, ids: pl.Series) -> pl.DataFrame:
