@@ -128,6 +128,17 @@ def test_a_league_s_matches_can_be_reported_in_any_order(member):
     assert night.played == [("Bob", "Ann")]
 
 
+def test_one_who_withdrew_unplayed_counts_among_the_entrants_but_has_no_place(visitor):
+    night = Night("knockout", 5)
+    night.withdraw("Cy")
+    night.win("Di", "Ed")
+    night.win("Ann", "Di")
+    night.win("Ann", "Bob")
+    assert texts(visitor, "/events", ".menu .facts")[0].endswith("5 players")
+    assert "Place 5 of 5" in texts(visitor, f"/players/{id_of('Ed')}", ".menu .facts")
+    assert "Place" not in visitor.get(f"/players/{id_of('Cy')}").text
+
+
 def test_a_champion_is_honoured_and_a_correction_moves_the_title(visitor, api):
     night, today = Night("knockout", 2), north().today()
     season = Season.objects.create(

@@ -3,7 +3,7 @@
 import pytest
 
 from formbook.site.actions import event_moves, events
-from formbook.site.events.finishes import final_places
+from formbook.site.events.finishes import finishes
 from formbook.site.events.models import Event
 from formbook.site.intake import amend
 from formbook.site.intake.refusals import ConflictError, RefusalError
@@ -177,7 +177,7 @@ def test_a_champion_who_is_undone_is_not_remembered():
     cup = Night("knockout", 2)
     for winner, loser in (("Ann", "Bob"), ("Bob", "Ann")):
         given = cup.walkover(winner, loser)
-        assert final_places(Event.objects.all())[cup.event][id_of(winner)] == 1
+        assert finishes(Event.objects.all())[cup.event].places[id_of(winner)] == 1
         undo(given)
 
 

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from formbook.site.clubs.models import Hidden, Season
-from formbook.site.events.finishes import final_places
+from formbook.site.events.finishes import finishes
 from formbook.site.events.models import Event
 
 
@@ -38,7 +38,7 @@ def season_points(season: Season) -> list[PointsRow]:
     if not scale:
         return []
     rows: dict[int, PointsRow] = {}
-    for places in final_places(events_of(season)).values():
+    for places, _ in finishes(events_of(season)).values():
         for player, place in places.items():
             row = rows.setdefault(
                 player, PointsRow(rank=0, id=player, points=0, events=0, titles=0)

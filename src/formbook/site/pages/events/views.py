@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from formbook.site.events import labels
-from formbook.site.events.finishes import final_places
+from formbook.site.events.finishes import finishes
 from formbook.site.events.models import Event
 from formbook.site.pages.events import pulse
 from formbook.site.pages.events.shown import ShownEvent
@@ -26,8 +26,8 @@ def events(request: HttpRequest, club: str | None = None) -> HttpResponse:
     page = page_of(request, finished.values_list("pk", flat=True), _HONOURS_IN_A_PAGE)
     directory = scope.player_index.directory
     honours = [
-        (event, [directory.name(player) for player in places if places[player] == 1], len(places))
-        for event, places in final_places(finished.filter(pk__in=list(page))).items()
+        (event, [directory.name(player) for player in places if places[player] == 1], entrants)
+        for event, (places, entrants) in finishes(finished.filter(pk__in=list(page))).items()
     ]
     live = own.filter(state__in=(Event.State.PLANNED, Event.State.RUNNING)).order_by("date", "pk")
     return game_page(

@@ -5,7 +5,7 @@ from typing import Any
 from django import template
 
 from formbook.site.clubs.models import Season
-from formbook.site.events.finishes import final_places
+from formbook.site.events.finishes import finishes
 from formbook.site.events.models import Event
 from formbook.site.events.points import season_points
 from formbook.site.pages.events import charts
@@ -42,8 +42,8 @@ def events_of(scope: Scope, player: int) -> dict[str, Any]:
     entered = Event.objects.filter(entrants__player=player, game=scope.game)
     finished = entered.filter(state=Event.State.FINISHED).order_by("-date", "-pk")
     placed = [
-        (event, places[player], len(places))
-        for event, places in final_places(finished).items()
+        (event, places[player], entrants)
+        for event, (places, entrants) in finishes(finished).items()
         if player in places
     ]
     return {
