@@ -2,7 +2,8 @@
 
 import pytest
 
-from tests.site.support import get, patch, play, post
+from tests.site.officers.steps import do, said
+from tests.site.support import filled_in, get, id_of, patch, play, post, send
 
 
 def lengths(api):
@@ -16,10 +17,31 @@ def test_a_loser_cannot_have_reached_the_length(api):
     assert "A match to 5 can't end 7-5" in reply.json()["detail"]
 
 
-@pytest.mark.parametrize(("score", "length"), [([7, 5], 7), ([6, 4], 5), ([[11, 9], [11, 7]], 5)])
-def test_the_usual_length_gives_way_to_a_score_that_rules_it_out(api, score, length):
-    play(api, "Ann", "Bob", score=score)
-    assert lengths(api) == [length]
+@pytest.mark.parametrize(
+    ("won", "lost", "length"),
+    [(7, 5, 7), (7, 3, 7), (3, 1, 3), (6, 4, 5), (8, 6, 7), (4, 3, 4), (412, 388, 5)],
+)
+def test_a_score_gives_one_length_by_every_way_in(won, lost, length, api, member, import_text):
+    """A new club plays to the odd lengths, and usually to 5."""
+    play(api, "Ann", "Bob", score=[won, lost], date="2025-01-01")
+    import_text(f"date,winner,loser,score\n2025-02-01,Ann,Bob,{won}-{lost}\n")
+    form = filled_in(id_of("Ann"), id_of("Bob"), score=f"{won}-{lost}", length="")
+    assert said(member.get("/clubs/north/stakes", form)).endswith(f"to {length}")
+    send(member, form)
+    assert lengths(api) == [length] * 3
+
+
+def test_a_typed_score_gives_the_same_length_or_is_asked_about(api, officer):
+    paste = "/desk/clubs/north/paste"
+    do(officer, paste, text="Ann beat Bob 7-3", date="2025-01-01")
+    assert lengths(api) == [7]
+    page = officer.post(paste, {"text": "Ann beat Bob 6-4", "date": "2025-02-01"})
+    assert 'as in "5 points"' in said(page)
+
+
+def test_sets_give_no_length(api):
+    play(api, "Ann", "Bob", score=[[11, 9], [11, 7]])
+    assert lengths(api) == [5]
 
 
 def test_a_correction_cannot_part_them(api):

@@ -2,6 +2,7 @@
 
 import re
 
+from formbook.lengths import allows, likeliest_length
 from formbook.sentences.clauses import DRAW, LOSS, WIN, Clause
 from formbook.sentences.model import MOST_REPEATS, Setting, UnclearError
 from formbook.sentences.tokens import COUNTS, POINTS, Token
@@ -117,12 +118,14 @@ def settled_length(
         return given
     low, high = sorted(scores[0])
     if given is not None:
-        if not low < given <= high:
+        if not allows(low, high, given):
             raise UnclearError(cannot_end(given, high, low))
         return given
-    if high.is_integer() and (high in setting.lengths or not setting.lengths):
-        return int(high)
-    fitting = sorted(length for length in setting.lengths if low < length <= high)
+    likeliest = likeliest_length(low, high, setting.lengths)
+    # A writer can be asked, so it is taken only where it is beyond doubt.
+    if likeliest == high and (likeliest in setting.lengths or not setting.lengths):
+        return likeliest
+    fitting = sorted(length for length in setting.lengths if allows(low, high, length))
     score, top = f"{high:g}-{low:g}", int(high)
     if not fitting:
         raise UnclearError(
@@ -133,14 +136,13 @@ def settled_length(
             % {"length": top},
             [top],
         )
-    # A winner may pass the length, as with a gammon in the last game.
     choices = sorted({*fitting[-_MOST_LENGTHS:], top})
     raise UnclearError(
         gettext(
             "Was the match to %(lengths)s? It could have ended %(score)s either way. Add "
             'the length, as in "%(length)s points".'
         )
-        % {"lengths": either(choices), "score": score, "length": fitting[-1]},
+        % {"lengths": either(choices), "score": score, "length": likeliest},
         choices,
     )
 

@@ -30,6 +30,13 @@ def test_the_api_takes_the_pairing_s_length_unless_it_is_told_another(api):
     assert lengths() == [7, 5, 3, 5, 5]
 
 
+def test_a_pairing_s_length_stands_where_the_score_allows_it(api):
+    Night("knockout", 4, length=[3])
+    play(api, "Ann", "Di", score=[5, 2])
+    play(api, "Bob", "Cy", score=[5, 3])
+    assert lengths() == [3, 5]
+
+
 def test_a_paste_gives_each_round_its_own_length(officer, north):
     cup = Night("knockout", 4, length=[7, 9])
     form = {"text": "Ann beat Di\nCy beat Bob\nCy beat Ann\nEd beat Flo", "date": north.today()}

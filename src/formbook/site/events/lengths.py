@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from django.db.models import Q
 
+from formbook.lengths import allows
 from formbook.site.clubs.models import Club, Game
 from formbook.site.events import draws
 from formbook.site.events.models import Event, Pairing
@@ -52,4 +53,6 @@ def has_other_lengths(club: Club, game: Game) -> bool:
 
 def _reaches(result: Result[Who], length: int) -> bool:
     """Whether the score allows the length. Two who stopped at 5-3 did not play to 9."""
+    if result.race_score:
+        return allows(*result.race_score, length)
     return not result.score or max(map(sum, zip(*result.score, strict=False))) >= length

@@ -17,9 +17,9 @@ from formbook.site.intake.batch import NameBatch
 from formbook.site.intake.checks import check_contexts
 from formbook.site.intake.doubts import check_names
 from formbook.site.intake.erased_names import erased_names
-from formbook.site.intake.import_lengths import lengths_of
 from formbook.site.intake.import_report import MOST_LISTED, ImportReport
 from formbook.site.intake.import_service import RowImporter
+from formbook.site.intake.lengths import lengths_of
 from formbook.site.intake.naming import Choices, identify
 from formbook.site.intake.newcomers import tidy_name
 from formbook.site.intake.players import PlayerIndex, locked_with_players

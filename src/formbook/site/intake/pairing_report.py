@@ -11,6 +11,7 @@ from formbook.site.events.draws import MATCH, Draw, Paired, is_draw, usable_resu
 from formbook.site.events.models import Event
 from formbook.site.events.saving import save
 from formbook.site.intake.amend import existing
+from formbook.site.intake.lengths import with_scored_length
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import ConflictError
@@ -48,10 +49,10 @@ def report_pairing(
         pairing = draw.pairing(number) if draw else None
         if not (draw and pairing and _is_as_seen(draw, pairing, players)):
             raise ConflictError(_("That pairing has changed, so nothing is saved. Look again."))
-        intake = Intake(
-            counter, player_index, actor, draw.event.game, draw.event.club, request=request
-        )
+        game, club = draw.event.game, draw.event.club
+        intake = Intake(counter, player_index, actor, game, club, request=request)
         given = as_result(draw, pairing, result, score)
+        given = with_scored_length(given, game, club, player_index.standings(game))
         intake.check(given)
         twin = _twin(intake, draw, pairing, given)
         if twin and _adds_nothing(intake, twin, given):
@@ -84,7 +85,7 @@ def as_result(draw: Draw, pairing: Paired, result: float, score: Score) -> Resul
         home=0 if game.home_side and has_colours else None,
         score=score,
         length_assumed=game.has_lengths and not length,
-    ).with_possible_length()
+    )
 
 
 def _twin(intake: Intake, draw: Draw, pairing: Paired, given: Result[Who]) -> Twin | None:

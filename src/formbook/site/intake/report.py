@@ -4,7 +4,7 @@ from django.conf import settings
 
 from formbook.site.clubs.models import Club, Game
 from formbook.site.clubs.roles import Actor
-from formbook.site.events.lengths import with_drawn_lengths
+from formbook.site.intake.lengths import with_length
 from formbook.site.intake.newcomers import Who
 from formbook.site.intake.players import locked_with_players
 from formbook.site.intake.refusals import RefusalError
@@ -30,8 +30,7 @@ def report(
         if outcome := repeated(request):
             return outcome
         intake = Intake(counter, player_index, actor, game, club, request=request)
-        (result,) = with_drawn_lengths([result], club, game)
-        result = result.with_possible_length() if game.has_lengths else result
+        result = with_length(result, game, club, player_index.standings(game))
         outcome = intake.take_one(result, answer, asked_about)
         if outcome.began_to_count:
             announce(actor, outcome.match)

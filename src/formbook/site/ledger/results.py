@@ -12,8 +12,6 @@ from typing_extensions import TypeVar
 from formbook.matches import Array
 from formbook.site.ledger.scores import Score, format_score, parse_score
 
-# A winner's score that may give the length. A 2-1 may count games, and 412-388 is no race.
-TELLING_SCORES = range(3, 33)
 BETWEEN_SIDES, BETWEEN_MEMBERS = ";", ","
 # The facts that a result may lack at first, and gain later.
 DETAILS = ("score", "context", "note")
@@ -115,15 +113,15 @@ class Result(Generic[Player]):
         return self.reordered([numbers[frozenset(side)] for side in other.sides])
 
     @property
+    def race_score(self) -> tuple[float, float] | None:
+        """The loser's and the winner's points, unless there are sets, a level score or none."""
+        points = self.score[0] if len(self.score) == 1 else ()
+        return (min(points), max(points)) if len(points) == len(set(points)) == 2 else None
+
+    @property
     def outruns_length(self) -> bool:
         """Whether the loser reached the length. A winner may pass it, or win on time before it."""
-        points = self.score[0] if len(self.score) == 1 else ()
-        return len(points) == 2 and self.length <= min(points) < max(points)
-
-    def with_possible_length(self) -> Self:
-        """Take the winner's score for the length, if that was assumed and can't be right."""
-        won = int(max(self.score[0])) if self.length_assumed and self.outruns_length else 0
-        return replace(self, length=won) if won in TELLING_SCORES else self
+        return self.race_score is not None and self.length <= self.race_score[0]
 
     def completed_by(self, other: Self) -> Self:
         """Return this result, with the details that it lacks taken from another report."""

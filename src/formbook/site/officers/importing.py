@@ -14,10 +14,10 @@ from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous
 from formbook.site.clubs.models import Upload
 from formbook.site.intake.batch import NameBatch
-from formbook.site.intake.import_lengths import lengths_of
 from formbook.site.intake.import_report import ImportReport
 from formbook.site.intake.import_rows import spelled_rows, usable_matches
 from formbook.site.intake.importing import ImportOptions, add_batch
+from formbook.site.intake.lengths import lengths_of
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.ledger.results import from_columns
 from formbook.site.officers.access import as_officer

@@ -13,9 +13,9 @@ from django.views.decorators.http import require_safe
 
 from formbook.site.clubs.models import Club, new_secret
 from formbook.site.digests import digest
-from formbook.site.events.lengths import with_drawn_lengths
 from formbook.site.intake import report as reporting
 from formbook.site.intake.checks import check_result
+from formbook.site.intake.lengths import with_length
 from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.intake.service import Answer, Outcome, Status
 from formbook.site.ledger.models import Action, Change, Revision
@@ -165,7 +165,7 @@ def _stakes(scope: Scope, club: Club, data: QueryDict) -> dict[str, object]:
         check_result(result, scope.game, club, scope.player_index)
     except RefusalError:
         return {}
-    (result,) = with_drawn_lengths([result], club, scope.game)
+    result = with_length(result, scope.game, club, scope.standings)
     return {"result": result, "players": at_stake(scope.standings, result)}
 
 

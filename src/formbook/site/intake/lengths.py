@@ -1,24 +1,44 @@
-"""The lengths of a file's matches, which its scores may tell or contradict."""
+"""The length of a result that gives none: its pairing's, its score's, or else the usual one."""
+
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
+from formbook.lengths import TELLING_SCORES, likeliest_length
 from formbook.matches import Array, Matches
 from formbook.site.clubs.models import Club, Game
+from formbook.site.events.lengths import with_drawn_lengths
 from formbook.site.intake.import_report import MOST_LISTED
-from formbook.site.ledger.results import TELLING_SCORES
+from formbook.site.intake.newcomers import Who
+from formbook.site.ledger.results import Result
 from formbook.site.standings.lists import lengths_played
 from formbook.site.standings.standings import Standings
 from formbook.wording import listing
 
 
+def with_length(result: Result[Who], game: Game, club: Club, standings: Standings) -> Result[Who]:
+    """Return one report as it would be recorded."""
+    return with_drawn_lengths([with_scored_length(result, game, club, standings)], club, game)[0]
+
+
+def with_scored_length(
+    result: Result[Who], game: Game, club: Club, standings: Standings
+) -> Result[Who]:
+    if not (game.has_lengths and result.length_assumed and result.race_score):
+        return result
+    played = lengths_played(standings, club)
+    return replace(result, length=_told(*result.race_score, played) or result.length)
+
+
+def _told(low: float, high: float, played: set[int]) -> int | None:
+    return likeliest_length(low, high, played) if low >= 0 and high in TELLING_SCORES else None
+
+
 def lengths_of(
     matches: Matches, game: Game, club: Club, standings: Standings
 ) -> tuple[Array, list[str]]:
-    """Return each match's length, and what an officer should be told of them.
-
-    Where the file gives none, it is the longest of the club's that the score allows.
-    """
+    """Return each match's length, and what an officer should be told of them."""
     low, high = _low_and_high_scores(matches) * game.has_lengths
     if "length" in matches.facts:
         lengths = matches.fact("length")
@@ -26,10 +46,13 @@ def lengths_of(
         note = "The loser's score reaches the length: {}. Check both."
         return lengths, [note.format(listing(lines, MOST_LISTED))] if lines else []
     usual = club.length_for(game)
-    known = np.array([0, *sorted(lengths_played(standings, club))])
-    longest = known[known.searchsorted(high, "right") - 1]
-    is_told = np.isin(high, TELLING_SCORES)
-    lengths = np.where(is_told, np.where(longest > low, longest, high), usual).astype(int)
+    played, scores = lengths_played(standings, club), pl.DataFrame({"low": low, "high": high})
+    distinct = scores.unique()
+    told = pl.Series(
+        [_told(lost, won, played) or usual for lost, won in distinct.rows()], dtype=pl.Int64
+    )
+    by_row = scores.join(distinct.with_columns(length=told), scores.columns, maintain_order="left")
+    lengths = by_row["length"].to_numpy()
     if (lengths != usual).any():
         note = f"The file gives no lengths, so they follow the scores, or else are {usual}."
     else:
