@@ -182,3 +182,8 @@ def test_nested_dicts_are_read_as_in_json_but_their_names_are_literal(make):
     assert (told(matches), days(matches)) == (["Ab > aB"], ["2026-01-05"])
     field = [{"name": name, "place": place} for name, place in (("Bye", 2), ("Cy", 3), ("Di", 1))]
     assert told(fb.read(make([{"players": field}] * 2))) == ["Di > Bye > Cy"] * 2
+
+
+def test_sets_may_be_pairs_of_numbers():
+    rows = [{"p1": "Ann", "p2": "Bob", "sets": [(11, 2), (9, 11), (9, 11)]}]
+    assert told(fb.read(rows)) == ["Bob > Ann"]

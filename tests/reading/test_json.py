@@ -164,3 +164,20 @@ def test_scores_under_the_players_names():
 def test_lists_that_may_be_copies_are_asked_about():
     lists = (f'"7_{day}": [{{"winner": "Ann", "loser": "Bob"}}]' for day in range(1, 21))
     assert len(answered(["{" + ",".join(lists) + "}"], "All of them")) == 20
+
+
+def test_values_that_a_database_wraps_are_read():
+    late, early = {"_seconds": 1768900000, "_nanoseconds": 0}, {"_seconds": 1768600000}
+    records = [
+        {"winner": "Ann", "loser": "Bob", "createdAt": late, "deletedAt": None},
+        {"winner": "Cy", "loser": "Di", "createdAt": early, "deletedAt": None},
+        {"winner": "Di", "loser": "Cy", "createdAt": late, "deletedAt": {"$date": "2026-01-21"}},
+    ]
+    assert told(read(json.dumps(records))) == ["Cy > Di", "Ann > Bob"]
+
+
+def test_names_come_from_a_list_of_players_in_envelopes():
+    players = [{"participant": {"id": at, "name": name}} for at, name in ((7, "Ann"), (8, "Bob"))]
+    matches = [{"match": {"player1_id": 7, "player2_id": 8, "winner_id": 8}}]
+    cup = {"tournament": {"participants": players, "matches": matches}}
+    assert told(read(json.dumps(cup))) == ["Bob > Ann"]

@@ -80,3 +80,49 @@ def test_a_frame_may_hold_teams_as_arrays_and_lengths_as_floats():
 def test_sets_in_columns_are_kept_as_details():
     matches = read("a,b,a set 1,b set 1,a set 2,b set 2", "Ann,Bob,6,4,7,5", details=True)
     assert matches.facts["sets"][0] == "6-4 7-5"
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("White,Black,Result", "Ann,Bob,0-1 (Black wins)"),
+        ("选手1,选手2,比分", "Ann,Bob,1：3"),
+        ("Name,Player 1,Player 2,Games won by Player 1,Games won by Player 2", "Cy,Ann,Bob,1,3"),
+    ],
+)
+def test_results_as_forms_collect_them(lines):
+    assert told(read(*lines)) == ["Bob > Ann"]
+
+
+def test_lengths_under_an_unknown_header_are_asked_about():
+    lines = ("Winner,Loser,Hossz", "Ann,Bob,7", "Cy,Di,5", "Ann,Di,11")
+    assert answered(lines, "Yes").facts["length"].to_list() == [7, 5, 11]
+    assert "length" not in read("Winner,Loser,Best of", *lines[1:]).facts
+
+
+def test_scores_that_happen_to_rise_are_still_a_players():
+    lines = ("Date,Ann,Bob,Cy", "2026-02-03,10,7,8", "2026-02-10,55,71,60", "2026-02-17,3,80,92")
+    matches = answered((*lines, "Total,68,158,160"), "highest score")
+    assert told(matches) == ["Ann > Cy > Bob", "Bob > Cy > Ann", "Cy > Bob > Ann"]
+
+
+def test_a_date_that_is_the_key_still_orders_the_matches():
+    rows = ("2026-01-20,Ann,104", "2026-01-20,Bob,30", "2026-01-13,Ann,45", "2026-01-13,Bob,102")
+    matches = read("Date,Player,Score", *rows, columns={"match": "Date"})
+    assert told(matches) == ["Bob > Ann", "Ann > Bob"]
+
+
+def test_the_games_won_may_decide_a_card_with_a_row_for_each_player():
+    lines = ("Match,Player,G1,G2,G3,Games", "1,Cy,11,9,9,1", "1,Di,1,11,11,2")
+    assert told(answered(lines, '"Games"')) == ["Di > Cy"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Name,1,2,3", "Ann,X,1,0", "Bob,0,X,1", "Cy,1,0,X"),
+        (",Ann,Bob,Cy,Total", "Ann,X,3,1,4", "Bob,2,X,3,5", "Cy,3,0,X,3"),
+    ],
+)
+def test_cross_tables_with_numbered_columns_or_games_in_their_cells(lines):
+    assert sorted(told(answered(lines, "cross-table"))) == ["Ann > Bob", "Bob > Cy", "Cy > Ann"]

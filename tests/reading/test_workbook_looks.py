@@ -90,3 +90,37 @@ def test_sheets_that_are_named_after_days_date_their_matches(tabs):
 def test_a_column_of_dates_outranks_the_name_of_its_sheet():
     log = [["Date", "Winner", "Loser"], [date(2026, 1, 5), "Ann", "Bob"]]
     assert days(fb.read(workbook({"2026-02-02": log, "Notes": [["x"]]}))) == ["2026-01-05"]
+
+
+def test_titles_date_the_matches_below_them():
+    def night(title, *match):
+        return [title, [], ["Winner", "Loser"], match]
+
+    later = night(["Date:", date(2026, 2, 10)], "Ann", "Bob")
+    earlier = night(["Club night 3 February 2026"], "Cy", "Di")
+    matches = fb.read(workbook({"Next": later, "First": earlier}))
+    assert (told(matches), days(matches)) == (
+        ["Cy > Di", "Ann > Bob"],
+        ["2026-02-03", "2026-02-10"],
+    )
+    rounds = night(["Round 1 - 3 Feb 2026"], "Cy", "Di") + night(
+        ["Round 2 (10 Feb 2026)"], "A", "B"
+    )
+    assert days(fb.read(workbook({"Cup": rounds}))) == ["2026-02-03", "2026-02-10"]
+    saved = night(["Ladder, updated 3 Feb 2026"], "Cy", "Di")
+    assert "date" not in fb.read(workbook({"Log": saved, "Notes": [["x"]]})).facts
+
+
+def test_a_sheet_of_results_without_a_header_is_not_passed_over():
+    log = [["Winner", "Loser", "Length"], ["Ann", "Bob", 7], ["Cy", "Di", 5]]
+    doubt = doubt_about(workbook({"One": log, "Two": [["Bob", "Cy", 7], ["Ann", "Di", 9]]}))
+    assert doubt.question.startswith('The sheet "Two" has players too.')
+    fixtures = [["Home", "Away"], ["Bob", "Cy"], ["Ann", "Di"]]
+    assert len(fb.read(workbook({"One": log, "Fixtures": fixtures}))) == 2
+
+
+def test_a_template_can_be_left_out():
+    header = ["Winner", "Loser"]
+    file = workbook({"Template": [header, ["Name", "Name"]], "Log": [header, ["Ann", "Bob"]]})
+    (without,) = doubt_about(file).answers
+    assert told(fb.read(file, **without.options)) == ["Ann > Bob"]

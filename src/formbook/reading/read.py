@@ -17,7 +17,7 @@ from formbook.forks import check_polars_works
 from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.aliases import read_aliases
-from formbook.reading.ambiguous import Ambiguous, Assumption, ReadingWarning, answer
+from formbook.reading.ambiguous import Ambiguous, Answer, Assumption, ReadingWarning, answer
 from formbook.reading.columns.header_row import find_header
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import checked_roles
@@ -188,11 +188,18 @@ def _those_with_results(sheets: list[Sheet], options: Options) -> list[tuple[She
         except NothingReadError as error:
             unread.append((sheet, error))
         except Ambiguous as doubt:
-            if others := [one.tab for one in sheets if one is not sheet]:
-                doubt.answers += (answer(f'"{sheet.tab}" holds no results', sheet=others),)
+            doubt.answers += _without(sheet, sheets)
             raise
     good = [set(sheet.headers) for sheet, part in parts if len(part)]
     for sheet, failure in unread:
-        if not good or "date" in map(role_of, sheet.headers) or set(sheet.headers) in good:
+        if not good:
             raise failure
+        if "date" in map(role_of, sheet.headers) or set(sheet.headers) in good:
+            cause = str(failure).partition("\n")[0].removeprefix(sheet.source).lstrip(",: ")
+            raise sheet.ask(cause[:1].upper() + cause[1:], *_without(sheet, sheets))
     return parts
+
+
+def _without(sheet: Sheet, sheets: list[Sheet]) -> tuple[Answer, ...]:
+    others = [one.tab for one in sheets if one is not sheet]
+    return (answer(f'"{sheet.tab}" holds no results', sheet=others),) if others else ()

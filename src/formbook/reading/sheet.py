@@ -51,7 +51,7 @@ class Book:
 
     source: str
     tabs: tuple[str, ...]
-    sheets: Sequence["Sheet"] = ()
+    sheets: Sequence["Sheet"]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -83,6 +83,8 @@ class Sheet:
     # The file of which it is one table, and its name there.
     book: Book | None = None
     tab: str = ""
+    # What stands above the header, a row at a time.
+    titles: tuple[str, ...] = ()
     # By column, the lines whose cell is merged with the one above.
     merged: Mapping[int, Array] = field(default_factory=dict)
     # Players' names by their ids, where the source lists them apart.
@@ -211,7 +213,8 @@ def under_header(sheet: Sheet, header: Header, top: Rows, lines: Sequence[int]) 
         for line, row in zip(lines, top[: header.rows[0]], strict=False)
         if sum(map(bool, row)) >= min(sum(map(bool, header.titles)), 3)
     )
-    return replace(sheet, left_out=above)
+    titles = tuple(" ".join(filter(None, row)) for row in top[: header.rows[0]])
+    return replace(sheet, left_out=above, titles=titles)
 
 
 def grid_sheet(grid: pl.DataFrame, source: str, find_header: HeaderFinder) -> Sheet:

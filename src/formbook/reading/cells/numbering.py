@@ -39,7 +39,7 @@ def as_text(column: pl.Series) -> pl.Series:
         return column.list.join("-").zip_with(bare, column.list.join(", "))
     if column.dtype.is_nested() or column.dtype in (pl.Object, pl.Binary, pl.Duration):
         return pl.Series(
-            [None if value is None else str(value) for value in column], dtype=pl.String
+            [None if value is None else str(value) for value in column.to_list()], dtype=pl.String
         )
     return column.cast(pl.String)
 

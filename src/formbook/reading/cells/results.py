@@ -11,6 +11,9 @@ from formbook.reading.cells import values as cells
 from formbook.reading.cells.numbering import per_value
 
 LETTER_BEFORE_A_SCORE = r"(w|l|d|t|won|win|lost|loss),? +\(?"
+_HOW_IT_ENDED = re.compile(
+    r"(.+) \((?:(?:on )?(?:time|mate|resign\w*|checkmate)|(?:white|black) (?:wins?|won)|draw)\)"
+)
 _SCORE = r"(1/2|\d+(?:[.,]5|\.0)?½?|½)"
 # One set, perhaps with a tie-break in brackets.
 # A spreadsheet that takes 25:21 for a time saves it as 25:21:00.
@@ -53,7 +56,7 @@ def results(column: pl.Series) -> Array:
         if text in cells.RESULTS:
             return cells.RESULTS[text]
         # How it ended, as in "1-0 (time)".
-        if how := re.fullmatch(r"(.+) \((?:on )?(?:time|mate|resign\w*|checkmate)\)", text):
+        if how := _HOW_IT_ENDED.fullmatch(text):
             return result(how[1])
         if said := re.match(rf"{LETTER_BEFORE_A_SCORE}\d+ *[-–:]", text):
             return cells.RESULTS[said[1]]
@@ -103,7 +106,7 @@ def with_sets_added_up(text: str) -> str:
 
 def _plainly(text: str) -> str:
     # An apostrophe keeps a spreadsheet from making a date of a score.
-    text = _AFTER_EXTRA_TIME.sub(r"\1", text.removeprefix("'"))
+    text = _AFTER_EXTRA_TIME.sub(r"\1", text.removeprefix("'").translate(cells.FULL_WIDTH))
     text = _SHOOT_OUT_AROUND.sub(r"\2 (\1-\3 pens)", text)
     if level := _EACH_WITH_BRACKETS.fullmatch(text):
         score, first, second = map(int, level.groups())

@@ -46,6 +46,8 @@ ORDINAL = re.compile(r"(?i)[=t]?\d+(?:st|nd|rd|th)")
 _AROUND_A_LENGTH = re.compile(
     r"^(?:(?:first|race|match) )?to (?=\d)|(?<=\d)[ -]?p(?:oin)?t?(?:er)?s?(?: match)?$"
 )
+# East Asian keyboards type these.
+FULL_WIDTH = str.maketrans("０１２３４５６７８９：－（）", "0123456789:-()")
 _KINDS = {
     "date": r"(\w+,? )?(\d{1,4}[-/. ]+(\d\d?|[^\W\d]{3,})|[^\W\d]{3,} \d\d?(st|nd|rd|th)?)"
     r"[-/., ]+(?<!\d )\d{2,4}([^\d-].*)?|\w+ \d\d?,? \d{4}.*|\d\d? \w+ \d{4}.*",
@@ -58,7 +60,7 @@ _KINDS = {
 
 def kind_of(text: str) -> str:
     """Whether a cell is a date, a number, scores, a yes or no, or a name. Or else nothing."""
-    text = text.lower()[:100]
+    text = text.lower()[:100].translate(FULL_WIDTH)
     if text in ("yes", "no", "true", "false"):
         return "answer"
     return next((kind for kind, form in _KINDS.items() if re.fullmatch(form, text)), "")

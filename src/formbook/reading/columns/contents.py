@@ -66,7 +66,10 @@ class Contents:
 
         def counts_up(column: list[str]) -> bool:
             numbers = [int(cell) for cell in column if cell.isdecimal() and len(cell) < 15]
-            return len(numbers) > 3 and all(one < other for one, other in pairwise(numbers))
+            steps = np.diff(numbers)
+            # A few scores may rise by chance.
+            is_telling = len(steps) > 6 or (len(steps) > 2 and (max(steps) < 3 or numbers[0] > 999))
+            return bool(is_telling and min(steps) > 0)
 
         columns = self.of_kind("number")
         return [at for at in columns if not counts_up(self.cells[at]) and not is_a_copy(at)]

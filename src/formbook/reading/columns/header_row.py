@@ -85,7 +85,7 @@ def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
     # Figures over figures are a result's, unless they number the columns.
     numbers = [cell for cell in row if _is_figure(cell)]
     worded &= not any(figures) or numbers == [str(count + 1) for count in range(len(numbers))]
-    worded &= not (any(figures) and recur & (set(row) - {""}))
+    worded &= not (any(figures) and recur & (set(row) - {"", *numbers * (len(numbers) > 2)}))
     if worded or 2 * sum(figures) < len(figures):
         return True
     if any(figures) or any(map(_is_figure, row)):

@@ -135,6 +135,8 @@ def _of_a_side(words: list[str]) -> Meaning | None:
     if len(markers) > 1 and "defender" in markers:
         markers.remove("defender")
     others = set(words) - set(markers)
+    if "won" in others:
+        others.discard("by")
     if len(markers) > 1 and "for" in markers:
         markers.remove("for")
     sides = {_SIDES.get(word) for word in markers}

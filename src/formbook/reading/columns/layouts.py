@@ -51,6 +51,8 @@ class Finder:
         self.headers, self.given = headers, given
         # A column keeps its own role when it is the category too.
         taken = {column for role in given.keys() - {"category"} for column in given[role]}
+        # So does a date that is a match's key.
+        taken -= {at for at in given.get("match", ()) if role_of(headers[at]) == "date"}
         self.found, doubtful, self.ranks, self.labels = detect(
             _in_known_words(headers, given), taken | ignored
         )

@@ -124,9 +124,14 @@ def _of_grid(
         if len(names) < len(columns):
             raise NoLayoutError("the cross-table has more opponents than players.")
         opponents = list(names.values())
+    against = list(zip(columns, opponents, strict=False))
+    grid = {(names[row], other): rows[row][at] for row in names for at, other in against}
     for row, name in names.items():
-        for column, opponent in zip(columns, opponents, strict=False):
-            cell = rows[row][column]
+        for column, opponent in against:
+            cell, theirs = rows[row][column], grid.get((opponent, name), "")
+            if cell.isdecimal() and theirs.isdecimal() and {cell, theirs} - {"0", "1"}:
+                # Each of the two cells has its own player's score.
+                cell = f"{cell}-{theirs}"
             if cell and opponent.casefold() != name.casefold():
                 results = cell.replace(" ", "") if _SEVERAL_GAMES.fullmatch(cell) else [cell]
                 yield from (

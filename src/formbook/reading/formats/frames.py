@@ -43,7 +43,7 @@ def frame_sheet(frame: Any, source: str = "The frame") -> Sheet:
 
 
 def nested_as_json(frame: Any) -> bytes | None:
-    """The rows as JSON, if a side, a score or the like is a dict, or a list of dicts."""
+    """The rows as JSON, if a side, a score or the like is a dict, or a list of dicts or of sets."""
     if isinstance(frame, pl.DataFrame):
         first, rows = frame.head(1).to_dicts(), frame.to_dicts
     elif is_pandas(frame) and frame.columns.is_unique:
@@ -54,7 +54,9 @@ def nested_as_json(frame: Any) -> bytes | None:
         return None
     used = (one for row in first for key, one in row.items() if role_of(str(key)) in _NESTED_ROLES)
     inner = (one[0] if isinstance(one, (list, tuple)) and one else one for one in used)
-    if not any(isinstance(one, dict) for one in inner):
+    sets = (one for row in first for key, one in row.items() if role_of(str(key)) == "score")
+    has_pairs = any(type(one) in _TEAMS and set(map(type, one)) & _TEAMS for one in sets)
+    if not (has_pairs or any(isinstance(one, dict) for one in inner)):
         return None
     return json.dumps(rows(), default=_plain, skipkeys=True).encode()
 

@@ -34,6 +34,8 @@ _START = re.compile(f"{_BETWEEN.pattern}(?:{_OBJECT}|{_LIST})".encode())
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
 )
+# MongoDB and Firestore wrap plain values, as in {"$date": ...} and {"_seconds": ...}.
+_WRAPPER = re.compile(r"\$(?:date|oid|number\w+)|_seconds")
 Record = dict[str, Any]
 
 
@@ -208,10 +210,11 @@ def _inner_tables(
         for key, given in record.items():
             one = _by_name(key, given)
             if isinstance(one, list) and _are(one, dict):
-                own = {role_of(name) for name in one[0] or {}} - {"side"}
+                one = _unwrapped([child or {} for child in one])
+                own = {role_of(name) for name in one[0]} - {"side"}
                 facts = {name: fact for name, fact in shared.items() if role_of(name) not in own}
                 # A parent's players make one match. Its matches don't.
-                are_matches = _has_sides(one[0] or {}) and "player" not in own
+                are_matches = _has_sides(one[0]) and "player" not in own
                 key_of = {} if are_matches else {"match": str(number)}
                 inner[key] += (key_of | facts | child for child in filter(None, one))
             elif isinstance(value, dict) and isinstance(one, (dict, list)):
@@ -259,7 +262,8 @@ def _flattened(values: list[Any], name: str) -> Iterator[tuple[str, list[Any]]]:
         records = [one if isinstance(one, dict) else {"name": one} if one else {} for one in values]
         for key in dict.fromkeys(chain.from_iterable(records)):
             inner = [record.get(key) for record in records]
-            yield from _flattened(inner, f"{name} {_encodable(key)}".strip())
+            own = "" if name and _WRAPPER.fullmatch(key) else _encodable(key)
+            yield from _flattened(inner, f"{name} {own}".strip())
         return
     held = (one for one in values if isinstance(one, list)) if list in kinds else ()
     items = list(chain.from_iterable(held))

@@ -52,7 +52,8 @@ def workbook_sheets(
     tabs = [tab for tab in _loaded(data, source) if hidden or tab.is_visible]
     if not tabs:
         raise InputError(f"{source} is empty.")
-    book, sheets = Book(source, tuple(tab.name for tab in tabs)), []
+    sheets: list[Sheet] = []
+    book = Book(source, tuple(tab.name for tab in tabs), sheets)
     for tab in tabs:
         grid = pl.read_csv(tab.csv.encode(), has_header=False, infer_schema=False)
         grid = grid.select(_as_typed(pl.all()))

@@ -59,7 +59,9 @@ def who_played(contents: Contents, given: Roles) -> list[Candidate]:
         for pair in PAIRS:
             if all(sides := finder.sides_of(pair)) and max(map(max, sides)) < len(contents.cells):
                 found.append(_two_sides(contents, sides[0], sides[1], pair, is_marked=True))
-    found += (*_in_columns(contents, finder), *_in_one_cell(contents))
+    in_one_cell = list(_in_one_cell(contents))
+    found += (one for one in in_one_cell if one.roles == {"players": finder.columns("players")})
+    found += (*_in_columns(contents, finder), *in_one_cell)
     if not any(one.pair and one.is_marked for one in found):
         players = finder.columns("player")[:1] + finder.columns("team")
         players = players or _names(contents)[:_MOST_PAIRED]

@@ -9,6 +9,7 @@ from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.columns.contents import Contents
+from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import FACTS, NoLayoutError
 from formbook.reading.options import Options
 from formbook.reading.questions import (
@@ -109,16 +110,23 @@ def _stop_for_bad_rows(table: Table) -> None:
 
 
 def check_unread_tabs(book: Book, parts: list[tuple[Sheet, Matches]]) -> None:
-    """Another list in the same JSON file may hold matches too, under other keys."""
+    """Another sheet, or list in JSON, may hold matches too, under other headers or none."""
     taken = [sheet.tab for sheet, _ in parts]
     for sheet in (one for one in book.sheets if one.tab not in taken):
         players = {name.casefold() for _, part in parts for name in part.names.shown}
         contents = Contents(replace(sheet, book=None))
         held = {at: contents.values[at].keys() for at in contents.of_kind("name")}
         named = [at for at in held if 2 * len(players & held[at]) > len(held[at])]
-        if any(contents.differ(named[0], at) for at in named[1:]):
+        kind = "list" if sheet.unit == "record" else "sheet"
+        has_outcomes = contents.of_kind("scores") or contents.figures or len(named) > 2
+        are_fixtures = kind == "sheet" and any(map(role_of, sheet.headers)) and not has_outcomes
+        if not are_fixtures and any(contents.differ(named[0], at) for at in named[1:]):
+            says = sheet.says(0, named)
+            # Columns by position would be those of every sheet.
+            yes = [answer("Yes", sheet=[*taken, sheet.tab])] * any(sheet.headers)
             raise Ambiguous(
                 book.source,
-                f'The list "{sheet.tab}" has players too. {sheet.says(0, named)} Is that a match?',
-                [answer("Yes", sheet=[*taken, sheet.tab]), answer("No", sheet=taken)],
+                f'The {kind} "{sheet.tab}" has players too. {says} Is that a match?',
+                [*yes, answer("No", sheet=taken)],
+                f"If it is, give that {kind} the same headers as the others.",
             )

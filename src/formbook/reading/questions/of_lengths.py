@@ -4,13 +4,16 @@ import numpy as np
 
 from formbook.reading.ambiguous import answer
 from formbook.reading.cells import values as cells
+from formbook.reading.columns.headers import NOT_SCORES, role_of
 from formbook.reading.columns.roles import SCORE_ROLES
 from formbook.reading.questions.wording import as_read, ask_about
 from formbook.reading.rows.table import Table
+from formbook.reading.sheet import Sheet
 from formbook.reading.vocabulary import phrases
 
 _HEADER_WORDS = set(phrases("headers", "lengths"))
 _USUAL_LENGTHS, _LEAGUE_POINTS = set(range(1, 26, 2)), {1, 3}
+_BEYOND_BEST_OF_FIVE = 7
 _MOST_ROWS_SEARCHED = 10_000
 
 
@@ -21,16 +24,26 @@ def length_left_unused(table: Table) -> None:
         return
     # Beside a winner, one number can be no score.
     lone = layout.columns("score") if layout.winner_first and "score" in layout.detected else []
-    for at in (at for at in (*lone, *table.unused) if sheet.words(at) & _HEADER_WORDS):
+    for at in (*lone, *table.unused):
+        is_headed = sheet.words(at) & _HEADER_WORDS
+        if not (is_headed or (sheet.from_file and _may_be_foreign(sheet, at))):
+            continue
         kept = table.kept[:_MOST_ROWS_SEARCHED]
         lengths = cells.lengths(sheet.column(at).head(len(kept)))
         rows = kept & ~np.isnan(lengths)
         found = set(lengths[rows].tolist())
-        if len(found) > 1 and found <= _USUAL_LENGTHS and found != _LEAGUE_POINTS:
+        is_telling = is_headed or (rows.sum() > 2 and max(found) >= _BEYOND_BEST_OF_FIVE)
+        if is_telling and len(found) > 1 and found <= _USUAL_LENGTHS and found != _LEAGUE_POINTS:
             answers = [answer("Yes", columns={"length": sheet.key(at)})]
             answers.append(answer("No", columns={"length": None}))
             question = f"Does {sheet.title(at)} give the points that a match was played to?"
             ask_about(table, rows, question, answers, at)
+
+
+def _may_be_foreign(sheet: Sheet, column: int) -> bool:
+    """It begins with a usual length, under a header that isn't known to mean anything else."""
+    is_known = role_of(sheet.headers[column]) or sheet.words(column) & {*NOT_SCORES, "best"}
+    return sheet.first(column) in map(str, _USUAL_LENGTHS) and not is_known
 
 
 def stopped_short(table: Table) -> None:

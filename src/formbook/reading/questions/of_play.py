@@ -12,6 +12,7 @@ from formbook.reading.columns.headers import NOT_SCORES, flag_in, marks_void
 from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import as_read, ask_about, columns_for, unchanged
+from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.table import Table
 from formbook.reading.vocabulary import phrases
 
@@ -20,9 +21,11 @@ _DOUBTS, _DOUBTS_ALONE = phrases("cells", "doubts"), phrases("cells", "doubts-al
 _ANYWHERE, _ALONE = (
     "|".join(some).replace("'", "['’]?").replace(" ", "[ _-]?") for some in (_DOUBTS, _DOUBTS_ALONE)
 )
-_NOT_PLAYED = rf"(?i)\(absent\)|^\W*(?:{_ALONE})\W*$|^.{{0,40}}\b(?:{_ANYWHERE})\b.{{0,40}}$"
+_NOT_PLAYED = (
+    rf"(?i)\(absent\)|^e\.g\. |^\W*(?:{_ALONE})\W*$|^.{{0,40}}\b(?:{_ANYWHERE})\b.{{0,40}}$"
+)
 _NOT_PLAYED_WORDS = [
-    max(re.split("[ ']", one), key=len) for one in ("absent", *_DOUBTS, *_DOUBTS_ALONE)
+    max(re.split("[ ']", one), key=len) for one in ("e.g.", *_DOUBTS, *_DOUBTS_ALONE)
 ]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
@@ -56,10 +59,24 @@ def marked_as_not_played(table: Table) -> None:
             # Whoever is named as the winner has won, however it came about.
             marked &= ~text.str.contains("(?i)disqualified")
         marked |= _only_at_nil_nil(table, text) if is_status else False
-        rows = marked.fill_null(False).to_numpy() & table.kept[: len(text)]
-        means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
-        no = answer("No", columns=columns_for(sheet, {"status": [at]}), means=means)
-        ask_about(table, rows, _COUNTS, [no, answer("Yes", columns=unchanged(table, "status"))], at)
+        _ask_if_counted(table, at, text, marked)
+
+
+def labelled_as_a_total(table: Table) -> None:
+    """Below its boards, a match between teams may have a row with their names and their total."""
+    sheet = table.sheet
+    is_open = table.layout.pair and table.options.is_open("status")
+    if not (is_open and sheet.from_file and 0 in table.unused):
+        return
+    text = as_text(sheet.column(0).head(_MOST_ROWS_SEARCHED))
+    _ask_if_counted(table, 0, text, pl.Series(is_total(text)))
+
+
+def _ask_if_counted(table: Table, column: int, text: pl.Series, marked: pl.Series) -> None:
+    rows = marked.fill_null(False).to_numpy() & table.kept[: len(text)]
+    means = dict.fromkeys(text.filter(rows).str.strip_chars(), "skip")
+    no = answer("No", columns=columns_for(table.sheet, {"status": [column]}), means=means)
+    ask_about(table, rows, _COUNTS, [no, answer("Yes", columns=unchanged(table, "status"))], column)
 
 
 def _only_at_nil_nil(table: Table, text: pl.Series) -> pl.Series:
@@ -231,6 +248,7 @@ def nothing_is_rated(table: Table) -> None:
 
 CHECKS = (
     marked_as_not_played,
+    labelled_as_a_total,
     marked_as_drawn,
     ties_or_draws,
     flag_left_unused,

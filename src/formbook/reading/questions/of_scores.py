@@ -1,7 +1,7 @@
 """Checks on which scores decide, and how."""
 
 import re
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from formbook.reading.ambiguous import answer
 from formbook.reading.cells.results import sets_in
 from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import NOT_SCORES, role_of
-from formbook.reading.columns.roles import SCORE_ROLES
+from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.columns.words import squashed
 from formbook.reading.questions.wording import (
     as_read,
@@ -23,7 +23,7 @@ from formbook.reading.questions.wording import (
     sides_in,
 )
 from formbook.reading.rows.matches import read_again
-from formbook.reading.rows.outcomes import lead_under
+from formbook.reading.rows.outcomes import CHESS, lead_under
 from formbook.reading.rows.table import Table
 from formbook.wording import listing
 
@@ -34,6 +34,7 @@ _LEVEL_WITH_BRACKETS = re.compile(
     r"(\d+) *[-–:] *\1\b[ a-zA-Z.]*\((\d\d?) *[-–:] *(?!\2\))(\d\d?)\)"
 )
 _MOST_BAD_ROWS = 1000
+_TALLIES = ("score", "tally")
 _SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 
 
@@ -105,7 +106,8 @@ def several_scores_each(table: Table) -> None:
     scores = layout.roles["score"]
     periods = columns_for(sheet, {"periods": scores}) | as_read(table, "player", "match", "team")
     answers = [answer("All of them, added up", columns=periods)]
-    totals = [at for at in table.unused if _is_total(sheet.headers[at])]
+    titles = {at: sheet.headers[at] for at in table.unused}
+    totals = [at for at in titles if _is_total(titles[at]) or role_of(titles[at]) in _TALLIES]
     answers += [answer(sheet.title(at), columns={"score": sheet.key(at)}) for at in totals + scores]
     ask_about(table, table.kept, "Which score decides?", answers, *totals)
 
@@ -240,6 +242,50 @@ def decided_in_a_note(table: Table) -> None:
         ask_who_won(table, level & np.isin(named, (0, 1)), ways, at)
 
 
+def winner_without_a_score(table: Table) -> None:
+    """A formula that picks the winner from the scores gives one answer wherever they are blank."""
+    sheet, layout, role = table.sheet, table.layout, next(iter(table.stated), "")
+    if role not in layout.detected or not sheet.from_file or layout.winner_first:
+        return
+    figures = [at for at in table.unused if sheet.column(at).has_nulls()]
+    figures = [at for at in figures if sheet.kind(at) == "number"]
+    scores = layout.columns(*SCORE_ROLES)
+    for columns in [scores] if scores else map(list, pairwise(figures)):
+        if len(columns) > 2 or not sheet.column(columns[0]).has_nulls():
+            continue
+        lead = lead_under(sheet, columns)
+        rows, scored = table.kept & np.isnan(lead), table.kept & ~np.isnan(lead)
+        follows = scored.any() and (0.5 + lead / 2 == table.results)[scored].all()
+        if follows and len(np.unique(table.results[rows])) == 1:
+            roles = ("score-a", "score-b") if len(columns) == 2 else ("score",)
+            given = columns_for(sheet, {one: [at] for one, at in zip(roles, columns, strict=True)})
+            no = answer("No, only rows with a score count", columns=given | {role: None})
+            yes = answer("Yes", columns=as_read(table, role, *SCORE_ROLES))
+            ask_about(table, rows, "It has no score. Was that played?", [no, yes])
+
+
+def team_total(table: Table) -> None:
+    """Below games of chess, a score such as 2½-1½ may be that of their teams."""
+    sheet, layout = table.sheet, table.layout
+    if not layout.pair or "score_a" not in table.facts or layout.scores:
+        return
+    at = layout.columns("score", "result")[0]
+    if not CHESS.fullmatch(sheet.first(at)):
+        return
+    codes, values = sheet.distinct(at)
+    if "white" not in sheet.words(layout.named[0]) and not values.str.contains("½").any():
+        return
+    rows = (
+        table.kept
+        & (table.facts["score_a"] + table.facts["score_b"] > 2).fill_null(False).to_numpy()
+    )
+    if 3 * rows.sum() <= table.kept.sum() and layout.detected & {"score", "result"}:
+        means = dict.fromkeys(values.gather(np.unique(codes[rows])).str.strip_chars(), "skip")
+        answers = [answer("Yes, so it doesn't count", means=means)]
+        answers.append(answer("No, it is a match", columns=as_read(table, *OUTCOMES)))
+        ask_about(table, rows, "Is that the total of other games?", answers)
+
+
 CHECKS = (
     golf,
     other_scores,
@@ -249,4 +295,6 @@ CHECKS = (
     periods_in_a_cell,
     decider,
     decided_in_a_note,
+    winner_without_a_score,
+    team_total,
 )

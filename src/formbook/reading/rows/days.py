@@ -1,5 +1,7 @@
 """The day and time of each row's match."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -14,6 +16,9 @@ from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
 
+_NO_DAY_OF_PLAY = re.compile(r"(?i)\b(?:updated|printed|as (?:of|at)|deadline|by|since|until|to)\b")
+# In words, as in "20 de enero de 2026".
+_LONGEST_DATE = 5
 _AN_HOUR = 3600 * 10**6
 # A date with no year is within so many days of the one above it.
 _FURTHEST_BACK, _FURTHEST_AHEAD = -91, 274
@@ -89,27 +94,33 @@ def _with_years(
 
 
 def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]:
-    """With no column of dates, a sheet's name or a row that holds only a date heads the matches."""
+    """With no column of dates, a heading that ends in a date heads the matches below it."""
     sheet = verdicts.sheet
-    # A lone sheet may be named after its file, and that after the day it was saved.
-    tab = sheet.tab if sheet.book and len(sheet.book.tabs) > 1 and len(sheet) else ""
-    if not (sheet.is_table and (tab or verdicts.dropped.any())):
+    has_others = sheet.book is not None and len(sheet.book.tabs) > 1
+    if not (sheet.is_table and (has_others or verdicts.dropped.any())) or verdicts.dropped.all():
         return {}
-    rows = np.flatnonzero(verdicts.dropped[:-1] & ~verdicts.dropped[1:])
-    text = as_text(sheet.column(0).gather(rows)).str.strip_chars().fill_null("")
-    if cells.kind_of(tab) == "date" and not (rows == 0).any():
-        rows, text = np.append(0, rows), pl.Series([tab]).append(text)
-    with_a_year = {one: (one, f"{one} 2000") for one in text.unique()}
-    is_date = text.is_in(
-        [one for one, both in with_a_year.items() if "date" in map(cells.kind_of, both)]
-    )
-    if not is_date.any():
+    rows = np.flatnonzero(verdicts.dropped[: np.flatnonzero(~verdicts.dropped)[-1]])
+    text = as_text(sheet.column(0).gather(rows)).fill_null("")
+    found = text.replace({one: _date_in(one) for one in text.unique()})
+    days = pl.repeat(None, len(sheet), dtype=pl.String, eager=True).scatter(rows, found)
+    # A lone title or sheet's name may give the day on which the file was saved.
+    if days[0] is None and (has_others or days.count()):
+        days[0] = next(filter(None, map(_date_in, (*sheet.titles[::-1], sheet.tab))), None)
+    if not days.count():
         return {}
-    days = pl.repeat(None, len(sheet), dtype=pl.String, eager=True)
-    days.scatter(rows[is_date.to_numpy()], text.filter(is_date))
     dates = read_dates(sheet, days, options.dates, days.is_null().to_numpy(), serial_days=False)
     date = _with_years(dates.date, days, verdicts, options).forward_fill()
     return {"date": date} if date.count() else {}
+
+
+def _date_in(heading: str) -> str | None:
+    """The date at the end of "Round 2 - 20 January 2026". Alone, it need have no year."""
+    words = heading.strip(" ()").replace("(", " ").split()
+    ends = (" ".join(words[-count:]) for count in range(1, min(len(words), _LONGEST_DATE) + 1))
+    whole = next((end for end in ends if cells.kind_of(end) == "date"), None)
+    if whole:
+        return None if _NO_DAY_OF_PLAY.search(heading) else whole
+    return heading.strip() if cells.kind_of(f"{heading.strip()} 2000") == "date" else None
 
 
 def _whole_dates(sheet: Sheet, index: int) -> pl.Series:

@@ -14,11 +14,12 @@ from formbook.reading.ambiguous import Assumption
 from formbook.reading.cells.numbering import as_text, number_values
 from formbook.reading.cells.values import DITTO, as_above
 from formbook.reading.options import Options
+from formbook.reading.vocabulary import phrases
 
 NOBODY, BYE = -1, -2
 _LARGEST_EXACT_FLOAT = 2**53
 
-_BYE = r"(?i)^[-(\[* ]*(?:bye|freilos|spielfrei|exempt|descansa|riposo|vrijloting)[-)\]* ]*$"
+_BYE = rf"(?i)^[-(\[* ]*(?:{'|'.join(phrases('cells', 'bye'))})[-)\]* ]*$"
 _PLACEHOLDER = (
     r"(?i)^(?:[-–—_=?*:.,;+|]*|#?n/a|<na>|tbd|tba|#(?:ref|value)!|(?-i:null|NULL|nan|NaN))$|" + _BYE
 )

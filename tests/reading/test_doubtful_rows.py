@@ -1,0 +1,41 @@
+"""Rows that look like results and may be none: formulas' output, totals, examples and defaults."""
+
+import pytest
+
+from tests.reading.support import answered, read, told
+
+PLAYED = ["Ann > Bob", "Di > Cy"]
+
+
+@pytest.mark.parametrize("scores", ["Score 1,Score 2", "A,B"])
+@pytest.mark.parametrize("fallback", ["Draw", "Di"])
+def test_a_formula_names_a_winner_where_nobody_has_played(scores, fallback):
+    lines = (f"Player 1,Player 2,{scores},Winner", "Ann,Bob,3,1,Ann", "Cy,Di,2,3,Di")
+    lines += (f"Ann,Di,,,{fallback}",)
+    assert told(answered(lines, "only rows with a score")) == PLAYED
+    assert len(answered(lines, "Yes")) == 3
+
+
+def test_winners_on_either_side_without_scores_are_no_formulas():
+    assert len(read("A,B,Score,Winner", "Ann,Bob,3-1,Ann", "Cy,Di,,Di", "Ann,Di,,Ann")) == 3
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "Total,Hull,1-0,York,",
+        ",Hull,2½-1½,York,",
+        "3,Gus,1-0,Default,",
+        "3,Gus,1-0,Hal,a tavolino",
+        "3,Gus,1-0,Hal,弃权",
+        "3,e.g. Gus,1-0,e.g. Hal,",
+        "3,Gus,1-0,Hal,Example",
+    ],
+)
+def test_a_row_that_may_be_no_match_is_asked_about(row):
+    lines = ("Board,White,Result,Black,Notes", "1,Ann,1-0,Bob,", "2,Cy,0-1,Di,", row)
+    assert told(answered(lines, "doesn't count" if "½" in row else "No")) == PLAYED
+
+
+def test_a_bye_in_dutch():
+    assert told(read("Wit;Zwart;Uitslag", "Ann;Bob;1-0", "Wim;oneven;1-0")) == PLAYED[:1]
