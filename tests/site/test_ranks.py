@@ -4,13 +4,18 @@ import csv
 import random
 from datetime import date, timedelta
 
+import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 from selectolax.lexbor import LexborHTMLParser
 
+import formbook as fb
+from formbook.site.api import schemas
 from formbook.site.clubs.models import Club, Game, Opening, Player
 from formbook.site.standings.memory import standings_of
 from formbook.site.standings.night import night
 from formbook.site.standings.ranks import active_table, table_with_movement
+from formbook.site.standings.tables import rows_of
 from formbook.site.web.recap import recap
 from formbook.systems import all_systems
 from tests.site.support import Page, get, id_of, play, table
@@ -93,9 +98,9 @@ def test_the_movement_is_what_a_replay_of_last_week_gives(system, clock, game, a
         play(api, *names, date=str(day), club=draw.choice(["north", "south"]), length=5)
         standings = standings_of(game)
         for club in (None, *Club.objects.all()):
-            earlier = active_table(standings.as_of(date(2025, 6, 8)), club)
-            then = dict(earlier.select("id", "rank").iter_rows())
-            for row in table_with_movement(standings, club).to_dicts():
+            earlier = standings.as_of(date(2025, 6, 8))
+            then = {row["id"]: row["rank"] for row in rows_of(earlier, active_table(earlier, club))}
+            for row in rows_of(standings, table_with_movement(standings, club)):
                 was = then.get(row["id"])
                 assert row["moved"] == (was - row["rank"] if was and row["rank"] else None)
                 moves.add(row["moved"])
@@ -155,3 +160,37 @@ def test_a_night_shows_draws_even_if_the_form_no_longer_takes_them(api, visitor)
     play(api, "Ann", "Bob", date=THIS_WEEK, draw=True)
     Game.objects.update(has_draws=False)
     assert visitor.get(f"/clubs/north/nights/{THIS_WEEK}").text.count("<td>0–1–0</td>") == 2
+
+
+@pytest.mark.parametrize("system", sorted(all_systems()))
+def test_the_table_is_the_librarys_with_level_players_in_its_order(system, game, api):
+    game.use(all_systems()[system]()).save()
+    pairs = [("Zed", "bo"), ("Émile", "Al"), ("ann", "Cy"), ("Di", "Ed"), ("Di", "Flo")]
+    for winner, loser in pairs:
+        play(api, winner, loser, length=5, date=LONG_AGO)
+    standings = standings_of(Game.objects.get())
+    log = pl.DataFrame(pairs, ["winner", "loser"], orient="row").with_columns(
+        length=5, date=date.fromisoformat(LONG_AGO)
+    )
+    expected = fb.rate(log, standings.system, as_of=standings.day).table
+    assert_frame_equal(standings.table().drop("id"), expected)
+    # Glicko-2's volatility is in the library's table, and not in the API's.
+    assert [list(row) for row in table(api)] == [list(schemas.Row.__annotations__)] * len(expected)
+
+
+def test_a_sort_keeps_level_players_in_order_and_those_without_a_figure_last(
+    game, north, api, visitor
+):
+    old = Player.objects.create(name="Old", key="old")
+    Opening.objects.create(
+        game=game, player=old, club=north, rating=1500, deviation=1, experience=9
+    )
+    assert [(row["change"], row["recent"]) for row in table(visitor)] == [(None, [])]
+    for winner, loser in (("Cy", "Di"), ("Ann", "Bob")):
+        play(api, winner, loser)
+    assert [row["player"] for row in table(visitor, sort="change")] == (
+        ["Ann", "Cy", "Bob", "Di", "Old"]
+    )
+    assert [row["player"] for row in table(visitor, sort="-change")] == (
+        ["Bob", "Di", "Ann", "Cy", "Old"]
+    )

@@ -3,10 +3,9 @@
 import datetime as dt
 from typing import Annotated
 
-import polars as pl
 from django.http import HttpRequest
-from ninja import Query, Schema
-from pydantic import Field
+from ninja import Query
+from pydantic import BaseModel, Field
 
 from formbook.site.api import schemas
 from formbook.site.api.replies import Reply, match_detail, match_out, matches_out, player_match_out
@@ -14,13 +13,14 @@ from formbook.site.intake.refusals import NotFoundError, RefusalError
 from formbook.site.ledger import queries
 from formbook.site.ledger.models import State
 from formbook.site.standings import lists, named_match, night, ranks, stakes, tables
+from formbook.site.standings.ranking import Ranking
 from formbook.site.standings.standings import Standings
 from formbook.site.web.scope import Scope, scope_of
 
 MOST_ROWS = 25_000
 
 
-class ClubAndGame(Schema):
+class ClubAndGame(BaseModel):
     club: str | None = Field(None, description="A club's slug. By default, all clubs.")
     game: str | None = Field(None, description="A game's slug. By default, the first game.")
 
@@ -42,8 +42,8 @@ def _chosen(request: HttpRequest, club: str | None = None) -> Scope:
     return scope.choose(club, request.GET.get("game") or scope.first_game.slug)
 
 
-def _table(scope: Scope, standings: Standings) -> pl.DataFrame:
-    return ranks.ranked(standings.table(scope.club_id), scope.table_club)
+def _table(scope: Scope, standings: Standings) -> Ranking:
+    return ranks.ranked(standings, standings.ranking(scope.club_id), scope.table_club)
 
 
 def clubs(request: HttpRequest) -> list[Reply]:
@@ -60,20 +60,18 @@ def ratings(
     as_of: dt.date | None = None,
     q: Annotated[str, Field(max_length=200)] = "",
     sort: str = "rating",
-) -> Reply:
+) -> schemas.Table:
     """The table. `q` is part of a name. `sort` is rating, name, margin, experience or change."""
     if sort not in tables.SORTS:
         raise RefusalError(f"sort must be one of {', '.join(tables.SORTS)}.")
     scope = _chosen(request)
     standings = scope.standings.as_of(as_of) if as_of else scope.standings
     table = tables.searched_and_sorted(standings, _table(scope, standings), q, sort)
-    players = tables.with_recent_play(standings, table[rows.wanted])
-    return {
-        "system": standings.system.name,
-        "as_of": standings.day,
-        "total": len(table),
-        "players": players,
-    }
+    players = tables.rows_of(standings, table[rows.wanted])
+    # The rows' types come from their arrays, and checking each cell takes longer than writing it.
+    return schemas.Table.model_construct(
+        system=standings.system.name, as_of=standings.day, total=len(table), players=players
+    )
 
 
 def player(request: HttpRequest, id: int, where: Query[ClubAndGame]) -> Reply:

@@ -129,7 +129,9 @@ class Row(TypedDict):
     provisional: bool
     last_played: dt.date | None
     change: Annotated[float | None, Field(description="In the last match. Null before the first.")]
-    recent: Annotated[list[Outcome], Field(description="The last five outcomes, oldest first.")]
+    recent: Annotated[
+        tuple[Outcome, ...], Field(description="The last five outcomes, oldest first.")
+    ]
 
 
 class Table(BaseModel):

@@ -1,6 +1,7 @@
 """For the few queries that every page makes. Writing their SQL takes longer than running it."""
 
 import json
+from functools import cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
@@ -17,17 +18,22 @@ def rows(query: str, *parameters: int | str) -> list[Any]:
 
 def all_of(model: type[AnyModel]) -> list[AnyModel]:
     """Return a small table's rows by id. Its fields must be text, numbers, flags or JSON."""
+    query, names, in_json = _layout(model)
+    found = []
+    for row in map(list, rows(query)):
+        for column in in_json:
+            row[column] = json.loads(row[column])
+        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+    return found
+
+
+@cache
+def _layout(model: type[Model]) -> tuple[str, list[str], list[int]]:
+    """Return the query for all of a model's rows, its fields' names, and which hold JSON."""
     fields = model._meta.concrete_fields
-    columns = ", ".join([f'"{field.column}"' for field in fields])
-    names = [field.attname for field in fields]
-    return [
-        model.from_db(
-            DEFAULT_DB_ALIAS,
-            names,
-            [
-                json.loads(value) if isinstance(field, JSONField) else value
-                for field, value in zip(fields, row, strict=True)
-            ],
-        )
-        for row in rows(f"SELECT {columns} FROM {model._meta.db_table} ORDER BY id")
-    ]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return (
+        f"SELECT {columns} FROM {model._meta.db_table} ORDER BY id",
+        [field.attname for field in fields],
+        [column for column, field in enumerate(fields) if isinstance(field, JSONField)],
+    )

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from formbook.site.events.labels import is_league
 from formbook.site.events.next_matches import next_matches
-from formbook.site.standings.ranks import row_of, table_with_movement, week_ago
+from formbook.site.standings.ranks import table_with_movement, week_ago
 from formbook.site.standings.rivals import rivals
 from formbook.site.web.identity import remember_player
 from formbook.site.web.picker import NameBox, chips, recent_players
@@ -66,8 +66,8 @@ def _own_page(request: HttpRequest, scope: Scope, player: int) -> HttpResponse:
         career=career,
         games=games,
         own=career.row(),
-        place=row_of(table, player),
-        ranked=table["rank"].count(),
+        place=career.row(table),
+        ranked=table.ranked,
         week=career.since(week_ago(scope.standings)),
         next_matches=[(match, is_league(match.event)) for match in next_matches(player)],
         rivals=found,

@@ -17,7 +17,7 @@ from formbook.charts.band import band_chart
 from formbook.site.clubs.models import Club
 from formbook.site.standings.career import Career
 from formbook.site.standings.named_match import PlayerMatch
-from formbook.site.standings.ranks import active_table, row_of
+from formbook.site.standings.ranks import active_table
 from formbook.site.web.responses import game_page, page_of
 from formbook.site.web.scope import Scope, scope_of
 from formbook.site.web.templatetags.formbook import points
@@ -51,7 +51,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
             '<a href="{}">{}</a>',
             ((scope.link("club-table", club.slug), club) for club in history["clubs"]),
         ),
-        own=row_of(scope.standings.table(), player),
+        own=career.row(),
         place=_place(scope, None if scope.has_clubs else scope.table_club, player),
         club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
         is_theirs=scope.actor.is_admin or bool(scope.actor.officer_of.intersection(career.clubs)),
@@ -91,8 +91,8 @@ def _history(request: HttpRequest, career: Career) -> dict[str, Any]:
 def _place(scope: Scope, club: Club | None, player: int) -> tuple[int | None, int] | None:
     """Return a player's rank on the table as it is first shown, and how many it ranks."""
     table = active_table(scope.standings, club)
-    row = row_of(table, player)
-    return None if row is None else (row["rank"], table["rank"].count())
+    row = table.position_of(player)
+    return None if row is None else (table.rank_at(row), table.ranked)
 
 
 def _chart(career: Career) -> SafeString:

@@ -5,12 +5,8 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
-from formbook.site.standings.ranks import row_of, table_with_movement
-from formbook.site.standings.tables import (
-    SORTS,
-    searched_and_sorted,
-    with_recent_play,
-)
+from formbook.site.standings.ranks import table_with_movement
+from formbook.site.standings.tables import SORTS, row_of, rows_of, searched_and_sorted
 from formbook.site.web.forms import SearchForm, date_field
 from formbook.site.web.responses import game_page, page_of_frame
 from formbook.site.web.scope import scope_of
@@ -29,7 +25,7 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
     sort = request.GET.get("sort", "")
     sort = sort if sort in SORTS else "rating"
     standings = scope.standings.as_of(day) if day else scope.standings
-    everyone = standings.table(scope.table_club.pk if scope.table_club else None)
+    everyone = standings.ranking(scope.table_club.pk if scope.table_club else None)
     playing = table_with_movement(standings, scope.table_club)
     # Whoever is searched for should be found, idle or not.
     shows_idle = len(everyone) > len(playing) and (search or request.GET.get("everyone") == "true")
@@ -41,12 +37,12 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
     if request.GET.get("format") == "csv" and form.is_valid():
         name = f"{(scope.club or scope.game).slug}-{standings.day}.csv"
         return HttpResponse(
-            for_excel(rows.drop("change", "moved", "is_new", strict=False)),
+            for_excel(standings.frame(rows)),
             content_type="text/csv; charset=utf-8",
             headers={"Content-Disposition": content_disposition_header(True, name)},
         )
     page, on_page = page_of_frame(request, rows, 100)
-    shown = with_recent_play(standings, on_page)
+    shown = rows_of(standings, on_page)
     return game_page(
         request,
         "pages/table.html",
@@ -58,7 +54,7 @@ def table(request: HttpRequest, club: str | None = None) -> HttpResponse:
         unranked=[row for row in shown if not row["rank"]],
         players=len(listed),
         idle=0 if search else len(everyone) - len(playing),
-        place=None if day else row_of(listed, scope.me),
+        place=None if day else row_of(standings, listed, scope.me),
         has_draws=scope.game.has_ties or any(row["draws"] for row in shown),
         has_movement=any(row["moved"] or row["is_new"] for row in shown),
         day=day,

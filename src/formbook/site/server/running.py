@@ -33,7 +33,7 @@ def prepare(address: Address) -> IdleClosingServer:
     """Return a server whose first page will not have to wait for the ledger's replay."""
     if settings.HAS_CLUBS:
         for game in Game.objects.all():
-            standings_of(game).table()
+            standings_of(game).ranking()
         connection.close()
     get_resolver().check()
     listener = address.listener

@@ -19,7 +19,7 @@ from formbook.site.sharing.drawing import draw
 from formbook.site.sharing.words import table_in_words, table_title
 from formbook.site.standings.career import Career
 from formbook.site.standings.ranks import active_table
-from formbook.site.standings.tables import position_in
+from formbook.site.standings.tables import rows_of
 from formbook.site.web.accent import palette
 from formbook.site.web.recap import recap
 from formbook.site.web.scope import Scope
@@ -77,7 +77,7 @@ def table_card(request: HttpRequest, club: str | None = None) -> HttpResponse:
     table, system = active_table(scope.standings, scope.table_club), scope.game.system
     rows = [
         Row(row["rank"] or "–", row["player"], points(row["rating"], system.decimals))
-        for row in table.head(2 * ROWS_IN_A_COLUMN).iter_rows(named=True)
+        for row in rows_of(scope.standings, table[: 2 * ROWS_IN_A_COLUMN])
     ]
     return picture(scope, Card(table_title(scope), table_in_words(scope, len(table)), rows))
 
@@ -113,11 +113,11 @@ def player_card(request: HttpRequest, player: int) -> HttpResponse:
 
 
 def _rank(scope: Scope, player: int) -> str:
-    table = active_table(scope.standings, scope.table_club).drop_nulls("rank")
-    if (row := position_in(table, player)) is None:
+    table = active_table(scope.standings, scope.table_club)
+    if (row := table.position_of(player)) is None or not (rank := table.rank_at(row)):
         return ""
     words = gettext("No. %(rank)s of %(players)s.")
-    return words % {"rank": table["rank"][row], "players": intcomma(len(table))}
+    return words % {"rank": rank, "players": intcomma(table.ranked)}
 
 
 def _curve(career: Career) -> str:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from formbook.site.intake.refusals import RefusalError
 from formbook.site.sharing.access import public_scope
 from formbook.site.standings.ranks import active_table
-from formbook.site.standings.tables import with_recent_play
+from formbook.site.standings.tables import rows_of
 from formbook.site.web.middleware import POLICY
 from formbook.site.web.responses import game_page
 
@@ -35,6 +35,6 @@ def embed_page(request: HttpRequest, template: str, **context: object) -> HttpRe
 @require_safe
 def table_embed(request: HttpRequest, club: str | None = None) -> HttpResponse:
     scope = public_scope(request).choose(club)
-    table = active_table(scope.standings, scope.table_club).head(rows_wanted(request))
-    rows = with_recent_play(scope.standings, table)
+    table = active_table(scope.standings, scope.table_club)[: rows_wanted(request)]
+    rows = rows_of(scope.standings, table)
     return embed_page(request, "sharing/table_embed.html", rows=rows)

@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from formbook.matches import Array
 from formbook.site.standings.lists import MatchList
 from formbook.site.standings.log import date_of, day_number
+from formbook.site.standings.ranking import Ranking
 from formbook.site.standings.standings import Standings
-from formbook.site.standings.tables import OUTCOMES, outcomes, position_in, with_recent_play
+from formbook.site.standings.tables import OUTCOMES, outcomes, row_of
 from formbook.systems.lineup import result_of
 
 _BEST_WINS = 5
@@ -91,11 +91,9 @@ class Career:
     def __len__(self) -> int:
         return len(self._seats)
 
-    def row(self, table: pl.DataFrame | None = None) -> dict[str, Any] | None:
+    def row(self, table: Ranking | None = None) -> dict[str, Any] | None:
         """Return the player's row of a table, by default the overall one."""
-        table = self.standings.table() if table is None else table
-        row = position_in(table, self.id)
-        return None if row is None else with_recent_play(self.standings, table.slice(row, 1))[0]
+        return row_of(self.standings, self.standings.ranking() if table is None else table, self.id)
 
     @cached_property
     def clubs(self) -> list[int]:

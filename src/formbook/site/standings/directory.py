@@ -78,10 +78,9 @@ class Directory:
         )
 
     @cached_property
-    def names_and_ids(self) -> Names:
-        """The engine knows players by id. With a record of both, it breaks ties by name."""
-        both = pl.DataFrame({"player": self.names}).with_row_index("id").select("player", "id")
-        return Names(both.to_struct())
+    def name_order(self) -> Array:
+        """By id, each name's position among them all. It parts players who are otherwise level."""
+        return self.names.rank("ordinal").to_numpy()
 
     @cached_property
     def shared_keys(self) -> frozenset[str]:

@@ -1,63 +1,60 @@
 """Who is on a club's table, who has a rank there, and how the ranks have moved."""
 
+from dataclasses import replace
 from datetime import date, timedelta
-from typing import Any
 
 import numpy as np
-import polars as pl
 
 from formbook.matches import Array
 from formbook.site.clubs.models import Club
 from formbook.site.standings.log import NO_SEAT, day_number
+from formbook.site.standings.ranking import Ranking, ranks_among
 from formbook.site.standings.standings import Standings
-from formbook.site.standings.tables import position_in
 
 _WEEK = 7
 
 
-def active_table(
-    standings: Standings, club: Club | None, *, everyone: bool = False
-) -> pl.DataFrame:
+def active_table(standings: Standings, club: Club | None, *, everyone: bool = False) -> Ranking:
     """Return a table without idle and erased players, unless `everyone` is wanted.
 
-    Those with less experience than the club asks for come last, and their `rank` is null.
+    Those with less experience than the club asks for come last, and have no rank.
     """
 
-    def worked_out() -> pl.DataFrame:
-        table = standings.table(club.pk if club else None)
-        if everyone:
-            return ranked(table, club)
-        playing = _is_playing(
-            table["id"].to_numpy(), _last_days(table), standings, club, standings.day
-        )
-        return ranked(table, club) if playing.all() else _ranked_again(table.filter(playing), club)
+    def worked_out() -> Ranking:
+        table = standings.ranking(club.pk if club else None)
+        if not everyone:
+            last_days = _last_days(standings, table.ids)
+            playing = _is_playing(table.ids, last_days, standings, club, standings.day)
+            if not playing.all():
+                return _ranked_again(standings, table.ids[playing], club)
+        return ranked(standings, table, club)
 
     rules = club and (club.pk, club.idle_days, club.experience_for_rank)
     return standings.remembered(("active", rules, everyone), worked_out)
 
 
-def ranked(table: pl.DataFrame, club: Club | None) -> pl.DataFrame:
-    """Take the rank from those in one of `Standings.table` who lack the club's experience."""
-    return _ranked_again(table, club) if _needed(club) else table
+def ranked(standings: Standings, table: Ranking, club: Club | None) -> Ranking:
+    """Take the rank from those in a `Standings.ranking` who lack the club's experience."""
+    return _ranked_again(standings, table.ids, club) if _needed(club) else table
 
 
 def table_with_movement(
     standings: Standings, club: Club | None, *, everyone: bool = False
-) -> pl.DataFrame:
+) -> Ranking:
     """Return `active_table` with `moved`, the places gained in a week, and `is_new`.
 
-    `moved` is null for whoever lacks a rank now or lacked one then. On a table that is less than
+    `moved` is NaN for whoever lacks a rank now or lacked one then. On a table that is less than
     a week old nobody is new.
     """
 
-    def worked_out() -> pl.DataFrame:
+    def worked_out() -> Ranking:
         day = week_ago(standings)
         played = standings.log.count_until(day)
         then = ranks_after(standings, club, played, day, everyone=everyone)
         now = active_table(standings, club, everyone=everyone)
-        old, new = then[now["id"].to_numpy()], now["rank"].to_numpy()
+        old, new = then[now.ids], now.ranks
         is_new = np.isnan(old) & ~np.isnan(new) & (not np.isnan(then).all())
-        return now.hstack([_whole("moved", old - new), pl.Series("is_new", is_new)])
+        return replace(now, moved=old - new, is_new=is_new)
 
     rules = club and (club.pk, club.idle_days, club.experience_for_rank)
     return standings.remembered((rules, everyone), worked_out)
@@ -89,12 +86,10 @@ def _table_after(
     """
     log, club_id = standings.log, club.pk if club else None
     cut = log.first_seat(matches)
-    table = standings.table(club_id)
-    had_come = (standings.first_seats(club_id) < cut)[table["id"].to_numpy()]
-    ids, ratings, experience = (
-        table[name].to_numpy()[had_come] for name in ("id", "rating", "experience")
-    )
-    last_days = _last_days(table)[had_come]
+    ids = standings.ranking(club_id).ids
+    ids = ids[standings.first_seats(club_id)[ids] < cut]
+    ratings, experience = standings.ratings[ids], standings.experience[ids]
+    last_days = _last_days(standings, ids)
 
     # A long log is read several times as fast in its own order as in the table's.
     row_by_id = np.full(len(standings.directory), -1, np.int32)
@@ -112,20 +107,14 @@ def _table_after(
     return ids[listed], ratings[listed], experience[listed]
 
 
-def row_of(table: pl.DataFrame, player: int | None) -> dict[str, Any] | None:
-    row = None if player is None else position_in(table, player)
-    return None if row is None else table.row(row, named=True)
-
-
 def week_ago(standings: Standings) -> date:
     """Return the last day before the week, which is today and the six days before it."""
     return _days_before(standings.day, _WEEK)
 
 
-def _ranked_again(table: pl.DataFrame, club: Club | None) -> pl.DataFrame:
-    ranks = _ranks(table["rating"].to_numpy(), table["experience"].to_numpy(), club)
-    order = np.argsort(np.isnan(ranks), kind="stable")
-    return table[order].replace_column(table.get_column_index("rank"), _whole("rank", ranks[order]))
+def _ranked_again(standings: Standings, ids: Array, club: Club | None) -> Ranking:
+    ranks = _ranks(standings.ratings[ids], standings.experience[ids], club)
+    return Ranking(ids, ranks)[np.argsort(np.isnan(ranks), kind="stable")]
 
 
 def _needed(club: Club | None) -> int:
@@ -135,16 +124,12 @@ def _needed(club: Club | None) -> int:
 def _ranks(ratings: Array, experience: Array, club: Club | None) -> Array:
     """Level players share a rank. It is NaN for whoever lacks the club's experience."""
     has_rank = experience >= _needed(club)
-    return np.where(has_rank, 1 + np.sort(-ratings[has_rank]).searchsorted(-ratings), np.nan)
+    return np.where(has_rank, ranks_among(ratings, ratings[has_rank]), np.nan)
 
 
-def _whole(name: str, numbers: Array) -> pl.Series:
-    return pl.Series(name, numbers, nan_to_null=True).cast(pl.Int64)
-
-
-def _last_days(table: pl.DataFrame) -> Array:
+def _last_days(standings: Standings, ids: Array) -> Array:
     """Return the number of the day on which each last played, or NaN."""
-    days = table["last_played"].to_numpy()
+    days = standings.last_played(ids)
     return np.where(np.isnat(days), np.nan, days.view(np.int64))
 
 

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-import polars as pl
-
 from formbook.site.standings.career import Career, Record
-from formbook.site.standings.tables import position_in
+from formbook.site.standings.ranking import Ranking
 
 _MOST_MET = 3
 
@@ -20,7 +18,7 @@ class Rival:
     lead: float
 
 
-def rivals(career: Career, table: pl.DataFrame) -> list[Rival]:
+def rivals(career: Career, table: Ranking) -> list[Rival]:
     """Return the player's neighbours in a table, and then their most frequent opponents."""
     standings, sides = career.standings, _neighbours(table, career.id)
     erased = standings.directory.erased
@@ -32,14 +30,14 @@ def rivals(career: Career, table: pl.DataFrame) -> list[Rival]:
     ]
 
 
-def _neighbours(table: pl.DataFrame, player: int) -> dict[int, str]:
+def _neighbours(table: Ranking, player: int) -> dict[int, str]:
     """The last of the ranked players is not next to the first of the unranked."""
-    row = position_in(table, player)
+    row = table.position_of(player)
     if row is None:
         return {}
     return {
-        table["id"][other]: side
+        int(table.ids[other]): side
         for side, other in (("above", row - 1), ("below", row + 1))
         if 0 <= other < len(table)
-        and (table["rank"][other] is None) == (table["rank"][row] is None)
+        and (table.rank_at(other) is None) == (table.rank_at(row) is None)
     }

@@ -4,14 +4,15 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 import polars as pl
 
+from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, WINS
 from formbook.engine.replay import states_on
 from formbook.engine.roster import Roster
-from formbook.engine.table import league_table, listed
+from formbook.engine.table import listed
 from formbook.matches import Array
 from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, from_columns
@@ -19,8 +20,11 @@ from formbook.site.standings.details import Details
 from formbook.site.standings.directory import Directory
 from formbook.site.standings.log import NO_SEAT, Log, MatchBatch
 from formbook.site.standings.openings import Openings
+from formbook.site.standings.ranking import Ranking, ranks_among
 from formbook.systems.rating import Rating
 from formbook.systems.system import System
+
+Kept = TypeVar("Kept")
 
 _DAYS_REMEMBERED = 4
 _NEVER = np.iinfo(np.int32).max
@@ -60,7 +64,7 @@ class Standings:
     _first_seats: dict[int | None, Array] = field(default_factory=dict)
     # The cache of `named_match.rated_match`, since one match is listed on many pages.
     built_matches: dict[Hashable, Any] = field(default_factory=dict)
-    _tables: dict[Hashable, pl.DataFrame] = field(default_factory=dict)
+    _tables: dict[Hashable, Any] = field(default_factory=dict)
     _days: dict[date, Self] = field(default_factory=dict)
 
     @classmethod
@@ -191,27 +195,75 @@ class Standings:
         mask[self.log.seats["player"][np.repeat(matches, self.log.matches["size"])]] = True
         return mask
 
-    def table(self, club: int | None = None) -> pl.DataFrame:
-        """Return the library's table, with `id`. A club's leaves out the players it has hidden."""
-        if club not in self._tables:
+    def ranking(self, club: int | None = None) -> Ranking:
+        """Return the players, best first. A club's leaves out those whom it has hidden."""
+
+        def worked_out() -> Ranking:
             shown = self.rated_at(club).copy()
             shown[[player for at, player in self.directory.hidden if at == club]] = False
-            # A club that has every player has the overall table.
-            self._tables[club] = self.remembered(shown.tobytes(), lambda: self._table_of(shown))
-        return self._tables[club]
+            ids = np.flatnonzero(shown)
+            ids = ids[np.argsort(-self.ratings[ids])]
+            ratings = self.ratings[ids]
+            if (ratings[1:] == ratings[:-1]).any():
+                ties = self.directory.name_order[ids], -self.experience[ids]
+                ids = ids[np.lexsort((*ties, -ratings))]
+            return Ranking(ids, ranks_among(ratings, ratings))
 
-    def _table_of(self, shown: Array) -> pl.DataFrame:
-        roster = replace(self.log.roster, names=self.directory.names_and_ids)
-        table = league_table(roster, self._states, shown)
-        # The frame's own `unnest` would plan a query, and wake other threads to run it.
-        names, ids = table["player"].struct.unnest()
-        return table.replace_column(1, names).insert_column(2, ids)
+        return self.remembered(("ranking", club), worked_out)
 
-    def remembered(self, key: Hashable, work_out: Callable[[], pl.DataFrame]) -> pl.DataFrame:
+    def figures(self, ids: Array) -> dict[str, Array]:
+        """Return these players' figures, under the names that the library's table has for them."""
+        roster, states = self.log.roster, self._states[ids]
+        ratings, variances, experience = states[:, :3].T
+        tally = roster.tally[ids].astype(np.int64)
+        wins, draws, losses = tally[:, WINS], tally[:, DRAWS], tally[:, LOSSES]
+        return {
+            "rating": ratings,
+            "deviation": np.sqrt(variances),
+            "margin": self.system.margin(ratings, variances),
+            "matches": wins + draws + losses,
+            "wins": wins,
+            "draws": draws,
+            "losses": losses,
+            "experience": experience.astype(np.int64),
+            "provisional": roster.is_provisional(variances, experience),
+            "last_played": self.last_played(ids),
+            **{name: states[:, 3 + cell] for cell, name in enumerate(self.system.extra_columns)},
+        }
+
+    def last_played(self, ids: Array) -> Array:
+        """Return the day of each one's last rated match, or NaT."""
+        roster = self.log.roster
+        days = roster.tally[ids, LAST_DAY].astype("timedelta64[D]")
+        days[self.log.latest[ids] == NO_SEAT] = None
+        return np.asarray(np.datetime64(roster.span[0] if roster.span else self.day) + days)
+
+    def table(self, club: int | None = None) -> pl.DataFrame:
+        """Return the library's table, with `id`. A club's leaves out the players it has hidden."""
+        return self.frame(self.ranking(club))
+
+    def frame(self, ranking: Ranking) -> pl.DataFrame:
+        ids = pl.Series(ranking.ids, dtype=pl.UInt32)
+        ranks = pl.Series(ranking.ranks, nan_to_null=True).cast(pl.Int64)
+        who = {"rank": ranks, "player": self.directory.names[ids], "id": ids}
+        return pl.DataFrame({**who, **self.figures(ranking.ids)})
+
+    def remembered(self, key: Hashable, work_out: Callable[[], Kept]) -> Kept:
         """Keep a table that is worked out from these standings, for as long as they last."""
         if key not in self._tables:
             self._tables[key] = work_out()
-        return self._tables[key]
+        kept: Kept = self._tables[key]
+        return kept
+
+    @property
+    def ratings(self) -> Array:
+        """Everyone's rating, by id."""
+        return self._states[:, 0]
+
+    @property
+    def experience(self) -> Array:
+        """Everyone's experience, by id."""
+        return self._states[:, 2]
 
     def rating(self, player: int | None) -> Rating:
         """Return a player's rating, or with None a newcomer's."""

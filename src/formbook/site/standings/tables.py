@@ -1,78 +1,92 @@
 """The table as a page shows it: searched, sorted, and with each player's latest outcomes."""
 
+from collections.abc import Callable
+from functools import cache
 from math import isnan
+from typing import Any
 
 import numpy as np
-import polars as pl
 
 from formbook.engine.loop import outcome_of
 from formbook.matches import Array
 from formbook.site.standings.log import NO_SEAT, Log
+from formbook.site.standings.ranking import Ranking, whole
 from formbook.site.standings.standings import Standings
 
 OUTCOMES = ("loss", "draw", "win")
 _RECENT_MATCHES = 5
 
+
+def _name_order(standings: Standings, ids: Array) -> Array:
+    names = standings.directory.names[ids].str.normalize("NFKD").str.to_lowercase()
+    return names.rank("dense").to_numpy().astype(float)
+
+
 # What each order sorts by. The first click gives the best, the most or the surest first.
-_ORDERS = {
-    "rating": -pl.col("rating"),
-    "name": pl.col("player").str.normalize("NFKD").str.to_lowercase(),
-    "margin": pl.col("margin"),
-    "experience": -pl.col("experience"),
-    "change": -pl.col("change"),
+_ORDERS: dict[str, Callable[[Standings, Array], Array]] = {
+    "rating": lambda standings, ids: -standings.ratings[ids],
+    "name": _name_order,
+    "margin": lambda standings, ids: standings.figures(ids)["margin"],
+    "experience": lambda standings, ids: -standings.experience[ids],
+    "change": lambda standings, ids: -_changes(standings.log, standings.log.latest[ids]),
 }
 SORTS = (*_ORDERS, *(f"-{name}" for name in _ORDERS))
 
 
 def searched_and_sorted(
-    standings: Standings, table: pl.DataFrame, search: str = "", sort: str = "rating"
-) -> pl.DataFrame:
+    standings: Standings, table: Ranking, search: str = "", sort: str = "rating"
+) -> Ranking:
     """Filter a table by name and sort it. A minus before `sort` reverses the order.
 
-    Players without a rank stay below the rest.
+    Players without a rank stay below the rest, and those without the figure come last.
     """
     if search:
-        table = table.filter(standings.directory.containing(search)[table["id"].to_numpy()])
-    if sort.endswith("change"):
-        change = _changes(standings.log, standings.log.latest[table["id"].to_numpy()])
-        table = table.hstack([pl.Series("change", change, nan_to_null=True)])
-    if sort != "rating":
-        table = table.sort(
-            _ORDERS[sort.lstrip("-")],
-            descending=sort.startswith("-"),
-            nulls_last=True,
-            maintain_order=True,
-        ).sort(pl.col("rank").is_null(), maintain_order=True)
-    return table
+        table = table[standings.directory.containing(search)[table.ids]]
+    if sort == "rating":
+        return table
+    keys = _ORDERS[sort.lstrip("-")](standings, table.ids)
+    return table[np.lexsort((-keys if sort.startswith("-") else keys, np.isnan(table.ranks)))]
 
 
-def position_in(table: pl.DataFrame, player: int) -> int | None:
-    """Return the number of a player's row. Polars's `index_of` takes twenty times as long."""
-    found = np.flatnonzero(table["id"].to_numpy() == player)
-    return int(found[0]) if len(found) else None
+def row_of(standings: Standings, table: Ranking, player: int | None) -> dict[str, Any] | None:
+    row = table.position_of(player)
+    return None if row is None else rows_of(standings, table[row : row + 1])[0]
 
 
-def with_recent_play(standings: Standings, rows: pl.DataFrame) -> list[dict[str, object]]:
-    """Add each row's `change` in its last match, and its `recent` outcomes, oldest first."""
-    log = standings.log
-    trail = [log.latest[rows["id"].to_numpy()]]
-    for _ in range(_RECENT_MATCHES - 1):
-        earlier, played = trail[-1].copy(), trail[-1] != NO_SEAT
-        earlier[played] = log.seats["previous"][earlier[played]]
-        trail.append(earlier)
-    seats = np.stack(trail[::-1], axis=1)
-    latest = np.full(seats.shape, -1)
-    latest[seats != NO_SEAT] = outcomes(log, seats[seats != NO_SEAT])
-    columns = rows.to_dict(as_series=False)
-    if standings.directory.erased:
-        columns["player"] = list(map(standings.directory.name, columns["id"]))
-    columns["change"] = [
-        None if isnan(change) else change for change in _changes(log, trail[0]).tolist()
-    ]
-    columns["recent"] = [
-        [OUTCOMES[outcome] for outcome in recent if outcome >= 0] for recent in latest.tolist()
-    ]
+def rows_of(standings: Standings, table: Ranking) -> list[dict[str, Any]]:
+    """Return each player's figures, with their last `change` and their `recent` outcomes."""
+    log, ids = standings.log, table.ids.tolist()
+    last = log.latest[table.ids]
+    columns = {
+        "id": ids,
+        "rank": map(whole, table.ranks.tolist()),
+        "player": map(standings.directory.name, ids),
+        **{name: column.tolist() for name, column in standings.figures(table.ids).items()},
+        "change": [None if isnan(change) else change for change in _changes(log, last).tolist()],
+        "recent": map(_in_words, zip(*_recent(log, last).tolist(), strict=True)),
+    }
+    if table.moved is not None and table.is_new is not None:
+        columns |= {"moved": map(whole, table.moved.tolist()), "is_new": table.is_new.tolist()}
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def _recent(log: Log, last: Array) -> Array:
+    """Return the latest outcomes, with a column for each player, the oldest first. -1 is none."""
+    if not len(log):
+        return np.full((1, len(last)), -1)
+    trail, previous = [last], log.seats["previous"]
+    for _ in range(_RECENT_MATCHES - 1):
+        # NO_SEAT is clipped to the log's first seat, which has none before it either.
+        trail.append(previous.take(trail[-1], mode="clip"))
+    seats = np.array(trail[::-1])
+    found, played = np.full(seats.shape, -1), seats != NO_SEAT
+    found[played] = outcomes(log, seats[played])
+    return found
+
+
+@cache
+def _in_words(recent: tuple[int, ...]) -> tuple[str, ...]:
+    return tuple(OUTCOMES[outcome] for outcome in recent if outcome >= 0)
 
 
 def outcomes(log: Log, seats: Array) -> Array:

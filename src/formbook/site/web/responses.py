@@ -1,7 +1,7 @@
 """What views share: their type, pages of rows, and pages with forms."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 from django.core.paginator import Page, Paginator
@@ -9,9 +9,11 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from formbook.site.standings.ranking import Ranking
 from formbook.site.web.scope import scope_of
 
 View = Callable[[HttpRequest], HttpResponse]
+Rows = TypeVar("Rows", pl.DataFrame, Ranking)
 
 ROWS_IN_A_PAGE = 50
 
@@ -26,12 +28,10 @@ def page_of(request: HttpRequest, rows: Any, size: int = ROWS_IN_A_PAGE) -> "Pag
     return Paginator(rows, size).get_page(request.GET.get("page"))
 
 
-def page_of_frame(
-    request: HttpRequest, rows: pl.DataFrame, size: int
-) -> "tuple[Page[Any], pl.DataFrame]":
+def page_of_frame(request: HttpRequest, rows: Rows, size: int) -> "tuple[Page[Any], Rows]":
     """Return the page, for its links, and the rows that are on it."""
     page = page_of(request, range(len(rows)), size)
-    return page, rows.slice((page.number - 1) * size, size)
+    return page, rows[(page.number - 1) * size : page.number * size]
 
 
 def form_page(request: HttpRequest, template: str, **context: Any) -> HttpResponse:
