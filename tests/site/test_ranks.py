@@ -178,19 +178,17 @@ def test_the_table_is_the_librarys_with_level_players_in_its_order(system, game,
     assert [list(row) for row in table(api)] == [list(schemas.Row.__annotations__)] * len(expected)
 
 
-def test_a_sort_keeps_level_players_in_order_and_those_without_a_figure_last(
-    game, north, api, visitor
-):
+def test_a_sort_keeps_level_players_in_order_and_those_without_a_figure_last(game, north, api):
     old = Player.objects.create(name="Old", key="old")
     Opening.objects.create(
         game=game, player=old, club=north, rating=1500, deviation=1, experience=9
     )
-    assert [(row["change"], row["recent"]) for row in table(visitor)] == [(None, [])]
+    assert [(row["change"], row["recent"]) for row in table(api)] == [(None, [])]
     for winner, loser in (("Cy", "Di"), ("Ann", "Bob")):
         play(api, winner, loser)
-    assert [row["player"] for row in table(visitor, sort="change")] == (
+    assert [row["player"] for row in table(api, sort="change")] == (
         ["Ann", "Cy", "Bob", "Di", "Old"]
     )
-    assert [row["player"] for row in table(visitor, sort="-change")] == (
+    assert [row["player"] for row in table(api, sort="-change")] == (
         ["Bob", "Di", "Ann", "Cy", "Old"]
     )

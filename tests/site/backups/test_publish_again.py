@@ -73,6 +73,48 @@ def test_older_history_is_kept_until_its_player_plays(api, south, clock, again):
         assert older in again()
 
 
+def test_a_players_page_is_kept_while_it_would_be_the_same(matches, api, admin, clock, again):
+    """Cy plays no more backgammon, yet each step changes that page."""
+    Game(name="Chess").use(fb.Glicko2()).save()
+    play(api, "Ann", "Bob", game="chess")
+    page = f"players/{id_of('Cy')}/index.html"
+    again("--url", "https://example.org")
+    play(api, "Bob", "Ann", game="chess")
+    assert page not in again("--url", "https://example.org")
+    for change in (
+        # There are two more players in "No. 1 of 5".
+        lambda: play(api, "Flo", "Gus", game="backgammon", length=1),
+        lambda: play(api, "Ed", "Flo", game="backgammon", length=25),
+        lambda: admin.post(f"/desk/clubs/north/players/{id_of('Ed')}/hide"),
+        lambda: set_details(admin, id_of("Di"), name="Diana"),
+        # The page gains a tab for chess.
+        lambda: play(api, "Cy", "Ann", game="chess"),
+    ):
+        before = (OUT / page).read_bytes()
+        change()
+        again("--url", "https://example.org")
+        assert (OUT / page).read_bytes() != before
+
+
+def test_a_players_page_follows_a_deviation_that_grows(matches, clock, again):
+    Game.objects.get().use(fb.Glicko2()).save()
+    page = f"players/{id_of('Cy')}/index.html"
+    again()
+    assert page not in again()
+    clock.advance(days=400)
+    assert page in again()
+
+
+def test_a_players_card_goes_when_their_matches_are_old(matches, api, again, monkeypatch):
+    monkeypatch.setattr(selection, "MATCHES_WITH_CARDS", 3)
+    page = OUT / f"players/{id_of('Cy')}/index.html"
+    again("--url", "https://example.org")
+    assert "card.png" in page.read_text(encoding="utf-8")
+    play(api, "Ann", "Bob", rated=False)
+    again("--url", "https://example.org")
+    assert "card.png" not in page.read_text(encoding="utf-8")
+
+
 def test_a_pair_who_have_not_met_in_a_game_show_todays_ratings(matches, api, again):
     Game(name="Chess").use(fb.Elo()).save()
     play(api, "Ann", "Cy", game="chess")

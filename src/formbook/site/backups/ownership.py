@@ -1,22 +1,21 @@
 """Whether the database that a command has reached is its data folder's own.
 
 The folder and the database hold the same id, so a new host name or password changes nothing.
+Every command comes through here, so what reads backups is imported only when it is needed.
 """
 
+import json
 import sqlite3
 from contextlib import closing
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from enum import Enum, auto
 from uuid import UUID
 
 from django.db import connection
-from pydantic import BaseModel, ValidationError
 
 from formbook.errors import InputError
 from formbook.files import whole_file
-from formbook.site.backups.archive import unpacked
-from formbook.site.backups.automatic import BEFORE_RESTORE, DAILY, automatic_backups
-from formbook.site.backups.backup import has_site_data
 from formbook.site.backups.models import DatabaseIdentity
 from formbook.site.clubs.models import Invitation
 from formbook.site.folder import DataFolder
@@ -26,7 +25,8 @@ _IF_LOST = "If the database is lost, bring the site back with formbook site rest
 _IF_MOVED = "If the site has moved to this database, run formbook site adopt."
 
 
-class DatabaseRecord(BaseModel):
+@dataclass(frozen=True)
+class DatabaseRecord:
     """What a data folder remembers of its database."""
 
     uuid: UUID
@@ -94,7 +94,7 @@ def record_ownership(folder: DataFolder) -> None:
         uuid=identity.uuid, vendor=connection.vendor, description=describe_database(folder)
     )
     with whole_file(folder.database_record) as file:
-        file.write(record.model_dump_json(indent=1).encode())
+        file.write(json.dumps(asdict(record), indent=1, default=str).encode())
 
 
 def describe_database(folder: DataFolder) -> str:
@@ -106,10 +106,11 @@ def describe_database(folder: DataFolder) -> str:
 
 def _read_record(folder: DataFolder) -> DatabaseRecord | None:
     try:
-        return DatabaseRecord.model_validate_json(folder.database_record.read_bytes())
+        saved = json.loads(folder.database_record.read_bytes())
+        return DatabaseRecord(UUID(str(saved["uuid"])), saved["vendor"], saved["description"])
     except FileNotFoundError:
         return None
-    except ValidationError:
+    except (KeyError, TypeError, ValueError):
         raise InputError(
             f"{folder.database_record} is damaged. To write it again, run formbook site adopt "
             "with the site's usual DATABASE_URL, if it has one."
@@ -134,14 +135,18 @@ def _is_migrated(folder: DataFolder) -> bool:
 
 
 def _holds_a_site(folder: DataFolder) -> bool:
+    from formbook.site.backups.backup import has_site_data
+
     return _is_migrated(folder) and has_site_data()
 
 
 def _fits_unrecorded_folder(folder: DataFolder) -> bool:
     """Judge a folder of release 0.1, which has no record, by what else it holds."""
+    from formbook.site.backups.automatic import DAILY, automatic_backups
+
     if not _is_migrated(folder):
         return False
-    if not has_site_data():
+    if not _holds_a_site(folder):
         # A server invites the admin at its first start, so a database without an invitation is
         # a stray one that a command made. Only a site with data has daily backups.
         has_other_database = connection.vendor != "sqlite" and folder.has_sqlite_data
@@ -153,6 +158,9 @@ def _fits_unrecorded_folder(folder: DataFolder) -> bool:
 
 def _has_latest_backed_up_change(folder: DataFolder) -> bool:
     """Tell the live database from another site's, and from one left behind by a move."""
+    from formbook.site.backups.archive import unpacked
+    from formbook.site.backups.automatic import BEFORE_RESTORE, DAILY, automatic_backups
+
     backups = automatic_backups(folder, DAILY, BEFORE_RESTORE)
     latest = max(backups, key=lambda file: file.stat().st_mtime, default=None)
     # A restore rightly takes the database back.

@@ -3,7 +3,6 @@
 from django.db import connection, transaction
 
 from formbook.errors import InputError
-from formbook.site.backups.automatic import back_up_before_upgrade
 from formbook.site.backups.database import vendor
 from formbook.site.backups.schema import Schema
 
@@ -12,6 +11,9 @@ def upgrade_database() -> None:
     # A database that is up to date needs no lock, so a command doesn't wait for an import.
     if not _checked_schema().is_older:
         return
+    # It needs Pydantic, which would slow the start of every command.
+    from formbook.site.backups.automatic import back_up_before_upgrade
+
     # Django may commit a migration before it records it, and could then never run it again.
     # SQLite can alter tables only with its checks off, and can't switch them in a transaction.
     with connection.constraint_checks_disabled(), transaction.atomic():

@@ -14,12 +14,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from formbook.charts.band import band_chart
-from formbook.site.clubs.models import Club
 from formbook.site.standings.career import Career
 from formbook.site.standings.named_match import PlayerMatch
-from formbook.site.standings.ranks import active_table
+from formbook.site.standings.ranks import place_of
 from formbook.site.web.responses import game_page, page_of
-from formbook.site.web.scope import Scope, scope_of
+from formbook.site.web.scope import scope_of
 from formbook.site.web.templatetags.formbook import points
 
 _OPPONENTS_AT_FIRST = 8
@@ -52,8 +51,10 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
             ((scope.link("club-table", club.slug), club) for club in history["clubs"]),
         ),
         own=career.row(),
-        place=_place(scope, None if scope.has_clubs else scope.table_club, player),
-        club_place=_place(scope, scope.club, player) if scope.club and scope.has_clubs else None,
+        place=place_of(scope.standings, None if scope.has_clubs else scope.table_club, player),
+        club_place=place_of(scope.standings, scope.club, player)
+        if scope.club and scope.has_clubs
+        else None,
         is_theirs=scope.actor.is_admin or bool(scope.actor.officer_of.intersection(career.clubs)),
         chart=_chart(career) if len(career) else "",
         is_erased=player in scope.player_index.directory.erased,
@@ -86,13 +87,6 @@ def _history(request: HttpRequest, career: Career) -> dict[str, Any]:
         "here": here,
         "only_here": only_here,
     }
-
-
-def _place(scope: Scope, club: Club | None, player: int) -> tuple[int | None, int] | None:
-    """Return a player's rank on the table as it is first shown, and how many it ranks."""
-    table = active_table(scope.standings, club)
-    row = table.position_of(player)
-    return None if row is None else (table.rank_at(row), table.ranked)
 
 
 def _chart(career: Career) -> SafeString:

@@ -26,7 +26,7 @@ def versus(request: HttpRequest) -> HttpResponse:
         own, other = (scope.career(int(request.GET[side])) for side in "ab")
         # There are thousands of these. Without today's figures, each lasts until the two next meet.
         has_met = own.record_against(other.id).matches
-        stakes = {} if has_met else _stakes(own, other, scope.usual_length)
+        stakes = {"pair": None} if has_met else _stakes(own, other, scope.usual_length)
         return _pair_page(request, own, other, stakes)
     (box_a, a), (box_b, b) = (NameBox.chosen(request.GET, side, scope) for side in "ab")
     if a is not None and a == b:

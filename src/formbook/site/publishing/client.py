@@ -61,6 +61,13 @@ class _PublishedScope(Scope):
         return known[self.club_id]
 
     @property
+    def frame(self) -> tuple[object, ...]:
+        known, place = self._client.frames, (self.club_id, self.game.pk, translation.get_language())
+        if place not in known:
+            known[place] = super().frame
+        return known[place]
+
+    @property
     def has_pair_pages(self) -> bool:
         return self._client.has_pair_pages(self.game.slug)
 
@@ -101,8 +108,9 @@ class AnonymousClient:
         # By a game's slug.
         self.has_pair_pages: Callable[[str], bool] = lambda _: True
         self.club_games: dict[int | None, list[Game]] = {}
+        self.frames: dict[tuple[int | None, int, str], tuple[object, ...]] = {}
         self.career = _by_language(Career, _CAREERS_REMEMBERED)
-        self.stakes = _by_language(head_to_head, _PAIRS_REMEMBERED)
+        self.stakes = lru_cache(_PAIRS_REMEMBERED)(head_to_head)
         self.revisions = lru_cache(_BLOCKS_REMEMBERED)(_revisions)
         self.scope = scope_of(self._request("/"))
         self._shared = {name: getattr(self.scope, name) for name in _SHARED}

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from django.conf import settings
@@ -15,7 +16,8 @@ class LastRun:
     """Each kept page's stamp, digest and links. They are in the data folder's cache."""
 
     def __init__(self, folder: Path, stamps: Stamps) -> None:
-        self._folder, self._stamps, self._common = str(folder), stamps, stamps.common()
+        self._folder, self._common = str(folder), stamps.common()
+        self._stamp = lru_cache(1)(stamps.of)
         self._file = settings.FOLDER.cache / f"publish-{digest(folder.resolve())}.json"
         self._old: dict[str, list[str]] = {}
         self._new: dict[str, list[str]] = {}
@@ -23,7 +25,7 @@ class LastRun:
             self._old = json.loads(self._file.read_bytes()).get(self._common, {})
 
     def links_if_unchanged(self, page: PublishedPage) -> set[str] | None:
-        if not (entry := self._old.get(page.file)) or entry[0] != self._stamps.of(page):
+        if not (entry := self._old.get(page.file)) or entry[0] != self._stamp(page):
             return None
         # The file may have been edited or deleted since.
         with suppress(OSError):
@@ -33,7 +35,7 @@ class LastRun:
         return None
 
     def note(self, page: PublishedPage, content: bytes, links: set[str]) -> None:
-        if stamp := self._stamps.of(page):
+        if stamp := self._stamp(page):
             self._new[page.file] = [stamp, short_hash(content), " ".join(links)]
 
     def save(self) -> None:

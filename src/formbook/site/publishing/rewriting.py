@@ -9,7 +9,7 @@ from formbook.site.publishing.published_page import PAGES_REMEMBERED, PublishedP
 from formbook.site.publishing.selection import LeftOut, Selection
 
 # Users' text can't pass for an attribute, since its quotation marks are escaped.
-_LINK = re.compile(r' (href|src)="([/?][^"]*)"')
+_LINK = re.compile(r'( href| src)="([/?][^"]*)"')
 _DEAD_NEXT_PAGE = re.compile(r'<a rel="next">.*?</a>')
 
 
@@ -20,17 +20,18 @@ def rewrite(html: str, page: PublishedPage, selection: Selection) -> tuple[bytes
     becomes plain text.
     """
     found, to_root = set(), "../" * page.file.count("/")
-
-    def relink(link: re.Match[str]) -> str:
-        attribute, address = link.groups()
+    # Each link gives three pieces: its attribute, its address, and the text after it.
+    pieces = _LINK.split(html)
+    for at in range(1, len(pieces), 3):
+        address = pieces[at + 1]
         if address[0] == "?":
             address = quote(page.path) + address
-        if (target := _target(selection, address)) is None:
-            return ""
-        found.add(target[0])
-        return f' {attribute}="{to_root}{target[1]}"'
-
-    return _DEAD_NEXT_PAGE.sub("", _LINK.sub(relink, html)).encode(), found
+        if target := _target(selection, address):
+            found.add(target[0])
+            pieces[at + 1] = f'="{to_root}{target[1]}"'
+        else:
+            pieces[at] = pieces[at + 1] = ""
+    return _DEAD_NEXT_PAGE.sub("", "".join(pieces)).encode(), found
 
 
 @lru_cache(PAGES_REMEMBERED)

@@ -1,8 +1,7 @@
 """Telling that a page is as it was, without rendering it.
 
 A page's stamp is a digest of all that it is made from. Only the numerous or slow kinds of page
-have one, and those show nothing of today's ratings: a match, a night, a pair who have met, a
-player's older history, and the explanation.
+have one: a match, a night, a pair, a player and their older history, and the explanation.
 """
 
 import hashlib
@@ -25,7 +24,9 @@ from formbook.site.publishing.selection import Selection
 from formbook.site.standings.career import Career
 from formbook.site.standings.highlights import new_leader
 from formbook.site.standings.night import neighbours
+from formbook.site.standings.ranks import place_of
 from formbook.site.standings.standings import Standings
+from formbook.site.standings.tables import row_of
 from formbook.site.web.scope import Scope
 
 _LIBRARIES = ("django", "numpy", "polars")
@@ -136,11 +137,27 @@ class Stamps:
             return game.pair(int(query["a"]), int(query["b"]))
         if route.url_name == "player" and "page" in query:
             return game.career(route.kwargs["player"])
+        if route.url_name == "player" and query.keys() <= {"game"}:
+            return self._player(game, route.kwargs["player"])
         if route.url_name == "club-night":
             club = next(each for each in self._scope.clubs if each.slug == route.kwargs["club"])
             day = route.kwargs["day"]
             return digest(game.night(club, day), day in self._selection.pictured)
         return None
+
+    def _player(self, game: _GameStamps, player: int) -> str | None:
+        scope, standings = self._scope, game.standings
+        player = standings.directory.successor(player)
+        # An entrant's page lists their events.
+        if player in scope.player_index.directory.entered_at(None):
+            return None
+        return digest(
+            game.career(player),
+            row_of(standings, standings.ranking(), player),
+            place_of(standings, scope.table_club, player),
+            [each.pk for each in scope.games_of(player)],
+            player in self._selection.pictured,
+        )
 
     def common(self) -> str:
         """Return the stamp of what any page may show: the program, and the site's settings."""

@@ -215,7 +215,9 @@ class Career:
 
     def record_against(self, opponent: int) -> Record:
         ids, tally = self._tally
-        return self._record(opponent, tally[ids == opponent].sum(axis=0))
+        row = ids.searchsorted(opponent)
+        has_met = row < len(ids) and ids[row] == opponent
+        return self._record(opponent, tally[row] if has_met else np.zeros(3, int))
 
     @property
     def opponents(self) -> list[int]:

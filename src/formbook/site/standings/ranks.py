@@ -23,7 +23,7 @@ def active_table(standings: Standings, club: Club | None, *, everyone: bool = Fa
     def worked_out() -> Ranking:
         table = standings.ranking(club.pk if club else None)
         if not everyone:
-            last_days = _last_days(standings, table.ids)
+            last_days = _last_days(standings, club, table.ids)
             playing = _is_playing(table.ids, last_days, standings, club, standings.day)
             if not playing.all():
                 return _ranked_again(standings, table.ids[playing], club)
@@ -89,7 +89,7 @@ def _table_after(
     ids = standings.ranking(club_id).ids
     ids = ids[standings.first_seats(club_id)[ids] < cut]
     ratings, experience = standings.ratings[ids], standings.experience[ids]
-    last_days = _last_days(standings, ids)
+    last_days = _last_days(standings, club, ids)
 
     # A long log is read several times as fast in its own order as in the table's.
     row_by_id = np.full(len(standings.directory), -1, np.int32)
@@ -105,6 +105,13 @@ def _table_after(
 
     listed = slice(None) if everyone else _is_playing(ids, last_days, standings, club, day)
     return ids[listed], ratings[listed], experience[listed]
+
+
+def place_of(standings: Standings, club: Club | None, player: int) -> tuple[int | None, int] | None:
+    """Return a player's rank on the table as it is first shown, and how many it ranks."""
+    table = active_table(standings, club)
+    row = table.position_of(player)
+    return None if row is None else (table.rank_at(row), table.ranked)
 
 
 def week_ago(standings: Standings) -> date:
@@ -127,8 +134,10 @@ def _ranks(ratings: Array, experience: Array, club: Club | None) -> Array:
     return np.where(has_rank, ranks_among(ratings, ratings[has_rank]), np.nan)
 
 
-def _last_days(standings: Standings, ids: Array) -> Array:
-    """Return the number of the day on which each last played, or NaN."""
+def _last_days(standings: Standings, club: Club | None, ids: Array) -> Array:
+    """Return the number of the day on which each last played, or NaN where it doesn't matter."""
+    if not (club and club.idle_days):
+        return np.full(len(ids), np.nan)
     days = standings.last_played(ids)
     return np.where(np.isnat(days), np.nan, days.view(np.int64))
 

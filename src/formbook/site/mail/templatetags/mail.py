@@ -12,7 +12,6 @@ from django.utils.translation import get_language, gettext
 
 from formbook.site.clubs.models import Club
 from formbook.site.mail.quotes import MARGIN
-from formbook.site.mail.tasks import task_errors
 from formbook.site.mailbox.models import OutboundEmail
 from formbook.site.mailbox.queries import emails_of, open_emails, unfetched_emails
 from formbook.site.web.result_form import in_words
@@ -83,6 +82,9 @@ def mail_on_the_desk(scope: Scope) -> dict[str, Any]:
 
 @register.simple_tag
 def mail_health() -> dict[str, Any]:
+    # Django imports every library of tags to render any page, and this brings in the mail clients.
+    from formbook.site.mail.tasks import task_errors
+
     assert settings.MAIL
     return {
         "address": settings.MAIL.address,

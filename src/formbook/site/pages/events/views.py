@@ -1,6 +1,5 @@
 """The pages of events that anyone may read."""
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -54,5 +53,8 @@ def screen(request: HttpRequest, event: int) -> HttpResponse:
     """Show an event on a television. Its code is the public page's, whoever is signed in."""
     mark, shown = pulse.position(), ShownEvent.of(request, event)
     link = shown.scope.absolute(reverse("event", args=[event]))
+    # Publishing loads this module, and never shows a screen.
+    import segno
+
     code = segno.make_qr(link, error="m").svg_data_uri(light="white", omitsize=True)
     return game_page(request, "pages/events/screen.html", shown=shown, mark=mark, code=code)

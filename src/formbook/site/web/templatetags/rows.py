@@ -69,6 +69,9 @@ class _Cells(NamedTuple):
     def change(self, value: float | None, tag: str = "td") -> str:
         return _change(value, tag, self.decimals, self.mark)
 
+    def percent(self, share: float) -> str:
+        return _percent(self.language, round(share * 100))
+
     def day(self, match: NamedMatch | BestWin) -> str:
         return day_in(self.language, match.date, "SHORT_DATE_FORMAT")
 
@@ -94,6 +97,11 @@ def _row_of(name: str, is_mine: bool) -> str:
 @lru_cache(maxsize=1024)
 def _length(language: str, length: int) -> str:
     return escape(pgettext("a match's length", "to %(length)s") % {"length": length})
+
+
+@lru_cache(maxsize=1024)
+def _percent(language: str, hundredths: int) -> str:
+    return escape(percent(hundredths / 100))
 
 
 @_remembered
@@ -280,7 +288,7 @@ def stake_rows(scope: Scope, pair: list[tuple[Career, Rating, Stake]], length: i
     cells, (careers, ratings, stakes) = _Cells.of(scope), zip(*pair, strict=True)
     game = scope.game
     figures = (
-        [f'<td class="rating">{escape(percent(each.expected))}</td>' for each in stakes],
+        [f'<td class="rating">{cells.percent(each.expected)}</td>' for each in stakes],
         [
             f"<td>{cells.points(each.rating)} <small>± {cells.points(each.margin)}</small></td>"
             for each in ratings
@@ -313,7 +321,7 @@ def opponent_stake_rows(scope: Scope, player: int, records: list[Record]) -> Saf
             f'<tr id="against-{opponent.id}" class="{kind}">'
             f"{cells.player(opponent.id, opponent.name)}"
             f'<td class="wide quiet">{cells.points(standings.rating(opponent.id).rating)}</td>'
-            f'<td class="rating">{escape(percent(stake.expected))}</td>'
+            f'<td class="rating">{cells.percent(stake.expected)}</td>'
             f"{cells.change(stake.change_on_win)}"
             f"{cells.change(stake.change_on_draw) if game.has_draws else ''}"
             f"{cells.change(stake.change_on_loss)}</tr>"
