@@ -6,7 +6,6 @@ from django.utils.cache import patch_cache_control
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from formbook.site.clubs import crests
 from formbook.site.intake.refusals import NotFoundError
 from formbook.site.web.accent import USUAL_ACCENT, palette
 from formbook.site.web.scope import scope_of
@@ -23,6 +22,9 @@ def accent(request: HttpRequest, colour: str) -> HttpResponse:
 
 @require_safe
 def crest(request: HttpRequest, picture: str) -> HttpResponse:
+    # It needs Pillow, which is slow to import.
+    from formbook.site.clubs import crests
+
     if not _is_a_crest(request, picture):
         raise _no_picture()
     return _kept(crests.for_a_page(picture), "image/png")
@@ -31,6 +33,8 @@ def crest(request: HttpRequest, picture: str) -> HttpResponse:
 @require_safe
 def icon(request: HttpRequest, picture: str, side: int) -> HttpResponse:
     """`picture` is a crest's digest, or an accent colour without its sign."""
+    from formbook.site.clubs import crests
+
     if side not in ICON_SIDES:
         raise _no_picture()
     if _is_a_crest(request, picture):

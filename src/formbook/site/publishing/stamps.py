@@ -1,7 +1,7 @@
 """Telling that a page is as it was, without rendering it.
 
 A page's stamp is a digest of all that it is made from. Only the numerous or slow kinds of page
-have one: a match, a night, a pair, a player and their older history, and the explanation.
+have one: a match, a night, a pair, a player and their older history, the explanation, and icons.
 """
 
 import hashlib
@@ -124,8 +124,8 @@ class Stamps:
         if page.is_asset or page.address in self._matches:
             return self._matches.get(page.address)
         route, query = route_of(page.path), page.query
-        # Its charts are slow to draw, and it shows only what `common` has.
-        if route.url_name == "explained":
+        # These are slow to draw, and show only what `common` has.
+        if route.url_name in ("explained", "icon", "crest"):
             return page.address
         slug = self._selection.game_of(route, query)
         # Only the latest matches have stamps.

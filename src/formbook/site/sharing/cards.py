@@ -12,7 +12,6 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.views.decorators.http import require_safe
 
-from formbook.site.clubs.crests import for_a_page
 from formbook.site.pages.results import night_or_404
 from formbook.site.sharing.access import public_scope
 from formbook.site.sharing.drawing import draw
@@ -50,6 +49,9 @@ class Card:
 
 
 def picture(scope: Scope, card: Card) -> HttpResponse:
+    # It needs Pillow, which is slow to import.
+    from formbook.site.clubs.crests import for_a_page
+
     club = scope.table_club
     accent = palette(club.accent if club else "").light.accent
     images = {"crest": for_a_page(club.crest_id)} if club and club.crest_id else {}
