@@ -10,6 +10,6 @@ MIDDLEWARE = [
     name
     for name in MIDDLEWARE
     if not name.startswith(("django.contrib", "axes", "formbook.site.sharing"))
-    and "PrivateSiteMiddleware" not in name
+    and not name.endswith(("PrivateSiteMiddleware", "PageMessageMiddleware"))
 ]
 TEMPLATES[0]["OPTIONS"]["context_processors"] = ["django.template.context_processors.request"]  # type: ignore[index]

@@ -1,10 +1,13 @@
 """Finding who is calling, behind the proxies that the operator trusts."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from formbook.errors import InputError
+
+_PEERS_REMEMBERED = 1024
 
 Network = IPv4Network | IPv6Network
 LOOPBACK = (ip_network("127.0.0.0/8"), ip_network("::1"))
@@ -43,9 +46,12 @@ def client_address(peer: str, forwarded_for: str, trusted: Sequence[Network]) ->
 def behind_proxies(application: WSGIApplication, trusted: Sequence[Network]) -> WSGIApplication:
     """Set REMOTE_ADDR to the caller's. Waitress can trust only one address, or else everyone."""
 
+    # Most requests have no such header, and come from a few addresses.
+    direct = lru_cache(_PEERS_REMEMBERED)(lambda peer: client_address(peer, "", trusted))
+
     def with_client_address(environ: WSGIEnvironment, start: StartResponse) -> Iterable[bytes]:
-        forwarded_for = environ.pop("HTTP_X_FORWARDED_FOR", "")
-        environ["REMOTE_ADDR"] = client_address(environ["REMOTE_ADDR"], forwarded_for, trusted)
+        peer, hops = environ["REMOTE_ADDR"], environ.pop("HTTP_X_FORWARDED_FOR", "")
+        environ["REMOTE_ADDR"] = client_address(peer, hops, trusted) if hops else direct(peer)
         return application(environ, start)
 
     return with_client_address

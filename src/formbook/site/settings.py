@@ -96,7 +96,7 @@ MIDDLEWARE = [
     "formbook.site.room.middleware.RoomMiddleware",
     "formbook.site.web.languages.in_the_language",
     "formbook.site.web.middleware.size_limit",
-    "django.contrib.messages.middleware.MessageMiddleware",
+    "formbook.site.web.middleware.PageMessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "formbook.site.web.middleware.PrivateSiteMiddleware",
     "axes.middleware.AxesMiddleware",

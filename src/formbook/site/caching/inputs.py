@@ -5,27 +5,23 @@ Any request that is alike in those has the same answer, so no view has to declar
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, MutableMapping
 from copy import copy
-from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import HttpHeaders
 
-Input = Callable[[HttpRequest], Hashable]
+# A function of the request, or "COOKIES" or "META" with an item's name. None is all of them.
+Input = Callable[[HttpRequest], Hashable] | tuple[str, str | None]
 Value = TypeVar("Value", bound=Hashable)
 
 
-@dataclass(frozen=True)
-class _Item:
-    """One of a request's `COOKIES` or `META`, or with no name all of them."""
-
-    source: str
-    name: str | None
-
-    def __call__(self, request: HttpRequest) -> Hashable:
-        items = getattr(request, self.source)
-        return repr(items if self.name is None else items.get(self.name))
+def value_of(read: Input, request: HttpRequest) -> Hashable:
+    if callable(read):
+        return read(request)
+    source, name = read
+    items = getattr(request, source)
+    return repr(items if name is None else items.get(name))
 
 
 class _Watched(MutableMapping[str, Any]):
@@ -33,11 +29,16 @@ class _Watched(MutableMapping[str, Any]):
         self._items, self._source, self._read = items, source, read
 
     def __getitem__(self, name: str) -> Any:
-        self._read.add(_Item(self._source, name))
+        self._read.add((self._source, name))
         return self._items[name]
 
+    def get(self, name: str, default: Any = None) -> Any:
+        """Most of what is asked for is absent, and a mapping's own would raise and catch."""
+        self._read.add((self._source, name))
+        return self._items.get(name, default)
+
     def __iter__(self) -> Iterator[str]:
-        self._read.add(_Item(self._source, None))
+        self._read.add((self._source, None))
         return iter(self._items)
 
     def __len__(self) -> int:
@@ -82,7 +83,7 @@ class Watch:
     @property
     def inputs(self) -> frozenset[Input]:
         # Django reads this one on every request. A page that uses it also sets it, and isn't kept.
-        return frozenset(self._read - {_Item("COOKIES", settings.CSRF_COOKIE_NAME)})
+        return frozenset(self._read - {("COOKIES", settings.CSRF_COOKIE_NAME)})
 
 
 def depend_on(request: HttpRequest, read: Callable[[HttpRequest], Value]) -> Value:

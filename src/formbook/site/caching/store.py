@@ -7,7 +7,7 @@ from threading import Lock
 
 from django.http import HttpRequest, HttpResponse
 
-from formbook.site.caching.inputs import Input
+from formbook.site.caching.inputs import Input, value_of
 from formbook.site.digests import digest
 
 MOST_BYTES = 32 << 20
@@ -79,4 +79,4 @@ class Store:
 
 
 def _values(inputs: tuple[Input, ...], request: HttpRequest) -> str:
-    return digest(*(read(request) for read in inputs))
+    return digest(*(value_of(read, request) for read in inputs))

@@ -108,6 +108,10 @@ class Directory:
             return gettext("Former player %(number)s") % {"number": player}
         return self._names[player] if 0 <= player < len(self._names) else ""
 
+    def names_of(self, players: list[int]) -> list[str]:
+        names, erased = self._names, self.erased
+        return [self.name(player) if player in erased else names[player] for player in players]
+
     @cached_property
     def _names(self) -> list[str]:
         return self.names.to_list()

@@ -211,7 +211,7 @@ class Log:
         return MatchBatch(facts, self.details, self.matches["size"][matches], *by_seat)
 
     def index_of(self, match_id: int) -> int | None:
-        found = np.flatnonzero(self.matches["id"] == match_id)
+        (found,) = (self.matches["id"] == match_id).nonzero()
         return int(found[0]) if len(found) else None
 
     def match_of(self, seats: Array) -> Array:

@@ -1,6 +1,6 @@
 """Who is on a table, in what order and with what ranks. Figures are fetched for the rows shown."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from math import isnan
 from typing import Self
 
@@ -22,8 +22,8 @@ class Ranking:
         return len(self.ids)
 
     def __getitem__(self, rows: slice | Array) -> Self:
-        kept = {name: column[rows] for name, column in vars(self).items() if column is not None}
-        return replace(self, **kept)
+        columns = vars(self).items()
+        return type(self)(**{name: each[rows] for name, each in columns if each is not None})
 
     @property
     def ranked(self) -> int:
@@ -37,7 +37,7 @@ class Ranking:
         return int(found[0]) if len(found) else None
 
     def rank_at(self, position: int) -> int | None:
-        return whole(self.ranks[position])
+        return whole_numbers(self.ranks[[position]])[0]
 
 
 def ranks_among(ratings: Array, rivals: Array) -> Array:
@@ -46,5 +46,5 @@ def ranks_among(ratings: Array, rivals: Array) -> Array:
     return ranks
 
 
-def whole(number: float) -> int | None:
-    return None if isnan(number) else int(number)
+def whole_numbers(numbers: Array) -> list[int | None]:
+    return [None if isnan(number) else int(number) for number in numbers.tolist()]

@@ -199,10 +199,10 @@ class Standings:
         """Return the players, best first. A club's leaves out those whom it has hidden."""
 
         def worked_out() -> Ranking:
-            shown = self.rated_at(club).copy()
-            shown[[player for at, player in self.directory.hidden if at == club]] = False
-            ids = np.flatnonzero(shown)
-            ids = ids[np.argsort(-self.ratings[ids])]
+            (ids,) = self.rated_at(club).nonzero()
+            if hidden := [player for at, player in self.directory.hidden if at == club]:
+                ids = ids[~np.isin(ids, hidden)]
+            ids = ids[(-self.ratings[ids]).argsort()]
             ratings = self.ratings[ids]
             if (ratings[1:] == ratings[:-1]).any():
                 ties = self.directory.name_order[ids], -self.experience[ids]

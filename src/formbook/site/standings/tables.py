@@ -10,7 +10,7 @@ import numpy as np
 from formbook.engine.loop import outcome_of
 from formbook.matches import Array
 from formbook.site.standings.log import NO_SEAT, Log
-from formbook.site.standings.ranking import Ranking, whole
+from formbook.site.standings.ranking import Ranking, whole_numbers
 from formbook.site.standings.standings import Standings
 
 OUTCOMES = ("loss", "draw", "win")
@@ -59,15 +59,20 @@ def rows_of(standings: Standings, table: Ranking) -> list[dict[str, Any]]:
     last = log.latest[table.ids]
     columns = {
         "id": ids,
-        "rank": map(whole, table.ranks.tolist()),
-        "player": map(standings.directory.name, ids),
+        "rank": whole_numbers(table.ranks),
+        "player": standings.directory.names_of(ids),
         **{name: column.tolist() for name, column in standings.figures(table.ids).items()},
         "change": [None if isnan(change) else change for change in _changes(log, last).tolist()],
         "recent": map(_in_words, zip(*_recent(log, last).tolist(), strict=True)),
     }
     if table.moved is not None and table.is_new is not None:
-        columns |= {"moved": map(whole, table.moved.tolist()), "is_new": table.is_new.tolist()}
-    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        columns |= {"moved": whole_numbers(table.moved), "is_new": table.is_new.tolist()}
+    blank: dict[str, Any] = dict.fromkeys(columns)
+    rows = [blank.copy() for _ in ids]
+    for name, column in columns.items():
+        for row, cell in zip(rows, column, strict=True):
+            row[name] = cell
+    return rows
 
 
 def _recent(log: Log, last: Array) -> Array:
@@ -79,9 +84,9 @@ def _recent(log: Log, last: Array) -> Array:
         # NO_SEAT is clipped to the log's first seat, which has none before it either.
         trail.append(previous.take(trail[-1], mode="clip"))
     seats = np.array(trail[::-1])
-    found, played = np.full(seats.shape, -1), seats != NO_SEAT
-    found[played] = outcomes(log, seats[played])
-    return found
+    return np.where(
+        seats == NO_SEAT, -1, outcomes(log, np.maximum(seats.ravel(), 0)).reshape(seats.shape)
+    )
 
 
 @cache
@@ -91,9 +96,14 @@ def _in_words(recent: tuple[int, ...]) -> tuple[str, ...]:
 
 def outcomes(log: Log, seats: Array) -> Array:
     """Return each seat's outcome, as an index into OUTCOMES."""
-    all_seats, owner = log.seats_in(log.match_of(seats))
-    someone_lost = np.bincount(owner, log.seats["place"][all_seats] > 1, len(seats)) > 0
-    found: Array = outcome_of(log.seats["place"][seats], 1, 1 + someone_lost)
+    places = log.seats["place"]
+    if len(places) == 2 * len(log):
+        # In a log of duels, the seats pair off.
+        someone_lost = places[seats] != places[seats ^ 1]
+    else:
+        all_seats, owner = log.seats_in(log.match_of(seats))
+        someone_lost = np.bincount(owner, places[all_seats] > 1, len(seats)) > 0
+    found: Array = outcome_of(places[seats], 1, 1 + someone_lost)
     return found
 
 

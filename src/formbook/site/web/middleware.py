@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
+from django.contrib.messages.middleware import MessageMiddleware
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_cache_control
 from django.utils.deprecation import MiddlewareMixin
@@ -47,6 +48,14 @@ def size_limit(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class PageMessageMiddleware(MessageMiddleware):
+    """The API shows no message, so it is spared setting up their storage."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if not request.path_info.startswith("/api/"):
+            super().process_request(request)
 
 
 class PrivateSiteMiddleware(MiddlewareMixin):
