@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass
 
-import polars as pl
+import numpy as np
 
 from formbook.engine.loop import WINS
 from formbook.site.standings.lists import MatchList, indices_of, results
@@ -42,14 +42,14 @@ class Night:
 
 def night(standings: Standings, club: int, day: dt.date) -> Night:
     seats = seats_frame(standings.log, indices_of(standings, club, day))
-    ranked = totals(seats).drop("variance").sort("change", descending=True, maintain_order=True)
     movers = [
         Mover(name=standings.directory.name(row["id"]), **row)
-        for row in ranked.iter_rows(named=True)
+        for row in totals(seats).drop("variance").iter_rows(named=True)
     ]
-    upsets = seats.filter(pl.col("outcome") == WINS, pl.col("expected") < _UPSET)
-    least_likely = upsets.sort("expected", maintain_order=True)["index"]
-    upset = rated_match(standings, least_likely[0]) if len(upsets) else None
+    movers.sort(key=lambda mover: -mover.change)
+    chances = np.where(seats["outcome"].to_numpy() == WINS, seats["expected"].to_numpy(), 1)
+    has_upset = chances.min(initial=1) < _UPSET
+    upset = rated_match(standings, seats["index"][int(chances.argmin())]) if has_upset else None
     return Night(
         day, results(standings, club, day), movers, upset, *neighbours(standings, club, day)
     )

@@ -351,8 +351,21 @@ def _stake_labels(language: str, length: int, has_draws: bool) -> list[str]:
 
 
 @register.simple_tag
-def working_table(working: Explanation) -> SafeString:
+def working_tables(workings: list[tuple[Seat, Explanation]], opened: int | None) -> SafeString:
     language, mark = get_language(), decimal_mark()
+    return _lines(
+        f'<details id="player-{seat.id}"{" open" * (seat.id == opened)}>\n'
+        f"<summary>{escape(seat.name)}</summary>\n{_working(language, mark, working)}\n</details>"
+        for seat, working in workings
+    )
+
+
+@register.simple_tag
+def working_table(working: Explanation) -> SafeString:
+    return _working(get_language(), decimal_mark(), working)
+
+
+def _working(language: str, mark: str, working: Explanation) -> SafeString:
     rows = (
         f"<tr>{_step(language, step.symbol, step.meaning, step.formula)}"
         f"<td>{figure(step.value, mark)}</td></tr>"
