@@ -6,9 +6,10 @@ import polars as pl
 from cyclopts import Parameter
 
 from formbook import matchmaking
-from formbook.cli.options import OUTPUT, Format, Reading, Rules
+from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, about, as_json, print_data, print_table
 from formbook.cli.present import PLAYERS, Newcomers, PlayersFile, rate_and_list, rating_of
+from formbook.cli.rules import Rules
 from formbook.spreadsheet import guarded_csv
 
 Rule = Annotated[list[str] | None, Parameter(group=PLAYERS, metavar="NAME+NAME")]

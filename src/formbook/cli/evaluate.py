@@ -20,8 +20,9 @@ from formbook.cli.forecasting import (
     record,
     search_progress,
 )
-from formbook.cli.options import OUTPUT, Format, Reading, system_with
+from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, as_json, figures, print_data, print_table, print_text
+from formbook.cli.rules import system_with
 from formbook.cli.work import read_files
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv

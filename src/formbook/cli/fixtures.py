@@ -7,7 +7,8 @@ from typing import Annotated, Any
 from cyclopts import Group, Parameter
 
 from formbook.cli.console import say
-from formbook.cli.options import Reading, Rules
+from formbook.cli.options import Reading
+from formbook.cli.rules import Rules
 from formbook.cli.work import expand_wildcards, list_skipped, rate_files
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError

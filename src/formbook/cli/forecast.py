@@ -5,8 +5,9 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from formbook.cli.fixtures import FixtureColumns, rate_and_read
-from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, Rules, rows_to_show
+from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, rows_to_show
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
+from formbook.cli.rules import Rules
 from formbook.spreadsheet import guarded_csv
 from formbook.wording import plural
 

@@ -6,8 +6,9 @@ from typing import Annotated
 import polars as pl
 from cyclopts import Parameter
 
-from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, Rules, rows_to_show
+from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, rows_to_show
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
+from formbook.cli.rules import Rules
 from formbook.cli.work import rate_files, split_files
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError

@@ -2,8 +2,8 @@
 
 from formbook.cli.console import progress_bar, say
 from formbook.cli.forecasting import as_options, name_set
-from formbook.cli.options import system_with
 from formbook.cli.output import about, as_json, print_data, print_text
+from formbook.cli.rules import system_with
 from formbook.errors import InputError
 from formbook.matches import Matches
 from formbook.moving_in import reproduce

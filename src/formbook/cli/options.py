@@ -7,8 +7,6 @@ from typing import Annotated, Any, Literal
 from cyclopts import Group, Parameter, validators
 
 from formbook.errors import InputError
-from formbook.systems import all_systems, system_named
-from formbook.systems.system import System
 
 Format = Literal["table", "csv", "json"]
 Switch = Annotated[bool, Parameter(show_default=False)]
@@ -29,12 +27,6 @@ def rows_to_show(asked: int | None, format: Format) -> int:
     if asked is None:
         return _ROWS_IN_A_TERMINAL if format == "table" and sys.stdout.isatty() else 0
     return asked
-
-
-def _parameter_lists() -> str:
-    return "\n".join(
-        f"- {name}: {', '.join(kind.parameters())}" for name, kind in all_systems().items()
-    )
 
 
 @Parameter(name="*", group=Group("Reading the results", sort_key=2))
@@ -137,11 +129,11 @@ class Reading:
     def keywords(self) -> dict[str, Any]:
         """As `formbook.read` takes them."""
         columns: dict[str, str] = {}
-        for role, names in _pairs(self.column, "--column", "ROLE=NAME"):
+        for role, names in named_values(self.column, "--column", "ROLE=NAME"):
             # A role gathers its columns, and an empty name clears it.
             columns[role] = f"{columns[role]},{names}" if names and columns.get(role) else names
         # A code may hold an equals sign, or be one.
-        _pairs(self.means, "--means", "CODE=OUTCOME")
+        named_values(self.means, "--means", "CODE=OUTCOME")
         means = {
             code: said.lower() for code, _, said in (one.rpartition("=") for one in self.means)
         }
@@ -149,51 +141,7 @@ class Reading:
         return given | {"columns": columns, "means": means}
 
 
-@Parameter(name="*", group=Group("Rating them", sort_key=1))
-@dataclass(frozen=True)
-class Rules:
-    system: Annotated[
-        str | None,
-        Parameter(
-            metavar="NAME",
-            help=f"One of {', '.join(all_systems())}. "
-            "The default is fibs where matches have lengths, weng-lin for partial play, else elo.",
-        ),
-    ] = None
-    set: Annotated[
-        list[str],
-        Parameter(
-            metavar="NAME=VALUE",
-            help=f"Set a parameter, as in k=24.\n\n{_parameter_lists()}",
-            show_default=False,
-        ),
-    ] = field(default_factory=list)
-    opening: Annotated[
-        str | None,
-        Parameter(
-            metavar="FILE",
-            help="Ratings to start from: "
-            "the columns player, rating and perhaps experience and deviation.",
-        ),
-    ] = None
-    as_of: Annotated[
-        str | None, Parameter(metavar="DATE", help="Stop at the end of this day, as in 2026-01-31.")
-    ] = None
-
-    def named_system(self) -> System | None:
-        return None if self.system is None else self.with_settings(system_named(self.system))
-
-    def with_settings(self, kind: type[System]) -> System:
-        return system_with(kind, self.set)
-
-
-def system_with(kind: type[System], typed: list[str]) -> System:
-    """A system, with parameters as they were typed after --set."""
-    settings = _pairs(typed, "--set", "NAME=VALUE")
-    return kind.from_text({name.lower().replace("-", "_"): value for name, value in settings})
-
-
-def _pairs(typed: list[str], option: str, form: str) -> list[tuple[str, str]]:
+def named_values(typed: list[str], option: str, form: str) -> list[tuple[str, str]]:
     for text in typed:
         if "=" not in text:
             raise InputError(f'{option} takes {form}, and "{text}" has no "=".')

@@ -7,8 +7,9 @@ import polars as pl
 from cyclopts import Parameter
 
 from formbook.cli.fixtures import FIXTURES, FixtureColumns, rate_and_read
-from formbook.cli.options import OUTPUT, Format, Reading, Rules
+from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, about, as_json, print_data, print_table
+from formbook.cli.rules import Rules
 from formbook.cli.work import read_files
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv

@@ -7,9 +7,10 @@ from cyclopts import Parameter
 
 from formbook import matchmaking
 from formbook.cli.console import say
-from formbook.cli.options import OUTPUT, Format, Reading, Rules
+from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
 from formbook.cli.present import PLAYERS, Newcomers, PlayersFile, rate_and_list, rating_of
+from formbook.cli.rules import Rules
 from formbook.spreadsheet import guarded_csv
 
 

@@ -6,8 +6,9 @@ from cyclopts import Group, Parameter
 
 from formbook.cli import chances
 from formbook.cli.console import say
-from formbook.cli.options import OUTPUT, Format, Reading, Rules
+from formbook.cli.options import OUTPUT, Format, Reading
 from formbook.cli.output import about, as_json, print_data, print_table
+from formbook.cli.rules import Rules
 from formbook.cli.work import rate_files, split_files
 from formbook.errors import InputError
 from formbook.spreadsheet import guarded_csv

@@ -6,7 +6,8 @@ from typing import Annotated
 
 from cyclopts import Group, Parameter
 
-from formbook.cli.options import Reading, Rules
+from formbook.cli.options import Reading
+from formbook.cli.rules import Rules
 from formbook.cli.work import rate_files, split_files
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError

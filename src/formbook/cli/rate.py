@@ -9,8 +9,9 @@ from formbook.charts.leaderboard import ON_A_LEADERBOARD, leaderboard_chart
 from formbook.charts.notebook import Chart
 from formbook.cli import ranking
 from formbook.cli.console import say
-from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, Rules, rows_to_show
+from formbook.cli.options import OUTPUT, Format, Reading, RowLimit, rows_to_show
 from formbook.cli.output import about, as_json, print_data, print_table
+from formbook.cli.rules import Rules
 from formbook.cli.work import rate_files
 from formbook.spreadsheet import guarded_csv
 

@@ -9,8 +9,9 @@ from formbook.analysis import simulation
 from formbook.charts import season
 from formbook.charts.notebook import Chart
 from formbook.cli.console import progress_bar, say
-from formbook.cli.options import OUTPUT, Format, system_with
+from formbook.cli.options import OUTPUT, Format
 from formbook.cli.output import Column, about, as_json, figures, print_data, print_table
+from formbook.cli.rules import system_with
 from formbook.cli.saving import check_results_name, save_results
 from formbook.spreadsheet import guarded_csv
 from formbook.systems import system_named

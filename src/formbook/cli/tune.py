@@ -19,8 +19,9 @@ from formbook.cli.forecasting import (
     search_progress,
 )
 from formbook.cli.old_table import match_table
-from formbook.cli.options import OUTPUT, Reading, system_with
+from formbook.cli.options import OUTPUT, Reading
 from formbook.cli.output import about, as_json, print_data, print_text
+from formbook.cli.rules import system_with
 from formbook.cli.work import read_files
 from formbook.systems import system_named
 from formbook.wording import plural

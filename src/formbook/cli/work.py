@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from formbook.cli.console import progress_bar, say
-from formbook.cli.options import Reading, Rules
+from formbook.cli.options import Reading
 from formbook.cli.questions import confirm
+from formbook.cli.rules import Rules
 from formbook.engine.ratings import Ratings
 from formbook.errors import InputError
 from formbook.library import default_system, rate

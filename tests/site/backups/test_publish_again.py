@@ -9,7 +9,7 @@ import formbook as fb
 from formbook.site.clubs.models import Club, Game, Site
 from formbook.site.events.models import Event
 from formbook.site.publishing import publish, selection, stamps
-from tests.site.backups.support import files_in
+from tests.site.backups.support import files_in, succeed
 from tests.site.events.night import ADMIN, Night
 from tests.site.officers.steps import erase, last_change, merge, set_details, undo
 from tests.site.support import id_of, patch, play
@@ -216,3 +216,12 @@ def test_an_erased_player_is_named_in_each_pages_language(matches, api, admin, s
         text = "".join(page for page in pages if f'<html lang="{language}' in page)
         assert own in text
         assert other not in text
+
+
+def test_publishing_again_loads_no_library_that_it_does_not_use(site, tmp_path):
+    succeed(site, "publish", tmp_path / "public")
+    site.python(
+        "from formbook.site.publishing.publish import publish\n"
+        f"publish(pathlib.Path({str(tmp_path / 'public')!r}), latest=10_000)\n"
+        "assert not {'pydantic', 'PIL', 'imap_tools', 'segno'} & set(sys.modules)"
+    )

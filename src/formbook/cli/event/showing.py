@@ -7,8 +7,9 @@ import polars as pl
 from cyclopts import Parameter
 
 from formbook.cli.event.app import EventFile, RatedBy, event
-from formbook.cli.options import OUTPUT, Format, Reading, Rules, Switch
+from formbook.cli.options import OUTPUT, Format, Reading, Switch
 from formbook.cli.output import Column, as_json, figures, print_data, print_table, print_text
+from formbook.cli.rules import Rules
 from formbook.cli.work import rate_files
 from formbook.events.event import Event
 from formbook.events.knockout import Knockout

@@ -10,8 +10,9 @@ from cyclopts import Group, Parameter, Token
 from formbook.cli.console import say
 from formbook.cli.event.app import EventFile, RatedBy, event
 from formbook.cli.event.showing import print_pairings
-from formbook.cli.options import Reading, Rules
+from formbook.cli.options import Reading
 from formbook.cli.present import Newcomers, PlayersFile, listed_names
+from formbook.cli.rules import Rules
 from formbook.cli.work import rate_files
 from formbook.errors import InputError
 from formbook.events.arguments import Players

@@ -10,7 +10,6 @@ from formbook.site.intake.refusals import NotFoundError
 from formbook.site.lab.calculator import Calculation
 from formbook.site.lab.concurrency import REDRAW_SLOTS, lab_view
 from formbook.site.lab.controls import label_of, text_in
-from formbook.site.lab.lessons import LESSONS
 from formbook.site.web.scope import scope_of
 from formbook.systems.fibs import Fibs
 from formbook.systems.system import System
@@ -37,6 +36,9 @@ def _calculation(request: HttpRequest, game: Game | None) -> Calculation:
 
 @lab_view(REDRAW_SLOTS)
 def explained(request: HttpRequest) -> HttpResponse:
+    # Publishing usually keeps this page, and need not load the simulations.
+    from formbook.site.lab.lessons import LESSONS
+
     game = _game(request)
     system = _system(game)
     parameters = [
@@ -58,6 +60,8 @@ def explained(request: HttpRequest) -> HttpResponse:
 
 @lab_view(REDRAW_SLOTS)
 def explained_part(request: HttpRequest, part: str) -> HttpResponse:
+    from formbook.site.lab.lessons import LESSONS
+
     context: dict[str, object]
     if part == "calculator":
         game = _game(request)

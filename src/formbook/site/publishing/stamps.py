@@ -26,7 +26,7 @@ from formbook.site.standings.highlights import new_leader
 from formbook.site.standings.night import neighbours
 from formbook.site.standings.ranks import place_of
 from formbook.site.standings.standings import Standings
-from formbook.site.standings.tables import row_of
+from formbook.site.standings.tables import rows_of
 from formbook.site.web.scope import Scope
 
 _LIBRARIES = ("django", "numpy", "polars")
@@ -46,6 +46,7 @@ class _GameStamps:
         """`last` has each match's last revision, which fixes all but its names and ratings."""
         self.standings, self._name = standings, cache(standings.directory.name)
         self._opponents = cache(lambda player: set(Career(standings, player).opponents))
+        self._meetings = cache(lambda a, b: "".join(sorted(self._played[a] & self._played[b])))
         self.matches: dict[int, str] = {}
         self._played: dict[int, set[str]] = defaultdict(set)
         matches, seats = standings.log.matches, standings.log.seats
@@ -71,14 +72,12 @@ class _GameStamps:
             if b in self._opponents(a)
             else (*self.standings.rating(a), *self.standings.rating(b))
         )
-        return digest(
-            self._name(a), self._name(b), sorted(self._played[a] & self._played[b]), shown
-        )
+        return digest(self._name(a), self._name(b), self._meetings(*sorted((a, b))), shown)
 
     def career(self, player: int) -> str:
         player = self.standings.directory.successor(player)
         brought_by = self.standings.openings.clubs.get(player)
-        return digest(self._name(player), brought_by, sorted(self._played[player]))
+        return digest(self._name(player), brought_by, "".join(sorted(self._played[player])))
 
     def night(self, club: Club, day: date) -> str:
         """Its news depends on all that came before, and its leader on who is on the table."""
@@ -90,6 +89,10 @@ class _GameStamps:
             neighbours(standings, club.pk, day),
             new_leader(standings, club, day),
         )
+
+    @cached_property
+    def rows(self) -> dict[int, object]:
+        return {row["id"]: row for row in rows_of(self.standings, self.standings.ranking())}
 
     @cached_property
     def _pasts(self) -> list[str]:
@@ -153,7 +156,7 @@ class Stamps:
             return None
         return digest(
             game.career(player),
-            row_of(standings, standings.ranking(), player),
+            game.rows.get(player),
             place_of(standings, scope.table_club, player),
             [each.pk for each in scope.games_of(player)],
             player in self._selection.pictured,

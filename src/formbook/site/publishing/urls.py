@@ -2,10 +2,11 @@
 
 from django.urls import include, path
 
+from formbook.site.lab.explained import explained
 from formbook.site.pages import urls as pages
 
 urlpatterns = [
     *pages.urlpatterns,
     path("", include("formbook.site.sharing.urls")),
-    path("", include("formbook.site.lab.urls")),
+    path("explained", explained, name="explained"),
 ]
