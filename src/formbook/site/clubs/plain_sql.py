@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import JSONField, Model
+from django.db.models.base import ModelState
 
 AnyModel = TypeVar("AnyModel", bound=Model)
 
@@ -23,7 +24,11 @@ def all_of(model: type[AnyModel]) -> list[AnyModel]:
     for row in map(list, rows(query)):
         for column in in_json:
             row[column] = json.loads(row[column])
-        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+        # This is how one is unpickled. `from_db` takes longer than the query.
+        each, state = model.__new__(model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        vars(each).update(zip(names, row, strict=True), _state=state)
+        found.append(each)
     return found
 
 

@@ -50,7 +50,7 @@ def player(request: HttpRequest, player: int) -> HttpResponse:
             '<a href="{}">{}</a>',
             ((scope.link("club-table", club.slug), club) for club in history["clubs"]),
         ),
-        own=career.row(),
+        own=career.figures,
         place=place_of(scope.standings, None if scope.has_clubs else scope.table_club, player),
         club_place=place_of(scope.standings, scope.club, player)
         if scope.club and scope.has_clubs

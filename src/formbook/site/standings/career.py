@@ -95,6 +95,16 @@ class Career:
         """Return the player's row of a table, by default the overall one."""
         return row_of(self.standings, self.standings.ranking() if table is None else table, self.id)
 
+    @property
+    def figures(self) -> dict[str, Any] | None:
+        """The player's own figures in the overall table, without a rank or recent play."""
+        listed = self.standings.rated_at(None)
+        if self.id >= len(listed) or not listed[self.id]:
+            return None
+        return {
+            name: one.item() for name, one in self.standings.figures(np.array([self.id])).items()
+        }
+
     @cached_property
     def clubs(self) -> list[int]:
         """The ids of the clubs where the player has played, the most frequent first."""

@@ -1,6 +1,7 @@
 """This process's standings. They catch up by reading only the revisions that they haven't seen."""
 
 from dataclasses import dataclass
+from datetime import date
 from threading import Lock
 from typing import NamedTuple
 from uuid import UUID
@@ -74,12 +75,17 @@ def _current(game: Game) -> _Cached:
     return cached
 
 
+def _today() -> date:
+    """The site's own time zone is UTC."""
+    return timezone.now().date()
+
+
 def _is_stale(standings: Standings, game: Game) -> bool:
-    return standings.system != game.system or standings.day < timezone.localdate()
+    return standings.system != game.system or standings.day < _today()
 
 
 def _caught_up(cached: _Cached | None, game: Game, position: _Position) -> _Cached:
-    today = timezone.localdate()
+    today = _today()
     if (
         cached
         and cached.position.ledger == position.ledger

@@ -1,5 +1,6 @@
 """Matches as people read them: with names, and with each player's rating before and after."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
@@ -161,8 +162,7 @@ class PlayerMatch:
     def score_line(self) -> str:
         return self.match.score_for(self.side)
 
-    @property
-    def summary(self) -> str:
+    def summary(self, translate: Callable[[str], str] = gettext) -> str:
         sides, own = self.match.sides, self.side
         partners = " & ".join(seat.name for seat in own.players if seat is not self.seat)
         alone, in_a_team = _SUMMARIES["field" if len(sides) > 2 else self.outcome]
@@ -173,7 +173,7 @@ class PlayerMatch:
             "place": own.place,
             "sides": len(sides),
         }
-        return gettext(in_a_team if partners else alone) % facts
+        return translate(in_a_team if partners else alone) % facts
 
 
 def rated_match(standings: Standings, index: int) -> NamedMatch:

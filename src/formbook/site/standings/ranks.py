@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, timedelta
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,6 +13,11 @@ from formbook.site.standings.ranking import Ranking, ranks_among
 from formbook.site.standings.standings import Standings
 
 _WEEK = 7
+
+
+class Place(NamedTuple):
+    rank: int | None
+    among: int
 
 
 def active_table(standings: Standings, club: Club | None, *, everyone: bool = False) -> Ranking:
@@ -107,11 +113,11 @@ def _table_after(
     return ids[listed], ratings[listed], experience[listed]
 
 
-def place_of(standings: Standings, club: Club | None, player: int) -> tuple[int | None, int] | None:
+def place_of(standings: Standings, club: Club | None, player: int) -> Place | None:
     """Return a player's rank on the table as it is first shown, and how many it ranks."""
     table = active_table(standings, club)
     row = table.position_of(player)
-    return None if row is None else (table.rank_at(row), table.ranked)
+    return None if row is None else Place(table.rank_at(row), table.ranked)
 
 
 def week_ago(standings: Standings) -> date:

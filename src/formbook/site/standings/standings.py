@@ -18,7 +18,7 @@ from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, from_columns
 from formbook.site.standings.details import Details
 from formbook.site.standings.directory import Directory
-from formbook.site.standings.log import NO_SEAT, Log, MatchBatch
+from formbook.site.standings.log import NO_SEAT, Log, MatchBatch, day_number
 from formbook.site.standings.openings import Openings
 from formbook.site.standings.ranking import Ranking, ranks_among
 from formbook.systems.rating import Rating
@@ -27,6 +27,8 @@ from formbook.systems.system import System
 Kept = TypeVar("Kept")
 
 _DAYS_REMEMBERED = 4
+# The number that NumPy takes for NaT.
+_NO_DAY = np.int64(np.iinfo(np.int64).min)
 _NEVER = np.iinfo(np.int32).max
 
 
@@ -234,9 +236,9 @@ class Standings:
     def last_played(self, ids: Array) -> Array:
         """Return the day of each one's last rated match, or NaT."""
         roster = self.log.roster
-        days = roster.tally[ids, LAST_DAY].astype("timedelta64[D]")
-        days[self.log.latest[ids] == NO_SEAT] = None
-        return np.asarray(np.datetime64(roster.span[0] if roster.span else self.day) + days)
+        days, origin = roster.tally[ids, LAST_DAY], roster.span[0] if roster.span else self.day
+        numbers = np.where(days < 0, _NO_DAY, days.astype(np.int64) + day_number(origin))
+        return numbers.view("datetime64[D]")
 
     def table(self, club: int | None = None) -> pl.DataFrame:
         """Return the library's table, with `id`. A club's leaves out the players it has hidden."""

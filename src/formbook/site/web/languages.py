@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -72,7 +73,9 @@ def in_the_language(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         language = language_of(request)
-        with translation.override(language):
+        # The API is in English, which a thread speaks already.
+        is_api = request.path_info.startswith("/api/")
+        with nullcontext() if is_api else translation.override(language):
             response = get_response(request)
         response.setdefault("Content-Language", language)
         if not request.path_info.startswith(ALWAYS_ENGLISH):

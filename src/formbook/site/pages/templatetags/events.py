@@ -38,7 +38,7 @@ def chance(value: float | None) -> str:
 def events_of(scope: Scope, player: int) -> dict[str, Any]:
     """A player's titles in this game, and their latest other places."""
     if player not in scope.player_index.directory.entered_at(None):
-        return {}
+        return {"placed": []}
     entered = Event.objects.filter(entrants__player=player, game=scope.game)
     finished = entered.filter(state=Event.State.FINISHED).order_by("-date", "-pk")
     placed = [

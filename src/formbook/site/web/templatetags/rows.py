@@ -4,7 +4,7 @@ Nothing here is escaped for you: pass every name, and every translation, through
 """
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -188,7 +188,7 @@ def best_win_rows(scope: Scope, wins: list[BestWin]) -> SafeString:
 
 @register.simple_tag
 def history_rows(scope: Scope, matches: list[PlayerMatch]) -> SafeString:
-    cells = _Cells.of(scope)
+    cells, translate = _Cells.of(scope), cache(gettext)
 
     def line(own: PlayerMatch) -> str:
         match, seat = own.match, own.seat
@@ -201,7 +201,7 @@ def history_rows(scope: Scope, matches: list[PlayerMatch]) -> SafeString:
         )
         return (
             f"<tr{away}><th {_NAME}>"
-            f'<a href="/matches/{match.id}{anchor}">{escape(own.summary)}</a>\n'
+            f'<a href="/matches/{match.id}{anchor}">{escape(own.summary(translate))}</a>\n'
             f"<small>{_occasion(scope, cells, own)}</small></th>\n{figures}</tr>"
         )
 
