@@ -39,3 +39,15 @@ def test_a_row_that_may_be_no_match_is_asked_about(row):
 
 def test_a_bye_in_dutch():
     assert told(read("Wit;Zwart;Uitslag", "Ann;Bob;1-0", "Wim;oneven;1-0")) == PLAYED[:1]
+
+
+def test_a_level_score_under_winner_and_loser_may_be_a_draw():
+    lines = ("Winner,Loser,Score", "Ann,Bob,6:5", "Di,Cy,1:1")
+    assert told(answered(lines, "Yes")) == ["Ann > Bob", "Cy = Di"]
+    assert told(answered(lines, "the winner won")) == PLAYED
+
+
+def test_a_comment_with_a_comma_is_no_match():
+    assert told(read("Winner,Loser", "Ann,Bob", "# Week 2, at the pub", "Di,Cy")) == PLAYED
+    lines = ("#our fights, armed or not, since May", "Ann,Bob", "Di,Cy", "Ann,Cy")
+    assert told(answered(lines, "always under column 1")) == [*PLAYED, "Ann > Cy"]

@@ -126,3 +126,31 @@ def test_the_games_won_may_decide_a_card_with_a_row_for_each_player():
 )
 def test_cross_tables_with_numbered_columns_or_games_in_their_cells(lines):
     assert sorted(told(answered(lines, "cross-table"))) == ["Ann > Bob", "Bob > Cy", "Cy > Ann"]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ("Home,Away,Score,Home/Away", "Ann,Bob,0-1,Home"),
+        ("White,Black,White score", "Ann,Bob,0"),
+        ("matchup,winner", "Ann_vs_Bob,agent2", "Ann_vs_Bob,agent2", "Ann_vs_Bob,agent2"),
+    ],
+)
+def test_headers_that_say_it_between_them(lines):
+    assert told(read(*lines)) == ["Bob > Ann"] * (len(lines) - 1)
+
+
+def test_a_column_of_wins_for_each_player():
+    lines = ("Ann_win,Bob_win,Tie,Total moves", "0,1,0,8", "1,0,0,7", "0,0,1,9")
+    assert told(answered(lines, "highest score")) == ["Bob > Ann", "Ann > Bob", "Ann = Bob"]
+
+
+def test_a_flag_does_not_hide_that_the_winners_may_come_first():
+    lines = (
+        "w1,w2,l1,l2,red_won",
+        "Ann,Bob,Cy,Di,True",
+        "Cy,Ann,Bob,Di,False",
+        "Di,Cy,Ann,Bob,True",
+    )
+    wins = ["Ann+Bob > Cy+Di", "Cy+Ann > Bob+Di", "Di+Cy > Ann+Bob"]
+    assert told(answered(lines, '"w1" and "w2" played')) == wins

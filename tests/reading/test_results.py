@@ -66,7 +66,7 @@ def test_a_draw_can_stand_under_winner_and_loser():
 
 
 def test_a_level_score_beside_a_winner_is_pointed_out():
-    matches = read("winner,loser,score", "Ann,Bob,2-1", "Ann,Bob,2-2")
+    matches = read("winner,loser,score", "Ann,Bob,2-1", "Ann,Bob,6-3 3-6")
     assert told(matches) == [WON, WON]
     assert "level score" in notes(matches)
     assert "line 3" in notes(matches)

@@ -233,5 +233,7 @@ def first_full_row(rows: Rows) -> int:
     """The first row that is as full as rows usually are. Titles above it have fewer cells."""
     filled = [sum(map(bool, row)) for row in rows]
     for usual, _ in Counter(count for count in filled if count).most_common(1):
-        return next(index for index, count in enumerate(filled) if count >= min(usual, 3))
+        full = (index for index, count in enumerate(filled) if count >= min(usual, 3))
+        # A comment may have commas in it, and a header may begin with a # too.
+        return next(at for at in full if filled[at] == usual or not rows[at][0].startswith("#"))
     return 0

@@ -39,7 +39,7 @@ _LOWEST_WINS = re.compile(
     "(?:finish|race|chip|gun|net|elapsed|lap)?time|elapsed|sec(?:ond)?s|strokes"
     "|zeit|temps|tiempo|tempo|tijd"
 )
-_FIGURE = "(?i:score|points|pts|place|placement|position|rank|total)"
+_FIGURE = "(?i:score|points|pts|place|placement|position|rank|total|wins?|won)"
 _WHAT_FIGURE = re.compile(
     rf"^{_FIGURE}[ _.:-]+|(?:['’]s)?(?:[ _.-]+|(?<=[a-z])(?=[A-Z]))\(?{_FIGURE}\)?$"
 )
@@ -144,7 +144,8 @@ def _of_a_side(words: list[str]) -> Meaning | None:
         # It says whether that side won.
         markers.remove("winner")
         others.add("won")
-    if not markers or len(markers) > 2 or others - _OF_A_SIDE:
+    # "Home/away" heads no side, but says where a match was.
+    if not markers or len(markers) > 2 or others - _OF_A_SIDE or sides == {"home", "away"}:
         return None
     first = markers[0]
     if not others and (first.isdigit() or first == "x" or first in _FURTHER_SIDES):

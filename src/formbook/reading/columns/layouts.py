@@ -283,8 +283,8 @@ class Finder:
             a, b = results
         elif results[0] and not results[1] and "result" not in self.given:
             outcome.setdefault("result", results[0][:1])
-        elif a and not b and not outcome and "wins" in self.words(a[0]):
-            # With no count for the other side, "player 1 wins" is a yes or no.
+        elif a and not b and not outcome and {"wins", "white"} & self.words(a[0]):
+            # With no count for the other side, "player 1 wins" or "White score" is a result.
             outcome = {} if {"result", "score-a"} & self.given.keys() else {"result": a[:1]}
         return outcome | ({"score-a": a, "score-b": b} if a and len(a) == len(b) else {})
 

@@ -173,7 +173,9 @@ def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
     layout, roles = trial.table.layout, trial.candidate.roles
     is_by_headers = roles == who.roles
     if "fixture" in roles:
-        is_versus = re.search(r"(?i)\svs?\.?\s", contents.sheet.first(roles["fixture"][0]))
+        is_versus = re.search(
+            r"(?i)\svs?\.?\s|[_-]vs[_-]", contents.sheet.first(roles["fixture"][0])
+        )
         # Words round a score may be a remark. Players turn up on both sides of it.
         first, second = ({*side[0].tolist()} for side in trial.table.sides)
         is_scored = "score" in who.roles and 2 * len(first & second) >= len(first)

@@ -183,7 +183,9 @@ def _numbered_teams(contents: Contents, names: list[int]) -> Iterator[Candidate]
     for a, b in combinations(teams[:_MOST_PAIRED], 2):
         ours, theirs = ({name for at in team for name in contents.values[at]} for team in (a, b))
         if len(a) == len(b) and ours & theirs:
-            yield _two_sides(contents, a, b)
+            marks = marked_pairs(contents.headers, [a[0], b[0]])
+            is_ordered = (a[0], b[0], ("winner", "loser")) in marks
+            yield _two_sides(contents, a, b, ("winner", "loser") if is_ordered else ("a", "b"))
 
 
 def _vouched_for(contents: Contents, a: int, b: int) -> Iterator[Candidate]:
@@ -251,6 +253,10 @@ def _score_pads(contents: Contents) -> Iterator[Candidate]:
     columns = [at for at in columns if not NOT_SCORES & contents.words(at)]
     # Under "Ann score" and "Bob score", other figures are no players'.
     said = [at for at in contents.figures if player_over(title := contents.headers[at]) != title]
+    figure = {
+        at: contents.headers[at].replace(player_over(contents.headers[at]), "") for at in said
+    }
+    said = [at for at in said if [*figure.values()].count(figure[at]) > 1] or said
     columns = said if len(set(said).intersection(columns)) > 1 else columns
     winners = (
         contents.values[at] for at in contents.of_kind("name") if "winner" in contents.words(at)

@@ -29,6 +29,8 @@ _NOT_PLAYED_WORDS = [
 ]
 # As in "Draw" and "split draw", but not "main draw".
 _DRAWN = r"(?i)^\W*(?:(?:split|majority|technical|unanimous|match|game) )?(?:drawn?|tied?)\W*$"
+# 0-0 beside a winner is a score that nobody entered.
+_LEVEL = re.compile(r"\s*([1-9]\d*) ?[-–:] ?\1\s*")
 _FLAGS = {*phrases("headers", "flags"), *phrases("headers", "exemptions")}
 _COUNTS, _A_DRAW = "Does that count as a match?", "Was that a draw?"
 _HIGH_SCORE = 7
@@ -101,6 +103,20 @@ def marked_as_drawn(table: Table) -> None:
         roles = columns_for(sheet, {"result": [at]}) | as_read(table, *SCORE_ROLES)
         no = answer("No, the winner won", columns={"result": None})
         ask_about(table, rows, _A_DRAW, [answer("Yes", columns=roles, means=means), no], at)
+
+
+def level_beside_a_winner(table: Table) -> None:
+    """Where the headers leave no way to write a draw, a level score may be one."""
+    layout = table.layout
+    if not layout.winner_first or "score" not in layout.detected or len(layout.roles["score"]) > 1:
+        return
+    if "score_a" not in table.facts or (table.results == 0.5).any() or "draw" in layout:
+        return
+    codes, values = table.sheet.distinct(layout["score"])
+    is_level = np.array([bool(_LEVEL.fullmatch(text)) for text in values], bool)
+    means = dict.fromkeys(values.filter(is_level).str.strip_chars(), "draw")
+    no = answer("No, the winner won", columns=as_read(table, "score"))
+    ask_about(table, table.kept & is_level[codes], _A_DRAW, [answer("Yes", means=means), no])
 
 
 def ties_or_draws(table: Table) -> None:
@@ -250,6 +266,7 @@ CHECKS = (
     marked_as_not_played,
     labelled_as_a_total,
     marked_as_drawn,
+    level_beside_a_winner,
     ties_or_draws,
     flag_left_unused,
     minus_one,

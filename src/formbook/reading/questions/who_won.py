@@ -54,11 +54,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     )
     yield from _by_codes(contents, hinted)
     yield from _by_scores(contents, who, free, figures)
-    is_named |= any(_OUTCOMES & contents.words(at) for at in coded)
-    if who.pair == ("a", "b") and not is_named:
-        for sides in permutations(who.roles.values()):
-            roles: Roles = {"winner": sides[0], "loser": sides[1], "a": [], "b": []}
-            yield Candidate(roles, f"the winner is always under {titles_of(contents, sides[0])}")
+    if not (is_named or any(_OUTCOMES & contents.words(at) for at in coded)):
+        yield from _by_position(contents, who)
     others = [at for at in free if at not in hinted and not NOT_SCORES & contents.words(at)]
     yield from _by_codes(contents, others)
     for at in figures:
@@ -83,6 +80,13 @@ def _in_their_cells(contents: Contents, who: Candidate, named: list[int]) -> Ite
         roles = {"score-a": named[:1], "score-b": named[1:]} if who.pair else {"score": named}
         yield Candidate(roles, "the highest figure after a name wins")
         yield Candidate(roles, "the lowest figure after a name wins", {"lower_wins": True})
+
+
+def _by_position(contents: Contents, who: Candidate) -> Iterator[Candidate]:
+    for sides in permutations(who.roles.values()) if who.pair == ("a", "b") else ():
+        roles: Roles = {"winner": sides[0], "loser": sides[1], "a": [], "b": []}
+        if all(contents.words(at) != {"winner"} for at in sides[1]):
+            yield Candidate(roles, f"the winner is always under {titles_of(contents, sides[0])}")
 
 
 def _by_flags(contents: Contents, flags: list[int]) -> Iterator[Candidate]:

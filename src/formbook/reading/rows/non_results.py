@@ -20,9 +20,10 @@ _FIGURE = r"[0-9][0-9.,]*(?: (?:matches|games|players))?"
 _HEADER_WORD = (
     "date|player|name|team|rating|elo|rank|winner|loser|points|wins|losses|won|lost|played"
 )
-# What stands in a footer or over a section, where a name would.
+# What stands in a footer, in a comment or over a section, where a name would.
 _LABEL = (
     r"(?i-u)^(?:[a-z ]{3,40}:|(?:last )?updated(?: on| by)?|as of|(?:matches|games) played"
+    r"|(?u-i:#[a-z]* \D.*)"
     r"|(?:most|total|number of) (?:wins|losses|matches|games|players)"
     r"|(?:week|round|night|season|session|division) (?:[0-9]{1,4}|[a-z]))$"
 )
