@@ -204,14 +204,18 @@ class Standings:
             (ids,) = self.rated_at(club).nonzero()
             if hidden := [player for at, player in self.directory.hidden if at == club]:
                 ids = ids[~np.isin(ids, hidden)]
-            ids = ids[(-self.ratings[ids]).argsort()]
-            ratings = self.ratings[ids]
-            if (ratings[1:] == ratings[:-1]).any():
-                ties = self.directory.name_order[ids], -self.experience[ids]
-                ids = ids[np.lexsort((*ties, -ratings))]
-            return Ranking(ids, ranks_among(ratings, ratings))
+            # A club that has every player has the overall ranking.
+            return self.remembered(ids.tobytes(), lambda: self._ranking_of(ids))
 
         return self.remembered(("ranking", club), worked_out)
+
+    def _ranking_of(self, ids: Array) -> Ranking:
+        ids = ids[(-self.ratings[ids]).argsort()]
+        ratings = self.ratings[ids]
+        ranks = ranks_among(ratings, ratings)
+        if (ratings[1:] == ratings[:-1]).any():
+            ids = ids[np.lexsort((self.directory.name_order[ids], -self.experience[ids], ranks))]
+        return Ranking(ids, ranks)
 
     def figures(self, ids: Array) -> dict[str, Array]:
         """Return these players' figures, under the names that the library's table has for them."""
