@@ -51,3 +51,22 @@ def test_a_comment_with_a_comma_is_no_match():
     assert told(read("Winner,Loser", "Ann,Bob", "# Week 2, at the pub", "Di,Cy")) == PLAYED
     lines = ("#our fights, armed or not, since May", "Ann,Bob", "Di,Cy", "Ann,Cy")
     assert told(answered(lines, "always under column 1")) == [*PLAYED, "Ann > Cy"]
+
+
+@pytest.mark.parametrize(
+    "heading", ["Friendlies (not rated)", "Void matches", "These do not count"]
+)
+def test_a_heading_may_say_that_its_matches_do_not_count(heading):
+    lines = ("Winner,Loser", "Ann,Bob", ",", f"{heading},", "Bob,Cy", "League,", "Di,Cy")
+    assert told(answered(lines, "No")) == PLAYED
+    assert len(answered(lines, "Yes")) == 3
+
+
+def test_a_verb_between_the_names_is_not_passed_over():
+    lines = ("Player 1,,Player 2,Score", "Bob,lost to,Ann,3-1", "Cy,lost to,Di,3-0")
+    assert told(answered(lines, "as column 2 says")) == PLAYED
+
+
+def test_an_example_of_a_date_is_no_match():
+    lines = ("Date,Winner,Loser", "e.g. 01/01/2026,Joe,Jane", "14/03/2026,Ann,Bob")
+    assert told(answered(lines, "Skip")) == PLAYED[:1]

@@ -154,3 +154,24 @@ def test_a_flag_does_not_hide_that_the_winners_may_come_first():
     )
     wins = ["Ann+Bob > Cy+Di", "Cy+Ann > Bob+Di", "Di+Cy > Ann+Bob"]
     assert told(answered(lines, '"w1" and "w2" played')) == wins
+
+
+def test_a_vote_in_the_words_of_the_headers_needs_no_question():
+    lines = ("left_model,right_model,choice", "wren,tern,right", "tern,kite,left", "kite,wren,tie")
+    assert told(read(*lines)) == ["tern > wren", "tern > kite", "kite = wren"]
+    assert "Who" in refusal(*(line.replace("choice", "kickoff") for line in lines))
+
+
+def test_two_spellings_of_a_name_with_a_dash_are_no_partners():
+    lines = ("Home,Away,Score", "Aix - Ouest,Pau,2-1", "Pau,Aix-Ouest,1-0", "Pau,Gap,3-0")
+    assert len(read(*lines)) == 3
+
+
+def test_points_beside_a_named_winner_may_be_the_length():
+    lines = ("Player 1,Player 2,Pts,Winner", "Ann,Bob,7,Ann", "Cy,Di,5,Di")
+    assert answered(lines, "Yes").facts["length"].to_list() == [7, 5]
+
+
+def test_a_form_that_is_filled_in_next_morning_keeps_its_order():
+    rows = ("2026-03-14 21:00,2026-03-14,Ann,Bob", "2026-03-15 08:00,2026-03-14,Di,Cy")
+    assert told(read("Start time,Date of match,Winner,Loser", *rows)) == ["Ann > Bob", "Di > Cy"]

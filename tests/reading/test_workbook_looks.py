@@ -113,8 +113,9 @@ def test_titles_date_the_matches_below_them():
 
 def test_a_sheet_of_results_without_a_header_is_not_passed_over():
     log = [["Winner", "Loser", "Length"], ["Ann", "Bob", 7], ["Cy", "Di", 5]]
-    doubt = doubt_about(workbook({"One": log, "Two": [["Bob", "Cy", 7], ["Ann", "Di", 9]]}))
+    doubt = doubt_about(file := workbook({"One": log, "Two": [["Bob", "Cy", 7], ["Ann", "Di", 9]]}))
     assert doubt.question.startswith('The sheet "Two" has players too.')
+    assert told(fb.read(file, **doubt.answers[0].options))[2:] == ["Bob > Cy", "Ann > Di"]
     fixtures = [["Home", "Away"], ["Bob", "Cy"], ["Ann", "Di"]]
     assert len(fb.read(workbook({"One": log, "Fixtures": fixtures}))) == 2
 
@@ -124,3 +125,11 @@ def test_a_template_can_be_left_out():
     file = workbook({"Template": [header, ["Name", "Name"]], "Log": [header, ["Ann", "Bob"]]})
     (without,) = doubt_about(file).answers
     assert told(fb.read(file, **without.options)) == ["Ann > Bob"]
+
+
+def test_a_sheet_of_friendlies_is_asked_about_whatever_its_dates():
+    tabs = ("2025", "2026", "Friendlies")
+    logs = ([["Date", "Winner", "Loser"], [date(2025 + at, 1, 5), "Ann", "Bob"]] for at in range(3))
+    doubt = doubt_about(file := workbook(dict(zip(tabs, logs, strict=True))))
+    (answer,) = (one for one in doubt.answers if one.text == 'All but "Friendlies"')
+    assert days(fb.read(file, **answer.options)) == ["2025-01-05", "2026-01-05"]

@@ -159,7 +159,8 @@ def _readings(days: pl.Series) -> pl.DataFrame:
 
 def _parts(day: str) -> str:
     """Its numbers and its month, without weekdays and other words. Tuesday may look like March."""
-    words = re.findall(r"\d+|[^\W\d_]+", day[:100])
+    # A template's example is no day.
+    words = re.findall(r"\d+|[^\W\d_]+", "" if day.startswith("e.g.") else day[:100])
     named = [_MONTHS.get(word[:4]) or _MONTHS.get(word[:3]) for word in words]
     last = max((at for at, month in enumerate(named) if month), default=-1)
     if sum(map(str.isdigit, words)) > 2:

@@ -93,6 +93,9 @@ def team_joins(names: pl.Series, fewest: int) -> str | None:
             again = [part in others and (part in leaders or part in alone) for part in parts]
         else:
             again = [leaders[part] + others[part] + (part in alone) > 1 for part in parts]
+        # Two spellings of one name are no change of partners.
+        if len(parts) < 3 and not parts & alone:
+            continue
         if 2 * sum(again) > len(again) >= 4 * (joins == _SPACE):
             return joins
     return "-" if 2 * names.str.contains(_TWO_FULL_NAMES).sum() > len(names) else None

@@ -23,19 +23,22 @@ def _words(*keys: str) -> set[str]:
 
 
 WITHOUT_A_RESULT, CALLED_OFF = _words("without-a-result"), _words("without-a-result", "not-played")
+_DOUBTFUL_TITLES = _words("doubts", "doubts-alone", "doubtful-sections")
 BLANKS = {"", *_words("blank")}
 DITTO = (
     r"""(?i)^\s*(?:["“”„〃^]|''|,,|-"-|-//-|do\.|同上|""" + "|".join(_words("ditto")) + r")\.?\s*$"
 )
 NOT_FINISHED, DRAW_WORDS = _words("not-finished"), _words("draw")
-RESULTS = dict.fromkeys(_words("win"), 1.0) | dict.fromkeys(_words("loss"), 0.0)
+RESULTS = dict.fromkeys(_words("win", "beat"), 1.0)
+RESULTS |= dict.fromkeys(_words("loss", "lost-to"), 0.0)
 RESULTS |= dict.fromkeys((*DRAW_WORDS, "0.5", ".5", "0,5", ",5", "½", "1/2"), 0.5)
 _SWITCHES = dict.fromkeys(_words("yes"), 1.0) | dict.fromkeys(_words("no"), 0.0)
 FORFEITED = (
     r"(?:w/o|w\.o\.|wo|walk[ -]?over|forfeit(?:ed)?|ff|default|no[ -]?show|kampflos|forfait)"
 )
 _FORFEIT = re.compile(
-    rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f? ?- ?[01] ?f|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
+    rf"\+ ?[-/:] ?-|- ?[-/:] ?\+|\+-|-\+|[01]f? ?- ?[01] ?(?:f|\(def\.?\))"
+    rf"|(?:[\d :-]+ \(?)?{FORFEITED}\)?"
 )
 _NO_SCORE_YET = re.compile(r"[-–?_] [-–:] [-–?_]|\?[-–:]\?")
 _SPACED = re.compile(r"(?<=\d)[ \u00a0\u202f'’](?=\d{3})")
@@ -70,6 +73,12 @@ def as_above(column: pl.Series) -> pl.Series:
     """With what each ditto mark stands for."""
     is_ditto = column.str.contains(DITTO).fill_null(False)
     return column.set(is_ditto, None).forward_fill().zip_with(is_ditto, column)
+
+
+def may_not_count(title: str) -> bool:
+    """A heading or a sheet's name suggests that its matches are not to be rated."""
+    words = " ".join(re.findall(r"[\w'/]+", title.lower()))
+    return any(f" {doubt} " in f" {words} " for doubt in _DOUBTFUL_TITLES)
 
 
 def per_word(column: pl.Series, convert: Callable[[str], float]) -> Array:

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from formbook.errors import InputError
 from formbook.interface import option
 from formbook.matches import Matches
 from formbook.reading.ambiguous import Ambiguous, answer
+from formbook.reading.cells.values import may_not_count
 from formbook.reading.options import Tabs
 from formbook.reading.sheet import Book, Sheet
 from formbook.wording import did_you_mean
@@ -34,7 +36,15 @@ def named_tabs(sheets: Sequence[Sheet], wanted: Tabs) -> list[Sheet]:
                 f"Those that hold anything are {quoted(tabs)}."
             )
         numbers.append(number)
-    return [sheets[number - 1] for number in dict.fromkeys(numbers)]
+    named = [sheets[number - 1] for number in dict.fromkeys(numbers)]
+    return [with_borrowed_header(sheet, named) for sheet in named]
+
+
+def with_borrowed_header(sheet: Sheet, others: Sequence[Sheet]) -> Sheet:
+    """A sheet without a header takes that of another with as many columns."""
+    alike = (one for one in others if one.fits and len(one.headers) == len(sheet.headers))
+    headers = next((one.headers for one in (sheet, *alike) if any(one.headers)), sheet.headers)
+    return sheet if any(sheet.headers) else replace(sheet, headers=headers)
 
 
 def fitting_tabs(sheets: Sequence[Sheet]) -> list[Sheet]:
@@ -54,6 +64,8 @@ def seasons(book: Book, parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet,
         return parts
     spans = sorted(filter(None, (matches.span for _, matches in parts)))
     tabs = [sheet.tab for sheet, _ in parts]
+    if any(map(may_not_count, tabs)):
+        raise _which_tabs(book, tabs)
     if len(spans) == len(parts) and all(one[1] < later[0] for one, later in pairwise(spans)):
         return parts
     is_numbered = len({re.sub(r"\d+", "", tab) for tab in tabs}) == 1
@@ -63,9 +75,17 @@ def seasons(book: Book, parts: list[tuple[Sheet, Matches]]) -> list[tuple[Sheet,
         return _by_number(parts) if is_numbered else parts
     if not spans and is_numbered and all(map(_PERIOD.search, tabs)):
         return _by_number(parts)
+    raise _which_tabs(book, tabs)
+
+
+def _which_tabs(book: Book, tabs: list[str]) -> Ambiguous:
     answers = [answer("All of them", sheet=tabs)]
+    # A sheet of another kind has an odd name, or stands at one end.
+    odd = [*filter(may_not_count, tabs)][:_MOST_TABS_OFFERED] or [tabs[0], tabs[-1]]
+    for tab in odd if len(tabs) > 2 else ():
+        answers.append(answer(f'All but "{tab}"', sheet=[one for one in tabs if one != tab]))
     answers += [answer(f'Only "{tab}"', sheet=tab) for tab in tabs[:_MOST_TABS_OFFERED]]
-    raise Ambiguous(
+    return Ambiguous(
         book.source,
         f"The sheets {quoted(tabs)} each hold results, and are not plainly one season after "
         "another. Which are to be rated?",

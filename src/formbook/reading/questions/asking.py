@@ -17,7 +17,7 @@ from formbook.reading.ambiguous import Ambiguous, Answer, answer, located, merge
 from formbook.reading.columns.choosing import SIDE_BY_SIDE, layout_if_any
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import has_records, marked_pairs
-from formbook.reading.columns.headers import role_of
+from formbook.reading.columns.headers import SCORE_WORDS, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.reshaping import with_owner
 from formbook.reading.columns.roles import OUTCOMES, NoLayoutError, given_roles
@@ -25,7 +25,7 @@ from formbook.reading.columns.words import stem
 from formbook.reading.options import Options, Outcome
 from formbook.reading.questions.candidates import Candidate, who_else, who_played
 from formbook.reading.questions.of_results import why_nobody_won
-from formbook.reading.questions.who_won import who_won
+from formbook.reading.questions.who_won import names_a_side, who_won
 from formbook.reading.questions.wording import columns_for, in_words, sides_in
 from formbook.reading.rows.matches import read_table
 from formbook.reading.rows.table import Table
@@ -186,6 +186,15 @@ def _is_plain(contents: Contents, who: Candidate, trial: Trial) -> bool:
         return is_by_headers
     if {contents.kinds[at] for at in layout.named} != {"name"}:
         return False
+    if (
+        who.is_marked
+        and roles.keys() - who.roles.keys() == {"winner"}
+        and len(roles["winner"]) == 1
+    ):
+        # Beside scores, a choice may be only somebody's prediction.
+        said = {word for at in contents.figures for word in contents.words(at)}
+        is_scored = bool(contents.of_kind("scores") or said.intersection(SCORE_WORDS))
+        return not is_scored and names_a_side(contents, layout["winner"], layout.named)
     between = range(min(layout.named) + 1, max(layout.named))
     if contents.of_kind("scores") == list(between) == layout.roles.get("score"):
         return not trial.candidate.sets

@@ -11,6 +11,7 @@ from formbook.reading.ambiguous import Ambiguous, answer, located
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.roles import FACTS, NoLayoutError
+from formbook.reading.formats.tabs import with_borrowed_header
 from formbook.reading.options import Options
 from formbook.reading.questions import (
     of_lengths,
@@ -123,7 +124,8 @@ def check_unread_tabs(book: Book, parts: list[tuple[Sheet, Matches]]) -> None:
         if not are_fixtures and any(contents.differ(named[0], at) for at in named[1:]):
             says = sheet.says(0, named)
             # Columns by position would be those of every sheet.
-            yes = [answer("Yes", sheet=[*taken, sheet.tab])] * any(sheet.headers)
+            is_headed = any(with_borrowed_header(sheet, [one for one, _ in parts]).headers)
+            yes = [answer("Yes", sheet=[*taken, sheet.tab])] * is_headed
             raise Ambiguous(
                 book.source,
                 f'The {kind} "{sheet.tab}" has players too. {says} Is that a match?',

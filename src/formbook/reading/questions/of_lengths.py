@@ -23,7 +23,8 @@ def length_left_unused(table: Table) -> None:
     if not layout.pair or "length" in layout or not table.options.is_open("length"):
         return
     # Beside a winner, one number can be no score.
-    lone = layout.columns("score") if layout.winner_first and "score" in layout.detected else []
+    is_decided = layout.winner_first or table.stated or layout.scores
+    lone = layout.columns("score") if is_decided and "score" in layout.detected else []
     for at in (*lone, *table.unused):
         is_headed = sheet.words(at) & _HEADER_WORDS
         if not (is_headed or (sheet.from_file and _may_be_foreign(sheet, at))):

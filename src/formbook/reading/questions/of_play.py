@@ -12,6 +12,7 @@ from formbook.reading.columns.headers import NOT_SCORES, flag_in, marks_void
 from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.options import code_of
 from formbook.reading.questions.wording import as_read, ask_about, columns_for, unchanged
+from formbook.reading.rows.headings import headings
 from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.table import Table
 from formbook.reading.vocabulary import phrases
@@ -34,7 +35,7 @@ _LEVEL = re.compile(r"\s*([1-9]\d*) ?[-–:] ?\1\s*")
 _FLAGS = {*phrases("headers", "flags"), *phrases("headers", "exemptions")}
 _COUNTS, _A_DRAW = "Does that count as a match?", "Was that a draw?"
 _HIGH_SCORE = 7
-_MOST_ROWS_SEARCHED = 100_000
+_MOST_ROWS_SEARCHED, _MOST_HEADINGS = 100_000, 2000
 
 
 def marked_as_not_played(table: Table) -> None:
@@ -72,6 +73,20 @@ def labelled_as_a_total(table: Table) -> None:
         return
     text = as_text(sheet.column(0).head(_MOST_ROWS_SEARCHED))
     _ask_if_counted(table, 0, text, pl.Series(is_total(text)))
+
+
+def doubtful_heading(table: Table) -> None:
+    sheet = table.sheet
+    if not (table.layout.sides and sheet.from_file and table.options.is_open("status")):
+        return
+    rows, text = headings(table.verdicts)
+    for row, heading in zip(rows.tolist()[:_MOST_HEADINGS], text, strict=False):
+        if cells.may_not_count(heading) and code_of(heading) not in table.options.codes:
+            raise sheet.ask(
+                f"{sheet.says(row)} Do the matches under that count?",
+                answer("No, none up to the next heading", means={heading: "skip"}),
+                answer("Yes", columns=unchanged(table, "status")),
+            )
 
 
 def _ask_if_counted(table: Table, column: int, text: pl.Series, marked: pl.Series) -> None:
@@ -265,6 +280,7 @@ def nothing_is_rated(table: Table) -> None:
 CHECKS = (
     marked_as_not_played,
     labelled_as_a_total,
+    doubtful_heading,
     marked_as_drawn,
     level_beside_a_winner,
     ties_or_draws,

@@ -140,12 +140,15 @@ def result_left_unused(table: Table) -> None:
     sheet, layout = table.sheet, table.layout
     is_open = table.options.is_open("result") and layout.detected.intersection(SCORE_ROLES)
     for at in table.unused if is_open and table.is_by_scores else ():
-        if not (words := sheet.words(at)) & {"win", "won", "victory", "outcome"} or words & _ASIDES:
+        words, is_between = sheet.words(at), min(layout.named) < at < max(layout.named)
+        # As in "Ann, lost to, Bob", where the winner's score may stand first.
+        is_a_verb = is_between and sheet.kind(at) == "name" and len(sheet.first(at)) > 2
+        if not (is_a_verb or words & {"win", "won", "victory", "outcome"}) or words & _ASIDES:
             continue
         said = results_in(sheet.column(at))
         decided = table.kept & (table.results != 0.5) & np.isin(said, (0, 1))
         rows = decided & (said != table.results)
-        if not (said[table.kept] < 0).any() and 0 < 2 * rows.sum() <= decided.sum():
+        if not (said[table.kept] < 0).any() and (is_a_verb or 2 * rows.sum() <= decided.sum()):
             ways = [(said, f"as {sheet.title(at)} says", columns_for(sheet, {"result": [at]}))]
             ways.append((table.results, "as the scores say", {"result": None}))
             ask_who_won(table, rows, ways, at)

@@ -11,7 +11,7 @@ from formbook.matches import Matches
 from formbook.reading.ambiguous import answer
 from formbook.reading.cells.results import sets_in
 from formbook.reading.columns.detection import marked_pairs
-from formbook.reading.columns.headers import NOT_SCORES, role_of
+from formbook.reading.columns.headers import NOT_SCORES, SCORE_WORDS, role_of
 from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.columns.words import squashed
 from formbook.reading.questions.wording import (
@@ -34,7 +34,7 @@ _LEVEL_WITH_BRACKETS = re.compile(
     r"(\d+) *[-–:] *\1\b[ a-zA-Z.]*\((\d\d?) *[-–:] *(?!\2\))(\d\d?)\)"
 )
 _MOST_BAD_ROWS = 1000
-_TALLIES = ("score", "tally")
+_TALLIES = {*SCORE_WORDS, "won"}
 _SETS = {"set", "sets", "game", "games", "g", "leg", "frame"}
 
 
@@ -106,8 +106,9 @@ def several_scores_each(table: Table) -> None:
     scores = layout.roles["score"]
     periods = columns_for(sheet, {"periods": scores}) | as_read(table, "player", "match", "team")
     answers = [answer("All of them, added up", columns=periods)]
-    titles = {at: sheet.headers[at] for at in table.unused}
-    totals = [at for at in titles if _is_total(titles[at]) or role_of(titles[at]) in _TALLIES]
+    totals = [
+        at for at in table.unused if _is_total(sheet.headers[at]) or sheet.words(at) & _TALLIES
+    ]
     answers += [answer(sheet.title(at), columns={"score": sheet.key(at)}) for at in totals + scores]
     ask_about(table, table.kept, "Which score decides?", answers, *totals)
 

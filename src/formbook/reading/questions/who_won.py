@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from itertools import combinations, pairwise, permutations
 
 from formbook.reading.cells.results import LETTER_BEFORE_A_SCORE
-from formbook.reading.cells.values import TIME, is_result
+from formbook.reading.cells.values import DRAW_WORDS, TIME, is_result
 from formbook.reading.columns.contents import Contents
 from formbook.reading.columns.detection import marked_pairs
 from formbook.reading.columns.headers import NOT_SCORES, SCORE_WORDS, is_won_by_lowest
 from formbook.reading.columns.remarks import marked_results
 from formbook.reading.columns.roles import Roles
 from formbook.reading.columns.scores_apart import AFTER_A_NAME
+from formbook.reading.columns.words import words_of
 from formbook.reading.questions.candidates import Candidate, titles_of
 from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
@@ -49,6 +50,8 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     coded = [at for at in free if contents.has_codes(at)]
     hinted = [at for at in free if _OUTCOMES & contents.words(at)]
     hinted += [at for at in coded if at not in hinted and all(map(is_result, contents.values[at]))]
+    for at in (at for at in hinted if who.pair and names_a_side(contents, at, named)):
+        yield Candidate({"winner": [at]}, f"{title(at)} names the winner's side")
     yield from _by_flags(
         contents, [at for at in hinted if contents.values[at].keys() <= {"0", "1"}]
     )
@@ -61,6 +64,17 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
     for at in figures:
         if any(cell.startswith("-") for cell in contents.values[at]):
             yield Candidate({"margin": [at]}, f"{title(at)} is the first side's lead")
+
+
+def names_a_side(contents: Contents, column: int, named: list[int]) -> bool:
+    """As "left" under "choice" does, beside "left model" and "right model"."""
+    if not _OUTCOMES & contents.words(column):
+        return False
+    headers = [contents.words(at) for at in named]
+    said = [set(words_of(cell)) for cell in contents.values[column].keys() - DRAW_WORDS]
+    fitting = [sum(words <= header for header in headers) for words in said]
+    is_worded = not any(word.isdigit() for words in said for word in words)
+    return is_worded and set(fitting) == {1}
 
 
 def _is_a_part_of(contents: Contents, column: int, named: list[int]) -> bool:

@@ -23,6 +23,7 @@ from formbook.reading.rows.grounds import (
     home_score_first,
     home_side_first,
 )
+from formbook.reading.rows.headings import skip_sections
 from formbook.reading.rows.non_results import (
     skip_labels,
     skip_non_results,
@@ -164,6 +165,7 @@ def skip_other_rows(
         skip_labels(verdicts, leaders, names, layout.used - set(layout.named))
         if not enough.all():
             verdicts.skip(~enough & (np.min([*chain(*sides)], axis=0) == BYE), "a bye")
+        skip_sections(verdicts, options)
     _drop_repeats(sides, names, verdicts)
     return enough
 

@@ -2,16 +2,16 @@
 
 import re
 
-import numpy as np
 import polars as pl
 
 from formbook.reading.cells import values as cells
 from formbook.reading.cells.dates import read_dates, times_of_day
 from formbook.reading.cells.numbering import as_text
-from formbook.reading.columns.headers import is_a_stamp
+from formbook.reading.columns.headers import is_a_stamp, role_of
 from formbook.reading.columns.layout import Layout
 from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
+from formbook.reading.rows.headings import headings
 from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.sheet import Sheet
@@ -53,7 +53,7 @@ def read_days(verdicts: Verdicts, layout: Layout, options: Options) -> dict[str,
         verdicts.remark(date.is_null().to_numpy(), "Without a whole date, a row has the one above")
         date = date.forward_fill()
     time = dates.time
-    if "time" in layout:
+    if "time" in layout and (stamp is None or not is_a_stamp(sheet.headers[layout["time"]])):
         codes, values = sheet.distinct(layout["time"])
         clock = times_of_day(values).gather(codes)
         # Minutes and seconds may be how long a match took.
@@ -97,14 +97,14 @@ def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]
     """With no column of dates, a heading that ends in a date heads the matches below it."""
     sheet = verdicts.sheet
     has_others = sheet.book is not None and len(sheet.book.tabs) > 1
-    if not (sheet.is_table and (has_others or verdicts.dropped.any())) or verdicts.dropped.all():
+    is_labelled = any(role_of(title.partition(":")[0]) == "date" for title in sheet.titles)
+    rows, text = headings(verdicts)
+    if not (sheet.is_table and len(sheet) and (has_others or is_labelled or len(rows))):
         return {}
-    rows = np.flatnonzero(verdicts.dropped[: np.flatnonzero(~verdicts.dropped)[-1]])
-    text = as_text(sheet.column(0).gather(rows)).fill_null("")
     found = text.replace({one: _date_in(one) for one in text.unique()})
     days = pl.repeat(None, len(sheet), dtype=pl.String, eager=True).scatter(rows, found)
     # A lone title or sheet's name may give the day on which the file was saved.
-    if days[0] is None and (has_others or days.count()):
+    if days[0] is None and (has_others or is_labelled or days.count()):
         days[0] = next(filter(None, map(_date_in, (*sheet.titles[::-1], sheet.tab))), None)
     if not days.count():
         return {}

@@ -13,7 +13,8 @@ from formbook.reading.rows.verdicts import Verdicts
 
 AVERAGE = "average|avg|median"
 _TOTAL = (
-    rf"(?:grand |sub-?)?(?:totals?|sum|summe|gesamt|{AVERAGE}|count)"
+    rf"(?:grand |night |day |week |season |match |sub-?)?"
+    rf"(?:totals?|sum|summe|gesamt|{AVERAGE}|count)"
     r"(?: (?:matches|games|played|points))?:?(?: [0-9]+)?"
 )
 _FIGURE = r"[0-9][0-9.,]*(?: (?:matches|games|players))?"
