@@ -52,7 +52,7 @@ def _days_idle(seats: pl.DataFrame, players: Array, opening: Roster) -> pl.Serie
     """By seat, the days since the player's previous match. Null if either day is unknown."""
     if "date" not in seats:
         return pl.repeat(None, len(seats), dtype=pl.Int64, eager=True)
-    known = last_played(opening, opening.tally[:, LAST_DAY])
+    known = pl.Series(last_played(opening, opening.tally[:, LAST_DAY]))
     known = known.extend_constant(None, int(players.max(initial=0)) + 1)
     frame = pl.DataFrame({"player": players, "date": seats["date"], "last": known.gather(players)})
     previous = pl.col("date").shift().over("player").fill_null(pl.col("last"))

@@ -9,16 +9,16 @@ from typing import Any, Self, TypeVar
 import numpy as np
 import polars as pl
 
-from formbook.engine.loop import DRAWS, LAST_DAY, LOSSES, WINS
+from formbook.engine.loop import LAST_DAY
 from formbook.engine.replay import states_on
 from formbook.engine.roster import Roster
-from formbook.engine.table import listed
+from formbook.engine.table import figures_of, last_played, listed
 from formbook.matches import Array
 from formbook.site.ledger.queries import counts_now
 from formbook.site.ledger.results import Result, from_columns
 from formbook.site.standings.details import Details
 from formbook.site.standings.directory import Directory
-from formbook.site.standings.log import NO_SEAT, Log, MatchBatch, day_number
+from formbook.site.standings.log import NO_SEAT, Log, MatchBatch
 from formbook.site.standings.openings import Openings
 from formbook.site.standings.ranking import Ranking, ranks_among
 from formbook.systems.rating import Rating
@@ -27,8 +27,6 @@ from formbook.systems.system import System
 Kept = TypeVar("Kept")
 
 _DAYS_REMEMBERED = 4
-# The number that NumPy takes for NaT.
-_NO_DAY = np.int64(np.iinfo(np.int64).min)
 _NEVER = np.iinfo(np.int32).max
 
 
@@ -219,30 +217,11 @@ class Standings:
 
     def figures(self, ids: Array) -> dict[str, Array]:
         """Return these players' figures, under the names that the library's table has for them."""
-        roster, states = self.log.roster, self._states[ids]
-        ratings, variances, experience = states[:, :3].T
-        tally = roster.tally[ids].astype(np.int64)
-        wins, draws, losses = tally[:, WINS], tally[:, DRAWS], tally[:, LOSSES]
-        return {
-            "rating": ratings,
-            "deviation": np.sqrt(variances),
-            "margin": self.system.margin(ratings, variances),
-            "matches": wins + draws + losses,
-            "wins": wins,
-            "draws": draws,
-            "losses": losses,
-            "experience": experience.astype(np.int64),
-            "provisional": roster.is_provisional(variances, experience),
-            "last_played": self.last_played(ids),
-            **{name: states[:, 3 + cell] for cell, name in enumerate(self.system.extra_columns)},
-        }
+        return figures_of(self.log.roster, self._states, ids)
 
     def last_played(self, ids: Array) -> Array:
         """Return the day of each one's last rated match, or NaT."""
-        roster = self.log.roster
-        days, origin = roster.tally[ids, LAST_DAY], roster.span[0] if roster.span else self.day
-        numbers = np.where(days < 0, _NO_DAY, days.astype(np.int64) + day_number(origin))
-        return numbers.view("datetime64[D]")
+        return last_played(self.log.roster, self.log.roster.tally[ids, LAST_DAY])
 
     def table(self, club: int | None = None) -> pl.DataFrame:
         """Return the library's table, with `id`. A club's leaves out the players it has hidden."""
