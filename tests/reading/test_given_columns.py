@@ -27,6 +27,7 @@ LAYOUTS = [
     ("a b margin", ["Ann,Bob,-3"], ["Bob > Ann"]),
     ("a b score tiebreak", ["Ann,Bob,2-2,4-5"], ["Bob > Ann"]),
     ("a b periods periods periods periods", ["Ann,Bob,0,1,3,0"], ["Ann > Bob"]),
+    ("a b counts counts", ["Ann,Bob,0,2"], ["Bob > Ann", "Bob > Ann"]),
     ("date sentence", ["2024-01-31,Ann lost to Bob"], ["Bob > Ann"]),
     ("fixture score", ["Ann v Bob,1-2"], ["Bob > Ann"]),
     ("winner loser date time", ["Ann,Bob,2024-01-31,20:00", "Cy,Di,2024-01-31,19:00"],

@@ -175,3 +175,9 @@ def test_points_beside_a_named_winner_may_be_the_length():
 def test_a_form_that_is_filled_in_next_morning_keeps_its_order():
     rows = ("2026-03-14 21:00,2026-03-14,Ann,Bob", "2026-03-15 08:00,2026-03-14,Di,Cy")
     assert told(read("Start time,Date of match,Winner,Loser", *rows)) == ["Ann > Bob", "Di > Cy"]
+
+
+def test_a_draw_in_the_first_row_does_not_make_it_a_header():
+    lines = ("Ann;Bob;Empate", "Cy;Ann;Cy", "Bob;Cy;Cy", "Ann;Di;Ann")
+    wins = ["Cy > Ann", "Cy > Bob", "Ann > Di"]
+    assert told(answered(lines, "names the winner")) == ["Ann = Bob", *wins]

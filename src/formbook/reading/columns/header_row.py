@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import zip_longest
 
 from formbook.reading.cells.lists import holds_lists
-from formbook.reading.cells.values import BLANKS, is_result
+from formbook.reading.cells.values import BLANKS, DRAW_WORDS, is_result
 from formbook.reading.columns.choosing import layout_if_any
 from formbook.reading.columns.headers import meaning_of, rank_of, role_of
 from formbook.reading.columns.layout import Layout
@@ -78,6 +78,10 @@ def _looks_like_a_header(row: list[str], below: Rows) -> bool | None:
         if cell.lower() not in BLANKS and 2 * sum(map(_is_value, others)) > len(others):
             figures.append(_is_figure(cell) or (is_result(cell) and any(map(str.isalpha, others))))
     recur = {cell for other in below for cell in other}
+    fresh = [cell.lower() for cell in row if cell not in recur]
+    if len(row) > 2 and len(fresh) == 1 and fresh[0] in DRAW_WORDS:
+        # Players who come again have drawn, though "draw" is a header's word too.
+        return False
     worded = any(_is_header_word(cell) and cell.isalpha() and cell not in recur for cell in row)
     worded |= any(
         {"name", "score", "date", "id"}.intersection(words_of(cell)) for cell in set(row) - recur

@@ -9,6 +9,7 @@ import polars as pl
 
 from formbook.reading.cells.lists import FIXTURE, split
 from formbook.reading.cells.numbering import as_text
+from formbook.reading.columns.counts import counted_out
 from formbook.reading.columns.headers import role_of
 from formbook.reading.columns.layouts import Finder
 from formbook.reading.columns.roles import FACTS, SCORE_ROLES, NoLayoutError, given_roles
@@ -34,6 +35,9 @@ def reshaped(sheet: Sheet, options: Options) -> tuple[Sheet, Options]:
         return _game_by_game(sheet, options), options
     if roles.get("sentence"):
         return _sentence_by_sentence(sheet, options), options
+    if roles.get("counts"):
+        sheet, options = counted_out(sheet, options)
+        roles = options.roles
     if roles.keys() & SCORE_ROLES or roles.get("periods"):
         parted = added_up if roles.get("periods") else out_of_names
         sheet, options = parted(with_owner(sheet, options), options)

@@ -26,7 +26,7 @@ FACTS = (
 )  # fmt: skip
 SEVERAL_COLUMNS = (
     *SIDES, "score-a", "score-b", "score", "periods", "match", "ranking", "players", "place",
-    "rated", "tiebreak", "opponents", "rounds", "player", "covariate", "note",
+    "rated", "tiebreak", "opponents", "rounds", "player", "covariate", "note", "counts",
 )  # fmt: skip
 _ONE_COLUMN = ("result", "draw", "margin", "fixture", "sentence", "team", "partial-play")
 ROLES = tuple(dict.fromkeys((*SEVERAL_COLUMNS, *_ONE_COLUMN, *FACTS)))

@@ -22,6 +22,7 @@ from formbook.reading.sheet import Sheet
 _KEY = re.compile("(?:match|game|fixture|bout|series)?(?:id|key)|(?:match|game)number|match")
 _COUNTS = re.compile("count|times|frequency|freq")
 _MOST_ROWS_COMPARED, _MOST_MATCHES_COMPARED, _MOST_KEYS_TRIED = 50_000, 20, 12
+_MOST_GAMES_IN_A_MATCH = 24
 _ONE_PART = ({"set"}, {"leg"}, {"frame"}, {"map"})
 
 
@@ -253,8 +254,25 @@ def counts_of_matches(table: Table) -> None:
         numbers_the_rows = len(counts) > 2 and (counts[1:] == counts[:-1] + 1).all()
         rows = ((counts > 1) | (counts == 0)) & (not numbers_the_rows)
         question = f"{sheet.title(at)} may say how many matches a row stands for. Does it?"
-        answers = [answer("No, each row is one match", columns=sides)]
-        ask_about(table, rows, question, answers, at, otherwise=OWN_ROWS)
+        answers = [answer("Yes", columns=sides | {"counts": sheet.key(at)})]
+        answers.append(answer("No, each row is one match", columns=sides))
+        ask_about(table, rows, question, answers, at)
+
+
+def counts_of_wins(table: Table) -> None:
+    """Each side's wins may be games of one match. Beside draws, or by the dozen, they are not."""
+    sheet, layout = table.sheet, table.layout
+    if "score-a" not in layout.detected or not table.is_by_scores or "score_a" not in table.facts:
+        return
+    if "wins" not in sheet.words(layout["score-a"]) or len(layout.scores[0]) > 1:
+        return
+    draws = [at for at in table.unused if sheet.words(at) & {"draws", "ties"}][:1]
+    total = (table.facts["score_a"] + table.facts["score_b"]).fill_null(0).to_numpy()
+    counts = columns_for(sheet, {"counts": [layout["score-a"], *draws, layout["score-b"]]})
+    answers = [answer("Each win is a match", columns=counts)]
+    answers.append(answer("They are the score of one match", columns=as_read(table, *SCORE_ROLES)))
+    rows = table.kept & (total > (1 if draws else _MOST_GAMES_IN_A_MATCH))
+    ask_about(table, rows, "What are those wins?", answers, *draws)
 
 
 def order_within_a_day(table: Table) -> None:
@@ -281,5 +299,6 @@ CHECKS = (
     told_from_both_sides,
     both_ways_round,
     counts_of_matches,
+    counts_of_wins,
     order_within_a_day,
 )

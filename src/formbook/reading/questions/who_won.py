@@ -19,6 +19,7 @@ from formbook.reading.questions.codes import FIRST, readings_of
 from formbook.reading.vocabulary import phrases
 
 _OUTCOMES = set(phrases("headers", "outcomes"))
+_COUNTED = ("wins", "draws", "losses")
 _FIGURES = r"^\[?-?[\d.]+(?: ?[,;|] ?-?[\d.]+)+\]?$"
 
 
@@ -47,6 +48,7 @@ def who_won(contents: Contents, who: Candidate) -> Iterator[Candidate]:
         lists = [at for at in free if len(named) == 1 and contents.mostly(at, _FIGURES)]
         yield from _of_a_field(contents, named, sorted(figures), lists)
         return
+    yield from _by_counts(contents, figures)
     coded = [at for at in free if contents.has_codes(at)]
     hinted = [at for at in free if _OUTCOMES & contents.words(at)]
     hinted += [at for at in coded if at not in hinted and all(map(is_result, contents.values[at]))]
@@ -94,6 +96,13 @@ def _in_their_cells(contents: Contents, who: Candidate, named: list[int]) -> Ite
         roles = {"score-a": named[:1], "score-b": named[1:]} if who.pair else {"score": named}
         yield Candidate(roles, "the highest figure after a name wins")
         yield Candidate(roles, "the lowest figure after a name wins", {"lower_wins": True})
+
+
+def _by_counts(contents: Contents, figures: list[int]) -> Iterator[Candidate]:
+    counts = {word: at for word in _COUNTED for at in figures if contents.words(at) == {word}}
+    if {"wins", "losses"} <= counts.keys():
+        columns = list(counts.values())
+        yield Candidate({"counts": columns}, f"{titles_of(contents, columns)} count matches")
 
 
 def _by_position(contents: Contents, who: Candidate) -> Iterator[Candidate]:

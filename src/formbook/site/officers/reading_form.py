@@ -41,6 +41,7 @@ _ROLE_NAMES = {
     "fixture": "Both sides, as in Ann v Bob",
     "sentence": "A result in words, as in Ann beat Bob",
     "periods": "Each side's score in turn, to be added up",
+    "counts": "Number of matches, or of wins, draws and losses",
     "margin": "First side's lead",
     "opponents": "An opponent in a cross-table",
     "rounds": "A round on a wall chart",
