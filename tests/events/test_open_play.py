@@ -92,3 +92,14 @@ def test_everyone_gets_their_rounds_in_whatever_order_matches_end(count, doubles
             event = play_some(event, 1, chance)
         assert set(event.standings["played"]) == {rounds}
         assert doubles or set(meetings(event).values()) == {1}
+
+
+def test_a_long_queue_is_served_in_turn_and_without_rematches():
+    players = [f"P{number}" for number in range(120)]
+    event, seen = fb.OpenPlay(players, boards=2, rounds=2), []
+    while not event.finished:
+        pairing = min(event.pairings, key=lambda each: each.number)
+        seen.append(frozenset(pairing.players))
+        event = event.record(pairing.a, pairing.b)
+    assert len(set(seen)) == len(seen) == 120
+    assert set().union(*seen[:60]) == set(players)

@@ -17,6 +17,8 @@ from formbook.events.records import Entrant, Pairing, Player, Side, members
 _FAR_BEHIND = 4
 _PARTS = 10**6
 _OPPONENTS_TRIED = 24
+# Those further back in the queue than this, beyond the seats to fill, must wait their turn.
+_SPARE_PLAYERS = 64
 # In doubles, the first in the queue plays with three of the next so many.
 _PARTNERS_TRIED = 11
 
@@ -25,11 +27,11 @@ Past = Mapping[Player, Sequence[Pairing]]
 
 
 class Room:
-    """The players who are still in, and whom each of those who are free has played."""
+    """The players who are still in, and whom those at the head of the queue have played."""
 
-    def __init__(self, present: Attendance, at_boards: Past) -> None:
+    def __init__(self, present: Attendance, at_boards: Past, seats: int) -> None:
         self._past, self._at_boards, self._owed = present.past, at_boards, present.owed
-        self._still_in, queue = present.still_in, present.queue
+        self._still_in, queue = present.still_in, present.queue[: seats + _SPARE_PLAYERS]
         self.free = [each.player for each in queue]
         self.is_idle = not at_boards
         self.strength = _strengths(queue, present.ratings)

@@ -88,11 +88,11 @@ class OpenPlay(Event):
 
     def _fill_boards(self, present: Attendance) -> None:
         self._so_far, busy, is_doubles = present, self._boards.coming, self._options["doubles"]
-        in_use = len(busy) // (4 if is_doubles else 2)
-        boards = (self._options["boards"] or len(self._entrants)) - in_use
+        size = 4 if is_doubles else 2
+        boards = (self._options["boards"] or len(self._entrants)) - len(busy) // size
         if boards < 1 or self._options.get("closed"):
             return
-        room = Room(present, busy)
+        room = Room(present, busy, boards * size)
         if not (matches := room.doubles(boards) if is_doubles else room.singles(boards)):
             return
         for number, (a, b) in zip(self._numbers(), matches, strict=False):
