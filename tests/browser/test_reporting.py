@@ -41,6 +41,13 @@ def test_a_member_reports_in_three_taps(member):
     expect(row(member, "Alder")).to_contain_text(WON_AGAIN)
 
 
+def test_the_stakes_follow_what_is_typed_without_leaving_the_box(member):
+    report_newcomers(member, "Tamarisk", "Tupelo")
+    follow(member, "Report another")
+    with member.expect_request(lambda request: "/stakes" in request.url and "7-3" in request.url):
+        member.get_by_label("Score").press_sequentially("7-3")
+
+
 def test_undo_puts_the_ratings_back(member):
     report_newcomers(member, "Cedar", "Damson")
     follow(member, "Report another")

@@ -44,15 +44,17 @@ def test_a_header_that_is_merged_downwards_is_no_player():
 def test_rows_under_merged_sides_may_be_the_sets_of_one_match():
     scores = ("11-5", "9-11", "11-7")
     rows = [["Player 1", "Player 2", "Score"], *([None, None, score] for score in scores)]
+    rows.append(["Ann", "Bob", "3-11"])
     one, several = doubt_about(file := merged(rows, A2_A4="Ann", B2_B4="Bob")).answers
-    assert told(fb.read(file, **one.options)) == ["Ann > Bob"]
+    assert told(fb.read(file, **one.options)) == ["Ann > Bob", "Bob > Ann"]
     file.seek(0)
-    assert told(fb.read(file, **several.options)) == ["Ann > Bob", "Bob > Ann", "Ann > Bob"]
+    assert told(fb.read(file, **several.options)) == ["Ann > Bob", "Bob > Ann"] * 2
 
 
-def test_rows_beside_a_merged_score_are_not_taken_for_two_matches():
+def test_rows_beside_a_merged_score_may_be_partners():
     rows = [["Home", "Away", "Score"], ["Ann", "Cy"], ["Bob", "Di"]]
-    assert '"Score" is merged with the row above' in doubt_about(merged(rows, C2_C3="6-3")).question
+    one, _ = doubt_about(file := merged(rows, C2_C3="6-3")).answers
+    assert told(fb.read(file, **one.options)) == ["Ann+Bob > Cy+Di"]
 
 
 def struck(*cells):
@@ -61,22 +63,22 @@ def struck(*cells):
             book.worksheets()[0].write(cell, value, book.add_format({"font_strikeout": True}))
 
     rows = [["Winner", "Loser", "Length"], ["Ann", "Bob", 5], ["Cy", "Di", 7], ["Di", "Ann", 3]]
-    return workbook({"Log": rows}, strike)
+    return workbook({"Week 1": rows, "Week 2": [rows[0], ["Bob", "Cy", 5]]}, strike)
 
 
 def test_a_row_that_is_struck_out_is_asked_about():
     doubt = doubt_about(file := struck(("A3", "Cy"), ("B3", "Di")))
-    assert doubt.question.startswith('Row 3 says: Cy, Di, 7. It is marked as "struck out".')
-    no, yes = doubt.answers
+    assert doubt.question.startswith("Row 3 says: Cy, Di, 7. It is struck out.")
+    no, yes, _ = doubt.answers
     matches = fb.read(file, **no.options)
-    assert told(matches) == ["Ann > Bob", "Di > Ann"]
-    assert skipped(matches) == {3: 'marked as "struck out"'}
+    assert told(matches) == ["Ann > Bob", "Di > Ann", "Bob > Cy"]
+    assert skipped(matches) == {3: "struck out"}
     file.seek(0)
-    assert len(fb.read(file, **yes.options)) == 3
+    assert len(fb.read(file, **yes.options)) == 4
 
 
 def test_a_loser_who_is_struck_out_still_played():
-    assert len(fb.read(struck(("B2", "Bob"), ("B3", "Di")))) == 3
+    assert len(fb.read(struck(("B2", "Bob"), ("B3", "Di")))) == 4
 
 
 @pytest.mark.parametrize("tabs", [("2026-02-02", "2026-01-26"), ("2 Feb 2026", "Mon 26.01.2026")])
@@ -85,6 +87,7 @@ def test_sheets_that_are_named_after_days_date_their_matches(tabs):
     matches = fb.read(workbook(dict(zip(tabs, nights, strict=True))))
     assert told(matches) == ["Cy > Di", "Ann > Bob"]
     assert days(matches) == ["2026-01-26", "2026-02-02"]
+    assert days(fb.read(workbook({tabs[0]: nights[0]}))) == ["2026-02-02"]
 
 
 def test_a_column_of_dates_outranks_the_name_of_its_sheet():

@@ -51,7 +51,8 @@ class Reading:
         Parameter(
             allow_leading_hyphen=True,
             metavar="CODE=OUTCOME",
-            help="What a code means for the first side: win, draw, loss or skip. May be repeated.",
+            help="What a code means for the first side: win, draw, loss or skip. "
+            "A heading takes skip or keep. May be repeated.",
             show_default=False,
         ),
     ] = field(default_factory=list)
@@ -82,7 +83,8 @@ class Reading:
     blocks: Annotated[
         bool,
         Parameter(
-            help="With a row per player, a match ends at a blank row or when a player comes again.",
+            help="With a row per player, a match ends at a blank row or when a player comes again. "
+            "Between two sides, merged rows are one match.",
             show_default=False,
         ),
     ] = False

@@ -12,7 +12,7 @@ from formbook.wording import DateOrder, did_you_mean, either
 
 # A workbook's sheets, by name or by position from 1.
 Tabs = str | int | Sequence[str | int] | None
-Outcome = Literal["win", "draw", "loss", "skip"]
+Outcome = Literal["win", "draw", "loss", "skip", "keep"]
 # What several names in one place are.
 Groups = Literal["teams", "ties", "names"]
 

@@ -42,7 +42,8 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
     Options:
         columns: the column for each role that the headers don't make plain, such as
             `{"winner": "W", "loser": ["L1", "L2"], "date": 1}`. None turns a role off.
-        means: what each code means for the first side: "win", "draw", "loss" or "skip".
+        means: what each code means for the first side: "win", "draw", "loss" or "skip". For a
+            heading, or "struck out": "skip" or "keep".
         owner: the player whose log this is, and of whom it says "won" or "lost".
         groups: whether several names in one place are "teams", "ties" or whole "names".
         mirrored: whether each match stands twice, once from each side.
@@ -50,6 +51,7 @@ def read(source: Any, **options: Unpack[ReadOptions]) -> Matches:
         newest_first: whether the rows run backwards in time.
         drop_brackets: whether a seed, a rating or a score is left off a name.
         blocks: with a row per player, a match ends at a blank row or when a player comes again.
+            Between two sides, rows that merged cells join are one match.
         skip_bad: skip and list results that can't be understood, instead of raising.
         dates: "dmy", "mdy" or "ymd", for dates that could be read either way.
         lower_wins: the lower score wins, as in golf.

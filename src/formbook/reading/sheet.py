@@ -21,6 +21,8 @@ MOST_COLUMNS = 2000
 ROWS_SAMPLED = 200
 _MOST_CELLS_QUOTED, _MOST_CHARACTERS_QUOTED = 7, 30
 HEADER_LIMIT = f"A header can have at most {MOST_LINES_ABOVE_HEADER} lines above it."
+# The code by which `means` speaks of such rows.
+STRUCK_OUT = "struck out"
 OVERLONG = "it has more cells than the header"
 
 Rows = list[list[str]]
@@ -87,6 +89,8 @@ class Sheet:
     titles: tuple[str, ...] = ()
     # By column, the lines whose cell is merged with the one above.
     merged: Mapping[int, Array] = field(default_factory=dict)
+    # The lines that are struck out.
+    struck: Sequence[int] = ()
     # Players' names by their ids, where the source lists them apart.
     directory: Mapping[str, str] = field(default_factory=dict)
     # The same rows before columns were added or changed, for a question to quote.

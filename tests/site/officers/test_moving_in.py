@@ -120,6 +120,21 @@ def test_answers_are_remembered_for_the_clubs_next_file(api, officer):
     assert results(api) == [("Ann", "Bob"), ("Cy", "Ann"), ("Cy", "Bob")]
 
 
+def test_a_choice_of_sheets_is_not_remembered_for_a_workbook_with_a_new_one(officer):
+    def uploaded(*tabs):
+        with xlsxwriter.Workbook(file := BytesIO()) as book:
+            for tab in tabs:
+                sheet = book.add_worksheet(tab)
+                sheet.write_row(0, 0, ["Winner", "Loser"])
+                sheet.write_row(1, 0, ["Ann", "Bob"])
+        return upload(officer, file.getvalue())
+
+    path = uploaded("Spring", "Summer")
+    do(officer, path, answers=answer(officer, path, "All of them")[1])
+    assert "Which are to be rated?" not in said(officer.get(uploaded("Spring", "Summer")))
+    assert "Which are to be rated?" in said(officer.get(uploaded("Spring", "Summer", "Autumn")))
+
+
 def test_an_owner_is_asked_for_and_forgotten_when_erased(api, officer):
     path = upload(officer, "date,opponent,result\n2025-03-01,Bob,Win\n")
     do(officer, path, answers=answer(officer, path, "", owner="Zelda")[1])

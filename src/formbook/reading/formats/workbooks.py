@@ -59,7 +59,7 @@ def workbook_sheets(
         grid = grid.select(_as_typed(pl.all()))
         name = f'{source}, sheet "{tab.name}"' if len(tabs) > 1 else source
         sheet = _with_merged_cells(grid_sheet(grid, name, find_header), tab)
-        sheets.append(replace(_with_struck_rows(sheet, tab), book=book, tab=tab.name))
+        sheets.append(replace(sheet, book=book, tab=tab.name, struck=tab.struck_rows))
     return sheets
 
 
@@ -78,14 +78,6 @@ def _with_merged_cells(sheet: Sheet, tab: Tab) -> Sheet:
         cells[at] = sheet.column(at).gather(np.where(is_below, tops[above], lines) - lines[0])
         merged[at] = lines[is_below & cells[at].is_not_null().to_numpy()]
     return replace(sheet.with_cells(cells), merged=merged)
-
-
-def _with_struck_rows(sheet: Sheet, tab: Tab) -> Sheet:
-    """People strike out mistakes, but also what they have dealt with. A flag is asked about."""
-    is_struck = np.isin(sheet.lines, tab.struck_rows)
-    if not is_struck.any():
-        return sheet
-    return sheet.with_columns({"struck out": pl.Series([None, "yes"]).gather(is_struck * 1)})
 
 
 def _check_archive(data: bytes, source: str) -> None:

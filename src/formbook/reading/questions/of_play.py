@@ -15,6 +15,7 @@ from formbook.reading.questions.wording import as_read, ask_about, columns_for, 
 from formbook.reading.rows.headings import headings
 from formbook.reading.rows.non_results import is_total
 from formbook.reading.rows.table import Table
+from formbook.reading.sheet import STRUCK_OUT
 from formbook.reading.vocabulary import phrases
 
 _CLOCK = r"^\s*[012]?\d:[0-5][05]\s*$"
@@ -75,9 +76,18 @@ def labelled_as_a_total(table: Table) -> None:
     _ask_if_counted(table, 0, text, pl.Series(is_total(text)))
 
 
+def struck_out(table: Table) -> None:
+    """People strike out mistakes, but also what they have dealt with."""
+    if table.sheet.struck and STRUCK_OUT not in table.options.codes:
+        rows = table.kept & np.isin(table.sheet.lines, table.sheet.struck)
+        answers = [answer("No", means={STRUCK_OUT: "skip"})]
+        answers.append(answer("Yes", means={STRUCK_OUT: "keep"}))
+        ask_about(table, rows, "It is struck out. Do such rows count?", answers)
+
+
 def doubtful_heading(table: Table) -> None:
     sheet = table.sheet
-    if not (table.layout.sides and sheet.from_file and table.options.is_open("status")):
+    if not (table.layout.sides and sheet.from_file):
         return
     rows, text = headings(table.verdicts)
     for row, heading in zip(rows.tolist()[:_MOST_HEADINGS], text, strict=False):
@@ -85,7 +95,7 @@ def doubtful_heading(table: Table) -> None:
             raise sheet.ask(
                 f"{sheet.says(row)} Do the matches under that count?",
                 answer("No, none up to the next heading", means={heading: "skip"}),
-                answer("Yes", columns=unchanged(table, "status")),
+                answer("Yes", means={heading: "keep"}),
             )
 
 
@@ -280,6 +290,7 @@ def nothing_is_rated(table: Table) -> None:
 CHECKS = (
     marked_as_not_played,
     labelled_as_a_total,
+    struck_out,
     doubtful_heading,
     marked_as_drawn,
     level_beside_a_winner,

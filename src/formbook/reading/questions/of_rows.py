@@ -13,9 +13,9 @@ from formbook.reading.columns.roles import OUTCOMES, SCORE_ROLES
 from formbook.reading.columns.side_by_side import runs_of_matches
 from formbook.reading.columns.words import words_of
 from formbook.reading.options import Options
-from formbook.reading.questions.wording import OWN_ROWS, as_read, ask_about, columns_for
+from formbook.reading.questions.wording import as_read, ask_about, columns_for
 from formbook.reading.rows.matches import is_newest_first, read_again, steps_in_time
-from formbook.reading.rows.repeats import keys_of, mirror_images
+from formbook.reading.rows.repeats import joined_above, keys_of, mirror_images
 from formbook.reading.rows.table import Table
 from formbook.reading.sheet import Sheet
 
@@ -141,13 +141,10 @@ def merged_rows(table: Table) -> None:
     sheet, layout = table.sheet, table.layout
     if not (sheet.merged and layout.pair and table.options.is_open("match")):
         return
-    shared = {at: np.isin(sheet.lines, sheet.merged.get(at, [])) & table.kept for at in layout.used}
-    if (rows := np.all([shared[at] for at in layout.named], axis=0)).any():
-        raise _one_match_or_more(table, int(np.argmax(rows)), layout.named, "sides")
-    for at in (at for at in layout.columns(*OUTCOMES) if at not in layout.named):
-        question = f"{sheet.title(at)} is merged with the row above. Are they one match?"
-        no = answer("No, each row is a match", columns={"match": None})
-        ask_about(table, shared[at], question, [no], otherwise=OWN_ROWS)
+    answers = [answer("Yes, and the side that won more of its rows won it", blocks=True)]
+    answers.append(answer("No, each row is a match", columns={"match": None}))
+    question = "It is merged with the row above. Are they one match?"
+    ask_about(table, table.kept & joined_above(layout, sheet), question, answers)
 
 
 def running_score(table: Table) -> None:

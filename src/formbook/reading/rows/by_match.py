@@ -64,7 +64,7 @@ def read_by_match(layout: Layout, options: Options, verdicts: Verdicts) -> Table
         # Programs write 0-0 until a fixture is played.
         nil = (pl.col("score_a") == 0) & (pl.col("score_b") == 0) & (pl.col("date") > date.today())
         verdicts.skip(facts.select(nil.fill_null(False)).to_series().to_numpy(), "not played")
-    if "match" in layout:
+    if "match" in layout or (options.blocks and sheet.merged):
         sides, results, facts = merge_rows(layout, sides, results, facts, verdicts)
     twice = None
     if options.mirrored or (options.mirrored is None and layout.has_opponents(sheet.headers)):

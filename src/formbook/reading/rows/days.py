@@ -98,12 +98,13 @@ def _from_headings(verdicts: Verdicts, options: Options) -> dict[str, pl.Series]
     sheet = verdicts.sheet
     has_others = sheet.book is not None and len(sheet.book.tabs) > 1
     is_labelled = any(role_of(title.partition(":")[0]) == "date" for title in sheet.titles)
+    is_labelled |= bool(sheet.book) and _date_in(sheet.tab) == sheet.tab
     rows, text = headings(verdicts)
     if not (sheet.is_table and len(sheet) and (has_others or is_labelled or len(rows))):
         return {}
     found = text.replace({one: _date_in(one) for one in text.unique()})
     days = pl.repeat(None, len(sheet), dtype=pl.String, eager=True).scatter(rows, found)
-    # A lone title or sheet's name may give the day on which the file was saved.
+    # Among other words, a lone title or sheet's name may give the day on which the file was saved.
     if days[0] is None and (has_others or is_labelled or days.count()):
         days[0] = next(filter(None, map(_date_in, (*sheet.titles[::-1], sheet.tab))), None)
     if not days.count():

@@ -22,7 +22,7 @@ from formbook.reading.rows.split_names import reject_split_names
 from formbook.reading.rows.table import Table
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.weighting import with_weight
-from formbook.reading.sheet import Sheet
+from formbook.reading.sheet import STRUCK_OUT, Sheet
 
 
 def read_table(sheet: Sheet, options: Options) -> Table:
@@ -37,6 +37,8 @@ def read_table(sheet: Sheet, options: Options) -> Table:
         if "skip" in options.codes.values():
             unwanted = as_meant(sheet, coded_columns(layout), options) == SKIP
             verdicts.skip(unwanted, "its code means that it doesn't count")
+        if options.codes.get(STRUCK_OUT) == "skip":
+            verdicts.skip(np.isin(sheet.lines, sheet.struck), STRUCK_OUT)
         return (read_by_match if layout.sides else read_by_player)(layout, options, verdicts)
     except LongCellError as error:
         raise InputError(f"{sheet.source}: {error}") from None

@@ -27,7 +27,7 @@ from formbook.wording import did_you_mean
 Evidence = tuple[str, Array, Callable[[int], str]]
 
 SKIP = -1.0
-_MEANT = {"win": 1.0, "draw": 0.5, "loss": 0.0, "skip": SKIP}
+_MEANT = {"win": 1.0, "draw": 0.5, "loss": 0.0, "skip": SKIP, "keep": nan}
 # What a spreadsheet makes of 3-1.
 _DATE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d|\d\d?([./])\d\d?\1\d{2,4}|\d\d?[-. ]+[a-zä]{3}|[a-z]{3}-\d\d?"

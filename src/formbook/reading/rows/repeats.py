@@ -1,6 +1,7 @@
 """Matches between two sides that take more than one row."""
 
 from collections import defaultdict
+from functools import reduce
 from itertools import zip_longest
 
 import numpy as np
@@ -8,6 +9,7 @@ import polars as pl
 
 from formbook.matches import Array
 from formbook.reading.columns.layout import Layout
+from formbook.reading.columns.roles import OUTCOMES
 from formbook.reading.rows.players import NOBODY
 from formbook.reading.rows.verdicts import Verdicts
 from formbook.reading.rows.winners import Sides
@@ -39,13 +41,24 @@ def keys_of(columns: list[int], facts: pl.DataFrame, sheet: Sheet) -> Array:
     return keys.hstack(facts.select("^date$").get_columns()).hash_rows().to_numpy()
 
 
+def joined_above(layout: Layout, sheet: Sheet) -> Array:
+    """The rows whose sides, or whose outcome, are merged with the row above."""
+    merged = {at: np.isin(sheet.lines, sheet.merged.get(at, [])) for at in layout.used}
+    outcomes = (merged[at] for at in layout.columns(*OUTCOMES) if at not in layout.named)
+    joined: Array = np.all([merged[at] for at in layout.named], axis=0)
+    return reduce(np.logical_or, outcomes, joined)
+
+
 def merge_rows(
     layout: Layout, sides: Sides, results: Array, facts: pl.DataFrame, verdicts: Verdicts
 ) -> tuple[Sides, Array, pl.DataFrame]:
-    """Rows with one key are one match, which goes to the side that won more of them."""
-    keys = keys_of(layout.roles["match"], facts, verdicts.sheet)
-    codes, values = verdicts.sheet.distinct(layout["match"])
-    keyless = (values == "").to_numpy()[codes]
+    """Rows with one key, or merged ones, are one match. The side that won more of them won it."""
+    if "match" in layout:
+        keys = keys_of(layout.roles["match"], facts, verdicts.sheet)
+        codes, values = verdicts.sheet.distinct(layout["match"])
+        keyless = (values == "").to_numpy()[codes]
+    else:
+        keys, keyless = np.cumsum(~joined_above(layout, verdicts.sheet)), np.zeros(len(facts), bool)
     first_rows: dict[int, int] = {}
     side_of: dict[int, dict[int, int]] = defaultdict(dict)
     leads, later, mixed = np.zeros(len(keys)), np.zeros(len(keys), bool), np.zeros(len(keys), bool)
