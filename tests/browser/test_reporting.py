@@ -42,7 +42,7 @@ def test_a_member_reports_in_three_taps(member):
 
 
 def test_the_stakes_follow_what_is_typed_without_leaving_the_box(member):
-    report_newcomers(member, "Tamarisk", "Tupelo")
+    report_newcomers(member, "Zelkova", "Tupelo")
     follow(member, "Report another")
     with member.expect_request(lambda request: "/stakes" in request.url and "7-3" in request.url):
         member.get_by_label("Score").press_sequentially("7-3")
