@@ -94,7 +94,7 @@ def test_the_api(site):
 
 @in_full
 def test_a_reply_is_cut_at_the_most_rows(site, tmp_path):
-    rows = "".join(f"Winner {number},Loser {number}\n" for number in range(25_000))
+    rows = "".join(f"Player {number},Player {number + 1}\n" for number in range(0, 50_000, 2))
     (tmp_path / "many.csv").write_text(f"winner,loser\n{rows}")
     assert site.run("site", "import", tmp_path / "many.csv", "--club", "North").code == 0
     server = served(site)
