@@ -84,7 +84,8 @@ def test_namesakes_can_be_told_apart(member):
     follow(member, "Report another")
     namesakes = side(member, "Winner").get_by_role("radio", name="Elder Harbour Club, last played")
     expect(namesakes).to_have_count(2)
-    expect(side(member, "Winner").get_by_role("radio", name="rated 1522")).to_have_count(1)
+    # Other tests' namesakes may be on the same form.
+    expect(namesakes.and_(member.get_by_role("radio", name="rated 1522"))).to_have_count(1)
 
 
 def test_a_double_tap_makes_one_match_and_the_back_button_a_rematch(member):

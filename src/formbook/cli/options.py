@@ -39,7 +39,7 @@ class Reading:
             help="The column for a role, by header or position, as in winner=W or a=2,3. "
             "date= turns a role off. "
             "Roles: winner, loser; a, b; home, away; fixture, sentence; "
-            "result, draw, score, score-a, score-b, periods, tiebreak, margin; "
+            "result, draw, score, score-a, score-b, periods, counts, tiebreak, margin; "
             "ranking, players; match, player, team, place, partial-play; opponents, rounds; "
             "date, time, length, club, context, neutral, rated, status, variant, note; "
             "and for smooth, weight, covariate, category.",
